@@ -1,0 +1,3 @@
+module equivocal
+
+go 1.26

@@ -1,0 +1,79 @@
+// Package tracks is the in-memory form of a video's object tracks. Readers
+// produce it, segments are cut from it, and joining segments gives it back.
+package tracks
+
+import (
+	"math"
+	"time"
+)
+
+// Limits on one video.
+const (
+	MaxFrame   = math.MaxInt32 - 1<<20 // leaves room to add a segment's length
+	MaxSpan    = 1 << 25               // last frame minus first: 12 days at 30 fps
+	MaxObjects = 1<<21 - 1
+	MaxBoxes   = 20_000_000
+)
+
+// Video holds every track of one video.
+type Video struct {
+	Name string
+	Info
+	Objects       []Object
+	Relationships []Relationship
+	// Ego is the vehicle that carries the camera, where its poses are known.
+	// It has Frames and Numbers but no boxes.
+	Ego *Object
+}
+
+// Info describes a video's footage. A zero field is unknown.
+type Info struct {
+	FPS           float64
+	Width, Height int
+	Camera        string
+	Moving        bool      // the camera is known to move
+	Start         time.Time // of the frame numbered StartFrame, in the camera's time zone
+	StartFrame    int32
+	Footage       string // path of the linked video file
+	Metadata      map[string]string
+}
+
+// Relationship ties one to three objects together over some frames.
+type Relationship struct {
+	Name    string
+	Objects []int // indexes into Video.Objects, subject first
+	Spans   []Span
+	Defined bool // computed by a user-defined predicate rather than imported
+}
+
+// Span is the frames from First to Last, both included. Lists of spans ascend and do not overlap.
+type Span struct{ First, Last int32 }
+
+// Span returns the first and last frame that hold a box, and false if none does.
+func (v *Video) Span() (Span, bool) {
+	span := Span{First: math.MaxInt32, Last: -1}
+	for i := range v.Objects {
+		if frames := v.Objects[i].Frames; len(frames) > 0 {
+			span = Span{min(span.First, frames[0]), max(span.Last, frames[len(frames)-1])}
+		}
+	}
+	return span, span.Last >= 0
+}
+
+// Boxes counts the video's boxes.
+func (v *Video) Boxes() int {
+	n := 0
+	for i := range v.Objects {
+		n += len(v.Objects[i].Frames)
+	}
+	return n
+}
+
+// Extend adds a span to a list, none of whose spans starts later, joining those that touch.
+func Extend(spans []Span, next Span) []Span {
+	if n := len(spans); n > 0 && next.First <= spans[n-1].Last+1 {
+		spans[n-1].Last = max(spans[n-1].Last, next.Last)
+		return spans
+	}
+	return append(spans, next)
+}
