@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"golang.org/x/term"
+
+	"equivocal/server"
+)
+
+// app is what every command shares: the global flags, the streams and the database.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	db             string
+	format         outputFormat
+	cleanups       []func()
+}
+
+// namedDatabase is the database that the user chose, or "" for the private server.
+func (a *app) namedDatabase() string { return cmp.Or(a.db, os.Getenv("EQUIVOCAL_DB")) }
+
+// databaseURL names the database to use, and starts the private server if that is the one.
+func (a *app) databaseURL(ctx context.Context) (string, error) {
+	if url := a.namedDatabase(); url != "" {
+		return url, nil
+	}
+	private, err := a.privateServer()
+	if err != nil {
+		return "", err
+	}
+	if private.Extension, err = server.FindExtension(ctx); err != nil {
+		return "", err
+	}
+	if err := private.Start(ctx); err != nil {
+		return "", err
+	}
+	return private.URL(server.Database), nil
+}
+
+func (a *app) privateServer() (*server.Server, error) {
+	home, err := server.DefaultHome()
+	return &server.Server{Home: home, Notes: a.stderr}, err
+}
+
+// note writes a line of progress or advice to standard error.
+func (a *app) note(format string, args ...any) {
+	fmt.Fprintln(a.stderr, printableLines(fmt.Sprintf(format, args...)))
+}
+
+// onExit runs cleanup when the command has ended.
+func (a *app) onExit(cleanup func()) { a.cleanups = append(a.cleanups, cleanup) }
+
+func (a *app) close() {
+	for _, cleanup := range slices.Backward(a.cleanups) {
+		cleanup()
+	}
+}
+
+// isTerminal reports whether one of the app's streams has a person at its other end.
+func isTerminal[Stream any](stream Stream) bool {
+	file, ok := any(stream).(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/rivo/uniseg"
+	"github.com/spf13/cobra"
+
+	"equivocal/fault"
+)
+
+func (a *app) printError(err error) {
+	failure, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		a.note("error: %v", err)
+		return
+	}
+	// What wraps the fault, such as a file's name, stays around its message.
+	a.note("error: %s", strings.Replace(err.Error(), failure.Error(), failure.Message, 1))
+	if failure.Source != "" && failure.Position > 0 {
+		a.note("%s", pointAt(failure.Source, failure.Position))
+	}
+	if failure.Detail != "" {
+		a.note("detail: %s", failure.Detail)
+	}
+	if failure.Hint != "" {
+		a.note("hint: %s", failure.Hint)
+	}
+}
+
+// pointAt shows the source around a character, counted from 1, with a caret under it.
+func pointAt(source string, position int) string {
+	const around = 60
+	characters := []rune(strings.NewReplacer("\t", " ", "\r", " ").Replace(source))
+	at := min(position-1, len(characters))
+	start, end := at, at
+	for start > 0 && characters[start-1] != '\n' && at-start < around {
+		start--
+	}
+	for end < len(characters) && characters[end] != '\n' && end-at < around {
+		end++
+	}
+	before, after := printable(string(characters[start:at])), printable(string(characters[at:end]))
+	if start > 0 && characters[start-1] != '\n' {
+		before = "..." + before
+	}
+	if end < len(characters) && characters[end] != '\n' {
+		after += "..."
+	}
+	return "  " + before + after + "\n  " + strings.Repeat(" ", uniseg.StringWidth(before)) + "^"
+}
+
+func (a *app) printMisuse(command *cobra.Command, err error) {
+	a.note("error: %s", strings.TrimSpace(strings.ReplaceAll(err.Error(), "\t", "  ")))
+	if command.Runnable() {
+		a.note("usage: %s", command.UseLine())
+	}
+	a.note("hint: see %s --help", command.CommandPath())
+}

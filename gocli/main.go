@@ -1,0 +1,91 @@
+// Command equivocal finds events in video from object tracks stored in PostgreSQL.
+//
+// Each command has a file of its own, which adds it with register.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// version is the extension's. The Makefile sets it.
+var version = "unknown"
+
+const (
+	exitFailed      = 1
+	exitMisused     = 2
+	exitInterrupted = 130
+)
+
+var commands []func(*app) *cobra.Command
+
+// register adds a command. Call it from init.
+func register(command func(*app) *cobra.Command) { commands = append(commands, command) }
+
+func main() {
+	ctx, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first Ctrl-C asks the command to stop; a second one ends it.
+	context.AfterFunc(ctx, restoreSignals)
+	os.Exit(run(ctx, &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
+}
+
+func run(ctx context.Context, a *app, args []string) (exitCode int) {
+	root := newRoot(a)
+	root.SetArgs(args)
+	started := false
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		if err := command.ValidateRequiredFlags(); err != nil {
+			return err
+		}
+		err := command.ValidateFlagGroups()
+		started = err == nil
+		return err
+	}
+	command, err := root.ExecuteContextC(ctx)
+	a.close()
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		a.note("interrupted")
+		return exitInterrupted
+	case started:
+		a.printError(err)
+		return exitFailed
+	default:
+		a.printMisuse(command, err)
+		return exitMisused
+	}
+}
+
+func newRoot(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "equivocal",
+		Short: "Find events in video from object tracks",
+		Long: `equivocal finds events in video from object tracks: by a query, by examples or by a description.
+
+It keeps its data in PostgreSQL. Unless --db or EQUIVOCAL_DB names a server, it starts
+a private one in EQUIVOCAL_HOME and leaves it running for the next command.`,
+		Example:       "  equivocal demo\n  equivocal import roads tracks.csv --fps 25\n  equivocal find roads 'Far(a, b); Near(a, b)'",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("equivocal {{.Version}}\n")
+	a.format = formatTable
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.db, "db", "", "`URL` of a PostgreSQL database (default: $EQUIVOCAL_DB, or the private server)")
+	flags.VarP(&a.format, "output", "o", "how to print results: table, csv or json")
+	cobra.CheckErr(root.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(outputFormats, cobra.ShellCompDirectiveNoFileComp)))
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	return root
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/fault"
+	"equivocal/server"
+)
+
+func init() { register(psqlCommand) }
+
+func psqlCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:                "psql [PSQL OPTION...]",
+		Short:              "Open psql on the database, with equivocal on its search path",
+		Long:               "Opens psql on the database, with equivocal on its search path. Every option but --db goes to psql.",
+		Example:            "  equivocal psql\n  equivocal psql -c \"SELECT * FROM find('roads', 'Near(a, b)')\"",
+		DisableFlagParsing: true,
+		RunE: func(command *cobra.Command, args []string) error {
+			args = a.takeDatabaseFlag(args)
+			if len(args) == 1 && args[0] == "--help" {
+				return command.Help()
+			}
+			url, err := a.databaseURL(command.Context())
+			if err != nil {
+				return err
+			}
+			psql, err := exec.LookPath("psql")
+			if postgres, missing := server.FindPostgres(command.Context(), ""); missing == nil {
+				psql, err = exec.LookPath(postgres.Program("psql"))
+			}
+			if err != nil {
+				return fault.New(fault.NotReady, "psql is not installed").WithHint("on Debian it is in the package postgresql-client")
+			}
+			// The extension's schema comes last, so that new tables do not go into it.
+			if err := os.Setenv("PGOPTIONS", `-c search_path="$user",public,equivocal `+os.Getenv("PGOPTIONS")); err != nil {
+				return err
+			}
+			return syscall.Exec(psql, append([]string{"psql", "--dbname", url}, args...), os.Environ())
+		},
+	}
+}
+
+// takeDatabaseFlag reads --db and returns the other arguments, which are psql's.
+func (a *app) takeDatabaseFlag(args []string) (rest []string) {
+	for i := 0; i < len(args); i++ {
+		if url, ok := strings.CutPrefix(args[i], "--db="); ok {
+			a.db = url
+		} else if args[i] == "--db" && i+1 < len(args) {
+			i++
+			a.db = args[i]
+		} else if args[i] != "--" {
+			rest = append(rest, args[i])
+		}
+	}
+	return rest
+}
