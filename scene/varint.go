@@ -1,0 +1,32 @@
+package scene
+
+import (
+	"encoding/binary"
+	"math"
+)
+
+func (r *reader) signed() int64 {
+	value, n := binary.Varint(r.rest)
+	if n <= 0 {
+		r.rest, r.failed = nil, true
+		return 0
+	}
+	r.rest = r.rest[n:]
+	return value
+}
+
+// count reads a number that is not negative and fits 32 bits.
+func (r *reader) count() int {
+	value := r.signed()
+	if value < 0 || value > math.MaxInt32 {
+		r.rest, r.failed = nil, true
+		return 0
+	}
+	return int(value)
+}
+
+func (r *reader) text() []byte { return take[byte](r, r.count()) }
+
+func putCount(out []byte, n int) []byte { return binary.AppendVarint(out, int64(n)) }
+
+func putText(out []byte, text string) []byte { return append(putCount(out, len(text)), text...) }

@@ -1,0 +1,108 @@
+package segment
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"sort"
+	"strconv"
+
+	"equivocal/scene"
+	"equivocal/tracks"
+)
+
+// Row is one segment, ready to store.
+type Row struct {
+	Name        string
+	First, Last int32 // its frames, as far as the video has them
+	Objects     int
+	BoxCount    int
+	Masked      bool // the paper's predicates are answered from Scene alone
+	Scene       []byte
+	Boxes       []byte
+}
+
+// Cut checks a video and packs it into segments, in order of time. A video with no boxes gives none.
+func Cut(v *tracks.Video, rule Rule) ([]Row, error) {
+	if err := check(v); err != nil {
+		return nil, err
+	}
+	length, err := rule.Length(v.FPS)
+	if err != nil {
+		return nil, err
+	}
+	span, _ := v.Span()
+	whole := length == 0 || !rule.Growing && 2*(int(span.Last)-int(span.First)+1) <= 3*length
+	if whole {
+		length = math.MaxInt32
+	}
+	pieces := split(v, span, length)
+	rows := make([]Row, len(pieces))
+	for i, p := range pieces {
+		row := Row{Name: v.Name, First: p.Span.First, Last: p.Span.Last, Objects: len(p.Objects), BoxCount: p.boxes}
+		if !whole {
+			row.Name += ":" + strconv.Itoa(int(p.Span.First)/length*length)
+		}
+		if row.Scene, row.Boxes, err = scene.Encode(p.Part); err != nil {
+			return nil, err
+		}
+		rows[i] = row
+	}
+	return rows, nil
+}
+
+type piece struct {
+	scene.Part
+	boxes int
+}
+
+// split deals the video's objects and relationships out to the segments that they touch.
+func split(v *tracks.Video, span tracks.Span, length int) []*piece {
+	byNumber := map[int]*piece{}
+	var flags scene.Flags
+	for index := range v.Objects {
+		if v.Objects[index].Number(tracks.GroundX) != nil {
+			flags = scene.HasGround
+		}
+		for frames := v.Objects[index].Frames; len(frames) > 0; {
+			k := int(frames[0]) / length
+			if byNumber[k] == nil {
+				byNumber[k] = &piece{Part: scene.Part{Video: v, Span: tracks.Span{
+					First: max(span.First, int32(k*length)), Last: int32(min(int(span.Last), (k+1)*length-1)),
+				}}}
+			}
+			p := byNumber[k]
+			n := sort.Search(len(frames), func(i int) bool { return frames[i] > p.Span.Last })
+			p.Objects, p.boxes, frames = append(p.Objects, index), p.boxes+n, frames[n:]
+		}
+	}
+	var pieces []*piece
+	for _, k := range slices.Sorted(maps.Keys(byNumber)) {
+		pieces = append(pieces, byNumber[k])
+	}
+	for i, p := range pieces {
+		p.Flags, p.Ego = flags, tracks.Span{Last: tracks.MaxFrame}
+		if i > 0 {
+			p.Flags |= scene.CutBefore
+			p.Ego.First = p.Span.First
+		}
+		if i+1 < len(pieces) {
+			p.Flags |= scene.CutAfter
+			p.Ego.Last = pieces[i+1].Span.First - 1
+		}
+	}
+	for index, r := range v.Relationships {
+		for _, s := range r.Spans {
+			from := sort.Search(len(pieces), func(i int) bool { return pieces[i].Span.Last >= s.First })
+			for _, p := range pieces[from:] {
+				if p.Span.First > s.Last {
+					break
+				}
+				if n := len(p.Relationships); n == 0 || p.Relationships[n-1] != index {
+					p.Relationships = append(p.Relationships, index)
+				}
+			}
+		}
+	}
+	return pieces
+}
