@@ -37,3 +37,27 @@ func (p Pose) World(local Point) Point {
 
 // Wrap brings an angle into [-π, π].
 func Wrap(angle float64) float64 { return math.Remainder(angle, 2*math.Pi) }
+
+// farthest bounds coordinates, so that their squares stay exact enough. Map grids reach 1e7.
+const farthest = 1e9
+
+func (p Point) finite() bool { return math.Abs(p.X) < farthest && math.Abs(p.Y) < farthest }
+
+// Place is a position on the Earth, in degrees (WGS 84).
+type Place struct{ Latitude, Longitude float64 }
+
+// From returns metres east (X) and north (Y) of an origin that is at most a few kilometres away.
+func (p Place) From(origin Place) Point {
+	const equatorRadius, eccentricity2, radians = 6378137, 6.69437999014e-3, math.Pi / 180
+	sin, cos := math.Sincos((p.Latitude + origin.Latitude) / 2 * radians)
+	flattening := 1 - eccentricity2*sin*sin
+	eastRadius := equatorRadius / math.Sqrt(flattening)
+	northRadius := eastRadius * (1 - eccentricity2) / flattening
+	return Point{
+		X: Wrap((p.Longitude-origin.Longitude)*radians) * eastRadius * cos,
+		Y: (p.Latitude - origin.Latitude) * radians * northRadius,
+	}
+}
+
+// Valid reports whether the latitude and longitude are in range.
+func (p Place) Valid() bool { return math.Abs(p.Latitude) <= 90 && math.Abs(p.Longitude) <= 360 }

@@ -14,21 +14,18 @@ type recorder struct {
 	noise   *rand.Rand
 	video   tracks.Video
 	index   map[*Actor]int
+	driven  []ground.Pose
 }
 
 func newRecorder(options Options, number int) *recorder {
 	r := &recorder{options: options, noise: rand.New(rand.NewPCG(^options.Seed, uint64(number))), index: map[*Actor]int{}}
 	r.video.Info = tracks.Info{FPS: options.FPS, Width: Width, Height: Height, Moving: options.Moving}
-	if options.Moving {
-		r.video.Ego = &tracks.Object{ID: "ego"}
-	}
 	return r
 }
 
 // ride records the pose of the car that carries the camera, and returns the camera.
-func (r *recorder) ride(frame int32, pose ground.Pose) Camera {
-	r.video.Ego.Frames = append(r.video.Ego.Frames, frame)
-	recordTruth(r.video.Ego, pose, Sizes["car"])
+func (r *recorder) ride(pose ground.Pose) Camera {
+	r.driven = append(r.driven, pose)
 	return dashboard(pose)
 }
 
@@ -48,7 +45,7 @@ func (r *recorder) shoot(frame int32, camera Camera, actor *Actor, pose ground.P
 	o.X1, o.X2 = append(o.X1, min(box[0], box[2])), append(o.X2, max(box[0], box[2]))
 	o.Y1, o.Y2 = append(o.Y1, min(box[1], box[3])), append(o.Y2, max(box[1], box[3]))
 	if r.options.Metres {
-		recordTruth(o, pose, actor.Size)
+		ground.Record(o, pose, actor.Length, actor.Breadth)
 	}
 }
 
@@ -66,18 +63,11 @@ func (r *recorder) object(actor *Actor) *tracks.Object {
 	return &r.video.Objects[i]
 }
 
-func recordTruth(o *tracks.Object, pose ground.Pose, size Size) {
-	if o.Numbers == nil {
-		o.Numbers = []tracks.Numbers{
-			{Name: tracks.GroundX}, {Name: tracks.GroundY}, {Name: tracks.Heading}, {Name: tracks.Length}, {Name: tracks.Breadth},
-		}
-	}
-	for i, value := range [...]float64{pose.X, pose.Y, ground.Wrap(pose.Heading), size.Length, size.Breadth} {
-		o.Numbers[i].Values = append(o.Numbers[i].Values, value)
-	}
-}
-
 func (r *recorder) finish(name string) *tracks.Video {
 	r.video.Name = name
+	if r.options.Moving {
+		r.video.Ego = ground.NewEgo(r.driven)
+		ground.TracePath(&r.video)
+	}
 	return &r.video
 }

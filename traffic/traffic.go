@@ -47,7 +47,7 @@ func Generate(options Options, number int) *tracks.Video {
 		}
 		camera := Mast
 		if options.Moving {
-			camera = film.ride(frame, bend(street.ego.Pose))
+			camera = film.ride(bend(street.ego.Pose))
 		}
 		for _, user := range street.users {
 			switch {
@@ -98,7 +98,7 @@ func Film(name string, options Options, actors ...Actor) *tracks.Video {
 		t, camera := float64(frame)/options.FPS, Mast
 		for i := range cast {
 			if options.Moving && i == 0 {
-				camera = film.ride(frame, cast[i].Path(t))
+				camera = film.ride(cast[i].Path(t))
 			} else {
 				film.shoot(frame, camera, &cast[i], cast[i].Path(t))
 			}

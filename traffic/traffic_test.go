@@ -21,18 +21,13 @@ func TestSameArgumentsGiveSameVideo(t *testing.T) {
 
 func TestBoxesStandOnTheirTruePositions(t *testing.T) {
 	for _, o := range Generate(Options{Metres: true}, 0).Objects {
-		for i := range o.Frames {
+		for i, pose := range ground.Poses(&o) {
 			foot := ground.Point{X: (o.X1[i] + o.X2[i]) / 2, Y: o.Y2[i]}
-			if d := foot.Distance(Mast.Pixel(pose(&o, i).Point)); d > 0.02 {
+			if d := foot.Distance(Mast.Pixel(pose.Point)); d > 0.02 {
 				t.Fatalf("object %s is %.2f pixels off", o.ID, d)
 			}
 		}
 	}
-}
-
-func pose(o *tracks.Object, i int) ground.Pose {
-	at := ground.Point{X: o.Number(tracks.GroundX)[i], Y: o.Number(tracks.GroundY)[i]}
-	return ground.Pose{Point: at, Heading: o.Number(tracks.Heading)[i]}
 }
 
 func TestEventsAreNeitherRareNorEverywhere(t *testing.T) {
@@ -40,9 +35,9 @@ func TestEventsAreNeitherRareNorEverywhere(t *testing.T) {
 	video := Generate(Options{Seconds: 5 * segments, FPS: fps, Metres: true}, 0)
 	held := map[string]map[int32]bool{"stop": {}, "turn": {}, "lane change": {}, "person on the road": {}, "cyclist": {}}
 	for _, o := range video.Objects {
-		class := o.Property(tracks.Class)
+		class, poses := o.Property(tracks.Class), ground.Poses(&o)
 		for i := 1; i < len(o.Frames); i++ {
-			before, now := pose(&o, i-1), pose(&o, i)
+			before, now := poses[i-1], poses[i]
 			drives := class != "pedestrian" && math.Abs(now.Y) < kerb
 			for event, holds := range map[string]bool{
 				"stop":               drives && now.Distance(before.Point)*fps < 0.3,
@@ -74,7 +69,7 @@ func TestTrafficNeverJams(t *testing.T) {
 			t.Errorf("%s has only %d objects", video.Name, len(video.Objects))
 		}
 		for _, o := range video.Objects {
-			if parked := pose(&o, 0).Y == -parkingLine; number > 0 && !parked && len(o.Frames) > 1200 {
+			if parked := o.Number(tracks.GroundY)[0] == -parkingLine; number > 0 && !parked && len(o.Frames) > 1200 {
 				t.Errorf("%s: %s %s stays for %d frames", video.Name, o.Property(tracks.Class), o.ID, len(o.Frames))
 			}
 		}

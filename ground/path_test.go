@@ -1,0 +1,57 @@
+package ground_test
+
+import (
+	"math"
+	"testing"
+
+	"equivocal/ground"
+	"equivocal/tracks"
+)
+
+// onCircle is the pose some metres along a left-hand bend, and some metres to the left of it.
+func onCircle(along, left float64) ground.Pose {
+	const radius = 40
+	sin, cos := math.Sincos(along / radius)
+	return ground.Pose{Point: ground.Point{X: (radius - left) * sin, Y: radius - (radius-left)*cos}, Heading: along / radius}
+}
+
+func TestDriveFixesObjectsInTheWorldAndOnThePath(t *testing.T) {
+	parked := onCircle(60, -3)
+	var poses []ground.Pose
+	car := tracks.Object{ID: "parked"}
+	for frame := range 400 { // nearly two laps, so the path passes the car twice
+		ego := onCircle(1.2*float64(frame), 0)
+		poses = append(poses, ego)
+		if frame < 50 {
+			car.Frames = append(car.Frames, int32(frame))
+			ground.Record(&car, ground.Pose{Point: ego.Local(parked.Point), Heading: parked.Heading - ego.Heading}, 4, 2)
+		}
+	}
+	video := &tracks.Video{Objects: []tracks.Object{car}}
+	if err := ground.Drive(video, poses[:20]); err == nil {
+		t.Error("too few poses were accepted")
+	}
+	if err := ground.Drive(video, poses); err != nil {
+		t.Fatal(err)
+	}
+	o := &video.Objects[0]
+	for i, pose := range ground.Poses(o) {
+		ahead, offset, heading := o.Number(ground.PathAhead)[i], o.Number(ground.PathOffset)[i], o.Number(ground.PathHeading)[i]
+		if !(pose.Distance(parked.Point) < 1e-9 && math.Abs(ahead-60+1.2*float64(i)) < 0.05 && math.Abs(offset+3) < 0.02 && math.Abs(heading) < 0.01) {
+			t.Fatalf("frame %d: at %v, %.2f m ahead, offset %.2f m, heading %.3f", i, pose, ahead, offset, heading)
+		}
+	}
+}
+
+func TestPathIsUnknownFarBeyondTheLastPose(t *testing.T) {
+	car := tracks.Object{Frames: []int32{0, 1}}
+	ground.Record(&car, ground.Pose{Point: ground.Point{X: 12, Y: 1}}, 4, 2)
+	ground.Record(&car, ground.Pose{Point: ground.Point{X: 40, Y: 1}}, 4, 2)
+	video := &tracks.Video{Objects: []tracks.Object{car}}
+	if err := ground.Drive(video, make([]ground.Pose, 2)); err != nil {
+		t.Fatal(err)
+	}
+	if offsets := video.Objects[0].Number(ground.PathOffset); offsets[0] != 1 || !math.IsNaN(offsets[1]) {
+		t.Errorf("offsets %v", offsets)
+	}
+}
