@@ -26,10 +26,10 @@ func Drive(video *tracks.Video, poses []Pose) error {
 		xs, ys, headings := o.Number(tracks.GroundX), o.Number(tracks.GroundY), o.Number(tracks.Heading)
 		for j := range min(len(xs), len(ys)) {
 			at := poses[o.Frames[j]].World(Point{xs[j], ys[j]})
-			xs[j], ys[j] = at.X, at.Y
+			xs[j], ys[j] = Round(at.X), Round(at.Y)
 		}
 		for j := range headings {
-			headings[j] = Wrap(headings[j] + poses[o.Frames[j]].Heading)
+			headings[j] = Round(Wrap(headings[j] + poses[o.Frames[j]].Heading))
 		}
 	}
 	video.Moving, video.Ego = true, NewEgo(poses)
@@ -55,7 +55,7 @@ func Record(o *tracks.Object, pose Pose, length, breadth float64) {
 		}
 	}
 	for i, value := range [...]float64{pose.X, pose.Y, Wrap(pose.Heading), length, breadth} {
-		o.Numbers[i].Values = append(o.Numbers[i].Values, value)
+		o.Numbers[i].Values = append(o.Numbers[i].Values, Round(value))
 	}
 }
 
@@ -74,3 +74,6 @@ func Poses(o *tracks.Object) []Pose {
 	}
 	return poses
 }
+
+// Round keeps millimetres, or milliradians. A column of such numbers is stored in a quarter of the space.
+func Round(value float64) float64 { return math.Round(value*1000) / 1000 }

@@ -56,7 +56,8 @@ func TracePath(video *tracks.Video) {
 			}
 			if near, ok := nearestStation(path, driven[at], place.Point); ok {
 				local := near.Local(place.Point)
-				ahead[j], offset[j], heading[j] = near.driven+local.X-driven[at], local.Y, Wrap(place.Heading-near.Heading)
+				ahead[j], offset[j] = Round(near.driven+local.X-driven[at]), Round(local.Y)
+				heading[j] = Round(Wrap(place.Heading - near.Heading))
 			}
 		}
 	}

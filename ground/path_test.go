@@ -37,7 +37,7 @@ func TestDriveFixesObjectsInTheWorldAndOnThePath(t *testing.T) {
 	o := &video.Objects[0]
 	for i, pose := range ground.Poses(o) {
 		ahead, offset, heading := o.Number(ground.PathAhead)[i], o.Number(ground.PathOffset)[i], o.Number(ground.PathHeading)[i]
-		if !(pose.Distance(parked.Point) < 1e-9 && math.Abs(ahead-60+1.2*float64(i)) < 0.05 && math.Abs(offset+3) < 0.02 && math.Abs(heading) < 0.01) {
+		if !(pose.Distance(parked.Point) < 0.002 && math.Abs(ahead-60+1.2*float64(i)) < 0.05 && math.Abs(offset+3) < 0.02 && math.Abs(heading) < 0.01) {
 			t.Fatalf("frame %d: at %v, %.2f m ahead, offset %.2f m, heading %.3f", i, pose, ahead, offset, heading)
 		}
 	}

@@ -23,7 +23,7 @@ func TestBoxesStandOnTheirTruePositions(t *testing.T) {
 	for _, o := range Generate(Options{Metres: true}, 0).Objects {
 		for i, pose := range ground.Poses(&o) {
 			foot := ground.Point{X: (o.X1[i] + o.X2[i]) / 2, Y: o.Y2[i]}
-			if d := foot.Distance(Mast.Pixel(pose.Point)); d > 0.02 {
+			if d := foot.Distance(Mast.Pixel(pose.Point)); d > 0.05 {
 				t.Fatalf("object %s is %.2f pixels off", o.ID, d)
 			}
 		}

@@ -1,0 +1,98 @@
+package ground
+
+import "math"
+
+// Footprint is the rectangle of ground under an object.
+type Footprint struct {
+	Centre                  Point
+	Facing                  Point // of length 1
+	HalfLength, HalfBreadth float64
+}
+
+// Dot is the scalar product of two vectors.
+func (p Point) Dot(q Point) float64 { return p.X*q.X + p.Y*q.Y }
+
+// Cross is positive when q points to the left of p.
+func (p Point) Cross(q Point) float64 { return p.X*q.Y - p.Y*q.X }
+
+// Minus is the vector from q to p.
+func (p Point) Minus(q Point) Point { return Point{p.X - q.X, p.Y - q.Y} }
+
+// axes holds a vector's parts along the sides of two footprints: a's length and breadth, then b's.
+type axes [4]float64
+
+func project(a, b *Footprint, v Point) axes {
+	return axes{a.Facing.Dot(v), a.Facing.Cross(v), b.Facing.Dot(v), b.Facing.Cross(v)}
+}
+
+// reaches returns, for each axis, how far apart the centres can be with the shadows on it still touching.
+// Two rectangles touch exactly when their shadows do on all four.
+func reaches(a, b *Footprint) axes {
+	cos, sin := math.Abs(a.Facing.Dot(b.Facing)), math.Abs(a.Facing.Cross(b.Facing))
+	return axes{
+		a.HalfLength + b.HalfLength*cos + b.HalfBreadth*sin, a.HalfBreadth + b.HalfLength*sin + b.HalfBreadth*cos,
+		b.HalfLength + a.HalfLength*cos + a.HalfBreadth*sin, b.HalfBreadth + a.HalfLength*sin + a.HalfBreadth*cos,
+	}
+}
+
+// Touches reports whether two footprints share a point.
+func (a *Footprint) Touches(b *Footprint) bool {
+	apart, reach := project(a, b, b.Centre.Minus(a.Centre)), reaches(a, b)
+	return math.Abs(apart[0]) <= reach[0] && math.Abs(apart[1]) <= reach[1] && math.Abs(apart[2]) <= reach[2] && math.Abs(apart[3]) <= reach[3]
+}
+
+// Gap is the shortest distance between the edges of two footprints, and 0 if they touch.
+func (a *Footprint) Gap(b *Footprint) float64 {
+	if a.Touches(b) {
+		return 0
+	}
+	return math.Sqrt(min(a.toCorners(b), b.toCorners(a)))
+}
+
+// toCorners is the squared distance to the nearest corner of b.
+func (a *Footprint) toCorners(b *Footprint) float64 {
+	apart := b.Centre.Minus(a.Centre)
+	x, y := a.Facing.Dot(apart), a.Facing.Cross(apart)
+	cos, sin := a.Facing.Dot(b.Facing), a.Facing.Cross(b.Facing)
+	lx, ly, bx, by := b.HalfLength*cos, b.HalfLength*sin, -b.HalfBreadth*sin, b.HalfBreadth*cos
+	to := func(x, y float64) float64 {
+		x, y = math.Abs(x)-a.HalfLength, math.Abs(y)-a.HalfBreadth
+		x, y = x+math.Abs(x), y+math.Abs(y) // twice the positive part, without a branch
+		return (x*x + y*y) / 4
+	}
+	return min(to(x+lx+bx, y+ly+by), to(x+lx-bx, y+ly-by), to(x-lx+bx, y-ly+by), to(x-lx-bx, y-ly-by))
+}
+
+// TimeToTouch is how long b takes to touch a, moving at a velocity relative to it and neither turning.
+// It is 0 if they touch already, and infinite if they never will.
+func (a *Footprint) TimeToTouch(b *Footprint, velocity Point) float64 {
+	apart, drift, reach := project(a, b, b.Centre.Minus(a.Centre)), project(a, b, velocity), reaches(a, b)
+	first, last := 0.0, math.Inf(1)
+	for i := range apart {
+		if drift[i] == 0 {
+			if math.Abs(apart[i]) <= reach[i] {
+				continue
+			}
+			return math.Inf(1)
+		}
+		middle, half := -apart[i]/drift[i], reach[i]/math.Abs(drift[i])
+		if first, last = max(first, middle-half), min(last, middle+half); first > last {
+			return math.Inf(1)
+		}
+	}
+	return first
+}
+
+// TimeToWithin is how long a point, now at apart and moving at velocity, takes to come within a distance of the origin.
+// It is 0 if it is that near already, and infinite if it never will be.
+func TimeToWithin(apart, velocity Point, distance float64) float64 {
+	excess, closing := apart.Dot(apart)-distance*distance, -apart.Dot(velocity)
+	discriminant := closing*closing - excess*velocity.Dot(velocity)
+	switch {
+	case excess <= 0:
+		return 0
+	case closing <= 0 || discriminant < 0:
+		return math.Inf(1)
+	}
+	return excess / (closing + math.Sqrt(discriminant))
+}
