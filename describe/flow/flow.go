@@ -1,0 +1,97 @@
+// Package flow solves generalized bipartite matching as a minimum-cost flow.
+package flow
+
+import "math"
+
+// Problem asks for the pairs of nodes and tracks with the highest total gain. A track serves at most
+// one node. Node u has Slots[u] slots, and each takes a track or "no match", which gains nothing.
+type Problem struct {
+	Slots []int
+	Gain  [][]float64 // by node, then track
+}
+
+// Free marks a track that serves no node.
+const Free = -1
+
+// tolerance keeps rounding from looking like a cheaper path.
+const tolerance = 1e-12
+
+// Solve returns the node that each track serves, and the total gain.
+//
+// The network is source -> node -> track -> sink, with cost -gain on the middle arcs. Each round sends
+// one unit along the cheapest path of the residual network, and those paths only get dearer. Once
+// the cheapest costs nothing or more, "no match" is as good for every slot that is left.
+func Solve(p Problem) (owner []int, total float64) {
+	if len(p.Gain) == 0 {
+		return nil, 0
+	}
+	r := residual{Problem: p, owner: make([]int, len(p.Gain[0])), used: make([]int, len(p.Gain)),
+		cost: make([]float64, len(p.Gain)), via: make([]arc, len(p.Gain))}
+	for v := range r.owner {
+		r.owner[v] = Free
+	}
+	for {
+		r.reachNodes()
+		last, gain := r.bestExit()
+		if gain <= tolerance {
+			return r.owner, total
+		}
+		r.augment(last)
+		total += gain
+	}
+}
+
+// arc is a node taking a track.
+type arc struct{ node, track int }
+
+type residual struct {
+	Problem
+	owner []int
+	used  []int
+	cost  []float64 // of the cheapest path from the source to each node
+	via   []arc     // how that path ends: another node takes one of this node's tracks
+}
+
+// reachNodes is Bellman-Ford over the nodes alone, since a taken track leads only back to its owner.
+func (r *residual) reachNodes() {
+	for u := range r.cost {
+		r.cost[u], r.via[u] = math.Inf(1), arc{node: Free}
+		if r.used[u] < r.Slots[u] {
+			r.cost[u] = 0
+		}
+	}
+	for round, changed := 0, true; changed && round < len(r.cost); round++ {
+		changed = false
+		for v, holder := range r.owner {
+			for u := 0; holder != Free && u < len(r.cost); u++ {
+				cost := r.cost[u] - r.Gain[u][v] + r.Gain[holder][v]
+				if u != holder && r.Gain[u][v] > 0 && cost < r.cost[holder]-tolerance {
+					r.cost[holder], r.via[holder], changed = cost, arc{u, v}, true
+				}
+			}
+		}
+	}
+}
+
+// bestExit returns the last arc of the cheapest path to a free track, and what the path gains.
+func (r *residual) bestExit() (last arc, gain float64) {
+	for v, holder := range r.owner {
+		for u := 0; holder == Free && u < len(r.cost); u++ {
+			if g := r.Gain[u][v] - r.cost[u]; r.Gain[u][v] > 0 && g > gain {
+				last, gain = arc{u, v}, g
+			}
+		}
+	}
+	return last, gain
+}
+
+func (r *residual) augment(a arc) {
+	for range r.cost { // a path meets each node once
+		r.owner[a.track] = a.node
+		if r.via[a.node].node == Free {
+			r.used[a.node]++
+			return
+		}
+		a = r.via[a.node]
+	}
+}
