@@ -1,0 +1,75 @@
+// The Go library that the C module loads. It only converts between C's types
+// and those of packages backend and engine.
+package main
+
+// #include "../bridge.h"
+import "C"
+
+import (
+	"bytes"
+	"encoding/binary"
+	"runtime/cgo"
+	"syscall"
+	"unsafe"
+
+	"equivocal/backend"
+)
+
+func main() {}
+
+// borrow views C's memory, which is valid only until the exported function returns.
+func borrow(b C.Bytes) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(b.data)), b.size)
+}
+
+func settings(s C.Settings) backend.Settings {
+	return backend.Settings{
+		Memory:           int64(s.memory),
+		Threads:          int(s.threads),
+		WorkersPerGather: int(s.workers_per_gather),
+		Cache:            bool(s.cache),
+		ReadOnly:         bool(s.read_only),
+		Standby:          bool(s.standby),
+		ReadCommitted:    bool(s.read_committed),
+		Serializable:     bool(s.serializable),
+	}
+}
+
+func running(call C.uintptr_t) *backend.Running {
+	return cgo.Handle(call).Value().(*backend.Running)
+}
+
+//export equivocalConfigure
+func equivocalConfigure(s C.Settings) {
+	backend.Configure(settings(s))
+}
+
+//export equivocalStart
+func equivocalStart(call C.Bytes, s C.Settings, wakeup C.int) C.uintptr_t {
+	wake := func() {
+		// Adding to an eventfd fails only when its count is about to overflow, and then it is readable anyway.
+		_, _ = syscall.Write(int(wakeup), binary.NativeEndian.AppendUint64(nil, 1))
+	}
+	return C.uintptr_t(cgo.NewHandle(backend.Start(bytes.Clone(borrow(call)), settings(s), wake)))
+}
+
+//export equivocalPending
+func equivocalPending(call C.uintptr_t) C.int64_t {
+	return C.int64_t(len(running(call).Pending()))
+}
+
+//export equivocalTake
+func equivocalTake(call C.uintptr_t, into C.Bytes) {
+	copy(borrow(into), running(call).Take())
+}
+
+//export equivocalReply
+func equivocalReply(call C.uintptr_t, reply C.Bytes) {
+	running(call).Reply(bytes.Clone(borrow(reply)))
+}
+
+//export equivocalEnd
+func equivocalEnd(call C.uintptr_t) {
+	running(call).End()
+	cgo.Handle(call).Delete()
+}

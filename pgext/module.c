@@ -1,0 +1,114 @@
+/* The module's settings, and the loading of the Go library. */
+#include "equivocal.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+
+#include "access/parallel.h"
+#include "access/xact.h"
+#include "access/xlog.h"
+#include "optimizer/cost.h"
+#include "utils/guc.h"
+
+PG_MODULE_MAGIC;
+
+void		_PG_init(void);
+
+static bool cache = true;
+static int	threads = 0;
+static int	memory_kb = 1024 * 1024;
+
+void
+_PG_init(void)
+{
+	DefineCustomBoolVariable("equivocal.cache", "Reads and writes cached query results.", NULL,
+							 &cache, true, PGC_USERSET, 0, NULL, NULL, NULL);
+	DefineCustomIntVariable("equivocal.threads", "Threads that one call may use; 0 is one for each core.", NULL,
+							&threads, 0, 0, 1024, PGC_USERSET, 0, NULL, NULL, NULL);
+	DefineCustomIntVariable("equivocal.memory", "Memory that one backend may keep for segments and tasks.", NULL,
+							&memory_kb, 1024 * 1024, 64, INT_MAX, PGC_USERSET, GUC_UNIT_KB, NULL, NULL, NULL);
+	MarkGUCPrefixReserved("equivocal");
+}
+
+Settings
+current_settings(void)
+{
+	return (Settings) {
+		.memory = (int64_t) memory_kb * 1024,
+		.threads = IsParallelWorker() ? 1 : threads,
+		.workers_per_gather = max_parallel_workers_per_gather,
+		.cache = cache,
+		.read_only = XactReadOnly || IsInParallelMode(),
+		.standby = RecoveryInProgress(),
+		.read_committed = !IsolationUsesXactSnapshot(),
+		.serializable = IsolationIsSerializable(),
+	};
+}
+
+/*
+ * Go's threads inherit the signal mask that is in force while the library
+ * loads. With every signal blocked, PostgreSQL's handlers never run on them.
+ */
+static void *
+open_library(void)
+{
+	Dl_info		module;
+	char		path[MAXPGPATH];
+	sigset_t	all,
+				before;
+	void	   *handle;
+
+	if (!dladdr(&cache, &module))
+		elog(ERROR, "could not locate the equivocal module");
+	strlcpy(path, module.dli_fname, sizeof(path));
+	get_parent_directory(path);
+	join_path_components(path, path, "equivocal_go.so");
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, &before);
+	handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (!handle)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FILE),
+				errmsg("could not load library \"%s\": %s", path, dlerror()));
+	return handle;
+}
+
+static void *
+symbol(void *handle, const char *name)
+{
+	void	   *address = dlsym(handle, name);
+
+	if (!address)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
+				errmsg("equivocal_go.so has no function \"%s\"", name),
+				errhint("Install both libraries from one build."));
+	return address;
+}
+
+/* Loads on first use: a Go runtime that started in the postmaster would not survive the fork. */
+const Library *
+go_library(void)
+{
+	static Library library;
+	static bool loaded;
+
+	if (!loaded)
+	{
+		void	   *handle = open_library();
+
+		library = (Library) {
+			.configure = symbol(handle, "equivocalConfigure"),
+			.start = symbol(handle, "equivocalStart"),
+			.pending = symbol(handle, "equivocalPending"),
+			.take = symbol(handle, "equivocalTake"),
+			.reply = symbol(handle, "equivocalReply"),
+			.end = symbol(handle, "equivocalEnd"),
+			.failure = symbol(handle, "equivocalFailure"),
+			.window = symbol(handle, "equivocalWindow"),
+		};
+		library.configure(current_settings());
+		loaded = true;
+	}
+	return &library;
+}

@@ -1,0 +1,285 @@
+/* Runs the SQL that a handler asks for. The flags and replies are those of backend/statement.go. */
+#include "equivocal.h"
+
+#include "access/xact.h"
+#include "catalog/namespace.h"
+#include "executor/spi.h"
+#include "libpq/pqformat.h"
+#include "tcop/pquery.h"
+#include "utils/guc.h"
+#include "utils/snapmgr.h"
+
+#define WRITE		1
+#define AS_CALLER	2
+#define ATTEMPT		4
+#define AS_TEXT		8
+#define BY_INDEX	16
+
+#define KEPT_PLANS	256
+#define BATCH_BYTES (512 * 1024)
+
+typedef struct
+{
+	Portal		portal;			/* NULL once closed */
+	int			flags;
+} Cursor;
+
+typedef struct
+{
+	int			flags;
+	uint32		slot;			/* where its plan is kept; 0 is nowhere */
+	char	   *sql;
+	Oid		   *types;
+	ParamListInfo parameters;
+} Statement;
+
+/* Returns the level to give to AtEOXact_GUC to undo the change. An abort undoes it too. */
+static int
+set_for_now(const char *name, const char *value)
+{
+	int			level = NewGUCNestLevel();
+
+	set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+	return level;
+}
+
+static void
+push_snapshot(Session *session)
+{
+	if (session->is_volatile && !IsInParallelMode())
+	{
+		CommandCounterIncrement();
+		PushCopiedSnapshot(GetTransactionSnapshot());
+		UpdateActiveSnapshotCommandId();
+	}
+	else
+		PushActiveSnapshot(ActiveSnapshotSet() ? GetActiveSnapshot() : GetTransactionSnapshot());
+}
+
+/* Waits for the first statement, so that a function that only computes pays nothing. */
+static void
+begin_session(Session *session)
+{
+	MemoryContext before = CurrentMemoryContext;
+
+	session->callers_path = MemoryContextStrdup(session->home, namespace_search_path);
+	session->guc_level = set_for_now("search_path", "pg_catalog, pg_temp");
+	SPI_connect();
+	push_snapshot(session);
+	session->connected = true;
+	MemoryContextSwitchTo(before);
+}
+
+static void
+drop_portal(Cursor *cursor)
+{
+	if (cursor->portal)
+		SPI_cursor_close(cursor->portal);
+	cursor->portal = NULL;
+}
+
+void
+end_session(Session *session)
+{
+	ListCell   *cell;
+
+	if (!session->connected)
+		return;
+	foreach(cell, session->cursors)
+		drop_portal(lfirst(cell));
+	PopActiveSnapshot();
+	SPI_finish();
+	AtEOXact_GUC(true, session->guc_level);
+}
+
+static Statement
+get_statement(StringInfo request)
+{
+	Statement	statement;
+	int			count;
+
+	statement.flags = pq_getmsgbyte(request);
+	statement.slot = pq_getmsgint(request, 4);
+	statement.sql = get_string(request);
+	count = pq_getmsgint(request, 4);
+	statement.types = palloc(sizeof(Oid) * count);
+	statement.parameters = makeParamList(count);
+	for (int i = 0; i < count; i++)
+	{
+		ParamExternData *parameter = &statement.parameters->params[i];
+		Codec		codec;
+
+		parameter->ptype = statement.types[i] = pq_getmsgint(request, 4);
+		parameter->pflags = PARAM_FLAG_CONST;
+		start_decoder(&codec, parameter->ptype);
+		parameter->value = get_value(request, &codec, &parameter->isnull);
+	}
+	if (statement.slot >= KEPT_PLANS)
+		statement.slot = 0;
+	return statement;
+}
+
+static SPIPlanPtr
+prepare(Statement *statement)
+{
+	static SPIPlanPtr kept[KEPT_PLANS];
+	MemoryContext before = CurrentMemoryContext;
+	SPIPlanPtr	plan = kept[statement->slot];
+
+	if (plan)
+		return plan;
+	plan = SPI_prepare_cursor(statement->sql, statement->parameters->numParams, statement->types, CURSOR_OPT_NO_SCROLL);
+	if (!plan)
+		elog(ERROR, "could not prepare a statement: %s", SPI_result_code_string(SPI_result));
+	if (statement->slot)
+	{
+		SPI_keepplan(plan);
+		kept[statement->slot] = plan;
+	}
+	MemoryContextSwitchTo(before);
+	return plan;
+}
+
+/* Runs a statement to its end. The reply closes with the count of rows that it touched. */
+static void
+execute(Statement *statement, StringInfo reply)
+{
+	SPIPlanPtr	plan = prepare(statement);
+	RowWriter	writer;
+	SPIExecuteOptions options = {
+		.params = statement->parameters,
+		.read_only = !(statement->flags & WRITE),
+		.dest = &writer.receiver,
+	};
+	int			status;
+
+	start_row_writer(&writer, reply, statement->flags & AS_TEXT);
+	status = SPI_execute_plan_extended(plan, &options);
+	if (status < 0)
+		elog(ERROR, "could not run a statement: %s", SPI_result_code_string(status));
+	pq_sendint64(reply, SPI_processed);
+	pq_sendbyte(reply, 'D');
+	if (!statement->slot)
+		SPI_freeplan(plan);
+}
+
+/* Like execute, but waits for no lock, and undoes the statement and replies with its error if it fails. */
+static void
+attempt(Statement *statement, StringInfo reply)
+{
+	MemoryContext context = CurrentMemoryContext;
+	ResourceOwner owner = CurrentResourceOwner;
+
+	BeginInternalSubTransaction(NULL);
+	MemoryContextSwitchTo(context);
+	PG_TRY();
+	{
+		int			level = set_for_now("lock_timeout", "1");
+
+		execute(statement, reply);
+		AtEOXact_GUC(true, level);
+		ReleaseCurrentSubTransaction();
+	}
+	PG_CATCH();
+	{
+		ErrorData  *error;
+
+		MemoryContextSwitchTo(context);
+		error = CopyErrorData();
+		FlushErrorState();
+		RollbackAndReleaseCurrentSubTransaction();
+		MemoryContextSwitchTo(context);
+		CurrentResourceOwner = owner;
+		if (error->sqlerrcode == ERRCODE_QUERY_CANCELED)
+			ReThrowError(error);
+		resetStringInfo(reply);
+		put_error(reply, error);
+		pq_sendbyte(reply, 'E');
+	}
+	PG_END_TRY();
+	MemoryContextSwitchTo(context);
+	CurrentResourceOwner = owner;
+}
+
+/* Replies with about BATCH_BYTES of rows, and with the cursor's number if more may follow. */
+static void
+fetch(Session *session, int number, StringInfo reply)
+{
+	Cursor	   *cursor = list_nth(session->cursors, number);
+	RowWriter	writer;
+	long		count = 2;
+
+	start_row_writer(&writer, reply, cursor->flags & AS_TEXT);
+	while (cursor->portal && reply->len < BATCH_BYTES)
+	{
+		if (PortalRunFetch(cursor->portal, FETCH_FORWARD, count, &writer.receiver) < count)
+			drop_portal(cursor);
+		count = Min(2 * count, 1 + BATCH_BYTES / 4 / (writer.widest + 1));
+	}
+	pq_sendint64(reply, number);
+	pq_sendbyte(reply, cursor->portal ? 'M' : 'D');
+}
+
+static void
+open_cursor(Session *session, Statement *statement, StringInfo reply)
+{
+	SPIPlanPtr	plan = prepare(statement);
+	MemoryContext before = CurrentMemoryContext;
+	Cursor	   *cursor = MemoryContextAlloc(session->home, sizeof(Cursor));
+
+	cursor->flags = statement->flags;
+	cursor->portal = SPI_cursor_open_with_paramlist(NULL, plan, statement->parameters, true);
+	if (!statement->slot)
+		SPI_freeplan(plan);
+	MemoryContextSwitchTo(session->home);
+	session->cursors = lappend(session->cursors, cursor);
+	MemoryContextSwitchTo(before);
+	fetch(session, list_length(session->cursors) - 1, reply);
+}
+
+void
+run_statement(Session *session, StringInfo request, StringInfo reply)
+{
+	Statement	statement = get_statement(request);
+	int			level = 0;
+
+	if (!session->connected)
+		begin_session(session);
+	if (statement.flags & AS_CALLER)
+		level = set_for_now("search_path", session->callers_path);
+	else if (statement.flags & BY_INDEX)
+		level = set_for_now("enable_sort", "off");
+
+	if (statement.flags & ATTEMPT)
+		attempt(&statement, reply);
+	else if (statement.flags & WRITE)
+		execute(&statement, reply);
+	else
+		open_cursor(session, &statement, reply);
+
+	if (level)
+		AtEOXact_GUC(true, level);
+	if (statement.flags & WRITE)
+	{
+		PopActiveSnapshot();
+		push_snapshot(session);
+	}
+}
+
+void
+fetch_cursor(Session *session, StringInfo request, StringInfo reply)
+{
+	int			number = pq_getmsgint(request, 4);
+	Cursor	   *cursor = list_nth(session->cursors, number);
+	int			level = cursor->flags & AS_CALLER ? set_for_now("search_path", session->callers_path) : 0;
+
+	fetch(session, number, reply);
+	if (level)
+		AtEOXact_GUC(true, level);
+}
+
+void
+close_cursor(Session *session, StringInfo request)
+{
+	drop_portal(list_nth(session->cursors, pq_getmsgint(request, 4)));
+}

@@ -1,0 +1,237 @@
+/* Values and errors to and from bytes. Values take PostgreSQL's own binary form. */
+#include "equivocal.h"
+
+#include "access/transam.h"
+#include "catalog/pg_type.h"
+#include "executor/tuptable.h"
+#include "libpq/pqformat.h"
+#include "mb/pg_wchar.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
+
+/* Go knows the built-in types. Any other, such as an enum, travels as text. */
+Oid
+wire_type(Oid type)
+{
+	if (type >= FirstGenbkiObjectId)
+		type = getBaseType(type);
+	return type >= FirstGenbkiObjectId || type == UNKNOWNOID ? TEXTOID : type;
+}
+
+static bool
+is_raw(Codec *codec)
+{
+	return !codec->as_text && (codec->type == TEXTOID || codec->type == BYTEAOID);
+}
+
+void
+start_encoder(Codec *codec, Oid type, bool as_text)
+{
+	Oid			function;
+	bool		is_varlena;
+
+	codec->type = as_text ? TEXTOID : wire_type(type);
+	codec->as_text = codec->type == TEXTOID && type != TEXTOID;
+	if (is_raw(codec))
+		return;
+	if (codec->as_text)
+		getTypeOutputInfo(type, &function, &is_varlena);
+	else
+		getTypeBinaryOutputInfo(type, &function, &is_varlena);
+	fmgr_info(function, &codec->function);
+}
+
+void
+start_decoder(Codec *codec, Oid type)
+{
+	Oid			function;
+
+	codec->type = wire_type(type);
+	codec->as_text = codec->type == TEXTOID && type != TEXTOID;
+	if (is_raw(codec))
+		return;
+	if (codec->as_text)
+		getTypeInputInfo(type, &function, &codec->io_parameter);
+	else
+		getTypeBinaryInputInfo(type, &function, &codec->io_parameter);
+	fmgr_info(function, &codec->function);
+}
+
+/*
+ * Calls a send function, or a receive function if there is input. They convert
+ * text to and from the client's encoding, but Go always wants UTF-8.
+ */
+static Datum
+convert(Codec *codec, Datum value, StringInfo input)
+{
+	int			encoding = pg_get_client_encoding();
+	volatile Datum result = 0;
+
+	PG_TRY();
+	{
+		if (encoding != PG_UTF8)
+			SetClientEncoding(PG_UTF8);
+		result = input ? ReceiveFunctionCall(&codec->function, input, codec->io_parameter, -1)
+			: PointerGetDatum(SendFunctionCall(&codec->function, value));
+	}
+	PG_FINALLY();
+	{
+		if (encoding != PG_UTF8)
+			SetClientEncoding(encoding);
+	}
+	PG_END_TRY();
+	return result;
+}
+
+static void
+put_bytes(StringInfo out, const char *data, int size)
+{
+	pq_sendint32(out, size);
+	appendBinaryStringInfoNT(out, data, size);
+}
+
+void
+put_string(StringInfo out, const char *string)
+{
+	put_bytes(out, string ? string : "", string ? strlen(string) : 0);
+}
+
+void
+put_value(StringInfo out, Codec *codec, Datum value, bool is_null)
+{
+	if (is_null)
+		pq_sendint32(out, -1);
+	else if (codec->as_text)
+		put_string(out, OutputFunctionCall(&codec->function, value));
+	else
+	{
+		bytea	   *bytes = DatumGetByteaPP(is_raw(codec) ? value : convert(codec, value, NULL));
+
+		put_bytes(out, VARDATA_ANY(bytes), VARSIZE_ANY_EXHDR(bytes));
+	}
+}
+
+char *
+get_string(StringInfo in)
+{
+	int			size = pq_getmsgint(in, 4);
+	const char *data = pq_getmsgbytes(in, size);
+
+	pg_verifymbstr(data, size, false);
+	return pnstrdup(data, size);
+}
+
+Datum
+get_value(StringInfo in, Codec *codec, bool *is_null)
+{
+	int			size = pq_getmsgint(in, 4);
+	const char *data;
+	StringInfoData copy;
+
+	*is_null = size < 0;
+	if (*is_null)
+		return 0;
+	data = pq_getmsgbytes(in, size);
+	if (codec->type == TEXTOID)
+		pg_verifymbstr(data, size, false);
+	if (is_raw(codec))
+		return PointerGetDatum(cstring_to_text_with_len(data, size));
+	initStringInfo(&copy);
+	appendBinaryStringInfo(&copy, data, size);
+	if (codec->as_text)
+		return InputFunctionCall(&codec->function, copy.data, codec->io_parameter, -1);
+	return convert(codec, 0, &copy);
+}
+
+void
+put_error(StringInfo out, ErrorData *error)
+{
+	put_string(out, unpack_sql_state(error->sqlerrcode));
+	put_string(out, error->message);
+	put_string(out, error->detail);
+	put_string(out, error->hint);
+	put_string(out, error->internalquery);
+	pq_sendint32(out, error->internalpos);
+}
+
+/* Raises an error, or sends a notice, that Go described. */
+void
+report(StringInfo in, int level)
+{
+	char	   *state = get_string(in);
+	char	   *message = get_string(in);
+	char	   *detail = get_string(in);
+	char	   *hint = get_string(in);
+	char	   *source = get_string(in);
+	int			position = pq_getmsgint(in, 4);
+
+	ereport(level,
+			strlen(state) == 5 ? errcode(MAKE_SQLSTATE(state[0], state[1], state[2], state[3], state[4])) : 0,
+			errmsg_internal("%s", message),
+			*detail ? errdetail_internal("%s", detail) : 0,
+			*hint ? errhint("%s", hint) : 0,
+			*source ? internalerrquery(source) : 0,
+			*source ? internalerrposition(position) : 0);
+}
+
+/* The executor calls this before each fetch; the columns are written once for a reply. */
+static void
+write_columns(DestReceiver *receiver, int operation, TupleDesc columns)
+{
+	RowWriter  *writer = (RowWriter *) receiver;
+	MemoryContext before;
+
+	if (writer->codecs)
+		return;
+	before = MemoryContextSwitchTo(writer->home);
+	writer->codecs = palloc(sizeof(Codec) * (columns->natts + 1));
+	pq_sendint32(writer->out, columns->natts);
+	for (int i = 0; i < columns->natts; i++)
+	{
+		start_encoder(&writer->codecs[i], TupleDescAttr(columns, i)->atttypid, writer->as_text);
+		pq_sendint32(writer->out, writer->codecs[i].type);
+		put_string(writer->out, NameStr(TupleDescAttr(columns, i)->attname));
+	}
+	MemoryContextSwitchTo(before);
+}
+
+static bool
+write_row(TupleTableSlot *row, DestReceiver *receiver)
+{
+	RowWriter  *writer = (RowWriter *) receiver;
+	int			start = writer->out->len;
+	MemoryContext before;
+
+	slot_getallattrs(row);
+	before = MemoryContextSwitchTo(writer->scratch);
+	for (int i = 0; i < row->tts_tupleDescriptor->natts; i++)
+	{
+		/* Go reads packed values in place, as 64-bit words. */
+		while (writer->codecs[i].type == BYTEAOID && (writer->out->len + 4) % 8 != 0)
+			appendStringInfoChar(writer->out, 0);
+		put_value(writer->out, &writer->codecs[i], row->tts_values[i], row->tts_isnull[i]);
+	}
+	MemoryContextSwitchTo(before);
+	MemoryContextReset(writer->scratch);
+	writer->widest = Max(writer->widest, writer->out->len - start);
+	return true;
+}
+
+static void
+do_nothing(DestReceiver *receiver)
+{
+}
+
+/* Makes a destination that writes the executor's rows straight into a reply. */
+void
+start_row_writer(RowWriter *writer, StringInfo out, bool as_text)
+{
+	*writer = (RowWriter) {
+		.receiver = {write_row, write_columns, do_nothing, do_nothing, DestTuplestore},
+		.out = out,
+		.home = CurrentMemoryContext,
+		.scratch = AllocSetContextCreate(CurrentMemoryContext, "equivocal row", ALLOCSET_DEFAULT_SIZES),
+		.as_text = as_text,
+	};
+}
