@@ -1,0 +1,104 @@
+// Package client is the Go driver for the equivocal extension.
+//
+// Connect to a database that has the extension, Import tracks into a dataset,
+// and Find events in it. Every method but Import is one call of a SQL function;
+// use Pool for SQL of your own. What the server refuses comes back as a
+// *fault.Error with its SQLSTATE, hint and position.
+package client
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"equivocal/fault"
+)
+
+// cancelGrace is how long the server has to act on a cancel before the connection is dropped.
+const cancelGrace = 2 * time.Second
+
+// Client is a pool of connections to one database. It is safe for concurrent use.
+type Client struct{ pool *pgxpool.Pool }
+
+// Connect opens a database by URL or connection string, and checks that it has the extension.
+func Connect(ctx context.Context, url string) (*Client, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, err
+	}
+	config.ConnConfig.RuntimeParams["client_encoding"] = "UTF8"
+	// Cancelling, rather than hanging up, stops the work and keeps the backend with its segments in memory.
+	config.ConnConfig.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
+		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}
+	}
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	c := New(pool)
+	installed, err := value[bool](ctx, c, "select exists (select from pg_catalog.pg_extension where extname = 'equivocal')")
+	if err == nil && !installed {
+		err = fault.New(fault.NotReady, "database %q does not have the equivocal extension", config.ConnConfig.Database).
+			WithHint("run CREATE EXTENSION equivocal, or: equivocal db install --db URL")
+	}
+	if err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// New uses a pool that the caller made.
+func New(pool *pgxpool.Pool) *Client { return &Client{pool} }
+
+// Pool returns the connections, for SQL of your own.
+func (c *Client) Pool() *pgxpool.Pool { return c.pool }
+
+// Close closes the pool.
+func (c *Client) Close() { c.pool.Close() }
+
+// Explain turns an error from the server into a *fault.Error, or into the
+// context's error if that ended the statement. Others, and nil, pass through.
+func Explain(ctx context.Context, err error) error {
+	const queryCanceled = "57014"
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return err
+	}
+	if refusal.Code == queryCanceled && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return &fault.Error{
+		Code: fault.Code(refusal.Code), Message: refusal.Message, Detail: refusal.Detail, Hint: refusal.Hint,
+		Source: refusal.InternalQuery, Position: int(refusal.InternalPosition),
+	}
+}
+
+func (c *Client) exec(ctx context.Context, sql string, args ...any) error {
+	_, err := c.pool.Exec(ctx, sql, args...)
+	return Explain(ctx, err)
+}
+
+// value runs a statement that gives one row of one column.
+func value[T any](ctx context.Context, c *Client, sql string, args ...any) (T, error) {
+	return one(ctx, c, pgx.RowTo[T], sql, args...)
+}
+
+// one is collect for a statement that gives one row.
+func one[T any](ctx context.Context, c *Client, read pgx.RowToFunc[T], sql string, args ...any) (T, error) {
+	rows, _ := c.pool.Query(ctx, sql, args...) // CollectExactlyOneRow reports its error
+	result, err := pgx.CollectExactlyOneRow(rows, read)
+	return result, Explain(ctx, err)
+}
+
+// collect runs a statement and reads each row with a function such as pgx.RowTo or pgx.RowToStructByPos.
+func collect[T any](ctx context.Context, c *Client, read pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+	rows, _ := c.pool.Query(ctx, sql, args...) // CollectRows reports its error
+	results, err := pgx.CollectRows(rows, read)
+	return results, Explain(ctx, err)
+}

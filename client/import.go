@@ -1,0 +1,68 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"runtime"
+
+	"github.com/jackc/pgx/v5"
+
+	"equivocal/store"
+	"equivocal/tracks"
+)
+
+// ImportOptions say how videos are cut, and what happens to labels that lose their segments.
+type ImportOptions = store.Options
+
+// ImportSummary counts what an import stored.
+type ImportSummary = store.Summary
+
+// Import stores a stream of videos in a dataset, which it creates if need be.
+// It is all or nothing: an error from the stream or the server, or the end of
+// ctx, leaves the database as it was. A video replaces the one of its name and
+// keeps the labels of the segments that remain. The stream must not change a
+// video that it has yielded.
+func (c *Client) Import(ctx context.Context, dataset string, videos iter.Seq2[*tracks.Video, error], options ImportOptions) (summary ImportSummary, err error) {
+	err = pgx.BeginTxFunc(ctx, c.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+		summary, err = ImportIn(ctx, tx, dataset, videos, options)
+		return err
+	})
+	if err != nil {
+		return ImportSummary{}, Explain(ctx, err)
+	}
+	return summary, nil
+}
+
+// ImportIn is Import within the caller's transaction, which must be rolled back after an error.
+func ImportIn(ctx context.Context, tx pgx.Tx, dataset string, videos iter.Seq2[*tracks.Video, error], options ImportOptions) (ImportSummary, error) {
+	return store.Import(ctx, transaction{ctx, tx}, dataset, videos, options, runtime.GOMAXPROCS(0))
+}
+
+// Videos makes a stream of videos that are already in memory.
+func Videos(videos ...*tracks.Video) iter.Seq2[*tracks.Video, error] {
+	return func(yield func(*tracks.Video, error) bool) {
+		for _, video := range videos {
+			if !yield(video, nil) {
+				return
+			}
+		}
+	}
+}
+
+type transaction struct {
+	ctx context.Context
+	tx  pgx.Tx
+}
+
+func (t transaction) Call(sql string, args []any, into ...any) error {
+	return Explain(t.ctx, t.tx.QueryRow(t.ctx, sql, args...).Scan(into...))
+}
+
+func (t transaction) AddSegments(dataset string, rows []store.Segment) error {
+	columns := []string{"dataset", "video", "segment", "first_frame", "last_frame", "object_count", "box_count", "masked", "scene", "boxes"}
+	_, err := t.tx.CopyFrom(t.ctx, pgx.Identifier{"equivocal", "segments"}, columns, pgx.CopyFromSlice(len(rows), func(i int) ([]any, error) {
+		r := &rows[i]
+		return []any{dataset, r.Video, r.Name, r.First, r.Last, r.Objects, r.BoxCount, r.Masked, r.Scene, r.Boxes}, nil
+	}))
+	return Explain(t.ctx, err)
+}

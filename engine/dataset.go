@@ -1,0 +1,84 @@
+// Package engine implements the extension's SQL functions, in plain Go on package backend.
+//
+// A handler opens a dataset, which fixes the version that the call sees, and
+// reads its segments through scan. See docs/architecture.md.
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"equivocal/backend"
+	"equivocal/fault"
+)
+
+// dataTables are those whose changes renew a dataset's version (equivocal.after_each_change).
+// A role shares what the backend keeps only while it may read all of their rows.
+var dataTables = []string{"segments", "videos", "facts"}
+
+// dataset is one version of a dataset, as one call sees it.
+type dataset struct {
+	call    *backend.Call
+	name    string
+	version [16]byte
+	// shared says that the call sees exactly what the version stands for, so
+	// that it may use, and add to, what is kept under that version.
+	shared bool
+}
+
+var openStatement = sync.OnceValue(func() string {
+	var shared []string
+	for _, table := range dataTables {
+		shared = append(shared, fmt.Sprintf(
+			"has_table_privilege(%[1]s, 'select') and not row_security_active(%[1]s) and not equivocal.is_being_changed(%[1]s)",
+			"'equivocal."+table+"'::regclass"))
+	}
+	return "select version, " + strings.Join(shared, " and ") + " from equivocal.datasets where dataset = $1"
+})
+
+// openDataset looks a dataset up. After a write that changes its data, open it again.
+func openDataset(c *backend.Call, name string) (*dataset, error) {
+	d := &dataset{call: c, name: name}
+	err := c.QueryRow(openStatement(), name).Scan(&d.version, &d.shared)
+	if errors.Is(err, backend.ErrNoRows) {
+		memory.forget(name)
+		return nil, notFound(c, "dataset", name, "select dataset from equivocal.datasets order by 1")
+	}
+	return d, err
+}
+
+// notFound reports an unknown name, with those that a statement lists.
+func notFound(c *backend.Call, kind, name, sql string, args ...any) error {
+	const mostCompared = 100_000
+	var known []string
+	if err := c.QueryRow(fmt.Sprintf("select array(%s limit %d)", sql, mostCompared), args...).Scan(&known); err != nil {
+		return err
+	}
+	return fault.NotFound(kind, name, known)
+}
+
+// checkVideos refuses the name of a video that the dataset does not have.
+func (d *dataset) checkVideos(names []string) error { return d.checkNames("video", names) }
+
+// checkSegments refuses the name of a segment that the dataset does not have.
+func (d *dataset) checkSegments(names []string) error { return d.checkNames("segment", names) }
+
+func (d *dataset) checkNames(kind string, names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	existing := fmt.Sprintf("select %[1]s from equivocal.%[1]ss where dataset = $1", kind)
+	var missing string
+	err := d.call.QueryRow(
+		fmt.Sprintf("select name from unnest($2) name where name not in (%s and %s = any ($2)) limit 1", existing, kind),
+		d.name, names).Scan(&missing)
+	switch {
+	case errors.Is(err, backend.ErrNoRows):
+		return nil
+	case err != nil:
+		return err
+	}
+	return notFound(d.call, kind, missing, existing+" order by video, first_frame", d.name)
+}

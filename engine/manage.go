@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"equivocal/backend"
+	"equivocal/fault"
+	"equivocal/store"
+	"equivocal/tracks"
+)
+
+func init() {
+	backend.Register("set_dataset", setDataset)
+	backend.Register("drop_dataset", dropDataset)
+}
+
+func setDataset(c *backend.Call) error {
+	var (
+		name          string
+		width, height *int
+		fps           *float64
+		length        *string
+		videos        []string
+		options       store.Options
+	)
+	if err := c.Args(&name, &width, &height, &fps, &length, &videos, &options.DropLabels); err != nil {
+		return err
+	}
+	if length != nil {
+		options.Segment = *length
+	}
+	switch {
+	case (width == nil) != (height == nil):
+		return fault.New(fault.BadValue, "a frame size needs both width and height")
+	case width != nil && (*width < 1 || *height < 1):
+		return fault.New(fault.BadValue, "invalid frame size %dx%d", *width, *height)
+	case fps != nil && !(*fps > 0):
+		return fault.New(fault.BadValue, "invalid frame rate %v", *fps)
+	case width == nil && fps == nil && options.Segment == "":
+		return fault.New(fault.BadValue, "nothing to set").WithHint("give a size, a frame rate or a segment length")
+	}
+	summary, err := rewrite(c, name, videos, options, func(v *tracks.Video) error {
+		if width != nil {
+			v.Width, v.Height = *width, *height
+		}
+		if fps != nil {
+			v.FPS = *fps
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return c.Return(summary.Videos, summary.Segments, summary.LabelsDropped)
+}
+
+func dropDataset(c *backend.Call) error {
+	var name string
+	var dropLabels bool
+	if err := c.Args(&name, &dropLabels); err != nil {
+		return err
+	}
+	if _, err := openDataset(c, name); err != nil {
+		return err
+	}
+	// Once these rows are locked, no label can arrive between the count and the deletion.
+	for _, table := range []string{"datasets", "tasks"} {
+		if _, err := c.Exec("select from equivocal."+table+" where dataset = $1 for update", name); err != nil {
+			return err
+		}
+	}
+	var tasks []string
+	err := c.QueryRow("select array(select distinct task from equivocal.labels where dataset = $1 and positive is not null order by 1)", name).Scan(&tasks)
+	if err != nil {
+		return err
+	}
+	if len(tasks) > 0 && !dropLabels {
+		return fault.New(fault.InUse, "dataset %q has labels, for %s", name, fault.List(tasks)).
+			WithHint("to delete them too, add --drop-labels (in SQL, drop_labels => true)")
+	}
+	for _, table := range []string{"datasets", "segments"} {
+		if _, err := c.Exec("delete from equivocal."+table+" where dataset = $1", name); err != nil {
+			return err
+		}
+	}
+	memory.forget(name)
+	return nil
+}

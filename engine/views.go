@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"equivocal/backend"
+	"equivocal/scene"
+	"equivocal/tracks"
+)
+
+func init() {
+	backend.Register("segment_objects", segmentObjects)
+	backend.Register("segment_attributes", segmentAttributes)
+	backend.Register("segment_relationships", segmentRelationships)
+}
+
+func segmentObjects(c *backend.Call) error {
+	var packed, boxes []byte
+	if err := c.Args(&packed, &boxes); err != nil {
+		return err
+	}
+	opened, err := scene.Open(packed, boxes)
+	if err != nil {
+		return err
+	}
+	video, err := scene.Join([]*scene.Segment{opened})
+	if err != nil {
+		return err
+	}
+	for i := range video.Objects {
+		o := &video.Objects[i]
+		var class *string
+		if name := o.Property(tracks.Class); name != "" {
+			class = &name
+		}
+		for row, frame := range o.Frames {
+			if err := c.Return(frame, o.ID, class, o.X1[row], o.Y1[row], o.X2[row], o.Y2[row], numbersAt(o, row)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// numbersAt returns what is known of a box's numbers; nil becomes NULL.
+func numbersAt(o *tracks.Object, row int) map[string]float64 {
+	var known map[string]float64
+	for _, column := range o.Numbers {
+		if value := column.Values[row]; !math.IsNaN(value) && !math.IsInf(value, 0) {
+			if known == nil {
+				known = map[string]float64{}
+			}
+			known[column.Name] = value
+		}
+	}
+	return known
+}
+
+func segmentAttributes(c *backend.Call) error {
+	return eachStatement(c, []scene.Kind{scene.Attribute}, func(frame int, s scene.Statement, ids [3]*string) error {
+		return c.Return(frame, ids[0], s.Key, s.Value)
+	})
+}
+
+func segmentRelationships(c *backend.Call) error {
+	return eachStatement(c, []scene.Kind{scene.Relationship, scene.Defined}, func(frame int, s scene.Statement, ids [3]*string) error {
+		return c.Return(frame, s.Key, ids[0], ids[1], ids[2], s.Kind == scene.Defined)
+	})
+}
+
+// eachStatement visits what the call's scene states, once for each frame in which it holds.
+func eachStatement(c *backend.Call, kinds []scene.Kind, visit func(frame int, s scene.Statement, ids [3]*string) error) error {
+	var packed []byte
+	if err := c.Args(&packed); err != nil {
+		return err
+	}
+	opened, err := scene.Open(packed, nil)
+	if err != nil {
+		return err
+	}
+	for statement := range opened.Statements() {
+		if !slices.Contains(kinds, statement.Kind) {
+			continue
+		}
+		var ids [3]*string
+		for i, object := range statement.Objects {
+			ids[i] = new(opened.ID(object))
+		}
+		for first, last := range statement.Frames.Runs() {
+			for frame := first; frame <= last; frame++ {
+				if err := visit(opened.Origin+frame, statement, ids); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+CREATE TABLE equivocal.datasets (
+    dataset        text COLLATE "C" PRIMARY KEY CHECK (length(dataset) BETWEEN 1 AND 200),
+    segment_length text NOT NULL DEFAULT '',
+    version        uuid NOT NULL DEFAULT gen_random_uuid()
+);
+COMMENT ON TABLE equivocal.datasets IS 'named collections of videos';
+COMMENT ON COLUMN equivocal.datasets.segment_length IS 'how the next import is cut unless it says otherwise: 5s, 20f, whole, or empty for the default';
+COMMENT ON COLUMN equivocal.datasets.version IS 'changes whenever any of the dataset''s data does';
+
+CREATE TABLE equivocal.videos (
+    dataset        text COLLATE "C" NOT NULL REFERENCES equivocal.datasets ON DELETE CASCADE,
+    video          text COLLATE "C" NOT NULL,
+    fps            float8,
+    width          integer,
+    height         integer,
+    camera         text,
+    moving         boolean NOT NULL DEFAULT false,
+    start_time     timestamptz,
+    time_zone      text,
+    start_frame    integer NOT NULL DEFAULT 0,
+    footage        text,
+    metadata       jsonb NOT NULL DEFAULT '{}',
+    first_frame    integer,
+    last_frame     integer,
+    object_count   integer NOT NULL,
+    box_count      integer NOT NULL,
+    segment_count  integer NOT NULL,
+    segment_length text NOT NULL,
+    segment_frames integer NOT NULL,
+    growing        boolean NOT NULL DEFAULT false,
+    has_ground     boolean NOT NULL DEFAULT false,
+    has_ego        boolean NOT NULL DEFAULT false,
+    imported_at    timestamptz NOT NULL,
+    facts          jsonb NOT NULL,
+    PRIMARY KEY (dataset, video)
+);
+CREATE INDEX videos_named_like_segments ON equivocal.videos (dataset, video) WHERE video ~ ':[0-9]+$';
+COMMENT ON TABLE equivocal.videos IS 'one row for each video; deleting it deletes its segments';
+COMMENT ON COLUMN equivocal.videos.fps IS 'also packed in the segments, as are width, height and moving: change them with set_dataset';
+COMMENT ON COLUMN equivocal.videos.start_time IS 'the time of the frame numbered start_frame';
+COMMENT ON COLUMN equivocal.videos.segment_frames IS 'frames in each segment; 0 when the video is one segment';
+COMMENT ON COLUMN equivocal.videos.facts IS 'its share of the table facts, as {kind: {name: {value: count}}}';
+
+-- No unique key and no foreign key, so that the table can be partitioned over foreign servers.
+CREATE TABLE equivocal.segments (
+    dataset      text COLLATE "C" NOT NULL,
+    video        text COLLATE "C" NOT NULL,
+    segment      text COLLATE "C" NOT NULL,
+    first_frame  integer NOT NULL,
+    last_frame   integer NOT NULL,
+    object_count integer NOT NULL,
+    box_count    integer NOT NULL,
+    masked       boolean NOT NULL,
+    scene        bytea NOT NULL,
+    boxes        bytea NOT NULL
+) WITH (toast_tuple_target = 8160);
+-- A value leaves the row only when the row would not fit in a page, and neither is compressed.
+ALTER TABLE equivocal.segments ALTER scene SET STORAGE EXTERNAL, ALTER boxes SET STORAGE EXTERNAL;
+CREATE INDEX segments_in_order ON equivocal.segments (dataset, video, first_frame);
+CREATE INDEX segments_by_name ON equivocal.segments (dataset, segment);
+COMMENT ON TABLE equivocal.segments IS 'the packed tracks, a few seconds to a row';
+COMMENT ON COLUMN equivocal.segments.masked IS 'the standard predicates can be answered from scene alone';
+
+-- Not dumped: restoring the videos fills it again.
+CREATE TABLE equivocal.facts (
+    dataset text COLLATE "C" NOT NULL,
+    kind    text NOT NULL,
+    name    text COLLATE "C" NOT NULL,
+    value   text COLLATE "C" NOT NULL,
+    count   bigint NOT NULL,
+    PRIMARY KEY (dataset, kind, name, value)
+);
+COMMENT ON TABLE equivocal.facts IS 'what each dataset''s objects have, summed from videos.facts by a trigger';
+COMMENT ON COLUMN equivocal.facts.kind IS 'property, state, number, relationship or defined; the value of the last two is their number of objects';
+
+SELECT pg_extension_config_dump('equivocal.datasets', '');
+SELECT pg_extension_config_dump('equivocal.videos', '');
+SELECT pg_extension_config_dump('equivocal.segments', '');

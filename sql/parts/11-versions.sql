@@ -1,0 +1,95 @@
+-- A version is random, not counted, so one that was rolled back or dropped never comes again.
+CREATE FUNCTION equivocal.renew_version() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    NEW.version := gen_random_uuid();
+    RETURN NEW;
+END
+$$;
+COMMENT ON FUNCTION equivocal.renew_version IS 'trigger: gives a dataset a new version';
+
+CREATE TRIGGER renew_version BEFORE INSERT OR UPDATE ON equivocal.datasets
+    FOR EACH ROW EXECUTE FUNCTION equivocal.renew_version();
+ALTER TABLE equivocal.datasets ENABLE ALWAYS TRIGGER renew_version;
+
+CREATE FUNCTION equivocal.touch_datasets() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF TG_OP = 'TRUNCATE' THEN
+        UPDATE equivocal.datasets SET version = DEFAULT;
+    END IF;
+    IF TG_OP IN ('UPDATE', 'DELETE') THEN
+        UPDATE equivocal.datasets SET version = DEFAULT WHERE dataset = ANY (ARRAY(SELECT DISTINCT dataset FROM old_rows));
+    END IF;
+    IF TG_OP IN ('UPDATE', 'INSERT') THEN
+        UPDATE equivocal.datasets SET version = DEFAULT WHERE dataset = ANY (ARRAY(SELECT DISTINCT dataset FROM new_rows));
+    END IF;
+    RETURN NULL;
+END
+$$;
+COMMENT ON FUNCTION equivocal.touch_datasets IS 'trigger: renews the version of each dataset whose rows a statement changed';
+
+CREATE PROCEDURE equivocal.after_each_change(changed regclass, action regproc DEFAULT 'equivocal.touch_datasets', prefix text DEFAULT 'changed')
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    event text;
+    tables text;
+BEGIN
+    FOR event, tables IN VALUES
+        ('insert', 'REFERENCING NEW TABLE new_rows'), ('update', 'REFERENCING OLD TABLE old_rows NEW TABLE new_rows'),
+        ('delete', 'REFERENCING OLD TABLE old_rows'), ('truncate', '')
+    LOOP
+        EXECUTE format('CREATE TRIGGER %I AFTER %s ON %s %s EXECUTE FUNCTION %s()', prefix || '_by_' || event, event, changed, tables, action);
+        EXECUTE format('ALTER TABLE %s ENABLE ALWAYS TRIGGER %I', changed, prefix || '_by_' || event);
+    END LOOP;
+END
+$$;
+COMMENT ON PROCEDURE equivocal.after_each_change IS 'adds statement triggers to a table with a dataset column; by default they renew the version';
+
+CREATE FUNCTION equivocal.unnest_facts(facts jsonb) RETURNS TABLE (kind text, name text, value text, count bigint)
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT k.key, n.key, v.key, v.value::bigint FROM jsonb_each(facts) k, jsonb_each(k.value) n, jsonb_each(n.value) v;
+END;
+COMMENT ON FUNCTION equivocal.unnest_facts IS 'the rows in a value of videos.facts';
+
+CREATE FUNCTION equivocal.follow_videos() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
+DECLARE
+    gone record;
+BEGIN
+    IF TG_OP = 'TRUNCATE' THEN
+        DELETE FROM equivocal.facts;
+        DELETE FROM equivocal.segments;
+    END IF;
+    IF TG_OP IN ('UPDATE', 'INSERT') THEN
+        INSERT INTO equivocal.facts AS known
+        SELECT v.dataset, f.kind, f.name, f.value, sum(f.count) FROM new_rows v, equivocal.unnest_facts(v.facts) f GROUP BY 1, 2, 3, 4
+        ON CONFLICT (dataset, kind, name, value) DO UPDATE SET count = known.count + excluded.count;
+    END IF;
+    IF TG_OP IN ('UPDATE', 'DELETE') THEN
+        MERGE INTO equivocal.facts known
+        USING (SELECT v.dataset, f.kind, f.name, f.value, sum(f.count) AS count
+               FROM old_rows v, equivocal.unnest_facts(v.facts) f GROUP BY 1, 2, 3, 4) lost
+        ON (known.dataset, known.kind, known.name, known.value) = (lost.dataset, lost.kind, lost.name, lost.value)
+        WHEN MATCHED AND known.count <= lost.count THEN DELETE
+        WHEN MATCHED THEN UPDATE SET count = known.count - lost.count;
+    END IF;
+    IF TG_OP = 'DELETE' THEN
+        FOR gone IN SELECT dataset, array_agg(video) AS videos FROM old_rows GROUP BY dataset LOOP
+            DELETE FROM equivocal.segments WHERE dataset = gone.dataset AND video = ANY (gone.videos);
+        END LOOP;
+    END IF;
+    RETURN NULL;
+END
+$$;
+COMMENT ON FUNCTION equivocal.follow_videos IS 'trigger: keeps facts summed, and deletes the segments of deleted videos';
+
+-- Triggers fire in order of name, so the dataset's row is locked before its facts are.
+CALL equivocal.after_each_change('equivocal.videos');
+CALL equivocal.after_each_change('equivocal.videos', 'equivocal.follow_videos', 'followed');
+CALL equivocal.after_each_change('equivocal.segments');
+
+CREATE FUNCTION equivocal.is_being_changed(regclass) RETURNS boolean
+AS 'MODULE_PATHNAME', 'equivocal_is_being_changed' LANGUAGE c VOLATILE STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION equivocal.is_being_changed IS 'whether a statement of this session that writes the table is still running';

@@ -1,0 +1,25 @@
+CREATE VIEW equivocal.dataset_sizes WITH (security_invoker) AS
+SELECT d.dataset, count(v.video) AS videos, coalesce(sum(v.segment_count), 0) AS segments,
+       coalesce(sum(v.object_count), 0) AS objects, coalesce(sum(v.box_count), 0) AS boxes,
+       CASE WHEN every(v.fps IS NOT NULL) THEN sum((v.last_frame - v.first_frame + 1) / v.fps) END AS seconds,
+       array_remove(array_agg(DISTINCT v.fps), NULL) AS frame_rates,
+       count(v.video) - count(v.fps) AS without_rate,
+       array_remove(array_agg(DISTINCT v.width || 'x' || v.height), NULL) AS frame_sizes,
+       count(v.video) - count(v.width) AS without_size,
+       d.segment_length,
+       (SELECT count(*) FROM equivocal.tasks t WHERE t.dataset = d.dataset) AS tasks,
+       (SELECT count(l.positive) FROM equivocal.labels l WHERE l.dataset = d.dataset) AS labels
+FROM equivocal.datasets d LEFT JOIN equivocal.videos v USING (dataset)
+GROUP BY d.dataset, d.segment_length;
+COMMENT ON VIEW equivocal.dataset_sizes IS 'how much each dataset holds';
+
+CREATE FUNCTION equivocal.set_dataset(
+    dataset text, width integer DEFAULT NULL, height integer DEFAULT NULL, fps float8 DEFAULT NULL,
+    segment_length text DEFAULT NULL, only_videos text[] DEFAULT NULL, drop_labels boolean DEFAULT false,
+    OUT videos bigint, OUT segments bigint, OUT labels_dropped bigint)
+AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
+COMMENT ON FUNCTION equivocal.set_dataset IS 'changes the frame size, frame rate or segment length of videos, and cuts them again';
+
+CREATE FUNCTION equivocal.drop_dataset(dataset text, drop_labels boolean DEFAULT false) RETURNS void
+AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
+COMMENT ON FUNCTION equivocal.drop_dataset IS 'deletes a dataset and all that belongs to it; one with labels only if told to';

@@ -1,0 +1,126 @@
+// Package store is the way into the extension's tables: it turns videos into
+// rows and takes an import through its steps, for the driver and the engine alike.
+package store
+
+import (
+	"strconv"
+	"time"
+
+	"equivocal/segment"
+	"equivocal/tracks"
+)
+
+// Kinds of fact, as in the table equivocal.facts.
+const (
+	Property     = "property"
+	State        = "state"
+	Number       = "number"
+	Relationship = "relationship" // its value, like that of Defined, is the number of objects
+	Defined      = "defined"
+)
+
+// Video is a row of equivocal.videos, in the JSON form that to_jsonb gives and put_videos takes.
+type Video struct {
+	Name       string            `json:"video"`
+	FPS        float64           `json:"fps,omitzero"`
+	Width      int               `json:"width,omitzero"`
+	Height     int               `json:"height,omitzero"`
+	Camera     string            `json:"camera,omitzero"`
+	Moving     bool              `json:"moving"`
+	Start      time.Time         `json:"start_time,omitzero"`
+	TimeZone   string            `json:"time_zone,omitzero"`
+	StartFrame int32             `json:"start_frame"`
+	Footage    string            `json:"footage,omitzero"`
+	Metadata   map[string]string `json:"metadata"`
+
+	First         *int32 `json:"first_frame"` // nil, like Last, for a video with no boxes
+	Last          *int32 `json:"last_frame"`
+	Objects       int    `json:"object_count"`
+	Boxes         int    `json:"box_count"`
+	SegmentCount  int    `json:"segment_count"`
+	SegmentLength string `json:"segment_length"`
+	SegmentFrames int    `json:"segment_frames"`
+	Growing       bool   `json:"growing"`
+	HasGround     bool   `json:"has_ground"`
+	HasEgo        bool   `json:"has_ego"`
+	Facts         Facts  `json:"facts"`
+
+	Segments []string `json:"segments"` // names, for put_videos only
+}
+
+// Facts counts objects, or relationships, by kind, name and value.
+type Facts map[string]map[string]map[string]int
+
+func (f Facts) add(kind, name, value string) {
+	if f[kind] == nil {
+		f[kind] = map[string]map[string]int{}
+	}
+	if f[kind][name] == nil {
+		f[kind][name] = map[string]int{}
+	}
+	f[kind][name][value]++
+}
+
+// Info returns what the row says of the footage.
+func (v *Video) Info() tracks.Info {
+	return tracks.Info{
+		FPS: v.FPS, Width: v.Width, Height: v.Height, Camera: v.Camera, Moving: v.Moving,
+		Start: inZone(v.Start, v.TimeZone), StartFrame: v.StartFrame, Footage: v.Footage, Metadata: v.Metadata,
+	}
+}
+
+// Rule returns the rule by which the video was cut.
+func (v *Video) Rule() (segment.Rule, error) {
+	rule, err := segment.ParseRule(v.SegmentLength)
+	rule.Growing = v.Growing
+	return rule, err
+}
+
+// describe makes the row of a video that has been cut into the given segments.
+func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (Video, error) {
+	row := Video{
+		Name: v.Name, FPS: v.FPS, Width: v.Width, Height: v.Height, Camera: v.Camera, Moving: v.Moving,
+		Start: v.Start, TimeZone: zoneName(v.Start), StartFrame: v.StartFrame, Footage: v.Footage, Metadata: v.Metadata,
+		Objects: len(v.Objects), Boxes: v.Boxes(), SegmentCount: len(segments), SegmentLength: rule.String(),
+		Growing: rule.Growing, HasEgo: v.Ego != nil, Facts: factsOf(v), Segments: make([]string, len(segments)),
+	}
+	if row.Metadata == nil {
+		row.Metadata = map[string]string{}
+	}
+	row.HasGround = row.Facts[Number][tracks.GroundX] != nil
+	if span, ok := v.Span(); ok {
+		row.First, row.Last = &span.First, &span.Last
+	}
+	for i, s := range segments {
+		row.Segments[i] = s.Name
+	}
+	var err error
+	if len(segments) > 0 && segments[0].Name != v.Name {
+		row.SegmentFrames, err = rule.Length(v.FPS)
+	}
+	return row, err
+}
+
+func factsOf(v *tracks.Video) Facts {
+	facts := Facts{}
+	for i := range v.Objects {
+		object := &v.Objects[i]
+		for _, property := range object.Properties {
+			facts.add(Property, property.Key, property.Value)
+		}
+		for _, state := range object.States {
+			facts.add(State, state.Key, state.Value)
+		}
+		for _, numbers := range object.Numbers {
+			facts.add(Number, numbers.Name, "")
+		}
+	}
+	for _, r := range v.Relationships {
+		kind := Relationship
+		if r.Defined {
+			kind = Defined
+		}
+		facts.add(kind, r.Name, strconv.Itoa(len(r.Objects)))
+	}
+	return facts
+}
