@@ -1,38 +1,46 @@
 PG_CONFIG ?= pg_config
 GO ?= go
 PREFIX ?= /usr/local
+IMAGE ?= equivocal
+SETUP = PG_CONFIG='$(PG_CONFIG)' GO='$(GO)' packaging/setup.sh
 
 VERSION = $(shell sed -n "s/^default_version *= *'\(.*\)'/\1/p" sql/equivocal.control)
 pg = $(shell $(PG_CONFIG) --$(1))
+PG_MAJOR = $(firstword $(subst ., ,$(word 2,$(call pg,version))))
+BUILD_FACTS = -X main.version=$(VERSION) -X "equivocal/server.builtFor=$(call pg,bindir)" -X equivocal/server.builtForMajor=$(PG_MAJOR)
 
 OUT := build/extension
 LIBRARIES := $(OUT)/equivocal.so $(OUT)/equivocal_go.so
 INSTALL_SCRIPT := $(OUT)/equivocal--$(VERSION).sql
 SCRIPTS := $(INSTALL_SCRIPT) $(patsubst sql/%,$(OUT)/%,sql/equivocal.control $(wildcard sql/equivocal--*--*.sql))
 OBJECTS := $(patsubst pgext/%.c,build/objects/%.o,$(wildcard pgext/*.c))
+# All that Go might compile or embed, and the folders, which change when a file is removed.
+GO_INPUTS := $(shell find * \( -name testdata -o -name '.*' -o -path bin -o -path build -o -path dist -o -path docs \
+	-o -path sql -o -path integration -o -path packaging \) -prune -o ! -name '*_test.go' ! -name '*[ :\#]*' -print)
 C_FLAGS = $(call pg,cflags) $(call pg,cflags_sl) $(call pg,cppflags) -I$(call pg,includedir-server) $(PG_CFLAGS)
 
 # Moves $@.new to $@ only if they differ, so that what depends on $@ is not rebuilt.
 keep_if_same = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-.PHONY: build extension install uninstall clean FORCE
+.PHONY: build extension setup demo test test-local test-image race lint linter image \
+	install install-extension install-cli uninstall package clean FORCE
 
 build: extension bin/equivocal
 
 extension: $(LIBRARIES) $(SCRIPTS)
 
-# Go knows best what is out of date, so it is always asked.
-bin/equivocal: FORCE
-	CGO_ENABLED=0 $(GO) build -trimpath -o $@ \
-		-ldflags '-w -X main.version=$(VERSION) -X "equivocal/server.builtFor=$(call pg,bindir)"' ./gocli
+bin/equivocal: $(GO_INPUTS) sql/equivocal.control build/objects/flags
+	@echo go build $@
+	@CGO_ENABLED=0 $(GO) build -trimpath -o $@ -ldflags '-w $(BUILD_FACTS)' ./gocli
 
 # PostgreSQL wakes its latches with SIGURG, so Go must not preempt with it.
-$(OUT)/equivocal_go.so: FORCE
-	CGO_ENABLED=1 $(GO) build -trimpath -buildmode=c-shared -o $@ \
+$(OUT)/equivocal_go.so: $(GO_INPUTS)
+	@echo go build $@
+	@CGO_ENABLED=1 $(GO) build -trimpath -buildmode=c-shared -o $@ \
 		-ldflags '-w -X runtime.godebugDefault=asyncpreemptoff=1' ./pgext/lib
 
 $(OUT)/equivocal.so: $(OBJECTS) | $(OUT)
-	$(CC) -shared -o $@ $(OBJECTS) -ldl -pthread
+	@$(CC) -shared -o $@ $(OBJECTS) -ldl -pthread
 
 build/objects/%.o: pgext/%.c build/objects/flags
 	@echo $(CC) -c $<
@@ -48,12 +56,89 @@ $(INSTALL_SCRIPT): FORCE | $(OUT)
 	@awk 'FNR == 1 && NR > 1 { print "" } 1' $(sort $(wildcard sql/parts/*.sql)) > $@.new; $(keep_if_same)
 
 $(OUT)/%: sql/% | $(OUT)
-	cp $< $@
+	@cp $< $@
 
 $(OUT) build/objects:
 	@mkdir -p $@
 
 -include $(OBJECTS:.o=.d)
+
+# First runs. These install what is missing, and say so beforehand.
+
+setup:
+	@$(SETUP) build
+
+demo: setup
+	@$(MAKE) --no-print-directory build
+	bin/equivocal demo
+
+test:
+	@$(SETUP) test
+	@$(MAKE) --no-print-directory test-local
+	@if docker info > /dev/null 2>&1; then $(MAKE) --no-print-directory test-image; \
+	else echo 'no container engine: the tests ran against a local cluster only'; fi
+
+# Checks
+
+GO_TEST = EQUIVOCAL_TEST_BUILT=yes $(GO) test -trimpath -count=1 -vet=off $(TESTFLAGS)
+LINTER_VERSION := v2.15.0
+LINTER ?= $(shell $(GO) env GOCACHE)/../equivocal/golangci-lint-$(LINTER_VERSION)/golangci-lint
+
+test-local: build
+	@echo 'testing against a local cluster'
+	$(GO_TEST) ./...
+
+test-image: image
+	@echo 'testing against containers of the image $(IMAGE)'
+	EQUIVOCAL_TEST_IMAGE=$(IMAGE) $(GO_TEST) -tags container ./integration ./integration/image
+
+# A race in a backend can bring the whole server down, so this covers what runs there and starts goroutines.
+race:
+	$(GO_TEST) -race -short $$($(GO) list -deps -f '{{.ImportPath}} {{.Imports}}' ./pgext/lib | \
+		awk '/^equivocal.*equivocal\/parallel/ { print $$1 }') ./parallel
+
+lint: linter
+	$(GO) vet -trimpath -tags container ./...
+	GOFLAGS="$$GOFLAGS -trimpath" $(LINTER) run
+
+# It is built outside go.mod, so that users of the driver do not inherit its dependencies.
+linter:
+	@test -x $(LINTER) || { echo 'building golangci-lint $(LINTER_VERSION)'; GOBIN=$(abspath $(dir $(LINTER))) \
+		$(GO) install -trimpath -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION); }
+
+# Installing
+
+PG_LIBRARIES = $(DESTDIR)$(call pg,pkglibdir)
+PG_SCRIPTS = $(DESTDIR)$(call pg,sharedir)/extension
+TREE = $(DESTDIR)$(PREFIX)
+COMPLETIONS := bash:bash-completion/completions/equivocal zsh:zsh/site-functions/_equivocal fish:fish/vendor_completions.d/equivocal.fish
+
+install: install-extension install-cli
+
+install-extension: extension
+	install -D -m 755 -t '$(PG_LIBRARIES)' $(LIBRARIES)
+	install -D -m 644 -t '$(PG_SCRIPTS)' $(SCRIPTS)
+
+# The CLI takes a copy of the extension along for its private server, so this alone needs no root.
+install-cli: build
+	install -D -m 755 -t '$(TREE)/bin' bin/equivocal
+	install -D -m 644 -t '$(TREE)/lib/equivocal' $(LIBRARIES) $(SCRIPTS)
+	@for pair in $(COMPLETIONS); do \
+		bin/equivocal completion $${pair%:*} | install -D -m 644 /dev/stdin '$(TREE)'/share/$${pair#*:} || exit; done
+
+uninstall:
+	rm -f '$(PG_LIBRARIES)'/equivocal.so '$(PG_LIBRARIES)'/equivocal_go.so '$(PG_SCRIPTS)'/equivocal.control '$(PG_SCRIPTS)'/equivocal--*.sql
+	rm -rf '$(TREE)/bin/equivocal' '$(TREE)/lib/equivocal'
+	@for pair in $(COMPLETIONS); do rm -f '$(TREE)'/share/$${pair#*:}; done
+
+package: build
+	@packaging/package.sh $(VERSION) $(PG_MAJOR)
+
+# From this machine's own build and Debian packages; no registry is needed.
+image: package
+	@packaging/base-image.sh equivocal-base
+	docker build --quiet --tag $(IMAGE) --build-arg BASE=equivocal-base --build-arg BUILDER=equivocal-base \
+		--build-arg PG_MAJOR=$(PG_MAJOR) --build-arg PREBUILT=yes .
 
 clean:
 	rm -rf bin build dist

@@ -8,14 +8,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"equivocal/fault"
 )
 
-// builtFor is the folder of programs of the PostgreSQL that the extension was
-// compiled against. The Makefile sets it.
-var builtFor string
+// The PostgreSQL that the extension was compiled against: its folder of programs
+// and its major version. The Makefile sets them.
+var builtFor, builtForMajor string
 
 // Postgres is an installation of PostgreSQL, as pg_config describes it.
 type Postgres struct {
@@ -43,7 +44,11 @@ func FindPostgres(ctx context.Context, pgConfig string) (Postgres, error) {
 		return Postgres{}, fault.New(fault.NotReady, "cannot find PostgreSQL through %q", pgConfig).
 			WithHint("install PostgreSQL, set PG_CONFIG to its pg_config, or name a server with --db")
 	}
-	return Postgres{lines[0], lines[1], filepath.Join(lines[2], "extension"), fmt.Sprint(major)}, nil
+	if builtForMajor != "" && builtForMajor != strconv.Itoa(major) {
+		return Postgres{}, fault.New(fault.NotReady, "the extension was built for PostgreSQL %s, and %s is of %d", builtForMajor, pgConfig, major).
+			WithHint("install PostgreSQL %s, or build again with this PG_CONFIG", builtForMajor)
+	}
+	return Postgres{lines[0], lines[1], filepath.Join(lines[2], "extension"), strconv.Itoa(major)}, nil
 }
 
 // Program is the path of one of PostgreSQL's programs, such as psql.

@@ -26,7 +26,7 @@ func newCluster(settings []string) (*cluster, error) {
 	return &cluster{&server.Server{
 		Home:       home,
 		Extension:  server.Extension{Libraries: built, Scripts: built},
-		Settings:   append([]string{"shared_buffers=256MB", "max_replication_slots=32"}, settings...),
+		Settings:   append(commonSettings(), settings...),
 		Disposable: true,
 	}}, nil
 }

@@ -8,7 +8,8 @@
 //		segments := pgtest.Column[string](db, "SELECT * FROM equivocal.find_segments($1, $2)", "roads", "Near(a, b)")
 //	}
 //
-// The server is a local cluster, or a container of the image that EQUIVOCAL_TEST_IMAGE names.
+// The server is a local cluster. With the build tag "container", it is a
+// container of the image that EQUIVOCAL_TEST_IMAGE names.
 package pgtest
 
 import (
@@ -34,15 +35,20 @@ var shared struct {
 
 var insideMain bool
 
+// afterTests removes what the servers had in common.
+var afterTests = func() error { return nil }
+
 // Main runs a package's tests and then removes their server. Call it from TestMain.
 func Main(m *testing.M) {
 	insideMain = true
 	code := m.Run()
+	var err error
 	if shared.server != nil {
-		if err := shared.server.remove(); err != nil {
-			fmt.Fprintln(os.Stderr, "pgtest:", err)
-			code = 1
-		}
+		err = shared.server.remove()
+	}
+	if err := errors.Join(err, afterTests()); err != nil {
+		fmt.Fprintln(os.Stderr, "pgtest:", err)
+		code = 1
 	}
 	os.Exit(code)
 }
