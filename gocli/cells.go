@@ -78,7 +78,7 @@ func (c cell) json() string {
 // csv puts an apostrophe before text that a spreadsheet would run as a formula.
 func (c cell) csv() string {
 	start := strings.TrimLeftFunc(c.value, unicode.IsSpace)
-	if c.kind != kindText || start == "" || !strings.Contains("=+-@", start[:1]) {
+	if c.kind != kindText || start == "" || !strings.ContainsAny(start[:1], "=+-@") {
 		return c.value
 	}
 	if _, err := strconv.ParseInt(c.value, 10, 64); err == nil {

@@ -12,6 +12,7 @@ import (
 
 const (
 	draftDatabase    = Database + "_draft"
+	asideDatabase    = Database + "_reloading"
 	previousDatabase = Database + "_previous"
 )
 
@@ -20,6 +21,9 @@ const (
 func (s startup) prepareDatabase(ctx context.Context) error {
 	scripts, err := digest(s.Extension.scriptFiles())
 	if err != nil {
+		return err
+	}
+	if err := s.putBack(ctx); err != nil {
 		return err
 	}
 	state, err := s.sql(ctx, "postgres", "SELECT pg_is_in_recovery()",
@@ -35,13 +39,13 @@ func (s startup) prepareDatabase(ctx context.Context) error {
 	if madeBy == "" {
 		return s.createDatabase(ctx, record)
 	}
-	outdated, err := s.sql(ctx, Database, "SELECT installed_version <> default_version FROM pg_available_extensions WHERE name = 'equivocal'")
+	versions, err := s.sql(ctx, Database, createExtension, installedVersion, updateExtension, installedVersion)
 	if err != nil {
 		return err
 	}
-	if outdated == "t" {
-		s.note("updating the extension")
-		_, err := s.sql(ctx, Database, "ALTER EXTENSION equivocal UPDATE; "+record)
+	if before, after, _ := strings.Cut(versions, "\n"); before != after {
+		s.note("updated the extension from %s to %s", before, after)
+		_, err := s.sql(ctx, Database, record)
 		return err
 	}
 	return s.reloadDatabase(ctx, record)
@@ -56,7 +60,7 @@ func (s startup) createDatabase(ctx context.Context, record string) error {
 	if err := s.createDraft(ctx); err != nil {
 		return err
 	}
-	if _, err := s.sql(ctx, draftDatabase, "CREATE EXTENSION equivocal CASCADE"); err != nil {
+	if _, err := s.sql(ctx, draftDatabase, createExtension); err != nil {
 		return err
 	}
 	_, err := s.sql(ctx, "postgres", rename(draftDatabase, Database)+record)
@@ -71,21 +75,36 @@ func (s startup) reloadDatabase(ctx context.Context, record string) error {
 	if err := s.createDraft(ctx); err != nil {
 		return err
 	}
+	// Under another name it takes no writes that the dump would miss.
+	if _, err := s.sql(ctx, "postgres", rename(Database, asideDatabase)); err != nil {
+		return err
+	}
 	if err := s.copyData(ctx); err != nil {
-		failure := fault.New(fault.NotReady, "the data does not fit this build of the extension, and was left as it is").
-			WithHint("go back to the earlier build, or set EQUIVOCAL_HOME to a new folder; the data is at %s", s.URL(Database))
-		if cause, ok := errors.AsType[*fault.Error](err); ok && ctx.Err() == nil {
-			failure.Detail = cause.Detail
+		if failure := s.putBack(context.WithoutCancel(ctx)); failure != nil {
 			return failure
 		}
-		return err
+		failure := fault.New(fault.NotReady, "the data could not be moved to this build of the extension, and was left as it is").
+			WithHint("go back to the earlier build, or set EQUIVOCAL_HOME to a new folder; the data is at %s", s.URL(Database))
+		failure.Detail = err.Error()
+		if cause, ok := errors.AsType[*fault.Error](err); ok {
+			failure.Detail = cause.Detail
+		}
+		return failure
 	}
 	_, err := s.sql(ctx, "postgres",
 		"DROP DATABASE IF EXISTS "+previousDatabase+" (FORCE)",
-		"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '"+Database+"'",
 		// A slot cannot follow the data, and left behind it would only hold back the log.
-		"SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = '"+Database+"'",
-		rename(Database, previousDatabase)+rename(draftDatabase, Database)+record)
+		"SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = '"+asideDatabase+"'",
+		rename(asideDatabase, previousDatabase)+rename(draftDatabase, Database)+record)
+	return err
+}
+
+// putBack undoes a reload that failed or was killed.
+func (s startup) putBack(ctx context.Context) error {
+	found, err := s.sql(ctx, "postgres", "SELECT datname FROM pg_database WHERE datname = '"+asideDatabase+"'")
+	if found != "" {
+		_, err = s.sql(ctx, "postgres", rename(asideDatabase, Database))
+	}
 	return err
 }
 
@@ -96,7 +115,7 @@ func (s startup) copyData(ctx context.Context) error {
 		return err
 	}
 	_, err := output(s.owner.command(ctx, s.postgres.Program("pg_dump"),
-		"--format=directory", "--compress=0", "--no-sync", "--file", folder, s.URL(Database)))
+		"--format=directory", "--compress=0", "--no-sync", "--file", folder, s.URL(asideDatabase)))
 	if err != nil {
 		return err
 	}
@@ -104,11 +123,14 @@ func (s startup) copyData(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.sql(ctx, draftDatabase, "CREATE EXTENSION IF NOT EXISTS equivocal CASCADE", "ANALYZE")
+	_, err = s.sql(ctx, draftDatabase, createExtension, "ANALYZE")
 	return err
 }
 
-func rename(from, to string) string { return "ALTER DATABASE " + from + " RENAME TO " + to + "; " }
+// rename is the SQL that ends a database's sessions and renames it.
+func rename(from, to string) string {
+	return fmt.Sprintf("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '%s'; ALTER DATABASE %[1]s RENAME TO %s; ", from, to)
+}
 
 // sql runs each command in a transaction of its own, and returns what they print.
 func (s startup) sql(ctx context.Context, database string, commands ...string) (string, error) {

@@ -98,8 +98,8 @@ func (s startup) launch(ctx context.Context) error {
 	var exited <-chan error
 	return s.await(ctx, "the server to start", func() (bool, error) {
 		select {
-		case <-exited:
-			return false, s.failedToStart()
+		case exit := <-exited:
+			return false, s.failedToStart(exit)
 		default:
 		}
 		if s.accepting() {
@@ -153,10 +153,10 @@ func (s startup) spawn(ctx context.Context, lock *os.File) (exited <-chan error,
 	return parallel.Go(command.Wait), nil
 }
 
-func (s startup) failedToStart() error {
+func (s startup) failedToStart(exit error) error {
 	log, _ := os.ReadFile(s.LogFile()) // the hint names it in any case
 	lines := strings.Split(strings.TrimSpace(string(log)), "\n")
-	failure := fault.New(fault.NotReady, "the private PostgreSQL did not start").WithHint("see %s", s.LogFile())
+	failure := fault.New(fault.NotReady, "the private PostgreSQL did not start: %v", exit).WithHint("see %s", s.LogFile())
 	failure.Detail = strings.Join(lines[max(0, len(lines)-5):], "\n")
 	return failure
 }

@@ -3,6 +3,7 @@
 package pgtest
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -19,6 +20,7 @@ import (
 	docker "github.com/moby/moby/api/types/container"
 	dockernetwork "github.com/moby/moby/api/types/network"
 	"github.com/testcontainers/testcontainers-go"
+	"github.com/testcontainers/testcontainers-go/log"
 	"github.com/testcontainers/testcontainers-go/network"
 
 	"equivocal/server"
@@ -29,16 +31,12 @@ func init() {
 	if err := os.Setenv("TESTCONTAINERS_RYUK_DISABLED", "true"); err != nil {
 		panic(err)
 	}
+	log.SetDefault(log.NewNoopLogger())
 	newHost = func(settings []string) (host, error) { return newContainer(settings) }
 }
 
 // Image is the image under test.
-func Image() string {
-	if image := os.Getenv("EQUIVOCAL_TEST_IMAGE"); image != "" {
-		return image
-	}
-	return "equivocal"
-}
+func Image() string { return cmp.Or(os.Getenv("EQUIVOCAL_TEST_IMAGE"), "equivocal") }
 
 var password = rand.Text()
 
@@ -123,8 +121,8 @@ func (c *container) start(ctx context.Context) error {
 			return conn.Close(ctx)
 		}
 		if state, failure := c.running.State(ctx); failure != nil || !state.Running {
-			log, _ := c.log(context.WithoutCancel(ctx))
-			return errors.Join(fmt.Errorf("the container did not start: %w\n%s", err, log), failure)
+			logged, _ := c.log(context.WithoutCancel(ctx))
+			return errors.Join(fmt.Errorf("the container did not start: %w\n%s", err, logged), failure)
 		}
 		time.Sleep(50 * time.Millisecond)
 	}
@@ -148,8 +146,8 @@ func (c *container) log(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer stream.Close()
-	log, err := io.ReadAll(stream)
-	return string(log), err
+	logged, err := io.ReadAll(stream)
+	return string(logged), err
 }
 
 func (c *container) standby(context.Context) (host, error) {
