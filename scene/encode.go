@@ -21,7 +21,7 @@ const (
 type Part struct {
 	Video         *tracks.Video
 	Span          tracks.Span
-	Flags         Flags // HasGround, CutBefore and CutAfter
+	Flags         Flags // HasGround, Points, CutBefore and CutAfter
 	Objects       []int // those with a box in Span
 	Relationships []int // those with a frame in Span
 	// Ego is the frames of the ego vehicle to keep beyond the usual context: those that no segment covers.
@@ -209,6 +209,9 @@ func (e *encoder) scene() []byte {
 	}
 	if e.Video.Moving {
 		e.Flags |= Moving
+	}
+	if e.Video.Unposed {
+		e.Flags |= Unposed
 	}
 	name := len(e.text)
 	e.text = putText(e.text, e.Video.Name)

@@ -34,6 +34,8 @@ const (
 	Moving                      // the camera is known to move
 	CutBefore                   // the video starts before the segment
 	CutAfter                    // the video goes on after it
+	Unposed                     // positions in metres are relative to the moving camera
+	Points                      // no box of the video has a size
 )
 
 type header struct {

@@ -18,7 +18,7 @@ func Join(segments []*Segment) (*tracks.Video, error) {
 	}
 	first := ordered[0]
 	j := joiner{
-		video: &tracks.Video{Name: first.Video(), Info: tracks.Info{
+		video: &tracks.Video{Name: first.Video(), Unposed: first.Flags&Unposed != 0, Info: tracks.Info{
 			FPS: first.FPS, Width: first.Width, Height: first.Height, Moving: first.Flags&Moving != 0,
 		}},
 		objects: map[string]int{}, lists: map[spanList]int{},

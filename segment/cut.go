@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strconv"
 
+	"equivocal/predicate"
 	"equivocal/scene"
 	"equivocal/tracks"
 )
@@ -17,7 +18,8 @@ type Row struct {
 	First, Last int32 // its frames, as far as the video has them
 	Objects     int
 	BoxCount    int
-	Masked      bool // the paper's predicates are answered from Scene alone
+	Masked      bool           // the paper's predicates are answered from Scene alone
+	Has         predicate.Need // what its video offers to predicates
 	Scene       []byte
 	Boxes       []byte
 }
@@ -46,9 +48,26 @@ func Cut(v *tracks.Video, rule Rule) ([]Row, error) {
 		if row.Scene, row.Boxes, err = scene.Encode(p.Part); err != nil {
 			return nil, err
 		}
+		if err := row.finish(); err != nil {
+			return nil, err
+		}
 		rows[i] = row
 	}
 	return rows, nil
+}
+
+// finish notes what the segment offers, and adds the standard masks if it is small enough.
+func (r *Row) finish() error {
+	s, err := scene.Open(r.Scene, r.Boxes)
+	if err != nil {
+		return err
+	}
+	if r.Has, r.Masked = predicate.Has(s), scene.Maskable(s.Objects, s.Frames); !r.Masked {
+		return nil
+	}
+	tables, err := predicate.StandardTables(s)
+	r.Scene = scene.AppendTables(r.Scene, tables)
+	return err
 }
 
 type piece struct {
@@ -59,10 +78,13 @@ type piece struct {
 // split deals the video's objects and relationships out to the segments that they touch.
 func split(v *tracks.Video, span tracks.Span, length int) []*piece {
 	byNumber := map[int]*piece{}
-	var flags scene.Flags
+	flags := scene.Points
 	for index := range v.Objects {
 		if v.Objects[index].Number(tracks.GroundX) != nil {
-			flags = scene.HasGround
+			flags |= scene.HasGround
+		}
+		if !slices.Equal(v.Objects[index].X1, v.Objects[index].X2) {
+			flags &^= scene.Points
 		}
 		for frames := v.Objects[index].Frames; len(frames) > 0; {
 			k := int(frames[0]) / length

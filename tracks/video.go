@@ -24,6 +24,9 @@ type Video struct {
 	// Ego is the vehicle that carries the camera, where its poses are known.
 	// It has Frames and Numbers but no boxes.
 	Ego *Object
+	// Unposed says that the camera moves and its poses are unknown. Positions in
+	// metres, Ego's too, are then relative to the camera: they give distances but not motion.
+	Unposed bool
 }
 
 // Info describes a video's footage. A zero field is unknown.

@@ -1,0 +1,50 @@
+package match
+
+import (
+	"iter"
+	"sort"
+)
+
+// span is the frames from first to last.
+type span struct{ first, last int }
+
+// lifetimes finds the objects seen during some frames, in time that grows with
+// their number and not with the video's.
+type lifetimes struct {
+	spans  []span // by object, ascending in first frame; ego's is last
+	period int
+	alive  [][]int32 // for each period, the objects that started before it and last into it
+}
+
+func (l *lifetimes) index(frames int) {
+	objects, total := l.spans[:len(l.spans)-1], 0
+	for _, life := range objects {
+		total += life.last - life.first
+	}
+	l.period = max(256, total/(4*len(objects)+1)) // an object is listed about four times
+	l.alive = make([][]int32, frames/l.period+1)
+	for object, life := range objects {
+		for p := life.first/l.period + 1; p <= min(life.last/l.period, len(l.alive)-1); p++ {
+			l.alive[p] = append(l.alive[p], int32(object))
+		}
+	}
+}
+
+// during yields, in ascending order, the objects whose lifetimes meet the frames.
+func (l *lifetimes) during(frames span) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		objects := l.spans[:len(l.spans)-1]
+		p := min(max(frames.first, 0)/l.period, len(l.alive)-1)
+		for _, object := range l.alive[p] {
+			if objects[object].last >= frames.first && !yield(int(object)) {
+				return
+			}
+		}
+		object := sort.Search(len(objects), func(i int) bool { return objects[i].first >= p*l.period })
+		for ; object < len(objects) && objects[object].first <= frames.last; object++ {
+			if objects[object].last >= frames.first && !yield(object) {
+				return
+			}
+		}
+	}
+}
