@@ -126,9 +126,6 @@ func (c *compiler) predicate(n *node, call query.Condition) (err error) {
 		c.testIDs = map[string]int32{}
 	}
 	key := call.String()
-	if n.test.Calibrated() && n.names.has(egoSlot) {
-		key += query.Ego
-	}
 	if _, seen := c.testIDs[key]; !seen {
 		c.testIDs[key] = int32(len(c.testIDs))
 	}
