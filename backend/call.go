@@ -41,7 +41,6 @@ type Settings struct {
 	Cache            bool  // equivocal.cache
 	ReadOnly         bool  // nothing may be written
 	Standby          bool
-	ReadCommitted    bool
 	Serializable     bool
 }
 
@@ -58,6 +57,7 @@ type Call struct {
 	args        Row
 	resultTypes []uint32
 	rows        []byte // the request that will carry the rows returned so far
+	recording   *Recording
 }
 
 // Context ends when the statement is cancelled, times out or fails.
@@ -93,6 +93,7 @@ func (c *Call) Return(values ...any) error {
 			return err
 		}
 	}
+	c.recording.add(rows[len(c.rows):])
 	c.rows = rows
 	if len(rows) >= resultBatchBytes {
 		c.rows = append(make([]byte, 0, cap(rows)), requestRows)

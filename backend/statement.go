@@ -142,6 +142,8 @@ func (c *Call) parameterType(arg any) uint32 {
 	switch arg.(type) {
 	case nil, string:
 		return pgtype.TextOID
+	case [16]byte:
+		return pgtype.UUIDOID
 	case json.RawMessage:
 		return pgtype.JSONBOID
 	}

@@ -29,11 +29,42 @@ func (c *Client) Datasets(ctx context.Context) ([]Dataset, error) {
 	return collect(ctx, c, pgx.RowToStructByPos[Dataset], "select "+datasetColumns+" from equivocal.dataset_sizes order by dataset")
 }
 
+// Dataset describes one dataset.
+func (c *Client) Dataset(ctx context.Context, name string) (Dataset, error) {
+	if err := c.checkDataset(ctx, name); err != nil {
+		return Dataset{}, err
+	}
+	return one(ctx, c, pgx.RowToStructByPos[Dataset], "select "+datasetColumns+" from equivocal.dataset_sizes where dataset = $1", name)
+}
+
+func (c *Client) checkDataset(ctx context.Context, name string) error {
+	return c.exec(ctx, "select equivocal.check_dataset($1)", name)
+}
+
+// Predicate is something that can be asked of a dataset, or could be.
+type Predicate struct {
+	Usage      string // such as Near(a, b[, t])
+	Topic      string
+	TrueWhen   string
+	Thresholds string // the units that t takes, each with its default
+	Available  bool
+	Lacks      string // if it is not available, why, and what to do
+}
+
+// Predicates lists the names from a dataset's own data, and then the built-in predicates.
+func (c *Client) Predicates(ctx context.Context, dataset string) ([]Predicate, error) {
+	return collect(ctx, c, pgx.RowToStructByPos[Predicate], `select predicate, topic, true_when,
+		coalesce(thresholds, ''), available, coalesce(lacks, '') from equivocal.predicates($1)`, dataset)
+}
+
 // Video describes a stored video.
 type Video = store.Video
 
 // ListVideos lists a dataset's videos by name, without their Facts and Segments.
 func (c *Client) ListVideos(ctx context.Context, dataset string) ([]Video, error) {
+	if err := c.checkDataset(ctx, dataset); err != nil {
+		return nil, err
+	}
 	return collect(ctx, c, pgx.RowTo[Video], "select to_jsonb(v) - 'facts' from equivocal.videos v where dataset = $1 order by video", dataset)
 }
 

@@ -14,6 +14,8 @@ import (
 	"equivocal/fault"
 )
 
+func init() { backend.Register("check_dataset", checkDataset) }
+
 // dataTables are those whose changes renew a dataset's version (equivocal.after_each_change).
 // A role shares what the backend keeps only while it may read all of their rows.
 var dataTables = []string{"segments", "videos", "facts"}
@@ -47,6 +49,15 @@ func openDataset(c *backend.Call, name string) (*dataset, error) {
 		return nil, notFound(c, "dataset", name, "select dataset from equivocal.datasets order by 1")
 	}
 	return d, err
+}
+
+func checkDataset(c *backend.Call) error {
+	var name string
+	err := c.Args(&name)
+	if err == nil {
+		_, err = openDataset(c, name)
+	}
+	return err
 }
 
 // notFound reports an unknown name, with those that a statement lists.

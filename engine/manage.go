@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+
 	"equivocal/backend"
 	"equivocal/fault"
 	"equivocal/store"
@@ -14,36 +16,24 @@ func init() {
 
 func setDataset(c *backend.Call) error {
 	var (
-		name          string
-		width, height *int
-		fps           *float64
-		length        *string
-		videos        []string
-		options       store.Options
+		name    string
+		footage footageArgs
+		length  *string
+		videos  []string
+		options store.Options
 	)
-	if err := c.Args(&name, &width, &height, &fps, &length, &videos, &options.DropLabels); err != nil {
+	if err := c.Args(&name, &footage.width, &footage.height, &footage.fps, &length, &videos, &options.DropLabels); err != nil {
 		return err
 	}
-	if length != nil {
-		options.Segment = *length
+	info, err := footage.info()
+	if err != nil {
+		return err
 	}
-	switch {
-	case (width == nil) != (height == nil):
-		return fault.New(fault.BadValue, "a frame size needs both width and height")
-	case width != nil && (*width < 1 || *height < 1):
-		return fault.New(fault.BadValue, "invalid frame size %dx%d", *width, *height)
-	case fps != nil && !(*fps > 0):
-		return fault.New(fault.BadValue, "invalid frame rate %v", *fps)
-	case width == nil && fps == nil && options.Segment == "":
+	if options.Segment = orZero(length); info.Width == 0 && info.FPS == 0 && options.Segment == "" {
 		return fault.New(fault.BadValue, "nothing to set").WithHint("give a size, a frame rate or a segment length")
 	}
 	summary, err := rewrite(c, name, videos, options, func(v *tracks.Video) error {
-		if width != nil {
-			v.Width, v.Height = *width, *height
-		}
-		if fps != nil {
-			v.FPS = *fps
-		}
+		v.Width, v.Height, v.FPS = cmp.Or(info.Width, v.Width), cmp.Or(info.Height, v.Height), cmp.Or(info.FPS, v.FPS)
 		return nil
 	})
 	if err != nil {
@@ -82,5 +72,6 @@ func dropDataset(c *backend.Call) error {
 		}
 	}
 	memory.forget(name)
+	trimCache(c)
 	return nil
 }

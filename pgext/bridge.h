@@ -24,7 +24,6 @@ typedef struct
 	bool		cache;
 	bool		read_only;
 	bool		standby;
-	bool		read_committed;
 	bool		serializable;
 } Settings;
 

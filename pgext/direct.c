@@ -1,6 +1,7 @@
 /* Functions that run for each row, and so call Go directly, with no goroutine. */
 #include "equivocal.h"
 
+#include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/memutils.h"
 #include "utils/rel.h"
@@ -13,6 +14,82 @@ raise_failure(void)
 
 	go_library()->failure((Bytes) {error.data, size});
 	report(&error, ERROR);
+}
+
+static Bytes
+bytes_of(struct varlena *value)
+{
+	return (Bytes) {VARDATA_ANY(value), VARSIZE_ANY_EXHDR(value)};
+}
+
+/* A bound query, parsed once for as long as a call site keeps giving it. */
+typedef struct
+{
+	MemoryContextCallback on_reset;
+	uintptr_t	handle;
+	StringInfoData bound;
+} Matcher;
+
+static void
+release_matcher(void *argument)
+{
+	Matcher    *matcher = argument;
+
+	if (matcher->handle)
+		go_library()->release(matcher->handle);
+	matcher->handle = 0;
+}
+
+static uintptr_t
+matcher_for(FmgrInfo *site, Bytes bound)
+{
+	Matcher    *matcher = site->fn_extra;
+
+	if (!matcher)
+	{
+		matcher = site->fn_extra = MemoryContextAllocZero(site->fn_mcxt, sizeof(Matcher));
+		matcher->bound = (StringInfoData) {.data = MemoryContextAlloc(site->fn_mcxt, 64), .maxlen = 64};
+		matcher->on_reset = (MemoryContextCallback) {.func = release_matcher, .arg = matcher};
+		MemoryContextRegisterResetCallback(site->fn_mcxt, &matcher->on_reset);
+	}
+	if (!matcher->handle || matcher->bound.len != bound.size || memcmp(matcher->bound.data, bound.data, bound.size) != 0)
+	{
+		release_matcher(matcher);
+		resetStringInfo(&matcher->bound);
+		appendBinaryStringInfo(&matcher->bound, bound.data, bound.size);
+		if (go_library()->bind(bound, &matcher->handle) == OutcomeFailed)
+			raise_failure();
+	}
+	return matcher->handle;
+}
+
+PG_FUNCTION_INFO_V1(equivocal_segment_match);
+Datum
+equivocal_segment_match(PG_FUNCTION_ARGS)
+{
+	static volatile sig_atomic_t never;
+	uintptr_t	matcher = matcher_for(fcinfo->flinfo, bytes_of(PG_GETARG_TEXT_PP(2)));
+	Bytes		scene = bytes_of(PG_GETARG_BYTEA_PP(0));
+	Bytes		boxes = {0};
+	Interrupts	interrupts = {&QueryCancelPending, &ProcDiePending};
+
+	for (;;)
+	{
+		int			outcome = go_library()->holds(matcher, scene, boxes, interrupts);
+
+		if (outcome == OutcomeNeedsBoxes && !boxes.data)
+			boxes = bytes_of(PG_GETARG_BYTEA_PP(1));
+		else if (outcome == OutcomeInterrupted)
+		{
+			CHECK_FOR_INTERRUPTS();
+			/* Interrupts are being held off, so this row has to be finished. */
+			interrupts = (Interrupts) {&never, &never};
+		}
+		else if (outcome == OutcomeYes || outcome == OutcomeNo)
+			PG_RETURN_BOOL(outcome == OutcomeYes);
+		else
+			raise_failure();
+	}
 }
 
 /* The aggregate only gathers frames here; Go sees them once, at the end. */

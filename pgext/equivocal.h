@@ -22,8 +22,8 @@ typedef struct
 	void		(*reply) (uintptr_t call, Bytes);
 	void		(*end) (uintptr_t call);
 	int64_t		(*failure) (Bytes into);
-	int			(*bind) (Bytes bound, Interrupts, uintptr_t *matcher);
-	int			(*holds) (uintptr_t matcher, Bytes scene, Bytes boxes);
+	int			(*bind) (Bytes bound, uintptr_t *matcher);
+	int			(*holds) (uintptr_t matcher, Bytes scene, Bytes boxes, Interrupts);
 	void		(*release) (uintptr_t matcher);
 	int			(*window) (int64_t *frames, int64_t count, int64_t min_frames, int64_t *end);
 } Library;

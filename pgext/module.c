@@ -40,7 +40,6 @@ current_settings(void)
 		.cache = cache,
 		.read_only = XactReadOnly || IsInParallelMode(),
 		.standby = RecoveryInProgress(),
-		.read_committed = !IsolationUsesXactSnapshot(),
 		.serializable = IsolationIsSerializable(),
 	};
 }
@@ -105,6 +104,9 @@ go_library(void)
 			.reply = symbol(handle, "equivocalReply"),
 			.end = symbol(handle, "equivocalEnd"),
 			.failure = symbol(handle, "equivocalFailure"),
+			.bind = symbol(handle, "equivocalBind"),
+			.holds = symbol(handle, "equivocalHolds"),
+			.release = symbol(handle, "equivocalRelease"),
 			.window = symbol(handle, "equivocalWindow"),
 		};
 		library.configure(current_settings());

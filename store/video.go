@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"equivocal/predicate"
 	"equivocal/segment"
 	"equivocal/tracks"
 )
@@ -33,17 +34,16 @@ type Video struct {
 	Footage    string            `json:"footage,omitzero"`
 	Metadata   map[string]string `json:"metadata"`
 
-	First         *int32 `json:"first_frame"` // nil, like Last, for a video with no boxes
-	Last          *int32 `json:"last_frame"`
-	Objects       int    `json:"object_count"`
-	Boxes         int    `json:"box_count"`
-	SegmentCount  int    `json:"segment_count"`
-	SegmentLength string `json:"segment_length"`
-	SegmentFrames int    `json:"segment_frames"`
-	Growing       bool   `json:"growing"`
-	HasGround     bool   `json:"has_ground"`
-	HasEgo        bool   `json:"has_ego"`
-	Facts         Facts  `json:"facts"`
+	First         *int32         `json:"first_frame"` // nil, like Last, for a video with no boxes
+	Last          *int32         `json:"last_frame"`
+	Objects       int            `json:"object_count"`
+	Boxes         int            `json:"box_count"`
+	SegmentCount  int            `json:"segment_count"`
+	SegmentLength string         `json:"segment_length"`
+	SegmentFrames int            `json:"segment_frames"`
+	Growing       bool           `json:"growing"`
+	Offers        predicate.Need `json:"offers"`
+	Facts         Facts          `json:"facts"`
 
 	Segments []string `json:"segments"` // names, for put_videos only
 }
@@ -82,17 +82,16 @@ func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (Video
 		Name: v.Name, FPS: v.FPS, Width: v.Width, Height: v.Height, Camera: v.Camera, Moving: v.Moving,
 		Start: v.Start, TimeZone: zoneName(v.Start), StartFrame: v.StartFrame, Footage: v.Footage, Metadata: v.Metadata,
 		Objects: len(v.Objects), Boxes: v.Boxes(), SegmentCount: len(segments), SegmentLength: rule.String(),
-		Growing: rule.Growing, HasEgo: v.Ego != nil, Facts: factsOf(v), Segments: make([]string, len(segments)),
+		Growing: rule.Growing, Offers: predicate.Everything, Facts: factsOf(v), Segments: make([]string, len(segments)),
 	}
 	if row.Metadata == nil {
 		row.Metadata = map[string]string{}
 	}
-	row.HasGround = row.Facts[Number][tracks.GroundX] != nil
 	if span, ok := v.Span(); ok {
 		row.First, row.Last = &span.First, &span.Last
 	}
 	for i, s := range segments {
-		row.Segments[i] = s.Name
+		row.Segments[i], row.Offers = s.Name, row.Offers&s.Has
 	}
 	var err error
 	if len(segments) > 0 && segments[0].Name != v.Name {

@@ -30,7 +30,6 @@ func settings(s C.Settings) backend.Settings {
 		Cache:            bool(s.cache),
 		ReadOnly:         bool(s.read_only),
 		Standby:          bool(s.standby),
-		ReadCommitted:    bool(s.read_committed),
 		Serializable:     bool(s.serializable),
 	}
 }

@@ -4,11 +4,16 @@ package main
 import "C"
 
 import (
+	"errors"
+	"runtime/cgo"
+	"sync/atomic"
 	"unsafe"
 
 	"equivocal/backend"
 	"equivocal/engine"
+	"equivocal/match"
 	"equivocal/parallel"
+	"equivocal/scene"
 )
 
 // failure describes the error of the last direct call that failed.
@@ -22,6 +27,10 @@ func direct(work func() (bool, error)) C.int {
 		return err
 	})
 	switch {
+	case errors.Is(err, match.ErrStopped):
+		return C.OutcomeInterrupted
+	case errors.Is(err, scene.ErrBoxesNeeded):
+		return C.OutcomeNeedsBoxes
 	case err != nil:
 		failure = backend.AppendError(nil, err)
 		return C.OutcomeFailed
@@ -36,6 +45,35 @@ func equivocalFailure(into C.Bytes) C.int64_t {
 	copy(borrow(into), failure)
 	return C.int64_t(len(failure))
 }
+
+// interrupts are those of the direct call in hand.
+var interrupts C.Interrupts
+
+func interrupted() bool {
+	return atomic.LoadInt32((*int32)(interrupts.cancel)) != 0 || atomic.LoadInt32((*int32)(interrupts.terminate)) != 0
+}
+
+//export equivocalBind
+func equivocalBind(text C.Bytes, matcher *C.uintptr_t) C.int {
+	return direct(func() (bool, error) {
+		bound, err := match.ParseBound(string(borrow(text)))
+		if err == nil {
+			*matcher = C.uintptr_t(cgo.NewHandle(engine.NewRowMatcher(bound, interrupted)))
+		}
+		return true, err
+	})
+}
+
+//export equivocalHolds
+func equivocalHolds(matcher C.uintptr_t, packed, boxes C.Bytes, flags C.Interrupts) C.int {
+	interrupts = flags
+	return direct(func() (bool, error) {
+		return cgo.Handle(matcher).Value().(*engine.RowMatcher).Holds(borrow(packed), borrow(boxes))
+	})
+}
+
+//export equivocalRelease
+func equivocalRelease(matcher C.uintptr_t) { cgo.Handle(matcher).Delete() }
 
 //export equivocalWindow
 func equivocalWindow(frames *C.int64_t, count, minFrames C.int64_t, end *C.int64_t) C.int {

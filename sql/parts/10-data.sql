@@ -28,8 +28,7 @@ CREATE TABLE equivocal.videos (
     segment_length text NOT NULL,
     segment_frames integer NOT NULL,
     growing        boolean NOT NULL DEFAULT false,
-    has_ground     boolean NOT NULL DEFAULT false,
-    has_ego        boolean NOT NULL DEFAULT false,
+    offers         integer NOT NULL,
     imported_at    timestamptz NOT NULL,
     facts          jsonb NOT NULL,
     PRIMARY KEY (dataset, video)
@@ -39,6 +38,7 @@ COMMENT ON TABLE equivocal.videos IS 'one row for each video; deleting it delete
 COMMENT ON COLUMN equivocal.videos.fps IS 'also packed in the segments, as are width, height and moving: change them with set_dataset';
 COMMENT ON COLUMN equivocal.videos.start_time IS 'the time of the frame numbered start_frame';
 COMMENT ON COLUMN equivocal.videos.segment_frames IS 'frames in each segment; 0 when the video is one segment';
+COMMENT ON COLUMN equivocal.videos.offers IS 'what predicates may need of it, such as a size or metres: the bits of Go''s predicate.Need';
 COMMENT ON COLUMN equivocal.videos.facts IS 'its share of the table facts, as {kind: {name: {value: count}}}';
 
 -- No unique key and no foreign key, so that the table can be partitioned over foreign servers.

@@ -23,3 +23,12 @@ COMMENT ON FUNCTION equivocal.set_dataset IS 'changes the frame size, frame rate
 CREATE FUNCTION equivocal.drop_dataset(dataset text, drop_labels boolean DEFAULT false) RETURNS void
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.drop_dataset IS 'deletes a dataset and all that belongs to it; one with labels only if told to';
+
+CREATE FUNCTION equivocal.check_dataset(dataset text) RETURNS void
+AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE;
+COMMENT ON FUNCTION equivocal.check_dataset IS 'refuses the name of a dataset that does not exist, naming those that do';
+
+CREATE FUNCTION equivocal.predicates(dataset text)
+RETURNS TABLE (predicate text, topic text, true_when text, thresholds text, available boolean, lacks text)
+AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE ROWS 60;
+COMMENT ON FUNCTION equivocal.predicates IS 'what can be asked of a dataset, and what it lacks for the rest';

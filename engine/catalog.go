@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"strconv"
+
+	"equivocal/predicate"
+	"equivocal/store"
+)
+
+// catalog returns what the dataset offers to queries. It is shared between calls, and never changed.
+func (d *dataset) catalog() (*predicate.Catalog, error) {
+	if catalog, ok := kept[*predicate.Catalog](d, "catalog"); ok {
+		return catalog, nil
+	}
+	catalog := &predicate.Catalog{
+		Dataset: d.name, Attributes: map[string][]string{}, Relationships: map[string]int{}, Defined: map[string]int{},
+	}
+	bytes, err := d.readFacts(catalog)
+	if err == nil {
+		err = d.readOffers(catalog)
+	}
+	if err != nil {
+		return nil, err
+	}
+	keep(d, "catalog", catalog, bytes)
+	return catalog, nil
+}
+
+func (d *dataset) readFacts(catalog *predicate.Catalog) (bytes int64, err error) {
+	const overhead = 32 // of a string in a slice
+	for row, err := range d.call.Query(`select case kind when $2 then $3 else kind end, name, value from equivocal.facts
+		where dataset = $1 group by 1, 2, 3 order by sum(count) desc, name, value`, d.name, store.State, store.Property) {
+		if err != nil {
+			return 0, err
+		}
+		name, value := string(row.Values[1]), string(row.Values[2])
+		bytes += int64(len(value) + overhead)
+		switch string(row.Values[0]) {
+		case store.Property:
+			catalog.Attributes[name] = append(catalog.Attributes[name], value)
+		case store.Number:
+			catalog.Numbers = append(catalog.Numbers, name)
+		case store.Relationship:
+			err = noteArity(catalog.Relationships, name, value)
+		case store.Defined:
+			err = noteArity(catalog.Defined, name, value)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	return bytes, nil
+}
+
+// noteArity keeps the first number of objects that it is given for a name, which is the commonest.
+func noteArity(arities map[string]int, name, objects string) (err error) {
+	if arities[name] == 0 {
+		arities[name], err = strconv.Atoi(objects)
+	}
+	return err
+}
+
+// readOffers notes one video of each kind.
+func (d *dataset) readOffers(catalog *predicate.Catalog) error {
+	for row, err := range d.call.Query(`select min(video), offers from equivocal.videos
+		where dataset = $1 and segment_count > 0 group by offers order by 1`, d.name) {
+		var video string
+		var offers predicate.Need
+		if err == nil {
+			err = row.Scan(&video, &offers)
+		}
+		if err != nil {
+			return err
+		}
+		catalog.Note(video, offers)
+	}
+	return nil
+}

@@ -1,0 +1,192 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"equivocal/backend"
+	"equivocal/match"
+	"equivocal/parallel"
+	"equivocal/query"
+	"equivocal/scene"
+)
+
+func init() {
+	backend.Register("find_segments", findSegments)
+	backend.Register("find", find)
+}
+
+// A thread takes this many segments at a time.
+const segmentsPerTurn = 256
+
+// finder is a query bound to the dataset that it is asked of.
+type finder struct {
+	*dataset
+	bound    *match.Bound
+	want     selection
+	matchers []*match.Matcher // one for each thread, made when it first works
+}
+
+// bind parses a query and checks it against the dataset.
+func (d *dataset) bind(text string) (*match.Bound, error) {
+	q, err := query.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	catalog, err := d.catalog()
+	if err != nil {
+		return nil, err
+	}
+	return match.Bind(q, catalog)
+}
+
+// finder prepares to match a bound query in some videos, or in all if videos is nil.
+func (d *dataset) finder(bound *match.Bound, videos []string) *finder {
+	threads := min(d.call.Threads, d.call.WorkersPerGather+1)
+	return &finder{d, bound, selection{videos: videos, boxes: bound.NeedsBoxes()}, make([]*match.Matcher, threads)}
+}
+
+// finderFromArgs reads the arguments dataset, query and videos.
+func finderFromArgs(c *backend.Call) (*finder, error) {
+	var name, text string
+	var videos []string
+	if err := c.Args(&name, &text, &videos); err != nil {
+		return nil, err
+	}
+	d, err := openDataset(c, name)
+	if err != nil {
+		return nil, err
+	}
+	bound, err := d.bind(text)
+	if err != nil {
+		return nil, err
+	}
+	return d.finder(bound, videos), d.checkVideos(videos)
+}
+
+// question is the finder's key in the result cache.
+func (f *finder) question(function string) string {
+	return fmt.Sprintf("%s %#v %s", function, f.want.videos, f.bound)
+}
+
+// each shares n pieces of work among the threads.
+func (f *finder) each(n int, work func(m *match.Matcher, piece int) error) error {
+	ctx := f.call.Context()
+	return parallel.Each(ctx, len(f.matchers), n, func(thread, piece int) error {
+		if f.matchers[thread] == nil {
+			f.matchers[thread] = f.bound.Matcher(func() bool { return ctx.Err() != nil })
+		}
+		return work(f.matchers[thread], piece)
+	})
+}
+
+// segments visits the segments that hold the event, in order.
+func (f *finder) segments(visit func(*stored) error) error {
+	for batch, err := range f.scan(f.want) {
+		if err != nil {
+			return err
+		}
+		holds := make([]bool, len(batch))
+		turn := min(segmentsPerTurn, 1+len(batch)/(8*len(f.matchers))) // a few crowded segments are worth sharing too
+		err = f.each((len(batch)+turn-1)/turn, func(m *match.Matcher, piece int) (err error) {
+			for i := piece * turn; i < min((piece+1)*turn, len(batch)) && err == nil; i++ {
+				holds[i], err = m.Holds(&batch[i].scene)
+			}
+			return err
+		})
+		for i := 0; i < len(batch) && err == nil; i++ {
+			if holds[i] {
+				err = visit(&batch[i])
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// videoEvents is the events of one video, with the segments in which they were found.
+type videoEvents struct {
+	video    string
+	segments []*scene.Segment
+	events   []match.Event
+}
+
+// events visits the videos that have events, in order.
+func (f *finder) events(visit func(videoEvents) error) error {
+	const videosAtOnce = 4096
+	var total atomic.Int64
+	want := f.want
+	want.wholeVideos = true
+	for batch, err := range f.scan(want) {
+		if err != nil {
+			return err
+		}
+		for videos := range slices.Chunk(byVideo(batch), videosAtOnce) {
+			found := make([][]match.Event, len(videos))
+			err := f.each(len(videos), func(m *match.Matcher, i int) (err error) {
+				if found[i], err = m.Events(videos[i]); len(found[i]) > 0 && total.Add(int64(len(found[i]))) > match.MaxEvents {
+					return match.TooManyEvents()
+				}
+				return err
+			})
+			for i := 0; i < len(videos) && err == nil; i++ {
+				if len(found[i]) > 0 {
+					err = visit(videoEvents{batch[0].video, videos[i], found[i]})
+				}
+				batch = batch[len(videos[i]):]
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func findSegments(c *backend.Call) error {
+	f, err := finderFromArgs(c)
+	if err != nil {
+		return err
+	}
+	return f.cached(f.question("find_segments"), func() error {
+		return f.segments(func(s *stored) error { return c.Return(s.name) })
+	})
+}
+
+func find(c *backend.Call) error {
+	f, err := finderFromArgs(c)
+	if err != nil {
+		return err
+	}
+	return f.cached(f.question("find"), func() error {
+		return f.events(func(found videoEvents) error {
+			for _, e := range found.events {
+				if err := c.Return(found.video, e.First, e.Last, objectsOf(f.bound, e), stepsOf(e)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	})
+}
+
+// objectsOf is an event's column objects: {variable: id}.
+func objectsOf(bound *match.Bound, e match.Event) map[string]string {
+	objects := make(map[string]string, len(e.Objects))
+	for i, variable := range bound.Variables() {
+		objects[variable] = e.Objects[i]
+	}
+	return objects
+}
+
+// stepsOf is an event's column steps: [first, last] for each.
+func stepsOf(e match.Event) [][2]int32 {
+	steps := make([][2]int32, len(e.Steps))
+	for i, run := range e.Steps {
+		steps[i] = [2]int32{run.First, run.Last}
+	}
+	return steps
+}

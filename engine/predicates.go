@@ -1,0 +1,26 @@
+package engine
+
+import "equivocal/backend"
+
+func init() { backend.Register("predicates", predicates) }
+
+func predicates(c *backend.Call) error {
+	var name string
+	if err := c.Args(&name); err != nil {
+		return err
+	}
+	d, err := openDataset(c, name)
+	if err != nil {
+		return err
+	}
+	catalog, err := d.catalog()
+	if err != nil {
+		return err
+	}
+	for _, o := range catalog.Offers() {
+		if err := c.Return(o.Usage, string(o.Topic), o.Doc, orNull(o.Thresholds), o.Lacks == "", orNull(o.Lacks)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

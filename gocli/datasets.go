@@ -1,0 +1,68 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/client"
+)
+
+func init() { register(datasetsCommand) }
+
+func datasetsCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "datasets",
+		Short: "List the datasets",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			db, err := a.connect(command.Context())
+			if err != nil {
+				return err
+			}
+			datasets, err := db.Datasets(command.Context())
+			if err != nil {
+				return err
+			}
+			if len(datasets) == 0 && a.showsTables() {
+				a.note("there are no datasets yet; add one with: equivocal import DATASET PATH")
+				return nil
+			}
+			return a.print(datasetResults(datasets...))
+		},
+	}
+}
+
+func datasetResults(datasets ...client.Dataset) *results {
+	r := newResults("dataset", "videos", "segments", "objects", "boxes", "duration", "fps", "size", "segment_length", "labels")
+	for _, d := range datasets {
+		var duration cell
+		if d.Seconds != nil {
+			shown := time.Duration(*d.Seconds * float64(time.Second)).Round(time.Second)
+			duration = floatCell(*d.Seconds, 0).shownAs(shown.String())
+		}
+		r.add(textCell(d.Name), intCell(d.Videos), intCell(d.Segments), intCell(d.Objects), intCell(d.Boxes), duration,
+			variousCell(d.FrameRates, d.WithoutRate), variousCell(d.FrameSizes, d.WithoutSize),
+			textCell(cmp.Or(d.SegmentLength, "default")), intCell(d.Labels))
+	}
+	return r
+}
+
+// variousCell holds the different values that videos have. A table shows the first few.
+func variousCell[T float64 | string](values []T, unknown int) cell {
+	const mostShown = 3
+	var shown []string
+	for _, value := range values[:min(len(values), mostShown)] {
+		shown = append(shown, fmt.Sprint(value))
+	}
+	if len(values) > mostShown {
+		shown = append(shown, "...")
+	}
+	if unknown > 0 {
+		shown = append(shown, "unknown")
+	}
+	return jsonCell(values).shownAs(strings.Join(shown, ", "))
+}

@@ -1,0 +1,26 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func init() { register(dropCommand) }
+
+func dropCommand(a *app) *cobra.Command {
+	var dropLabels bool
+	command := &cobra.Command{
+		Use:   "drop DATASET",
+		Short: "Delete a dataset and all that belongs to it",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			db, err := a.connect(command.Context())
+			if err == nil {
+				err = db.Drop(command.Context(), args[0], dropLabels)
+			}
+			if err == nil {
+				a.note("dropped dataset %q", args[0])
+			}
+			return err
+		},
+	}
+	command.Flags().BoolVar(&dropLabels, "drop-labels", false, "delete it even if it has labels")
+	return command
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"equivocal/client"
+	"equivocal/fault"
+)
+
+func init() { register(setCommand) }
+
+func setCommand(a *app) *cobra.Command {
+	var size frameSize
+	var changes client.Changes
+	command := &cobra.Command{
+		Use:     "set DATASET",
+		Short:   "Set the frame size, frame rate or segment length of a dataset's videos",
+		Example: "  equivocal set kitti --size 1242x375\n  equivocal set street --fps 25 --video north",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if command.Flags().Changed("fps") && changes.FPS == 0 {
+				return fault.New(fault.BadValue, "invalid frame rate 0")
+			}
+			db, err := a.connect(command.Context())
+			if err != nil {
+				return err
+			}
+			changes.Width, changes.Height = size.width, size.height
+			changed, err := db.Set(command.Context(), args[0], changes)
+			if err != nil {
+				return err
+			}
+			a.note("changed %s, now in %s", counted(changed.Videos, "video"), counted(changed.Segments, "segment"))
+			if changed.LabelsDropped > 0 {
+				a.note("dropped %s", counted(changed.LabelsDropped, "label"))
+			}
+			return nil
+		},
+	}
+	flags := command.Flags()
+	flags.Var(&size, "size", "frame size in pixels")
+	flags.Float64Var(&changes.FPS, "fps", 0, "frame `RATE`, per second")
+	flags.StringVar(&changes.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole")
+	flags.StringArrayVar(&changes.Videos, "video", nil, "change only the video with this `NAME`; may be repeated")
+	flags.BoolVar(&changes.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")
+	command.MarkFlagsOneRequired("size", "fps", "segment")
+	return command
+}

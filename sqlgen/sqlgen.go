@@ -1,0 +1,39 @@
+// Package sqlgen writes a query as SQL that returns the segments which hold its event.
+//
+// Compact calls the matcher on each packed segment. Relational and OverTable
+// join one row per box, as the EQUI-VOCAL paper does, and share nothing with the
+// matcher but the definitions of the predicates; that makes them its independent check.
+package sqlgen
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Compact returns the SQL for a bound query, as match.Bound.String gives it.
+func Compact(dataset, bound string) string {
+	return fmt.Sprintf("SELECT segment FROM equivocal.segments\nWHERE dataset = %s\n  AND equivocal.segment_match(scene, boxes, %s)",
+		Literal(dataset), Literal(bound))
+}
+
+// Literal quotes text so that it reads the same whatever standard_conforming_strings is.
+func Literal(text string) string {
+	quoted := "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	if strings.Contains(text, `\`) {
+		return "E" + strings.ReplaceAll(quoted, `\`, `\\`)
+	}
+	return quoted
+}
+
+// Identifier quotes a name.
+func Identifier(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+func literals(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = Literal(text)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func indent(sql string) string { return "  " + strings.ReplaceAll(sql, "\n", "\n  ") }
