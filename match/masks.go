@@ -108,11 +108,17 @@ func (s *search) visible(names slotSet) mask.Mask {
 	return all.Trim()
 }
 
-func (s *search) testMask(n *node) mask.Mask {
-	objects, key := s.chosen[egoSlot+1:][:len(n.args)], memoKey{test: n.testID} // spare slots
+// objectsOf lists the objects of which a test is asked, in the slots that no variable uses.
+func (s *search) objectsOf(n *node) []int {
+	objects := s.chosen[egoSlot+1:][:len(n.args)]
 	for i, at := range n.args {
 		objects[i] = s.chosen[at]
 	}
+	return objects
+}
+
+func (s *search) testMask(n *node) mask.Mask {
+	objects, key := s.objectsOf(n), memoKey{test: n.testID}
 	if n.test.Symmetric && objects[0] > objects[1] {
 		objects[0], objects[1] = objects[1], objects[0]
 	}

@@ -155,6 +155,11 @@ func (s *search) complete() bool {
 	if s.found != nil {
 		return s.found()
 	}
+	return s.fitsTimes()
+}
+
+// fitsTimes holds an assignment to the window and the greatest gaps, which the checks do not see.
+func (s *search) fitsTimes() bool {
 	return !s.plan.timed && s.plan.window >= s.source.frames || s.loadTimeline().earliest(0, 0)
 }
 

@@ -142,3 +142,22 @@ func (c *Catalog) Spell(call query.Condition) query.Condition {
 	}
 	return call
 }
+
+// Choices lists what the dataset offers for a predicate's next text, after those given.
+func (c *Catalog) Choices(d *Definition, given []query.Value) []string {
+	if text := d.Texts[len(given)]; text.known != nil {
+		return text.known(c, given)
+	}
+	return d.Texts[len(given)].Choices
+}
+
+// Arity returns the number of objects that a predicate takes with the given texts.
+func (c *Catalog) Arity(d *Definition, texts []query.Value) int {
+	switch d.Name {
+	case relationName:
+		return arity(c.Relationships, texts[0].Text)
+	case definedName:
+		return arity(c.Defined, texts[0].Text)
+	}
+	return d.Objects
+}

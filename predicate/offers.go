@@ -55,10 +55,7 @@ func (c *Catalog) Offers() []Offer {
 func (c *Catalog) lacks(d *Definition) string {
 	call := query.Call(d.Name, sampleObjects[:d.Objects])
 	for _, text := range d.Texts {
-		names := text.Choices
-		if text.known != nil {
-			names = text.known(c, call.Values)
-		}
+		names := c.Choices(d, call.Values)
 		if len(names) == 0 {
 			return "the dataset has no " + text.Name
 		}

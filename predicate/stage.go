@@ -75,11 +75,14 @@ func (s *Stage) Mask(t *Test, objects []int, space *mask.Arena) (mask.Mask, erro
 	if len(frames.Words) == 0 {
 		return frames, nil
 	}
-	return frames, s.Measure(t, objects, func(first int, values []float64) {
-		if first>>6 >= frames.Lo && (first+len(values)-1)>>6 < frames.Hi() { // unless the boxes contradict the scene
-			compare(frames.Words, first-frames.Lo<<6, values, t.sign, t.limit)
-		}
-	})
+	return frames, s.Measure(t, objects, func(first int, values []float64) { t.Mark(frames, first, values) })
+}
+
+// Mark adds to a mask the frames, counted from first, whose values of the measure pass the test.
+func (t *Test) Mark(frames mask.Mask, first int, values []float64) {
+	if first>>6 >= frames.Lo && (first+len(values)-1)>>6 < frames.Hi() { // unless the boxes contradict the scene
+		compare(frames.Words, first-frames.Lo<<6, values, t.sign, t.limit)
+	}
 }
 
 // compare sets a bit, counting from at, for each value that passes.
