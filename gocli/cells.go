@@ -102,7 +102,7 @@ func printable(text string) string {
 
 // printableLines is printable for text that may have several lines.
 func printableLines(text string) string {
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(strings.ReplaceAll(text, "\t", "  "), "\n")
 	for i, line := range lines {
 		lines[i] = printable(line)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"equivocal/client"
 	"equivocal/fault"
 	"equivocal/server"
 )
@@ -107,7 +108,7 @@ func (a *app) installFiles(ctx context.Context, pgConfig string) error {
 }
 
 func (a *app) createExtension(ctx context.Context, url string) error {
-	installed, err := server.CreateExtension(ctx, url)
+	installed, err := client.Install(ctx, url)
 	if err == nil {
 		a.note("the database has equivocal %s", installed)
 	}

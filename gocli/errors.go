@@ -52,7 +52,7 @@ func pointAt(source string, position int) string {
 }
 
 func (a *app) printMisuse(command *cobra.Command, err error) {
-	a.note("error: %s", strings.TrimSpace(strings.ReplaceAll(err.Error(), "\t", "  ")))
+	a.note("error: %s", strings.TrimSpace(err.Error()))
 	if command.Runnable() {
 		a.note("usage: %s", command.UseLine())
 	}

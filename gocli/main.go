@@ -87,5 +87,6 @@ a private one in EQUIVOCAL_HOME and leaves it running for the next command.`,
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
+	a.completeDatasets(root)
 	return root
 }

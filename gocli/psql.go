@@ -1,6 +1,7 @@
 package main
 
 import (
+	neturl "net/url"
 	"os"
 	"os/exec"
 	"strings"
@@ -41,9 +42,23 @@ func psqlCommand(a *app) *cobra.Command {
 			if err := os.Setenv("PGOPTIONS", `-c search_path="$user",public,equivocal `+os.Getenv("PGOPTIONS")); err != nil {
 				return err
 			}
+			if url, err = hidePassword(url); err != nil {
+				return err
+			}
 			return syscall.Exec(psql, append([]string{"psql", "--dbname", url}, args...), os.Environ())
 		},
 	}
+}
+
+// hidePassword moves a URL's password to the environment, because other users can read psql's arguments.
+func hidePassword(database string) (string, error) {
+	if parsed, err := neturl.Parse(database); err == nil {
+		if password, ok := parsed.User.Password(); ok {
+			parsed.User = neturl.User(parsed.User.Username())
+			return parsed.String(), os.Setenv("PGPASSWORD", password)
+		}
+	}
+	return database, nil
 }
 
 // takeDatabaseFlag reads --db and returns the other arguments, which are psql's.

@@ -9,9 +9,12 @@ trap 'rm -rf "$work"' EXIT
 rm -rf dist
 mkdir dist
 
+copy_manual() { find . -maxdepth 1 \( -name '*.md' -o -name docs \) -exec cp -R -t "$1" {} +; }
+
 name=equivocal-$version-pg$pg_major-linux-$(uname -m)
 make -s install-cli DESTDIR= PREFIX="$work/$name"
-cp -R LICENSE ./*.md docs "$work/$name"
+cp LICENSE "$work/$name"
+copy_manual "$work/$name"
 tar -C "$work" --owner=0 --group=0 -czf "dist/$name.tar.gz" "$name"
 
 if ! command -v dpkg-deb > /dev/null; then
@@ -26,7 +29,7 @@ for copy in "$tree"/usr/lib/equivocal/*; do
 done
 mv "$tree/usr/share/zsh/site-functions" "$tree/usr/share/zsh/vendor-completions"
 install -D -m 644 LICENSE "$tree/usr/share/doc/equivocal/copyright"
-cp -R ./*.md docs "$tree/usr/share/doc/equivocal"
+copy_manual "$tree/usr/share/doc/equivocal"
 architecture=$(dpkg --print-architecture)
 mkdir "$tree/DEBIAN"
 cat > "$tree/DEBIAN/control" <<CONTROL

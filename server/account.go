@@ -78,8 +78,8 @@ func ownerOf(info os.FileInfo) int {
 	return -1
 }
 
-// makeHome creates the home if it is missing, and checks that the server can run there.
-func (a account) makeHome(ctx context.Context, home string) error {
+// makeHome creates the home if it is missing.
+func (a account) makeHome(home string) error {
 	const otherHome = "set EQUIVOCAL_HOME to another folder"
 	if strings.ContainsAny(home, ":\n\r") {
 		return fault.New(fault.BadValue, "PostgreSQL cannot load libraries from %q: it has a colon or a line break", home).WithHint(otherHome)
@@ -99,18 +99,9 @@ func (a account) makeHome(ctx context.Context, home string) error {
 	} else if ownerOf(info) != os.Geteuid() {
 		return fault.New(fault.Denied, "%s belongs to another user", home).WithHint("run this as that user, or " + otherHome)
 	}
-	if !a.borrowed {
-		return nil
-	}
 	// A folder that already holds the user's files is never opened up.
-	if entries, err := os.ReadDir(home); err == nil && len(entries) == 0 {
-		if err := os.Chmod(home, 0o711); err != nil {
-			return err
-		}
-	}
-	if a.command(ctx, "test", "-x", home).Run() != nil {
-		return fault.New(fault.Denied, `for root the server runs as "postgres", who cannot enter %s`, home).
-			WithHint("set EQUIVOCAL_HOME to a folder that it can reach, such as %s", rootHome)
+	if entries, err := os.ReadDir(home); err == nil && len(entries) == 0 && a.borrowed {
+		return os.Chmod(home, 0o711)
 	}
 	return nil
 }

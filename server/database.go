@@ -14,6 +14,9 @@ const (
 	draftDatabase    = Database + "_draft"
 	asideDatabase    = Database + "_reloading"
 	previousDatabase = Database + "_previous"
+
+	createExtension  = "CREATE EXTENSION IF NOT EXISTS equivocal CASCADE"
+	installedVersion = "SELECT extversion FROM pg_extension WHERE extname = 'equivocal'"
 )
 
 // prepareDatabase makes Database hold the extension as its scripts now define
@@ -39,7 +42,7 @@ func (s startup) prepareDatabase(ctx context.Context) error {
 	if madeBy == "" {
 		return s.createDatabase(ctx, record)
 	}
-	versions, err := s.sql(ctx, Database, createExtension, installedVersion, updateExtension, installedVersion)
+	versions, err := s.sql(ctx, Database, createExtension, installedVersion, "ALTER EXTENSION equivocal UPDATE", installedVersion)
 	if err != nil {
 		return err
 	}
@@ -111,15 +114,15 @@ func (s startup) putBack(ctx context.Context) error {
 func (s startup) copyData(ctx context.Context) error {
 	folder := s.path(".dump")
 	defer os.RemoveAll(folder)
-	if err := errors.Join(os.RemoveAll(folder), s.owner.makePrivateFolder(folder)); err != nil {
+	if err := os.RemoveAll(folder); err != nil {
 		return err
 	}
-	_, err := output(s.owner.command(ctx, s.postgres.Program("pg_dump"),
+	_, err := output(s.clientCommand(ctx, "pg_dump",
 		"--format=directory", "--compress=0", "--no-sync", "--file", folder, s.URL(asideDatabase)))
 	if err != nil {
 		return err
 	}
-	_, err = output(s.owner.command(ctx, s.postgres.Program("pg_restore"), "--single-transaction", "--dbname", s.URL(draftDatabase), folder))
+	_, err = output(s.clientCommand(ctx, "pg_restore", "--single-transaction", "--dbname", s.URL(draftDatabase), folder))
 	if err != nil {
 		return err
 	}
@@ -138,5 +141,5 @@ func (s startup) sql(ctx context.Context, database string, commands ...string) (
 	for _, command := range commands {
 		args = append(args, "--command", command)
 	}
-	return output(s.owner.command(ctx, s.postgres.Program("psql"), args...))
+	return output(s.clientCommand(ctx, "psql", args...))
 }

@@ -30,7 +30,7 @@ const (
 	Database  = "equivocal"
 )
 
-// rootHome is root's default, because the server's account cannot enter /root.
+// rootHome is root's default, as the data belongs to the server's account.
 const rootHome = "/var/lib/equivocal"
 
 // Server is a private PostgreSQL, running or not.
@@ -79,7 +79,7 @@ func (s *Server) Start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := owner.makeHome(ctx, s.Home); err != nil {
+	if err := owner.makeHome(s.Home); err != nil {
 		return err
 	}
 	turn, err := s.takeTurn(ctx)
@@ -90,7 +90,11 @@ func (s *Server) Start(ctx context.Context) error {
 	if s.readyFor(stamp, owner) {
 		return nil
 	}
-	start := startup{s, postgres, owner}
+	start := startup{Server: s, postgres: postgres, owner: owner}
+	if start.handle, err = start.handleIfNeeded(ctx); err != nil {
+		return err
+	}
+	defer start.handle.Close()
 	for _, step := range []func(context.Context) error{start.createCluster, start.copyExtension, start.launch, start.prepareDatabase} {
 		if err := step(ctx); err != nil {
 			return err

@@ -20,7 +20,7 @@ func (s startup) writeSettings(ctx context.Context) error {
 		"# Written at each start. To change a setting, use ALTER SYSTEM.",
 		"listen_addresses = ''",
 		"port = " + Port,
-		"unix_socket_directories = " + quoteSetting(s.SocketFolder()),
+		"unix_socket_directories = " + quoteSetting(s.inside(s.SocketFolder())),
 		"unix_socket_permissions = 0700",
 		"timezone = 'UTC'",
 		// Replication slots feed live tables. One that is abandoned must not fill the disk.
@@ -61,13 +61,13 @@ func tuning() []string {
 // extensionSettings points the server at its own copy of the extension. Only
 // Debian's builds can be told where scripts are; others need them installed.
 func (s startup) extensionSettings(ctx context.Context) ([]string, error) {
-	known, err := output(s.owner.command(ctx, s.postgres.Program("postgres"), "--describe-config"))
+	known, err := output(s.serverCommand(ctx, "postgres", "--describe-config"))
 	if err != nil {
 		return nil, err
 	}
-	lines := []string{"dynamic_library_path = " + quoteSetting(s.ownCopy().Libraries+":$libdir")}
+	lines := []string{"dynamic_library_path = " + quoteSetting(s.inside(s.ownCopy().Libraries)+":$libdir")}
 	if strings.Contains(known, "\nextension_destdir\t") {
-		return append(lines, "extension_destdir = "+quoteSetting(s.path("extension"))), nil
+		return append(lines, "extension_destdir = "+quoteSetting(s.inside(s.path("extension")))), nil
 	}
 	if !s.Extension.sameAs(Extension{s.postgres.Libraries, s.postgres.Scripts}) {
 		return nil, fault.New(fault.NotReady, "the PostgreSQL in %s can use only extensions that are installed in it", s.postgres.Programs).

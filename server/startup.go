@@ -19,6 +19,7 @@ type startup struct {
 	*Server
 	postgres Postgres
 	owner    account
+	handle   *os.File // on the home, if the owner cannot reach it by its path
 }
 
 func (s startup) createCluster(ctx context.Context) error {
@@ -43,13 +44,13 @@ func (s startup) createCluster(ctx context.Context) error {
 		return err
 	}
 	args := []string{
-		"--pgdata", draft, "--username", Superuser, "--auth-local=trust", "--auth-host=reject",
+		"--pgdata", s.inside(draft), "--username", Superuser, "--auth-local=trust", "--auth-host=reject",
 		"--encoding=UTF8", "--locale=C", "--lc-ctype=C.UTF-8",
 	}
 	if s.Disposable {
 		args = append(args, "--no-sync")
 	}
-	if _, err := output(s.owner.command(ctx, s.postgres.Program("initdb"), args...)); err != nil {
+	if _, err := output(s.serverCommand(ctx, "initdb", args...)); err != nil {
 		return err
 	}
 	return os.Rename(draft, s.DataFolder())
@@ -142,11 +143,11 @@ func (s startup) spawn(ctx context.Context, lock *os.File) (exited <-chan error,
 		return nil, err
 	}
 	defer log.Close()
-	command := s.owner.command(context.WithoutCancel(ctx), s.postgres.Program("postgres"),
-		"-D", s.DataFolder(), "--config-file="+s.path("postgresql.conf"))
+	command := s.serverCommand(context.WithoutCancel(ctx), "postgres",
+		"-D", s.inside(s.DataFolder()), "--config-file="+s.inside(s.path("postgresql.conf")))
 	command.SysProcAttr.Setsid = true
 	command.Stdout, command.Stderr = log, log
-	command.ExtraFiles = []*os.File{lock}
+	command.ExtraFiles = append(command.ExtraFiles, lock)
 	if err := command.Start(); err != nil {
 		return nil, err
 	}

@@ -159,6 +159,7 @@ func TestSurvivesAKillOfTheFirstCommand(t *testing.T) {
 func TestRebuildsKeepTheData(t *testing.T) {
 	t.Parallel()
 	in := install(t, pgtest.CurrentUser(t), "home")
+	must(t, os.Chmod(in.Folder, 0o700)) // like /root, which the server's account cannot enter
 	const script = "equivocal--?.?.?.sql"
 	in.edit(script, func(sql string) string {
 		return sql + "\nCREATE TABLE equivocal.added (n int);\nSELECT pg_extension_config_dump('equivocal.added', '');\n"
@@ -206,8 +207,8 @@ func TestSaysWhyItCannotStart(t *testing.T) {
 	with("EQUIVOCAL_HOME=" + in.Folder + "/a:b").Fails("colon")
 	if os.Geteuid() == 0 {
 		closed := filepath.Join(in.Folder, "closed")
-		must(t, os.Mkdir(closed, 0o700))
-		with("EQUIVOCAL_HOME="+closed+"/home").Fails("cannot enter", "/var/lib/equivocal")
+		must(t, os.MkdirAll(closed+"/papers", 0o700))
+		with("EQUIVOCAL_HOME="+closed).Fails("cannot enter", "new folder")
 	}
 
 	in.expect("ALTER SYSTEM SET shared_preload_libraries = absent", "")
