@@ -1,14 +1,18 @@
 package integration
 
 import (
+	"errors"
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"equivocal/client"
+	"equivocal/fault"
 	"equivocal/integration/pgtest"
 	"equivocal/match/matchtest"
+	"equivocal/query"
 )
 
 func TestFindSeesAnEventThatACutHidesFromFindSegments(t *testing.T) {
@@ -50,5 +54,83 @@ func TestEveryFormOfAQueryAgrees(t *testing.T) {
 	}
 	if matched < rounds/4 || matched > rounds*9/10 {
 		t.Errorf("%d of %d queries matched, which proves little", matched, rounds)
+	}
+}
+
+func TestBadArgumentsAreNamed(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "street", "", passingVideo("north", 10, 5))
+	for _, c := range []struct {
+		call, code string
+		texts      []string
+	}{
+		{"find('stret', 'Car(a)')", "42704", []string{`unknown dataset "stret"`, `did you mean "street"?`}},
+		{"find_segments('other', 'Car(a)')", "42704", []string{`there are: "street"`}},
+		{"find('street', 'Car(a)', '{nort}')", "42704", []string{`unknown video "nort"`, `"north"`}},
+		{"find('street', 'Color(a, ''pink'')')", "42704", []string{`"pink"`, `"blue", "red"`}},
+		{"find('street', 'Near(a, b')", "42601", nil},
+		{"find('street', '')", "42601", nil},
+		{"find(null, 'Car(a)')", "22023", []string{"dataset must not be null"}},
+		{"find('street', null)", "22023", []string{"query must not be null"}},
+		{"find('street', 'Car(a)', '{null}')", "22023", []string{"videos"}},
+		{"query_sql('street', 'Car(a)', 'relatonal')", "42704", []string{`"relational"`}},
+		{"query_sql('street', 'Car(a), Not(Left(a))', 'relational')", "0A000", []string{"Not(", "compact"}},
+		{"query_sql('street', 'Stopped(a)', 'relational')", "0A000", []string{"Stopped", "compact"}},
+		{"query_sql('street', 'Car(a); Gap(3); Van(b)', 'relational')", "0A000", []string{"gap"}},
+		{"set_dataset('street')", "22023", []string{"nothing to set"}},
+		{"set_dataset('street', width => 5)", "22023", []string{"height"}},
+		{"set_dataset('street', fps => 'nan')", "22023", []string{"frame rate"}},
+		{"set_dataset('street', segment_length => '5')", "22023", []string{"20f"}},
+		{"set_dataset('nowhere', fps => 5)", "42704", []string{"unknown dataset"}},
+		{"drop_dataset('nowhere')", "42704", []string{"unknown dataset"}},
+	} {
+		wantRefusal(t, db, "select from equivocal."+c.call, c.code, c.texts...)
+	}
+}
+
+func TestAQueryErrorPointsAtItsPlace(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "", passingVideo("v", 10, 5))
+	const query = "Car(a), Naer(a, b)"
+	_, err := driver(t, db).Find(t.Context(), "d", query)
+	if refusal, ok := errors.AsType[*fault.Error](err); !ok || refusal.Position != 9 || refusal.Source != query {
+		t.Errorf("got %#v", err)
+	}
+	db.CLI("find", "d", query).Fails(`unknown predicate "Naer"`, "  "+query+"\n          ^\n", `did you mean "Near"?`)
+	db.Psql("select from find('d', '" + query + "')").Fails("LINE 1: " + query + "\n                ^")
+}
+
+func TestUsersTextStaysTextInGeneratedSQL(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	const dataset, color = `it's \' "d"`, "É');\n \\"
+	video := passingVideo("v", 10, 5)
+	video.Objects[0].Properties[1].Value = color
+	importVideos(t, db, dataset, "", video, passingVideo("w", 10, 5))
+	asked := query.Call("Color", []string{"a"}, query.Value{Text: strings.ToLower(color)}).String()
+	for _, conforming := range []string{"on", "off"} {
+		for _, form := range []client.Form{client.Compact, client.Relational} {
+			sql := pgtest.Value[string](db, "select equivocal.query_sql($1, $2, $3)", dataset, asked, form)
+			if got := db.Psql("set standard_conforming_strings = " + conforming + ";\n" + sql).OK(); got != "v" {
+				t.Errorf("got %q from\n%s", got, sql)
+			}
+		}
+	}
+}
+
+func TestRelationalSQLRoundsSecondsAsTheMatcherDoes(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	slow := passingVideo("slow", 10, 2)
+	slow.FPS = 5
+	importVideos(t, db, "d", "whole", passingVideo("2", 10, 2), passingVideo("3", 10, 3), slow)
+	for query, want := range map[string][]string{
+		"Duration((Car(a), Left(a)), 0.25s)":                  {"3", "slow"},
+		"Within(Duration(Left(a), 2); Right(a), 0.25s)":       {"2", "3"},
+		"Within(Duration(Left(a), 0.3s); Right(a), 1000000h)": {"3", "slow"},
+	} {
+		wantSegments(t, db, "d", query, want...)
+		sql := pgtest.Value[string](db, "select equivocal.query_sql('d', $1, 'relational')", query)
+		if got := pgtest.Column[string](db, sql+" order by 1"); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", query, got, want)
+		}
 	}
 }

@@ -16,13 +16,12 @@ func Compact(dataset, bound string) string {
 		Literal(dataset), Literal(bound))
 }
 
-// Literal quotes text so that it reads the same whatever standard_conforming_strings is.
+// Literal quotes text on one line, so that it reads the same whatever standard_conforming_strings is.
 func Literal(text string) string {
-	quoted := "'" + strings.ReplaceAll(text, "'", "''") + "'"
-	if strings.Contains(text, `\`) {
-		return "E" + strings.ReplaceAll(quoted, `\`, `\\`)
+	if strings.ContainsAny(text, "\\\n\r") {
+		return "E'" + strings.NewReplacer("'", "''", `\`, `\\`, "\n", `\n`, "\r", `\r`).Replace(text) + "'"
 	}
-	return quoted
+	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }
 
 // Identifier quotes a name.
