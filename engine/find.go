@@ -17,8 +17,10 @@ func init() {
 	backend.Register("find", find)
 }
 
-// A thread takes this many segments at a time.
-const segmentsPerTurn = 256
+const (
+	segmentsPerTurn = 256 // that a thread takes at a time
+	prefetchAhead   = 2   // segments, or videos
+)
 
 // finder is a query bound to the dataset that it is asked of.
 type finder struct {
@@ -91,6 +93,7 @@ func (f *finder) segments(visit func(*stored) error) error {
 		turn := min(segmentsPerTurn, 1+len(batch)/(8*len(f.matchers))) // a few crowded segments are worth sharing too
 		err = f.each((len(batch)+turn-1)/turn, func(m *match.Matcher, piece int) (err error) {
 			for i := piece * turn; i < min((piece+1)*turn, len(batch)) && err == nil; i++ {
+				batch[min(i+prefetchAhead, len(batch)-1)].scene.Prefetch()
 				holds[i], err = m.Holds(&batch[i].scene)
 			}
 			return err
@@ -127,6 +130,7 @@ func (f *finder) events(visit func(videoEvents) error) error {
 		for videos := range slices.Chunk(byVideo(batch), videosAtOnce) {
 			found := make([][]match.Event, len(videos))
 			err := f.each(len(videos), func(m *match.Matcher, i int) (err error) {
+				videos[min(i+prefetchAhead, len(videos)-1)][0].Prefetch()
 				if found[i], err = m.Events(videos[i]); len(found[i]) > 0 && total.Add(int64(len(found[i]))) > match.MaxEvents {
 					return match.TooManyEvents()
 				}

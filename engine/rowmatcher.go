@@ -20,5 +20,6 @@ func (m *RowMatcher) Holds(packed, boxes []byte) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	opened.Prefetch()
 	return m.matcher.Holds(opened)
 }

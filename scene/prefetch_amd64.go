@@ -1,0 +1,6 @@
+package scene
+
+import "unsafe"
+
+//go:noescape
+func prefetch(start unsafe.Pointer, bytes int)
