@@ -32,7 +32,7 @@ type node struct {
 	test   *predicate.Test
 	testID int32 // equal for equal tests
 	args   []slot
-	// table holds the node's masks in a Masked segment, if tabled.
+	// table holds the node's masks in a Masked segment, if tabled; else it is that of visibility.
 	table           scene.Standard
 	tabled, swapped bool
 

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"equivocal/mask"
 	"equivocal/predicate"
 	"equivocal/scene"
 )
@@ -12,6 +13,7 @@ type Matcher struct {
 	planned bool
 	fps     float64 // for which the plan was made
 	facts   []uint8 // the atoms that look up an attribute
+	small   small
 }
 
 // Matcher makes a matcher. Stop, which may be nil, is called now and then; when it returns true, the call in hand returns ErrStopped.
@@ -25,6 +27,9 @@ func (b *Bound) Matcher(stop func() bool) *Matcher {
 func (m *Matcher) Holds(segment *scene.Segment) (bool, error) {
 	if err := m.accept(segment); err != nil {
 		return false, err
+	}
+	if holds, known := m.holdsInSmall(segment); known {
+		return holds, nil
 	}
 	m.source.openSegment(segment)
 	m.found = nil
@@ -57,12 +62,62 @@ func (m *Matcher) usePlan() {
 	m.finishPlan()
 	m.plan.putCheapFirst()
 	clear(m.tables)
-	m.facts = m.facts[:0]
+	m.facts, m.small.usable = m.facts[:0], false
+	stored := true
 	for i, a := range m.plan.atoms {
 		if a.node != nil && a.node.test != nil && a.node.test.Attribute {
 			m.facts = append(m.facts, uint8(i))
+		} else if a.node == nil || !a.node.tabled {
+			stored = false
 		}
 	}
+	if stored {
+		m.small.prepare(m.plan.atoms, m.plan.timings, m.plan.window)
+		for i := range m.small.atoms {
+			m.small.atoms[i].table = &m.tables[i]
+		}
+	}
+}
+
+// holdsInSmall answers from the standard tables and properties alone, if it can.
+func (m *Matcher) holdsInSmall(segment *scene.Segment) (holds, known bool) {
+	if !m.small.usable || segment.Flags&scene.Masked == 0 || segment.Objects > mask.PairObjects {
+		return false, false
+	}
+	pairs, width := m.small.start[segment.Objects], mask.Width(segment.Frames)
+	narrow := func(a *smallAtom, ever mask.Pairs, swapped bool) {
+		if swapped != (a.swapped == 1) {
+			ever = ever.Swapped()
+		}
+		pairs[a.pair] &= ever
+	}
+	for _, i := range m.facts {
+		fact := segment.Fact(m.plan.atoms[i].node.test.Fact)
+		if fact == nil || !fact.Property() {
+			return false, fact == nil
+		}
+		narrow(&m.small.atoms[i], mask.WithFirst(uint8(fact.Subjects)), false)
+	}
+	for i := range m.small.atoms {
+		n := m.plan.atoms[i].node
+		if n.tabled {
+			narrow(&m.small.atoms[i], segment.Ever(n.table), n.swapped)
+		}
+		m.tables[i] = n.tableIn(segment, width)
+	}
+	holds = m.small.shortest <= segment.Frames && m.small.holds(&pairs, width)
+	return holds, !holds || m.small.decisive
+}
+
+// tableIn finds the masks of a tabled node, or of a property's subjects, in a Masked segment.
+func (n *node) tableIn(segment *scene.Segment, width int) table {
+	t := table{segment.Table(n.table), width, 0}
+	if n.swapped {
+		t.strideB = width * segment.Objects
+	} else if n.table.Paired() {
+		t.strideA, t.strideB = width*segment.Objects, width
+	}
+	return t
 }
 
 func (m *Matcher) match() bool { return m.begin() && m.useStored() && m.run() }
@@ -86,21 +141,14 @@ func (m *Matcher) useStored() bool {
 			return false
 		}
 		if m.tables[i].words = nil; masked && fact.Property() {
-			m.tables[i] = table{words: segment.Table(scene.VisibleTable), strideA: m.width}
+			m.tables[i] = a.node.tableIn(segment, m.width)
 		}
 	}
 	for i := range m.plan.atoms {
-		n, t := m.plan.atoms[i].node, &m.tables[i]
-		switch {
-		case n == nil || !n.tabled:
-		case !masked:
-			t.words = nil
-		case !n.table.Paired():
-			*t = table{segment.Table(n.table), m.width, 0}
-		case n.swapped:
-			*t = table{segment.Table(n.table), m.width, m.width * segment.Objects}
-		default:
-			*t = table{segment.Table(n.table), m.width * segment.Objects, m.width}
+		if n := m.plan.atoms[i].node; n != nil && n.tabled {
+			if m.tables[i].words = nil; masked {
+				m.tables[i] = n.tableIn(segment, m.width)
+			}
 		}
 	}
 	return true

@@ -1,6 +1,11 @@
 package match
 
-import "equivocal/query"
+import (
+	"equivocal/mask"
+	"equivocal/query"
+)
+
+const none = -1
 
 // SketchAtom is a term, said of two variables in one step. The variables that the term does not name are ignored.
 type SketchAtom struct {
@@ -18,11 +23,13 @@ type Sketch struct {
 // Sketcher matches one sketch after another against Tabled segments, without allocating. It serves one goroutine.
 type Sketcher struct {
 	search
-	terms     *Terms
-	tabulator search
-	sketch    *Sketch
-	fps       float64 // for which the plan was made, or -1
-	lookups   []uint8 // the atoms, those that rule out most first
+	terms      *Terms
+	tabulator  search
+	sketch     *Sketch
+	fps        float64 // for which the plan was made, or -1
+	finished   bool    // the plan is ready for backtracking
+	small      small
+	smallTerms []int // of its atoms
 }
 
 // Sketcher makes a sketcher. Stop is as for Bound.Matcher.
@@ -53,14 +60,11 @@ func (s *Sketcher) makePlan(fps float64) {
 			p.timings = append(p.timings, timing{least: max(1, duration.Frames(fps)), most: unlimited, mostGap: unlimited})
 		}
 	}
-	s.finishPlan()
-	s.fps, s.lookups = fps, s.lookups[:0]
-	for _, stored := range []bool{true, false} { // a stored fact may spare the making of a table
-		for i := range p.atoms {
-			if (p.atoms[i].node.cost() == 0) == stored {
-				s.lookups = append(s.lookups, uint8(i))
-			}
-		}
+	s.fps, s.finished = fps, false
+	s.small.prepare(p.atoms, p.timings, p.window)
+	s.smallTerms = s.smallTerms[:0]
+	for i := range p.atoms {
+		s.smallTerms = append(s.smallTerms, p.atoms[i].term)
 	}
 }
 
@@ -70,20 +74,55 @@ func (s *Sketcher) Holds(segment *Tabled, involved []int) (bool, error) {
 	if s.fps != segment.FPS {
 		s.makePlan(segment.FPS)
 	}
+	if s.small.usable && segment.Objects <= mask.PairObjects {
+		if holds, err := s.holdsInSmall(segment); !holds || s.small.decisive && len(involved) == 0 {
+			return holds, err
+		}
+	}
+	return s.holdsInAny(segment, involved)
+}
+
+func (s *Sketcher) holdsInSmall(segment *Tabled) (bool, error) {
+	pairs, missing := s.small.start[segment.Objects], none
+	for i, term := range s.smallTerms {
+		a, t := &s.small.atoms[i], segment.tables[term].Load()
+		if t != nil {
+			a.table = &t.table
+			pairs[a.pair] &= t.ever[a.swapped&1]
+		} else if missing == none || s.terms.nodes[term].cost() < s.terms.nodes[missing].cost() {
+			missing = term
+		}
+	}
+	if min(pairs[0], pairs[1], pairs[2]) == 0 || s.small.shortest > segment.Frames {
+		return false, nil
+	}
+	if missing == none {
+		return s.small.holds(&pairs, mask.Width(segment.Frames)), nil
+	}
+	if err := s.tabulate(segment, missing); err != nil {
+		return false, err
+	}
+	return s.holdsInSmall(segment)
+}
+
+func (s *Sketcher) holdsInAny(segment *Tabled, involved []int) (bool, error) {
+	if !s.finished {
+		s.finishPlan()
+		s.finished = true
+	}
 	s.source.openSegment(segment.Segment)
 	if !s.begin() {
 		return false, nil
 	}
-	for _, i := range s.lookups {
+	for i := range s.plan.atoms {
 		a := &s.plan.atoms[i]
-		t := segment.tables[a.term].Load()
-		if t == nil {
+		if segment.tables[a.term].Load() == nil {
 			if err := s.tabulate(segment, a.term); err != nil {
 				return false, err
 			}
-			t = segment.tables[a.term].Load()
 		}
-		if t == never || segment.Objects <= fewObjects && !(s.narrow(a.a, t.firsts, t.strideA) && s.narrow(a.b, t.seconds, t.strideB)) {
+		t := segment.tables[a.term].Load()
+		if t == never || segment.Objects <= fewObjects && (!s.narrow(a.a, t.firsts, t.strideA) || !s.narrow(a.b, t.seconds, t.strideB)) {
 			return false, nil
 		}
 		s.tables[i] = t.table

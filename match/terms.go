@@ -64,8 +64,9 @@ func (t *Terms) Tabled(segment *scene.Segment) *Tabled {
 
 // termTable has a term's mask for every object, or pair of objects, of a segment.
 type termTable struct {
-	firsts, seconds uint64 // the objects, of the first 64, for which it ever holds as a, and as b
+	ever [2]mask.Pairs // the pairs, of the first few objects, for which it ever holds; and those swapped
 	table
+	firsts, seconds uint64 // the objects, of the first 64, for which it ever holds as a, and as b
 }
 
 // never is the table of a term that holds nowhere in a segment.
@@ -108,8 +109,14 @@ func (s *Sketcher) tabulate(segment *Tabled, term int) error {
 		}
 	}
 	for i, member := range family {
-		if slices.ContainsFunc(tables[i].words, func(word uint64) bool { return word != 0 }) {
-			segment.tables[member].Store(&tables[i])
+		if t := &tables[i]; slices.ContainsFunc(t.words, func(word uint64) bool { return word != 0 }) {
+			if !n.names.has(0) {
+				t.ever[0] = mask.AllPairs
+			} else if !n.names.has(1) {
+				t.ever[0] = mask.WithFirst(uint8(t.firsts))
+			}
+			t.ever[1] = t.ever[0].Swapped()
+			segment.tables[member].Store(t)
 		} else {
 			segment.tables[member].Store(never)
 		}
@@ -145,6 +152,7 @@ func (s *Sketcher) fill(tables []termTable, family []int, a, b int) {
 		if !at(i, a, b).Empty() {
 			tables[i].firsts |= 1 << a
 			tables[i].seconds |= 1 << b
+			tables[i].ever[0] |= mask.Pair(a, b)
 		}
 	}
 }

@@ -19,6 +19,7 @@ type Segment struct {
 	Frames  int
 	facts   []Fact
 	tables  []uint64
+	ever    [Standards]uint64 // a copy, so that a scan of many segments reads memory in order
 
 	Origin        int
 	FPS           float64
@@ -66,6 +67,7 @@ func Open(scene, boxes []byte) (*Segment, error) {
 	s.text = take[byte](&r, int(h.TextBytes))
 	if h.Flags&Masked != 0 {
 		r.failed = r.failed || !Maskable(s.Objects, s.Frames)
+		copy(s.ever[:], take[uint64](&r, len(s.ever)))
 		s.tables = take[uint64](&r, tableWords(s.Objects, s.Frames))
 	}
 	if r.failed || len(r.rest) > 0 {
@@ -104,6 +106,12 @@ func (s *Segment) WithBoxes(boxes []byte) *Segment {
 	whole := *s
 	whole.boxes = boxes
 	return &whole
+}
+
+// Bytes is roughly the memory that the segment keeps.
+func (s *Segment) Bytes() int64 {
+	const record = 32 // the size of the largest
+	return int64(record*(8+len(s.objects)+len(s.facts)+len(s.instances)) + 8*(len(s.words)+len(s.tables)) + len(s.text) + len(s.boxes))
 }
 
 // Video returns the name of the segment's video.

@@ -66,7 +66,9 @@ func (r *Row) finish() error {
 		return nil
 	}
 	tables, err := predicate.StandardTables(s)
-	r.Scene = scene.AppendTables(r.Scene, tables)
+	if err == nil {
+		r.Scene = s.AppendTables(r.Scene, tables)
+	}
 	return err
 }
 
