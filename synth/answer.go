@@ -1,0 +1,90 @@
+package synth
+
+import (
+	"cmp"
+	"slices"
+
+	"equivocal/match"
+)
+
+var (
+	// The answer is chosen among the population as it is after each of a few more rounds of moves.
+	AnswerRounds = 4
+	AnswerMoves  = 100
+	// PerNat is the expected F1 that an answer gives up for a description shorter by one nat.
+	PerNat = 0.0006
+)
+
+const (
+	// rareHits is the matches in the reference under which queries are compared on more segments.
+	rareHits = 10
+	// A task is settled when its answer is this sure, and so many answers in a row were foreseen.
+	settledConfidence = 0.97
+	settledStreak     = 3
+)
+
+// Learn answers with the queries of highest expected F1 against the population's vote.
+func (p *posterior) Learn(session Session, labels Labels) (*Outcome, error) {
+	c := p.crew(session)
+	if err := p.catchUp(c, labels.Given); err != nil {
+		return nil, err
+	}
+	voters, err := p.sample(c)
+	if err != nil {
+		return nil, err
+	}
+	extra, err := p.likelyIfRare(c, voters)
+	if err != nil {
+		return nil, err
+	}
+	panel := p.panel(p.evidence.labels, extra)
+	votes, err := panel.matchAll(c, voters)
+	if err != nil {
+		return nil, err
+	}
+	candidates := make([]ranked, len(voters))
+	for i, v := range voters {
+		candidates[i] = ranked{v.sketch, votes[i], -PerNat * p.length(&v.sketch)}
+		for j, other := range voters {
+			candidates[i].score += other.weight * panel.agreement(votes[i], votes[j])
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b ranked) int { return cmp.Compare(b.score, a.score) })
+	o, err := panel.conclude(c, p.prior, candidates, voters, votes, p.options.TopK)
+	if err == nil {
+		o.Settled = o.Confidence >= settledConfidence && p.streak >= settledStreak
+	}
+	return o, err
+}
+
+// sample draws more queries than the population has, without disturbing it.
+func (p *posterior) sample(c *crew) ([]voter, error) {
+	var drawn []member
+	var weights []float64
+	walkers := cloned(p.members)
+	for round := range AnswerRounds {
+		if round > 0 {
+			if err := p.move(c, walkers, p.heatAt(1), AnswerMoves, answerStream+round); err != nil {
+				return nil, err
+			}
+		}
+		drawn = append(drawn, walkers...)
+		for _, chance := range p.chances() {
+			weights = append(weights, chance/float64(AnswerRounds))
+		}
+	}
+	return votersOf(drawn, weights), nil
+}
+
+// likelyIfRare finds more of an event's segments when the reference holds too few to tell queries apart.
+func (p *posterior) likelyIfRare(c *crew, voters []voter) ([]*match.Tabled, error) {
+	hits := 0
+	for i := range p.members {
+		hits += p.members[i].share.hits.countIn(&p.members[i].share.hits)
+	}
+	if hits >= rareHits*len(p.members) || len(p.Names) == len(p.reference) {
+		return nil, nil
+	}
+	_, segments, err := p.shortlist(c, voters, 1, nil)
+	return segments, err
+}

@@ -1,0 +1,99 @@
+package synth
+
+import (
+	"slices"
+
+	"equivocal/match"
+)
+
+var (
+	// GoodSplit is a minority large enough to make a question worth asking without looking further.
+	GoodSplit = 0.3
+	// Under Agreement, the population agrees, and rivals are sought at a higher temperature.
+	Agreement  = 0.1
+	RivalBeta  = 0.5
+	RivalMoves = 100
+	rivalShare = 0.3
+)
+
+// Next asks about the segment on which the population is most evenly split.
+func (p *posterior) Next(session Session, labels Labels) (string, error) {
+	if p.options.Budget > 0 && len(labels.Given) >= p.options.Budget {
+		return "", nil
+	}
+	c := p.crew(session)
+	if err := p.catchUp(c, labels.Given); err != nil {
+		return "", err
+	}
+	taken, voters := labels.taken(), votersOf(p.members, p.chances())
+	question, split, err := p.mostDisputed(c, voters, taken)
+	if err != nil || split >= Agreement {
+		return question, err
+	}
+	rivals := make([]member, (len(p.members)+1)/2)
+	for i := range rivals {
+		rivals[i] = p.members[2*i].clone()
+	}
+	if err := p.move(c, rivals, heat{RivalBeta, len(p.reference)}, RivalMoves, rivalStream); err != nil {
+		return "", err
+	}
+	for i := range voters {
+		voters[i].weight *= 1 - rivalShare
+	}
+	for i := range rivals {
+		voters = append(voters, voter{rivals[i].sketch, rivalShare / float64(len(rivals))})
+	}
+	question, _, err = p.mostDisputed(c, voters, taken)
+	for i := 0; question == "" && i < len(p.Names); i++ {
+		if !taken[p.Names[i]] {
+			question = p.Names[i]
+		}
+	}
+	return question, err
+}
+
+// votersOf joins the members that are the same query.
+func votersOf(members []member, weights []float64) []voter {
+	var voters []voter
+	places := map[uint64]int{}
+	for i := range members {
+		if _, seen := places[members[i].key]; !seen {
+			places[members[i].key], voters = len(voters), append(voters, voter{sketch: members[i].sketch})
+		}
+		voters[places[members[i].key]].weight += weights[i]
+	}
+	return voters
+}
+
+// mostDisputed looks for a question in the reference and, if that has no good one, beyond it.
+func (p *Pool) mostDisputed(c *crew, voters []voter, taken map[string]bool) (question string, split float64, err error) {
+	among := func(more []string, segments []*match.Tabled) {
+		var hits []bitSet
+		if hits, err = p.panel(nil, segments).matchAll(c, voters); err == nil {
+			question, split = evenest(slices.Concat(p.Names[:len(p.reference)], more), voters, hits, taken)
+		}
+	}
+	if among(nil, nil); err != nil || split >= GoodSplit || len(p.Names) == len(p.reference) {
+		return question, split, err
+	}
+	more, segments, err := p.shortlist(c, voters, 0.5, taken)
+	if err == nil {
+		among(more, segments)
+	}
+	return question, split, err
+}
+
+// evenest returns the open segment whose vote is nearest a half, and the minority's share there.
+func evenest(names []string, voters []voter, hits []bitSet, taken map[string]bool) (question string, split float64) {
+	split = -1
+	for i, name := range names {
+		vote := 0.0
+		for v := range voters {
+			vote += voters[v].weight * flag(hits[v].has(i))
+		}
+		if score := min(vote, 1-vote) + 1e-6*vote; score > split && !taken[name] { // of two as even, the likelier
+			question, split = name, score
+		}
+	}
+	return question, split
+}

@@ -1,0 +1,297 @@
+package synth
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"equivocal/fault"
+	"equivocal/match"
+	"equivocal/predicate"
+	"equivocal/query"
+	"equivocal/tracks"
+)
+
+// Shares of the prior. A predicate of the paper has the weight 1.
+const (
+	mostChoices     = 48   // values of an attribute, or zones: the commonest, or first, are learned
+	choicesInFull   = 3    // so many zones, relationships or attributes each weigh as a predicate; more share that
+	attributeWeight = 1.5  // events nearly always say what their objects are
+	defaultShare    = 0.5  // of a predicate's weight, for its default threshold
+	paperShare      = 0.75 // the same, for Near and Far
+	egoShare        = 0.5
+	negationShare   = 0.1
+	countWeight     = 0.15 // of all absences together, and of all counts
+)
+
+// term is a condition on the variables a and b that a learned query may use.
+type term struct {
+	condition query.Condition
+	test      *predicate.Test // nil unless it is a bare predicate
+	objects   int             // how many of the two variables it names
+	weight    float64
+	usual     bool     // it is neither negated nor counted, and has its default threshold
+	words     []string // by which a task's vocabulary can name it, in lower case
+	// The terms with the next threshold that holds less often, and more often, or none.
+	tighter, looser int
+}
+
+const none = -1
+
+// vocabulary is every term that a dataset offers.
+type vocabulary struct {
+	catalog *predicate.Catalog
+	terms   []term
+	byText  map[string]int
+}
+
+func newVocabulary(catalog *predicate.Catalog) *vocabulary {
+	v := &vocabulary{catalog: catalog, byText: map[string]int{}}
+	for _, d := range predicate.All() {
+		if d.Rarity == 0 || d.Mirror != "" {
+			continue
+		}
+		weight := 1 / d.Rarity
+		if mirrorOf(d.Name) != "" {
+			weight *= 2
+		}
+		v.addTexts(d, nil, weight)
+	}
+	v.addCounts()
+	return v
+}
+
+// mirrorOf names the predicate that is the given one with its objects swapped, if there is one.
+func mirrorOf(name string) string {
+	for _, d := range predicate.All() {
+		if d.Mirror == name {
+			return d.Name
+		}
+	}
+	return ""
+}
+
+// addTexts adds a predicate with each choice for its remaining texts.
+func (v *vocabulary) addTexts(d *predicate.Definition, texts []query.Value, weight float64) {
+	if len(texts) == len(d.Texts) {
+		v.addObjects(d, texts, weight)
+		return
+	}
+	text, choices := d.Texts[len(texts)], v.catalog.Choices(d, texts)
+	if text.Optional {
+		weight /= 2
+		v.addObjects(d, texts, weight)
+	}
+	choices = choices[:min(len(choices), mostChoices)]
+	if len(texts) == 0 && text.Choices == nil {
+		weight *= float64(min(len(choices), choicesInFull))
+	}
+	for _, choice := range choices {
+		v.addTexts(d, append(slices.Clone(texts), query.Value{Text: choice}), weight/float64(len(choices)))
+	}
+}
+
+func (v *vocabulary) addObjects(d *predicate.Definition, texts []query.Value, weight float64) {
+	n := v.catalog.Arity(d, texts)
+	if n > len(match.TermVariables) {
+		return
+	}
+	v.addThresholds(d, query.Call(d.Name, match.TermVariables[:n], texts...), weight)
+	withEgo := [][]string{{query.Ego}}
+	if n == 2 {
+		withEgo = [][]string{{"a", query.Ego}, {query.Ego, "a"}}
+		if d.Symmetric {
+			withEgo = withEgo[:1]
+		}
+	}
+	for _, objects := range withEgo {
+		v.addThresholds(d, query.Call(d.Name, objects, texts...), weight*egoShare)
+	}
+}
+
+func (v *vocabulary) addThresholds(d *predicate.Definition, call query.Condition, weight float64) {
+	if len(d.Scales) == 0 {
+		v.addPredicate(call, weight, true)
+		return
+	}
+	for _, scale := range slices.Backward(d.Scales) { // metres, if the data has them
+		grid := scale.Grid
+		if grid == nil && v.catalog.Has()&(predicate.BoxSize|predicate.Metres) == 0 {
+			for _, times := range []float64{0.1, 0.2, 0.4, 0.6, 1, 1.5, 2, 3, 5, 8} { // points have no widths to count
+				grid = append(grid, scale.Default*times)
+			}
+		}
+		if v.addGrid(d, call, scale, grid, weight) && !d.Paper {
+			return
+		}
+	}
+}
+
+// addGrid adds a predicate at each threshold, and reports whether the dataset can answer it.
+func (v *vocabulary) addGrid(d *predicate.Definition, call query.Condition, scale predicate.Scale, grid []float64, weight float64) bool {
+	favoured := 0.0
+	if slices.Contains(grid, scale.Default) {
+		if favoured = defaultShare; d.Paper && scale.Dimension == query.Plain {
+			favoured = paperShare
+		}
+	}
+	previous := none
+	for _, threshold := range grid {
+		share, usual := (1-favoured)/float64(len(grid)), threshold == scale.Default
+		if usual {
+			share += favoured
+		}
+		at := call
+		at.Values = append(slices.Clone(call.Values), query.Value{Amount: query.Of(threshold, scale.Dimension)})
+		next := v.addPredicate(at, weight*share, usual)
+		switch {
+		case next == none:
+			return false
+		case previous == none:
+		case d.Comparison == predicate.Below:
+			v.terms[previous].looser, v.terms[next].tighter = next, previous
+		default:
+			v.terms[previous].tighter, v.terms[next].looser = next, previous
+		}
+		previous = next
+	}
+	return previous != none
+}
+
+// addPredicate adds a call, and perhaps its negation, if the dataset can answer it.
+func (v *vocabulary) addPredicate(call query.Condition, weight float64, usual bool) int {
+	call, err := v.catalog.Resolve(call)
+	if err != nil {
+		return none
+	}
+	test, _ := predicate.NewTest(call) // it has just been resolved
+	has := v.catalog.Has()
+	if has&predicate.FixedCamera == 0 && test.Pictured(has) && (test.Topic == predicate.Zones || test.Needs&predicate.FrameRate != 0) {
+		return none // on a moving camera these are no facts about the world
+	}
+	words := slices.Concat([]string{test.Name, mirrorOf(test.Name), string(test.Topic)}, test.Aliases, test.Texts)
+	negatable := test.Topic == predicate.Stored || test.Name == "Inside" || test.Name == "Overlaps" && usual
+	if test.Attribute {
+		weight *= attributeWeight
+		negatable = len(v.catalog.Choices(test.Definition, call.Values[:1])) != 2
+	}
+	if negatable {
+		v.add(query.Condition{Op: query.Not, Parts: [][]query.Condition{{call}}}, weight*negationShare, words...)
+	}
+	index := v.add(call, weight, words...)
+	v.terms[index].usual = usual
+	return index
+}
+
+// addCounts adds, for each of the commonest classes, "none near a" and "several in view".
+func (v *vocabulary) addCounts() {
+	const mostClasses = 6
+	classes := v.catalog.Attributes[tracks.Class]
+	classes = classes[:min(len(classes), mostClasses)]
+	distances := []string{"1", "2", "4"}
+	if v.catalog.Has()&predicate.Metres != 0 {
+		distances = []string{"3m", "6m", "12m"}
+	}
+	add := func(kinds []string, word string, variants []string, spell func(kind, variant string) string) {
+		for _, kind := range kinds {
+			for _, variant := range variants {
+				if q, err := v.resolve(spell(kind, variant)); err == nil {
+					v.add(q.Steps[0].Conditions[0], countWeight/float64(len(kinds)*len(variants)), word)
+				}
+			}
+		}
+	}
+	kinds := []string{""}
+	for _, class := range classes {
+		kinds = append(kinds, "Attribute(p, 'class', "+query.Value{Text: class}.String()+"), ")
+	}
+	add(kinds, "No", distances, func(kind, distance string) string { return "No(p, " + kind + "Near(a, p, " + distance + "))" })
+	add(kinds[1:], "AtLeast", []string{"2", "3", "5", "8"}, func(kind, n string) string {
+		return "AtLeast(" + n + ", p, " + strings.TrimSuffix(kind, ", ") + ")"
+	})
+}
+
+func (v *vocabulary) resolve(text string) (*query.Query, error) {
+	q, err := query.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	bound, err := match.Bind(q, v.catalog)
+	if err != nil {
+		return nil, err
+	}
+	return bound.Query, nil
+}
+
+// add finds or adds the term for a resolved condition.
+func (v *vocabulary) add(condition query.Condition, weight float64, words ...string) int {
+	if index, known := v.byText[condition.String()]; known {
+		v.terms[index].weight += weight
+		return index
+	}
+	t := term{condition: condition, weight: weight, tighter: none, looser: none}
+	if condition.Op == query.Predicate {
+		t.test, _ = predicate.NewTest(condition)
+	}
+	renamed(condition, func(name string) string {
+		t.objects = max(t.objects, slices.Index(match.TermVariables, name)+1)
+		return name
+	})
+	for _, word := range words {
+		t.words = append(t.words, strings.ToLower(word))
+	}
+	v.byText[condition.String()], v.terms = len(v.terms), append(v.terms, t)
+	return len(v.terms) - 1
+}
+
+// renamed copies a condition with other names for its variables.
+func renamed(c query.Condition, rename func(string) string) query.Condition {
+	c.Objects, c.Parts = slices.Clone(c.Objects), slices.Clone(c.Parts)
+	for i, name := range c.Objects {
+		if name != query.Ego {
+			c.Objects[i] = rename(name)
+		}
+	}
+	for i := range c.Parts {
+		c.Parts[i] = slices.Clone(c.Parts[i])
+		for j := range c.Parts[i] {
+			c.Parts[i][j] = renamed(c.Parts[i][j], rename)
+		}
+	}
+	return c
+}
+
+// narrowed marks the terms that a task's list of names allows. A negation also needs "Not" on the list.
+func (v *vocabulary) narrowed(names []string) ([]bool, error) {
+	allowed, known := make([]bool, len(v.terms)), map[string]bool{"not": true}
+	listed := func(word string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, word) })
+	}
+	for i, t := range v.terms {
+		allowed[i] = len(names) == 0 || slices.ContainsFunc(t.words, listed) && (t.condition.Op != query.Not || listed("not"))
+		for _, word := range t.words {
+			known[word] = true
+		}
+	}
+	delete(known, "")
+	for _, name := range names {
+		if !known[strings.ToLower(name)] {
+			return nil, fault.NotFound("name in the vocabulary", name, slices.Sorted(maps.Keys(known)))
+		}
+	}
+	return allowed, nil
+}
+
+func (v *vocabulary) conditions() []query.Condition {
+	all := make([]query.Condition, len(v.terms))
+	for i, t := range v.terms {
+		all[i] = t.condition
+	}
+	return all
+}
+
+// byWeight orders atoms from the rarest term to the commonest.
+func (v *vocabulary) byWeight(a, b atom) int {
+	return cmp.Compare(v.terms[a.term].weight, v.terms[b.term].weight)
+}
