@@ -1,0 +1,155 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/client"
+	"equivocal/formats"
+	"equivocal/ingest"
+	"equivocal/segment"
+)
+
+func init() { register(importCommand) }
+
+// importJob is one run of the import command.
+type importJob struct {
+	*app
+	dataset string
+	paths   []string
+	dryRun  bool
+	read    formats.Options
+	ingest  ingest.Options
+	store   client.ImportOptions
+	// setUps run in order once the flags are parsed, to complete the options.
+	setUps []func(context.Context) error
+}
+
+func importCommand(a *app) *cobra.Command {
+	job := &importJob{app: a}
+	command := &cobra.Command{
+		Use:   "import DATASET PATH...",
+		Short: "Import object tracks from files or folders",
+		Long: `Import object tracks from files, folders, or - for standard input. Files may be gzipped.
+
+Each file's format is recognized from its content: ` + strings.Join(formats.Names(), ", ") + `.
+The import is all or nothing. A video replaces the one of its name, and keeps its labels.`,
+		Example: `  equivocal import street tracks.csv --fps 25 --size 1920x1080
+  equivocal import kitti training/ --size 1242x375
+  equivocal import fish run7.txt --columns frame,id,cx,cy --dry-run`,
+		Args: cobra.MinimumNArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			job.dataset, job.paths = args[0], args[1:]
+			return job.run(command.Context())
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	job.addFootageFlags(flags)
+	flags.StringVar(&job.store.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole (default: as before, or 5s)")
+	flags.BoolVar(&job.dryRun, "dry-run", false, "read and check everything, list the videos, and store nothing")
+	flags.BoolVar(&job.store.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")
+	job.addFileFlags(flags)
+	job.addCleaningFlags(flags)
+	return command
+}
+
+func (j *importJob) run(ctx context.Context) error {
+	rule, err := segment.ParseRule(j.store.Segment)
+	if err != nil {
+		return err
+	}
+	for _, setUp := range j.setUps {
+		if err := setUp(ctx); err != nil {
+			return err
+		}
+	}
+	var db *client.Client
+	if !j.dryRun {
+		if db, err = j.connect(ctx); err != nil {
+			return err
+		}
+	}
+	collector := ingest.New(j.ingest)
+	defer collector.Close()
+	status := j.newStatus()
+	defer status.clear()
+	j.read.Stdin, j.read.Progress = j.stdin, status.reading
+	if err := formats.Read(ctx, collector, j.paths, j.read); err != nil {
+		return err
+	}
+	if j.dryRun {
+		return j.rehearse(ctx, collector, rule, status)
+	}
+	j.store.Progress = func(done client.ImportSummary) {
+		status.show("storing: %s, %s", counted(done.Videos, "video"), counted(done.Boxes, "box"))
+	}
+	summary, err := db.Import(ctx, j.dataset, collector.Videos(ctx), j.store)
+	if err != nil {
+		return err
+	}
+	status.clear()
+	j.noteImport("imported", summary, &collector.Report)
+	return nil
+}
+
+// rehearse does all that an import does short of storing, and lists the videos.
+func (j *importJob) rehearse(ctx context.Context, collector *ingest.Collector, rule segment.Rule, status *status) error {
+	videos := newResults("video", "fps", "size", "first_frame", "last_frame", "segments", "objects", "boxes")
+	var summary client.ImportSummary
+	for video, err := range collector.Videos(ctx) {
+		if err != nil {
+			return err
+		}
+		segments, err := segment.Cut(video, rule)
+		if err != nil {
+			return err
+		}
+		var rate, size cell
+		if video.FPS != 0 {
+			rate = floatCell(video.FPS, 2)
+		}
+		if video.Width != 0 {
+			size = textCell(fmt.Sprintf("%dx%d", video.Width, video.Height))
+		}
+		span, _ := video.Span()
+		videos.add(textCell(video.Name), rate, size, intCell(span.First), intCell(span.Last),
+			intCell(len(segments)), intCell(len(video.Objects)), intCell(video.Boxes()))
+		summary.Segments += len(segments)
+		status.show("checking: %s", counted(len(videos.rows), "video"))
+	}
+	status.clear()
+	report := &collector.Report
+	summary.Videos, summary.Objects, summary.Boxes = report.Videos, report.Objects, report.Boxes
+	if err := j.print(videos); err != nil {
+		return err
+	}
+	j.noteImport("would import", summary, report)
+	return nil
+}
+
+func (j *importJob) noteImport(verb string, summary client.ImportSummary, report *ingest.Report) {
+	held := []string{counted(summary.Segments, "segment"), counted(summary.Objects, "object"), counted(summary.Boxes, "box")}
+	if report.Relationships > 0 {
+		held = append(held, counted(report.Relationships, "relationship"))
+	}
+	j.note("%s %s into %s: %s", verb, counted(summary.Videos, "video"), j.dataset, strings.Join(held, ", "))
+	if summary.Replaced > 0 {
+		j.note("  replaced %s of the same name", counted(summary.Replaced, "video"))
+	}
+	if summary.LabelsDropped > 0 {
+		j.note("  dropped %s", counted(summary.LabelsDropped, "label"))
+	}
+	for _, note := range report.Notes() {
+		j.note("  %s", printable(note))
+	}
+	if report.WithoutRate > 0 {
+		j.note("  unknown: the frame rate of %s, so queries cannot use seconds; give --fps here or to set", counted(report.WithoutRate, "video"))
+	}
+	if report.WithoutSize > 0 {
+		j.note("  unknown: the frame size of %s, so queries cannot use halves of the frame; give --size here or to set", counted(report.WithoutSize, "video"))
+	}
+}

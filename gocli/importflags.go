@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"equivocal/ingest"
+)
+
+// addFootageFlags adds the flags that say what the tracks were made from.
+func (j *importJob) addFootageFlags(flags *pflag.FlagSet) {
+	var size frameSize
+	flags.Var(&size, "size", "frame size in pixels")
+	flags.Func("fps", "frame `RATE` per second, such as 25 or 30000/1001", func(text string) (err error) {
+		j.ingest.FPS, err = ingest.ParseRate(text)
+		return err
+	})
+	j.setUps = append(j.setUps, func(context.Context) error {
+		j.ingest.Width, j.ingest.Height = size.width, size.height
+		return nil
+	})
+}
+
+// addFileFlags adds the flags that say how to read the files.
+func (j *importJob) addFileFlags(flags *pflag.FlagSet) {
+	table := &j.read.Table
+	flags.StringVar(&j.read.Format, "format", "", "read every file in this `FORMAT`")
+	flags.StringVar(&table.Video, "name", "", "`NAME` for the video of a file that holds one (default: after the file)")
+	flags.Func("columns", "a table's `COLUMNS`: all in order (frame,id,x1,y1,x2,y2,-), or by role (frame=Step,id=Fish)", func(text string) (err error) {
+		table.Columns, err = ingest.ParseColumns(text)
+		return err
+	})
+	flags.Func("box", "`KIND` of box that four numbers give: corners, corner (and size) or centre (and size)", func(text string) (err error) {
+		table.Shape, err = ingest.ParseShape(text)
+		return err
+	})
+	flags.Func("units", "`UNITS` of the coordinates: pixels, fraction or percent (of the frame)", func(text string) (err error) {
+		j.ingest.Units, err = ingest.ParseUnits(text)
+		return err
+	})
+	flags.Func("decimal", "decimal `MARK` of a table's numbers: point or comma", func(text string) error {
+		mark, ok := map[string]ingest.Decimal{"point": ingest.DecimalPoint, "comma": ingest.DecimalComma}[text]
+		if !ok {
+			return errors.New("choose point or comma")
+		}
+		table.Decimal = mark
+		return nil
+	})
+}
+
+// addCleaningFlags adds the flags that change or leave out tracks.
+func (j *importJob) addCleaningFlags(flags *pflag.FlagSet) {
+	flags.BoolVar(&j.ingest.SkipBadBoxes, "skip-bad-boxes", false, "leave out inverted, infinite and NaN boxes instead of refusing the file")
+	flags.Func("min-score", "leave out boxes with a lower `SCORE`", func(text string) error {
+		score, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(score) {
+			return errors.New("give a number")
+		}
+		j.ingest.MinScore = &score
+		return nil
+	})
+	flags.StringVar(&j.ingest.DefaultClass, "class", "", "`CLASS` for objects that have none")
+	j.ingest.Classes = map[string]string{}
+	flags.Func("rename", "rename classes by `OLD=NEW,...`; with nothing after = a class is left out", func(text string) error {
+		for pair := range strings.SplitSeq(text, ",") {
+			old, name, ok := strings.Cut(pair, "=")
+			if old = strings.TrimSpace(old); !ok || old == "" {
+				return errors.New("write OLD=NEW, such as truck=car,van=car")
+			}
+			j.ingest.Classes[strings.ToLower(old)] = strings.TrimSpace(name)
+		}
+		return nil
+	})
+}
