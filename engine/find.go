@@ -8,7 +8,6 @@ import (
 	"equivocal/backend"
 	"equivocal/match"
 	"equivocal/parallel"
-	"equivocal/query"
 	"equivocal/scene"
 )
 
@@ -32,7 +31,7 @@ type finder struct {
 
 // bind parses a query and checks it against the dataset.
 func (d *dataset) bind(text string) (*match.Bound, error) {
-	q, err := query.Parse(text)
+	q, err := d.parse(text)
 	if err != nil {
 		return nil, err
 	}

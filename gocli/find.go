@@ -58,17 +58,23 @@ func segmentResults(names []string) *results {
 func eventResults(events []client.Event) *results {
 	r := newResults("video", "first_frame", "last_frame", "objects", "steps")
 	for _, e := range events {
-		var objects, steps []string
-		for _, variable := range slices.Sorted(maps.Keys(e.Objects)) {
-			objects = append(objects, variable+"="+e.Objects[variable])
-		}
+		var steps []string
 		for _, run := range e.Steps {
 			steps = append(steps, fmt.Sprintf("%d-%d", run[0], run[1]))
 		}
 		r.add(textCell(e.Video), intCell(e.FirstFrame), intCell(e.LastFrame),
-			jsonCell(e.Objects).shownAs(strings.Join(objects, " ")), jsonCell(e.Steps).shownAs(strings.Join(steps, "; ")))
+			objectsCell(e.Objects), jsonCell(e.Steps).shownAs(strings.Join(steps, "; ")))
 	}
 	return r
+}
+
+// objectsCell holds each variable's object id.
+func objectsCell(ids map[string]string) cell {
+	var objects []string
+	for _, variable := range slices.Sorted(maps.Keys(ids)) {
+		objects = append(objects, variable+"="+ids[variable])
+	}
+	return jsonCell(ids).shownAs(strings.Join(objects, " "))
 }
 
 // printCounted prints results and, after a table, says how many there are.

@@ -76,7 +76,7 @@ func (m *Matcher) Explain(segment *scene.Segment) (Explanation, error) {
 		}
 		return false
 	}
-	for _, demand := range m.bound.demands() {
+	for _, demand := range m.bound.Demands() {
 		m.planUpTo(demand, segment.FPS)
 		if matched := m.match(); m.err != nil || !matched {
 			best.Failure = &demand
@@ -86,7 +86,8 @@ func (m *Matcher) Explain(segment *scene.Segment) (Explanation, error) {
 	return best, m.err
 }
 
-func (b *Bound) demands() []Demand {
+// Demands lists what the query asks, in the order in which Explain tries it.
+func (b *Bound) Demands() []Demand {
 	var demands []Demand
 	for i, step := range b.Query.Steps {
 		for j := range step.Conditions {
@@ -103,6 +104,21 @@ func (b *Bound) demands() []Demand {
 		demands = append(demands, Demand{Kind: FitsWindow, Step: len(b.steps) - 1})
 	}
 	return demands
+}
+
+// Speaks lists the variables that a demand is about.
+func (b *Bound) Speaks(d Demand) []string {
+	names := namesOf(b.steps[d.Step])
+	if d.Kind == Holds {
+		names = b.steps[d.Step][d.Condition].names
+	}
+	var variables []string
+	for i, variable := range b.variables {
+		if d.Kind == FitsWindow || names.has(slot(i)) {
+			variables = append(variables, variable)
+		}
+	}
+	return variables
 }
 
 func (m *Matcher) planUpTo(last Demand, fps float64) {

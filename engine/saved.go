@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"equivocal/backend"
+	"equivocal/fault"
+	"equivocal/query"
+)
+
+func init() {
+	backend.Register("save_query", saveQuery)
+	backend.Register("drop_query", dropQuery)
+}
+
+const longestQueryName = 200
+
+// isQueryName tells a saved query's name from a query, which always has parentheses.
+func isQueryName(text string) bool {
+	return text != "" && !strings.ContainsAny(text, "()") && utf8.RuneCountInString(text) <= longestQueryName
+}
+
+// parse reads a query, or the saved one that the text names. Every query that a user gives passes through here.
+func (d *dataset) parse(text string) (*query.Query, error) {
+	if name := strings.TrimSpace(text); isQueryName(name) {
+		err := d.call.QueryRow("select query from equivocal.saved_queries where dataset = $1 and name = $2", d.name, name).Scan(&text)
+		if errors.Is(err, backend.ErrNoRows) {
+			err = d.unknownQuery(name)
+			if failure, ok := errors.AsType[*fault.Error](err); ok {
+				failure.Hint += " (a query itself has parentheses, as in Near(a, b))"
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return query.Parse(text)
+}
+
+func (d *dataset) unknownQuery(name string) error {
+	return notFound(d.call, "saved query", name, "select name from equivocal.saved_queries where dataset = $1 order by 1", d.name)
+}
+
+func saveQuery(c *backend.Call) error {
+	var datasetName, name, text string
+	var description *string
+	var replace bool
+	if err := c.Args(&datasetName, &name, &text, &description, &replace); err != nil {
+		return err
+	}
+	if name = strings.TrimSpace(name); !isQueryName(name) {
+		return fault.New(fault.BadValue, "invalid name %q for a saved query", name).
+			WithHint("give 1 to %d characters, without parentheses", longestQueryName)
+	}
+	d, err := openDataset(c, datasetName)
+	if err != nil {
+		return err
+	}
+	bound, err := d.bind(text)
+	if err != nil {
+		return err
+	}
+	saved, err := c.Exec(`insert into equivocal.saved_queries as was (dataset, name, query, description) values ($1, $2, $3, coalesce($4, ''))
+		on conflict (dataset, name) do update set query = $3, description = coalesce($4, was.description), saved_at = now()
+		where $5 or was.query = $3`, d.name, name, strings.TrimSpace(bound.Query.Source), description, replace)
+	if err == nil && saved == 0 {
+		return fault.New(fault.Duplicate, "another query is saved as %q", name).WithHint(toReplace)
+	}
+	return err
+}
+
+const toReplace = "choose another name, or add --replace (in SQL, replace => true)"
+
+func dropQuery(c *backend.Call) error {
+	var datasetName, name string
+	if err := c.Args(&datasetName, &name); err != nil {
+		return err
+	}
+	d, err := openDataset(c, datasetName)
+	if err != nil {
+		return err
+	}
+	dropped, err := c.Exec("delete from equivocal.saved_queries where dataset = $1 and name = $2", d.name, strings.TrimSpace(name))
+	if err == nil && dropped == 0 {
+		return d.unknownQuery(name)
+	}
+	return err
+}

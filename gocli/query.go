@@ -1,0 +1,92 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/client"
+)
+
+func init() { register(queryCommand) }
+
+func queryCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "query COMMAND",
+		Short: "Save queries under names, which other commands take in place of a query",
+		Example: `  equivocal query save kitti close-pass "Car(a), Cyclist(b), Overtakes(a, b, 3m)"
+  equivocal find kitti close-pass`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(querySaveCommand(a), queryListCommand(a), queryDropCommand(a))
+	return command
+}
+
+func querySaveCommand(a *app) *cobra.Command {
+	var saved client.SavedQuery
+	var replace bool
+	command := &cobra.Command{
+		Use:   "save DATASET NAME QUERY",
+		Short: "Check a query and keep it under a name",
+		Args:  cobra.ExactArgs(3),
+		RunE: func(command *cobra.Command, args []string) error {
+			saved.Name, saved.Query = args[1], args[2]
+			db, err := a.connect(command.Context())
+			if err == nil {
+				err = db.SaveQuery(command.Context(), args[0], saved, replace)
+			}
+			if err == nil {
+				a.note("saved query %q", saved.Name)
+			}
+			return err
+		},
+	}
+	command.Flags().StringVar(&saved.Description, "description", "", "`TEXT` that says what it finds")
+	command.Flags().BoolVar(&replace, "replace", false, "replace the query that has this name")
+	return command
+}
+
+func queryListCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "list DATASET",
+		Short: "List a dataset's saved queries",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			db, err := a.connect(command.Context())
+			if err != nil {
+				return err
+			}
+			queries, err := db.SavedQueries(command.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			r := newResults("name", "query", "description")
+			for _, q := range queries {
+				r.add(textCell(q.Name), textCell(q.Query).shownAs(oneLine(q.Query)), textCell(q.Description))
+			}
+			return a.print(r)
+		},
+	}
+}
+
+// oneLine folds the line breaks and indentation of a query or an expression.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func queryDropCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "drop DATASET NAME",
+		Short: "Delete a saved query",
+		Args:  cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			db, err := a.connect(command.Context())
+			if err == nil {
+				err = db.DropQuery(command.Context(), args[0], args[1])
+			}
+			if err == nil {
+				a.note("dropped query %q", args[1])
+			}
+			return err
+		},
+	}
+}
