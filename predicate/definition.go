@@ -97,6 +97,8 @@ type Definition struct {
 	// SQL is its condition on two rows with x1, y1, x2 and y2, where it has one.
 	SQL func(t *Test, a, b, width, height string) string
 
+	// stillWithEgo says that it reads no motion when asked of ego, so the camera's poses need not be known.
+	stillWithEgo bool
 	// measure fills out for consecutive frames in which a and b are visible.
 	measure func(out []float64, a, b rows, t *Test)
 	// frames stands in for a measure.

@@ -56,7 +56,7 @@ func NewTest(call query.Condition) (*Test, error) {
 	add(EgoVehicle, ego)
 	add(BoxSize, t.inWidths)
 	add(Metres, t.frame == InWorld)
-	add(Steady, t.frame != InPicture && d.Needs&FrameRate != 0)
+	add(Steady, t.frame != InPicture && d.Needs&FrameRate != 0 && (!ego || !d.stillWithEgo))
 
 	t.fromTable = d.table != nil && (len(d.Scales) == 0 || t.inWidths && t.Threshold.Base() == d.Scales[0].Default)
 	t.setLimit()
