@@ -31,7 +31,7 @@ var graphs = [][2]string{
 	{"a man walking to the left", "1 man(walk, head left)"},
 	{"a van driving on the left", "1 van(move, left)"},
 	{"cars parked on both sides", "1+ car(park, left or right)"},
-	{"a cyclist is overtaken by a car", "1 cyclist(pass by #2) [1 car()]"},
+	{"a cyclist is overtaken by a car", "1 cyclist(overtake by #2) [1 car()]"},
 	{"we pass two parked vans", "2 van(park, pass by ego)"},
 	{"the truck that we are following brakes", "1 truck(follow by ego, brake)"},
 	{"I follow a truck while we turn left", "1 truck(follow by ego) 1 ego(turn left)"},
@@ -76,7 +76,7 @@ func TestUnknownWordsAreListed(t *testing.T) {
 
 func TestADatasetBringsItsOwnWords(t *testing.T) {
 	var v Vocabulary
-	if own, kind := v.AddClass("Person_sitting"); own != "person_sitting" || kind != "person" {
+	if own, kind, says := v.AddClass("Person_sitting"); own != "person_sitting" || kind != "person" || len(says) != 1 {
 		t.Errorf("Person_sitting is %q, a kind of %q", own, kind)
 	}
 	v.AddClass("forkLift")

@@ -168,6 +168,10 @@ func (p *parser) relateTo(fact Fact, phrase nounPhrase, from int) {
 			fact.Target = p.subjects[0]
 		case len(p.earlier) > 0:
 			fact.Target = p.earlier[0]
+		default:
+			p.report(p.words(from, p.at))
+			p.not = false
+			return
 		}
 		p.state(fact, from)
 	default:
@@ -198,7 +202,7 @@ func (p *parser) relateToScenery(fact Fact, phrase nounPhrase, from int) {
 	switch fact.Name {
 	case "left", "right", "top", "bottom", "middle", "same direction", "opposite direction":
 		p.state(fact, from) // "the left side of the street" is the camera's left
-	case "pass":
+	case "pass", "overtake":
 		p.place("in", phrase, from)
 	case "follow":
 		p.state(action("move"), from)

@@ -51,19 +51,24 @@ func (v *Vocabulary) add(name string, as part, sense string, builtInAs ...part) 
 	return sense
 }
 
-// AddClass returns the noun for a class, and the noun that it is a kind of: "Person_sitting" is a person.
-func (v *Vocabulary) AddClass(class string) (own, kind string) {
-	own = v.add(class, noun, strings.ToLower(class), noun)
-	if Broader(own) != Anything {
-		return own, own
-	}
+// AddClass returns the noun for a class, the noun that it is a kind of, and what else
+// its name says: "Person_sitting" is a person, whose pose is sitting.
+func (v *Vocabulary) AddClass(class string) (own, kind string, says []Fact) {
 	words := spell(class)
-	for i := range slices.Backward(words) {
-		if sense, ok := known(words[i:i+1], noun); ok {
-			return own, sense
+	if sense, ok := known(words, noun); ok {
+		return sense, sense, nil
+	}
+	own = v.add(class, noun, strings.ToLower(class))
+	kind = own
+	for i := range words {
+		readings, _ := builtIn().longest(words[i : i+1])
+		if fact, ok := quality(term{readings: readings}, term{}); ok {
+			says = append(says, fact)
+		} else if r, ok := (term{readings: readings}).as(noun); ok {
+			kind = r.sense
 		}
 	}
-	return own, own
+	return own, kind, says
 }
 
 // AddAttribute makes word a way to say that key has value. It returns the fact that sentences will
@@ -71,6 +76,11 @@ func (v *Vocabulary) AddClass(class string) (own, kind string) {
 func (v *Vocabulary) AddAttribute(word, key, value string) Fact {
 	words := spell(word)
 	if sense, ok := known(words, colour); ok {
+		if keyWords := spell(key); len(keyWords) > 0 {
+			if thing, ok := known(keyWords[:1], garment, fitting); ok { // "shirt_color"
+				return Fact{Kind: Attribute, Name: thing, Value: sense}
+			}
+		}
 		return Fact{Kind: Attribute, Name: "color", Value: sense}
 	}
 	if sense, ok := known(words, verb, passage); ok {

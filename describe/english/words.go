@@ -90,3 +90,6 @@ func lemmas(text string) []lemma {
 	}
 	return found
 }
+
+// HasWords reports whether text holds more than marks and blanks.
+func HasWords(text string) bool { return len(spell(text)) > 0 }

@@ -1,7 +1,10 @@
 // Package flow solves generalized bipartite matching as a minimum-cost flow.
 package flow
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Problem asks for the pairs of nodes and tracks with the highest total gain. A track serves at most
 // one node. Node u has Slots[u] slots, and each takes a track or "no match", which gains nothing.
@@ -17,18 +20,45 @@ const Free = -1
 const tolerance = 1e-12
 
 // Solve returns the node that each track serves, and the total gain.
-//
-// The network is source -> node -> track -> sink, with cost -gain on the middle arcs. Each round sends
-// one unit along the cheapest path of the residual network, and those paths only get dearer. Once
-// the cheapest costs nothing or more, "no match" is as good for every slot that is left.
 func Solve(p Problem) (owner []int, total float64) {
 	if len(p.Gain) == 0 {
 		return nil, 0
 	}
-	r := residual{Problem: p, owner: make([]int, len(p.Gain[0])), used: make([]int, len(p.Gain)),
-		cost: make([]float64, len(p.Gain)), via: make([]arc, len(p.Gain))}
-	for v := range r.owner {
-		r.owner[v] = Free
+	// A node with a slot for every track refuses none, so it needs no flow: it is just a better "no match".
+	tracks := len(p.Gain[0])
+	fallback, floor := slices.Repeat([]int{Free}, tracks), make([]float64, tracks)
+	for u, gains := range p.Gain {
+		for v := 0; p.Slots[u] >= tracks && v < tracks; v++ {
+			if gains[v] > floor[v] {
+				fallback[v], floor[v] = u, gains[v]
+			}
+		}
+	}
+	rest := Problem{Slots: p.Slots, Gain: make([][]float64, len(p.Gain))}
+	for u, gains := range p.Gain {
+		rest.Gain[u] = make([]float64, tracks)
+		for v, gain := range gains {
+			rest.Gain[u][v] = gain - floor[v]
+		}
+	}
+	owner, total = cheapestFlow(rest)
+	for v := range owner {
+		if total += floor[v]; owner[v] == Free {
+			owner[v] = fallback[v]
+		}
+	}
+	return owner, total
+}
+
+// cheapestFlow finds successive shortest paths.
+//
+// The network is source -> node -> track -> sink, with cost -gain on the middle arcs. Each round sends
+// one unit along the cheapest path of the residual network, and those paths only get dearer. Once
+// the cheapest costs nothing or more, "no match" is as good for every slot that is left.
+func cheapestFlow(p Problem) (owner []int, total float64) {
+	r := residual{
+		Problem: p, owner: slices.Repeat([]int{Free}, len(p.Gain[0])),
+		used: make([]int, len(p.Gain)), cost: make([]float64, len(p.Gain)), via: make([]arc, len(p.Gain)),
 	}
 	for {
 		r.reachNodes()

@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"errors"
+	"strings"
+
+	"equivocal/backend"
+	"equivocal/describe"
+	"equivocal/fault"
+)
+
+func init() {
+	backend.Register("sentence_graph", sentenceGraph)
+	backend.Register("sentence_notes", sentenceNotes)
+	backend.Register("sentence_query", sentenceQuery)
+	backend.Register("set_word", setWord)
+}
+
+// mostWords is how many words of their own users may give a dataset.
+const mostWords = 10_000
+
+// reader reads descriptions of some videos, or of all if videos is nil.
+func (d *dataset) reader(videos []string) (*describe.Reader, error) {
+	catalog, err := d.catalog()
+	if err != nil {
+		return nil, err
+	}
+	var words map[string]string
+	err = d.call.QueryRow("select jsonb_object_agg(word, meaning) from equivocal.words where dataset = $1", d.name).Scan(&words)
+	if err != nil {
+		return nil, err
+	}
+	return describe.NewReader(catalog, words), nil
+}
+
+// describe reads a description, and sends each of its notes as a NOTICE, which reaches the user even when no row does.
+func (d *dataset) describe(sentence string, videos []string) (*describe.Description, error) {
+	reader, err := d.reader(videos)
+	if err != nil {
+		return nil, err
+	}
+	description, err := reader.Read(sentence)
+	for i := 0; err == nil && i < len(description.Notes); i++ {
+		err = d.call.Notice("%s", description.Notes[i])
+	}
+	return description, err
+}
+
+// describeFromArgs reads the arguments dataset and sentence.
+func describeFromArgs(c *backend.Call) (*describe.Description, error) {
+	var name, sentence string
+	if err := c.Args(&name, &sentence); err != nil {
+		return nil, err
+	}
+	d, err := openDataset(c, name)
+	if err != nil {
+		return nil, err
+	}
+	return d.describe(sentence, nil)
+}
+
+func sentenceGraph(c *backend.Call) error {
+	description, err := describeFromArgs(c)
+	for u := 0; err == nil && u < len(description.Graph.Nodes); u++ {
+		n := description.Graph.Nodes[u]
+		err = c.Return(u+1, description.Phrase(u), n.Number(), strings.Join(n.Nouns, " or "), n.Landmark, n.Says(),
+			description.Classes(u), description.Checks(u))
+	}
+	return err
+}
+
+func sentenceNotes(c *backend.Call) error {
+	var name, sentence string
+	var videos []string
+	if err := c.Args(&name, &sentence, &videos); err != nil {
+		return err
+	}
+	d, err := openDataset(c, name)
+	if err == nil {
+		err = d.checkVideos(videos)
+	}
+	if err != nil {
+		return err
+	}
+	reader, err := d.reader(videos)
+	if err != nil {
+		return err
+	}
+	description, err := reader.Read(sentence)
+	if err != nil {
+		return err
+	}
+	return c.Return(description.Notes)
+}
+
+func sentenceQuery(c *backend.Call) error {
+	description, err := describeFromArgs(c)
+	if err != nil {
+		return err
+	}
+	q, err := description.Query()
+	if err != nil {
+		return err
+	}
+	return c.Return(q.String())
+}
+
+func setWord(c *backend.Call) error {
+	var name, word string
+	var meaning *string
+	if err := c.Args(&name, &word, &meaning); err != nil {
+		return err
+	}
+	d, err := openDataset(c, name)
+	if err != nil {
+		return err
+	}
+	if word = strings.ToLower(strings.Join(strings.Fields(word), " ")); meaning == nil {
+		return d.removeWord(word)
+	}
+	catalog, err := d.catalog()
+	if err == nil {
+		err = describe.CheckWord(catalog, word, *meaning)
+	}
+	if err != nil {
+		return err
+	}
+	err = c.RunRow(backend.Write, `insert into equivocal.words select $1, $2, $3
+		where (select count(*) from equivocal.words where dataset = $1 and word <> $2) < $4
+		on conflict (dataset, word) do update set meaning = excluded.meaning returning 1`, name, word, *meaning, mostWords).Scan(nil)
+	if errors.Is(err, backend.ErrNoRows) {
+		return fault.New(fault.OverLimit, "dataset %q already has %d words", name, mostWords)
+	}
+	return err
+}
+
+func (d *dataset) removeWord(word string) error {
+	removed, err := d.call.Exec("delete from equivocal.words where dataset = $1 and word = $2", d.name, word)
+	if err == nil && removed == 0 {
+		return notFound(d.call, "word", word, "select word from equivocal.words where dataset = $1 order by 1", d.name)
+	}
+	return err
+}

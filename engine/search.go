@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"slices"
+
+	"equivocal/backend"
+	"equivocal/describe"
+	"equivocal/fault"
+	"equivocal/scene"
+)
+
+func init() {
+	backend.Register("search", search)
+	backend.Register("locate", locate)
+}
+
+// mostHits is the largest top that a search takes.
+const mostHits = 10_000
+
+func search(c *backend.Call) error {
+	var name, sentence string
+	var top int
+	var videos []string
+	if err := c.Args(&name, &sentence, &top, &videos); err != nil {
+		return err
+	}
+	if top < 1 || top > mostHits {
+		return fault.New(fault.OverLimit, "top must be from 1 to %d, not %d", mostHits, top).
+			WithHint("for every occurrence, run find on the query that sentence_query gives")
+	}
+	d, err := openDataset(c, name)
+	if err == nil {
+		err = d.checkVideos(videos)
+	}
+	if err != nil {
+		return err
+	}
+	description, err := d.describe(sentence, videos)
+	if err != nil {
+		return err
+	}
+	hits, names, err := d.search(description, top, videos)
+	for i := 0; err == nil && i < len(hits); i++ {
+		objects := map[string][]string{}
+		for _, found := range hits[i].Objects {
+			phrase := description.Phrase(found.Node)
+			objects[phrase] = append(objects[phrase], found.Object)
+		}
+		err = c.Return(i+1, names[hits[i].Segment], hits[i].Score, objects, description.Notes)
+	}
+	return err
+}
+
+// search ranks the segments of some videos, or of all. The hits index the names.
+func (d *dataset) search(description *describe.Description, top int, videos []string) (hits []describe.Hit, names []string, err error) {
+	weights, _, err := d.weights()
+	if err != nil {
+		return nil, nil, err
+	}
+	search := description.Search(d.call.Context(), weights, top, min(d.call.Threads, d.call.WorkersPerGather+1))
+	for batch, err := range d.scan(selection{videos: videos, boxes: true}) {
+		if err != nil {
+			return nil, nil, err
+		}
+		segments := make([]*scene.Segment, len(batch))
+		names = slices.Grow(names, len(batch))
+		for i := range batch {
+			segments[i], names = &batch[i].scene, append(names, batch[i].name)
+		}
+		if err := search.Add(segments); err != nil {
+			return nil, nil, err
+		}
+	}
+	return search.Hits, names, nil
+}
+
+func locate(c *backend.Call) error {
+	var name, segment, sentence string
+	if err := c.Args(&name, &segment, &sentence); err != nil {
+		return err
+	}
+	d, err := openDataset(c, name)
+	if err == nil {
+		err = d.checkSegments([]string{segment})
+	}
+	if err != nil {
+		return err
+	}
+	one, err := d.gather(selection{segments: []string{segment}, boxes: true})
+	if err != nil {
+		return err
+	}
+	description, err := d.describe(sentence, []string{one[0].video})
+	if err != nil {
+		return err
+	}
+	weights, _, err := d.weights()
+	if err != nil {
+		return err
+	}
+	match, err := description.Scorer(c.Context(), weights).Match(&one[0].scene)
+	for i := 0; err == nil && i < len(match.Objects); i++ {
+		if found := match.Objects[i]; !found.Landmark {
+			err = c.Return(description.Phrase(found.Node), found.Object, found.Score, description.Notes)
+		}
+	}
+	return err
+}
