@@ -17,12 +17,15 @@ func (d *dataset) catalog() (*predicate.Catalog, error) {
 	}
 	bytes, err := d.readFacts(catalog)
 	if err == nil {
-		err = d.readOffers(catalog)
+		catalog.Sites, err = d.sites()
+	}
+	if err == nil {
+		err = d.readOffers(catalog, nil)
 	}
 	if err != nil {
 		return nil, err
 	}
-	keep(d, "catalog", catalog, bytes)
+	keep(d, "catalog", catalog, bytes+siteBytes(&catalog.Sites))
 	return catalog, nil
 }
 
@@ -60,10 +63,23 @@ func noteArity(arities map[string]int, name, objects string) (err error) {
 	return err
 }
 
-// readOffers notes one video of each kind.
-func (d *dataset) readOffers(catalog *predicate.Catalog) error {
+// catalogOf is the catalog of some videos, or of all if videos is nil. Metres and
+// seconds can be asked of these even where the dataset's other videos lack them.
+func (d *dataset) catalogOf(videos []string) (*predicate.Catalog, error) {
+	whole, err := d.catalog()
+	if err != nil || videos == nil || whole.Lacking == nil {
+		return whole, err
+	}
+	catalog := *whole
+	catalog.Lacking = nil
+	return &catalog, d.readOffers(&catalog, videos)
+}
+
+// readOffers notes one video of each kind and view, among some videos or all.
+func (d *dataset) readOffers(catalog *predicate.Catalog, videos []string) error {
 	for row, err := range d.call.Query(`select min(video), offers from equivocal.videos
-		where dataset = $1 and segment_count > 0 group by offers order by 1`, d.name) {
+		where dataset = $1 and segment_count > 0 and ($2 is null or video = any ($2))
+		group by offers, camera, video in (select video from equivocal.calibrations where dataset = $1) order by 1`, d.name, videos) {
 		var video string
 		var offers predicate.Need
 		if err == nil {

@@ -30,12 +30,15 @@ type finder struct {
 }
 
 // bind parses a query and checks it against the dataset.
-func (d *dataset) bind(text string) (*match.Bound, error) {
+func (d *dataset) bind(text string) (*match.Bound, error) { return d.bindIn(text, nil) }
+
+// bindIn is bind for some of the dataset's videos, or for all if videos is nil.
+func (d *dataset) bindIn(text string, videos []string) (*match.Bound, error) {
 	q, err := d.parse(text)
 	if err != nil {
 		return nil, err
 	}
-	catalog, err := d.catalog()
+	catalog, err := d.catalogOf(videos)
 	if err != nil {
 		return nil, err
 	}
@@ -48,22 +51,26 @@ func (d *dataset) finder(bound *match.Bound, videos []string) *finder {
 	return &finder{d, bound, selection{videos: videos, boxes: bound.NeedsBoxes()}, make([]*match.Matcher, threads)}
 }
 
-// finderFromArgs reads the arguments dataset, query and videos.
+// finderFromArgs reads the arguments dataset, query, videos and filter.
 func finderFromArgs(c *backend.Call) (*finder, error) {
 	var name, text string
 	var videos []string
-	if err := c.Args(&name, &text, &videos); err != nil {
+	var filter []byte
+	if err := c.Args(&name, &text, &videos, &filter); err != nil {
 		return nil, err
 	}
 	d, err := openDataset(c, name)
 	if err != nil {
 		return nil, err
 	}
-	bound, err := d.bind(text)
+	if videos, err = d.chooseVideos(videos, filter); err != nil {
+		return nil, err
+	}
+	bound, err := d.bindIn(text, videos)
 	if err != nil {
 		return nil, err
 	}
-	return d.finder(bound, videos), d.checkVideos(videos)
+	return d.finder(bound, videos), nil
 }
 
 // question is the finder's key in the result cache.

@@ -8,7 +8,10 @@ package ground
 import "math"
 
 // Point is a place in the picture, in pixels, or on the ground, in metres.
-type Point struct{ X, Y float64 }
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
 
 // Distance is the straight-line distance between two points.
 func (p Point) Distance(q Point) float64 { return math.Hypot(p.X-q.X, p.Y-q.Y) }

@@ -51,6 +51,13 @@ func follow(a rows, t *Test, line bool) (*Zone, path) {
 	return zone, path{a.all(centreX), a.all(ys), a.frames(), scene.Smoothing(a.stage.FPS)}
 }
 
+// Contains reports whether a point is inside the polygon.
+func (z *Zone) Contains(p ground.Point) bool {
+	var inside [1]float64
+	z.contains(inside[:], []float64{p.X}, []float64{p.Y})
+	return inside[0] == 1
+}
+
 // contains writes 1 for each point inside the polygon and 0 for the rest. Of
 // two zones that share an edge, a point on it is in just one.
 func (z *Zone) contains(out, xs, ys []float64) {

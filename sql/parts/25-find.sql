@@ -1,10 +1,11 @@
 -- Volatile because they write to the result cache.
 
-CREATE FUNCTION equivocal.find_segments(dataset text, query text, videos text[] DEFAULT NULL) RETURNS TABLE (segment text)
+CREATE FUNCTION equivocal.find_segments(dataset text, query text, videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL)
+RETURNS TABLE (segment text)
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.find_segments IS 'the segments that hold a query''s event, in order of video and time';
 
-CREATE FUNCTION equivocal.find(dataset text, query text, videos text[] DEFAULT NULL)
+CREATE FUNCTION equivocal.find(dataset text, query text, videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL)
 RETURNS TABLE (video text, first_frame integer, last_frame integer, objects jsonb, steps jsonb)
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.find IS 'a query''s events in whole videos, in order of video and time';

@@ -1,0 +1,99 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/jackc/pgx/v5"
+
+	"equivocal/ground"
+	"equivocal/predicate"
+	"equivocal/zone"
+)
+
+// Scope is the videos that a zone or a calibration belongs to: a camera's, one video, or with neither, the dataset's.
+type Scope = zone.Scope
+
+// Zone is a polygon or a directed line, in pixels, with its scope. An empty anchor is the bottom centre.
+type Zone = zone.Zone
+
+// SetZones adds zones and lines, or replaces those of the same name and scope. It is all or nothing.
+func (c *Client) SetZones(ctx context.Context, dataset string, zones ...Zone) error {
+	document, err := zone.Marshal(zones)
+	if err != nil {
+		return err
+	}
+	return c.exec(ctx, "select equivocal.set_zones($1, $2)", dataset, document)
+}
+
+// Zones lists a dataset's zones and lines. Given a camera or a video, it lists those in force there.
+func (c *Client) Zones(ctx context.Context, dataset string, scope Scope) ([]Zone, error) {
+	return collect(ctx, c, func(row pgx.CollectableRow) (z Zone, err error) {
+		var geometry zone.Geometry
+		var anchor string
+		if err = row.Scan(&z.Camera, &z.Video, &z.Name, &anchor, &geometry); err == nil {
+			z.Zone, err = zone.New(z.Name, predicate.Anchor(anchor), geometry)
+		}
+		return z, err
+	}, "select coalesce(camera, ''), coalesce(video, ''), zone, anchor, geometry from equivocal.list_zones($1, $2, $3)",
+		dataset, scope.Camera, scope.Video)
+}
+
+// DropZone removes a zone or a line.
+func (c *Client) DropZone(ctx context.Context, dataset, name string, scope Scope) error {
+	return c.exec(ctx, "select equivocal.drop_zone($1, $2, $3, $4)", dataset, name, scope.Camera, scope.Video)
+}
+
+// CalibrationPoint is a pixel, and its place in metres or degrees. ground.Survey makes them from marks.
+type CalibrationPoint = ground.SurveyPoint
+
+// Fit says how well a ground plane fits its points, in metres.
+type Fit struct {
+	Error        float64   // the root mean square of PointErrors
+	HeldOutError *float64  // the same with each point left out of its own fit; nil when none can be spared
+	PointErrors  []float64 // how far each pixel lands from its place
+}
+
+// Calibrated is the result of Calibrate.
+type Calibrated struct {
+	Fit
+	Videos int // that it serves
+}
+
+// Calibration is a stored ground plane.
+type Calibration struct {
+	Scope
+	Points     []CalibrationPoint
+	Homography ground.Homography
+	Fit
+}
+
+// Calibrate gives a fixed camera its ground plane, from four or more points.
+func (c *Client) Calibrate(ctx context.Context, dataset string, scope Scope, points []CalibrationPoint) (Calibrated, error) {
+	document, err := json.Marshal(points)
+	if err != nil {
+		return Calibrated{}, err
+	}
+	return one(ctx, c, pgx.RowToStructByPos[Calibrated], "select * from equivocal.calibrate($1, $2, $3, $4)",
+		dataset, json.RawMessage(document), scope.Camera, scope.Video)
+}
+
+// Calibrations lists a dataset's ground planes.
+func (c *Client) Calibrations(ctx context.Context, dataset string) ([]Calibration, error) {
+	return collect(ctx, c, pgx.RowToStructByPos[Calibration], `
+		select coalesce(camera, ''), coalesce(video, ''), points, to_jsonb(homography), error, held_out_error, point_errors
+		from equivocal.calibrations where dataset = $1 order by 1, 2`, dataset)
+}
+
+// DropCalibration removes a ground plane.
+func (c *Client) DropCalibration(ctx context.Context, dataset string, scope Scope) error {
+	return c.exec(ctx, "select equivocal.drop_calibration($1, $2, $3)", dataset, scope.Camera, scope.Video)
+}
+
+// Filter chooses videos: for each key, one of the values. The keys are "video", "camera" and those of the metadata.
+type Filter map[string][]string
+
+// ChooseVideos lists the videos that pass a filter, by name.
+func (c *Client) ChooseVideos(ctx context.Context, dataset string, filter Filter) ([]string, error) {
+	return value[[]string](ctx, c, "select equivocal.choose_videos($1, $2)", dataset, filter)
+}

@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/client"
+	"equivocal/fault"
+	"equivocal/ground"
+)
+
+func init() { register(calibrateCommand) }
+
+// roughFit is the error, in metres, above which a calibration is called into question.
+const roughFit = 0.5
+
+func calibrateCommand(a *app) *cobra.Command {
+	var scope client.Scope
+	var pairs []string
+	var drop bool
+	command := &cobra.Command{
+		Use:   "calibrate DATASET [FILE]",
+		Short: "Give a fixed camera its ground plane, so that queries can use metres",
+		Long: `Takes four or more points on flat ground, each as a pixel and a place. FILE is a table with the
+columns x and y, and either ground_x and ground_y (metres) or lat and lon (degrees).
+With no points, lists the dataset's calibrations.`,
+		Example: `  equivocal calibrate roads north.csv --camera north
+  equivocal calibrate yard --point 210,600=0,0 --point 1010,590=20,0 --point 860,250=20,15 --point 380,255=0,15`,
+		Args: cobra.RangeArgs(1, 2),
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx := command.Context()
+			points, err := a.calibrationPoints(args[1:], pairs)
+			if err != nil {
+				return err
+			}
+			db, err := a.connect(ctx)
+			switch {
+			case err != nil:
+				return err
+			case drop && len(points) > 0:
+				return fault.New(fault.BadValue, "--drop takes no points")
+			case drop:
+				return db.DropCalibration(ctx, args[0], scope)
+			case len(points) == 0:
+				return a.printCalibrations(ctx, db, args[0])
+			}
+			fit, err := db.Calibrate(ctx, args[0], scope, points)
+			if err != nil {
+				return err
+			}
+			return a.printFit(points, fit)
+		},
+	}
+	command.Flags().StringArrayVar(&pairs, "point", nil, "a pixel and its place in metres, as `X,Y=GX,GY`; may be repeated")
+	command.Flags().BoolVar(&drop, "drop", false, "remove the calibration")
+	addScopeFlags(command, &scope)
+	return command
+}
+
+func (a *app) calibrationPoints(files, pairs []string) ([]client.CalibrationPoint, error) {
+	marks := make([]ground.Mark, len(pairs))
+	for i, pair := range pairs {
+		pixel, place, _ := strings.Cut(pair, "=")
+		var pixelErr, placeErr error
+		marks[i].Pixel, pixelErr = parsePoint(pixel)
+		if marks[i].Ground, placeErr = parsePoint(place); pixelErr != nil || placeErr != nil {
+			return nil, fault.New(fault.BadValue, "cannot read the point %q", pair).WithHint("write a pixel and its place, as in 410,300=0,3.5")
+		}
+	}
+	points := ground.Survey(marks)
+	for _, path := range files {
+		records, err := a.readRecords(path)
+		if err != nil {
+			return nil, err
+		}
+		for i, record := range records {
+			var p client.CalibrationPoint
+			columns := map[string]**float64{
+				"x": &p.X, "y": &p.Y, "ground_x": &p.GroundX, "ground_y": &p.GroundY,
+				"lat": &p.Latitude, "latitude": &p.Latitude, "lon": &p.Longitude, "lng": &p.Longitude, "longitude": &p.Longitude,
+			}
+			for name, text := range record {
+				if into := columns[strings.ToLower(name)]; into != nil {
+					number, err := strconv.ParseFloat(text, 64)
+					if err != nil || math.IsNaN(number-number) {
+						return nil, fault.New(fault.BadValue, "%s, point %d: %s is %q, not a number", path, i+1, name, text)
+					}
+					*into = &number
+				}
+			}
+			points = append(points, p)
+		}
+	}
+	return points, nil
+}
+
+func (a *app) printFit(points []client.CalibrationPoint, fit client.Calibrated) error {
+	r := newResults("point", "x", "y", "error_m")
+	for i, p := range points {
+		r.add(intCell(i+1), floatCell(*p.X, -1), floatCell(*p.Y, -1), floatCell(fit.PointErrors[i], 3))
+	}
+	if err := a.print(r); err != nil {
+		return err
+	}
+	if fit.HeldOutError == nil {
+		a.note("calibrated %s; no point can be spared to measure the error, so add one or two", counted(fit.Videos, "video"))
+		return nil
+	}
+	a.note("calibrated %s; the error is %.2f m, or %.2f m for a point left out of the fit", counted(fit.Videos, "video"), fit.Error, *fit.HeldOutError)
+	if fit.Error > roughFit {
+		a.note("that is rough: check the points with the largest errors, and that the ground is flat")
+	}
+	return nil
+}
+
+func (a *app) printCalibrations(ctx context.Context, db *client.Client, dataset string) error {
+	if _, err := db.Dataset(ctx, dataset); err != nil {
+		return err
+	}
+	calibrations, err := db.Calibrations(ctx, dataset)
+	if err != nil {
+		return err
+	}
+	r := newResults("camera", "video", "points", "error_m", "held_out_error_m")
+	for _, c := range calibrations {
+		r.add(optionalCell(c.Camera), optionalCell(c.Video), intCell(len(c.Points)), floatCell(c.Error, 3), measureCell(c.HeldOutError, 3))
+	}
+	return a.printCounted(r, "calibration")
+}
+
+// measureCell is NULL for nil.
+func measureCell(value *float64, decimals int) cell {
+	if value == nil {
+		return cell{}
+	}
+	return floatCell(*value, decimals)
+}

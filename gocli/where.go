@@ -1,0 +1,49 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/client"
+)
+
+// pairsFlag is the value of a flag that takes KEY=VALUE and may be repeated.
+type pairsFlag map[string][]string
+
+func (p *pairsFlag) Type() string   { return "KEY=VALUE" }
+func (p *pairsFlag) String() string { return "" }
+
+func (p *pairsFlag) Set(text string) error {
+	key, value, ok := strings.Cut(text, "=")
+	if !ok || key == "" {
+		return errors.New("write KEY=VALUE, such as weather=rain")
+	}
+	if *p == nil {
+		*p = pairsFlag{}
+	}
+	(*p)[key] = append((*p)[key], value)
+	return nil
+}
+
+// addWhereFlag lets --where fill a filter.
+func addWhereFlag(command *cobra.Command, filter *client.Filter) {
+	command.Flags().Var((*pairsFlag)(filter), "where",
+		"only videos with this camera or metadata, as in camera=north; a repeated key allows any of its values")
+}
+
+// addScopeFlags lets --camera and --video say whose zone or calibration is meant.
+func addScopeFlags(command *cobra.Command, scope *client.Scope) {
+	command.Flags().StringVar(&scope.Camera, "camera", "", "of the camera with this `NAME`, for all its videos")
+	command.Flags().StringVar(&scope.Video, "video", "", "of only the video with this `NAME`")
+	command.MarkFlagsMutuallyExclusive("camera", "video")
+}
+
+// optionalCell is NULL for empty text.
+func optionalCell(text string) cell {
+	if text == "" {
+		return cell{}
+	}
+	return textCell(text)
+}

@@ -1,0 +1,191 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/client"
+	"equivocal/fault"
+	"equivocal/ground"
+	"equivocal/predicate"
+	"equivocal/zone"
+)
+
+func init() { register(zoneCommand) }
+
+func zoneCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "zone COMMAND",
+		Aliases: []string{"zones"},
+		Short:   "Add, list and remove zones and lines",
+		Long: `Zones are polygons, and lines have a direction. Both are in pixels. One belongs to the whole
+dataset, to a camera or to a video; of those with the same name, the narrowest is used.`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(zoneAddCommand(a), zoneImportCommand(a), zoneListCommand(a), zoneDropCommand(a))
+	return command
+}
+
+func addAnchorFlag(command *cobra.Command, anchor *predicate.Anchor) {
+	command.Flags().StringVar((*string)(anchor), "anchor", string(predicate.Bottom), "the `POINT` of a box that is tested: bottom (its bottom centre) or centre")
+}
+
+func zoneAddCommand(a *app) *cobra.Command {
+	var z client.Zone
+	command := &cobra.Command{
+		Use:   "add DATASET NAME X,Y X,Y...",
+		Short: "Add or replace a zone, or with two points or --line, a line",
+		Example: `  equivocal zone add roads crossing 410,300 520,295 560,480 400,490 --camera north
+  equivocal zone add roads stop_line 380,490 390,300`,
+		Args: cobra.MinimumNArgs(3),
+		RunE: func(command *cobra.Command, args []string) error {
+			var points []ground.Point
+			for _, text := range strings.Fields(strings.Join(args[2:], " ")) {
+				point, err := parsePoint(text)
+				if err != nil {
+					return err
+				}
+				points = append(points, point)
+			}
+			z.Name, z.Paths, z.Line = args[1], [][]ground.Point{points}, z.Line || len(points) == 2
+			return a.setZones(command, args[0], z)
+		},
+	}
+	command.Flags().BoolVar(&z.Line, "line", false, "join the points into a line, not a polygon")
+	addAnchorFlag(command, &z.Anchor)
+	addScopeFlags(command, &z.Scope)
+	return command
+}
+
+func parsePoint(text string) (p ground.Point, err error) {
+	x, y, _ := strings.Cut(text, ",")
+	if p.X, err = strconv.ParseFloat(strings.TrimSpace(x), 64); err == nil {
+		p.Y, err = strconv.ParseFloat(strings.TrimSpace(y), 64)
+	}
+	if err != nil {
+		return p, fault.New(fault.BadValue, "cannot read the point %q", text).WithHint("write two numbers with a comma between, as in 410,300")
+	}
+	return p, nil
+}
+
+func zoneImportCommand(a *app) *cobra.Command {
+	var anchor predicate.Anchor
+	var scope client.Scope
+	command := &cobra.Command{
+		Use:     "import DATASET FILE",
+		Short:   "Add or replace the polygons and lines of a GeoJSON file",
+		Long:    "Each feature needs the property name. Its properties anchor, and camera or video, replace the flags.",
+		Example: "  equivocal zone import roads junction.geojson --camera north",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			document, err := a.readText(args[1])
+			if err != nil {
+				return err
+			}
+			zones, err := zone.Parse(document, anchor, scope)
+			if err != nil {
+				return err
+			}
+			return a.setZones(command, args[0], zones...)
+		},
+	}
+	addAnchorFlag(command, &anchor)
+	addScopeFlags(command, &scope)
+	return command
+}
+
+func (a *app) setZones(command *cobra.Command, dataset string, zones ...client.Zone) error {
+	db, err := a.connect(command.Context())
+	if err != nil {
+		return err
+	}
+	if err := db.SetZones(command.Context(), dataset, zones...); err != nil {
+		return err
+	}
+	for _, z := range zones {
+		a.note("set the %s %q for %s", zoneKind(&z), z.Name, z.Scope)
+	}
+	return nil
+}
+
+func zoneKind(z *client.Zone) string {
+	if z.Line {
+		return "line"
+	}
+	return "zone"
+}
+
+func zoneListCommand(a *app) *cobra.Command {
+	var scope client.Scope
+	var geoJSON bool
+	command := &cobra.Command{
+		Use:   "list DATASET",
+		Short: "List the zones and lines, or those in force for a camera or a video",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			db, err := a.connect(command.Context())
+			if err != nil {
+				return err
+			}
+			zones, err := db.Zones(command.Context(), args[0], scope)
+			if err != nil {
+				return err
+			}
+			if !geoJSON {
+				return a.print(zoneResults(zones))
+			}
+			document, err := zone.Marshal(zones)
+			if err == nil {
+				_, err = fmt.Fprintln(a.stdout, jsonCell(document).json())
+			}
+			return err
+		},
+	}
+	command.Flags().BoolVar(&geoJSON, "geojson", false, "write them as GeoJSON, which zone import reads")
+	addScopeFlags(command, &scope)
+	return command
+}
+
+func zoneResults(zones []client.Zone) *results {
+	const mostShown = 6
+	r := newResults("name", "kind", "camera", "video", "anchor", "points")
+	for _, z := range zones {
+		var shown []string
+		for _, p := range slices.Concat(z.Paths...) {
+			shown = append(shown, fmt.Sprintf("%g,%g", p.X, p.Y))
+		}
+		if len(shown) > mostShown {
+			shown = append(shown[:mostShown], fmt.Sprintf("and %d more", len(shown)-mostShown))
+		}
+		r.add(textCell(z.Name), textCell(zoneKind(&z)), optionalCell(z.Camera), optionalCell(z.Video), textCell(string(z.Anchor)),
+			jsonCell(z.Paths).shownAs(strings.Join(shown, " ")))
+	}
+	return r
+}
+
+func zoneDropCommand(a *app) *cobra.Command {
+	var scope client.Scope
+	command := &cobra.Command{
+		Use:   "drop DATASET NAME",
+		Short: "Remove a zone or a line",
+		Args:  cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			db, err := a.connect(command.Context())
+			if err != nil {
+				return err
+			}
+			if err := db.DropZone(command.Context(), args[0], args[1], scope); err != nil {
+				return err
+			}
+			a.note("removed %q from %s", args[1], scope)
+			return nil
+		},
+	}
+	addScopeFlags(command, &scope)
+	return command
+}
