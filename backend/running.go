@@ -88,7 +88,7 @@ func (r *Running) Reply(reply []byte) { r.call.replies <- reply }
 // End cancels the handler if it still runs, and waits until it has returned.
 func (r *Running) End() {
 	r.cancel()
-	<-r.ended
+	<-r.ended //nolint:errcheck // it can only be the cancel; any other error was posted
 }
 
 func (c *Call) dispatch(message reader) error {

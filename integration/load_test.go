@@ -39,9 +39,10 @@ func TestLoadGivesWhatImportingTheSameRowsDoes(t *testing.T) {
 		}
 	}
 
-	summary, err := driver(t, db).Load(t.Context(), "table", client.Table{Rows: "mine.boxes"}, client.ImportOptions{})
+	_, err := driver(t, db).Load(t.Context(), "table", client.Table{Rows: "mine.boxes"}, client.ImportOptions{})
 	wantFault(t, err, "55000", "frame rate") // the dataset is cut in seconds
-	if summary, err = driver(t, db).Load(t.Context(), "table", client.Table{Rows: "mine.boxes", FPS: 10}, client.ImportOptions{}); err != nil {
+	summary, err := driver(t, db).Load(t.Context(), "table", client.Table{Rows: "mine.boxes", FPS: 10}, client.ImportOptions{})
+	if err != nil {
 		t.Fatal(err)
 	}
 	if boxes := pgtest.Value[int](db, "select count(*) from mine.boxes"); summary.Boxes != boxes || summary.Replaced != 6 {

@@ -134,7 +134,7 @@ func (i *Importer) Finish() (Summary, error) {
 // Close waits for any cutting that an error left running.
 func (i *Importer) Close() {
 	if i.cutting != nil {
-		<-i.cutting
+		<-i.cutting //nolint:errcheck // the import has already failed
 		i.cutting = nil
 	}
 }
