@@ -5,6 +5,7 @@ import (
 
 	"equivocal/backend"
 	"equivocal/fault"
+	"equivocal/match"
 	"equivocal/sqlgen"
 )
 
@@ -13,16 +14,22 @@ func init() {
 	backend.Register("query_sql", querySQL)
 }
 
-func bindQuery(c *backend.Call) error {
+// boundFromArgs reads the leading arguments dataset and query, and any that follow.
+func boundFromArgs(c *backend.Call, more ...any) (*dataset, *match.Bound, error) {
 	var name, text string
-	if err := c.Args(&name, &text); err != nil {
-		return err
+	if err := c.Args(append([]any{&name, &text}, more...)...); err != nil {
+		return nil, nil, err
 	}
 	d, err := openDataset(c, name)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	bound, err := d.bind(text)
+	return d, bound, err
+}
+
+func bindQuery(c *backend.Call) error {
+	_, bound, err := boundFromArgs(c)
 	if err != nil {
 		return err
 	}
@@ -30,23 +37,16 @@ func bindQuery(c *backend.Call) error {
 }
 
 func querySQL(c *backend.Call) error {
-	var name, text, form string
-	if err := c.Args(&name, &text, &form); err != nil {
+	var form string
+	d, bound, err := boundFromArgs(c, &form)
+	if err != nil {
 		return err
 	}
 	if forms := []string{"compact", "relational"}; !slices.Contains(forms, form) {
 		return fault.NotFound("form", form, forms)
 	}
-	d, err := openDataset(c, name)
-	if err != nil {
-		return err
-	}
-	bound, err := d.bind(text)
-	if err != nil {
-		return err
-	}
 	if form == "compact" {
-		return c.Return(sqlgen.Compact(name, bound.String()))
+		return c.Return(sqlgen.Compact(d.name, bound.String()))
 	}
 	catalog, err := d.catalog()
 	if err != nil {
