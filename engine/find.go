@@ -95,15 +95,7 @@ func (f *finder) segments(visit func(*stored) error) error {
 		if err != nil {
 			return err
 		}
-		holds := make([]bool, len(batch))
-		turn := min(segmentsPerTurn, 1+len(batch)/(8*len(f.matchers))) // a few crowded segments are worth sharing too
-		err = f.each((len(batch)+turn-1)/turn, func(m *match.Matcher, piece int) (err error) {
-			for i := piece * turn; i < min((piece+1)*turn, len(batch)) && err == nil; i++ {
-				batch[min(i+prefetchAhead, len(batch)-1)].scene.Prefetch()
-				holds[i], err = m.Holds(&batch[i].scene)
-			}
-			return err
-		})
+		holds, err := f.holds(batch)
 		for i := 0; i < len(batch) && err == nil; i++ {
 			if holds[i] {
 				err = visit(&batch[i])
@@ -114,6 +106,19 @@ func (f *finder) segments(visit func(*stored) error) error {
 		}
 	}
 	return nil
+}
+
+// holds says which segments of a batch hold the event.
+func (f *finder) holds(batch []stored) ([]bool, error) {
+	holds := make([]bool, len(batch))
+	turn := min(segmentsPerTurn, 1+len(batch)/(8*len(f.matchers))) // a few crowded segments are worth sharing too
+	return holds, f.each((len(batch)+turn-1)/turn, func(m *match.Matcher, piece int) (err error) {
+		for i := piece * turn; i < min((piece+1)*turn, len(batch)) && err == nil; i++ {
+			batch[min(i+prefetchAhead, len(batch)-1)].scene.Prefetch()
+			holds[i], err = m.Holds(&batch[i].scene)
+		}
+		return err
+	})
 }
 
 // videoEvents is the events of one video, with the segments in which they were found.
