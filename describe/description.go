@@ -61,7 +61,11 @@ func (r *Reader) Read(text string) (*Description, error) {
 func (r *Reader) Word(graph *english.Graph) *Description {
 	d := &Description{Graph: graph, Notes: []string{}, catalog: r.catalog, nodes: make([]node, len(graph.Nodes))}
 	for _, word := range graph.Unknown {
-		d.note(word, "was not understood")
+		if meant, ok := english.Suggest(word); ok {
+			d.note(word, "was not understood: did you mean %q?", meant)
+		} else {
+			d.note(word, "was not understood")
+		}
 	}
 	for i, n := range graph.Nodes {
 		d.nodes[i] = node{Node: n}

@@ -146,6 +146,8 @@ func TestNoWordIsDroppedSilently(t *testing.T) {
 		{drive(), "a purple van", `"purple" is true of nothing`},
 		{drive(), "a wobbly van", `"wobbly" was not understood`},
 		{drive(), "a van at the junction", `"at the junction" was left out: the dataset has no zone for intersection`},
+		{drive(), "a van is truning", `"truning" was not understood`},
+		{drive(), "a van and a vechicle", `did you mean "vehicle"?`},
 		{drive(), "a minivan", `"a minivan" can be any van`},
 		{drive(), "a tram", `"a tram" matches nothing`},
 		{drive(), "a van is reversing", `"reversing" was left out`},

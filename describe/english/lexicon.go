@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"equivocal/fault"
 )
 
 // part is a part of speech, named as in lexicon.txt.
@@ -158,6 +160,28 @@ var builtIn = sync.OnceValue(func() *lexicon {
 	}
 	return words
 })
+
+// Suggest returns the built-in word that an unknown one is most likely a slip for.
+func Suggest(unknown string) (string, bool) {
+	unknown = strings.ToLower(unknown)
+	var alike []string
+	for known := range builtIn().next {
+		if len(unknown) > 3 && len(known) > 3 && known[0] == unknown[0] && max(len(known)-len(unknown), len(unknown)-len(known)) <= 1 {
+			alike = append(alike, known)
+		}
+	}
+	slices.Sort(alike)
+	nearest, ok := fault.Nearest(unknown, alike)
+	lacks := func(a, b string) int { // the letters of a that b does not have
+		return len(strings.Map(func(r rune) rune {
+			if strings.ContainsRune(b, r) {
+				return -1
+			}
+			return r
+		}, a))
+	}
+	return nearest, ok && nearest != unknown && lacks(nearest, unknown) <= 1 && lacks(unknown, nearest) <= 1
+}
 
 // Broader returns the noun that covers this one, or "" for Anything.
 func Broader(noun string) string {

@@ -127,6 +127,10 @@ func (p *parser) peer() int {
 
 // equate reads what follows "is": "those on the right are men", "vehicles that are not trucks".
 func (p *parser) equate(phrase nounPhrase) {
+	if p.not && len(phrase.Facts) == 1 { // "cars except the parked ones"
+		p.state(phrase.Facts[0], p.at)
+		return
+	}
 	if p.not {
 		for _, name := range phrase.Nouns {
 			p.not = true

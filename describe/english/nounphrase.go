@@ -157,14 +157,17 @@ func (p *parser) headless(phrase *nounPhrase, start, afterDeterminer int, expect
 	phrase.Facts, phrase.unknown, phrase.head = nil, nil, noun
 	determined := afterDeterminer > start
 	at := afterDeterminer
-	for ; p.term(at).is(colour, shade, adjective, side) && determined; at++ {
-		if fact, ok := quality(p.term(at), p.term(at+1)); ok {
-			fact.Words = p.words(at, at+1)
+	for ; determined && (p.term(at).is(colour, shade, adjective) || p.term(at).is(verb) && elliptical(p.term(at+1))); at++ {
+		fact, ok := quality(p.term(at), p.term(at+1))
+		if sense := p.term(at).sense(verb); sense != "" {
+			fact, ok = action(sense), true
+		}
+		if fact.Words = p.words(at, at+1); ok {
 			phrase.Facts = append(phrase.Facts, fact)
 		}
 	}
 	switch t, first := p.term(at), p.term(start); {
-	case t.first == "one" || t.first == "ones" || t.first == "others":
+	case elliptical(t) && (determined || t.first != "ones"):
 		phrase.end, phrase.Open = at+1, t.first != "one"
 	case t.unknown() && (determined || expected && len(p.subjects) == 0):
 		for phrase.end = at; p.term(phrase.end).unknown(); phrase.end++ {
@@ -185,6 +188,8 @@ func (p *parser) headless(phrase *nounPhrase, start, afterDeterminer int, expect
 	}
 	return true
 }
+
+func elliptical(t term) bool { return t.first == "one" || t.first == "ones" || t.first == "others" }
 
 // quality reads a colour, shade or other adjective. A shade before a colour only refines it.
 func quality(t, next term) (Fact, bool) {

@@ -46,6 +46,10 @@ var graphs = [][2]string{
 	{"oncoming traffic", "1+ vehicle(opposite direction)"},
 	{"those in green t-shirts on the left", "1+ person(t-shirt green, left)"},
 	{"those on the right are women carrying a bag", "1+ woman(right, has bag)"},
+	{"trucks that are not on the left or the right", "1+ truck(not left, not right)"},
+	{"cars other than the parked ones", "1+ car(not park)"},
+	{"red cars and a blue one", "1+ car(color red) 1 car(color blue)"},
+	{"vehicles facing the same way as us, and nobody on the left", "1+ vehicle(same direction) 0 person(left)"},
 	{"Turning left.", "1+ object(turn left)"},
 	{"", ""},
 }

@@ -72,8 +72,9 @@ func (p *parser) side(sense string) {
 	switch next, ok := p.nounPhraseAt(p.at+1, false); {
 	case sense == "either":
 		p.at++
+		not := p.not
 		p.state(relationTo("left", Camera), from)
-		p.joiner = "or"
+		p.joiner, p.not = "or", not
 		p.state(relationTo("right", Camera), from)
 	case moving && goal:
 		p.at++
@@ -220,7 +221,9 @@ func (p *parser) passage(sense string) {
 	p.at++
 	phrase, ok := p.nounPhraseAt(p.at, false)
 	if !ok || phrase.head != scenery {
-		p.state(action(sense), from)
+		if first := p.term(from).first; first != "into" && first != "onto" {
+			p.state(action(sense), from)
+		}
 		return
 	}
 	p.take(phrase)

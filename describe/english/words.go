@@ -22,6 +22,12 @@ func split(text string) []word {
 		add := func(text string) { words = append(words, word{text, at[0], at[1]}) }
 		stem, ending, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(text[at[0]:at[1]]), "’", "'"), "'")
 		switch {
+		case stem == "nobody":
+			add("no")
+			add("person")
+			if ending == "s" {
+				add("is")
+			}
 		case ending == "t":
 			add("is")
 			add("not")
