@@ -18,6 +18,7 @@ type Hit struct {
 type SearchOptions struct {
 	Top    int
 	Videos []string
+	Filter Filter
 }
 
 const defaultTop = 10
@@ -29,10 +30,10 @@ func (c *Client) Search(ctx context.Context, dataset, sentence string, options S
 		options.Top = defaultTop
 	}
 	videos := allIfNone(options.Videos)
-	notes, err = value[[]string](ctx, c, "select equivocal.sentence_notes($1, $2, $3)", dataset, sentence, videos)
+	notes, err = value[[]string](ctx, c, "select equivocal.sentence_notes($1, $2, $3, $4)", dataset, sentence, videos, options.Filter)
 	if err == nil {
-		hits, err = collect(ctx, c, pgx.RowToStructByPos[Hit], "select rank, segment, score, objects from equivocal.search($1, $2, $3, $4)",
-			dataset, sentence, options.Top, videos)
+		hits, err = collect(ctx, c, pgx.RowToStructByPos[Hit], "select rank, segment, score, objects from equivocal.search($1, $2, $3, $4, $5)",
+			dataset, sentence, options.Top, videos, options.Filter)
 	}
 	return hits, notes, err
 }

@@ -21,7 +21,7 @@ const mostWords = 10_000
 
 // reader reads descriptions of some videos, or of all if videos is nil.
 func (d *dataset) reader(videos []string) (*describe.Reader, error) {
-	catalog, err := d.catalog()
+	catalog, err := d.catalogOf(videos)
 	if err != nil {
 		return nil, err
 	}
@@ -72,12 +72,13 @@ func sentenceGraph(c *backend.Call) error {
 func sentenceNotes(c *backend.Call) error {
 	var name, sentence string
 	var videos []string
-	if err := c.Args(&name, &sentence, &videos); err != nil {
+	var filter []byte
+	if err := c.Args(&name, &sentence, &videos, &filter); err != nil {
 		return err
 	}
 	d, err := openDataset(c, name)
 	if err == nil {
-		err = d.checkVideos(videos)
+		videos, err = d.chooseVideos(videos, filter)
 	}
 	if err != nil {
 		return err

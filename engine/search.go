@@ -21,7 +21,8 @@ func search(c *backend.Call) error {
 	var name, sentence string
 	var top int
 	var videos []string
-	if err := c.Args(&name, &sentence, &top, &videos); err != nil {
+	var filter []byte
+	if err := c.Args(&name, &sentence, &top, &videos, &filter); err != nil {
 		return err
 	}
 	if top < 1 || top > mostHits {
@@ -30,7 +31,7 @@ func search(c *backend.Call) error {
 	}
 	d, err := openDataset(c, name)
 	if err == nil {
-		err = d.checkVideos(videos)
+		videos, err = d.chooseVideos(videos, filter)
 	}
 	if err != nil {
 		return err

@@ -54,6 +54,7 @@ func searchCommand(a *app) *cobra.Command {
 	flags.BoolVar(&graph, "graph", false, "show how the sentence is understood instead")
 	flags.BoolVar(&asQuery, "query", false, "rewrite the sentence as a query for find instead")
 	flags.StringArrayVar(&options.Videos, "video", nil, "look only in the video with this `NAME`; may be repeated")
+	addWhereFlag(command, &options.Filter)
 	command.MarkFlagsMutuallyExclusive("graph", "query")
 	return command
 }

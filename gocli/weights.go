@@ -1,13 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"equivocal/client"
 	"equivocal/describe"
@@ -55,12 +53,11 @@ objects: the ids that the sentence is about, with blanks between them.`,
 }
 
 func (a *app) trainWeights(ctx context.Context, db *client.Client, dataset, path string) error {
-	file, err := os.Open(path)
+	text, err := a.readText(path)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	examples, err := describe.ReadLabelled(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	examples, err := describe.ReadLabelled(bytes.NewReader(text))
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"equivocal/describe"
 	"equivocal/describe/english"
+	"equivocal/ground"
 	"equivocal/predicate"
 	"equivocal/segment"
 	"equivocal/tracks"
@@ -52,6 +53,14 @@ func KITTI(ctx context.Context, truth, tracker []*tracks.Video) ([]Result, error
 	actual, err := NewCorpus(truth, segment.Rule{}, predicate.Sites{})
 	if err != nil {
 		return nil, err
+	}
+	for _, video := range tracker { // a tracker's files hold no poses, so it is lent the true ones
+		if same := actual.videos[video.Name]; video.Unposed && same != nil && same.Ego != nil && !same.Unposed {
+			if err := ground.Drive(video, ground.Poses(same.Ego)); err != nil {
+				return nil, err
+			}
+			video.Unposed = false
+		}
 	}
 	tracked, err := NewCorpus(tracker, segment.Rule{}, predicate.Sites{})
 	if err != nil {

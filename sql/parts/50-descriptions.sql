@@ -16,7 +16,7 @@ COMMENT ON TABLE equivocal.weights IS 'learned weights for descriptions; a datas
 SELECT pg_extension_config_dump('equivocal.words', '');
 SELECT pg_extension_config_dump('equivocal.weights', '');
 
-CREATE FUNCTION equivocal.search(dataset text, sentence text, top integer DEFAULT 10, videos text[] DEFAULT NULL)
+CREATE FUNCTION equivocal.search(dataset text, sentence text, top integer DEFAULT 10, videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL)
 RETURNS TABLE (rank integer, segment text, score float8, objects jsonb, notes text[])
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE ROWS 10;
 COMMENT ON FUNCTION equivocal.search IS 'the segments that fit an English description best, with the objects behind each phrase';
@@ -31,7 +31,7 @@ RETURNS TABLE (node integer, phrase text, count text, noun text, landmark boolea
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE ROWS 2;
 COMMENT ON FUNCTION equivocal.sentence_graph IS 'a description''s semantic graph, and how each node is checked in a dataset';
 
-CREATE FUNCTION equivocal.sentence_notes(dataset text, sentence text, videos text[] DEFAULT NULL) RETURNS text[]
+CREATE FUNCTION equivocal.sentence_notes(dataset text, sentence text, videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL) RETURNS text[]
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.sentence_notes IS 'the words of a description that were not understood, or that a dataset cannot answer';
 

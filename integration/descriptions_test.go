@@ -1,0 +1,147 @@
+package integration
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"equivocal/client"
+	"equivocal/describe"
+	"equivocal/integration/pgtest"
+	"equivocal/tracks"
+	"equivocal/traffic"
+)
+
+// describedStreets has a red car that drives past a parked white van in "busy", the van alone in "quiet", and a bus in "bus".
+func describedStreets(t *testing.T) *pgtest.Database {
+	t.Helper()
+	van := traffic.Actor{ID: "van", Class: "van", Color: "white", Path: traffic.Straight(8, -8, 0, 0)}
+	car := traffic.Actor{ID: "car", Class: "car", Color: "red", Path: traffic.Straight(-15, -4, 0, 8)}
+	bus := traffic.Actor{ID: "bus", Class: "bus", Color: "blue", Path: traffic.Straight(20, 4, math.Pi, 6)}
+	film := func(name, camera string, actors ...traffic.Actor) *tracks.Video {
+		video := traffic.Film(name, traffic.Options{Seconds: 5, FPS: 10}, actors...)
+		video.Camera = camera
+		return video
+	}
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "whole", film("busy", "north", van, car), film("quiet", "south", van), film("bus", "south", bus))
+	return db
+}
+
+func TestSearchRanksSegmentsWithTheirObjects(t *testing.T) {
+	t.Parallel()
+	db := describedStreets(t)
+	for call, want := range map[string]string{
+		`'A van is parked and a red car is moving.'`:    `1 busy {"A van": ["van"], "a red car": ["car"]}; 2 quiet {"A van": ["van"]}`,
+		`'a van and a car', top => 1`:                   `1 busy {"a car": ["car"], "a van": ["van"]}`,
+		`'a van', filter => '{"camera": "south"}'`:      `1 quiet {"a van": ["van"]}`,
+		`'a van', videos => '{bus}'`:                    ``,
+		`'a van and no cars'`:                           `1 quiet {"a van": ["van"]}`,
+		`'a vehicle near a van'`:                        `1 busy {"a van": ["van"], "a vehicle": ["car"]}`,
+		`'a bus''); drop table equivocal.segments; --'`: `1 bus {"a bus": ["bus"]}`,
+		`'a parked bus'`:                                ``,
+	} {
+		rows := pgtest.Column[string](db, "select concat_ws(' ', rank, segment, objects) from equivocal.search('d', "+call+")")
+		if got := strings.Join(rows, "; "); got != want {
+			t.Errorf("%s gives %s, want %s", call, got, want)
+		}
+	}
+	if got := pgtest.Column[string](db, "select phrase || '=' || object from equivocal.locate('d', 'busy', 'a vehicle near a van, and a tram')"); !slices.Equal(got, []string{"a vehicle=car"}) {
+		t.Errorf("located %q, want neither the landmark nor the unmatched phrase", got)
+	}
+}
+
+func TestDescriptionsReportWhatTheyLeaveOut(t *testing.T) {
+	t.Parallel()
+	db := describedStreets(t)
+	if notes := pgtest.Value[[]string](db, "select notes from equivocal.search('d', 'a wobbly bus')"); len(notes) != 1 || !strings.Contains(notes[0], `"wobbly"`) {
+		t.Errorf("notes %q", notes)
+	}
+	if out := db.Psql("select * from equivocal.search('d', 'a tram');"); !strings.Contains(out.Stderr, "the dataset has no tram") {
+		t.Errorf("an empty result says %q", out.Stderr)
+	}
+	if out := db.CLI("search", "d", "a tram"); !strings.Contains(out.Stderr, "the dataset has no tram") {
+		t.Errorf("an empty result says %q", out.Stderr)
+	}
+	wantRefusal(t, db, "select * from equivocal.search('d', 'lorem ipsum')", "22023", `"van"`, `"park"`, `"lorem" was not understood`)
+	wantRefusal(t, db, "select * from equivocal.search('d', repeat('car ', 300))", "54000", "1000")
+	wantRefusal(t, db, "select * from equivocal.search('d', 'a car', top => 0)", "54000", "top")
+	wantRefusal(t, db, "select * from equivocal.locate('d', 'bussy', 'a car')", "42704", `"busy"`)
+}
+
+func TestSentencesAsGraphsAndQueries(t *testing.T) {
+	t.Parallel()
+	db := describedStreets(t)
+	graph := db.CLI("search", "d", "a red car near two vans", "--graph").OK()
+	for _, want := range []string{`#1 "a red car": 1 car`, "color red: Color(a, 'red')", `#2 "two vans": 2 van, a landmark`} {
+		if !strings.Contains(graph, want) {
+			t.Errorf("the graph lacks %q:\n%s", want, graph)
+		}
+	}
+	query := db.CLI("search", "d", "a moving vehicle near a parked van", "--query").OK()
+	wantSegments(t, db, "d", query, "busy")
+}
+
+func TestUsersAddWords(t *testing.T) {
+	t.Parallel()
+	db := describedStreets(t)
+	db.CLI("words", "d", "Charabanc", "blue bus").OK()
+	if out := db.CLI("locate", "d", "bus", "charabancs", "--output", "csv").OK(); !strings.Contains(out, "charabancs,bus,") {
+		t.Errorf("located %q", out)
+	}
+	db.CLI("words", "d", "thingy", "wotsit").Fails(`the meaning "wotsit" is not understood`)
+	db.CLI("words", "d", "charabanc", "--remove").OK()
+	db.CLI("words", "d", "charabanc", "--remove").Fails("unknown word")
+	db.CLI("search", "d", "charabancs").Fails("can be searched for")
+}
+
+func TestWeightsAreLearnedAndStoredPerDataset(t *testing.T) {
+	t.Parallel()
+	db := describedStreets(t)
+	importVideos(t, db, "other", "whole", passingVideo("v", 20, 10))
+	good := "\ufeffsegment,sentence,objects\r\nbusy,a parked van,van\r\nbusy,vehicles on the right,van car\r\nquiet,a moving van,\r\n"
+	db.CLI("weights", "d", "--train", pgtest.WriteFile(t, "good.csv", good)).OK()
+	db.CLI("weights", "d", "--train", pgtest.WriteFile(t, "bad.csv", good+"bus,a bus,coach\r\n")).Fails(`example 4: segment "bus" has no object "coach"`)
+	c := driver(t, db)
+	weights := func(dataset string) client.StoredWeights {
+		stored, err := c.Weights(t.Context(), dataset)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return stored
+	}
+	if learned, other := weights("d"), weights("other"); learned.Examples != 3 || learned.Weights == other.Weights || other.Weights != describe.DefaultWeights() {
+		t.Errorf("learned %v, while the other dataset has %v", learned, other)
+	}
+	db.Exec(`update equivocal.weights set weights = '{"bias": 1}'`) // the noun alone, to show that searches use what is stored
+	if hits, _, err := c.Search(t.Context(), "d", "a parked bus", client.SearchOptions{}); err != nil || len(hits) != 1 {
+		t.Errorf("hits %v, error %v", hits, err)
+	}
+	db.CLI("weights", "d", "--reset").OK()
+	if weights("d").Examples != 0 {
+		t.Error("the weights were not reset")
+	}
+	wantRefusal(t, db, `select * from equivocal.train_weights('d', '{"a": 1}')`, "22P03", "segment")
+	wantRefusal(t, db, `select * from equivocal.train_weights('d', '[]')`, "54000", "examples")
+}
+
+func BenchmarkSearch(b *testing.B) {
+	db := pgtest.NewDatabase(b)
+	videos := make([]*tracks.Video, 834) // 10,008 segments
+	for number := range videos {
+		videos[number] = traffic.Generate(traffic.Options{Seed: 3, Jitter: 0.5}, number)
+	}
+	importVideos(b, db, "d", "5s", videos...)
+	for _, sentence := range []string{
+		"a white van following a car", "a car waits while a pedestrian crosses", "vehicles turning left",
+		"a car overtakes a cyclist, then turns right", "a vehicle turns left and brakes near a vehicle that is speeding up",
+	} {
+		b.Run(sentence, func(b *testing.B) {
+			db.Exec("select from equivocal.search('d', $1)", sentence) // reads the segments into the backend
+			for b.Loop() {
+				db.Exec("select from equivocal.search('d', $1)", sentence)
+			}
+		})
+	}
+}
