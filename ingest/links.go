@@ -1,0 +1,116 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"equivocal/tracks"
+)
+
+// Link says that a relationship holds among objects, named by their ids, over some frames.
+type Link struct {
+	Name    string
+	Objects [3]string // subject first; those at the end may be ""
+	Span    tracks.Span
+	Line    int
+}
+
+// AddLinks adds relationships to a video, within the frames that all their objects span, and returns how many links it used.
+func AddLinks(video *tracks.Video, links []Link, source *Source) (used int) {
+	index := ObjectsByID(video)
+	for _, link := range links {
+		relationship, span, known := tracks.Relationship{Name: link.Name}, link.Span, true
+		for _, id := range link.Objects {
+			if object, found := index[id]; found {
+				relationship.Objects = append(relationship.Objects, object)
+				span = overlap(span, lifetime(&video.Objects[object]))
+			} else if id != "" {
+				known = false
+			}
+		}
+		switch {
+		case !known:
+			source.Report().LeaveOut("relationships of objects that have no boxes", 1, source.Place(link.Line))
+		case span.Last < span.First || repeatsObject(relationship):
+			source.Report().LeaveOut("relationships whose objects are the same, or not there together at the time", 1, source.Place(link.Line))
+		default:
+			relationship.Spans = []tracks.Span{span}
+			video.Relationships = append(video.Relationships, relationship)
+			used++
+		}
+	}
+	mergeRelationships(video)
+	return used
+}
+
+// ObjectsByID gives each object's index.
+func ObjectsByID(video *tracks.Video) map[string]int {
+	index := make(map[string]int, len(video.Objects))
+	for i := range video.Objects {
+		index[video.Objects[i].ID] = i
+	}
+	return index
+}
+
+// mergeRelationships leaves one relationship for each name and list of objects.
+func mergeRelationships(video *tracks.Video) {
+	compare := func(a, b tracks.Relationship) int {
+		return cmp.Or(slices.Compare(a.Objects, b.Objects), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
+	}
+	slices.SortStableFunc(video.Relationships, compare)
+	var merged []tracks.Relationship
+	for _, r := range video.Relationships {
+		if n := len(merged); n > 0 && compare(merged[n-1], r) == 0 {
+			merged[n-1].Spans = append(merged[n-1].Spans, r.Spans...)
+		} else {
+			merged = append(merged, r)
+		}
+	}
+	for i := range merged {
+		merged[i].Spans = united(merged[i].Spans)
+	}
+	video.Relationships = merged
+}
+
+func repeatsObject(r tracks.Relationship) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(r.Objects)))) < len(r.Objects)
+}
+
+// united sorts spans and joins those that touch, in place.
+func united(spans []tracks.Span) []tracks.Span {
+	slices.SortFunc(spans, func(a, b tracks.Span) int { return cmp.Compare(a.First, b.First) })
+	joined := spans[:0]
+	for _, span := range spans {
+		joined = tracks.Extend(joined, span)
+	}
+	return joined
+}
+
+// overlap ends before it starts if the spans share no frame.
+func overlap(a, b tracks.Span) tracks.Span {
+	return tracks.Span{First: max(a.First, b.First), Last: min(a.Last, b.Last)}
+}
+
+func lifetime(o *tracks.Object) tracks.Span {
+	return tracks.Span{First: o.Frames[0], Last: o.Frames[len(o.Frames)-1]}
+}
+
+// AddState gives an object a value of an attribute over some frames, and reports whether it is there in any.
+func AddState(o *tracks.Object, attribute tracks.Attribute, span tracks.Span) bool {
+	if span = overlap(span, lifetime(o)); span.Last < span.First {
+		return false
+	}
+	i := slices.IndexFunc(o.States, func(s tracks.State) bool {
+		return strings.EqualFold(s.Key, attribute.Key) && strings.EqualFold(s.Value, attribute.Value)
+	})
+	if i < 0 {
+		i, o.States = len(o.States), append(o.States, tracks.State{Attribute: attribute})
+	}
+	if spans := o.States[i].Spans; len(spans) == 0 || spans[len(spans)-1].First <= span.First {
+		o.States[i].Spans = tracks.Extend(spans, span)
+	} else {
+		o.States[i].Spans = united(append(spans, span))
+	}
+	return true
+}
