@@ -74,7 +74,7 @@ func describeTable(c *backend.Call, rows string, info tracks.Info) (sqlgen.Table
 		role   string
 		column *string
 	}{{"video", &table.Video}, {"frame", &table.Frame}, {"id", &table.Object}, {"x1", &table.X1}, {"y1", &table.Y1}, {"x2", &table.X2}, {"y2", &table.Y2}} {
-		if *wanted.column = ingest.ColumnFor(ingest.RoleOf(wanted.role), names); *wanted.column == "" {
+		if *wanted.column = ingest.ColumnFor(ingest.Role(wanted.role), names); *wanted.column == "" {
 			return table, fault.New(fault.BadValue, "%s has no column for %s, among %s", source.name(), wanted.role, fault.List(names)).
 				WithHint("give a query that names its columns video, frame, id, x1, y1, x2 and y2")
 		}

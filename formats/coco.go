@@ -40,8 +40,9 @@ type cocoImage struct {
 }
 
 type cocoCategory struct {
-	ID   scalar `json:"id"`
-	Name scalar `json:"name"`
+	ID     scalar `json:"id"`
+	Name   scalar `json:"name"`
+	Synset scalar `json:"synset"`
 }
 
 type cocoAnnotation struct {
@@ -91,6 +92,10 @@ func readCOCO(_ context.Context, f *file) error {
 		case "categories":
 			return decodeEach(stream, func(category *cocoCategory, _ int) error {
 				r.categories[category.ID] = string(category.Name)
+				if category.Name == "baby" && category.Synset == "person.n.01" { // TAO names it after its first synonym
+					r.categories[category.ID] = "person"
+					f.Report().Assume(`TAO's category "baby", which is that of all people, is "person"`)
+				}
 				return nil
 			})
 		case "annotations":

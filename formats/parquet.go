@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 
 	"equivocal/fault"
 	"equivocal/ingest"
@@ -131,28 +132,29 @@ func parquetColumns(f *file, schema *parquet.Schema) (header []string, columns [
 }
 
 func parquetText(kind parquet.Type) func(parquet.Value) string {
-	if logical := kind.LogicalType(); logical != nil {
-		switch {
-		case logical.Decimal != nil:
-			places := min(int(logical.Decimal.Scale), mostDecimals)
+	if annotation := kind.LogicalType(); annotation != nil {
+		switch logical := annotation.Value.(type) {
+		case *format.DecimalType:
+			places := min(int(logical.Scale), mostDecimals)
 			divisor := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(places)), nil)
 			return func(v parquet.Value) string { return new(big.Rat).SetFrac(unscaled(v), divisor).FloatString(places) }
-		case logical.Timestamp != nil:
+		case *format.TimestampType:
 			unit, layout := time.Nanosecond, "2006-01-02T15:04:05.999999999"
-			if logical.Timestamp.Unit.Millis != nil {
+			switch logical.Unit.Value.(type) {
+			case *format.MilliSeconds:
 				unit = time.Millisecond
-			} else if logical.Timestamp.Unit.Micros != nil {
+			case *format.MicroSeconds:
 				unit = time.Microsecond
 			}
-			if logical.Timestamp.IsAdjustedToUTC {
+			if logical.IsAdjustedToUTC {
 				layout = time.RFC3339Nano
 			}
 			return func(v parquet.Value) string { return time.Unix(0, v.Int64()*int64(unit)).UTC().Format(layout) }
-		case logical.Date != nil:
+		case *format.DateType:
 			return func(v parquet.Value) string {
 				return time.Unix(0, 0).UTC().AddDate(0, 0, int(v.Int32())).Format(time.DateOnly)
 			}
-		case logical.UUID != nil:
+		case *format.UUIDType:
 			return func(v parquet.Value) string {
 				b := v.ByteArray()
 				return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
