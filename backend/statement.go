@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"iter"
@@ -26,6 +27,8 @@ const (
 	AsText Mode = 8
 	// ByIndex takes the order from an index, so that wide rows stream and are never sorted.
 	ByIndex Mode = 16
+
+	asOwner Mode = 64
 )
 
 // Query reads rows. Other statements may run between them.
@@ -105,13 +108,25 @@ func (b batch) each(types *pgtype.Map, yield func(*Row, error) bool) bool {
 	return true
 }
 
-func (c *Call) send(mode Mode, sql string, args []any) (batch, error) {
+// QueryAs reads the first row of SQL that another role wrote, with that role's rights and
+// search path. The statement can neither write nor alter the session. If it fails, Scan returns its *fault.Error.
+func (c *Call) QueryAs(role uint32, searchPath, sql string, args ...any) *Row {
+	reply, err := c.send(asOwner, sql, args, appendString(appendUint32(nil, role), searchPath)...)
+	first := &Row{err: cmp.Or(err, ErrNoRows)}
+	reply.each(c.types, func(row *Row, _ error) bool {
+		first = row
+		return false
+	})
+	return first
+}
+
+func (c *Call) send(mode Mode, sql string, args []any, trailer ...byte) (batch, error) {
 	types := make([]uint32, len(args))
 	for i, arg := range args {
 		types[i] = c.parameterType(arg)
 	}
 	var slot uint32
-	if mode&AsCaller == 0 {
+	if mode&(AsCaller|asOwner) == 0 {
 		slot = planSlot(sql, types)
 	}
 	request := appendUint32([]byte{requestStatement, byte(mode)}, slot)
@@ -122,7 +137,7 @@ func (c *Call) send(mode Mode, sql string, args []any) (batch, error) {
 			return batch{}, err
 		}
 	}
-	return c.receive(request)
+	return c.receive(append(request, trailer...))
 }
 
 func (c *Call) receive(request []byte) (batch, error) {

@@ -9,11 +9,19 @@ import (
 
 // catalog returns what the dataset offers to queries. It is shared between calls, and never changed.
 func (d *dataset) catalog() (*predicate.Catalog, error) {
+	catalog, err := d.storedCatalog()
+	if err != nil {
+		return nil, err
+	}
+	return d.withDefinitions(catalog)
+}
+
+func (d *dataset) storedCatalog() (*predicate.Catalog, error) {
 	if catalog, ok := kept[*predicate.Catalog](d, "catalog"); ok {
 		return catalog, nil
 	}
 	catalog := &predicate.Catalog{
-		Dataset: d.name, Attributes: map[string][]string{}, Relationships: map[string]int{}, Defined: map[string]int{},
+		Dataset: d.name, Attributes: map[string][]string{}, Relationships: map[string]int{},
 	}
 	bytes, err := d.readFacts(catalog)
 	if err == nil {
@@ -45,8 +53,6 @@ func (d *dataset) readFacts(catalog *predicate.Catalog) (bytes int64, err error)
 			catalog.Numbers = append(catalog.Numbers, name)
 		case store.Relationship:
 			err = noteArity(catalog.Relationships, name, value)
-		case store.Defined:
-			err = noteArity(catalog.Defined, name, value)
 		}
 		if err != nil {
 			return 0, err

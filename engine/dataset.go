@@ -18,7 +18,7 @@ func init() { backend.Register("check_dataset", checkDataset) }
 
 // dataTables are those whose changes renew a dataset's version (equivocal.after_each_change).
 // A role shares what the backend keeps only while it may read all of their rows.
-var dataTables = []string{"segments", "videos", "facts", "zones", "calibrations"}
+var dataTables = []string{"segments", "videos", "facts", "zones", "calibrations", "defined_predicates"}
 
 // dataset is one version of a dataset, as one call sees it.
 type dataset struct {

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"math"
 	"slices"
 
 	"equivocal/backend"
@@ -35,26 +34,12 @@ func segmentObjects(c *backend.Call) error {
 			class = &name
 		}
 		for row, frame := range o.Frames {
-			if err := c.Return(frame, o.ID, class, o.X1[row], o.Y1[row], o.X2[row], o.Y2[row], numbersAt(o, row)); err != nil {
+			if err := c.Return(frame, o.ID, class, o.X1[row], o.Y1[row], o.X2[row], o.Y2[row], o.NumbersAt(row)); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-// numbersAt returns what is known of a box's numbers; nil becomes NULL.
-func numbersAt(o *tracks.Object, row int) map[string]float64 {
-	var known map[string]float64
-	for _, column := range o.Numbers {
-		if value := column.Values[row]; !math.IsNaN(value) && !math.IsInf(value, 0) {
-			if known == nil {
-				known = map[string]float64{}
-			}
-			known[column.Name] = value
-		}
-	}
-	return known
 }
 
 func segmentAttributes(c *backend.Call) error {

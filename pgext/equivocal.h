@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "access/tupdesc.h"
+#include "executor/spi.h"
 #include "fmgr.h"
 #include "lib/stringinfo.h"
 #include "nodes/pg_list.h"
@@ -61,6 +62,10 @@ extern void put_error(StringInfo out, ErrorData *error);
 extern char *get_string(StringInfo in);
 extern Datum get_value(StringInfo in, Codec *codec, bool *is_null);
 extern void report(StringInfo in, int level);
+
+/* owner.c: SQL that runs with the rights of the role that wrote it */
+extern void run_as_owner(Oid owner, const char *search_path, void (*run) (void *, StringInfo), void *statement, StringInfo reply);
+extern void check_owners_plan(SPIPlanPtr plan);
 
 /* statement.c: the SQL that a handler asks for */
 typedef struct

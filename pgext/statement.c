@@ -14,6 +14,7 @@
 #define ATTEMPT		4
 #define AS_TEXT		8
 #define BY_INDEX	16
+#define AS_OWNER	64
 
 #define KEPT_PLANS	256
 #define BATCH_BYTES (512 * 1024)
@@ -31,6 +32,8 @@ typedef struct
 	char	   *sql;
 	Oid		   *types;
 	ParamListInfo parameters;
+	Oid			owner;			/* these two only if AS_OWNER */
+	char	   *owners_path;
 } Statement;
 
 /* Returns the level to give to AtEOXact_GUC to undo the change. An abort undoes it too. */
@@ -114,6 +117,11 @@ get_statement(StringInfo request)
 		start_decoder(&codec, parameter->ptype);
 		parameter->value = get_value(request, &codec, &parameter->isnull);
 	}
+	if (statement.flags & AS_OWNER)
+	{
+		statement.owner = pq_getmsgint(request, 4);
+		statement.owners_path = get_string(request);
+	}
 	if (statement.slot >= KEPT_PLANS)
 		statement.slot = 0;
 	return statement;
@@ -153,6 +161,8 @@ execute(Statement *statement, StringInfo reply)
 	};
 	int			status;
 
+	if (statement->flags & AS_OWNER)
+		check_owners_plan(plan);
 	start_row_writer(&writer, reply, statement->flags & AS_TEXT);
 	status = SPI_execute_plan_extended(plan, &options);
 	if (status < 0)
@@ -161,6 +171,12 @@ execute(Statement *statement, StringInfo reply)
 	pq_sendbyte(reply, 'D');
 	if (!statement->slot)
 		SPI_freeplan(plan);
+}
+
+static void
+execute_for_owner(void *statement, StringInfo reply)
+{
+	execute(statement, reply);
 }
 
 /* Like execute, but waits for no lock, and undoes the statement and replies with its error if it fails. */
@@ -174,10 +190,15 @@ attempt(Statement *statement, StringInfo reply)
 	MemoryContextSwitchTo(context);
 	PG_TRY();
 	{
-		int			level = set_for_now("lock_timeout", "1");
+		if (statement->flags & AS_OWNER)
+			run_as_owner(statement->owner, statement->owners_path, execute_for_owner, statement, reply);
+		else
+		{
+			int			level = set_for_now("lock_timeout", "1");
 
-		execute(statement, reply);
-		AtEOXact_GUC(true, level);
+			execute(statement, reply);
+			AtEOXact_GUC(true, level);
+		}
 		ReleaseCurrentSubTransaction();
 	}
 	PG_CATCH();
@@ -250,7 +271,7 @@ run_statement(Session *session, StringInfo request, StringInfo reply)
 	else if (statement.flags & BY_INDEX)
 		level = set_for_now("enable_sort", "off");
 
-	if (statement.flags & ATTEMPT)
+	if (statement.flags & (ATTEMPT | AS_OWNER))
 		attempt(&statement, reply);
 	else if (statement.flags & WRITE)
 		execute(&statement, reply);

@@ -17,6 +17,7 @@ type Catalog struct {
 	// Relationships and Defined give the number of objects that each takes.
 	Relationships map[string]int
 	Defined       map[string]int
+	Outdated      []string // user-defined predicates that are left out of Defined until they are evaluated again
 	Numbers       []string // per-box columns
 	Sites         Sites
 	// Lacking names, for each single Need that some video does not meet, one such video.

@@ -26,6 +26,9 @@ func placed(err *fault.Error, at int) error {
 // that means the same without one: a built-in name, with every default filled in.
 func (c *Catalog) Resolve(call query.Condition) (query.Condition, error) {
 	written := call.Name
+	if err := c.checkCurrent(call); err != nil {
+		return call, err
+	}
 	if Lookup(call.Name) == nil {
 		var found bool
 		if call, found = c.expand(call); !found {
@@ -58,6 +61,19 @@ func (c *Catalog) Resolve(call query.Condition) (query.Condition, error) {
 		return call, placed(fault.New(fault.Syntax, "%s takes %d objects, not %d", test.Texts[0], n, len(call.Objects)), call.At)
 	}
 	return call, c.Require(written, test.Needs, call.At)
+}
+
+// checkCurrent refuses a user-defined predicate whose stored answers may no longer be its own.
+func (c *Catalog) checkCurrent(call query.Condition) error {
+	name := call.Name
+	if strings.EqualFold(name, definedName) && len(call.Values) > 0 {
+		name = call.Values[0].Text
+	}
+	if !containsFold(c.Outdated, name) {
+		return nil
+	}
+	return placed(fault.New(fault.NotReady, "predicate %s, a function that it calls or the data has changed since it was evaluated", name).
+		WithHint("run: equivocal predicate refresh %s (in SQL, equivocal.refresh_predicates)", c.Dataset), call.At)
 }
 
 // clarify words an error in the arguments of a name from the data in the user's terms.

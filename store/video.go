@@ -16,8 +16,7 @@ const (
 	Property     = "property"
 	State        = "state"
 	Number       = "number"
-	Relationship = "relationship" // its value, like that of Defined, is the number of objects
-	Defined      = "defined"
+	Relationship = "relationship" // its value is the number of objects
 )
 
 // Video is a row of equivocal.videos, in the JSON form that to_jsonb gives and put_videos takes.
@@ -115,11 +114,9 @@ func factsOf(v *tracks.Video) Facts {
 		}
 	}
 	for _, r := range v.Relationships {
-		kind := Relationship
-		if r.Defined {
-			kind = Defined
+		if !r.Defined {
+			facts.add(Relationship, r.Name, strconv.Itoa(len(r.Objects)))
 		}
-		facts.add(kind, r.Name, strconv.Itoa(len(r.Objects)))
 	}
 	return facts
 }

@@ -1,5 +1,7 @@
 package tracks
 
+import "math"
+
 // Class is the key of the property that holds an object's class.
 const Class = "class"
 
@@ -57,4 +59,18 @@ func (o *Object) Number(name string) []float64 {
 		}
 	}
 	return nil
+}
+
+// NumbersAt returns the finite numbers of one box by name, or nil if it has none.
+func (o *Object) NumbersAt(row int) map[string]float64 {
+	var known map[string]float64
+	for _, column := range o.Numbers {
+		if value := column.Values[row]; !math.IsNaN(value) && !math.IsInf(value, 0) {
+			if known == nil {
+				known = map[string]float64{}
+			}
+			known[column.Name] = value
+		}
+	}
+	return known
 }

@@ -52,14 +52,17 @@ CREATE TABLE equivocal.segments (
     box_count    integer NOT NULL,
     masked       boolean NOT NULL,
     scene        bytea NOT NULL,
-    boxes        bytea NOT NULL
+    boxes        bytea NOT NULL,
+    defined      text COLLATE "C" NOT NULL DEFAULT ''
 ) WITH (toast_tuple_target = 8160);
 -- A value leaves the row only when the row would not fit in a page, and neither is compressed.
 ALTER TABLE equivocal.segments ALTER scene SET STORAGE EXTERNAL, ALTER boxes SET STORAGE EXTERNAL;
 CREATE INDEX segments_in_order ON equivocal.segments (dataset, video, first_frame);
 CREATE INDEX segments_by_name ON equivocal.segments (dataset, segment);
+CREATE INDEX segments_by_defined ON equivocal.segments (dataset, defined);
 COMMENT ON TABLE equivocal.segments IS 'the packed tracks, a few seconds to a row';
 COMMENT ON COLUMN equivocal.segments.masked IS 'the standard predicates can be answered from scene alone';
+COMMENT ON COLUMN equivocal.segments.defined IS 'a digest of each user-defined predicate whose answers scene holds';
 
 -- Not dumped: restoring the videos fills it again.
 CREATE TABLE equivocal.facts (
@@ -71,7 +74,7 @@ CREATE TABLE equivocal.facts (
     PRIMARY KEY (dataset, kind, name, value)
 );
 COMMENT ON TABLE equivocal.facts IS 'what each dataset''s objects have, summed from videos.facts by a trigger';
-COMMENT ON COLUMN equivocal.facts.kind IS 'property, state, number, relationship or defined; the value of the last two is their number of objects';
+COMMENT ON COLUMN equivocal.facts.kind IS 'property, state, number or relationship, whose value is its number of objects';
 
 SELECT pg_extension_config_dump('equivocal.datasets', '');
 SELECT pg_extension_config_dump('equivocal.videos', '');

@@ -81,6 +81,9 @@ BEGIN
         RAISE duplicate_object USING
             MESSAGE = format('video "%s" has the name of a segment of another video', clash), HINT = 'rename one of the videos';
     END IF;
+    IF EXISTS (SELECT FROM equivocal.defined_predicates p WHERE p.dataset = dataset) THEN
+        PERFORM equivocal.refresh_predicates(dataset);
+    END IF;
 END
 $$;
-COMMENT ON FUNCTION equivocal.end_import IS 'import step: checks that no two segments share a name';
+COMMENT ON FUNCTION equivocal.end_import IS 'import step: checks that no two segments share a name, and evaluates user-defined predicates on the new ones';

@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"equivocal/backend"
+	"equivocal/facts"
+	"equivocal/store"
+	"equivocal/tracks"
+)
+
+func init() {
+	backend.Register("add_attributes", changeFacts(facts.AddingAttributes))
+	backend.Register("remove_attributes", changeFacts(facts.RemovingAttributes))
+	backend.Register("add_relationships", changeFacts(facts.AddingRelationships))
+	backend.Register("remove_relationships", changeFacts(facts.RemovingRelationships))
+}
+
+func changeFacts(change facts.Change) backend.Handler {
+	return func(c *backend.Call) error {
+		var name, source string
+		if err := c.Args(&name, &source); err != nil {
+			return err
+		}
+		d, err := openDataset(c, name)
+		if err != nil {
+			return err
+		}
+		rows, err := d.readFactRows(change, source)
+		if err != nil {
+			return err
+		}
+		if rows == nil {
+			return c.Return(0)
+		}
+		var videos []string
+		if rows.ByVideo[""] == nil {
+			videos = slices.Sorted(maps.Keys(rows.ByVideo))
+		}
+		total := 0
+		_, err = rewrite(c, name, videos, store.Options{}, func(v *tracks.Video) error {
+			touched, err := change.Apply(v, cmp.Or(rows.ByVideo[v.Name], rows.ByVideo[""]))
+			total += touched
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return c.Return(total)
+	}
+}
+
+// readFactRows reads the user's table, view or query. It returns nil if that is empty.
+func (d *dataset) readFactRows(change facts.Change, text string) (rows *facts.Rows, err error) {
+	source, err := userRows(d.call, text)
+	if err != nil {
+		return nil, err
+	}
+	for row, err := range d.call.Run(backend.AsCaller|backend.AsText, source.sql) {
+		if err != nil {
+			return nil, err
+		}
+		cells := make([]string, len(row.Columns))
+		if rows == nil {
+			for i, column := range row.Columns {
+				cells[i] = column.Name
+			}
+			if rows, err = facts.NewRows(change, cells); err != nil {
+				return nil, err
+			}
+		}
+		for i, value := range row.Values {
+			cells[i] = string(value)
+		}
+		if err := rows.Add(cells); err != nil {
+			return nil, err
+		}
+		if rows.Bytes > d.call.Memory {
+			return nil, d.overMemory("the rows of %s", source.name())
+		}
+	}
+	return rows, nil
+}

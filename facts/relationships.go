@@ -1,0 +1,72 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"equivocal/tracks"
+)
+
+// keyOf is a stored relationship as a fact, with its name in lower case.
+func keyOf(v *tracks.Video, r *tracks.Relationship) Fact {
+	key := Fact{Name: strings.ToLower(r.Name)}
+	for i, object := range r.Objects {
+		key.Objects[i] = v.Objects[object].ID
+	}
+	return key
+}
+
+// AddRelationships adds relationships, or frames to those that are there. It returns the number given.
+func AddRelationships(v *tracks.Video, list *List) (int, error) {
+	indexes, stored := indexesOf(v), map[Fact]int{}
+	for i := range v.Relationships {
+		if r := &v.Relationships[i]; !r.Defined {
+			stored[keyOf(v, r)] = i
+		}
+	}
+	for _, fact := range list.order {
+		objects, err := objectsOf(v, indexes, fact)
+		if err != nil {
+			return 0, err
+		}
+		r := tracks.Relationship{Name: fact.Name, Objects: objects}
+		at, known := stored[keyOf(v, &r)]
+		if !known {
+			at, v.Relationships = len(v.Relationships), append(v.Relationships, r)
+			stored[keyOf(v, &r)] = at
+		}
+		v.Relationships[at].Spans = union(v.Relationships[at].Spans, list.frames[fact])
+	}
+	return len(list.order), nil
+}
+
+// RemoveRelationships takes away the frames of the relationships that match, and returns how many lost any.
+func RemoveRelationships(v *tracks.Video, list *List) (removed int, _ error) {
+	holes := map[Fact][]tracks.Span{}
+	for pattern, spans := range list.frames {
+		pattern.Name = strings.ToLower(pattern.Name)
+		holes[pattern] = union(holes[pattern], spans)
+	}
+	for i := range v.Relationships {
+		r := &v.Relationships[i]
+		if r.Defined {
+			continue
+		}
+		var all []tracks.Span
+		for unnamed := range 1 << len(r.Objects) { // each way in which a pattern can leave objects out
+			pattern := keyOf(v, r)
+			for place := range r.Objects {
+				if unnamed>>place&1 != 0 {
+					pattern.Objects[place] = ""
+				}
+			}
+			all = union(all, holes[pattern])
+		}
+		var lost bool
+		if r.Spans, lost = without(r.Spans, all); lost {
+			removed++
+		}
+	}
+	v.Relationships = slices.DeleteFunc(v.Relationships, func(r tracks.Relationship) bool { return r.Spans == nil })
+	return removed, nil
+}

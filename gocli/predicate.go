@@ -1,0 +1,106 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+)
+
+func init() { register(predicateCommand) }
+
+func predicateCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "predicate COMMAND",
+		Short: "Define predicates of your own in SQL",
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(predicateDefineCommand(a), predicateListCommand(a), predicateDropCommand(a), predicateRefreshCommand(a))
+	return command
+}
+
+func predicateDefineCommand(a *app) *cobra.Command {
+	var replace bool
+	command := &cobra.Command{
+		Use:   "define DATASET NAME DEFINITION",
+		Short: "Name a SQL expression or function, and evaluate it on the dataset",
+		Long: `DEFINITION is a SQL expression over the objects a, b and c in one frame, or the name of a function
+of one to three equivocal.box. Each object has x1, y1, x2, y2, cx, cy, width, height, class,
+attributes and numbers (both jsonb), object, frame, video, fps, frame_width and frame_height.`,
+		Example: `  equivocal predicate define pitch Lying "a.width > 1.2 * a.height"
+  equivocal predicate define pitch Between "a.cx > b.cx and a.cx < c.cx"
+  equivocal find pitch "Duration(Lying(a), 2s)"`,
+		Args: cobra.ExactArgs(3),
+		RunE: func(command *cobra.Command, args []string) error {
+			db, err := a.connect(command.Context())
+			if err != nil {
+				return err
+			}
+			defined, err := db.DefinePredicate(command.Context(), args[0], args[1], args[2], replace)
+			if err == nil {
+				a.note("defined %s: it holds in %d of %s", defined.Usage, defined.HoldsIn, counted(defined.Segments, "segment"))
+			}
+			return err
+		},
+	}
+	command.Flags().BoolVar(&replace, "replace", false, "replace the predicate that has this name")
+	return command
+}
+
+func predicateListCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "list DATASET",
+		Short: "List a dataset's user-defined predicates; info lists all the others too",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			db, err := a.connect(command.Context())
+			if err != nil {
+				return err
+			}
+			predicates, err := db.DefinedPredicates(command.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			r := newResults("name", "objects", "expression", "owner", "current")
+			for _, p := range predicates {
+				r.add(textCell(p.Name), intCell(p.Objects), textCell(p.Expression).shownAs(oneLine(p.Expression)), textCell(p.Owner), boolCell(p.Current))
+			}
+			return a.print(r)
+		},
+	}
+}
+
+func predicateDropCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "drop DATASET NAME",
+		Short: "Delete a user-defined predicate",
+		Args:  cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			db, err := a.connect(command.Context())
+			if err == nil {
+				err = db.DropPredicate(command.Context(), args[0], args[1])
+			}
+			if err == nil {
+				a.note("dropped predicate %s", args[1])
+			}
+			return err
+		},
+	}
+}
+
+func predicateRefreshCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "refresh DATASET",
+		Short: "Evaluate predicates again after a function that they call was replaced",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			db, err := a.connect(command.Context())
+			if err != nil {
+				return err
+			}
+			segments, err := db.RefreshPredicates(command.Context(), args[0])
+			if err == nil {
+				a.note("evaluated %s", counted(segments, "segment"))
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,77 @@
+package integration
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"equivocal/integration/pgtest"
+)
+
+func TestFactsFromSQL(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "20f", crowdVideo("v", 3, 60), passingVideo("w", 20, 10))
+	db.Exec("insert into equivocal.tasks values ('d', 't'); insert into equivocal.labels values ('d', 't', 'v:20', true)")
+	db.Exec(`create table teams as select * from (values ('v', 1, 'team', 'home'), ('v', 2, 'team', 'away'), ('w', 1, 'team', 'home')) t (video, object, key, value)`)
+	for _, step := range []struct {
+		function, rows string
+		count          int
+		query          string
+		want           []string
+	}{
+		{"add_attributes", "teams", 3, "Team(a, 'home')", []string{`v 0 59 {"a": "1"}`, `w 0 19 {"a": "1"}`}},
+		{
+			"add_attributes", "select 'v' video, 1 as object, 'Team' as key, 'away' as value, generate_series(25, 15, -1) frame", 1,
+			"Same(a, b, 'team')", []string{`v 15 25 {"a": "1", "b": "2"}`},
+		},
+		{"remove_attributes", "select 'w' video, 'team' as key", 1, "Team(a, 'home')", []string{`v 0 14 {"a": "1"}`, `v 26 59 {"a": "1"}`}},
+		{"remove_attributes", "select * from equivocal.attributes where key = 'team' and frame >= 5", 2, "Team(a, 'home')", []string{`v 0 4 {"a": "1"}`}},
+		{"add_attributes", "select 'w' video, 2 as object, 'CLASS' as key, 'bus' as value", 1, "Bus(a), Not(Van(a))", []string{`w 0 19 {"a": "2"}`}},
+		{
+			"add_relationships", "select 'v' video, 'tows' as name, 1 subject, 2 as object, * from (values (30, 45), (10, 35)) f (first_frame, last_frame)", 1,
+			"Tows(a, b)", []string{`v 10 45 {"a": "1", "b": "2"}`},
+		},
+		{
+			"add_relationships", "select 'v' video, 'tows' as name, 1 subject, unnest(array['2', 'p2']) as object, 40 first_frame", 2,
+			"Tows(a, b)", []string{`v 10 59 {"a": "1", "b": "2"}`, `v 40 59 {"a": "1", "b": "p2"}`},
+		},
+		{
+			"remove_relationships", "select 'TOWS' as name, 2 as object, 20 first_frame, 49 last_frame", 1,
+			"Tows(a, b)", []string{`v 10 19 {"a": "1", "b": "2"}`, `v 40 59 {"a": "1", "b": "p2"}`, `v 50 59 {"a": "1", "b": "2"}`},
+		},
+		{
+			"add_relationships", "select 'v' video, 'hands' as name, 1 subject, 2 as object, 'p2' third", 1,
+			"Hands(a, b, c)", []string{`v 0 59 {"a": "1", "b": "2", "c": "p2"}`},
+		},
+		{"remove_relationships", "select * from equivocal.relationships where false", 0, "Hands(a, b, c), Van(a)", nil},
+	} {
+		count := pgtest.Value[int](db, "select equivocal."+step.function+"('d', $1)", step.rows)
+		if got := eventsFound(db, "d", step.query); count != step.count || !slices.Equal(got, step.want) {
+			t.Errorf("%s(%s) counted %d; then %s gave %q", step.function, step.rows, count, step.query, got)
+		}
+	}
+	db.Exec("select equivocal.remove_relationships('d', $$select 'tows' as name$$)")
+	wantRefusal(t, db, "select equivocal.find('d', 'Tows(a, b)')", "42704", "unknown predicate")
+	if labels := pgtest.Value[int](db, "select count(*) from equivocal.labels"); labels != 1 {
+		t.Errorf("%d labels are left", labels)
+	}
+
+	version := pgtest.Value[string](db, "select version::text from equivocal.datasets")
+	for _, c := range []struct{ function, rows, code, text string }{
+		{"add_attributes", "select 'v' video, 9 as object, 'k' as key, 1 as value", "42704", `video "v" has no object "9"`},
+		{"add_attributes", "select 'x' video, 1 as object, 'k' as key, 1 as value", "42704", `unknown video "x"`},
+		{"add_attributes", "select 'v' video, 1 as object, 'k' as key", "22023", `no column "value"`},
+		{"add_attributes", "select 'v' video, 1 as object, 'k' as key, generate_series(1, 2) as value", "22023", `both "1" and "2"`},
+		{"add_attributes", "select 'v' video, 1 as object, 'class' as key, 'bus' as value, 3 frame", "22023", "from frame to frame"},
+		{"add_relationships", "select 'v' video, 'r' as name, 1 subject, 1 as object", "22023", "twice"},
+		{"add_relationships", "select 'v' video, 'r' as name, 1 subject, 1.5 frame", "22023", "not a frame number"},
+		{"add_relationships", "select 'v' video, 'r' as name, 1 subject, 5 first_frame, 4 last_frame", "22023", "is after"},
+		{"remove_attributes", "select 'team' as key, 1 objcet", "42704", `did you mean "object"`},
+		{"remove_attributes", "select 'team' as key, null as object", "22023", "row 1: object is empty"},
+	} {
+		wantRefusal(t, db, fmt.Sprintf("select equivocal.%s('d', $$%s$$)", c.function, c.rows), c.code, c.text)
+	}
+	if pgtest.Value[string](db, "select version::text from equivocal.datasets") != version {
+		t.Error("a refused change altered the dataset")
+	}
+}
