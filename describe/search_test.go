@@ -22,7 +22,8 @@ import (
 var streetSentences = []string{
 	"a car", "three red cars", "a bus stops", "vehicles turning left", "a white van following a car", "no pedestrians",
 	"a car waits while a pedestrian crosses", "a car overtakes a cyclist, then turns right", "a van and no buses",
-	"a red bus reverses into a cyclist", "people near a parked van", "two cars waiting for 4 seconds near the crosswalk",
+	"a red bus reverses into a cyclist", "a vehicle turns left and brakes near a vehicle that is speeding up",
+	"people near a parked van", "two cars waiting for 4 seconds near the crosswalk",
 }
 
 func streets(t testing.TB, videos int) (*study.Corpus, []*scene.Segment) {
