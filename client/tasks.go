@@ -16,6 +16,7 @@ type TaskOptions struct {
 	Method     string   `json:"method,omitzero"`  // "posterior" or "beam"
 	Budget     *int     `json:"budget,omitzero"`  // labels in all, examples included
 	Starter    *string  `json:"starter,omitzero"` // a query to start from; "" is none
+	Sentence   string   `json:"-"`                // or an English description, which becomes the starter
 	Filter     Filter   `json:"filter,omitzero"`  // the videos to learn from; empty is all
 	Vocabulary []string `json:"vocabulary,omitzero"`
 	Seed       *int64   `json:"seed,omitzero"`
@@ -55,6 +56,10 @@ func (o *TaskOptions) call(function string, args ...any) (sql string, all []any)
 	} {
 		args = append(args, option.value)
 		arguments = append(arguments, fmt.Sprintf("%s => $%d", option.name, len(args)))
+	}
+	if o.Sentence != "" {
+		args = append(args, o.Sentence)
+		arguments = append(arguments, fmt.Sprintf("sentence => $%d", len(args)))
 	}
 	return "equivocal." + function + "(" + strings.Join(arguments, ", ") + ")", args
 }

@@ -62,9 +62,10 @@ var actions = map[string]meaning{
 	"head right":  means(Motion, awhile, "Facing(a, ego, 'right'), "+moves, "Heading(a, 'right')"),
 	"head up":     means(Motion, awhile, "Heading(a, 'up')"),
 	"head down":   means(Motion, awhile, "Heading(a, 'down')"),
-	"change lane": means(Motion, briefly, "Facing(a, ego, 'same'), Not(InLine(a, ego, 2.5m)), "+moves+"; InLine(a, ego, 1m)", "~"+moves),
-	"appear":      means(Motion, ever, "Appears(a)"),
-	"disappear":   means(Motion, ever, "Disappears(a)"),
+	"change lane": means(Motion, briefly,
+		"~Facing(a, ego, 'same'), Not(InLine(a, ego, 2.5m)), "+moves+"; InLine(a, ego, 1m)", "~"+moves),
+	"appear":    means(Motion, ever, "Appears(a)"),
+	"disappear": means(Motion, ever, "Disappears(a)"),
 }
 
 // relations are between two objects. With b as ego, they also serve where views has no entry.

@@ -142,3 +142,31 @@ func (d *dataset) removeWord(word string) error {
 	}
 	return err
 }
+
+// startFrom makes a sentence, if there is one, the task's starter. It is the query that is
+// stored, so later changes to the dataset's words do not change what the task has learned.
+func (t *task) startFrom(sentence *string, options *optionArgs) error {
+	if sentence == nil {
+		return nil
+	}
+	if options.Starter != nil {
+		return fault.New(fault.BadValue, "a task starts from a sentence or from a query, not from both")
+	}
+	filter := []byte(t.filter)
+	if options.Filter != nil {
+		filter = options.Filter
+	}
+	videos, err := t.chooseVideos(nil, filter)
+	if err != nil {
+		return err
+	}
+	description, err := t.describe(*sentence, videos)
+	if err != nil {
+		return err
+	}
+	q, err := description.Query()
+	if err == nil {
+		options.Starter = new(q.String())
+	}
+	return err
+}

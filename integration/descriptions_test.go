@@ -83,6 +83,18 @@ func TestSentencesAsGraphsAndQueries(t *testing.T) {
 	wantSegments(t, db, "d", query, "busy")
 }
 
+func TestATaskStartsFromASentence(t *testing.T) {
+	t.Parallel()
+	db := describedStreets(t)
+	db.Exec("select equivocal.create_task('d', 't', sentence => 'a moving vehicle near a parked van')")
+	if next := pgtest.Value[string](db, "select equivocal.next_segment('d', 't')"); next == "" {
+		t.Error("a task with no labels asks nothing")
+	}
+	wantSegments(t, db, "d", pgtest.Value[string](db, "select options ->> 'starter' from equivocal.tasks"), "busy")
+	wantRefusal(t, db, "select equivocal.create_task('d', 'u', sentence => 'a van', starter => 'Van(a)')", "22023", "not from both")
+	wantRefusal(t, db, "select equivocal.create_task('d', 'u', sentence => 'a tram')", "22023", `"a tram"`)
+}
+
 func TestUsersAddWords(t *testing.T) {
 	t.Parallel()
 	db := describedStreets(t)

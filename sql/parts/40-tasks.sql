@@ -4,7 +4,7 @@ CREATE FUNCTION equivocal.create_task(dataset text, task text,
     max_steps integer DEFAULT NULL, max_variables integer DEFAULT NULL, effort float8 DEFAULT NULL, beam_width integer DEFAULT NULL,
     sampled_queries integer DEFAULT NULL, sampled_segments integer DEFAULT NULL, selection text DEFAULT NULL,
     duration_step integer DEFAULT NULL, max_duration integer DEFAULT NULL, lambda float8 DEFAULT NULL, alphas float8[] DEFAULT NULL,
-    labels_from text DEFAULT NULL) RETURNS void
+    labels_from text DEFAULT NULL, sentence text DEFAULT NULL) RETURNS void
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.create_task IS 'makes a task, perhaps with another''s labels; an option that is NULL has its default';
 
@@ -14,7 +14,7 @@ CREATE FUNCTION equivocal.set_task(dataset text, task text,
     max_steps integer DEFAULT NULL, max_variables integer DEFAULT NULL, effort float8 DEFAULT NULL, beam_width integer DEFAULT NULL,
     sampled_queries integer DEFAULT NULL, sampled_segments integer DEFAULT NULL, selection text DEFAULT NULL,
     duration_step integer DEFAULT NULL, max_duration integer DEFAULT NULL, lambda float8 DEFAULT NULL, alphas float8[] DEFAULT NULL,
-    labels_from text DEFAULT NULL) RETURNS void
+    labels_from text DEFAULT NULL, sentence text DEFAULT NULL) RETURNS void
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.set_task IS 'changes the options that are not NULL, and keeps the labels';
 
