@@ -26,11 +26,32 @@ type Label struct {
 
 // Label records or revises labels, all or none. It makes the task if need be.
 func (c *Client) Label(ctx context.Context, dataset, task string, labels ...Label) error {
+	stored := make([]StoredLabel, len(labels))
+	for i, l := range labels {
+		stored[i].Label = l
+	}
+	_, err := c.StoreLabels(ctx, dataset, task, stored)
+	return err
+}
+
+// StoreLabels is Label for skips too, such as those that Labels lists. With an error it gives the index of the label at fault, or -1.
+func (c *Client) StoreLabels(ctx context.Context, dataset, task string, labels []StoredLabel) (refused int, err error) {
 	var batch pgx.Batch
 	for _, l := range labels {
-		batch.Queue("select equivocal.label($1, $2, $3, $4, nullif($5, ''), $6)", dataset, task, l.Segment, l.Positive, l.Source, l.Objects)
+		if l.Skipped {
+			batch.Queue("select equivocal.skip($1, $2, $3)", dataset, task, l.Segment)
+		} else {
+			batch.Queue("select equivocal.label($1, $2, $3, $4, nullif($5, ''), $6)", dataset, task, l.Segment, l.Positive, l.Source, l.Objects)
+		}
 	}
-	return Explain(ctx, c.pool.SendBatch(ctx, &batch).Close())
+	results := c.pool.SendBatch(ctx, &batch)
+	defer results.Close()
+	for i := range labels {
+		if _, err := results.Exec(); err != nil {
+			return i, Explain(ctx, err)
+		}
+	}
+	return -1, Explain(ctx, results.Close())
 }
 
 // Unlabel removes a segment's label, or its skip.

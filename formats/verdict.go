@@ -1,0 +1,48 @@
+package formats
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// Verdict is what a person says of a segment.
+type Verdict int
+
+// The verdicts.
+const (
+	Undecided Verdict = iota
+	Yes
+	No
+	Skip
+)
+
+// ParseVerdict reads the words that people and spreadsheets write for one.
+func ParseVerdict(word string) (verdict Verdict, ok bool) {
+	switch strings.ToLower(word) {
+	case "":
+		return Undecided, true
+	case "y", "yes", "t", "true", "1", "1.0", "+", "+1", "pos", "positive":
+		return Yes, true
+	case "n", "no", "f", "false", "0", "0.0", "-", "-1", "neg", "negative":
+		return No, true
+	case "s", "skip", "skipped", "?":
+		return Skip, true
+	}
+	return Undecided, false
+}
+
+// ParseIDs reads object ids, as a JSON array or with blanks, commas or semicolons between them.
+func ParseIDs(text string) (ids []string) {
+	if text == "" || json.Unmarshal([]byte(text), &ids) == nil {
+		return ids
+	}
+	var byVariable map[string]string // as find writes them
+	ids = nil
+	if json.Unmarshal([]byte(text), &byVariable) != nil {
+		return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,;[]{}", r) })
+	}
+	for _, id := range byVariable {
+		ids = append(ids, id)
+	}
+	return ids
+}

@@ -1,0 +1,196 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/client"
+	"equivocal/fault"
+	"equivocal/formats"
+)
+
+func init() { register(synthesizeCommand) }
+
+// taskRef is a task on an open database.
+type taskRef struct {
+	*app
+	db            *client.Client
+	dataset, task string
+}
+
+// synthesisJob is one run of the synthesize command.
+type synthesisJob struct {
+	taskRef
+	options              client.TaskOptions
+	files                []string
+	positives, negatives []string
+	removals             []string
+	objects              string
+	labelsFrom           string
+	ask                  bool
+	top                  int
+}
+
+func synthesizeCommand(a *app) *cobra.Command {
+	job := &synthesisJob{taskRef: taskRef{app: a}}
+	command := &cobra.Command{
+		Use:   "synthesize DATASET TASK",
+		Short: "Learn a query from labelled segments",
+		Long: `Learn a query from labelled segments. In a terminal it then asks about the segments that teach it most.
+
+A task keeps its labels and options, so run the command again to go on.`,
+		Example: `  equivocal synthesize kitti close-pass --positive 0004:40 --positive 0002:80
+  equivocal synthesize kitti close-pass --labels labels.csv --ask=false
+  equivocal synthesize kitti close-pass --starter "Car(a), Cyclist(b), Near(a, b)" --budget 30`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			job.dataset, job.task = args[0], args[1]
+			if !command.Flags().Changed("ask") {
+				job.ask = isTerminal(a.stdin) && isTerminal(a.stderr)
+			}
+			return job.run(a.showNotices(command.Context()))
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&job.positives, "positive", nil, "a `SEGMENT` that shows the event; may be repeated")
+	flags.StringArrayVar(&job.negatives, "negative", nil, "a `SEGMENT` that does not; may be repeated")
+	flags.StringVar(&job.objects, "objects", "", "with one --positive: the `IDS` of the objects involved, as in 7,9")
+	flags.StringArrayVar(&job.removals, "unlabel", nil, "remove the label of a `SEGMENT`; may be repeated")
+	flags.StringArrayVar(&job.files, "labels", nil, "a CSV `FILE` with the columns segment and positive, or video, frame and positive")
+	flags.StringVar(&job.labelsFrom, "labels-from", "", "copy the labels of another `TASK`")
+	flags.BoolVar(&job.ask, "ask", false, "ask for more labels (the default in a terminal; --ask=false does not)")
+	flags.IntVar(&job.top, "top", 5, "print at most `N` queries")
+	addTaskFlags(command, &job.options)
+	return command
+}
+
+// showNotices notes each of the server's notices once.
+func (a *app) showNotices(ctx context.Context) context.Context {
+	seen := map[string]bool{}
+	return client.WithNotices(ctx, func(notice string) {
+		if !seen[notice] {
+			a.note("note: %s", notice)
+		}
+		seen[notice] = true
+	})
+}
+
+func (j *synthesisJob) run(ctx context.Context) error {
+	if j.top < 1 {
+		return fault.New(fault.BadValue, "--top must be at least 1")
+	}
+	rows, err := j.labelRows(ctx)
+	if err != nil {
+		return err
+	}
+	if j.db, err = j.connect(ctx); err != nil {
+		return err
+	}
+	if err := j.prepare(ctx, rows); err != nil {
+		return err
+	}
+	if j.ask {
+		if err := newInterview(j.taskRef).run(ctx); err != nil {
+			return err
+		}
+	}
+	return j.printAnswers(ctx)
+}
+
+// prepare gives the task its options and labels. If it fails, it leaves no new task behind.
+func (j *synthesisJob) prepare(ctx context.Context, rows []formats.LabelRow) error {
+	tasks, err := j.db.Tasks(ctx, j.dataset)
+	if err != nil {
+		return err
+	}
+	names := make([]string, len(tasks))
+	for i, task := range tasks {
+		names[i] = task.Name
+	}
+	hasOptions := !reflect.ValueOf(j.options).IsZero()
+	if slices.Contains(names, j.task) {
+		if hasOptions {
+			err = j.db.SetTask(ctx, j.dataset, j.task, j.options)
+		}
+		if err != nil {
+			return err
+		}
+		return j.giveLabels(ctx, rows)
+	}
+	if !hasOptions && len(rows) == 0 && j.labelsFrom == "" {
+		unknown := fault.NotFound("task", j.task, names)
+		return unknown.WithHint("%s\nto start one, give --positive SEGMENT, --labels FILE or --starter QUERY", unknown.Hint)
+	}
+	if err := j.db.CreateTask(ctx, j.dataset, j.task, j.options); err != nil {
+		return err
+	}
+	if err := j.giveLabels(ctx, rows); err != nil {
+		_ = j.db.DropTask(ctx, j.dataset, j.task, false) // refused if it has labels after all
+		return err
+	}
+	return nil
+}
+
+func (j *synthesisJob) printAnswers(ctx context.Context) error {
+	progress, err := j.db.Progress(ctx, j.dataset, j.task, 0)
+	if err != nil {
+		return err
+	}
+	j.noteDoubts(progress)
+	if err := notAnswered(progress); err != nil {
+		return err
+	}
+	answers, err := j.db.Synthesize(ctx, j.dataset, j.task)
+	if err != nil {
+		return err
+	}
+	answers = answers[:min(len(answers), j.top)]
+	if !j.showsTables() {
+		r := newResults("rank", "query", "score", "label_f1", "reading", "sql")
+		for _, answer := range answers {
+			r.add(intCell(answer.Rank), textCell(answer.Query), floatCell(answer.Score, 3), floatCell(answer.LabelF1, 3), textCell(answer.Reading), textCell(answer.SQL))
+		}
+		return j.print(r)
+	}
+	r := newResults("rank", "score", "label_f1", "query")
+	for _, answer := range answers {
+		r.add(intCell(answer.Rank), floatCell(answer.Score, 3), floatCell(answer.LabelF1, 3), textCell(answer.Query))
+	}
+	if err := j.print(r); err != nil {
+		return err
+	}
+	j.note("\nthe first reads: %s\n%s", printable(progress.Reading), summary(progress))
+	return nil
+}
+
+// notAnswered says why a task has no query to give, if that is so.
+func notAnswered(p client.Progress) error {
+	switch p.Status {
+	case client.NeedsPositive:
+		return fault.New(fault.NotReady, "there is no positive label to learn from").
+			WithHint("name a segment that shows the event with --positive, or give --starter; equivocal search finds segments from a sentence")
+	case client.Unexplained:
+		return errors.New(p.Advice)
+	}
+	return nil
+}
+
+func summary(p client.Progress) string {
+	return fmt.Sprintf("%s (%d positive); confidence %.2f; %s", counted(p.Positives+p.Negatives, "label"), p.Positives, p.Confidence, p.Advice)
+}
+
+func (a *app) noteDoubts(p client.Progress) {
+	const mostShown = 10
+	for _, doubt := range p.Doubts[:min(len(p.Doubts), mostShown)] {
+		a.note("doubted: %s is labelled %s, which is wrong with a chance of %.2f", printable(doubt.Segment), boolCell(doubt.Positive).shown, doubt.Chance)
+	}
+	if more := len(p.Doubts) - mostShown; more > 0 {
+		a.note("doubted: %d more", more)
+	}
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/client"
+	"equivocal/fault"
+)
+
+func init() { register(tasksCommand) }
+
+func tasksCommand(a *app) *cobra.Command {
+	var labels, probabilities, drop, dropLabels bool
+	command := &cobra.Command{
+		Use:   "tasks [DATASET] [TASK]",
+		Short: "List the events being learned, or show or delete one",
+		Example: `  equivocal tasks
+  equivocal tasks kitti close-pass
+  equivocal tasks kitti close-pass --labels --output csv > labels.csv`,
+		Args: cobra.MaximumNArgs(2),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			args = append(args, "", "")
+			ctx, t := a.showNotices(command.Context()), taskRef{app: a, dataset: args[0], task: args[1]}
+			if t.task == "" && (labels || probabilities || drop) || dropLabels && !drop {
+				return fault.New(fault.BadValue, "--labels, --probabilities and --drop need a dataset and a task, and --drop-labels needs --drop")
+			}
+			if t.db, err = a.connect(ctx); err != nil {
+				return err
+			}
+			switch {
+			case t.task == "":
+				return t.list(ctx)
+			case labels:
+				return t.printLabels(ctx)
+			case probabilities:
+				return t.printProbabilities(ctx)
+			case drop:
+				return t.drop(ctx, dropLabels)
+			}
+			return t.printStatus(ctx)
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&labels, "labels", false, "list the task's labels, in the form that synthesize --labels reads")
+	flags.BoolVar(&probabilities, "probabilities", false, "list its segments by the chance that they show the event")
+	flags.BoolVar(&drop, "drop", false, "delete the task")
+	flags.BoolVar(&dropLabels, "drop-labels", false, "with --drop: even if it has labels")
+	command.MarkFlagsMutuallyExclusive("labels", "probabilities", "drop")
+	return command
+}
+
+func (t taskRef) list(ctx context.Context) error {
+	tasks, err := t.db.Tasks(ctx, t.dataset)
+	if err != nil {
+		return err
+	}
+	if len(tasks) == 0 && t.showsTables() {
+		t.note("there are no tasks yet; start one with: equivocal synthesize DATASET TASK --positive SEGMENT")
+		return nil
+	}
+	r := newResults("dataset", "task", "positives", "negatives", "skipped", "options", "filter")
+	for _, task := range tasks {
+		r.add(textCell(task.Dataset), textCell(task.Name), intCell(task.Positives), intCell(task.Negatives), intCell(task.Skipped),
+			blankIfEmpty(jsonCell(task.Options)), blankIfEmpty(jsonCell(task.Filter)))
+	}
+	return t.print(r)
+}
+
+func blankIfEmpty(object cell) cell {
+	if object.value == "{}" {
+		return object.shownAs("")
+	}
+	return object
+}
+
+func (t taskRef) printStatus(ctx context.Context) error {
+	p, err := t.db.Progress(ctx, t.dataset, t.task, 0)
+	if err != nil {
+		return err
+	}
+	doubted := []string{}
+	for _, doubt := range p.Doubts {
+		doubted = append(doubted, doubt.Segment)
+	}
+	r := newResults("status", "positives", "negatives", "skipped", "confidence", "query")
+	r.add(textCell(string(p.Status)), intCell(p.Positives), intCell(p.Negatives), intCell(p.Skipped), floatCell(p.Confidence, 2), optionalCell(p.Query))
+	if !t.showsTables() {
+		r.columns = append(r.columns, "reading", "doubted", "advice")
+		r.rows[0] = append(r.rows[0], optionalCell(p.Reading), jsonCell(doubted), textCell(p.Advice))
+		return t.print(r)
+	}
+	if err := t.print(r); err != nil {
+		return err
+	}
+	if t.note(""); p.Reading != "" {
+		t.note("it reads: %s", printable(p.Reading))
+	}
+	t.noteDoubts(p)
+	t.note("%s", p.Advice)
+	return nil
+}
+
+func (t taskRef) printLabels(ctx context.Context) error {
+	labels, err := t.db.Labels(ctx, t.dataset, t.task)
+	if err != nil {
+		return err
+	}
+	return t.print(labelResults(labels))
+}
+
+func (t taskRef) printProbabilities(ctx context.Context) error {
+	all, err := t.db.Probabilities(ctx, t.dataset, t.task)
+	if err != nil {
+		return err
+	}
+	slices.SortStableFunc(all, func(a, b client.Probability) int { return cmp.Compare(b.Probability, a.Probability) })
+	r := newResults("segment", "probability")
+	for _, p := range all {
+		r.add(textCell(p.Segment), floatCell(p.Probability, 2))
+	}
+	return t.print(r)
+}
+
+func (t taskRef) drop(ctx context.Context, dropLabels bool) error {
+	err := t.db.DropTask(ctx, t.dataset, t.task, dropLabels)
+	if err == nil {
+		t.note("dropped task %q", t.task)
+	}
+	return err
+}
