@@ -89,3 +89,6 @@ func (p *Pattern) Match(path string) (start string, fields map[string]string, er
 	}
 	return start + parts["%z"], fields, nil
 }
+
+// Folders is the number of folders, above a file's own name, that the pattern speaks of.
+func (p *Pattern) Folders() int { return strings.Count(p.text, "/") }

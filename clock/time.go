@@ -3,6 +3,7 @@
 package clock
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"strconv"
@@ -41,58 +42,82 @@ var (
 	offsetLayouts = []string{"Z07:00", "Z0700", "Z07", " Z07:00", " Z0700"}
 )
 
-// Parse reads an ISO 8601 time, or seconds, milliseconds, microseconds or nanoseconds since 1970.
-// The result is in the given zone. That may be nil if the text has an offset or counts from 1970.
-func Parse(text string, zone *time.Location) (time.Time, error) {
+// Reading is a time as it was written.
+type Reading struct {
+	Wall   float64 // what the clock shows, in seconds since it showed the start of 1970
+	Offset float64 // seconds by which that clock is ahead of UTC, or NaN if that was not said
+}
+
+// Read reads an ISO 8601 time, or seconds, milliseconds, microseconds or nanoseconds since 1970.
+func Read(text string) (Reading, error) {
 	text = strings.TrimSpace(text)
 	if count, err := strconv.ParseFloat(text, 64); err == nil {
-		if t, ok := sinceEpoch(count); ok {
-			return inZone(t, zone), nil
+		// The size tells the unit: only one puts a count between the years 1990 and 2100.
+		const earliest, latest = 631152000, 4102444800
+		for perSecond := 1.0; perSecond <= 1e9; perSecond *= 1000 {
+			if wall := count / perSecond; wall >= earliest && wall < latest {
+				return Reading{Wall: wall}, nil
+			}
 		}
 	}
 	spaced := strings.Replace(text, "T", " ", 1)
 	for _, layout := range wallLayouts {
 		if wall, err := time.Parse(layout, spaced); err == nil {
-			return onWall(wall, zone)
+			return Reading{seconds(wall), math.NaN()}, nil
 		}
-		for _, offset := range offsetLayouts {
-			if t, err := time.Parse(layout+offset, spaced); err == nil {
-				return inZone(t, zone), nil
+		for _, suffix := range offsetLayouts {
+			if t, err := time.Parse(layout+suffix, spaced); err == nil {
+				_, offset := t.Zone()
+				return Reading{seconds(t) + float64(offset), float64(offset)}, nil
 			}
 		}
 	}
-	return time.Time{}, fault.New(fault.BadValue, "cannot read the time %q", text).
+	return Reading{}, fault.New(fault.BadValue, "cannot read the time %q", text).
 		WithHint("write it as 2026-03-29 14:30:00, with an offset such as +02:00 if you know it")
 }
 
-// sinceEpoch tells the unit from the size: only one puts a count between the years 1990 and 2100.
-func sinceEpoch(count float64) (time.Time, bool) {
-	const earliest, latest = 631152000, 4102444800
-	for perSecond := 1.0; perSecond <= 1e9; perSecond *= 1000 {
-		if seconds := count / perSecond; seconds >= earliest && seconds < latest {
-			return time.UnixMicro(int64(math.Round(seconds * 1e6))).UTC(), true
-		}
-	}
-	return time.Time{}, false
+func seconds(t time.Time) float64 { return float64(t.UnixMicro()) / 1e6 }
+
+func sinceEpoch(seconds float64) time.Time {
+	return time.UnixMicro(int64(math.Round(seconds * 1e6))).UTC()
 }
 
-func inZone(t time.Time, zone *time.Location) time.Time {
-	if zone == nil {
-		_, offset := t.Zone()
-		zone = fixedZone(offset)
+// Parse reads a time, as an instant in a zone. That may be nil if the text has an offset or counts from 1970.
+func Parse(text string, zone *time.Location) (time.Time, error) {
+	reading, err := Read(text)
+	if err != nil {
+		return time.Time{}, err
 	}
-	return t.In(zone)
+	return reading.In(zone)
 }
 
-// onWall returns the instant at which a zone's clocks show what wall shows in UTC.
-// Around a change to or from summer time there may be none, or two.
-func onWall(wall time.Time, zone *time.Location) (time.Time, error) {
-	text := wall.Format(time.DateTime)
-	if zone == nil {
+// In returns the one instant that a reading stands for, in a zone that may be nil if it has an offset.
+func (r Reading) In(zone *time.Location) (time.Time, error) {
+	found := r.instants(zone)
+	if len(found) == 1 {
+		return found[0], nil
+	}
+	text := sinceEpoch(r.Wall).Format(time.DateTime)
+	switch {
+	case zone == nil:
 		return time.Time{}, fault.New(fault.NotReady, "the time %s has no time zone", text).
 			WithHint("name one, as in --timezone Europe/Berlin")
+	case len(found) == 0:
+		return time.Time{}, fault.New(fault.BadValue, "clocks in %s skip the time %s", zone, text).
+			WithHint("if the camera ignores summer time, give its offset as the time zone, such as +01:00")
 	}
-	var found []time.Time
+	return time.Time{}, fault.New(fault.BadValue, "clocks in %s show the time %s twice", zone, text).
+		WithHint("give this start with its offset, in --start or a manifest: %s or %s", found[0].Format(time.RFC3339), found[1].Format(time.RFC3339))
+}
+
+// instants lists when a zone's clocks show the reading. Around a change to or from summer time that is never, or twice.
+func (r Reading) instants(zone *time.Location) (found []time.Time) {
+	if !math.IsNaN(r.Offset) {
+		return []time.Time{sinceEpoch(r.Wall - r.Offset).In(cmp.Or(zone, fixedZone(int(r.Offset))))}
+	} else if zone == nil {
+		return nil
+	}
+	wall := sinceEpoch(r.Wall)
 	for _, days := range []int{-1, 1} {
 		_, offset := wall.AddDate(0, 0, days).In(zone).Zone()
 		t := wall.Add(-time.Duration(offset) * time.Second).In(zone)
@@ -100,18 +125,28 @@ func onWall(wall time.Time, zone *time.Location) (time.Time, error) {
 			found = append(found, t)
 		}
 	}
-	switch len(found) {
-	case 0:
-		return time.Time{}, fault.New(fault.BadValue, "clocks in %s skip the time %s", zone, text).
-			WithHint("if the camera ignores summer time, give its offset as the time zone, such as +01:00")
-	case 1:
-		return found[0], nil
-	}
-	return time.Time{}, fault.New(fault.BadValue, "clocks in %s show the time %s twice", zone, text).
-		WithHint("give this start with its offset: %s or %s", found[0].Format(time.RFC3339), found[1].Format(time.RFC3339))
+	return found
 }
 
 // After returns the time some frames after a start, to the microsecond that PostgreSQL keeps.
 func After(start time.Time, frames int64, fps float64) time.Time {
 	return time.UnixMicro(start.UnixMicro() + int64(math.Round(float64(frames)/fps*1e6))).In(start.Location())
+}
+
+// Longest is the most footage that one video may stand for.
+const Longest = 400 * 24 * time.Hour
+
+// ParseDuration reads a length of footage: seconds, or as in 1h30m or 01:30:00.
+func ParseDuration(text string) (time.Duration, error) {
+	spelled := strings.Replace(strings.ReplaceAll(text, " ", ""), "min", "m", 1)
+	if parts := strings.Split(spelled, ":"); len(parts) == 3 {
+		spelled = parts[0] + "h" + parts[1] + "m" + parts[2] + "s"
+	} else if _, err := strconv.ParseFloat(spelled, 64); err == nil {
+		spelled += "s"
+	}
+	duration, err := time.ParseDuration(spelled)
+	if err != nil || duration <= 0 || duration > Longest {
+		return 0, fault.New(fault.BadValue, "invalid duration %q", text).WithHint("give seconds, or a length such as 1h30m or 01:30:00")
+	}
+	return duration, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/formats"
 	"equivocal/ground"
 )
 
@@ -33,7 +34,7 @@ With no points, lists the dataset's calibrations.`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx := command.Context()
-			points, err := a.calibrationPoints(args[1:], pairs)
+			points, err := a.calibrationPoints(ctx, args[1:], pairs)
 			if err != nil {
 				return err
 			}
@@ -61,7 +62,7 @@ With no points, lists the dataset's calibrations.`,
 	return command
 }
 
-func (a *app) calibrationPoints(files, pairs []string) ([]client.CalibrationPoint, error) {
+func (a *app) calibrationPoints(ctx context.Context, files, pairs []string) ([]client.CalibrationPoint, error) {
 	marks := make([]ground.Mark, len(pairs))
 	for i, pair := range pairs {
 		pixel, place, _ := strings.Cut(pair, "=")
@@ -73,7 +74,7 @@ func (a *app) calibrationPoints(files, pairs []string) ([]client.CalibrationPoin
 	}
 	points := ground.Survey(marks)
 	for _, path := range files {
-		records, err := a.readRecords(path)
+		records, err := formats.ReadRecords(ctx, path, a.stdin)
 		if err != nil {
 			return nil, err
 		}
@@ -85,7 +86,7 @@ func (a *app) calibrationPoints(files, pairs []string) ([]client.CalibrationPoin
 			}
 			for name, text := range record {
 				if into := columns[strings.ToLower(name)]; into != nil {
-					number, err := strconv.ParseFloat(text, 64)
+					number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 					if err != nil || math.IsNaN(number-number) {
 						return nil, fault.New(fault.BadValue, "%s, point %d: %s is %q, not a number", path, i+1, name, text)
 					}

@@ -52,6 +52,7 @@ The import is all or nothing. A video replaces the one of its name, and keeps it
 	flags.StringVar(&job.store.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole (default: as before, or 5s)")
 	flags.BoolVar(&job.dryRun, "dry-run", false, "read and check everything, list the videos, and store nothing")
 	flags.BoolVar(&job.store.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")
+	job.addWorldFlags(flags)
 	job.addFileFlags(flags)
 	job.addCleaningFlags(flags)
 	return command

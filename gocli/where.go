@@ -15,10 +15,18 @@ type pairsFlag map[string][]string
 func (p *pairsFlag) Type() string   { return "KEY=VALUE" }
 func (p *pairsFlag) String() string { return "" }
 
-func (p *pairsFlag) Set(text string) error {
+func cutPair(text string) (key, value string, err error) {
 	key, value, ok := strings.Cut(text, "=")
 	if !ok || key == "" {
-		return errors.New("write KEY=VALUE, such as weather=rain")
+		return "", "", errors.New("write KEY=VALUE, such as weather=rain")
+	}
+	return key, value, nil
+}
+
+func (p *pairsFlag) Set(text string) error {
+	key, value, err := cutPair(text)
+	if err != nil {
+		return err
 	}
 	if *p == nil {
 		*p = pairsFlag{}

@@ -2,6 +2,7 @@ package ground
 
 import (
 	"math"
+	"slices"
 
 	"equivocal/fault"
 	"equivocal/tracks"
@@ -12,6 +13,27 @@ const (
 	EgoLength  = 4.8
 	EgoBreadth = 1.8
 )
+
+// FootprintNumbers are the per-box numbers that give a footprint.
+var FootprintNumbers = [...]string{tracks.GroundX, tracks.GroundY, tracks.Heading, tracks.Length, tracks.Breadth}
+
+// Ride is Drive without poses. Positions stay relative to Ego, so they give distances but no motion.
+func Ride(video *tracks.Video) {
+	ego := &tracks.Object{ID: "ego"}
+	for _, o := range video.Objects {
+		if o.Number(tracks.GroundX) != nil {
+			ego.Frames = append(ego.Frames, o.Frames...)
+		}
+	}
+	slices.Sort(ego.Frames)
+	ego.Frames = slices.Compact(ego.Frames)
+	for range ego.Frames {
+		Record(ego, Pose{}, EgoLength, EgoBreadth)
+	}
+	if len(ego.Frames) > 0 {
+		video.Moving, video.Unposed, video.Ego = true, true, ego
+	}
+}
 
 // Drive moves a video's objects from the frame of the vehicle that filmed them (X ahead of
 // its centre, Y to its left) into the world, given that vehicle's pose in each frame from 0.
@@ -50,8 +72,8 @@ func NewEgo(poses []Pose) *tracks.Object {
 // Record appends a footprint to an object that has no other numbers.
 func Record(o *tracks.Object, pose Pose, length, breadth float64) {
 	if o.Numbers == nil {
-		o.Numbers = []tracks.Numbers{
-			{Name: tracks.GroundX}, {Name: tracks.GroundY}, {Name: tracks.Heading}, {Name: tracks.Length}, {Name: tracks.Breadth},
+		for _, name := range FootprintNumbers {
+			o.Numbers = append(o.Numbers, tracks.Numbers{Name: name})
 		}
 	}
 	for i, value := range [...]float64{pose.X, pose.Y, Wrap(pose.Heading), length, breadth} {

@@ -48,7 +48,8 @@ func TracePath(video *tracks.Video) {
 		if places == nil {
 			continue
 		}
-		ahead, offset, heading := addNumber(o, PathAhead), addNumber(o, PathOffset), addNumber(o, PathHeading)
+		unknown := math.NaN()
+		ahead, offset, heading := fillNumber(o, PathAhead, unknown), fillNumber(o, PathOffset, unknown), fillNumber(o, PathHeading, unknown)
 		for j, place := range places {
 			at, ok := slices.BinarySearch(video.Ego.Frames, o.Frames[j])
 			if !ok {
@@ -61,13 +62,6 @@ func TracePath(video *tracks.Video) {
 			}
 		}
 	}
-}
-
-func addNumber(o *tracks.Object, name string) []float64 {
-	values := slices.Repeat([]float64{math.NaN()}, len(o.Frames))
-	o.Numbers = slices.DeleteFunc(o.Numbers, func(n tracks.Numbers) bool { return n.Name == name })
-	o.Numbers = append(o.Numbers, tracks.Numbers{Name: name, Values: values})
-	return values
 }
 
 // survey returns evenly spaced stations along the poses, and the distance driven at each pose.

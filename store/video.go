@@ -30,6 +30,7 @@ type Video struct {
 	Start      time.Time         `json:"start_time,omitzero"`
 	TimeZone   string            `json:"time_zone,omitzero"`
 	StartFrame int32             `json:"start_frame"`
+	Seconds    float64           `json:"duration,omitzero"`
 	Footage    string            `json:"footage,omitzero"`
 	Metadata   map[string]string `json:"metadata"`
 
@@ -64,7 +65,8 @@ func (f Facts) add(kind, name, value string) {
 func (v *Video) Info() tracks.Info {
 	return tracks.Info{
 		FPS: v.FPS, Width: v.Width, Height: v.Height, Camera: v.Camera, Moving: v.Moving,
-		Start: inZone(v.Start, v.TimeZone), StartFrame: v.StartFrame, Footage: v.Footage, Metadata: v.Metadata,
+		Start: inZone(v.Start, v.TimeZone), StartFrame: v.StartFrame, Duration: time.Duration(v.Seconds * float64(time.Second)),
+		Footage: v.Footage, Metadata: v.Metadata,
 	}
 }
 
@@ -79,7 +81,8 @@ func (v *Video) Rule() (segment.Rule, error) {
 func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (Video, error) {
 	row := Video{
 		Name: v.Name, FPS: v.FPS, Width: v.Width, Height: v.Height, Camera: v.Camera, Moving: v.Moving,
-		Start: v.Start, TimeZone: zoneName(v.Start), StartFrame: v.StartFrame, Footage: v.Footage, Metadata: v.Metadata,
+		Start: v.Start, TimeZone: zoneName(v.Start), StartFrame: v.StartFrame, Seconds: v.Duration.Seconds(),
+		Footage: v.Footage, Metadata: v.Metadata,
 		Objects: len(v.Objects), Boxes: v.Boxes(), SegmentCount: len(segments), SegmentLength: rule.String(),
 		Growing: rule.Growing, Offers: predicate.Everything, Facts: factsOf(v), Segments: make([]string, len(segments)),
 	}

@@ -37,7 +37,8 @@ type Info struct {
 	Moving        bool      // the camera is known to move
 	Start         time.Time // of the frame numbered StartFrame, in the camera's time zone
 	StartFrame    int32
-	Footage       string // path of the linked video file
+	Duration      time.Duration // of the footage, from StartFrame
+	Footage       string        // path of the linked video file
 	Metadata      map[string]string
 }
 

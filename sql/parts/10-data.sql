@@ -18,6 +18,7 @@ CREATE TABLE equivocal.videos (
     start_time     timestamptz,
     time_zone      text,
     start_frame    integer NOT NULL DEFAULT 0,
+    duration       float8,
     footage        text,
     metadata       jsonb NOT NULL DEFAULT '{}',
     first_frame    integer,
@@ -37,6 +38,7 @@ CREATE INDEX videos_named_like_segments ON equivocal.videos (dataset, video) WHE
 COMMENT ON TABLE equivocal.videos IS 'one row for each video; deleting it deletes its segments';
 COMMENT ON COLUMN equivocal.videos.fps IS 'also packed in the segments, as are width, height and moving: change them with set_dataset';
 COMMENT ON COLUMN equivocal.videos.start_time IS 'the time of the frame numbered start_frame';
+COMMENT ON COLUMN equivocal.videos.duration IS 'seconds of footage from start_frame; when unknown, it is taken to end with the last box';
 COMMENT ON COLUMN equivocal.videos.segment_frames IS 'frames in each segment; 0 when the video is one segment';
 COMMENT ON COLUMN equivocal.videos.offers IS 'what predicates may need of it, such as a size or metres: the bits of Go''s predicate.Need';
 COMMENT ON COLUMN equivocal.videos.facts IS 'its share of the table facts, as {kind: {name: {value: count}}}';
