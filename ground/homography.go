@@ -15,6 +15,14 @@ func (h *Homography) Ground(pixel Point) Point {
 	return Point{(h[0]*pixel.X + h[1]*pixel.Y + h[2]) / w, (h[3]*pixel.X + h[4]*pixel.Y + h[5]) / w}
 }
 
+// Scale is how many metres of ground lie between a pixel and the one below it.
+func (h *Homography) Scale(pixel Point) float64 {
+	w := h.weight(pixel)
+	dx := h[1]*w - h[7]*(h[0]*pixel.X+h[1]*pixel.Y+h[2])
+	dy := h[4]*w - h[7]*(h[3]*pixel.X+h[4]*pixel.Y+h[5])
+	return math.Sqrt(dx*dx+dy*dy) / (w * w)
+}
+
 func (h *Homography) weight(p Point) float64 { return h[6]*p.X + h[7]*p.Y + h[8] }
 
 func (h *Homography) times(g *Homography) *Homography {

@@ -77,6 +77,8 @@ type Definition struct {
 	Scales []Scale
 	// Required thresholds have no default. Paper keeps the first scale as the default on any data.
 	Required, Paper bool
+	// Largest, unless 0, is the greatest threshold that can be answered.
+	Largest float64
 	// InWidths makes a plain threshold count widths: of the box, or the mean of the two.
 	InWidths bool
 

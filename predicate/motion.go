@@ -25,7 +25,7 @@ var (
 )
 
 func init() {
-	speed := own(func(in *space) *column { return in.speed })
+	speed := own(measuredSpeed)
 	acceleration := own(func(in *space) *column { return in.acceleration })
 	turn := own(func(in *space) *column { return in.turn })
 	for _, d := range []*Definition{{
@@ -55,7 +55,7 @@ func init() {
 		Scales: []Scale{{query.Plain, 1.1, []float64{1.1, 1.5, 2, 3}}},
 		Doc:    "a moves, at more than t times b's speed", Reading: "{a} is more than {t} times as fast as {b}",
 	}, {
-		Name: "Approaching", Objects: 2, Symmetric: true, Frame: ByUnit, Scales: closingScales, Rarity: 6, measure: closingSpeed,
+		Name: "Approaching", Aliases: []string{"ClosingSpeed"}, Objects: 2, Symmetric: true, Frame: ByUnit, Scales: closingScales, Rarity: 6, measure: closingSpeed,
 		Comparison: Above, Doc: "the distance of the centres shrinks faster than t", Reading: "{a} and {b} draw nearer at over {t}",
 	}, {
 		Name: "Receding", Objects: 2, Symmetric: true, Frame: ByUnit, Scales: closingScales, Rarity: 6, measure: negated(closingSpeed),

@@ -14,6 +14,7 @@ const (
 	FrameRate
 	BoxSize // boxes, not points
 	Metres
+	Footprints // lengths and breadths in metres
 	EgoVehicle
 	Steady // the camera is fixed, or its poses are known
 	// FixedCamera is needed by nothing that a user asks for by name. Without
@@ -35,6 +36,7 @@ func Has(s *scene.Segment) Need {
 	add(FrameRate, s.FPS > 0)
 	add(BoxSize, s.Flags&scene.Points == 0)
 	add(Metres, s.Flags&scene.HasGround != 0)
+	add(Footprints, s.Flags&scene.HasSizes != 0)
 	add(EgoVehicle, s.Flags&scene.HasEgo != 0)
 	add(Steady, s.Flags&scene.Moving == 0 || s.Flags&(scene.HasEgo|scene.Unposed) == scene.HasEgo)
 	add(FixedCamera, s.Flags&scene.Moving == 0)
@@ -59,6 +61,9 @@ func Refusal(what string, missing Need, dataset, video string) *fault.Error {
 	case Metres:
 		return refuse("positions in metres").
 			WithHint("calibrate its camera with equivocal calibrate, or import tracks that have 3-D or map positions")
+	case Footprints:
+		return refuse("the sizes of objects").
+			WithHint("give them with: equivocal set %s --object-size car=4.4x1.8; or measure between centres, as in Near(a, b, 3m)", dataset)
 	case EgoVehicle:
 		return refuse("an ego vehicle").WithHint("import footage from a vehicle, such as a KITTI folder")
 	}

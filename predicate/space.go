@@ -93,10 +93,13 @@ func (s *space) heading(velocity, given *column, component func(float64) float64
 const grain = 1 << 14
 
 // rate is a column's change per second: the least-squares slope over half a second on each side.
-func rate(of *column) *column {
+func rate(of *column) *column { return rateOver(of, 1) }
+
+// rateOver is rate over so many half seconds on each side.
+func rateOver(of *column, halves int) *column {
 	return newColumn(func(t *track, out []float64) {
 		values, frames := t.all(of)[:len(out)], t.frames()[:len(out)]
-		reach, perSecond := int64(scene.Smoothing(t.stage.FPS)), t.stage.FPS/grain
+		reach, perSecond := int64(halves*scene.Smoothing(t.stage.FPS)), t.stage.FPS/grain
 		enough := max(2, reach/2+1)
 		var n, sumF, sumFF, sumV, sumFV int64
 		from, to := 0, 0

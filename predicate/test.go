@@ -103,6 +103,9 @@ func (t *Test) readArguments(call query.Condition) error {
 		return placed(fault.New(fault.BadValue, "%s is not a threshold for %s", values[0], d.Name).
 			WithHint("it takes %s", d.Thresholds()), values[0].At)
 	}
+	if d.Largest > 0 && t.Threshold.Base() > d.Largest {
+		return placed(fault.New(fault.OverLimit, "%s takes at most %s", d.Name, query.Of(d.Largest, t.Threshold.Dimension())), values[0].At)
+	}
 	return nil
 }
 

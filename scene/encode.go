@@ -21,7 +21,7 @@ const (
 type Part struct {
 	Video         *tracks.Video
 	Span          tracks.Span
-	Flags         Flags // HasGround, Points, CutBefore and CutAfter
+	Flags         Flags // HasGround, HasSizes, Points, CutBefore and CutAfter
 	Objects       []int // those with a box in Span
 	Relationships []int // those with a frame in Span
 	// Ego is the frames of the ego vehicle to keep beyond the usual context: those that no segment covers.

@@ -36,6 +36,7 @@ const (
 	CutAfter                    // the video goes on after it
 	Unposed                     // positions in metres are relative to the moving camera
 	Points                      // no box of the video has a size
+	HasSizes                    // some objects have a length and a breadth in metres
 )
 
 type header struct {

@@ -85,6 +85,9 @@ func split(v *tracks.Video, span tracks.Span, length int) []*piece {
 		if v.Objects[index].Number(tracks.GroundX) != nil {
 			flags |= scene.HasGround
 		}
+		if v.Objects[index].Number(tracks.Length) != nil && v.Objects[index].Number(tracks.Breadth) != nil {
+			flags |= scene.HasSizes
+		}
 		if !slices.Equal(v.Objects[index].X1, v.Objects[index].X2) {
 			flags &^= scene.Points
 		}

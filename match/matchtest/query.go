@@ -22,7 +22,7 @@ func Catalog() *predicate.Catalog {
 			{Name: "gate", Anchor: predicate.Centre, Line: true, Paths: [][]ground.Point{{{X: 90, Y: 10}, {X: 115, Y: 100}}}},
 		}}}},
 	}
-	c.Note("random", predicate.Everything&^(predicate.Metres|predicate.EgoVehicle))
+	c.Note("random", predicate.Everything&^(predicate.Metres|predicate.Footprints|predicate.EgoVehicle))
 	return c
 }
 

@@ -1,0 +1,146 @@
+package predicate
+
+import (
+	"math"
+
+	"equivocal/ground"
+	"equivocal/query"
+	"equivocal/scene"
+	"equivocal/tracks"
+)
+
+// contact is how near, in metres, the centres of two objects of unknown size are when they touch: a car's breadth.
+const contact = 1.8
+
+// The predicates whose measures say how severe an encounter is.
+const (
+	GapBelow         = "GapBelow"
+	TimeToCollision  = "TimeToCollision"
+	PostEncroachment = "PostEncroachment"
+)
+
+func init() {
+	seconds := []Scale{{query.Seconds, 1.5, []float64{1, 1.5, 2, 3}}}
+	for _, d := range []*Definition{{
+		Name: GapBelow, Needs: Footprints, Symmetric: true, measure: gap,
+		Scales: []Scale{{query.Metres, 1.5, []float64{0.5, 1, 1.5, 2, 3, 5}}},
+		Doc:    "the edges of a's and b's footprints are less than t apart", Reading: "the gap between {a} and {b} is under {t}",
+	}, {
+		Name: TimeToCollision, Aliases: []string{"TTC"}, Needs: FrameRate, Symmetric: true, Scales: seconds, measure: timeToCollision,
+		Doc: "if neither changed speed or course, a and b would touch in less than t", Reading: "{a} and {b} are under {t} from colliding",
+	}, {
+		Name: PostEncroachment, Aliases: []string{"PET"}, Needs: FrameRate, Symmetric: true, Scales: seconds, measure: postEncroachment,
+		Largest: scene.LookBack, Doc: "one of a and b moves over ground that the other covered less than t before",
+		Reading: "{a} and {b} cover the same ground under {t} apart",
+	}, {
+		Name: "Headway", Needs: FrameRate, Scales: []Scale{{query.Seconds, 2, []float64{0.75, 1, 1.5, 2, 3}}}, measure: headway,
+		Doc:     "b is ahead in a's lane, and at its present speed a's front is less than t from where b's is",
+		Reading: "{a} is under {t} behind {b} in its lane",
+	}} {
+		d.Topic, d.Objects, d.Frame, d.Rarity, d.Selectivity = World, 2, InWorld, 12, 0.1
+		register(d)
+	}
+}
+
+var halfLength, halfBreadth = halfSize(tracks.Length), halfSize(tracks.Breadth)
+
+// halfSize is 0 where the size is unknown.
+func halfSize(name string) *column {
+	return newColumn(func(t *track, out []float64) {
+		t.Numbers(name, out)
+		for i, size := range out {
+			if out[i] = 0; size > 0 {
+				out[i] = size / 2
+			}
+		}
+	})
+}
+
+// body holds what gives an object's footprint in each row.
+type body struct{ x, y, hx, hy, halfLength, halfBreadth []float64 }
+
+func bodyOf(column func(*column) []float64) body {
+	return body{column(world.x), column(world.y), column(world.hx), column(world.hy), column(halfLength), column(halfBreadth)}
+}
+
+func (b *body) footprint(row int) ground.Footprint {
+	return ground.Footprint{
+		Centre: ground.Point{X: b.x[row], Y: b.y[row]}, Facing: ground.Point{X: b.hx[row], Y: b.hy[row]},
+		HalfLength: b.halfLength[row], HalfBreadth: b.halfBreadth[row],
+	}
+}
+
+// orient deals with headings that are unknown. Such an object keeps only the
+// square that it covers whichever way it faces, turned as the other object is.
+func orient(a, b *ground.Footprint) {
+	if !math.IsNaN(a.Facing.X + b.Facing.X) {
+		return
+	}
+	facing := a.Facing
+	if math.IsNaN(facing.X) {
+		facing = b.Facing
+	}
+	if math.IsNaN(facing.X) {
+		facing = ground.Point{X: 1}
+	}
+	for _, f := range [...]*ground.Footprint{a, b} {
+		if side := min(f.HalfLength, f.HalfBreadth); math.IsNaN(f.Facing.X) {
+			f.Facing, f.HalfLength, f.HalfBreadth = facing, side, side
+		}
+	}
+}
+
+func sizeless(a, b *ground.Footprint) bool { return a.HalfLength+b.HalfLength == 0 }
+
+func gap(out []float64, a, b rows, _ *Test) {
+	as, bs := bodyOf(a.of), bodyOf(b.of)
+	for i := range out {
+		fa, fb := as.footprint(i), bs.footprint(i)
+		orient(&fa, &fb)
+		out[i] = fa.Gap(&fb)
+	}
+}
+
+// timeToCollision is undefined unless the two are on course to touch, at more than the speed of box jitter.
+func timeToCollision(out []float64, a, b rows, _ *Test) {
+	as, bs := bodyOf(a.of), bodyOf(b.of)
+	avx, avy, bvx, bvy := a.of(world.vx), a.of(world.vy), b.of(world.vx), b.of(world.vy)
+	for i := range out {
+		out[i] = undefined
+		velocity, apart := ground.Point{X: bvx[i] - avx[i], Y: bvy[i] - avy[i]}, ground.Point{X: bs.x[i] - as.x[i], Y: bs.y[i] - as.y[i]}
+		if !(apart.Dot(velocity) < 0 && velocity.Dot(velocity) > restingMetres*restingMetres) {
+			continue
+		}
+		var time float64
+		if fa, fb := as.footprint(i), bs.footprint(i); sizeless(&fa, &fb) {
+			time = ground.TimeToWithin(apart, velocity, contact)
+		} else {
+			orient(&fa, &fb)
+			time = fa.TimeToTouch(&fb, velocity)
+		}
+		if !math.IsInf(time, 1) {
+			out[i] = time
+		}
+	}
+}
+
+// headway runs from front to front, or between centres where sizes are unknown.
+// Ego's lane is the path that it goes on to drive; any other's runs straight along its heading.
+func headway(out []float64, a, b rows, _ *Test) {
+	p, speed, moving := bearingsOf(b, a), a.of(world.speed), a.of(world.moving)
+	bx, by, ownHalf, otherHalf, lane := b.of(world.hx), b.of(world.hy), a.of(halfLength), b.of(halfLength), a.of(world.halfLane)
+	var along, offset, angle []float64
+	if a.track == a.stage.tracks[a.stage.Objects] {
+		along, offset, angle = b.of(pathAhead), b.of(pathOffset), b.of(pathHeading)
+	}
+	for i := range out {
+		ahead, aside := p.at(i)
+		across := bx[i]*p.hx[i]+by[i]*p.hy[i] < math.Sqrt2/2 // false of an unknown heading, as of a car that stands
+		if along != nil {
+			ahead, aside, across = along[i], offset[i], math.Abs(angle[i]) > math.Pi/4
+		}
+		if out[i] = undefined; ahead > 0 && math.Abs(aside) <= lane[i] && !across && moving[i] == 1 {
+			out[i] = (ahead + otherHalf[i] - ownHalf[i]) / speed[i]
+		}
+	}
+}
