@@ -43,17 +43,19 @@ func bearingsOf(a, b rows) bearings {
 
 // at returns how far a is ahead of b along b's heading, and how far to its left.
 func (p *bearings) at(i int) (ahead, aside float64) {
-	dx, dy := p.ax[i]-p.bx[i], p.ay[i]-p.by[i]
-	return dx*p.hx[i] + dy*p.hy[i], dy*p.hx[i] - dx*p.hy[i]
+	return bearing(p.ax[i]-p.bx[i], p.ay[i]-p.by[i], p.hx[i], p.hy[i])
 }
+
+func bearing(dx, dy, hx, hy float64) (ahead, aside float64) { return dx*hx + dy*hy, dy*hx - dx*hy }
 
 // sector measures the distance where a is in the quarter ahead of b (1), at its back (-1) or to either side (0).
 func sector(side float64) func([]float64, rows, rows, *Test) {
 	return func(out []float64, a, b rows, _ *Test) {
-		p := bearingsOf(a, b)
+		n := len(out)
+		ax, ay, bx, by, hx, hy := a.of(a.x)[:n], a.of(a.y)[:n], b.of(b.x)[:n], b.of(b.y)[:n], b.of(b.hx)[:n], b.of(b.hy)[:n]
 		for i := range out {
-			ahead, aside := p.at(i)
-			if out[i] = undefined; side*ahead > math.Abs(aside) || side == 0 && math.Abs(ahead) <= math.Abs(aside) {
+			ahead, aside := bearing(ax[i]-bx[i], ay[i]-by[i], hx[i], hy[i])
+			if out[i] = undefined; side*ahead > 0 && ahead*ahead > aside*aside || side == 0 && ahead*ahead <= aside*aside {
 				out[i] = length(ahead, aside)
 			}
 		}
@@ -62,9 +64,11 @@ func sector(side float64) func([]float64, rows, rows, *Test) {
 
 // paceAlong writes a's speed along b's heading, where both move the same way.
 func paceAlong(out []float64, a, b rows, p *bearings) {
-	vx, vy, speed, aMoves, bMoves := a.of(a.vx), a.of(a.vy), a.of(a.speed), a.of(a.moving), b.of(b.moving)
+	n := len(out)
+	vx, vy, speed, hx, hy := a.of(a.vx)[:n], a.of(a.vy)[:n], a.of(a.speed)[:n], p.hx[:n], p.hy[:n]
+	aMoves, bMoves := a.of(a.moving)[:n], b.of(b.moving)[:n]
 	for i := range out {
-		if out[i] = vx[i]*p.hx[i] + vy[i]*p.hy[i]; aMoves[i]+bMoves[i] != 2 || out[i] < sameWay*speed[i] {
+		if out[i] = vx[i]*hx[i] + vy[i]*hy[i]; aMoves[i]+bMoves[i] != 2 || out[i] < sameWay*speed[i] {
 			out[i] = undefined
 		}
 	}
@@ -74,8 +78,10 @@ func follows(out []float64, a, b rows, _ *Test) {
 	p, lane := bearingsOf(a, b), b.of(b.halfLane)
 	paceAlong(out, a, b, &p)
 	for i, pace := range out {
-		ahead, aside := p.at(i)
-		if out[i] = undefined; pace > 0 && ahead < 0 && math.Abs(aside) <= lane[i] {
+		if out[i] = undefined; !(pace > 0) {
+			continue
+		}
+		if ahead, aside := p.at(i); ahead < 0 && math.Abs(aside) <= lane[i] {
 			out[i] = length(ahead, aside)
 		}
 	}
@@ -86,8 +92,10 @@ func overtakes(out []float64, a, b rows, _ *Test) {
 	paceAlong(out, a, b, &p)
 	window := max(passingTime, 0.5/a.stage.FPS) // at least one frame
 	for i, pace := range out {
-		ahead, aside := p.at(i)
-		if out[i] = undefined; pace > passingLead*passed[i] && math.Abs(ahead) <= (pace-passed[i])*window {
+		if out[i] = undefined; !(pace > passingLead*passed[i]) {
+			continue
+		}
+		if ahead, aside := p.at(i); math.Abs(ahead) <= (pace-passed[i])*window {
 			out[i] = length(ahead, aside)
 		}
 	}

@@ -41,15 +41,20 @@ func constant(value float64) *column {
 func newSpace(x, y, givenHeading, resting, halfLane *column) *space {
 	s := &space{x: x, y: y, vx: rate(x), vy: rate(y), halfLane: halfLane}
 	s.speed = newColumn(func(t *track, out []float64) {
-		vx, vy := t.all(s.vx), t.all(s.vy)
+		vx, vy := t.all(s.vx)[:len(out)], t.all(s.vy)[:len(out)]
 		for i := range out {
 			out[i] = length(vx[i], vy[i])
 		}
 	})
-	s.moving = combined(s.speed, resting, func(speed, resting float64) float64 { return flag(speed > resting) + 0*speed })
+	s.moving = newColumn(func(t *track, out []float64) {
+		speed, resting := t.all(s.speed)[:len(out)], t.all(resting)[:len(out)]
+		for i := range out {
+			out[i] = flag(speed[i] > resting[i]) + 0*speed[i]
+		}
+	})
 	s.acceleration = rate(s.speed)
 	s.turn = s.turning(rate(s.vx), rate(s.vy))
-	s.hx, s.hy = s.heading(s.vx, givenHeading, math.Cos), s.heading(s.vy, givenHeading, math.Sin)
+	s.hx, s.hy = s.heading(givenHeading)
 	return s
 }
 
@@ -64,60 +69,27 @@ func (s *space) turning(accelerationX, accelerationY *column) *column {
 	})
 }
 
-// heading is one component of the way an object faces: as the tracks give it,
-// or else the way it moves or, for two seconds after it stops, last moved.
-func (s *space) heading(velocity, given *column, component func(float64) float64) *column {
-	return newColumn(func(t *track, out []float64) {
-		v, speed, moving, frames := t.all(velocity), t.all(s.speed), t.all(s.moving), t.frames()
-		held, heldUntil, hold := undefined, 0, 4*scene.Smoothing(t.stage.FPS)
-		for i := range out {
+// heading is the way an object faces: as the tracks give it, or else the way
+// it moves or, for two seconds after it stops, last moved.
+func (s *space) heading(given *column) (hx, hy *column) {
+	return newColumnPair(func(t *track, hx, hy []float64) {
+		n := len(hx)
+		vx, vy, speed, moving, frames := t.all(s.vx)[:n], t.all(s.vy)[:n], t.all(s.speed)[:n], t.all(s.moving)[:n], t.frames()[:n]
+		x, y, heldUntil, hold := undefined, undefined, 0, 4*scene.Smoothing(t.stage.FPS)
+		for i := range hx {
 			if moving[i] == 1 {
-				held, heldUntil = v[i]/speed[i], int(frames[i])+hold
+				inverse := 1 / speed[i]
+				x, y, heldUntil = vx[i]*inverse, vy[i]*inverse, int(frames[i])+hold
 			} else if int(frames[i]) > heldUntil {
-				held = undefined
+				x, y = undefined, undefined
 			}
-			out[i] = held
+			hx[i], hy[i] = x, y
 		}
 		if given != nil && t.stage.site.Ground == nil {
 			for i, angle := range t.all(given) {
 				if !math.IsNaN(angle) {
-					out[i] = component(angle)
+					hy[i], hx[i] = math.Sincos(angle)
 				}
-			}
-		}
-	})
-}
-
-// grain is how finely rate reads a column. Its running sums are integers, so
-// they are exact, and do not depend on where the segment was cut.
-const grain = 1 << 14
-
-// rate is a column's change per second: the least-squares slope over half a second on each side.
-func rate(of *column) *column { return rateOver(of, 1) }
-
-// rateOver is rate over so many half seconds on each side.
-func rateOver(of *column, halves int) *column {
-	return newColumn(func(t *track, out []float64) {
-		values, frames := t.all(of)[:len(out)], t.frames()[:len(out)]
-		reach, perSecond := int64(halves*scene.Smoothing(t.stage.FPS)), t.stage.FPS/grain
-		enough := max(2, reach/2+1)
-		var n, sumF, sumFF, sumV, sumFV int64
-		from, to := 0, 0
-		for i, frame := range frames {
-			for ; to < len(frames) && int64(frames[to]) <= int64(frame)+reach; to++ {
-				if value := values[to]; !math.IsNaN(value) {
-					f, v := int64(frames[to]), int64(value*grain)
-					n, sumF, sumFF, sumV, sumFV = n+1, sumF+f, sumFF+f*f, sumV+v, sumFV+f*v
-				}
-			}
-			for ; int64(frames[from]) < int64(frame)-reach; from++ {
-				if value := values[from]; !math.IsNaN(value) {
-					f, v := int64(frames[from]), int64(value*grain)
-					n, sumF, sumFF, sumV, sumFV = n-1, sumF-f, sumFF-f*f, sumV-v, sumFV-f*v
-				}
-			}
-			if out[i] = undefined; n >= enough {
-				out[i] = float64(n*sumFV-sumF*sumV) * perSecond / float64(n*sumFF-sumF*sumF)
 			}
 		}
 	})

@@ -29,14 +29,15 @@ func newColumn(compute func(t *track, out []float64)) *column {
 	return &column{columnCount - 1, compute}
 }
 
-// combined makes the column f(a, b).
-func combined(a, b *column, f func(a, b float64) float64) *column {
-	return newColumn(func(t *track, out []float64) {
-		as, bs := t.all(a), t.all(b)
-		for i := range out {
-			out[i] = f(as[i], bs[i])
-		}
-	})
+// newColumnPair makes two columns that are worked out together.
+func newColumnPair(compute func(t *track, first, second []float64)) (first, second *column) {
+	alongside := func(t *track, other *column) []float64 {
+		t.columns[other.index] = t.stage.work.numbers.Take(t.Rows)
+		return t.columns[other.index]
+	}
+	first = newColumn(func(t *track, out []float64) { compute(t, out, alongside(t, second)) })
+	second = newColumn(func(t *track, out []float64) { compute(t, alongside(t, first), out) })
+	return first, second
 }
 
 // blend makes the column wa*a + wb*b.
@@ -67,26 +68,25 @@ var (
 	width   = blend(1, right, -1, left)
 	height  = blend(1, bottom, -1, top)
 
-	groundX = onGround(tracks.GroundX, func(p ground.Point) float64 { return p.X })
-	groundY = onGround(tracks.GroundY, func(p ground.Point) float64 { return p.Y })
+	groundX, groundY = newColumnPair(onGround)
 
 	scratchColumn = newColumn(func(*track, []float64) {})
 	spareColumn   = newColumn(func(*track, []float64) {})
 )
 
-// onGround is a coordinate in metres: of the box's bottom centre if the camera is calibrated, else the tracks' own.
-func onGround(name string, coordinate func(ground.Point) float64) *column {
-	return newColumn(func(t *track, out []float64) {
-		plane := t.stage.site.Ground
-		if plane == nil {
-			t.Numbers(name, out)
-			return
-		}
-		xs, ys := t.all(centreX), t.all(bottom)
-		for i := range out {
-			out[i] = coordinate(plane.Ground(ground.Point{X: xs[i], Y: ys[i]}))
-		}
-	})
+// onGround is the position in metres: of the box's bottom centre if the camera is calibrated, else the tracks' own.
+func onGround(t *track, xs, ys []float64) {
+	plane := t.stage.site.Ground
+	if plane == nil {
+		t.Numbers(tracks.GroundX, xs)
+		t.Numbers(tracks.GroundY, ys)
+		return
+	}
+	across, down := t.all(centreX), t.all(bottom)
+	for i := range xs {
+		at := plane.Ground(ground.Point{X: across[i], Y: down[i]})
+		xs[i], ys[i] = at.X, at.Y
+	}
 }
 
 // all returns a column for all the track's rows, those beyond the segment too.
