@@ -39,6 +39,9 @@ func findCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if a.format == formatVTT {
+				return a.printSubtitles(ctx, db, args[0], args[1], events)
+			}
 			return a.printCounted(eventResults(events), "event")
 		},
 	}

@@ -24,8 +24,12 @@ type importJob struct {
 	read    formats.Options
 	ingest  ingest.Options
 	store   client.ImportOptions
+	// restored is set if the file was an export.
+	restored *client.Restored
 	// setUps run in order once the flags are parsed, to complete the options.
 	setUps []func(context.Context) error
+	// additions run before the tracks are read, to add what other files say of them.
+	additions []func(context.Context, *ingest.Collector) error
 }
 
 func importCommand(a *app) *cobra.Command {
@@ -49,12 +53,15 @@ The import is all or nothing. A video replaces the one of its name, and keeps it
 	flags := command.Flags()
 	flags.SortFlags = false
 	job.addFootageFlags(flags)
+	job.addVideoFlags(flags)
 	flags.StringVar(&job.store.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole (default: as before, or 5s)")
 	flags.BoolVar(&job.dryRun, "dry-run", false, "read and check everything, list the videos, and store nothing")
 	flags.BoolVar(&job.store.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")
 	job.addWorldFlags(flags)
 	job.addFileFlags(flags)
+	job.addSecondFileFlags(flags)
 	job.addCleaningFlags(flags)
+	job.addRestoreFlags(flags)
 	return command
 }
 
@@ -79,8 +86,18 @@ func (j *importJob) run(ctx context.Context) error {
 	status := j.newStatus()
 	defer status.clear()
 	j.read.Stdin, j.read.Progress = j.stdin, status.reading
+	for _, add := range j.additions {
+		if err := add(ctx, collector); err != nil {
+			return err
+		}
+	}
 	if err := formats.Read(ctx, collector, j.paths, j.read); err != nil {
 		return err
+	}
+	if j.restored != nil {
+		status.clear()
+		j.noteRestored()
+		return nil
 	}
 	if j.dryRun {
 		return j.rehearse(ctx, collector, rule, status)
@@ -132,12 +149,16 @@ func (j *importJob) rehearse(ctx context.Context, collector *ingest.Collector, r
 	return nil
 }
 
-func (j *importJob) noteImport(verb string, summary client.ImportSummary, report *ingest.Report) {
+func (j *importJob) noteTotals(verb string, summary client.ImportSummary, relationships int) {
 	held := []string{counted(summary.Segments, "segment"), counted(summary.Objects, "object"), counted(summary.Boxes, "box")}
-	if report.Relationships > 0 {
-		held = append(held, counted(report.Relationships, "relationship"))
+	if relationships > 0 {
+		held = append(held, counted(relationships, "relationship"))
 	}
 	j.note("%s %s into %s: %s", verb, counted(summary.Videos, "video"), j.dataset, strings.Join(held, ", "))
+}
+
+func (j *importJob) noteImport(verb string, summary client.ImportSummary, report *ingest.Report) {
+	j.noteTotals(verb, summary, report.Relationships)
 	if summary.Replaced > 0 {
 		j.note("  replaced %s of the same name", counted(summary.Replaced, "video"))
 	}

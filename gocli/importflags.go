@@ -64,6 +64,21 @@ func (j *importJob) addCleaningFlags(flags *pflag.FlagSet) {
 		j.ingest.MinScore = &score
 		return nil
 	})
+	cleaning := &j.ingest.Cleaning
+	flags.Func("stitch", "join broken tracks across a `GAP` of up to, say, 1s or 25f, and fill such gaps", func(text string) (err error) {
+		cleaning.Stitch, err = ingest.ParseGap(text)
+		return err
+	})
+	flags.Func("fill-gaps", "fill in the boxes of a track that is missing for a `GAP` of up to, say, 0.5s or 10f", func(text string) error {
+		gap, err := ingest.ParseGap(text)
+		cleaning.FillGaps = &gap
+		return err
+	})
+	flags.Func("smooth", "against jitter, average each box over a `WINDOW` such as 0.5s or 9f", func(text string) (err error) {
+		cleaning.Smooth, err = ingest.ParseGap(text)
+		return err
+	})
+	flags.BoolVar(&cleaning.MergeRiders, "merge-riders", false, "make one cyclist of a person and the bicycle under them; likewise motorcyclists")
 	flags.StringVar(&j.ingest.DefaultClass, "class", "", "`CLASS` for objects that have none")
 	j.ingest.Classes = map[string]string{}
 	flags.Func("rename", "rename classes by `OLD=NEW,...`; with nothing after = a class is left out", func(text string) error {

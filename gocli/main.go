@@ -41,6 +41,9 @@ func run(ctx context.Context, a *app, args []string) (exitCode int) {
 		if err := command.ValidateRequiredFlags(); err != nil {
 			return err
 		}
+		if a.format == formatVTT && command.Name() != "find" {
+			return errNotEvents
+		}
 		err := command.ValidateFlagGroups()
 		started = err == nil
 		return err
@@ -82,7 +85,7 @@ a private one in EQUIVOCAL_HOME and leaves it running for the next command.`,
 	a.format = formatTable
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.db, "db", "", "`URL` of a PostgreSQL database (default: $EQUIVOCAL_DB, or the private server)")
-	flags.VarP(&a.format, "output", "o", "how to print results: table, csv or json")
+	flags.VarP(&a.format, "output", "o", "how to print results: table, csv or json; for events also vtt")
 	cobra.CheckErr(root.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(outputFormats, cobra.ShellCompDirectiveNoFileComp)))
 	for _, command := range commands {
 		root.AddCommand(command(a))

@@ -17,9 +17,10 @@ const (
 	formatTable outputFormat = "table"
 	formatCSV   outputFormat = "csv"
 	formatJSON  outputFormat = "json"
+	formatVTT   outputFormat = "vtt" // for events only
 )
 
-var outputFormats = []string{string(formatTable), string(formatCSV), string(formatJSON)}
+var outputFormats = []string{string(formatTable), string(formatCSV), string(formatJSON), string(formatVTT)}
 
 func (f *outputFormat) String() string { return string(*f) }
 func (f *outputFormat) Type() string   { return "FORMAT" }
@@ -51,6 +52,8 @@ func (a *app) print(r *results) error {
 		if err := r.writeCSV(out, isTerminal(a.stdout)); err != nil {
 			return err
 		}
+	case formatVTT:
+		return errNotEvents
 	case formatJSON:
 		r.writeJSON(out)
 	default:

@@ -70,7 +70,11 @@ func (c *Collector) startClock(video *tracks.Video) error {
 	if video.FPS == 0 && fps > 0 {
 		c.Report.Assume("the timestamps give a frame rate of %g; --fps chooses", fps)
 	}
-	video.Start, video.StartFrame, video.FPS = start, stamps[0].Frame, fps
+	if video.FPS = fps; video.Footage != "" && fps > 0 { // StartFrame is also the footage's first
+		video.Start = clock.After(start, int64(video.StartFrame)-int64(stamps[0].Frame), fps)
+	} else {
+		video.Start, video.StartFrame = start, stamps[0].Frame
+	}
 	return err
 }
 

@@ -9,15 +9,14 @@ import (
 	"equivocal/tracks"
 )
 
-var (
-	// A join may miss by this share of the object's size, and by more for each second of the gap.
-	nearMiss, missPerSecond = 0.3, 0.3
-	mostGrowth              = 1.3 // of the object's size across the gap
-	paceSeconds             = 0.5 // of track from which its pace is taken
+const (
+	// A join may miss by this share of the object's size, and by as much again for each second of the gap.
+	nearMiss   = 0.2
+	mostGrowth = 1.4 // of the object's size across the gap
+	// mostRivals bounds the starts that one end is compared with, so that time grows with the number of tracks and not its square.
+	mostRivals  = 500
+	mostChoices = 4 // of them that are kept
 )
-
-// mostRivals bounds the starts that one end is compared with, so that time grows with the number of tracks and not its square.
-const mostRivals = 500
 
 // join says that one object goes on as another.
 type join struct {
@@ -48,7 +47,7 @@ func endOf(o *tracks.Object, last bool, frames int) trackEnd {
 // findJoins pairs ends with starts of the same class, best first. Each is used once.
 func findJoins(video *tracks.Video, longest int32) []join {
 	objects, second := video.Objects, float64(usualGap(video))
-	window := max(int(paceSeconds*second), 1)
+	window := int(second) // frames from which a pace is taken
 	starts, byStart := make([]trackEnd, len(objects)), make([]int, len(objects))
 	for i := range objects {
 		starts[i], byStart[i] = endOf(&objects[i], false, window), i
@@ -82,8 +81,6 @@ func findJoins(video *tracks.Video, longest int32) []join {
 	})
 }
 
-const mostChoices = 4 // starts kept for one end
-
 func cheaperFirst(a, b join) int { return cmp.Compare(a.cost, b.cost) }
 
 // joinCost is how far the two ends miss each other when both keep their pace, as a share of what is allowed.
@@ -99,7 +96,7 @@ func joinCost(end, start trackEnd, second float64) float64 {
 	if size == 0 { // a point is taken to be as large as its travel in half a second
 		size = (math.Hypot(end.dx, end.dy) + math.Hypot(start.dx, start.dy)) * second / 4
 	}
-	return (miss + turn) / (size*(nearMiss+missPerSecond*elapsed/second) + math.SmallestNonzeroFloat64)
+	return (miss + turn) / (size*nearMiss*(1+elapsed/second) + math.SmallestNonzeroFloat64)
 }
 
 // stitch joins broken tracks under the id of their first piece, and returns the number of joins.

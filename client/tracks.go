@@ -1,0 +1,38 @@
+package client
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"equivocal/scene"
+	"equivocal/tracks"
+)
+
+// Tracks unpacks the segments of a video that overlap a span of frames.
+func (c *Client) Tracks(ctx context.Context, dataset string, video Video, span tracks.Span) (*tracks.Video, error) {
+	segments, err := collect(ctx, c, openSegment, `select scene, boxes from equivocal.segments
+		where dataset = $1 and video = $2 and last_frame >= $3 and first_frame <= $4`, dataset, video.Name, span.First, span.Last)
+	if err != nil {
+		return nil, err
+	}
+	return joinSegments(&video, segments)
+}
+
+func openSegment(row pgx.CollectableRow) (*scene.Segment, error) {
+	var packed, boxes []byte
+	if err := row.Scan(&packed, &boxes); err != nil {
+		return nil, err
+	}
+	return scene.Open(packed, boxes)
+}
+
+func joinSegments(row *Video, segments []*scene.Segment) (video *tracks.Video, err error) {
+	if video = (&tracks.Video{}); len(segments) > 0 {
+		if video, err = scene.Join(segments); err != nil {
+			return nil, err
+		}
+	}
+	video.Name, video.Info = row.Name, row.Info()
+	return video, nil
+}

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"equivocal/client"
+	"equivocal/fault"
+)
+
+func init() { register(exportCommand) }
+
+func exportCommand(a *app) *cobra.Command {
+	var replace bool
+	command := &cobra.Command{
+		Use:   "export DATASET FILE",
+		Short: "Write a dataset, with its labels, to a file that import reads back",
+		Long: `Write a dataset to FILE, or to standard output for -, as JSON Lines; gzipped if FILE ends in .gz.
+
+It holds the tracks, labels, tasks, zones, calibrations, saved queries, words, weights and
+user-defined predicates. Of the footage it holds only the paths.`,
+		Example: "  equivocal export kitti kitti.jsonl.gz\n  equivocal import copy kitti.jsonl.gz",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx, dataset, path := command.Context(), args[0], args[1]
+			if _, err := os.Lstat(path); path != "-" && !replace && !errors.Is(err, fs.ErrNotExist) {
+				return fault.New(fault.Duplicate, "%s exists", path).WithHint("choose another name, or give --replace")
+			}
+			db, err := a.connect(ctx)
+			if err != nil {
+				return err
+			}
+			if path == "-" {
+				return db.Export(ctx, dataset, a.stdout)
+			}
+			err = writeWhole(path, func(file io.Writer) error {
+				if !strings.HasSuffix(path, ".gz") {
+					return db.Export(ctx, dataset, file)
+				}
+				zipped, _ := gzip.NewWriterLevel(file, gzip.BestSpeed) // the level is valid
+				return errors.Join(db.Export(ctx, dataset, zipped), zipped.Close())
+			})
+			if err == nil {
+				a.note("exported %s to %s", dataset, path)
+			}
+			return err
+		},
+	}
+	command.Flags().BoolVar(&replace, "replace", false, "replace FILE if it exists")
+	return command
+}
+
+// writeWhole gives a file its name only once all of it is on the disk.
+func writeWhole(path string, write func(io.Writer) error) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return fault.New(fault.BadValue, "%s is not an ordinary file", path).WithHint("give - to write to standard output")
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".equivocal-")
+	if err != nil {
+		return fault.New(fault.BadValue, "cannot write %s: %v", path, errors.Unwrap(err))
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	buffered := bufio.NewWriterSize(file, 1<<16)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	if err := errors.Join(buffered.Flush(), file.Sync()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// addRestoreFlags lets import take what export wrote.
+func (j *importJob) addRestoreFlags(flags *pflag.FlagSet) {
+	var options client.RestoreOptions
+	flags.BoolVar(&options.RunSQL, "run-sql", false, "define an export's user-defined predicates, whose SQL runs with your rights")
+	j.read.ExportMark = client.ExportMark
+	j.read.Restore = func(ctx context.Context, export io.Reader) (err error) {
+		flags.Visit(func(flag *pflag.Flag) {
+			if !slices.Contains([]string{"run-sql", "dry-run", "db", "output"}, flag.Name) {
+				err = fault.New(fault.BadValue, "an export is imported as it is, so --%s does not apply", flag.Name).WithHint("change the dataset afterwards with set")
+			}
+		})
+		if err != nil {
+			return err
+		}
+		db, err := j.connect(ctx)
+		if err != nil {
+			return err
+		}
+		options.DryRun = j.dryRun
+		restored, err := db.Restore(ctx, j.dataset, export, options)
+		j.restored = &restored
+		return err
+	}
+}
+
+func (j *importJob) noteRestored() {
+	verb := "restored"
+	if j.dryRun {
+		verb = "would restore"
+	}
+	j.noteTotals(verb, j.restored.ImportSummary, 0)
+	for _, table := range slices.Sorted(maps.Keys(j.restored.Rows)) {
+		if table != "questions" && table != "populations" { // parts of tasks
+			j.note("  %s: %d", strings.ReplaceAll(table, "_", " "), j.restored.Rows[table])
+		}
+	}
+	for _, definition := range j.restored.LeftOut {
+		j.note("  left out, unless you trust its SQL and give --run-sql: predicate %s", printable(definition))
+	}
+}
