@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"compress/gzip"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -67,7 +68,7 @@ func writeWhole(path string, write func(io.Writer) error) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return fault.New(fault.BadValue, "%s is not an ordinary file", path).WithHint("give - to write to standard output")
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".equivocal-")
+	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".equivocal-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return fault.New(fault.BadValue, "cannot write %s: %v", path, errors.Unwrap(err))
 	}
