@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	_ "time/tzdata" // servers and containers often lack the zone files
 
@@ -18,6 +19,19 @@ var offsetName = regexp.MustCompile(`^([+-])(0\d|1[0-4]):?([0-5]\d)$`)
 
 // Zone returns the time zone with a name such as Europe/Berlin, UTC or +02:00.
 func Zone(name string) (*time.Location, error) {
+	if zone, ok := zones.Load(name); ok {
+		return zone.(*time.Location), nil
+	}
+	zone, err := loadZone(name)
+	if err == nil {
+		zones.Store(name, zone)
+	}
+	return zone, err
+}
+
+var zones sync.Map // by name, since loading one reads a file
+
+func loadZone(name string) (*time.Location, error) {
 	if parts := offsetName.FindStringSubmatch(name); parts != nil {
 		offset, err := time.ParseDuration(parts[1] + parts[2] + "h" + parts[3] + "m")
 		return fixedZone(int(offset.Seconds())), err

@@ -59,6 +59,10 @@ func finderFromArgs(c *backend.Call) (*finder, error) {
 	if err := c.Args(&name, &text, &videos, &filter); err != nil {
 		return nil, err
 	}
+	return newFinder(c, name, text, videos, filter)
+}
+
+func newFinder(c *backend.Call, name, text string, videos []string, filter []byte) (*finder, error) {
 	d, err := openDataset(c, name)
 	if err != nil {
 		return nil, err
@@ -176,16 +180,7 @@ func find(c *backend.Call) error {
 	if err != nil {
 		return err
 	}
-	return f.cached(f.question("find"), func() error {
-		return f.events(func(found videoEvents) error {
-			for _, e := range found.events {
-				if err := c.Return(found.video, e.First, e.Last, objectsOf(f.bound, e), stepsOf(e)); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	})
+	return f.cached(f.question("find"), func() error { return f.returnEvents(nil) })
 }
 
 // objectsOf is an event's column objects: {variable: id}.

@@ -15,12 +15,15 @@ func init() { register(findCommand) }
 
 func findCommand(a *app) *cobra.Command {
 	var segments bool
-	var videos []string
+	var options client.FindOptions
+	var countBy []string
 	command := &cobra.Command{
 		Use:   "find DATASET QUERY",
 		Short: "Find a query's events",
 		Example: `  equivocal find kitti "Car(a), Cyclist(b), LeftOf(a, b); RightOf(a, b)"
-  equivocal find kitti "Duration(Near(a, b), 2s)" --segments --output csv`,
+  equivocal find kitti "Duration(Near(a, b), 2s)" --segments --output csv
+  equivocal find roads "Car(a), Cyclist(b), TTC(a, b, 1.5s)" --sort ttc --limit 20 --where camera=north
+  equivocal find roads "Crosses(a, 'stop_line')" --count-by hour,camera`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx := command.Context()
@@ -28,14 +31,21 @@ func findCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if command.Flags().Changed("count-by") {
+				counts, err := db.CountEvents(ctx, args[0], args[1], options.Selection, countBy...)
+				if err != nil {
+					return err
+				}
+				return a.print(countResults(counts, countBy))
+			}
 			if segments {
-				names, err := db.FindSegments(ctx, args[0], args[1], videos...)
+				names, err := db.FindSegmentsIn(ctx, args[0], args[1], options.Selection)
 				if err != nil {
 					return err
 				}
 				return a.printCounted(segmentResults(names), "segment")
 			}
-			events, err := db.Find(ctx, args[0], args[1], videos...)
+			events, err := db.FindWith(ctx, args[0], args[1], options)
 			if err != nil {
 				return err
 			}
@@ -46,7 +56,15 @@ func findCommand(a *app) *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&segments, "segments", false, "list the segments that hold the event instead")
-	command.Flags().StringArrayVar(&videos, "video", nil, "look only in the video with this `NAME`; may be repeated")
+	command.Flags().StringArrayVar(&options.Videos, "video", nil, "look only in the video with this `NAME`; may be repeated")
+	addWhereFlag(command, &options.Filter)
+	command.Flags().BoolVar(&options.Severity, "severity", false, "add the worst values between each event's first two objects, in metres and seconds")
+	command.Flags().StringVar(&options.SortBy, "sort", "", "list the worst events first, by this `MEASURE`: "+strings.Join(client.Measures, ", "))
+	command.Flags().IntVar(&options.Limit, "limit", 0, "list only the first `N` events")
+	command.Flags().StringSliceVar(&countBy, "count-by", nil, "count the events instead, by `GROUPS`: hour or day, camera, class")
+	for _, ofEvents := range []string{"severity", "sort", "limit"} {
+		command.MarkFlagsMutuallyExclusive("segments", "count-by", ofEvents)
+	}
 	return command
 }
 
@@ -58,6 +76,7 @@ func segmentResults(names []string) *results {
 	return r
 }
 
+// eventResults has the columns for cameras, times and severity only if some event has them.
 func eventResults(events []client.Event) *results {
 	r := newResults("video", "first_frame", "last_frame", "objects", "steps")
 	for _, e := range events {
@@ -68,6 +87,7 @@ func eventResults(events []client.Event) *results {
 		r.add(textCell(e.Video), intCell(e.FirstFrame), intCell(e.LastFrame),
 			objectsCell(e.Objects), jsonCell(e.Steps).shownAs(strings.Join(steps, "; ")))
 	}
+	addWorldColumns(r, events)
 	return r
 }
 

@@ -72,7 +72,7 @@ func (a *app) printVideos(ctx context.Context, db *client.Client, dataset string
 	if err != nil {
 		return err
 	}
-	r := newResults("video", "first_frame", "last_frame", "segments", "objects", "boxes", "fps", "size", "camera", "start_time")
+	r := newResults("video", "first_frame", "last_frame", "segments", "objects", "boxes", "fps", "size", "camera", "start_time", "metadata")
 	for _, v := range videos {
 		var first, last, fps, size, camera, start cell
 		if v.First != nil {
@@ -90,7 +90,7 @@ func (a *app) printVideos(ctx context.Context, db *client.Client, dataset string
 		if !v.Start.IsZero() {
 			start = textCell(v.Info().Start.Format(time.RFC3339Nano))
 		}
-		r.add(textCell(v.Name), first, last, intCell(v.SegmentCount), intCell(v.Objects), intCell(v.Boxes), fps, size, camera, start)
+		r.add(textCell(v.Name), first, last, intCell(v.SegmentCount), intCell(v.Objects), intCell(v.Boxes), fps, size, camera, start, jsonCell(v.Metadata))
 	}
 	return a.print(r)
 }

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/ground"
 )
 
 func init() { register(setCommand) }
@@ -12,11 +15,15 @@ func init() { register(setCommand) }
 func setCommand(a *app) *cobra.Command {
 	var size frameSize
 	var changes client.Changes
+	var described manifestFlags
+	sizes := ground.Sizes{}
+	packed := []string{"size", "fps", "segment"}
 	command := &cobra.Command{
-		Use:     "set DATASET",
-		Short:   "Set the frame size, frame rate or segment length of a dataset's videos",
-		Example: "  equivocal set kitti --size 1242x375\n  equivocal set street --fps 25 --video north",
-		Args:    cobra.ExactArgs(1),
+		Use:   "set DATASET",
+		Short: "Set the frame size, frame rate, segment length, camera or start time of a dataset's videos",
+		Example: "  equivocal set kitti --size 1242x375\n  equivocal set street --fps 25 --video north\n" +
+			"  equivocal set roads --name-pattern '{camera}_%Y%m%d_%H%M' --timezone Europe/Berlin",
+		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if command.Flags().Changed("fps") && changes.FPS == 0 {
 				return fault.New(fault.BadValue, "invalid frame rate 0")
@@ -24,6 +31,21 @@ func setCommand(a *app) *cobra.Command {
 			db, err := a.connect(command.Context())
 			if err != nil {
 				return err
+			}
+			if slices.ContainsFunc(manifestFlagNames, command.Flags().Changed) {
+				if err := a.describeVideos(command.Context(), db, args[0], changes.Videos, &described); err != nil {
+					return err
+				}
+			}
+			if len(sizes) > 0 {
+				videos, err := db.SetObjectSizes(command.Context(), args[0], sizes, changes.Videos...)
+				if err != nil {
+					return err
+				}
+				a.note("gave objects their sizes in %s", counted(videos, "video"))
+			}
+			if !slices.ContainsFunc(packed, command.Flags().Changed) {
+				return nil
 			}
 			changes.Width, changes.Height = size.width, size.height
 			changed, err := db.Set(command.Context(), args[0], changes)
@@ -43,6 +65,8 @@ func setCommand(a *app) *cobra.Command {
 	flags.StringVar(&changes.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole")
 	flags.StringArrayVar(&changes.Videos, "video", nil, "change only the video with this `NAME`; may be repeated")
 	flags.BoolVar(&changes.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")
-	command.MarkFlagsOneRequired("size", "fps", "segment")
+	described.add(flags)
+	addSizesFlag(flags, sizes)
+	command.MarkFlagsOneRequired(slices.Concat(packed, manifestFlagNames, []string{"object-size"})...)
 	return command
 }

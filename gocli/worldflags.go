@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"equivocal/client"
 	"equivocal/clock"
 	"equivocal/fault"
 	"equivocal/formats"
@@ -59,6 +61,32 @@ func (m *manifestFlags) read(ctx context.Context, a *app) error {
 		return err
 	}
 	return m.AddRows(records)
+}
+
+// describeVideos applies the flags to stored videos: those named, or else those in the manifest, or else all.
+func (a *app) describeVideos(ctx context.Context, db *client.Client, dataset string, names []string, m *manifestFlags) (err error) {
+	if err := m.read(ctx, a); err != nil {
+		return err
+	}
+	if names == nil {
+		if names, err = db.ChooseVideos(ctx, dataset, nil); err != nil {
+			return err
+		}
+		if names = slices.DeleteFunc(names, func(name string) bool { return m.path != "" && !m.Names(name) }); len(names) == 0 {
+			return fault.New(fault.BadValue, "the manifest names none of the videos of dataset %q", dataset)
+		}
+	}
+	videos := make([]client.VideoFields, len(names))
+	for i, name := range names {
+		if videos[i], err = m.Of(name); err != nil {
+			return err
+		}
+	}
+	changed, err := db.SetVideos(ctx, dataset, videos...)
+	if err == nil {
+		a.note("described %s", counted(changed, "video"))
+	}
+	return err
 }
 
 // addSizesFlag adds --object-size.

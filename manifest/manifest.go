@@ -4,6 +4,7 @@ package manifest
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -37,7 +38,6 @@ type Manifest struct {
 	Common  Fields
 	Pattern *clock.Pattern
 	rows    map[string]Fields
-	zones   map[string]*time.Location
 }
 
 // canonical returns the key with a meaning that a column stands for, or else the column's own name.
@@ -87,21 +87,50 @@ func (m *Manifest) AddRows(records []map[string]string) error {
 // Names reports whether the table has a row for a video.
 func (m *Manifest) Names(video string) bool { return m.rows[video] != nil }
 
-// Describe puts what is said of a video into its Info.
-func (m *Manifest) Describe(video string, info *tracks.Info) error {
+// FromJSON reads one row. A number or a boolean stands for its text, and null for nothing.
+func FromJSON(record map[string]json.RawMessage) (Fields, error) {
+	fields := Fields{}
+	for column, value := range record {
+		text := string(value)
+		if text == "null" {
+			continue
+		}
+		if strings.ContainsAny(text[:1], `"{[`) && json.Unmarshal(value, &text) != nil {
+			return nil, fault.New(fault.BadValue, "the manifest's %s is %.100s, not text", column, value)
+		}
+		fields[canonical(column)] = text
+	}
+	if fields[Video] == "" {
+		return nil, fault.New(fault.BadValue, "a row of the manifest names no video")
+	}
+	return fields, nil
+}
+
+// Of returns all that is said of a video.
+func (m *Manifest) Of(video string) (Fields, error) {
 	fields := Fields{}
 	fields.take(m.Common)
 	if m.Pattern != nil {
 		start, found, err := m.Pattern.Match(video)
 		if err != nil && !m.Names(video) {
-			return err
+			return nil, err
 		}
 		if fields.take(found); start != "" {
 			fields[Start] = start
 		}
 	}
 	fields.take(m.rows[video])
-	zone, err := m.zone(fields[TimeZone])
+	fields[Video] = video
+	return fields, nil
+}
+
+// Describe puts what is said of a video into its Info.
+func (m *Manifest) Describe(video string, info *tracks.Info) error {
+	fields, err := m.Of(video)
+	if err != nil {
+		return err
+	}
+	zone, err := namedZone(fields[TimeZone])
 	if err != nil {
 		return err
 	}
@@ -118,17 +147,14 @@ func (m *Manifest) Describe(video string, info *tracks.Info) error {
 }
 
 // Zone is the time zone common to all videos, or nil.
-func (m *Manifest) Zone() (*time.Location, error) { return m.zone(m.Common[TimeZone]) }
+func (m *Manifest) Zone() (*time.Location, error) { return namedZone(m.Common[TimeZone]) }
 
-func (m *Manifest) zone(name string) (zone *time.Location, err error) {
-	if zone = m.zones[name]; zone != nil || name == "" {
-		return zone, nil
+// namedZone is nil for no name.
+func namedZone(name string) (zone *time.Location, err error) {
+	if name != "" {
+		zone, err = clock.Zone(name)
 	}
-	if m.zones == nil {
-		m.zones = map[string]*time.Location{}
-	}
-	m.zones[name], err = clock.Zone(name)
-	return m.zones[name], err
+	return zone, err
 }
 
 func set(info *tracks.Info, key, value string, zone *time.Location) (err error) {
@@ -155,7 +181,9 @@ func set(info *tracks.Info, key, value string, zone *time.Location) (err error) 
 	default:
 		metadata := map[string]string{}
 		maps.Copy(metadata, info.Metadata)
-		metadata[key], info.Metadata = value, metadata
+		if metadata[key], info.Metadata = value, metadata; value == "" {
+			delete(metadata, key)
+		}
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package predicate
 
 import (
 	"math"
+	"sort"
 
 	"equivocal/query"
 	"equivocal/scene"
@@ -43,14 +44,15 @@ func NewGauge(sites *Sites) (*Gauge, error) {
 	return g, nil
 }
 
-// Measure gives the severity of two objects over some frames, given the segments of their video.
+// Measure gives the severity of two objects over some frames, given the segments of their video in order.
 // An object is its id, or "" for ego.
 func (g *Gauge) Measure(segments []*scene.Segment, ids [2]string, frames tracks.Span) (Severity, error) {
 	worst := [...]float64{undefined, undefined, undefined, undefined, undefined}
-	for _, segment := range segments {
+	start := sort.Search(len(segments), func(i int) bool { return segments[i].Origin+segments[i].Frames > int(frames.First) })
+	for _, segment := range segments[start:] {
 		first, last := int(frames.First)-segment.Origin, int(frames.Last)-segment.Origin
-		if last < 0 || first >= segment.Frames {
-			continue
+		if last < 0 {
+			break
 		}
 		objects := []int{numberOf(segment, ids[0]), numberOf(segment, ids[1])}
 		if min(objects[0], objects[1]) < 0 {

@@ -65,8 +65,17 @@ func (f Facts) add(kind, name, value string) {
 func (v *Video) Info() tracks.Info {
 	return tracks.Info{
 		FPS: v.FPS, Width: v.Width, Height: v.Height, Camera: v.Camera, Moving: v.Moving,
-		Start: inZone(v.Start, v.TimeZone), StartFrame: v.StartFrame, Duration: time.Duration(v.Seconds * float64(time.Second)),
+		Start: InZone(v.Start, v.TimeZone), StartFrame: v.StartFrame, Duration: time.Duration(v.Seconds * float64(time.Second)),
 		Footage: v.Footage, Metadata: v.Metadata,
+	}
+}
+
+// Describe is the inverse of Info.
+func (v *Video) Describe(info tracks.Info) {
+	v.FPS, v.Width, v.Height, v.Camera, v.Moving = info.FPS, info.Width, info.Height, info.Camera, info.Moving
+	v.Start, v.TimeZone, v.StartFrame, v.Seconds = info.Start, zoneName(info.Start), info.StartFrame, info.Duration.Seconds()
+	if v.Footage, v.Metadata = info.Footage, info.Metadata; v.Metadata == nil {
+		v.Metadata = map[string]string{}
 	}
 }
 
@@ -80,15 +89,10 @@ func (v *Video) Rule() (segment.Rule, error) {
 // describe makes the row of a video that has been cut into the given segments.
 func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (Video, error) {
 	row := Video{
-		Name: v.Name, FPS: v.FPS, Width: v.Width, Height: v.Height, Camera: v.Camera, Moving: v.Moving,
-		Start: v.Start, TimeZone: zoneName(v.Start), StartFrame: v.StartFrame, Seconds: v.Duration.Seconds(),
-		Footage: v.Footage, Metadata: v.Metadata,
-		Objects: len(v.Objects), Boxes: v.Boxes(), SegmentCount: len(segments), SegmentLength: rule.String(),
+		Name: v.Name, Objects: len(v.Objects), Boxes: v.Boxes(), SegmentCount: len(segments), SegmentLength: rule.String(),
 		Growing: rule.Growing, Offers: predicate.Everything, Facts: factsOf(v), Segments: make([]string, len(segments)),
 	}
-	if row.Metadata == nil {
-		row.Metadata = map[string]string{}
-	}
+	row.Describe(v.Info)
 	if span, ok := v.Span(); ok {
 		row.First, row.Last = &span.First, &span.Last
 	}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"sync"
 	"time"
 
 	"equivocal/clock"
@@ -12,30 +11,19 @@ func zoneName(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
-	if name := t.Location().String(); loadZone(name) != nil {
-		return name
+	if _, err := clock.Zone(t.Location().String()); err == nil {
+		return t.Location().String()
 	}
 	return t.Format("-07:00")
 }
 
-// inZone undoes zoneName. A zone that is not known leaves the instant as it is.
-func inZone(t time.Time, name string) time.Time {
-	if zone := loadZone(name); zone != nil && !t.IsZero() {
+// InZone puts a time in the zone whose name is stored with it. A zone that is not known leaves it as it is.
+func InZone(t time.Time, name string) time.Time {
+	if t.IsZero() {
+		return t
+	}
+	if zone, err := clock.Zone(name); err == nil {
 		return t.In(zone)
 	}
 	return t
-}
-
-var zones sync.Map // name to *time.Location, since loading one reads a file
-
-func loadZone(name string) *time.Location {
-	if zone, ok := zones.Load(name); ok {
-		return zone.(*time.Location)
-	}
-	zone, err := clock.Zone(name)
-	if err != nil {
-		return nil
-	}
-	zones.Store(name, zone)
-	return zone
 }

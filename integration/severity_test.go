@@ -1,0 +1,77 @@
+package integration
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"equivocal/client"
+	"equivocal/ground"
+	"equivocal/integration/pgtest"
+	"equivocal/tracks"
+	"equivocal/traffic"
+)
+
+func TestEventsAreSortedBySeverity(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	var videos []*tracks.Video
+	for _, gap := range []float64{1.2, 0.4, 2.5} {
+		videos = append(videos, traffic.Film(fmt.Sprint(gap), traffic.Options{Seconds: 3},
+			traffic.Actor{ID: "car", Class: "car", Path: traffic.Straight(-12, -6+0.3+gap+0.9, 0, 10)},
+			traffic.Actor{ID: "bike", Class: "cyclist", Path: traffic.Straight(-3, -6, 0, 4)}))
+	}
+	importVideos(t, db, "d", "20f", videos...)
+	const query = "Car(a), Cyclist(b)"
+	db.CLI("find", "d", query, "--severity").Fails("equivocal calibrate")
+	c := driver(t, db)
+	if _, err := c.Calibrate(t.Context(), "d", client.Scope{}, ground.Survey(traffic.Marks())); err != nil {
+		t.Fatal(err)
+	}
+	if events, err := c.FindWith(t.Context(), "d", query, client.FindOptions{SortBy: "distance"}); err != nil || events[0].Video != "0.4" || events[0].Severity.Gap != nil {
+		t.Fatalf("without sizes: %+v, %v", events, err)
+	}
+	db.CLI("find", "d", "GapBelow(a, b)").Fails("--object-size")
+	db.CLI("set", "d", "--object-size", "cra=4.4x1.8").Fails(`did you mean "car"`)
+	db.CLI("set", "d", "--object-size", "Car=4.4x1.8,cyclist=1.8x0.6").OK()
+	events, err := c.FindWith(t.Context(), "d", query, client.FindOptions{SortBy: "gap", Limit: 2})
+	if err != nil || len(events) != 2 {
+		t.Fatal(events, err)
+	}
+	for i, want := range []float64{0.4, 1.2} {
+		closing := 6 * 9 / math.Hypot(9, want+1.2) // in the first frame
+		if s := events[i].Severity; math.Abs(*s.Gap-want) > 0.02 || math.Abs(*s.Distance-want-1.2) > 0.02 ||
+			math.Abs(*s.ClosingSpeed-closing) > 0.05 || s.TimeToCollision != nil || s.PostEncroachment != nil {
+			t.Errorf("event %d, in video %s: gap %v, distance %v, closing %v", i, events[i].Video, *s.Gap, *s.Distance, *s.ClosingSpeed)
+		}
+	}
+	if table := db.CLI("find", "d", query, "--sort", "closing_speed", "--limit", "1").OK(); !strings.Contains(table, "ttc") || !strings.Contains(table, "\n0.4 ") {
+		t.Errorf("got\n%s", table)
+	}
+	db.CLI("find", "d", query, "--sort", "speed").Fails("unknown measure")
+	db.CLI("find", "d", "Car(a)", "--severity").Fails("two objects")
+}
+
+func TestTablesGiveMapPositions(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	table := func(columns string, place func(east, north float64) string) string {
+		text := "frame,id,x,y," + columns + "\n"
+		for frame := range 20 { // 10 m/s, and 4 m from one that stands
+			text += fmt.Sprintf("%d,1,5,5,%s\n%[1]d,2,9,9,%[3]s\n", frame, place(float64(frame), 0), place(10, 4))
+		}
+		return pgtest.WriteFile(t, "v.csv", text)
+	}
+	for dataset, path := range map[string]string{
+		"grid":    table("Easting,Northing", func(x, y float64) string { return fmt.Sprint(456000+x, ",", 5428000+y) }),
+		"degrees": table("lat,lon", func(x, y float64) string { return fmt.Sprintf("%.8f,%.8f", 45+y/111132, 7+x/78847) }),
+	} {
+		db.CLI("import", dataset, path, "--fps", "10").OK()
+		got := pgtest.Value[string](db, "select steps::text from equivocal.find($1, 'Near(a, b, 4.05m), Moving(a, 35.9km/h), Stopped(a, 36.1km/h), Stopped(b)')", dataset)
+		if got != "[[10, 10]]" {
+			t.Errorf("%s: %s", dataset, got)
+		}
+	}
+	db.CLI("import", "drone", table("lat,lon", func(float64, float64) string { return "45.5,7.5" })).OK()
+	db.CLI("find", "drone", "Near(a, b, 1m)").Fails("positions in metres")
+	db.CLI("import", "compass", table("ground_x,ground_y,heading", func(x, y float64) string { return fmt.Sprint(x, ",", y, ",90") })).Fails("radians")
+}
