@@ -140,30 +140,31 @@ func TestZonesOnRealWorldTracks(t *testing.T) {
 func TestMotion(t *testing.T) {
 	steady := []script{jittered(straight(0, 300, 60, -80), 1)}
 	speeding := []script{func(f float64) (float64, float64) { return f * f / 10, 300 }} // 20 px/s2
-	circling := []script{func(f float64) (float64, float64) { // 28.6 deg/s, anticlockwise on the screen
+	circling := []script{func(f float64) (float64, float64) {                           // 28.6 deg/s, anticlockwise on the screen
 		return 500 + 200*math.Cos(f/20), 300 - 200*math.Sin(f/20)
 	}}
 	passing := []script{straight(0, 300, 100, 0), straight(255, 350, 50, 0)}
 	meeting := []script{straight(0, 300, 50, 0), straight(505, 330, -50, 0)}
 	convoy := []script{straight(0, 300, 50, 0), straight(100, 305, 50, 0)}
 	run(t, map[string]scripted{
-		"speed":        {"(Moving(a, 92px/s), Stopped(a, 108px/s), Moving(a, 2.3))", steady, "1 0-99"},
-		"heading":      {"(Heading(a, 'up-right', 15deg), Not(Heading(a, 'right')))", steady, "1 0-99"},
-		"no turn":      {"Or(TurningLeft(a), TurningRight(a), Braking(a), Accelerating(a))", steady, ""},
-		"accelerating": {"(Accelerating(a, 19.99px/s2), Not(Accelerating(a, 20.01px/s2)))", speeding, "1 10-89"},
-		"not braking":  {"Braking(a, 1px/s2)", speeding, ""},
-		"left":         {"(TurningLeft(a, 28deg/s), Not(TurningLeft(a, 29deg/s)))", circling, "1 10-89"},
-		"not right":    {"TurningRight(a, 1deg/s)", circling, ""},
-		"faster":       {"(Faster(a, b, 1.9), Not(Faster(a, b, 2.1)), SameDirection(a, b))", passing, "12 0-99"},
-		"overtakes":    {"Overtakes(a, b)", passing, "12 49-53"},
-		"beside":       {"(Faster(a, b), Beside(a, b, 100px))", []script{passing[0], straight(257, 350, 50, 0)}, "12 42-61"},
-		"approaching":  {"(Approaching(a, b, 1px/s), OppositeDirection(a, b))", meeting, "12 0-50"},
-		"receding":     {"Receding(a, b, 1px/s)", meeting, "12 51-99"},
-		"oncoming":     {"Or(Overtakes(a, b), Follows(a, b), SameDirection(a, b))", meeting, ""},
-		"follows":      {"(Follows(a, b), BackOf(a, b), AheadOf(b, a))", convoy, "12 0-99"},
-		"another lane": {"Follows(a, b)", passing, ""},
-		"overlap":      {"Overlaps(a, b)", []script{passing[0], straight(255, 310, 50, 0)}, "12 44-58"},
-		"contains":     {"Contains(a, b, 0.5)", []script{passing[0], straight(255, 300, 50, 0)}, "12 47-55"},
-		"size":         {"(WidthAbove(a, 39px), WidthBelow(a, 41px), HeightAbove(a, 19px), HeightBelow(a, 21px))", steady, "1 0-99"},
+		"speed":           {"(Moving(a, 92px/s), Stopped(a, 108px/s), Moving(a, 2.3))", steady, "1 0-99"},
+		"heading":         {"(Heading(a, 'up-right', 15deg), Not(Heading(a, 'right')))", steady, "1 0-99"},
+		"no turn":         {"Or(TurningLeft(a), TurningRight(a), Braking(a), Accelerating(a))", steady, ""},
+		"no turn at rest": {"Or(TurningLeft(a), TurningRight(a))", []script{jittered(straight(400, 300, 0, 0), 5)}, ""},
+		"accelerating":    {"(Accelerating(a, 19.99px/s2), Not(Accelerating(a, 20.01px/s2)))", speeding, "1 10-89"},
+		"not braking":     {"Braking(a, 1px/s2)", speeding, ""},
+		"left":            {"(TurningLeft(a, 28deg/s), Not(TurningLeft(a, 29deg/s)))", circling, "1 10-89"},
+		"not right":       {"TurningRight(a, 1deg/s)", circling, ""},
+		"faster":          {"(Faster(a, b, 1.9), Not(Faster(a, b, 2.1)), SameDirection(a, b))", passing, "12 0-99"},
+		"overtakes":       {"Overtakes(a, b)", passing, "12 49-53"},
+		"beside":          {"(Faster(a, b), Beside(a, b, 100px))", []script{passing[0], straight(257, 350, 50, 0)}, "12 42-61"},
+		"approaching":     {"(Approaching(a, b, 1px/s), OppositeDirection(a, b))", meeting, "12 0-50"},
+		"receding":        {"Receding(a, b, 1px/s)", meeting, "12 51-99"},
+		"oncoming":        {"Or(Overtakes(a, b), Follows(a, b), SameDirection(a, b))", meeting, ""},
+		"follows":         {"(Follows(a, b), BackOf(a, b), AheadOf(b, a))", convoy, "12 0-99"},
+		"another lane":    {"Follows(a, b)", passing, ""},
+		"overlap":         {"Overlaps(a, b)", []script{passing[0], straight(255, 310, 50, 0)}, "12 44-58"},
+		"contains":        {"Contains(a, b, 0.5)", []script{passing[0], straight(255, 300, 50, 0)}, "12 47-55"},
+		"size":            {"(WidthAbove(a, 39px), WidthBelow(a, 41px), HeightAbove(a, 19px), HeightBelow(a, 21px))", steady, "1 0-99"},
 	})
 }

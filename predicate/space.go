@@ -20,14 +20,14 @@ type space struct {
 	speed        *column
 	moving       *column // 1 or 0; NaN where the speed is unknown
 	acceleration *column // the change of speed
-	turn         *column // degrees to the left; NaN at rest
+	turn         *column // degrees to the left; NaN near rest
 	hx, hy       *column // the heading as a unit vector; NaN where unknown
 	halfLane     *column // how far to the side another object may be and still be in line with this one
 }
 
 var (
-	picture = newSpace(centreX, upward, nil, blend(restingWidths, width, 0, width), blend(0.5, width, 0, width))
-	world   = newSpace(groundX, groundY, storedNumber(tracks.Heading), constant(restingMetres), constant(1.75))
+	picture = newSpace(centreX, upward, nil, blend(restingWidths, width, 0, width), blend(0.5, width, 0, width), 1)
+	world   = newSpace(groundX, groundY, storedNumber(tracks.Heading), constant(restingMetres), constant(1.75), 1.5) // parked cars drift with the poses
 )
 
 func constant(value float64) *column {
@@ -38,7 +38,7 @@ func constant(value float64) *column {
 	})
 }
 
-func newSpace(x, y, givenHeading, resting, halfLane *column) *space {
+func newSpace(x, y, givenHeading, resting, halfLane *column, turningMargin float64) *space {
 	s := &space{x: x, y: y, vx: rate(x), vy: rate(y), halfLane: halfLane}
 	s.speed = newColumn(func(t *track, out []float64) {
 		vx, vy := t.all(s.vx)[:len(out)], t.all(s.vy)[:len(out)]
@@ -53,16 +53,25 @@ func newSpace(x, y, givenHeading, resting, halfLane *column) *space {
 		}
 	})
 	s.acceleration = rate(s.speed)
-	s.turn = s.turning(rate(s.vx), rate(s.vy))
+	s.turn = s.turning(rate(s.vx), rate(s.vy), resting, turningMargin)
 	s.hx, s.hy = s.heading(givenHeading)
 	return s
 }
 
-func (s *space) turning(accelerationX, accelerationY *column) *column {
+// turning is known only where the object keeps above margin times the resting speed for half a second on each side.
+// Near rest, a little noise swings the direction of the velocity right round.
+func (s *space) turning(accelerationX, accelerationY, resting *column, margin float64) *column {
 	return newColumn(func(t *track, out []float64) {
-		vx, vy, ax, ay, moving := t.all(s.vx), t.all(s.vy), t.all(accelerationX), t.all(accelerationY), t.all(s.moving)
+		vx, vy, ax, ay := t.all(s.vx), t.all(s.vy), t.all(accelerationX), t.all(accelerationY)
+		speed, rest, frames, reach := t.all(s.speed), t.all(resting), t.frames(), scene.Smoothing(t.stage.FPS)
+		ahead, unsureUntil := 0, -1
 		for i := range out {
-			if out[i] = undefined; moving[i] == 1 {
+			for ; ahead < len(frames) && int(frames[ahead]) <= int(frames[i])+reach; ahead++ {
+				if !(speed[ahead] > margin*rest[ahead]) {
+					unsureUntil = int(frames[ahead]) + reach
+				}
+			}
+			if out[i] = undefined; int(frames[i]) > unsureUntil {
 				out[i] = (vx[i]*ay[i] - vy[i]*ax[i]) / (vx[i]*vx[i] + vy[i]*vy[i]) * (180 / math.Pi)
 			}
 		}
