@@ -16,6 +16,9 @@ const (
 	batchTuples = 1_000_000
 )
 
+// mostAnswers bounds the memory of one evaluation to some 300 MB.
+const mostAnswers = 2_000_000
+
 // Run runs a predicate's Statement with the given arguments, and returns its one value.
 type Run func(p Predicate, arguments []any) ([]byte, error)
 
@@ -120,6 +123,10 @@ func (e *evaluation) flush() error {
 		}
 		if !e.note(i, packed) {
 			return fault.New(fault.Syntax, "predicate %s is not one expression", p.Name)
+		}
+		if len(e.places) > mostAnswers {
+			return fault.New(fault.OverLimit, "%s holds of too many objects in one segment of video %q", p.Usage(), b.subjects[len(b.subjects)-1].Video).
+				WithHint("make it more selective, or cut shorter segments with equivocal set --segment 5s")
 		}
 	}
 	e.open = batch{}

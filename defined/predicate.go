@@ -25,7 +25,7 @@ const (
 )
 
 // MaxTogether is the most objects that a frame may show, by the number of objects that a predicate takes.
-var MaxTogether = [...]int{1: 100_000, 2: 500, 3: 32}
+var MaxTogether = [...]int{1: 100_000, 2: 500, 3: 48}
 
 // Predicate is a named expression over a, b and c, which are rows of the SQL type equivocal.box.
 type Predicate struct {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,8 +20,12 @@ const (
 	noDefinition    refreshScope = false // it only deletes the answers that no definition stands behind
 )
 
-// refreshedBoxes is about how many boxes are read, evaluated and written at a time.
-const refreshedBoxes = 100_000
+// Segments are read, evaluated and written some at a time: until they have
+// so many boxes, or so many tuples of objects of which a predicate could hold.
+const (
+	refreshedBoxes  = 100_000
+	refreshedTuples = 250_000
+)
 
 // refreshed counts the segments that a refresh wrote, and those of them in which each predicate that it evaluated holds.
 type refreshed struct {
@@ -33,6 +38,7 @@ type pendingSegments struct {
 	digests string
 	names   []string
 	boxes   int
+	tuples  float64
 }
 
 // refresh brings the answers in the segments of a locked dataset into line with its definitions.
@@ -42,7 +48,7 @@ func (d *dataset) refresh(scope refreshScope) (refreshed, error) {
 	if err != nil {
 		return done, err
 	}
-	pending, err := d.pending(digestsOf(definitions))
+	pending, err := d.pending(definitions)
 	for i := 0; i < len(pending) && err == nil; i++ {
 		wanted := slices.DeleteFunc(slices.Clone(definitions), func(def definition) bool {
 			return scope == noDefinition && def.missingFrom(pending[i].digests)
@@ -60,15 +66,15 @@ func digestsOf(definitions []definition) string {
 	return strings.Join(digests, " ")
 }
 
-// pending lists the segments whose digests are not those given. Crowded ones come first, so that a refusal of them is quick.
-func (d *dataset) pending(digests string) (all []pendingSegments, err error) {
-	for row, err := range d.call.Query(`select segment, defined, box_count from equivocal.segments
+// pending lists the segments that do not hold just these definitions' answers. Crowded ones come first, so that a refusal of them is quick.
+func (d *dataset) pending(definitions []definition) (all []pendingSegments, err error) {
+	for row, err := range d.call.Query(`select segment, defined, box_count, object_count from equivocal.segments
 		where dataset = $1 and (defined < $2 or defined > $2) order by defined, greatest(object_count, $3) desc, video, first_frame`,
-		d.name, digests, defined.MaxTogether[3]) {
+		d.name, digestsOf(definitions), defined.MaxTogether[3]) {
 		var name, has string
-		var boxes int
+		var boxes, objects int
 		if err == nil {
-			err = row.Scan(&name, &has, &boxes)
+			err = row.Scan(&name, &has, &boxes, &objects)
 		}
 		if err != nil {
 			return nil, err
@@ -76,11 +82,14 @@ func (d *dataset) pending(digests string) (all []pendingSegments, err error) {
 		if boxes > joinedBoxes && int64(boxes)*bytesPerBox > d.call.Memory {
 			return nil, d.overMemory("segment %q", name)
 		}
-		if n := len(all); n == 0 || all[n-1].digests != has || all[n-1].boxes >= refreshedBoxes {
+		if n := len(all); n == 0 || all[n-1].digests != has || all[n-1].boxes >= refreshedBoxes || all[n-1].tuples >= refreshedTuples {
 			all = append(all, pendingSegments{digests: has})
 		}
 		last := &all[len(all)-1]
 		last.names, last.boxes = append(last.names, name), last.boxes+boxes
+		for _, def := range definitions {
+			last.tuples += math.Pow(float64(objects), float64(def.Objects))
+		}
 	}
 	return all, nil
 }

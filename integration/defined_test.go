@@ -177,13 +177,13 @@ func TestFailingDefinitionChangesNothing(t *testing.T) {
 
 func TestThreeObjectsInACrowd(t *testing.T) {
 	db := pgtest.NewDatabase(t)
-	importVideos(t, db, "d", "20f", crowdVideo("full", 32, 2))
+	importVideos(t, db, "d", "20f", crowdVideo("full", 48, 2))
 	define(db, "Row", "b.x1 = a.x1 + 1 and c.x1 = b.x1 + 1")
-	if n := len(eventsFound(db, "d", "Row(a, b, c)")); n != 28 {
+	if n := len(eventsFound(db, "d", "Row(a, b, c)")); n != 44 {
 		t.Errorf("found %d rows of three", n)
 	}
-	_, err := driver(t, db).Import(t.Context(), "d", client.Videos(crowdVideo("over", 33, 2)), client.ImportOptions{})
-	if err == nil || !strings.Contains(err.Error(), `Row(a, b, c) takes frames of at most 32 objects, and frame 0 of video "over" has 33`) {
+	_, err := driver(t, db).Import(t.Context(), "d", client.Videos(crowdVideo("over", 49, 2)), client.ImportOptions{})
+	if err == nil || !strings.Contains(err.Error(), `Row(a, b, c) takes frames of at most 48 objects, and frame 0 of video "over" has 49`) {
 		t.Errorf("the import gave %v", err)
 	}
 }

@@ -26,8 +26,8 @@ type space struct {
 }
 
 var (
-	picture = newSpace(centreX, upward, nil, blend(restingWidths, width, 0, width), blend(0.5, width, 0, width), 1)
-	world   = newSpace(groundX, groundY, storedNumber(tracks.Heading), constant(restingMetres), constant(1.75), 1.5) // parked cars drift with the poses
+	picture = newSpace(centreX, upward, nil, blend(restingWidths, width, 0, width), blend(0.5, width, 0, width))
+	world   = newSpace(groundX, groundY, storedNumber(tracks.Heading), constant(restingMetres), constant(1.75))
 )
 
 func constant(value float64) *column {
@@ -38,7 +38,7 @@ func constant(value float64) *column {
 	})
 }
 
-func newSpace(x, y, givenHeading, resting, halfLane *column, turningMargin float64) *space {
+func newSpace(x, y, givenHeading, resting, halfLane *column) *space {
 	s := &space{x: x, y: y, vx: rate(x), vy: rate(y), halfLane: halfLane}
 	s.speed = newColumn(func(t *track, out []float64) {
 		vx, vy := t.all(s.vx)[:len(out)], t.all(s.vy)[:len(out)]
@@ -53,18 +53,21 @@ func newSpace(x, y, givenHeading, resting, halfLane *column, turningMargin float
 		}
 	})
 	s.acceleration = rate(s.speed)
-	s.turn = s.turning(rate(s.vx), rate(s.vy), resting, turningMargin)
+	s.turn = s.turning(rate(s.vx), rate(s.vy), resting)
 	s.hx, s.hy = s.heading(givenHeading)
 	return s
 }
 
-// turning is known only where the object keeps above margin times the resting speed for half a second on each side.
+// turning is known only where the object keeps moving for half a second on each side.
 // Near rest, a little noise swings the direction of the velocity right round.
-func (s *space) turning(accelerationX, accelerationY, resting *column, margin float64) *column {
+func (s *space) turning(accelerationX, accelerationY, resting *column) *column {
 	return newColumn(func(t *track, out []float64) {
 		vx, vy, ax, ay := t.all(s.vx), t.all(s.vy), t.all(accelerationX), t.all(accelerationY)
 		speed, rest, frames, reach := t.all(s.speed), t.all(resting), t.frames(), scene.Smoothing(t.stage.FPS)
-		ahead, unsureUntil := 0, -1
+		ahead, unsureUntil, margin := 0, -1, 1.0
+		if t.stage.Flags&scene.Moving != 0 {
+			margin = 1.5 // errors in the camera's poses make parked cars creep
+		}
 		for i := range out {
 			for ; ahead < len(frames) && int(frames[ahead]) <= int(frames[i])+reach; ahead++ {
 				if !(speed[ahead] > margin*rest[ahead]) {
