@@ -91,5 +91,6 @@ a private one in EQUIVOCAL_HOME and leaves it running for the next command.`,
 		root.AddCommand(command(a))
 	}
 	a.completeDatasets(root)
+	groupCommands(root)
 	return root
 }
