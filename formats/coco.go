@@ -119,7 +119,7 @@ func readCOCO(_ context.Context, f *file) error {
 }
 
 func (r *cocoReader) addVideo(video *cocoVideo, _ int) error {
-	if video.Name = cmp.Or(video.Name, urlStem(video.FileName)); video.Name == "" && len(video.FileNames) > 0 {
+	if video.Name = cmp.Or(strings.TrimSpace(video.Name), urlStem(video.FileName)); video.Name == "" && len(video.FileNames) > 0 {
 		video.Name, _, _ = strings.Cut(video.FileNames[0], "/")
 	}
 	video.Name, video.FileNames = cmp.Or(video.Name, string(video.ID)), nil

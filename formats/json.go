@@ -3,8 +3,10 @@ package formats
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -76,8 +78,14 @@ func (s *jsonStream) explain(err error) error {
 			fault.New(fault.Malformed, "the value at %s is not of the kind that this format has there", wrong.JSONPointer))
 	}
 	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return s.file.At(s.lines.lineAt(broken.ByteOffset),
-			fault.New(fault.Malformed, "invalid JSON at %q: %v", broken.JSONPointer, broken.Err))
+		failure := fault.New(fault.Malformed, "invalid JSON: %v", broken.Err)
+		if strings.Contains(failure.Message, "'N' at start") || strings.Contains(failure.Message, "'I' at start") {
+			failure.Hint = "JSON has no NaN or Infinity; write null"
+		}
+		if broken.JSONPointer != "" {
+			failure.Message += fmt.Sprintf(", at %.200s", broken.JSONPointer)
+		}
+		return s.file.At(s.lines.lineAt(broken.ByteOffset), failure)
 	}
 	return err
 }
@@ -152,7 +160,7 @@ func (s *jsonStream) finish(err error) error {
 }
 
 func decodeNext[T any](s *jsonStream) (value T, err error) {
-	err = json.UnmarshalDecode(s.Decoder, &value, json.MatchCaseInsensitiveNames(true))
+	err = json.UnmarshalDecode(s.Decoder, &value, tolerant)
 	return value, s.explain(err)
 }
 

@@ -1,16 +1,35 @@
 package formats
 
 import (
+	"bytes"
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"equivocal/ingest"
 	"equivocal/tracks"
 )
+
+// tolerant matches names without case or underscores, and takes numbers as other programs write them: 7.0 or "7" for 7.
+var tolerant = json.JoinOptions(json.MatchCaseInsensitiveNames(true), json.WithUnmarshalers(json.JoinUnmarshalers(
+	json.UnmarshalFunc(readNumber[float64]), json.UnmarshalFunc(readNumber[int]), json.UnmarshalFunc(readNumber[int32]), json.UnmarshalFunc(readNumber[int64]),
+)))
+
+func readNumber[N float64 | int | int32 | int64](text []byte, number *N) error {
+	if string(text) == "null" {
+		return nil
+	}
+	value, err := strconv.ParseFloat(string(bytes.Trim(text, `" `)), 64)
+	if *number = N(value); err == nil && float64(*number) != value {
+		return strconv.ErrRange
+	}
+	return err
+}
 
 // scalar is a JSON string, number or truth value as text. Anything else is "".
 type scalar string

@@ -108,7 +108,7 @@ func (t *studioTask) results(f *file) []studioResult {
 	if len(works) == 0 {
 		for _, value := range t.Predictions {
 			var work studioWork
-			if json.Unmarshal(value, &work, json.MatchCaseInsensitiveNames(true)) == nil {
+			if json.Unmarshal(value, &work, tolerant) == nil {
 				works = append(works, work)
 				f.Report().Assume("a task without annotations is read from its last prediction")
 			}
@@ -124,7 +124,7 @@ func (t *studioTask) results(f *file) []studioResult {
 	results := t.Result
 	for _, key := range slices.Sorted(maps.Keys(t.Rest)) { // JSON-MIN lists tracks under the name of their tag
 		var listed []studioTrack
-		if json.Unmarshal(t.Rest[key], &listed, json.MatchCaseInsensitiveNames(true)) == nil {
+		if json.Unmarshal(t.Rest[key], &listed, tolerant) == nil {
 			for _, track := range listed {
 				results = append(results, studioResult{Value: track})
 			}

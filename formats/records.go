@@ -52,7 +52,7 @@ func (t *recordTable) flush() (err error) {
 	for i, cells := range t.sample {
 		t.sample[i] = append(cells, make([]string, len(t.header)-len(cells))...)
 	}
-	if t.layout, err = t.file.layout(t.header, t.sample); err != nil {
+	if t.layout, err = t.file.layout(t.header, t.sample, false); err != nil {
 		return err
 	}
 	for i, cells := range t.sample[len(t.sample)-len(t.lines):] {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"regexp"
+	"strings"
 
 	"equivocal/fault"
 	"equivocal/ingest"
@@ -40,7 +41,7 @@ func readScalabel(_ context.Context, f *file) error {
 	stream, w := f.jsonStream(), f.Writer()
 	sizes := map[string]scalabelSize{}
 	addFrame := func(frame *scalabelFrame, line int) error {
-		frame.VideoName = cmp.Or(frame.VideoName, f.video())
+		frame.VideoName = cmp.Or(strings.TrimSpace(frame.VideoName), f.video())
 		sizes[frame.VideoName] = cmp.Or(sizes[frame.VideoName], frame.Size)
 		return frame.add(w, line)
 	}
