@@ -52,14 +52,10 @@ func (o *TaskOptions) call(function string, args ...any) (sql string, all []any)
 		{"seed", o.Seed}, {"top_k", o.TopK}, {"max_predicates", o.MaxPredicates}, {"max_steps", o.MaxSteps},
 		{"max_variables", o.MaxVariables}, {"effort", o.Effort}, {"beam_width", o.BeamWidth}, {"sampled_queries", o.SampledQueries},
 		{"sampled_segments", o.SampledSegments}, {"selection", nilIfEmpty(o.Selection)}, {"duration_step", o.DurationStep},
-		{"max_duration", o.MaxDuration}, {"lambda", o.Lambda}, {"alphas", o.Alphas},
+		{"max_duration", o.MaxDuration}, {"lambda", o.Lambda}, {"alphas", o.Alphas}, {"sentence", nilIfEmpty(o.Sentence)},
 	} {
 		args = append(args, option.value)
 		arguments = append(arguments, fmt.Sprintf("%s => $%d", option.name, len(args)))
-	}
-	if o.Sentence != "" {
-		args = append(args, o.Sentence)
-		arguments = append(arguments, fmt.Sprintf("sentence => $%d", len(args)))
 	}
 	return "equivocal." + function + "(" + strings.Join(arguments, ", ") + ")", args
 }

@@ -101,8 +101,8 @@ func (t *task) store() error {
 
 func configureTask(c *backend.Call, create bool) error {
 	var options optionArgs
-	var labelsFrom, sentence *string
-	d, name, err := taskArgs(c, append(options.targets(), &labelsFrom, &sentence)...)
+	var labelsFrom *string
+	d, name, err := taskArgs(c, append(options.targets(), &labelsFrom)...)
 	if err != nil {
 		return err
 	}
@@ -115,9 +115,6 @@ func configureTask(c *backend.Call, create bool) error {
 			WithHint("change it with set_task, or choose another name")
 	case !create && !exists:
 		return d.noTask(name)
-	}
-	if err := t.startFrom(sentence, &options); err != nil {
-		return err
 	}
 	if err := t.configure(&options); err != nil {
 		return err

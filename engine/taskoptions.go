@@ -32,12 +32,14 @@ type optionArgs struct {
 	MaxDuration     *int      `json:"max_duration"`
 	Lambda          *float64  `json:"lambda"`
 	Alphas          []float64 `json:"alphas"`
+	Sentence        *string   `json:"-"`
 }
 
 func (a *optionArgs) targets() []any {
 	return []any{
 		&a.Method, &a.Budget, &a.Starter, &a.Filter, &a.Vocabulary, &a.Seed, &a.TopK, &a.MaxPredicates, &a.MaxSteps, &a.MaxVariables,
 		&a.Effort, &a.BeamWidth, &a.SampledQueries, &a.SampledSegments, &a.Selection, &a.DurationStep, &a.MaxDuration, &a.Lambda, &a.Alphas,
+		&a.Sentence,
 	}
 }
 
@@ -72,6 +74,9 @@ func (t *task) apply(given givenOptions) error {
 
 // configure takes in the arguments that are not NULL.
 func (t *task) configure(args *optionArgs) error {
+	if err := t.startFrom(args.Sentence, args); err != nil {
+		return err
+	}
 	if strings.TrimSpace(orZero(args.Starter)) != "" {
 		q, err := t.parse(*args.Starter)
 		if err != nil {

@@ -49,25 +49,33 @@ func (c labelColumns) complete() bool { return max(c.segment, c.video) >= 0 && c
 // ReadLabels reads a table that has the columns positive and either segment, or video and frame.
 // Without a header, it must have just a segment and a verdict in each row. The path "-" is stdin.
 func ReadLabels(ctx context.Context, path string, stdin io.Reader) ([]LabelRow, error) {
-	in := input{path: path}
-	source := &ingest.Source{Name: in.name(), Counts: "line"}
-	f, err := open(ctx, in, source, &Options{Stdin: stdin}, &progress{})
+	text, err := ReadText(ctx, path, stdin)
 	if err != nil {
-		return nil, errUnreadable(in.name(), err)
+		return nil, err
 	}
-	defer f.close()
+	f := &file{Source: &ingest.Source{Name: input{path: path}.name(), Counts: "line"}, head: text, complete: true}
 	columns, body, err := f.splitLabels()
 	if err != nil {
 		return nil, f.At(0, err)
 	}
 	var labels []LabelRow
-	err = f.eachLine(body, func(line int, cells []string) error {
+	for rows := (splitter{dialect: body.dialect, text: string(text), line: 1}); ; {
+		cells, line, err := rows.next()
+		switch {
+		case err != nil:
+			return nil, f.At(line, err)
+		case cells == nil:
+			return labels, nil
+		case line < body.firstLine || cells[0] == "#" || strings.HasPrefix(cells[0], "# "):
+			continue
+		}
 		label, err := columns.read(cells)
+		if err != nil {
+			return nil, f.At(line, err)
+		}
 		label.Place = f.Place(line)
 		labels = append(labels, label)
-		return err
-	})
-	return labels, err
+	}
 }
 
 // labelBody is where a table's labels start, and how they are split.
@@ -99,31 +107,6 @@ func (f *file) splitLabels() (labelColumns, labelBody, error) {
 	}
 	// From the first line, since a row with a slip in it would pass for a title.
 	return labelColumns{0, -1, -1, 1, -1, -1}, labelBody{bare.dialect, 1}, nil
-}
-
-// eachLine is eachRow for a small file, in order.
-func (f *file) eachLine(body labelBody, handle rowFunc) error {
-	const largest = 16 << 20
-	text, err := io.ReadAll(io.LimitReader(f.content, largest+1))
-	if len(text) > largest {
-		err = fault.New(fault.OverLimit, "a table of labels may have at most %d MB", largest>>20)
-	}
-	if err != nil {
-		return f.At(0, err)
-	}
-	rows := splitter{dialect: body.dialect, text: string(text), line: 1}
-	for {
-		cells, line, err := rows.next()
-		if err == nil && cells == nil {
-			return nil
-		}
-		if err == nil && line >= body.firstLine && !strings.HasPrefix(cells[0], "# ") {
-			err = handle(line, cells)
-		}
-		if err != nil {
-			return f.At(line, err)
-		}
-	}
 }
 
 func (c labelColumns) read(cells []string) (label LabelRow, err error) {

@@ -125,7 +125,7 @@ func (j *synthesisJob) prepare(ctx context.Context, rows []formats.LabelRow) err
 	}
 	if !hasOptions && len(rows) == 0 && j.labelsFrom == "" {
 		unknown := fault.NotFound("task", j.task, names)
-		return unknown.WithHint("%s\nto start one, give --positive SEGMENT, --labels FILE or --starter QUERY", unknown.Hint)
+		return unknown.WithHint("%s\nto start one, give --positive SEGMENT, --labels FILE, --starter QUERY or --sentence TEXT", unknown.Hint)
 	}
 	if err := j.db.CreateTask(ctx, j.dataset, j.task, j.options); err != nil {
 		return err
@@ -174,7 +174,7 @@ func notAnswered(p client.Progress) error {
 	switch p.Status {
 	case client.NeedsPositive:
 		return fault.New(fault.NotReady, "there is no positive label to learn from").
-			WithHint("name a segment that shows the event with --positive, or give --starter; equivocal search finds segments from a sentence")
+			WithHint("name a segment that shows the event with --positive, or give --starter or --sentence")
 	case client.Unexplained:
 		return errors.New(p.Advice)
 	}

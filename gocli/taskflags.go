@@ -28,6 +28,7 @@ func addTaskFlags(command *cobra.Command, o *client.TaskOptions) {
 		o.Starter = &query
 		return nil
 	})
+	flags.StringVar(&o.Sentence, "sentence", "", "start from an English `DESCRIPTION` of the event instead")
 	addWhereFlag(command, &o.Filter)
 	flags.StringSliceVar(&o.Vocabulary, "vocabulary", nil, "use only these `NAMES` of predicates, attributes, zones and topics; '' is all")
 	flags.Func("seed", "`N` fixes the random numbers (default 0)", optional(&o.Seed))

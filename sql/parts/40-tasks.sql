@@ -4,7 +4,7 @@ CREATE FUNCTION equivocal.create_task(dataset text, task text,
     max_steps integer DEFAULT NULL, max_variables integer DEFAULT NULL, effort float8 DEFAULT NULL, beam_width integer DEFAULT NULL,
     sampled_queries integer DEFAULT NULL, sampled_segments integer DEFAULT NULL, selection text DEFAULT NULL,
     duration_step integer DEFAULT NULL, max_duration integer DEFAULT NULL, lambda float8 DEFAULT NULL, alphas float8[] DEFAULT NULL,
-    labels_from text DEFAULT NULL, sentence text DEFAULT NULL) RETURNS void
+    sentence text DEFAULT NULL, labels_from text DEFAULT NULL) RETURNS void
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.create_task IS 'makes a task, perhaps with another''s labels; an option that is NULL has its default';
 
@@ -14,7 +14,7 @@ CREATE FUNCTION equivocal.set_task(dataset text, task text,
     max_steps integer DEFAULT NULL, max_variables integer DEFAULT NULL, effort float8 DEFAULT NULL, beam_width integer DEFAULT NULL,
     sampled_queries integer DEFAULT NULL, sampled_segments integer DEFAULT NULL, selection text DEFAULT NULL,
     duration_step integer DEFAULT NULL, max_duration integer DEFAULT NULL, lambda float8 DEFAULT NULL, alphas float8[] DEFAULT NULL,
-    labels_from text DEFAULT NULL, sentence text DEFAULT NULL) RETURNS void
+    sentence text DEFAULT NULL, labels_from text DEFAULT NULL) RETURNS void
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.set_task IS 'changes the options that are not NULL, and keeps the labels';
 
@@ -59,11 +59,12 @@ CREATE FUNCTION equivocal.synthesize(dataset text, positives text[], negatives t
     vocabulary text[] DEFAULT NULL, seed bigint DEFAULT NULL, top_k integer DEFAULT NULL, max_predicates integer DEFAULT NULL,
     max_steps integer DEFAULT NULL, max_variables integer DEFAULT NULL, effort float8 DEFAULT NULL, beam_width integer DEFAULT NULL,
     sampled_queries integer DEFAULT NULL, sampled_segments integer DEFAULT NULL, selection text DEFAULT NULL,
-    duration_step integer DEFAULT NULL, max_duration integer DEFAULT NULL, lambda float8 DEFAULT NULL, alphas float8[] DEFAULT NULL)
+    duration_step integer DEFAULT NULL, max_duration integer DEFAULT NULL, lambda float8 DEFAULT NULL, alphas float8[] DEFAULT NULL,
+    sentence text DEFAULT NULL)
 RETURNS TABLE (rank integer, query text, score float8, sql text, reading text, label_f1 float8, explains boolean)
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE ROWS 20;
 COMMENT ON FUNCTION equivocal.synthesize(text, text[], text[], text, integer, text, jsonb, text[], bigint, integer, integer, integer, integer,
-    float8, integer, integer, integer, text, integer, integer, float8, float8[]) IS 'the best queries for some examples; it stores nothing';
+    float8, integer, integer, integer, text, integer, integer, float8, float8[], text) IS 'the best queries for some examples; it stores nothing';
 
 CREATE FUNCTION equivocal.task_status(dataset text, task text,
     OUT status text, OUT positives integer, OUT negatives integer, OUT skipped integer, OUT budget integer,
