@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"bytes"
 	"crypto/sha256"
+	"encoding/gob"
 	"fmt"
 
 	"equivocal/backend"
@@ -20,28 +22,69 @@ const (
 // The cache only saves time, so its statements are attempts whose failures are ignored.
 func (d *dataset) cached(question string, answer func() error) error {
 	c := d.call
-	// A standby has no unlogged rows, and a serializable transaction could fail over what another one cached.
-	if !c.Cache || !d.shared || c.Standby || c.Serializable {
-		return answer()
-	}
 	digest := sha256.Sum256(fmt.Append(nil, c.ResultTypes(), question))
-	row := c.RunRow(backend.Attempt, `select answer from equivocal.cached_results
-		where version = $1 and question = $2 and role = current_user limit 1`, d.version, digest[:])
-	if row.Scan() == nil {
-		c.Replay(row.Values[0])
+	if rows, ok := d.cachedAnswer(digest); ok {
+		c.Replay(rows)
 		return nil
 	}
-	if c.ReadOnly {
+	if !d.usesCache() || c.ReadOnly {
 		return answer()
 	}
 	recording := c.Record(largestAnswer)
 	if err := answer(); err != nil || recording.Overflow {
 		return err
 	}
-	_ = c.RunRow(backend.Attempt|backend.Write, `with trimmed as (`+trimStatement+`)
-		insert into equivocal.cached_results (version, question, answer) values ($3, $4, $5)`,
-		cachedBytes-len(recording.Rows), cachedAnswers-1, d.version, digest[:], recording.Rows)
+	d.cacheAnswer(digest, recording.Rows)
 	return nil
+}
+
+// remembered returns a value that takes a pass over the dataset to work out: from this backend's
+// memory, or else from the result cache, so that a new session need not make the pass either.
+// An empty slice or map may come back as nil.
+func remembered[T any](d *dataset, what string, work func() (T, error)) (value T, err error) {
+	if value, ok := kept[T](d, what); ok {
+		return value, nil
+	}
+	digest := sha256.Sum256([]byte(what))
+	document, ok := d.cachedAnswer(digest)
+	if !ok || gob.NewDecoder(bytes.NewReader(document)).Decode(&value) != nil {
+		if value, err = work(); err != nil {
+			return value, err
+		}
+		var encoded bytes.Buffer
+		if err := gob.NewEncoder(&encoded).Encode(value); err != nil {
+			return value, err
+		}
+		if document = encoded.Bytes(); d.usesCache() && !d.call.ReadOnly && len(document) <= largestAnswer {
+			d.cacheAnswer(digest, document)
+		}
+	}
+	const bytesPerByte = 4 // of short strings in memory
+	keep(d, what, value, bytesPerByte*int64(len(document)))
+	return value, nil
+}
+
+// A standby has no unlogged rows, and a serializable transaction could fail over what another one cached.
+func (d *dataset) usesCache() bool {
+	return d.call.Cache && d.shared && !d.call.Standby && !d.call.Serializable
+}
+
+func (d *dataset) cachedAnswer(digest [sha256.Size]byte) (answer []byte, ok bool) {
+	if !d.usesCache() {
+		return nil, false
+	}
+	row := d.call.RunRow(backend.Attempt, `select answer from equivocal.cached_results
+		where version = $1 and question = $2 and role = current_user limit 1`, d.version, digest[:])
+	if row.Scan() != nil {
+		return nil, false
+	}
+	return row.Values[0], true
+}
+
+func (d *dataset) cacheAnswer(digest [sha256.Size]byte, answer []byte) {
+	_ = d.call.RunRow(backend.Attempt|backend.Write, `with trimmed as (`+trimStatement+`)
+		insert into equivocal.cached_results (version, question, answer) values ($3, $4, $5)`,
+		cachedBytes-len(answer), cachedAnswers-1, d.version, digest[:], answer)
 }
 
 // trimCache deletes the answers about versions that are gone.

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"equivocal/backend"
-	"equivocal/match"
 	"equivocal/synth"
 )
 
@@ -62,15 +61,11 @@ func (t *task) electors(labels synth.Labels) (electors []elector, err error) {
 	if err != nil {
 		return nil, err
 	}
-	sample, err := t.sample()
-	if err != nil {
-		return nil, err
-	}
 	weight, given := 0.0, 0
 	for _, voter := range outcome.Voters {
 		weight += voter.Weight
 		if due := int(math.Round(weight * ballots)); due > given {
-			bound, err := match.Bind(voter.Query, sample.Catalog)
+			bound, err := t.bindQuery(voter.Query)
 			if err != nil {
 				return nil, err
 			}

@@ -32,6 +32,7 @@ type selection struct {
 	videos      []string // if not nil, only the segments of these
 	segments    []string // if not nil, only these
 	boxes       bool     // with their boxes; those that are not masked always have them
+	anyOrder    bool     // spares a sort of those that are named
 	wholeVideos bool     // never split a video between batches
 }
 
@@ -141,10 +142,13 @@ func (d *dataset) read(want selection, yield func(batch []stored, bytes int64) b
 		args, mode = append(args, want.segments), backend.Read
 		sql += fmt.Sprintf(" and segment = any ($%d)", len(args))
 	}
+	if !want.anyOrder {
+		sql += " order by video, first_frame"
+	}
 	var batch []stored
 	var bytes int64
 	var video string
-	for row, err := range d.call.Run(mode, sql+" order by video, first_frame", args...) {
+	for row, err := range d.call.Run(mode, sql, args...) {
 		if err != nil {
 			return false, err
 		}

@@ -5,7 +5,6 @@ import (
 
 	"equivocal/backend"
 	"equivocal/fault"
-	"equivocal/match"
 	"equivocal/sqlgen"
 	"equivocal/synth"
 )
@@ -102,12 +101,8 @@ func (t *task) returnAnswers(labels synth.Labels) error {
 			return err
 		}
 	}
-	sample, err := t.sample()
-	if err != nil {
-		return err
-	}
 	for i, answer := range outcome.Answers {
-		bound, err := match.Bind(answer.Query, sample.Catalog)
+		bound, err := t.bindQuery(answer.Query)
 		if err == nil {
 			err = t.call.Return(i+1, answer.Query.String(), answer.Score, sqlgen.Compact(t.dataset.name, bound.String()),
 				answer.Reading, answer.LabelF1, outcome.Explains)

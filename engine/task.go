@@ -20,7 +20,10 @@ func init() {
 	})
 }
 
-const longestTaskName = 200
+const (
+	longestTaskName = 200
+	noFilter        = "{}"
+)
 
 // task is an event being learned, as one call sees it. One without a name is not stored.
 type task struct {
@@ -29,10 +32,11 @@ type task struct {
 	given   givenOptions
 	options synth.Options
 	filter  json.RawMessage
+	sampled *synth.Dataset // once this call has needed it
 }
 
 func (d *dataset) newTask(name string) *task {
-	return &task{d, name, givenOptions{}, synth.Defaults(), json.RawMessage("{}")}
+	return &task{dataset: d, name: name, given: givenOptions{}, options: synth.Defaults(), filter: json.RawMessage(noFilter)}
 }
 
 // findTask returns backend.ErrNoRows, and a task with the defaults, for one that does not exist.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/match"
 	"equivocal/query"
 	"equivocal/synth"
 )
@@ -89,7 +90,7 @@ func (t *task) configure(args *optionArgs) error {
 		return err
 	}
 	if args.Filter != nil {
-		t.filter = args.Filter
+		t.filter, t.sampled = args.Filter, nil
 	}
 	if err := t.apply(given); err != nil {
 		return err
@@ -107,17 +108,31 @@ func (t *task) configure(args *optionArgs) error {
 	return nil
 }
 
+func (t *task) hasStarter() bool { return strings.TrimSpace(t.options.Starter) != "" }
+
 // starter returns the task's starter, resolved, or nil if it has none.
 func (t *task) starter() (*query.Query, error) {
-	videos, err := t.videos()
-	if err != nil || strings.TrimSpace(t.options.Starter) == "" {
+	if !t.hasStarter() {
+		return nil, nil
+	}
+	q, err := t.parse(t.options.Starter)
+	if err != nil {
 		return nil, err
 	}
-	bound, err := t.bindIn(t.options.Starter, videos)
+	bound, err := t.bindQuery(q)
 	if err != nil {
 		return nil, err
 	}
 	return bound.Query, nil
+}
+
+// bindQuery checks a query against the videos that the task learns from.
+func (t *task) bindQuery(q *query.Query) (*match.Bound, error) {
+	sample, err := t.sample()
+	if err != nil {
+		return nil, err
+	}
+	return match.Bind(q, sample.Catalog)
 }
 
 // notLearned names the parts of a query that synthesis leaves out.
@@ -134,26 +149,4 @@ func notLearned(q *query.Query) (parts []string) {
 	}
 	note("merging", q.Merge.Given)
 	return parts
-}
-
-// videos lists, in order, those that pass the task's filter, or returns nil for all.
-func (t *task) videos() ([]string, error) {
-	key := "videos " + string(t.filter)
-	if videos, ok := kept[[]string](t.dataset, key); ok {
-		return videos, nil
-	}
-	videos, err := t.chooseVideos(nil, t.filter)
-	if err == nil {
-		keep(t.dataset, key, videos, textBytes(videos))
-	}
-	return videos, err
-}
-
-// textBytes is roughly the memory that strings take.
-func textBytes(texts []string) (bytes int64) {
-	const header = 16
-	for _, text := range texts {
-		bytes += int64(header + len(text))
-	}
-	return bytes
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"equivocal/backend"
 	"equivocal/synth"
@@ -15,7 +14,7 @@ func init() {
 
 // canLearn reports whether the task has anything to go on.
 func (t *task) canLearn(labels synth.Labels) bool {
-	return strings.TrimSpace(t.options.Starter) != "" || slices.ContainsFunc(labels.Given, func(l synth.Label) bool { return l.Positive })
+	return t.hasStarter() || slices.ContainsFunc(labels.Given, func(l synth.Label) bool { return l.Positive })
 }
 
 func taskStatus(c *backend.Call) error {

@@ -85,6 +85,7 @@ func TestBadInputToTasksIsRefused(t *testing.T) {
 		{"create_task('d', 't', starter => 'Color(a, ''rde'')')", "42704", `"red"`},
 		{"create_task('d', 't', starter => 'Car(a);Car(a);Car(a);Car(a);Car(a);Car(a)')", "0A000", "the starter has more than"},
 		{`create_task('d', 't', filter => '{"video": "w"}')`, "42704", `unknown video "w"`},
+		{`create_task('d', 't', filter => '{"video": []}')`, "55000", "no video passes"},
 		{`create_task('d', 't', filter => '[1]')`, "22P03", "cannot read the filter"},
 		{"create_task('d', 't', labels_from => 'nonne')", "42704", `did you mean "none"`},
 	} {

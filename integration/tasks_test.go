@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"equivocal/client"
+	"equivocal/ground"
 	"equivocal/integration/pgtest"
 	"equivocal/tracks"
 	"equivocal/traffic"
@@ -262,4 +263,20 @@ func TestExamplesAloneStoreNothingAndHaveNoOrder(t *testing.T) {
 	if n := pgtest.Value[int](tr.db, "select count(*) from equivocal.tasks"); n != 0 || len(want) > 3 {
 		t.Errorf("%d tasks were stored, and %d queries returned", n, len(want))
 	}
+}
+
+func TestANewSessionKnowsZonesMetresAndDefinitions(t *testing.T) {
+	tr := taughtStreet(t)
+	c := driver(t, tr.db)
+	if _, err := c.Calibrate(t.Context(), "d", client.Scope{Camera: "south"}, ground.Survey(traffic.Marks())); err != nil {
+		t.Fatal(err)
+	}
+	tr.db.Exec(`select equivocal.set_zone('d', 'corner', '[[0,0],[600,0],[600,400]]', camera => 'south');
+		create function public.east(a equivocal.box) returns boolean language sql return a.cx > 600;
+		select equivocal.define_predicate('d', 'East', 'public.east');
+		select equivocal.create_task('d', 't', effort => 0.05, filter => '{"camera": "south"}', starter => 'Inside(a, ''corner''), East(b), Far(a, b, 15m)')`)
+	wantSame(t, "answers", tr.on(tr.db.For(t)).answers("t"), tr.answers("t"))
+
+	tr.db.Exec("create or replace function public.east(a equivocal.box) returns boolean language sql return a.cx > 700")
+	wantRefusal(t, tr.db, "select equivocal.synthesize('d', 't')", "55000", "East")
 }
