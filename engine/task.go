@@ -84,7 +84,8 @@ func taskFromArgs(c *backend.Call, others ...any) (*task, error) {
 // lockTask waits for other transactions that write a task or its labels, and reads it as they left it.
 // Taking turns, they cannot deadlock, and labels are numbered in the order in which they are committed.
 func (d *dataset) lockTask(name string) (t *task, exists bool, err error) {
-	if _, err := d.call.Exec("select pg_advisory_xact_lock('equivocal.tasks'::regclass::oid::integer, hashtext($1 || ' ' || $2))", d.name, name); err != nil {
+	if _, err := d.call.Exec(`select pg_advisory_xact_lock_shared('equivocal.datasets'::regclass::oid::integer, hashtext($1)), -- see put_videos
+		pg_advisory_xact_lock('equivocal.tasks'::regclass::oid::integer, hashtext($1 || ' ' || $2))`, d.name, name); err != nil {
 		return nil, false, err
 	}
 	if t, err = d.findTask(name); errors.Is(err, backend.ErrNoRows) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"equivocal/client"
 	"equivocal/integration/pgtest"
@@ -55,5 +56,26 @@ func TestARestoredDumpHasTheSameTables(t *testing.T) {
 	const next = "select nextval('equivocal.labels_ordinal_seq')"
 	if got, want := pgtest.Value[int](restored, next), pgtest.Value[int](db, next); got != want {
 		t.Errorf("the next label is number %d, want %d", got, want)
+	}
+}
+
+func TestALabelAndAChangeThatRemovesItsSegmentCannotBothCommit(t *testing.T) {
+	const label, recut = "select equivocal.label('d', 't', 'v:20', true)", "select equivocal.set_dataset('d', segment_length => 'whole')"
+	for _, c := range []struct{ first, second, refusal string }{{label, recut, "has a label"}, {recut, label, "unknown segment"}} {
+		db := pgtest.NewDatabase(t)
+		importVideos(t, db, "d", "20f", passingVideo("v", 60, 10))
+		db.Exec("begin; " + c.first)
+		other := db.Connect()
+		ended := parallel.Go(func() error {
+			_, err := other.Exec(t.Context(), c.second)
+			return err
+		})
+		for len(ended) == 0 && !pgtest.Value[bool](db, "select pg_blocking_pids($1) <> '{}'", int(other.PgConn().PID())) {
+			time.Sleep(time.Millisecond)
+		}
+		db.Exec("commit")
+		if err := <-ended; err == nil || !strings.Contains(err.Error(), c.refusal) {
+			t.Errorf("%s: got %v, want %q", c.second, err, c.refusal)
+		}
 	}
 }

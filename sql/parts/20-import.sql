@@ -36,10 +36,16 @@ BEGIN
         SELECT s.segment FROM equivocal.segments s JOIN equivocal.videos was USING (dataset, video)
         JOIN jsonb_to_recordset(videos) AS now (video text, segments jsonb, segment_frames integer) ON now.video = s.video
         WHERE s.dataset = dataset AND s.video = ANY (names) AND was.video = ANY (names)
-          AND s.segment IN (SELECT l.segment FROM equivocal.labels l WHERE l.dataset = dataset)
           AND NOT (now.segments ? s.segment AND now.segment_frames = was.segment_frames)
         ORDER BY s.video, s.first_frame);
     labels_dropped := 0;
+    IF orphans <> '{}' THEN
+        -- Writers of labels share this lock, so none labels a segment that is going.
+        PERFORM pg_advisory_xact_lock('equivocal.datasets'::regclass::oid::integer, hashtext(dataset));
+        orphans := ARRAY(
+            SELECT o.segment FROM unnest(orphans) WITH ORDINALITY o (segment, place)
+            WHERE o.segment IN (SELECT l.segment FROM equivocal.labels l WHERE l.dataset = dataset) ORDER BY o.place);
+    END IF;
     IF orphans <> '{}' THEN
         SELECT format('task "%s" has a label on segment "%s"', l.task, l.segment), count(*) OVER () INTO twice, labels_dropped
         FROM equivocal.labels l WHERE l.dataset = dataset AND l.segment = ANY (orphans) AND l.positive IS NOT NULL
