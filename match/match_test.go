@@ -204,7 +204,11 @@ func FuzzPackedValues(f *testing.F) {
 			return
 		}
 		_, unreadable := scene.Join([]*scene.Segment{s})
+		if restated, err := s.Restate(nil, nil); err == nil {
+			_, _ = scene.Open(restated, boxes)
+		}
 		for _, bound := range bounds {
+			_, _ = bound.Matcher(nil).Explain(s)
 			_, err := bound.Matcher(nil).Events([]*scene.Segment{s})
 			if err != nil && unreadable == nil && !strings.Contains(err.Error(), "lacks") {
 				t.Fatalf("%s: %v, of values that could be joined", bound, err)
