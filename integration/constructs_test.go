@@ -54,7 +54,7 @@ func glidingScenes(count int) iter.Seq2[*tracks.Video, error] {
 	}
 }
 
-// furnish imports videos as dataset d, with a zone, a line, a calibration and a user-defined predicate.
+// furnish imports videos as dataset d, with a zone, a line, a calibration, sizes and a user-defined predicate.
 func furnish(t testing.TB, db *pgtest.Database, length string, videos iter.Seq2[*tracks.Video, error]) {
 	if _, err := driver(t, db).Import(t.Context(), "d", videos, client.ImportOptions{Segment: length}); err != nil {
 		t.Fatal(err)
@@ -63,6 +63,7 @@ func furnish(t testing.TB, db *pgtest.Database, length string, videos iter.Seq2[
 		select equivocal.set_line('d', 'gate', '[[240,40],[250,280]]');
 		select equivocal.calibrate('d', '[{"x":0,"y":0,"ground_x":0,"ground_y":32}, {"x":480,"y":0,"ground_x":48,"ground_y":32},
 			{"x":480,"y":320,"ground_x":48,"ground_y":0}, {"x":0,"y":320,"ground_x":0,"ground_y":0}]');
+		select equivocal.set_object_sizes('d', '{"car": [4.4, 1.8], "van": [5.5, 2], "person": [0.5, 0.5]}');
 		select equivocal.define_predicate('d', 'Level', 'abs(a.cy - b.cy) < 5')`)
 }
 
@@ -145,7 +146,7 @@ func TestEachConstructFromSQLDriverAndCLI(t *testing.T) {
 
 func TestLimitsAreRefusedWithAdvice(t *testing.T) {
 	db := pgtest.NewDatabase(t)
-	importVideos(t, db, "d", "whole", crowdVideo("crowd", 200, 2))
+	importVideos(t, db, "d", "whole", crowdVideo("crowd", 450, 1))
 	series := func(format, separator string, n int) string {
 		parts := make([]string, n)
 		for i := range parts {
@@ -161,7 +162,7 @@ func TestLimitsAreRefusedWithAdvice(t *testing.T) {
 		series("Van(v%d)", ", ", query.MaxVariables+1):                                          "use a count",
 		"No(p, " + series("Near(p, q%d)", ", ", query.MaxVariables) + ")":                       "flatten",
 		fmt.Sprintf("AtLeast(%d, p, Van(p))", query.MaxCount+1):                                 "at most",
-		series("Van(v%d)", ", ", 4):                                                             "narrow it",
+		"Car(a), Van(b), LeftOf(b, c), LeftOf(c, d)":                                            "narrow it",
 	} {
 		wantRefusal(t, db, "select count(*) from equivocal.find('d', '"+text+"')", "54000", advice)
 	}

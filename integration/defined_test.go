@@ -178,7 +178,7 @@ func TestFailingDefinitionChangesNothing(t *testing.T) {
 func TestThreeObjectsInACrowd(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importVideos(t, db, "d", "20f", crowdVideo("full", 48, 2))
-	define(db, "Row", "b.x1 = a.x1 + 1 and c.x1 = b.x1 + 1")
+	define(db, "Row", "b.x1 = a.x2 and c.x1 = b.x2 and c.x2 = a.x1 + 3")
 	if n := len(eventsFound(db, "d", "Row(a, b, c)")); n != 44 {
 		t.Errorf("found %d rows of three", n)
 	}
