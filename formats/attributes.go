@@ -47,17 +47,23 @@ func ReadAttributes(ctx context.Context, collector *ingest.Collector, path strin
 		return err
 	}
 	rows.latest = nil
-	videos := 0
+	videos, usedSomewhere := 0, make([]bool, len(rows.byVideo[""]))
 	collector.AddToEach(func(video *tracks.Video) error {
 		if videos++; videos == 2 && len(rows.byVideo[""]) > 0 {
 			source.Report().Assume("rows of %s that name no video are about the objects of that id in every video", source.Name)
 		}
-		everywhere := len(rows.byVideo[""])
-		matched, err := addAttributes(video, rows.take(video.Name), everywhere, source)
+		matched, err := addAttributes(video, rows.take(video.Name), usedSomewhere, source)
 		rows.matched += matched
 		return err
 	})
-	collector.AtEnd(func() error { return rows.end(source) })
+	collector.AtEnd(func() error {
+		for n, used := range usedSomewhere {
+			if !used {
+				source.Report().LeaveOut(withoutObject, 1, source.Place(rows.byVideo[""][n].line))
+			}
+		}
+		return rows.end(source)
+	})
 	return nil
 }
 
@@ -80,8 +86,10 @@ func (t *secondTable) attributeReader() func(cells []string) []tracks.Attribute 
 	}
 }
 
-// addAttributes returns how many rows it used. The first few are about every video, so this one need not have their objects.
-func addAttributes(video *tracks.Video, rows []statement[objectAttribute], everywhere int, source *ingest.Source) (used int, err error) {
+const withoutObject = "attributes of objects that have no boxes at the time"
+
+// addAttributes returns how many rows it used. The first, which are about every video, each have a place in usedSomewhere.
+func addAttributes(video *tracks.Video, rows []statement[objectAttribute], usedSomewhere []bool, source *ingest.Source) (used int, err error) {
 	objects := ingest.ObjectsByID(video)
 	properties := map[[2]string]string{} // by id and key
 	for n, row := range rows {
@@ -98,11 +106,15 @@ func addAttributes(video *tracks.Video, rows []statement[objectAttribute], every
 			}
 			properties[key] = attribute.Value
 			ingest.SetProperty(&video.Objects[i], attribute.Key, attribute.Value)
-			used++
 		case known && ingest.AddState(&video.Objects[i], attribute, row.span):
-			used++
-		case known || n >= everywhere:
-			source.Report().LeaveOut("attributes of objects that have no boxes at the time", 1, source.Place(row.line))
+		case n < len(usedSomewhere):
+			continue
+		default:
+			source.Report().LeaveOut(withoutObject, 1, source.Place(row.line))
+			continue
+		}
+		if used++; n < len(usedSomewhere) {
+			usedSomewhere[n] = true
 		}
 	}
 	return used, nil
