@@ -17,8 +17,8 @@ import (
 // notExported are the tables of users' data that an export leaves out on purpose.
 var notExported = []string{}
 
-// furnish makes dataset "d", with something in every table that an export carries.
-func furnish(t *testing.T, db *pgtest.Database) {
+// fillEveryTable makes dataset "d", with something in every table that an export carries.
+func fillEveryTable(t *testing.T, db *pgtest.Database) {
 	t.Helper()
 	zone, err := time.LoadLocation("Europe/Berlin")
 	if err != nil {
@@ -48,7 +48,7 @@ func furnish(t *testing.T, db *pgtest.Database) {
 func TestAnExportImportsBackToTheSameAnswers(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)
-	furnish(t, db)
+	fillEveryTable(t, db)
 	path := filepath.Join(t.TempDir(), "d.jsonl.gz")
 	db.CLI("export", "d", path).OK()
 	db.CLI("export", "d", path).Fails("exists", "--replace")
@@ -72,7 +72,7 @@ func TestAnExportImportsBackToTheSameAnswers(t *testing.T) {
 	for _, question := range questions {
 		want, got := pgtest.Column[string](db, question, "d"), pgtest.Column[string](db, question, "copy")
 		if len(want) == 0 {
-			t.Errorf("nothing to compare; give furnish a row and name the table in client.exportedTables, or add it to notExported: %s", question)
+			t.Errorf("nothing to compare; give fillEveryTable a row and name the table in client.exportedTables, or add it to notExported: %s", question)
 		} else if !slices.Equal(got, want) {
 			t.Errorf("%s\ngot  %.600q\nwant %.600q", question, got, want)
 		}
@@ -82,7 +82,7 @@ func TestAnExportImportsBackToTheSameAnswers(t *testing.T) {
 func TestAnExportIsNotTrusted(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)
-	furnish(t, db)
+	fillEveryTable(t, db)
 	path := filepath.Join(t.TempDir(), "d.jsonl")
 	db.CLI("export", "d", path).OK()
 	text := fileText(t, path)
