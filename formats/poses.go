@@ -58,9 +58,12 @@ func followEgo(ctx context.Context, f *file, video string) error {
 	}
 	f.Report().Assume("the camera's poses are in %s", filepath.Dir(path))
 	f.OnFinish(video, func(v *tracks.Video) error {
-		poses, err := readPoses(ctx, path)
+		poses, estimated, err := readPoses(ctx, path)
 		if err != nil {
 			return err
+		}
+		if estimated && ground.Rescale(v, poses) != 1 {
+			f.Report().Change("videos whose estimated poses were scaled, by under 10%, so that parked cars stand still", 1)
 		}
 		return ground.Drive(v, poses)
 	})
@@ -90,13 +93,12 @@ func findPoses(f *file) (string, error) {
 	return "", nil
 }
 
-// readPoses reads a line for each frame, in either format.
-func readPoses(ctx context.Context, path string) ([]ground.Pose, error) {
+// readPoses reads a line for each frame, in either format. Matrices are estimated from the pictures, and oxts is measured.
+func readPoses(ctx context.Context, path string) (poses []ground.Pose, estimated bool, err error) {
 	text, err := ReadText(ctx, path, nil)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	var poses []ground.Pose
 	var origin ground.Place
 	for line := range strings.Lines(strings.TrimSpace(string(text))) {
 		var numbers []float64
@@ -107,7 +109,7 @@ func readPoses(ctx context.Context, path string) ([]ground.Pose, error) {
 		}
 		switch len(numbers) {
 		case matrixWidth:
-			poses = append(poses, ground.KITTIPose([matrixWidth]float64(numbers)))
+			poses, estimated = append(poses, ground.KITTIPose([matrixWidth]float64(numbers))), true
 		case oxtsWidth:
 			place := ground.Place{Latitude: numbers[0], Longitude: numbers[1]}
 			if poses == nil {
@@ -115,9 +117,9 @@ func readPoses(ctx context.Context, path string) ([]ground.Pose, error) {
 			}
 			poses = append(poses, ground.KITTIFix(place, origin, numbers[oxtsYaw]))
 		default:
-			return nil, fault.New(fault.Malformed, "%s, line %d: there are %d numbers", path, len(poses)+1, len(numbers)).
+			return nil, false, fault.New(fault.Malformed, "%s, line %d: there are %d numbers", path, len(poses)+1, len(numbers)).
 				WithHint("a line of poses has %d, and one of oxts has %d", matrixWidth, oxtsWidth)
 		}
 	}
-	return poses, nil
+	return poses, estimated, nil
 }

@@ -55,3 +55,23 @@ func TestPathIsUnknownFarBeyondTheLastPose(t *testing.T) {
 		t.Errorf("offsets %v", offsets)
 	}
 }
+
+func TestRescaleMakesParkedCarsStand(t *testing.T) {
+	var poses []ground.Pose
+	video := &tracks.Video{Objects: make([]tracks.Object, 5)}
+	for frame := range 30 {
+		ego := onCircle(float64(frame), 0)
+		poses = append(poses, ground.Pose{Point: ground.Point{X: 1.04 * ego.X, Y: 1.04 * ego.Y}, Heading: ego.Heading})
+		for i, speed := range []float64{0, 0, 0.05, 0, 0.9} {
+			o := &video.Objects[i]
+			o.Frames = append(o.Frames, int32(frame))
+			ground.Record(o, ground.Pose{Point: ego.Local(onCircle(30+6*float64(i)+speed*float64(frame), -3).Point)}, 4, 2)
+		}
+	}
+	if few := (&tracks.Video{Objects: video.Objects[3:]}); ground.Rescale(few, poses) != 1 {
+		t.Error("one parked car was trusted")
+	}
+	if factor := ground.Rescale(video, poses); math.Abs(factor*1.04-1) > 0.001 || poses[29].Distance(onCircle(29, 0).Point) > 0.01 {
+		t.Errorf("factor %v, last pose %v", factor, poses[29])
+	}
+}
