@@ -26,7 +26,7 @@ func init() { register(clipsCommand) }
 type clipsJob struct {
 	*app
 	dataset, query, folder string
-	videos                 []string
+	find                   client.FindOptions
 	limit                  int
 	pad                    ingest.Gap
 	plain, replace         bool
@@ -47,7 +47,9 @@ func clipsCommand(a *app) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&job.videos, "video", nil, "look only in the video with this `NAME`; may be repeated")
+	flags.StringArrayVar(&job.find.Videos, "video", nil, "look only in the video with this `NAME`; may be repeated")
+	addWhereFlag(command, &job.find.Filter)
+	flags.StringVar(&job.find.SortBy, "sort", "", "cut the worst events first, by this `MEASURE`: "+strings.Join(client.Measures, ", "))
 	flags.IntVar(&job.limit, "limit", 100, "cut at most `N` clips; 0 is no limit")
 	flags.Func("pad", "`TIME` to show before and after each event, such as 2s or 10f (default 1s)", func(text string) (err error) {
 		job.pad, err = ingest.ParseGap(text)
@@ -67,7 +69,7 @@ func (j *clipsJob) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	found, err := db.Find(ctx, j.dataset, j.query, j.videos...)
+	found, err := db.FindWith(ctx, j.dataset, j.query, j.find)
 	if err != nil {
 		return err
 	}

@@ -140,7 +140,7 @@ func (b *breaks) count(video *tracks.Video, joinable, gaps bool) {
 func (b *breaks) notes() []string {
 	var notes []string
 	if b.joinable > 0 {
-		notes = append(notes, fmt.Sprintf("broken: tracks that start where another has just ended: %d; --stitch 1s joins them", b.joinable))
+		notes = append(notes, fmt.Sprintf("broken: tracks that start where another has just ended: %d; --stitch 1s joins them, and --smooth 0.5s steadies a tracker's boxes", b.joinable))
 	}
 	if b.gaps > 0 {
 		notes = append(notes, fmt.Sprintf("broken: short gaps within tracks, which split events: %d; --fill-gaps 1s fills them", b.gaps))

@@ -26,7 +26,7 @@ func TestStitchingFollowsMotionAndClass(t *testing.T) {
 		walk("3", "car", 0, 19, 2000, 0), walk("7", "van", 21, 40, 2000, 0),
 		walk("4", "car", 0, 19, 3000, 0), walk("9", "car", 60, 70, 3000, 0))
 	_, notes := oneVideo(t, Options{FPS: 25}, boxes)
-	same(t, "notes", notes, "broken: tracks that start where another has just ended: 3; --stitch 1s joins them")
+	same(t, "notes", notes, "broken: tracks that start where another has just ended: 3; --stitch 1s joins them, and --smooth 0.5s steadies a tracker's boxes")
 
 	c := New(Options{FPS: 25, Cleaning: Cleaning{Stitch: Gap{Seconds: 1}}})
 	c.AddToEach(func(video *tracks.Video) error {
