@@ -5,6 +5,7 @@ import (
 
 	"equivocal/backend"
 	"equivocal/fault"
+	"equivocal/match"
 	"equivocal/sqlgen"
 	"equivocal/synth"
 )
@@ -104,12 +105,18 @@ func (t *task) returnAnswers(labels synth.Labels) error {
 	for i, answer := range outcome.Answers {
 		bound, err := t.bindQuery(answer.Query)
 		if err == nil {
-			err = t.call.Return(i+1, answer.Query.String(), answer.Score, sqlgen.Compact(t.dataset.name, bound.String()),
-				answer.Reading, answer.LabelF1, outcome.Explains)
+			err = t.call.Return(i+1, answer.Query.String(), answer.Score, t.sqlOf(bound), answer.Reading, answer.LabelF1, outcome.Explains)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (t *task) sqlOf(bound *match.Bound) string {
+	if string(t.filter) == noFilter {
+		return sqlgen.Compact(t.dataset.name, bound.String())
+	}
+	return sqlgen.CompactIn(t.dataset.name, bound.String(), string(t.filter))
 }

@@ -7,6 +7,7 @@ import (
 	"equivocal/client"
 	"equivocal/fault"
 	"equivocal/formats"
+	"equivocal/synth"
 )
 
 // labelRows gathers the labels that the files and flags give.
@@ -71,7 +72,10 @@ func (j *synthesisJob) labelsOf(ctx context.Context, rows []formats.LabelRow) (l
 			return nil, nil, fault.New(fault.BadValue, "%s and %s disagree about segment %q", other.Place, row.Place, row.Segment).
 				WithHint("a segment is positive if it shows the event anywhere")
 		}
-		earlier[row.Segment] = row
+		if earlier[row.Segment] = row; len(earlier) > synth.MaxLabels {
+			return nil, nil, fault.New(fault.OverLimit, "%s: a task learns from at most %d labels", row.Place, synth.MaxLabels).
+				WithHint("give it a few dozen, and let it ask for those that it needs")
+		}
 		label := client.Label{Segment: row.Segment, Positive: row.Verdict == formats.Yes, Source: client.Source(row.Source), Objects: row.Objects}
 		labels, places = append(labels, client.StoredLabel{Label: label, Skipped: row.Verdict == formats.Skip}), append(places, row.Place)
 	}

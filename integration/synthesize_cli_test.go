@@ -2,10 +2,12 @@ package integration
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
 	"equivocal/integration/pgtest"
+	"equivocal/synth"
 )
 
 func TestTheCLILearnsFromAFileAndWritesOneThatItReads(t *testing.T) {
@@ -48,6 +50,11 @@ func TestBadLabelsNameTheirPlaceAndChangeNothing(t *testing.T) {
 	} {
 		db.CLI("synthesize", "d", "t", "--labels", pgtest.WriteFile(t, "labels.csv", content)).Fails(append(texts, "labels.csv")...)
 	}
+	var many strings.Builder
+	for i := range synth.MaxLabels + 1 {
+		fmt.Fprintln(&many, i, "no")
+	}
+	db.CLI("synthesize", "d", "t", "--labels", pgtest.WriteFile(t, "many.txt", many.String())).Fails("at most 5000 labels")
 	db.CLI("synthesize", "d", "t").Fails(`unknown task "t"`, "--positive")
 	db.CLI("synthesize", "d", "t", "--budget", "many").Fails("--budget", "number")
 	db.CLI("synthesize", "d", "t", "--starter", "Car(a), Naer(a, b)").Fails("^", `did you mean "Near"`)

@@ -2,8 +2,8 @@ package integration
 
 import (
 	"fmt"
-	"math"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -108,7 +108,7 @@ func TestATaskLearnsItsEventAndSaysHowSureItIs(t *testing.T) {
 		if slices.Contains(tr.truth, one.Segment) {
 			one.Probability = 1 - one.Probability
 		}
-		misfit += math.Abs(one.Probability) / float64(len(all))
+		misfit += one.Probability / float64(len(all))
 	}
 	if misfit > 0.1 {
 		t.Errorf("the probabilities are off by %.2f on average", misfit)
@@ -155,7 +155,7 @@ func TestATaskGoesOnTheSameWayInAnySession(t *testing.T) {
 	}
 }
 
-func TestATaskSurvivesADumpAndAnotherImport(t *testing.T) {
+func TestATaskSurvivesADumpAnExportAndAnotherImport(t *testing.T) {
 	tr := taughtStreet(t)
 	tr.start("t", `filter => '{"camera": ["north", "south"]}'`)
 	tr.answer("t", 4)
@@ -163,8 +163,11 @@ func TestATaskSurvivesADumpAndAnotherImport(t *testing.T) {
 
 	restored := tr.on(tr.db.Server.NewEmptyDatabase(t))
 	restored.db.Psql(pgtest.Run(t, exec.CommandContext(t.Context(), pgtest.Program(t, "pg_dump"), tr.db.URL)).OK()).OK()
+	exported, path := tr.on(pgtest.NewDatabase(t)), filepath.Join(t.TempDir(), "d.jsonl.gz")
+	tr.db.CLI("export", "d", path).OK()
+	exported.db.CLI("import", "d", path).OK()
 	importVideos(t, tr.db, "d", "", streetVideos()...)
-	for name, after := range map[string]teacher{"restored": restored, "imported again": tr} {
+	for name, after := range map[string]teacher{"restored": restored, "exported": exported, "imported again": tr} {
 		wantSame(t, name+": labels", labelsOf(after.db, "t"), labels)
 		wantSame(t, name+": answers", after.answers("t"), answers)
 		after.db.Exec("select equivocal.label('d', 't', $1, false)", question)
@@ -276,6 +279,13 @@ func TestANewSessionKnowsZonesMetresAndDefinitions(t *testing.T) {
 		select equivocal.define_predicate('d', 'East', 'public.east');
 		select equivocal.create_task('d', 't', effort => 0.05, filter => '{"camera": "south"}', starter => 'Inside(a, ''corner''), East(b), Far(a, b, 15m)')`)
 	wantSame(t, "answers", tr.on(tr.db.For(t)).answers("t"), tr.answers("t"))
+	// The other camera has no metres, so the SQL must keep to this one.
+	best, err := c.Synthesize(t.Context(), "d", "t")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantSame(t, "the answer's SQL", pgtest.Column[string](tr.db, best[0].SQL+" order by video, first_frame"),
+		pgtest.Column[string](tr.db, `select segment from equivocal.find_segments('d', $1, filter => '{"camera": "south"}')`, best[0].Query))
 
 	tr.db.Exec("create or replace function public.east(a equivocal.box) returns boolean language sql return a.cx > 700")
 	wantRefusal(t, tr.db, "select equivocal.synthesize('d', 't')", "55000", "East")

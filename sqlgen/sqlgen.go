@@ -16,6 +16,12 @@ func Compact(dataset, bound string) string {
 		Literal(dataset), Literal(bound))
 }
 
+// CompactIn is Compact for the videos that pass a filter. That test is the cheaper, so the others are never matched.
+func CompactIn(dataset, bound, filter string) string {
+	return fmt.Sprintf("%s\n  AND video = ANY (ARRAY(SELECT unnest(equivocal.choose_videos(%s, %s))))",
+		Compact(dataset, bound), Literal(dataset), Literal(filter))
+}
+
 // Literal quotes text on one line, so that it reads the same whatever standard_conforming_strings is.
 func Literal(text string) string {
 	if strings.ContainsAny(text, "\\\n\r") {
