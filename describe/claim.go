@@ -122,7 +122,7 @@ func (r *Reader) meaningOf(d *Description, n *node, fact english.Fact, with *wor
 
 func view(fact english.Fact, with *wordingFor) meaning {
 	name := fact.Name
-	if fact.Inverse && !slices.Contains([]string{"near", "far", "beside", "same direction", "opposite direction"}, name) {
+	if fact.Inverse && !symmetric(name) {
 		name = "~" + name
 	}
 	if m, ok := views[name]; ok {

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"slices"
 	"strings"
 
 	"equivocal/describe/english"
@@ -50,12 +51,12 @@ var actions = map[string]meaning{
 	"wait":        means(Motion, awhile, "Stopped(a, $still)"),
 	"stop":        means(Motion, briefly, moves+"; Stopped(a, $still)"),
 	"start":       means(Motion, briefly, "Stopped(a, $still); "+moves),
-	"brake":       means(Motion, steadily, "Braking(a, $brake), "+moves),
-	"accelerate":  means(Motion, steadily, "Accelerating(a, $brake), "+moves),
-	"turn":        means(Motion, awhile, "Or("+turnsLeft+", "+turnsRight+"), "+moves),
-	"turn left":   means(Motion, awhile, turnsLeft+", "+moves),
-	"turn right":  means(Motion, awhile, turnsRight+", "+moves),
-	"turn around": means(Motion, awhile, "Duration((Or(TurningLeft(a, 25deg/s), TurningRight(a, 25deg/s)), "+moves+"), 4s)"),
+	"brake":       means(Motion, steadily, moves+", Braking(a, $brake)"),
+	"accelerate":  means(Motion, steadily, moves+", Accelerating(a, $brake)"),
+	"turn":        means(Motion, awhile, moves+", Or("+turnsLeft+", "+turnsRight+")"),
+	"turn left":   means(Motion, awhile, moves+", "+turnsLeft),
+	"turn right":  means(Motion, awhile, moves+", "+turnsRight),
+	"turn around": means(Motion, awhile, "Duration(("+moves+", Or(TurningLeft(a, 25deg/s), TurningRight(a, 25deg/s))), 4s)"),
 	"straight":    means(Motion, throughout, "Or(Stopped(a, $rest), (Not("+turnsLeft+"), Not("+turnsRight+")))"),
 	"cross":       means(Motion, awhile, "Or(Facing(a, ego, 'left'), Facing(a, ego, 'right')), "+moves, "~"+moves),
 	"head left":   means(Motion, awhile, "Facing(a, ego, 'left'), "+moves, "Heading(a, 'left')"),
@@ -92,6 +93,10 @@ var relations = map[string]meaning{
 	"overtake":           means(Motion, ever, "Overtakes(a, b)"),
 	"pass":               means(Motion, ever, moves+", Beside(b, a, $near), Or(Faster(a, b), Facing(a, b, 'opposite'))"),
 	"cut in":             means(Motion, briefly, "Facing(a, b, 'same'), Not(InLine(a, b)), "+moves+"; InLine(a, b), Near(a, b, $range)"),
+}
+
+func symmetric(relation string) bool {
+	return slices.Contains([]string{"near", "far", "beside", "touch", "same direction", "opposite direction", "crosswise"}, relation)
 }
 
 // views are relations to the camera, or after "~" of the camera to the object. A camera on a

@@ -107,7 +107,11 @@ func (r *Reader) addRelationships(builtIn string, arities map[string]int) {
 			if swapped {
 				slices.Reverse(objects)
 			}
-			r.store(english.Fact{Kind: english.Relation, Name: sense}, query.Call(builtIn, objects, query.Value{Text: name}))
+			fact := english.Fact{Kind: english.Relation, Name: sense}
+			r.store(fact, query.Call(builtIn, objects, query.Value{Text: name}))
+			if symmetric(sense) { // datasets often store just one of the two directions
+				r.store(fact, query.Call(builtIn, []string{"b", "a"}, query.Value{Text: name}))
+			}
 		}
 	}
 }
@@ -138,7 +142,9 @@ func (r *Reader) refusal(format, text string) *fault.Error {
 	if len(r.classes) > 0 {
 		var names []string
 		for _, c := range r.classes {
-			names = append(names, c.value)
+			if !slices.Contains(names, c.value) {
+				names = append(names, c.value)
+			}
 		}
 		topics[0] = "objects: " + fault.List(names)
 	}
