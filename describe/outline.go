@@ -44,7 +44,7 @@ func (d *Description) Checks(u int) []string {
 			case c.Not:
 				text = "not " + text
 			}
-			each = append(each, c.Fact.String()+": "+text)
+			each = append(each, c.String()+": "+text)
 		}
 		lines = append(lines, strings.Join(each, " or "))
 	}

@@ -19,7 +19,7 @@ var wordBoundary = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 // spell gives the words of a name such as "Person_sitting" or "trafficCone".
 func spell(name string) []word {
 	return slices.DeleteFunc(split(wordBoundary.ReplaceAllString(name, "$1 $2")), func(w word) bool {
-		return strings.Contains(",.!?;/&", w.text)
+		return strings.ContainsAny(w.text, ",!?;/&") || w.text == "."
 	})
 }
 
