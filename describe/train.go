@@ -115,9 +115,16 @@ func (t *Tally) Add(match Match, meant []string) {
 	for _, object := range match.Objects {
 		if !object.Landmark && !slices.Contains(found, object.Object) {
 			found = append(found, object.Object)
-			if slices.Contains(meant, object.Object) {
-				t.Right++
-			}
+		}
+	}
+	t.Count(found, meant)
+}
+
+// Count counts distinct ids that were found against those that were meant.
+func (t *Tally) Count(found, meant []string) {
+	for _, id := range found {
+		if slices.Contains(meant, id) {
+			t.Right++
 		}
 	}
 	t.Found, t.Meant = t.Found+len(found), t.Meant+len(meant)

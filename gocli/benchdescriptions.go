@@ -20,7 +20,7 @@ func init() { registerBench(benchDescriptionsCommand) }
 
 func benchDescriptionsCommand(a *app) *cobra.Command {
 	command := &cobra.Command{Use: "descriptions", Short: "Measure search by description"}
-	command.AddCommand(&cobra.Command{
+	command.AddCommand(benchSentenceTasksCommand(a), &cobra.Command{
 		Use:   "kitti FOLDER [TRACKER_FOLDER]",
 		Short: "Matching and retrieval on KITTI's tracking sequences 0000 to 0010, and on a tracker's output for them",
 		Args:  cobra.RangeArgs(1, 2),

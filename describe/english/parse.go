@@ -33,6 +33,7 @@ type parser struct {
 	joiner    string // the conjunction since the last fact or noun phrase
 	copular   bool   // "is" has just been read
 	not       bool
+	closely   bool   // was said of the verb whose object comes next
 	gap       []int  // the object that a relative clause leaves out: "the van that we follow"
 	tie       string // the conjunction that began the clause
 	thing     string // the garment that "is white" would describe
@@ -148,7 +149,7 @@ func (p *parser) conjunction(sense string) bool {
 	}
 	p.at++
 	p.refocus()
-	p.copular, p.thing, p.gap = false, "", nil
+	p.copular, p.closely, p.thing, p.gap = false, false, "", nil
 	switch {
 	case sense == "stop":
 		p.endSentence()

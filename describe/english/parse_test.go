@@ -50,6 +50,10 @@ var graphs = [][2]string{
 	{"cars other than the parked ones", "1+ car(not park)"},
 	{"red cars and a blue one", "1+ car(color red) 1 car(color blue)"},
 	{"vehicles facing the same way as us, and nobody on the left", "1+ vehicle(same direction) 0 person(left)"},
+	{"a car passes close to a cyclist", "1 car(pass #2, near #2) [1 cyclist()]"},
+	{"a car follows a bus closely", "1 car(follow #2, near #2) [1 bus()]"},
+	{"a bus closely followed by a car", "1 bus(follow by #2, near #2) [1 car()]"},
+	{"a bus followed closely by a car", "1 bus(follow by #2, near #2) [1 car()]"},
 	{"Turning left.", "1+ object(turn left)"},
 	{"", ""},
 }

@@ -3,6 +3,7 @@ package english
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // predicate reads one thing said of the subject: a quality, an action, a place or a relation.
@@ -21,6 +22,11 @@ func (p *parser) predicate() bool {
 	}
 	if r.part == transitive || r.part == passage || r.part == verb {
 		p.attachVerb(r)
+	}
+	if t.sense(preposition) == "near" && strings.HasPrefix(t.first, "close") && p.term(p.at+1).is(transitive) {
+		p.at++
+		p.closely = true // "closely follows"
+		return true
 	}
 	switch r.part {
 	case side:
@@ -100,7 +106,12 @@ func (p *parser) relate(sense string, direct bool) {
 	from := p.at
 	p.at++
 	at := p.at
-	for p.term(at).is(filler) || p.term(at).sense(preposition) == "near" && p.term(at+1).first == "by" {
+	for p.term(at).is(filler) {
+		at++
+	}
+	if _, object := p.nounPhraseAt(at+1, false); p.term(from).is(transitive) && p.term(at).sense(preposition) == "near" &&
+		strings.HasPrefix(p.term(at).first, "close") && (object || p.term(at+1).first == "by") {
+		p.closely = true // "passes close to", "followed closely by"
 		at++
 	}
 	if t := p.term(at); t.is(link) && t.first != "with" || t.is(relative) && p.term(at+1).is(ego) {
@@ -123,6 +134,8 @@ func (p *parser) relate(sense string, direct bool) {
 // relateToCamera states a relation that has no object. In "with a van behind", the object is the owner.
 func (p *parser) relateToCamera(sense string, from int) {
 	switch gap := p.gap; {
+	case p.landmark != nil && p.term(from).first == "closely":
+		p.state(relationTo(sense, p.landmark[0]), from)
 	case len(gap) > 0 && p.term(from).is(transitive, preposition):
 		p.state(relationTo(sense, gap[0]), from)
 		p.subjects, p.gap = gap, nil
@@ -154,7 +167,10 @@ func (p *parser) relateTo(fact Fact, phrase nounPhrase, from int) {
 	case garment, fitting:
 		p.possess(phrase, from)
 	case ego:
-		p.state(fact, from)
+		if p.state(fact, from); p.closely {
+			p.state(relationTo("near", Camera), from)
+		}
+		p.closely = false
 		if phrase.sense == "we" && p.term(p.at).is(copula) && p.term(p.at+1).sense(verb) == "move" {
 			p.at += 2 // "the direction that we are driving"
 		}
@@ -188,7 +204,10 @@ func (p *parser) relateToObjects(fact Fact, phrase nounPhrase, from int) {
 			fact.Not, target.Absent = true, false
 		}
 		p.state(fact, from)
-		p.landmark = []int{fact.Target}
+		if p.closely && !fact.Not {
+			p.state(relationTo("near", fact.Target), from)
+		}
+		p.landmark, p.closely = []int{fact.Target}, false
 		next, ok := p.nounPhraseAt(p.at+1, false)
 		ends := next.end == len(p.terms) || p.term(next.end).is(conjunction)
 		if !ok || next.head != noun || p.term(p.at).sense(conjunction) != "and" || !ends && fact.Name != "between" || len(p.graph.Nodes) > MaxNodes {
