@@ -18,11 +18,11 @@ type track struct {
 
 // What makes one object the continuation of another.
 const (
-	longestBreak = 1.5 // seconds
-	breakFrames  = 15  // the same where the rate is unknown
-	mostDrift    = 0.6 // from where it was heading, in sizes of its box
-	mostGrowth   = 1.6 // of its box's height
-	edgeMargin   = 3   // pixels; an object that ends this near the frame's edge has left
+	longestBreak = 1.0  // seconds
+	breakFrames  = 15   // the same where the rate is unknown
+	mostDrift    = 0.4  // from where it was heading, in sizes of its box
+	mostGrowth   = 1.25 // of its box's height
+	edgeMargin   = 3    // pixels; an object that ends or starts this near the frame's edge has left or come
 )
 
 var classKey = scene.AttributeName(tracks.Class, "").Key
@@ -118,7 +118,7 @@ func (s *Scorer) drift(before, after int) float64 {
 		return math.Inf(1)
 	}
 	b := s.end(after, false)
-	if !(a.height < mostGrowth*b.height && b.height < mostGrowth*a.height) {
+	if b.atEdge || a.height >= mostGrowth*b.height || b.height >= mostGrowth*a.height {
 		return math.Inf(1)
 	}
 	frames := float64(b.frame - a.frame)
