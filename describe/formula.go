@@ -118,7 +118,7 @@ func (s *Scorer) fillTest(out series, f *formula, a, b *track) (some bool) {
 func (s *Scorer) fillPiece(out series, f *formula, objects []int) (some bool) {
 	s.objects = append(s.objects[:0], objects...)
 	if f.slope == 0 {
-		frames, err := s.stage.Mask(f.test, s.objects, &s.masks)
+		frames, err := s.stage.Mask(f.test, s.objects, &s.scratch)
 		s.fail(err)
 		for first, last := range frames.Runs() {
 			for i := max(first-out.first, 0); i <= min(last-out.first, len(out.grades)-1); i++ {

@@ -38,6 +38,9 @@ const (
 	moves      = "Moving(a, $rest)"
 	turnsLeft  = "TurningLeft(a, 10deg/s)"
 	turnsRight = "TurningRight(a, 10deg/s)"
+	inLine     = "InLine(a, ego, 2.5m)"
+	// The path follows the road round bends, but is known only as far as ego went on to drive.
+	inOurLane = "Or(" + inLine + ", (OnPath(a, 1.5m), UpPath(a, 60m), Facing(a, ego, 'same', 75deg)))"
 )
 
 var actions = map[string]meaning{
@@ -107,8 +110,8 @@ var views = map[string]meaning{
 	"top":                means(Place, mostly, "Top(a)"),
 	"bottom":             means(Place, mostly, "Bottom(a)"),
 	"middle":             means(Place, mostly, "Middle(a)"),
-	"ahead":              means(Place, mostly, "InLine(a, ego, 2.5m)", "Middle(a)"),
-	"~behind":            means(Place, mostly, "InLine(a, ego, 2.5m)", "Middle(a)"),
+	"ahead":              means(Place, mostly, inOurLane, inLine, "Middle(a)"),
+	"~behind":            means(Place, mostly, inOurLane, inLine, "Middle(a)"),
 	"near":               means(Place, briefly, "Near(a, ego, 15m)", "~Bottom(a)"),
 	"far":                means(Place, mostly, "Far(a, ego, 40m)", "~Top(a)"),
 	"beside":             means(Place, briefly, "Near(a, ego, 10m), Not(InLine(a, ego))"),
@@ -121,12 +124,13 @@ var views = map[string]meaning{
 	"approach":  means(Motion, awhile, moves+", AheadOf(ego, a, $sight)", "Heading(a, 'down', 70deg)"),
 	"recede":    means(Motion, awhile, moves+", Receding(a, ego, $creep)", "Heading(a, 'up', 70deg)"),
 	"~approach": means(Motion, awhile, "Moving(ego, 1m/s), Approaching(a, ego, 1m/s), Not(("+moves+", Facing(a, ego, 'opposite')))"),
-	"~follow":   means(Motion, mostly, "InLine(a, ego, 2.5m), Facing(a, ego, 'same'), Moving(a, $creep)"),
+	"~follow":   means(Motion, mostly, inOurLane+", Facing(a, ego, 'same', 60deg), Moving(a, $creep)"),
 	"overtake":  means(Motion, briefly, "Near(a, ego, 15m), Facing(a, ego, 'same'), Faster(a, ego), Not(InLine(a, ego)), "+moves),
 	"~overtake": means(Motion, briefly, "Near(a, ego, 15m), Facing(a, ego, 'same'), Faster(ego, a, 1.2), Not(InLine(a, ego))"),
 	"pass": means(Motion, briefly,
 		moves+", Near(a, ego, 25m), Not(InLine(a, ego)), Or(Faster(a, ego), Facing(a, ego, 'opposite'))", moves),
-	"~pass": means(Motion, briefly, "Near(a, ego, 35m), Faster(ego, a, 1.5), Not(InLine(a, ego))"),
+	"cut in": means(Motion, briefly, "AlongPath(a), OffPath(a, 2m); AlongPath(a), OnPath(a, 1.2m), UpPath(a, 40m)"),
+	"~pass":  means(Motion, briefly, "Near(a, ego, 35m), Faster(ego, a, 1.5), Not(InLine(a, ego))"),
 }
 
 // measured are the relations with a stated distance or speed.

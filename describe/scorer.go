@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"equivocal/describe/english"
+	"equivocal/fault"
 	"equivocal/mask"
 	"equivocal/predicate"
 	"equivocal/scene"
@@ -17,11 +18,12 @@ type Scorer struct {
 	// complete works out every channel of every pair, even of one that can no longer match.
 	complete bool
 
-	ctx   context.Context
-	err   error // the first since the segment was opened
-	stage predicate.Stage
-	work  predicate.Workspace
-	masks mask.Arena
+	ctx     context.Context
+	err     error // the first since the segment was opened
+	stage   predicate.Stage
+	work    predicate.Workspace
+	masks   mask.Arena // kept until the next segment
+	scratch mask.Arena // kept until the next claim
 
 	tracks []track
 	ego    track
@@ -70,9 +72,20 @@ func (s *Scorer) look(segment *scene.Segment) {
 	s.stage.Open(segment, &s.catalog.Sites, &s.work)
 }
 
+// Limits on a segment, which bound a scorer's memory.
+const (
+	MaxFrames  = 1 << 22
+	MaxObjects = 50_000
+)
+
 func (s *Scorer) start(segment *scene.Segment) {
 	s.look(segment)
-	s.findTracks()
+	if s.tracks, s.ego = s.tracks[:0], (track{}); segment.Frames > MaxFrames || segment.Objects > MaxObjects {
+		s.fail(fault.New(fault.OverLimit, "a segment of video %q has more than %d frames or %d objects", segment.Video(), MaxFrames, MaxObjects).
+			WithHint("cut it shorter with: equivocal set %s --segment 5s", s.catalog.Dataset))
+	} else {
+		s.findTracks()
+	}
 	size := len(s.nodes) * (len(s.tracks) + 1)
 	s.fits = slices.Grow(s.fits[:0], size)[:size]
 	clear(s.fits)

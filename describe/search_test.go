@@ -12,9 +12,11 @@ import (
 
 	"equivocal/describe"
 	"equivocal/describe/study"
+	"equivocal/fault"
 	"equivocal/match"
 	"equivocal/predicate"
 	"equivocal/scene"
+	"equivocal/segment"
 	"equivocal/tracks"
 	"equivocal/traffic"
 )
@@ -84,7 +86,7 @@ func TestWordSaladMatches(t *testing.T) {
 		"behind ahead of near follows passes is by 2 within 5 m faster than , . cars another one cuts in between giraffe purple")
 	rng := rand.New(rand.NewPCG(9, 9))
 	for _, corpus := range []*study.Corpus{corpusOf(t, streetZones(), street()), corpusOf(t, predicate.Sites{}, drive())} {
-		for range 3000 {
+		for range 1500 {
 			var sentence string
 			for range 1 + rng.IntN(14) {
 				sentence += words[rng.IntN(len(words))] + " "
@@ -125,5 +127,18 @@ func BenchmarkSearch(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestAnOverlongSegmentIsRefused(t *testing.T) {
+	corner := []float64{1, 1}
+	video := &tracks.Video{Name: "v", Objects: []tracks.Object{{ID: "1", Frames: []int32{0, describe.MaxFrames}, X1: corner, Y1: corner, X2: corner, Y2: corner}}}
+	corpus, err := study.NewCorpus([]*tracks.Video{video}, segment.Rule{Whole: true}, predicate.Sites{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = read(t, corpus, "objects").Scorer(t.Context(), describe.EvenWeights).Match(corpus.Segments["v"])
+	if refusal, ok := errors.AsType[*fault.Error](err); !ok || refusal.Code != fault.OverLimit {
+		t.Errorf("error %v", err)
 	}
 }

@@ -29,7 +29,6 @@ var classKey = scene.AttributeName(tracks.Class, "").Key
 
 // findTracks lists the segment's objects, with the pieces of broken tracks joined.
 func (s *Scorer) findTracks() {
-	s.tracks = s.tracks[:0]
 	s.pieces = slices.Grow(s.pieces[:0], s.stage.Objects+1)[:s.stage.Objects+1]
 	gap := breakFrames
 	if s.stage.FPS > 0 {
@@ -50,7 +49,7 @@ func (s *Scorer) findTracks() {
 		s.tracks = append(s.tracks, next)
 	}
 	s.open = open
-	if s.ego = (track{}); s.stage.Flags&scene.HasEgo != 0 {
+	if s.stage.Flags&scene.HasEgo != 0 {
 		s.ego = s.newTrack(s.stage.Objects)
 	}
 }

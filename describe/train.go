@@ -31,7 +31,8 @@ func CheckCount(examples int) error {
 }
 
 const (
-	slack = 1.0 // the SVM's C
+	mostPairs = 2_000_000
+	slack     = 1.0 // the SVM's C
 	// leastBias keeps a track of which everything said is true a match.
 	leastBias = 0.05
 )
@@ -42,7 +43,12 @@ func Train(ctx context.Context, examples []Example, prior Weights) (Weights, err
 		return prior, err
 	}
 	problems := make([]svm.Example, len(examples))
+	pairs := 0
 	for i, example := range examples {
+		if pairs += len(example.Description.nodes) * example.Segment.Objects; pairs > mostPairs {
+			return prior, fault.New(fault.OverLimit, "the examples hold more than %d pairs of a phrase and an object", mostPairs).
+				WithHint("train on the first %d, or on shorter segments", i)
+		}
 		var err error
 		if problems[i], err = example.problem(ctx, prior); err != nil {
 			return prior, err

@@ -30,8 +30,8 @@ func (s *Scorer) judge(c *claim, a, b *track, in window) verdict {
 	if first > last || c.graded == nil {
 		return falsehood
 	}
-	if b != nil || first > a.first {
-		seen = seen.Clone(&s.masks)
+	if s.scratch.Reset(); b != nil || first > a.first {
+		seen = seen.Clone(&s.scratch)
 		seen.Unset(0, first-1)
 		if b != nil {
 			seen.And(b.visible)

@@ -170,4 +170,3 @@ func TestDescriptionsOnKITTI(t *testing.T) {
 		}
 	}
 }
-

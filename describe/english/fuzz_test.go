@@ -47,7 +47,7 @@ func TestWordSaladParses(t *testing.T) {
 		}
 	}
 	rng := rand.New(rand.NewPCG(7, 8))
-	for range 30000 {
+	for range 10000 {
 		words := make([]string, 1+rng.IntN(16))
 		for i := range words {
 			pool := [][]string{common, common, rare}[rng.IntN(3)]

@@ -40,6 +40,7 @@ var (
 		"Inside(A, 'yard')", "Enters(A, 'yard')", "Leaves(A, 'yard')", "Crosses(A, 'gate')", "Crosses(A, 'gate', 'left')",
 		"Stopped(A)", "Moving(A, 15px/s)", "Accelerating(A)", "Braking(A, 10px/s2)", "TurningLeft(A)", "TurningRight(A)",
 		"Heading(A, 'up-left', 80deg)", "Faster(A, B)", "Approaching(A, B)", "Receding(A, B, 5px/s)",
+		"ToLeftOf(A, B)", "ToRightOf(A, B, 5px)", "InLine(A, B, 2)", "Facing(A, B, 'left', 80deg)", "Middle(A, 0.2)",
 		"SameDirection(A, B)", "OppositeDirection(A, B)", "AheadOf(A, B)", "BackOf(A, B)", "Beside(A, B)", "Follows(A, B)", "Overtakes(A, B, 9)",
 	}
 )
