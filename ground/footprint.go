@@ -18,8 +18,8 @@ func (p Point) Cross(q Point) float64 { return p.X*q.Y - p.Y*q.X }
 // Minus is the vector from q to p.
 func (p Point) Minus(q Point) Point { return Point{p.X - q.X, p.Y - q.Y} }
 
-// axes holds a vector's parts along the sides of two footprints: a's length and breadth, then b's.
-type axes [4]float64
+// axes holds a value for each side of two footprints: a's length and breadth, then b's.
+type axes struct{ along, across, otherAlong, otherAcross float64 }
 
 func project(a, b *Footprint, v Point) axes {
 	return axes{a.Facing.Dot(v), a.Facing.Cross(v), b.Facing.Dot(v), b.Facing.Cross(v)}
@@ -35,10 +35,19 @@ func reaches(a, b *Footprint) axes {
 	}
 }
 
-// Touches reports whether two footprints share a point.
-func (a *Footprint) Touches(b *Footprint) bool {
+// Apart is the widest space between the shadows of two footprints: at most their Gap, far quicker, and positive just when that is.
+func (a *Footprint) Apart(b *Footprint) float64 {
 	apart, reach := project(a, b, b.Centre.Minus(a.Centre)), reaches(a, b)
-	return math.Abs(apart[0]) <= reach[0] && math.Abs(apart[1]) <= reach[1] && math.Abs(apart[2]) <= reach[2] && math.Abs(apart[3]) <= reach[3]
+	return max(math.Abs(apart.along)-reach.along, math.Abs(apart.across)-reach.across,
+		math.Abs(apart.otherAlong)-reach.otherAlong, math.Abs(apart.otherAcross)-reach.otherAcross)
+}
+
+// Touches reports whether two footprints share a point.
+func (a *Footprint) Touches(b *Footprint) bool { return a.Apart(b) <= 0 }
+
+// Across is how far a footprint reaches to each side of a line through its centre, times the length of the line's direction.
+func (a *Footprint) Across(direction Point) float64 {
+	return a.HalfLength*math.Abs(a.Facing.Cross(direction)) + a.HalfBreadth*math.Abs(a.Facing.Dot(direction))
 }
 
 // Gap is the shortest distance between the edges of two footprints, and 0 if they touch.
@@ -68,17 +77,20 @@ func (a *Footprint) toCorners(b *Footprint) float64 {
 func (a *Footprint) TimeToTouch(b *Footprint, velocity Point) float64 {
 	apart, drift, reach := project(a, b, b.Centre.Minus(a.Centre)), project(a, b, velocity), reaches(a, b)
 	first, last := 0.0, math.Inf(1)
-	for i := range apart {
-		if drift[i] == 0 {
-			if math.Abs(apart[i]) <= reach[i] {
-				continue
-			}
-			return math.Inf(1)
+	narrow := func(apart, drift, reach float64) {
+		if drift != 0 {
+			middle, half := -apart/drift, reach/math.Abs(drift)
+			first, last = max(first, middle-half), min(last, middle+half)
+		} else if !(math.Abs(apart) <= reach) {
+			last = -1
 		}
-		middle, half := -apart[i]/drift[i], reach[i]/math.Abs(drift[i])
-		if first, last = max(first, middle-half), min(last, middle+half); first > last {
-			return math.Inf(1)
-		}
+	}
+	narrow(apart.along, drift.along, reach.along)
+	narrow(apart.across, drift.across, reach.across)
+	narrow(apart.otherAlong, drift.otherAlong, reach.otherAlong)
+	narrow(apart.otherAcross, drift.otherAcross, reach.otherAcross)
+	if first > last {
+		return math.Inf(1)
 	}
 	return first
 }

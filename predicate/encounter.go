@@ -34,8 +34,7 @@ func NewGauge(sites *Sites) (*Gauge, error) {
 	}{
 		{"Near", query.Metres}, {GapBelow, query.Metres}, {"Approaching", query.Speed}, {TimeToCollision, query.Seconds}, {PostEncroachment, query.Seconds},
 	} {
-		// Only the search for an encroachment stops at its threshold.
-		test, err := NewTest(query.Call(measure.name, []string{"a", "b"}, query.Value{Amount: query.Of(scene.LookBack, measure.dimension)}))
+		test, err := NewTest(query.Call(measure.name, []string{"a", "b"}, query.Value{Amount: query.Of(1, measure.dimension)}))
 		if err != nil {
 			return nil, err
 		}

@@ -5,115 +5,134 @@ import (
 
 	"equivocal/ground"
 	"equivocal/scene"
-	"equivocal/tracks"
 )
 
-var (
-	givenHeading = storedNumber(tracks.Heading)
-
-	// travelled is the running length of the path of an object's centre, from its first row here.
-	travelled = newColumn(func(t *track, out []float64) {
-		xs, ys := t.all(world.x), t.all(world.y)
-		sum, last := 0.0, 0
-		for i := range out {
-			if !math.IsNaN(xs[i] + ys[i]) {
-				if step := length(xs[i]-xs[last], ys[i]-ys[last]); step > 0 {
-					sum += step
-				}
-				last = i
-			}
-			out[i] = sum
-		}
-	})
-)
-
-// postEncroachment is the time since either object last covered any of the ground that the other is now on.
-// It is looked for only up to the threshold, and is undefined beyond.
-func postEncroachment(out []float64, a, b rows, t *Test) {
+// postEncroachment is the time since either object last covered any of the ground that the other now moves over.
+func postEncroachment(out []float64, a, b rows, _ *Test) {
 	for i := range out {
 		out[i] = undefined
 	}
-	reach := int32(math.Ceil(min(t.Threshold.Base(), scene.LookBack) * a.stage.FPS))
-	arrivals(out, a, b, reach)
-	arrivals(out, b, a, reach)
+	reach := int32(math.Ceil(max(0, min(a.stage.cutoff, scene.LookBack)) * a.stage.FPS))
+	first, second := newTrail(a), newTrail(b)
+	first.arrivals(out, &second, reach)
+	second.arrivals(out, &first, reach)
 }
 
-// arrivals lowers each row of out to the time since first was where second is, if that is at most reach frames.
-func arrivals(out []float64, first, second rows, reach int32) {
-	past, now, moving := newTrail(first.track), bodyOf(second.of), second.of(world.moving)
-	oldest := 0
-	for i := range out {
-		row := first.from + i
-		for past.frames[row]-past.frames[oldest] > reach {
+// trail is where an object has been.
+type trail struct {
+	rows
+	frames []int32
+	hulls  []hull
+	// trusted is the most frames back at which a heading from motion needs no frames beyond a segment's context.
+	trusted int32
+
+	body          body // these three are read by bodies, when a trail first comes near another
+	given, motion []float64
+}
+
+func newTrail(r rows) trail {
+	before, _ := scene.Context(r.stage.FPS)
+	return trail{rows: r, frames: r.frames(), hulls: r.circles(), trusted: int32(before - scene.Smoothing(r.stage.FPS))}
+}
+
+func (t *trail) bodies() *body {
+	if t.body.x == nil {
+		if t.body = bodyOf(t.all); t.stage.site.Ground == nil {
+			t.given = t.all(givenHeading)
+		}
+	}
+	return &t.body
+}
+
+func (t *trail) headed(row int) bool { return t.given != nil && !math.IsNaN(t.given[row]) }
+
+func (t *trail) moves(row int) bool {
+	if t.motion == nil {
+		t.motion = t.all(world.moving)
+	}
+	return t.motion[row] == 1
+}
+
+// onCourse is false of a heading that is unknown, or only held after stopping, which takes frames from too far back.
+func (t *trail) onCourse(row int) bool { return t.headed(row) || t.moves(row) }
+
+// arrivals lowers each row of out to the time since this object was where the second is, if that is at most reach frames.
+func (t *trail) arrivals(out []float64, second *trail, reach int32) {
+	var near [48]int // enough for three seconds at 120 frames a second
+	oldest, lag, deciding := 0, -1, t.stage.cutoff <= scene.LookBack
+	for start, end := 0, 0; start < len(out); start = end {
+		block := (second.from + start) / hullRows
+		end = min(len(out), (block+1)*hullRows-second.from)
+		for t.frames[t.from+start]-t.frames[oldest] > reach {
 			oldest++
 		}
-		if moving[i] != 1 {
-			continue
+		blocks, newest := near[:0], t.from+end-1
+		for past := newest / hullRows; past >= oldest/hullRows; past-- {
+			if t.hulls[past].nears(&second.hulls[block]) &&
+				(!t.bounded(past, newest, reach) || !(t.rectangle(past).Apart(second.rectangle(block)) > 0)) {
+				blocks = append(blocks, past)
+			}
 		}
-		if at, ok := past.lastTouch(now.footprint(i), row, oldest); ok {
+		for i := start; i < end && len(blocks) > 0; i++ {
+			if !second.moves(second.from + i) {
+				continue
+			}
+			// For a mask any touch will do, and the likeliest is as many rows back as the last one was.
+			f, now := second.bodies().footprint(second.from+i), t.from+i
+			if !deciding || lag < 0 || t.frames[now]-t.frames[now-lag] > reach || !t.touches(&f, now-lag, now) {
+				lag = t.rowsSinceTouching(&f, now, reach, blocks)
+			}
+			if lag < 0 {
+				continue
+			}
 			// On average the one left half a frame after it was last seen there, and the other came half a frame before it was.
-			if time := float64(max(0, past.frames[row]-past.frames[at]-1)) / first.stage.FPS; !(out[i] <= time) {
+			if time := float64(max(0, t.frames[now]-t.frames[now-lag]-1)) / t.stage.FPS; !(out[i] <= time) {
 				out[i] = time
 			}
 		}
 	}
 }
 
-// trail is where an object has been.
-type trail struct {
-	body
-	*track
-	frames    []int32
-	travelled []float64
+// bounded reports whether a block's rectangle holds its footprints as touches sees them from a later row.
+func (t *trail) bounded(block, now int, reach int32) bool {
+	return reach <= t.trusted || t.frames[now]-t.frames[block*hullRows] <= t.trusted
 }
 
-func newTrail(t *track) trail { return trail{bodyOf(t.all), t, t.frames(), t.all(travelled)} }
-
-// lastTouch finds the latest row, from newest back to oldest, in which the object touched a footprint.
-func (t *trail) lastTouch(f ground.Footprint, newest, oldest int) (row int, ok bool) {
-	for row = newest; row >= oldest; row-- {
-		// The object cannot have touched until it is as far back along its path as it is now clear of f.
-		room := t.room(&f, row)
-		if room > 0 {
-			until := t.travelled[row] - room
-			if until < t.travelled[oldest] {
-				return 0, false
-			}
-			for row > oldest && t.travelled[row-1] > until {
-				row--
-			}
+// rowsSinceTouching counts back from the row now to the last in which the object touched
+// a footprint, or returns -1. It looks only in the given blocks, which are the latest first.
+func (t *trail) rowsSinceTouching(f *ground.Footprint, now int, reach int32, blocks []int) int {
+	for _, block := range blocks {
+		if t.bounded(block, now, reach) && t.rectangle(block).Apart(f) > contact/2*flag(f.HalfLength == 0) {
 			continue
 		}
-		was, is := t.footprintBefore(row, newest), f
-		orient(&was, &is)
-		if apart := was.Centre.Minus(is.Centre); sizeless(&was, &is) && apart.Dot(apart) <= contact*contact || was.Touches(&is) {
-			return row, true
+		for row := min(now, (block+1)*hullRows-1); row >= block*hullRows; row-- {
+			if t.frames[now]-t.frames[row] > reach {
+				return -1
+			}
+			if t.touches(f, row, now) {
+				return now - row
+			}
 		}
 	}
-	return 0, false
+	return -1
 }
 
-// room is a lower bound on the gap between a footprint and the object in a row, whichever way either faces.
-func (t *trail) room(f *ground.Footprint, row int) float64 {
-	const slack = 0.25 // metres, for a size that changes along the track
-	reach := max(contact, length(f.HalfLength, f.HalfBreadth)+length(t.halfLength[row], t.halfBreadth[row]))
-	return length(t.x[row]-f.Centre.X, t.y[row]-f.Centre.Y) - reach - slack
-}
-
-// footprintBefore is the footprint in a row up to scene.LookBack before the row now. A heading that comes from
-// motion is the present one, not one that was held, and is read late enough to need no frames from further back.
-func (t *trail) footprintBefore(row, now int) ground.Footprint {
-	f := t.footprint(row)
-	if t.stage.site.Ground == nil && !math.IsNaN(t.all(givenHeading)[row]) {
-		return f
+// touches reports whether the object, in a row before the row now, touched a footprint whose heading is known.
+func (t *trail) touches(f *ground.Footprint, row, now int) bool {
+	b := t.bodies()
+	was := b.footprint(row)
+	if sizeless(&was, f) {
+		apart := was.Centre.Minus(f.Centre)
+		return apart.Dot(apart) <= contact*contact
 	}
-	before, _ := scene.Context(t.stage.FPS)
-	for row < now && int(t.frames[now]-t.frames[row]) > before-scene.Smoothing(t.stage.FPS) {
-		row++
+	if !t.headed(row) {
+		for t.frames[now]-t.frames[row] > t.trusted {
+			row++
+		}
+		if was.Facing = (ground.Point{X: b.hx[row], Y: b.hy[row]}); !t.onCourse(row) {
+			was.Facing.X = undefined
+			orient(&was, f)
+		}
 	}
-	if f.Facing.X = undefined; t.all(world.moving)[row] == 1 {
-		speed := t.all(world.speed)[row]
-		f.Facing = ground.Point{X: t.all(world.vx)[row] / speed, Y: t.all(world.vy)[row] / speed}
-	}
-	return f
+	return was.Touches(f)
 }

@@ -56,6 +56,19 @@ func halfSize(name string) *column {
 	})
 }
 
+// footprintRadius is that of a circle which holds the object in every row, and at least half of contact.
+func (t *track) footprintRadius() float64 {
+	if t.radius == 0 {
+		var along, across float64
+		sides := t.all(halfBreadth)
+		for i, half := range t.all(halfLength) {
+			along, across = higher(along, half), higher(across, sides[i])
+		}
+		t.radius = max(contact/2, length(along, across))
+	}
+	return t.radius
+}
+
 // body holds what gives an object's footprint in each row.
 type body struct{ x, y, hx, hy, halfLength, halfBreadth []float64 }
 
@@ -92,30 +105,53 @@ func orient(a, b *ground.Footprint) {
 
 func sizeless(a, b *ground.Footprint) bool { return a.HalfLength+b.HalfLength == 0 }
 
+// Most pairs are never near, so the measures below rule frames out by positions alone before they read headings.
+
 func gap(out []float64, a, b rows, _ *Test) {
-	as, bs := bodyOf(a.of), bodyOf(b.of)
+	ax, ay, bx, by := a.of(world.x)[:len(out)], a.of(world.y)[:len(out)], b.of(world.x)[:len(out)], b.of(world.y)[:len(out)]
+	cutoff := a.stage.cutoff
+	reach := a.footprintRadius() + b.footprintRadius() + cutoff
+	var as, bs body
 	for i := range out {
+		out[i] = undefined
+		if dx, dy := bx[i]-ax[i], by[i]-ay[i]; !(dx*dx+dy*dy < reach*reach) {
+			continue
+		}
+		if as.x == nil {
+			as, bs = bodyOf(a.of), bodyOf(b.of)
+		}
 		fa, fb := as.footprint(i), bs.footprint(i)
-		orient(&fa, &fb)
-		out[i] = fa.Gap(&fb)
+		if orient(&fa, &fb); fa.Apart(&fb) < cutoff {
+			out[i] = fa.Gap(&fb)
+		}
 	}
 }
 
 // timeToCollision is undefined unless the two are on course to touch, at more than the speed of box jitter.
 func timeToCollision(out []float64, a, b rows, _ *Test) {
-	as, bs := bodyOf(a.of), bodyOf(b.of)
-	avx, avy, bvx, bvy := a.of(world.vx), a.of(world.vy), b.of(world.vx), b.of(world.vy)
+	n := len(out)
+	ax, ay, avx, avy := a.of(world.x)[:n], a.of(world.y)[:n], a.of(world.vx)[:n], a.of(world.vy)[:n]
+	bx, by, bvx, bvy := b.of(world.x)[:n], b.of(world.y)[:n], b.of(world.vx)[:n], b.of(world.vy)[:n]
+	reach, cutoff := a.footprintRadius()+b.footprintRadius(), a.stage.cutoff
+	var as, bs body
 	for i := range out {
 		out[i] = undefined
-		velocity, apart := ground.Point{X: bvx[i] - avx[i], Y: bvy[i] - avy[i]}, ground.Point{X: bs.x[i] - as.x[i], Y: bs.y[i] - as.y[i]}
-		if !(apart.Dot(velocity) < 0 && velocity.Dot(velocity) > restingMetres*restingMetres) {
+		velocity, apart := ground.Point{X: bvx[i] - avx[i], Y: bvy[i] - avy[i]}, ground.Point{X: bx[i] - ax[i], Y: by[i] - ay[i]}
+		closing, miss, speed2 := -apart.Dot(velocity), apart.Cross(velocity), velocity.Dot(velocity)
+		// They are nearest after closing / speed2 seconds, and then miss / speed apart.
+		if !(closing > 0 && speed2 > restingMetres*restingMetres && miss*miss <= reach*reach*speed2) {
 			continue
 		}
-		var time float64
+		if early := closing - cutoff*speed2; early > 0 && early*early > reach*reach*speed2 {
+			continue
+		}
+		if as.x == nil {
+			as, bs = bodyOf(a.of), bodyOf(b.of)
+		}
+		time := math.Inf(1)
 		if fa, fb := as.footprint(i), bs.footprint(i); sizeless(&fa, &fb) {
 			time = ground.TimeToWithin(apart, velocity, contact)
-		} else {
-			orient(&fa, &fb)
+		} else if orient(&fa, &fb); math.Abs(miss) <= fa.Across(velocity)+fb.Across(velocity) {
 			time = fa.TimeToTouch(&fb, velocity)
 		}
 		if !math.IsInf(time, 1) {
@@ -127,19 +163,33 @@ func timeToCollision(out []float64, a, b rows, _ *Test) {
 // headway runs from front to front, or between centres where sizes are unknown.
 // Ego's lane is the path that it goes on to drive; any other's runs straight along its heading.
 func headway(out []float64, a, b rows, _ *Test) {
-	p, speed, moving := bearingsOf(b, a), a.of(world.speed), a.of(world.moving)
-	bx, by, ownHalf, otherHalf, lane := b.of(world.hx), b.of(world.hy), a.of(halfLength), b.of(halfLength), a.of(world.halfLane)
-	var along, offset, angle []float64
 	if a.track == a.stage.tracks[a.stage.Objects] {
-		along, offset, angle = b.of(pathAhead), b.of(pathOffset), b.of(pathHeading)
-	}
-	for i := range out {
-		ahead, aside := p.at(i)
-		across := bx[i]*p.hx[i]+by[i]*p.hy[i] < math.Sqrt2/2 // false of an unknown heading, as of a car that stands
-		if along != nil {
-			ahead, aside, across = along[i], offset[i], math.Abs(angle[i]) > math.Pi/4
+		along, offset, angle := b.of(pathAhead), b.of(pathOffset), b.of(pathHeading)
+		for i := range out {
+			if out[i] = undefined; along[i] > 0 && math.Abs(offset[i]) <= halfLaneMetres && !(math.Abs(angle[i]) > math.Pi/4) {
+				out[i] = along[i]
+			}
 		}
-		if out[i] = undefined; ahead > 0 && math.Abs(aside) <= lane[i] && !across && moving[i] == 1 {
+	} else {
+		p, bx, by := bearingsOf(b, a), b.of(world.hx), b.of(world.hy)
+		for i := range out {
+			// An unknown heading passes, as that of a car that stands.
+			if out[i] = undefined; !(bx[i]*p.hx[i]+by[i]*p.hy[i] < math.Sqrt2/2) {
+				if ahead, aside := p.at(i); ahead > 0 && math.Abs(aside) <= halfLaneMetres {
+					out[i] = ahead
+				}
+			}
+		}
+	}
+	var speed, ownHalf, otherHalf []float64
+	for i, ahead := range out {
+		if math.IsNaN(ahead) {
+			continue
+		}
+		if speed == nil {
+			speed, ownHalf, otherHalf = a.of(world.speed), a.of(halfLength), b.of(halfLength)
+		}
+		if out[i] = undefined; speed[i] > restingMetres {
 			out[i] = (ahead + otherHalf[i] - ownHalf[i]) / speed[i]
 		}
 	}

@@ -2,6 +2,7 @@ package predicate
 
 import (
 	"math"
+	"sync"
 
 	"equivocal/scene"
 	"equivocal/tracks"
@@ -12,6 +13,8 @@ const (
 	restingWidths = 0.2 // box widths a second
 	restingMetres = 0.5 // metres a second
 )
+
+const halfLaneMetres = 1.75
 
 // space is the picture or the world, with the columns of motion in it. Both are
 // right-handed, so in the picture y points up. Rates are per second.
@@ -26,8 +29,10 @@ type space struct {
 }
 
 var (
+	givenHeading = storedNumber(tracks.Heading)
+
 	picture = newSpace(centreX, upward, nil, blend(restingWidths, width, 0, width), blend(0.5, width, 0, width))
-	world   = newSpace(groundX, groundY, storedNumber(tracks.Heading), constant(restingMetres), constant(1.75))
+	world   = newSpace(groundX, groundY, givenHeading, constant(restingMetres), constant(halfLaneMetres))
 )
 
 func constant(value float64) *column {
@@ -86,6 +91,13 @@ func (s *space) turning(accelerationX, accelerationY, resting *column) *column {
 func (s *space) heading(given *column) (hx, hy *column) {
 	return newColumnPair(func(t *track, hx, hy []float64) {
 		n := len(hx)
+		var angles []float64
+		if given != nil && t.stage.site.Ground == nil {
+			if angles = t.all(given); allKnown(angles) {
+				directions(hx, hy, angles)
+				return
+			}
+		}
 		vx, vy, speed, moving, frames := t.all(s.vx)[:n], t.all(s.vy)[:n], t.all(s.speed)[:n], t.all(s.moving)[:n], t.frames()[:n]
 		x, y, heldUntil, hold := undefined, undefined, 0, 4*scene.Smoothing(t.stage.FPS)
 		for i := range hx {
@@ -97,12 +109,32 @@ func (s *space) heading(given *column) (hx, hy *column) {
 			}
 			hx[i], hy[i] = x, y
 		}
-		if given != nil && t.stage.site.Ground == nil {
-			for i, angle := range t.all(given) {
-				if !math.IsNaN(angle) {
-					hy[i], hx[i] = math.Sincos(angle)
-				}
-			}
-		}
+		directions(hx, hy, angles)
 	})
+}
+
+// milliradians holds the cosine and sine of each from -π to π, which are the headings that imports store.
+var milliradians = sync.OnceValue(func() (table *[2*halfTurn + 1][2]float64) {
+	table = new([2*halfTurn + 1][2]float64)
+	for i := range table {
+		table[i][1], table[i][0] = math.Sincos(float64(i-halfTurn) / 1000)
+	}
+	return table
+})
+
+const halfTurn = 3142
+
+// directions writes the unit vector of each angle that is known.
+func directions(xs, ys, angles []float64) {
+	if len(angles) == 0 {
+		return
+	}
+	table := milliradians()
+	for i, angle := range angles {
+		if at := int(angle*1000 + halfTurn + 0.5); at >= 0 && at < len(table) && math.Abs(float64(at-halfTurn)-angle*1000) < 1e-9 {
+			xs[i], ys[i] = table[at][0], table[at][1]
+		} else if !math.IsNaN(angle) {
+			ys[i], xs[i] = math.Sincos(angle)
+		}
+	}
 }

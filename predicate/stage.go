@@ -1,6 +1,7 @@
 package predicate
 
 import (
+	"math"
 	"slices"
 
 	"equivocal/arena"
@@ -37,6 +38,8 @@ type Stage struct {
 	work   *Workspace
 	tracks []*track
 	epoch  int
+	// cutoff lets a costly measure leave undefined the values that are not below it, when only a mask is wanted.
+	cutoff float64
 }
 
 // Open points the stage at a segment.
@@ -75,7 +78,7 @@ func (s *Stage) Mask(t *Test, objects []int, space *mask.Arena) (mask.Mask, erro
 	if len(frames.Words) == 0 {
 		return frames, nil
 	}
-	return frames, s.Measure(t, objects, func(first int, values []float64) { t.Mark(frames, first, values) })
+	return frames, s.measureBelow(t.limit, t, objects, func(first int, values []float64) { t.Mark(frames, first, values) })
 }
 
 // Mark adds to a mask the frames, counted from first, whose values of the measure pass the test.
@@ -106,6 +109,11 @@ func compare(words []uint64, at int, values []float64, sign, limit float64) {
 // each stretch of the segment in which the objects are visible. The first frame
 // counts from the segment's origin, and the values last only until visit returns.
 func (s *Stage) Measure(t *Test, objects []int, visit func(first int, values []float64)) error {
+	return s.measureBelow(math.Inf(1), t, objects, visit)
+}
+
+func (s *Stage) measureBelow(cutoff float64, t *Test, objects []int, visit func(first int, values []float64)) error {
+	s.cutoff = cutoff
 	if missing := t.Needs &^ s.has; missing != 0 {
 		return Refusal(t.Name, missing, "", s.Video())
 	}
@@ -169,6 +177,7 @@ func (s *Stage) track(object int) (*track, error) {
 		return nil, err
 	}
 	clear(t.columns)
+	t.hulls, t.radius = t.hulls[:0], 0
 	t.stage, t.frameNumbers, s.tracks[object] = s, nil, t
 	w.used++
 	return t, nil

@@ -14,6 +14,8 @@ type track struct {
 	stage        *Stage
 	columns      [][]float64
 	frameNumbers []int32
+	radius       float64 // of its largest footprint; 0 until footprintRadius is called
+	hulls        []hull
 }
 
 // column is a number per box, worked out when first read.

@@ -4,7 +4,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"equivocal/ground"
 	"equivocal/match"
@@ -51,6 +53,10 @@ func (f *filmed) bind(text string) (*match.Bound, error) {
 
 // measure returns a predicate's measure in each frame, with its variables taken as ids.
 func (f *filmed) measure(text string) []float64 {
+	return f.measureOf(text, must(query.Parse(text)).Steps[0].Conditions[0].Objects...)
+}
+
+func (f *filmed) measureOf(text string, ids ...string) []float64 {
 	call := must(f.catalog.Resolve(must(query.Parse(text)).Steps[0].Conditions[0]))
 	last := f.segments[len(f.segments)-1]
 	all := slices.Repeat([]float64{math.NaN()}, last.Origin+last.Frames)
@@ -58,7 +64,7 @@ func (f *filmed) measure(text string) []float64 {
 	var stage predicate.Stage
 	for _, s := range f.segments {
 		var objects []int
-		for _, id := range call.Objects {
+		for _, id := range ids {
 			for number := range s.Objects + 1 {
 				if number < s.Objects && s.ID(number) == id || number == s.Objects && id == query.Ego {
 					objects = append(objects, number)
@@ -243,6 +249,99 @@ func TestCutsChangeNoWorldEvent(t *testing.T) {
 			want, got := whole.events(text), cut.events(text)
 			if len(want) == 0 || !slices.EqualFunc(got, want, func(a, b match.Event) bool { return a.Span == b.Span && slices.Equal(a.Objects, b.Objects) }) {
 				t.Errorf("%s, moving %v: %d events when cut and %d when whole, or other ones", text, options.Moving, len(got), len(want))
+			}
+		}
+	}
+}
+
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano())
+}
+
+// BenchmarkWorld reports one core's milliseconds for 10,000 segments of 560 boxes.
+func BenchmarkWorld(b *testing.B) {
+	for name, options := range map[string]traffic.Options{"calibrated": {Density: 1.1}, "ego": {Moving: true}} {
+		options.Seconds, options.Jitter = 2500, 1
+		v := traffic.Generate(options, 0)
+		classSizes.Apply(v)
+		f := stored(b, v, segment.Rule{})
+		for _, text := range append([]string{"Near(a, b, 0.5m)", "PET(a, b)"}, worldCalls...) {
+			bound, err := f.bind(text)
+			if err != nil {
+				continue
+			}
+			b.Run(name+"/"+text, func(b *testing.B) {
+				matcher := bound.Matcher(nil)
+				start := processorTime()
+				for b.Loop() {
+					for _, s := range f.segments {
+						must(matcher.Holds(s))
+					}
+				}
+				b.ReportMetric((processorTime()-start).Seconds()*1000/float64(b.N)*5.6e6/float64(v.Boxes()), "ms/5.6M")
+			})
+		}
+	}
+}
+
+// TestShortcutsChangeNothing compares the measures, and the masks that skip work, with plain loops over the true footprints.
+func TestShortcutsChangeNothing(t *testing.T) {
+	const fps = 10
+	v := traffic.Generate(traffic.Options{Seconds: 120, FPS: fps, Density: 2, Metres: true}, 3)
+	f := stored(t, v, segment.Rule{})
+	footprints := make([]map[int32]*ground.Footprint, len(v.Objects))
+	for i, o := range v.Objects {
+		footprints[i] = map[int32]*ground.Footprint{}
+		for row, pose := range ground.Poses(&o) {
+			footprints[i][o.Frames[row]] = &ground.Footprint{
+				Centre: pose.Point, Facing: ground.Point{X: math.Cos(pose.Heading), Y: math.Sin(pose.Heading)},
+				HalfLength: o.Number(tracks.Length)[row] / 2, HalfBreadth: o.Number(tracks.Breadth)[row] / 2,
+			}
+		}
+	}
+	type moment struct {
+		a, b  string
+		frame int32
+	}
+	holding := func(text string) map[moment]bool {
+		all := map[moment]bool{}
+		for _, e := range f.events(text) {
+			for frame := e.First; frame <= e.Last; frame++ {
+				all[moment{e.Objects[0], e.Objects[len(e.Objects)-1], frame}], all[moment{e.Objects[len(e.Objects)-1], e.Objects[0], frame}] = true, true
+			}
+		}
+		return all
+	}
+	moving, near, late, colliding := holding("Moving(a)"), holding("GapBelow(a, b, 2m)"), holding("PET(a, b, 3s)"), holding("TTC(a, b, 2s)")
+	if min(len(near), len(late), len(colliding)) < 50 {
+		t.Fatal("too little happens")
+	}
+	follows := func(first, second int, frame int32) bool {
+		id := v.Objects[second].ID
+		for back := range int32(3*fps + 1) {
+			if was := footprints[first][frame-back]; was != nil && moving[moment{id, id, frame}] && was.Touches(footprints[second][frame]) {
+				return true
+			}
+		}
+		return false
+	}
+	for i, a := range v.Objects {
+		for j, b := range v.Objects[:i] {
+			var ttc []float64
+			for _, frame := range a.Frames {
+				if footprints[j][frame] == nil {
+					continue
+				}
+				if ttc == nil {
+					ttc = f.measureOf("TTC(a, b)", a.ID, b.ID)
+				}
+				at := moment{a.ID, b.ID, frame}
+				if near[at] != (footprints[i][frame].Gap(footprints[j][frame]) < 2) || colliding[at] != (ttc[frame] < 2) ||
+					late[at] != (follows(i, j, frame) || follows(j, i, frame)) {
+					t.Fatalf("%v: gap %v, TTC %v, PET %v", at, near[at], colliding[at], late[at])
+				}
 			}
 		}
 	}

@@ -1,0 +1,79 @@
+package predicate
+
+import (
+	"math"
+
+	"equivocal/ground"
+)
+
+// hullRows is how many rows of a track share a hull.
+const hullRows = 8
+
+// hull bounds the footprints of a few consecutive rows, so that they can be ruled out together.
+// Which rows share one depends on the cut, and so it may only ever save work.
+type hull struct {
+	ground.Footprint         // holds them as they face; only Centre is set until fitted
+	radius           float64 // of a circle that holds them whichever way they face
+	fitted           bool
+}
+
+// circles returns the track's hulls, each with at least its circle.
+func (t *track) circles() []hull {
+	if len(t.hulls) > 0 {
+		return t.hulls
+	}
+	xs, ys, own := t.all(world.x), t.all(world.y), t.footprintRadius()
+	for from := 0; from < t.Rows; from += hullRows {
+		to := min(from+hullRows, t.Rows)
+		centre, spread := ground.Point{X: xs[(from+to)/2], Y: ys[(from+to)/2]}, 0.0
+		for row := from; row < to; row++ {
+			dx, dy := xs[row]-centre.X, ys[row]-centre.Y
+			spread = higher(spread, dx*dx+dy*dy)
+		}
+		t.hulls = append(t.hulls, hull{Footprint: ground.Footprint{Centre: centre}, radius: math.Sqrt(spread) + own})
+	}
+	return t.hulls
+}
+
+// nears reports whether the circles touch. It is true if either centre is unknown.
+func (h *hull) nears(other *hull) bool {
+	dx, dy, reach := h.Centre.X-other.Centre.X, h.Centre.Y-other.Centre.Y, h.radius+other.radius
+	return !(dx*dx+dy*dy > reach*reach)
+}
+
+// rectangle returns that of a block of rows. It is fitted when first needed.
+func (t *trail) rectangle(block int) *ground.Footprint {
+	h := &t.hulls[block]
+	if h.fitted {
+		return &h.Footprint
+	}
+	from, to := block*hullRows, min((block+1)*hullRows, t.Rows)
+	b := t.bodies()
+	facing := ground.Point{X: b.hx[(from+to)/2], Y: b.hy[(from+to)/2]}
+	if math.IsNaN(facing.X) {
+		facing = ground.Point{X: 1}
+	}
+	var along, across, turned, half, side, margin float64
+	for row := from; row < to; row++ {
+		apart := ground.Point{X: b.x[row] - h.Centre.X, Y: b.y[row] - h.Centre.Y}
+		sine := math.Abs(facing.Cross(ground.Point{X: b.hx[row], Y: b.hy[row]}))
+		if !t.onCourse(row) {
+			sine = 1
+		}
+		if b.halfLength[row] == 0 {
+			margin = contact / 2
+		}
+		along, across = higher(along, math.Abs(facing.Dot(apart))), higher(across, math.Abs(facing.Cross(apart)))
+		turned, half, side = higher(turned, sine), higher(half, b.halfLength[row]), higher(side, b.halfBreadth[row])
+	}
+	h.Facing, h.HalfLength, h.HalfBreadth, h.fitted = facing, along+margin+half+side*turned, across+margin+side+half*turned, true
+	return &h.Footprint
+}
+
+// higher is max without its care for NaN, which it ignores.
+func higher(most, value float64) float64 {
+	if value > most {
+		return value
+	}
+	return most
+}
