@@ -31,7 +31,10 @@ linters:
         # A rollback is deferred in case there is no commit.
         - (github.com/jackc/pgx/v5.Tx).Rollback
     gocritic:
-      disabled-checks: [ifElseChain, appendAssign]
+      disabled-checks: [ifElseChain, appendAssign, argOrder]
+    staticcheck:
+      # The usual exceptions, and QF1008: naming an embedded field can be clearer.
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1008]
     nolintlint:
       require-explanation: true
       require-specific: true

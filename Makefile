@@ -92,10 +92,9 @@ test-image: image
 	@echo 'testing against containers of the image $(IMAGE)'
 	EQUIVOCAL_TEST_IMAGE=$(IMAGE) $(GO_TEST) -tags container ./integration ./integration/image
 
-# A race in a backend can bring the whole server down, so this covers what runs there and starts goroutines.
+# A race in a backend can bring the whole server down, so this covers every package that runs there.
 race:
-	$(GO_TEST) -race -short $$($(GO) list -deps -f '{{.ImportPath}} {{.Imports}}' ./pgext/lib | \
-		awk '/^equivocal.*equivocal\/parallel/ { print $$1 }') ./parallel
+	$(GO_TEST) -race -short $$($(GO) list -deps ./pgext/lib | grep '^equivocal/')
 
 lint: linter
 	$(GO) vet -trimpath -tags container ./...
