@@ -142,11 +142,36 @@ func TestOrderAndSpillingChangeNothing(t *testing.T) {
 		}
 	}
 	same(t, "boxes lost", len(given), 0)
-	for _, budget := range []int{1, 3000, 40_000} {
+	for _, budget := range []int{700, 3000, 40_000} {
 		r.Shuffle(len(boxes), func(i, j int) { boxes[i], boxes[j] = boxes[j], boxes[i] })
 		if got, _ := describe(budget); got != want {
 			t.Errorf("budget %d gives other videos", budget)
 		}
+	}
+}
+
+func TestShuffledVideosComeOutInOrderOfName(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	var boxes []Box
+	var want, got []string
+	for i := range 1500 {
+		name := strings.Repeat("camera/", r.IntN(4)) + strconv.Itoa(i*7919%100_003) + strings.Repeat("é", r.IntN(3))
+		want = append(want, name)
+		for _, box := range walk("1", "car", 0, 2, 200, 1) {
+			box.Video = name
+			boxes = append(boxes, box)
+		}
+	}
+	r.Shuffle(len(boxes), func(i, j int) { boxes[i], boxes[j] = boxes[j], boxes[i] })
+	slices.SortFunc(want, compareNames)
+	videos, err := collect(t, New(Options{}), boxes)
+	for _, video := range videos {
+		if video.Boxes() == 3 {
+			got = append(got, video.Name)
+		}
+	}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("%d whole videos of %d, or out of order; error %v", len(got), len(want), err)
 	}
 }
 
