@@ -3,6 +3,7 @@ package integration
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,4 +75,23 @@ func TestTablesGiveMapPositions(t *testing.T) {
 	db.CLI("import", "drone", table("lat,lon", func(float64, float64) string { return "45.5,7.5" })).OK()
 	db.CLI("find", "drone", "Near(a, b, 1m)").Fails("positions in metres")
 	db.CLI("import", "compass", table("ground_x,ground_y,heading", func(x, y float64) string { return fmt.Sprint(x, ",", y, ",90") })).Fails("radians")
+}
+
+func TestWorldPredicatesAreLearned(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "mast", "", traffic.Generate(traffic.Options{Seconds: 3000, FPS: 5, Metres: true}, 0))
+	importVideos(t, db, "car", "", traffic.Generate(traffic.Options{Seconds: 3000, FPS: 5, Moving: true}, 0))
+	for target, dataset := range map[string]string{
+		"TimeToCollision(a, b, 2s)": "mast", "PostEncroachment(a, b, 1s)": "mast", "GapBelow(a, b, 1m)": "mast", "Headway(ego, a, 2s)": "car",
+	} {
+		holding := segmentsFound(db, dataset, target)
+		learned := pgtest.Value[string](db, `select query from equivocal.synthesize($1, ($2::text[])[:20], array(
+			select segment from equivocal.segments where dataset = $1 and segment <> all ($2) order by first_frame limit 120)) where rank = 1`, dataset, holding)
+		found := segmentsFound(db, dataset, learned)
+		shared := len(slices.DeleteFunc(slices.Clone(found), func(segment string) bool { return !slices.Contains(holding, segment) }))
+		f1 := 2 * float64(shared) / float64(len(found)+len(holding))
+		if name, _, _ := strings.Cut(target, "("); f1 < 0.85 || !strings.Contains(learned, name) {
+			t.Errorf("%s was learned as %s, with F1 %.2f", target, learned, f1)
+		}
+	}
 }

@@ -24,8 +24,8 @@ func BenchmarkWorld(b *testing.B) {
 		options traffic.Options
 		calls   []string
 	}{
-		{"calibrated", traffic.Options{Density: 1.16}, pairs},
-		{"ego", traffic.Options{Density: 1.05, Moving: true}, append(pairs, "Headway(ego, a)", "TTC(ego, a)", "OnPath(a)", "UpPath(a)", "AlongPath(a)")},
+		{"calibrated", traffic.Options{Density: 1.06}, pairs},
+		{"ego", traffic.Options{Density: 0.87, Moving: true}, append(pairs, "Headway(ego, a)", "TTC(ego, a)", "OnPath(a)", "UpPath(a)", "AlongPath(a)")},
 	} {
 		b.Run(dataset.name, func(b *testing.B) {
 			dataset.options.Seconds, dataset.options.Jitter = 500, 1

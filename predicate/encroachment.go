@@ -60,9 +60,9 @@ func (t *trail) onCourse(row int) bool { return t.headed(row) || t.moves(row) }
 func (t *trail) arrivals(out []float64, second *trail, reach int32) {
 	var near [48]int // enough for three seconds at 120 frames a second
 	oldest, lag, deciding := 0, -1, t.stage.cutoff <= scene.LookBack
-	for start, end := 0, 0; start < len(out); start = end {
+	for start := 0; start < len(out); start += hullRows - (second.from+start)%hullRows {
 		block := (second.from + start) / hullRows
-		end = min(len(out), (block+1)*hullRows-second.from)
+		end := min(len(out), (block+1)*hullRows-second.from)
 		for t.frames[t.from+start]-t.frames[oldest] > reach {
 			oldest++
 		}

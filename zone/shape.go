@@ -58,7 +58,9 @@ func area(ring []ground.Point) float64 {
 }
 
 func crossesItself(ring []ground.Point) bool {
-	straddles := func(a, b, c, d ground.Point) bool { return b.Minus(a).Cross(c.Minus(a))*b.Minus(a).Cross(d.Minus(a)) < 0 }
+	straddles := func(a, b, c, d ground.Point) bool {
+		return b.Minus(a).Cross(c.Minus(a))*b.Minus(a).Cross(d.Minus(a)) < 0
+	}
 	for i, a := range ring {
 		b := ring[(i+1)%len(ring)]
 		for j := 1; j < i; j++ {
