@@ -40,17 +40,20 @@ func taskStatus(c *backend.Call) error {
 			positives++
 		}
 	}
-	status, advice := statusOf(outcome)
-	return c.Return(status, positives, len(labels.Given)-positives, len(labels.Skipped), orNull(t.options.Budget),
+	negatives := len(labels.Given) - positives
+	status, advice := statusOf(outcome, negatives)
+	return c.Return(status, positives, negatives, len(labels.Skipped), orNull(t.options.Budget),
 		text, reading, labelF1, outcome.Confidence, outcome.Settled, outcome.Explains, len(outcome.Doubts), advice)
 }
 
-func statusOf(outcome *synth.Outcome) (status, advice string) {
+func statusOf(outcome *synth.Outcome, negatives int) (status, advice string) {
 	switch {
 	case len(outcome.Answers) == 0:
 		return "needs_positive", "label a segment that shows the event, or give the task a starter query"
 	case !outcome.Explains:
 		return "unexplained", unexplained + ": " + unexplainedCures
+	case negatives == 0 && !outcome.Settled:
+		return "learning", "there is no negative label yet, so the query may match far too much: answer some questions"
 	case outcome.Settled:
 		return "settled", "more labels are unlikely to change the query"
 	}
