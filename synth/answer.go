@@ -2,6 +2,7 @@ package synth
 
 import (
 	"cmp"
+"math"
 	"slices"
 
 	"equivocal/match"
@@ -12,7 +13,7 @@ var (
 	AnswerRounds = 4
 	AnswerMoves  = 100
 	// PerNat is the expected F1 that an answer gives up for a description shorter by one nat.
-	PerNat = 0.0006
+	PerNat = 0.0003
 )
 
 const (
@@ -46,7 +47,7 @@ func (p *posterior) Learn(session Session, labels Labels) (*Outcome, error) {
 	for i, v := range voters {
 		candidates[i] = ranked{v.sketch, votes[i], -PerNat * p.length(&v.sketch)}
 		for j, other := range voters {
-			candidates[i].score += other.weight * panel.agreement(votes[i], votes[j])
+			candidates[i].score += other.weight * math.Pow(panel.agreement(votes[i], votes[j]), Convex)
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b ranked) int { return cmp.Compare(b.score, a.score) })
@@ -88,3 +89,5 @@ func (p *posterior) likelyIfRare(c *crew, voters []voter) ([]*match.Tabled, erro
 	_, segments, err := p.shortlist(c, voters, 1, nil)
 	return segments, err
 }
+
+var Convex = 4.0

@@ -47,7 +47,7 @@ func newBeam(pool *Pool, o Options) (*beam, error) {
 		b.lambda = 0.01
 	}
 	for i, t := range pool.terms { // the paper's kinds of predicate, unless others are asked for
-		if m.offers(i) && t.usual && (t.test.Rarity == 1 || len(o.Vocabulary) > 0) {
+		if m.offers(i) && (t.plain() || t.usual && len(o.Vocabulary) > 0) {
 			b.usable = append(b.usable, i)
 		}
 	}

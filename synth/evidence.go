@@ -18,7 +18,7 @@ var (
 
 var (
 	// SizeWeight tempers the cost of a query's share of the dataset: people do not pick examples quite at random.
-	SizeWeight = 0.8
+	SizeWeight = 1.0
 	// mostSizeWeight bounds it for all examples together, as the share is measured on a sample.
 	mostSizeWeight = 20.0
 )
@@ -57,7 +57,7 @@ func newEvidence(labels []labelled, segments int) *evidence {
 		e.kinds = append(e.kinds, kindOf(&labels[i].Label))
 		e.given[e.kinds[i]]++
 	}
-	e.sizeWeight = min(SizeWeight, mostSizeWeight/float64(max(1, e.given[exampleYes])))
+	e.sizeWeight = min(SizeWeight*float64(e.given[exampleYes])/(float64(e.given[exampleYes])+Few), mostSizeWeight/float64(max(1, e.given[exampleYes])))
 	return e
 }
 
@@ -73,7 +73,7 @@ func (e *evidence) errors(hits bitSet) (wrong tally) {
 // errorCost sums over the ways in which the user may err. It grows with each error.
 func (e *evidence) errorCost(wrong tally) float64 {
 	return mixture(Choosing, e.given[exampleNo], e.given[exampleYes], wrong[exampleNo], wrong[exampleYes]) +
-		mixture(Answering, e.given[answerNo], e.given[answerYes], wrong[answerNo], wrong[answerYes])
+		mixture([]labeller{{Careful, 0.005, 0.003}, {(1 - Careful) / 2, 0.1, 0.02}, {(1 - Careful) / 2, 0.3, 0.04}}, e.given[answerNo], e.given[answerYes], wrong[answerNo], wrong[answerYes])
 }
 
 func mixture(labellers []labeller, no, yes, missed, mistaken int) float64 {
@@ -109,3 +109,7 @@ func (e *evidence) mostHits(wrong tally, sample int, limit float64) int {
 	size := e.segments * math.Exp(min(limit/weight, 10))
 	return int(math.Floor((size - e.size(0, sample)) / (e.size(1, sample) - e.size(0, sample))))
 }
+
+var Careful = 0.8
+
+var Few = 1.5

@@ -11,7 +11,7 @@ var (
 	Population   = 32
 	AnnealStages = 10
 	AnnealMoves  = 500
-	AnnealFrom   = 0.15
+	AnnealFrom   = 0.25
 	UpdateMoves  = 300
 	Reheat       = 0.5
 	ReheatMoves  = 300

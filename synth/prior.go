@@ -12,7 +12,7 @@ import (
 
 // The prior over queries.
 var (
-	EmptySlot       = 0.35
+	EmptySlot       = 0.3
 	NoDuration      = 0.5
 	NoWindow        = 0.95
 	starterKept     = 0.8 // the chance that the event has a given part of the starter
@@ -51,12 +51,12 @@ func newLengths(longest int, chanceOfNone float64, given int32) lengths {
 	l, weights, total := lengths{frames: []int32{0}}, []float64{chanceOfNone}, 0.0
 	add := func(frames int32, weight float64) {
 		if int(frames) <= longest {
-			weight /= float64(frames) + 10
+			weight /= math.Pow(float64(frames)+10, Decay)
 			l.frames, weights, total = append(l.frames, frames), append(weights, weight), total+weight
 		}
 	}
 	for _, frames := range []int32{2, 3, 5, 7, 10, 12, 15, 18} {
-		add(frames, 1+3*flag(frames%5 == 0))
+		add(frames, Odd+(4-Odd)*flag(frames%5 == 0))
 	}
 	for scale := int32(1); int(20*scale) <= longest; scale *= 10 {
 		for _, frames := range []int32{20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 90, 100, 125, 150, 175} {
@@ -103,6 +103,7 @@ type prior struct {
 	words     choice
 	durations [maxSteps]lengths
 	windows   lengths
+	counts, plain, untimed [maxPredicates + 1]float64
 	placing   float64 // the log chance of one choice of variables and step
 }
 
@@ -120,6 +121,17 @@ func newPrior(p *Pool, o *Options) (*prior, error) {
 		return nil, errNoTerms()
 	}
 	m.words = newChoice(weights)
+	plainShare, ways := 1e-9, 1.0
+	for i := range p.terms {
+		plainShare += flag(p.terms[i].plain()) * math.Exp(m.words.logs[i])
+	}
+	for n := range m.slots + 1 {
+		m.counts[n] = Longer*float64(n) - math.Log(ways*math.Pow(1-EmptySlot, float64(n))*math.Pow(EmptySlot, float64(m.slots-n))*float64(m.slots))
+		m.plain[n] = math.Log1p(Plain / (1 - Plain) / math.Pow(plainShare, float64(n)))
+		m.untimed[n] = math.Log1p(Untimed / (1 - Untimed) / math.Pow(NoDuration, float64(n)))
+		m.counts[n] += math.Log((1 - Plain) * (1 - Untimed))
+		ways *= float64(m.slots-n) / float64(n+1)
+	}
 	m.placing = -math.Log(float64(m.steps * m.variables * max(1, m.variables-1)))
 	given := sketch{window: none}
 	for step := range m.durations {
@@ -196,7 +208,7 @@ func (m *prior) logSlotPrior(slot int, a atom) float64 {
 
 // logChange is the log of the ratio of two sketches' priors.
 func (m *prior) logChange(from, to *sketch) float64 {
-	change := m.logShape(m.shapeOf(to)) - m.logShape(m.shapeOf(from))
+	change := m.logStyle(to) - m.logStyle(from)
 	for slot := range m.slots {
 		if from.atoms[slot] != to.atoms[slot] {
 			change += m.logSlotPrior(slot, to.atoms[slot]) - m.logSlotPrior(slot, from.atoms[slot])
@@ -219,7 +231,7 @@ func (m *prior) offers(term int) bool { return !math.IsInf(m.words.logs[term], -
 // length is how many nats it takes to describe a query, in whichever slots and with whichever names for its variables.
 func (m *prior) length(s *sketch) float64 {
 	sh := m.shapeOf(s)
-	log := m.logShape(sh) + m.windows.logs[m.windows.index(s.window)]
+	log := m.logStyle(s) + m.windows.logs[m.windows.index(s.window)]
 	for slot, a := range s.atoms[:m.slots] {
 		log += m.logSlotPrior(slot, a)
 		if a.used && m.terms[a.term].objects < 2 {
@@ -242,19 +254,30 @@ func (m *prior) length(s *sketch) float64 {
 	return -log
 }
 
-var ShapeWeight = 1.0
+var Decay = 1.5
+var Odd = 0.7
+var ShapeWeight = 0.5
+var Plain = 0.7
+var Untimed = 0.3
+var Longer = 0.0
 
 // logShape makes each number of steps, and of variables, about as likely as
 // another. Slots drawn apart would hardly ever agree on one step or one object.
-func (m *prior) logShape(sh shape) float64 {
+func (m *prior) logStyle(s *sketch) float64 {
+	sh := m.shapeOf(s)
 	if sh.predicates == 0 {
 		return math.Inf(-1)
 	}
 	if m.starter != nil {
 		return 0
 	}
-	return ShapeWeight * (sparing[m.steps][bits.OnesCount8(sh.steps)][sh.predicates] +
-		sparing[m.variables][bits.OnesCount8(sh.variables)][sh.predicates])
+	steps, plain, untimed := bits.OnesCount8(sh.steps), true, true
+	for _, a := range s.atoms[:m.slots] {
+		plain = plain && (!a.used || m.terms[a.term].plain())
+		untimed = untimed && (!a.used || s.durations[a.step] == 0)
+	}
+	return m.counts[sh.predicates] + m.plain[sh.predicates]*flag(plain) + m.untimed[steps]*flag(untimed) +
+		ShapeWeight*(sparing[m.steps][steps][sh.predicates]+sparing[m.variables][bits.OnesCount8(sh.variables)][sh.predicates])
 }
 
 // sparing[most][used][n] is how much likelier n slots are to use just so many

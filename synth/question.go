@@ -69,8 +69,9 @@ func votersOf(members []member, weights []float64) []voter {
 func (p *Pool) mostDisputed(c *crew, voters []voter, taken map[string]bool) (question string, split float64, err error) {
 	among := func(more []string, segments []*match.Tabled) {
 		var hits []bitSet
-		if hits, err = p.panel(nil, segments).matchAll(c, voters); err == nil {
-			question, split = evenest(slices.Concat(p.Names[:len(p.reference)], more), voters, hits, taken)
+		panel := p.panel(nil, segments)
+		if hits, err = panel.matchAll(c, voters); err == nil {
+			question, split = panel.mostTelling(slices.Concat(p.Names[:len(p.reference)], more), voters, hits, taken)
 		}
 	}
 	if among(nil, nil); err != nil || split >= GoodSplit || len(p.Names) == len(p.reference) {
@@ -93,6 +94,42 @@ func evenest(names []string, voters []voter, hits []bitSet, taken map[string]boo
 		}
 		if score := min(vote, 1-vote) + 1e-6*vote; score > split && !taken[name] { // of two as even, the likelier
 			question, split = name, score
+		}
+	}
+	return question, split
+}
+
+var Stake = 0.05
+
+// mostTelling returns the open segment whose label best parts the voters, and the minority's share there.
+// Parting two counts for more the more they differ, so that doubts about many segments are settled first.
+func (p *panel) mostTelling(names []string, voters []voter, hits []bitSet, taken map[string]bool) (question string, split float64) {
+	stakes := make([][]float64, len(voters))
+	for i := range voters {
+		for j := range voters {
+			stakes[i] = append(stakes[i], voters[i].weight*voters[j].weight*(1-p.agreement(hits[i], hits[j])+Stake))
+		}
+	}
+	best := -1.0
+	var yes, no []int
+	for at, name := range names {
+		vote := 0.0
+		yes, no = yes[:0], no[:0]
+		for v := range voters {
+			if hits[v].has(at) {
+				yes, vote = append(yes, v), vote+voters[v].weight
+			} else {
+				no = append(no, v)
+			}
+		}
+		parted := 1e-9 * vote // where all agree, a match is the better check
+		for _, i := range yes {
+			for _, j := range no {
+				parted += stakes[i][j]
+			}
+		}
+		if parted > best && !taken[name] {
+			question, split, best = name, min(vote, 1-vote), parted
 		}
 	}
 	return question, split

@@ -39,6 +39,9 @@ type term struct {
 
 const none = -1
 
+// plain reports whether the term is of the paper's kinds: a stored fact, a zone or a position, at its default threshold.
+func (t *term) plain() bool { return t.usual && t.test.Rarity == 1 }
+
 // vocabulary is every term that a dataset offers.
 type vocabulary struct {
 	catalog *predicate.Catalog
