@@ -26,6 +26,11 @@ func setUpDemo(ctx context.Context, db *client.Client, dataset string) error {
 	if err := importDemo(ctx, db, dataset); err != nil {
 		return err
 	}
+	return surveyStreet(ctx, db, dataset)
+}
+
+// surveyStreet gives a dataset the street's zones and calibration, where it has none.
+func surveyStreet(ctx context.Context, db *client.Client, dataset string) error {
 	scope := client.Scope{Camera: demoCamera}
 	zones, err := db.Zones(ctx, dataset, scope)
 	if err != nil {

@@ -2,7 +2,7 @@ package synth
 
 import (
 	"cmp"
-"math"
+	"math"
 	"slices"
 
 	"equivocal/match"

@@ -100,11 +100,11 @@ func (p *Pool) bounds(o *Options) bounds {
 type prior struct {
 	*Pool
 	bounds
-	words     choice
-	durations [maxSteps]lengths
-	windows   lengths
+	words                  choice
+	durations              [maxSteps]lengths
+	windows                lengths
 	counts, plain, untimed [maxPredicates + 1]float64
-	placing   float64 // the log chance of one choice of variables and step
+	placing                float64 // the log chance of one choice of variables and step
 }
 
 func newPrior(p *Pool, o *Options) (*prior, error) {

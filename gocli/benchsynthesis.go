@@ -1,0 +1,166 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/bench/learning"
+	"equivocal/client"
+	"equivocal/fault"
+	"equivocal/tracks"
+	"equivocal/traffic"
+)
+
+func init() { registerBench(benchSynthesisCommand) }
+
+// synthesisBench is the settings of a comparison of the methods.
+type synthesisBench struct {
+	*app
+	db      *client.Client
+	made    []string // datasets, to drop afterwards
+	trial   learning.Trial
+	methods []string
+	seeds   int
+}
+
+func benchSynthesisCommand(a *app) *cobra.Command {
+	command := &cobra.Command{Use: "synthesis", Short: "How well each method learns events, by the number of labels"}
+	var trackerErrors learning.Errors
+	street := func(events []learning.Event, pool, test int) func(context.Context, *synthesisBench, []string) ([]learning.Event, error) {
+		return func(ctx context.Context, b *synthesisBench, _ []string) ([]learning.Event, error) {
+			b.trial.Split = b.newSplit()
+			b.trial.Clean = b.trial.Split
+			return events, errors.Join(b.importStreet(ctx, b.trial.Pool, pool, 1), b.importStreet(ctx, b.trial.Test, test, 2))
+		}
+	}
+	own := a.synthesisSuite("tracks DATASET QUERY...", "Events of your own tracks, half of which are held out", 3, 6, []int{30}, cobra.MinimumNArgs(2),
+		func(ctx context.Context, b *synthesisBench, args []string) (events []learning.Event, err error) {
+			for _, query := range args[1:] {
+				events = append(events, learning.Event{Name: query, Query: query})
+			}
+			b.trial.Split, b.trial.Clean = b.newSplit(), b.newSplit()
+			return events, errors.Join(learning.Divide(ctx, b.db, args[0], b.trial.Clean, learning.Errors{}),
+				learning.Divide(ctx, b.db, args[0], b.trial.Split, trackerErrors))
+		})
+	own.Flags().Float64Var(&trackerErrors.Dropped, "dropped", 0, "lose this `SHARE` of the boxes")
+	own.Flags().Float64Var(&trackerErrors.Swapped, "swapped", 0, "swap the ids of this `SHARE` of the objects in each segment")
+	command.AddCommand(own,
+		a.synthesisSuite("street", "Events of a generated street", 3, 6, []int{10, 20, 30, 50}, cobra.NoArgs, street(learning.StreetEvents, 1000, 5000)),
+		a.synthesisSuite("rare", "Rare events among 50,000 segments of it", 2, 10, []int{30}, cobra.NoArgs, street(learning.RareEvents, 50_000, 25_000)))
+	return command
+}
+
+func (a *app) synthesisSuite(use, short string, positives, negatives int, checks []int, args cobra.PositionalArgs,
+	prepare func(context.Context, *synthesisBench, []string) ([]learning.Event, error),
+) *cobra.Command {
+	b := &synthesisBench{app: a}
+	command := &cobra.Command{
+		Use: use, Short: short, Args: args,
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			ctx := command.Context()
+			if slices.Sort(b.trial.Checks); b.seeds < 1 || len(b.trial.Checks) == 0 {
+				return fault.New(fault.BadValue, "--seeds must be at least 1, and --labels must list a number")
+			}
+			if b.db, err = a.connect(ctx); err != nil {
+				return err
+			}
+			defer func() {
+				for _, dataset := range b.made {
+					_ = b.db.Drop(context.WithoutCancel(ctx), dataset, true) // it may never have been imported
+				}
+			}()
+			events, err := prepare(ctx, b, args)
+			if err != nil {
+				return err
+			}
+			return b.compare(ctx, events)
+		},
+	}
+	flags := command.Flags()
+	flags.IntVar(&b.trial.Positives, "positives", positives, "start from `N` positive examples")
+	flags.IntVar(&b.trial.Negatives, "negatives", negatives, "and `N` negative ones")
+	flags.IntSliceVar(&b.trial.Checks, "labels", checks, "score the query at each of these `NUMBERS` of labels")
+	flags.StringSliceVar(&b.methods, "methods", []string{"posterior", "beam"}, "the `METHODS` to compare")
+	flags.IntVar(&b.seeds, "seeds", 3, "learn each event `N` times")
+	return command
+}
+
+func (b *synthesisBench) newSplit() learning.Split {
+	split := learning.Split{Pool: "bench-" + rand.Text(), Test: "bench-" + rand.Text()}
+	b.made = append(b.made, split.Pool, split.Test)
+	return split
+}
+
+func (b *synthesisBench) importStreet(ctx context.Context, dataset string, segments int, seed uint64) error {
+	const perVideo = 100 // of 5 s
+	_, err := b.db.Import(ctx, dataset, func(yield func(*tracks.Video, error) bool) {
+		for i := range segments / perVideo {
+			video := traffic.Generate(traffic.Options{Seed: seed, Seconds: 5 * perVideo}, i)
+			if video.Camera = demoCamera; !yield(video, nil) {
+				return
+			}
+		}
+	}, client.ImportOptions{})
+	if err != nil {
+		return err
+	}
+	return surveyStreet(ctx, b.db, dataset)
+}
+
+func (b *synthesisBench) compare(ctx context.Context, events []learning.Event) error {
+	columns := []string{"event", "in_pool", "method"}
+	for _, labels := range b.trial.Checks {
+		columns = append(columns, "f1_at_"+strconv.Itoa(labels))
+	}
+	r := newResults(append(columns, "least_f1", "confidence", "seconds", "p95_wait_ms", "query")...)
+	for _, event := range events {
+		truth, err := b.db.FindSegments(ctx, b.trial.Clean.Pool, event.Query)
+		if err != nil {
+			return err
+		}
+		for _, method := range b.methods {
+			cells, err := b.learn(ctx, event, method)
+			if err != nil {
+				return err
+			}
+			r.add(append([]cell{textCell(event.Name), intCell(len(truth)), textCell(method)}, cells...)...)
+		}
+	}
+	return b.print(r)
+}
+
+// learn gives the median F1 at each number of labels, and more about the last.
+func (b *synthesisBench) learn(ctx context.Context, event learning.Event, method string) (cells []cell, err error) {
+	byCheck := make([][]learning.Score, len(b.trial.Checks))
+	for seed := range b.seeds {
+		trial := b.trial
+		trial.Truth, trial.Seed = event.Query, uint64(seed)
+		trial.Options = client.TaskOptions{Method: method, Budget: &trial.Checks[len(trial.Checks)-1]}
+		scores, err := trial.Run(ctx, b.db)
+		if err != nil {
+			return nil, err
+		}
+		for i, score := range scores {
+			byCheck[i] = append(byCheck[i], score)
+		}
+	}
+	for _, scores := range byCheck {
+		slices.SortFunc(scores, func(x, y learning.Score) int { return cmp.Compare(x.F1, y.F1) })
+		cells = append(cells, floatCell(scores[b.seeds/2].F1, 3))
+	}
+	last, waits := byCheck[len(byCheck)-1], []time.Duration{0}
+	for _, score := range last {
+		waits = append(waits, score.Waits[min(1, len(score.Waits)):]...) // the first is the search from the examples
+	}
+	slices.Sort(waits)
+	median := last[b.seeds/2]
+	return append(cells, floatCell(last[0].F1, 3), floatCell(median.Confidence, 2), floatCell(median.Time.Seconds(), 2),
+		intCell(int(waits[len(waits)*95/100].Milliseconds())), textCell(median.Query)), nil
+}
