@@ -30,20 +30,29 @@ func project(a, b *Footprint, v Point) axes {
 func reaches(a, b *Footprint) axes {
 	cos, sin := math.Abs(a.Facing.Dot(b.Facing)), math.Abs(a.Facing.Cross(b.Facing))
 	return axes{
-		a.HalfLength + b.HalfLength*cos + b.HalfBreadth*sin, a.HalfBreadth + b.HalfLength*sin + b.HalfBreadth*cos,
-		b.HalfLength + a.HalfLength*cos + a.HalfBreadth*sin, b.HalfBreadth + a.HalfLength*sin + a.HalfBreadth*cos,
+		shadow(a.HalfLength, b, cos, sin), shadow(a.HalfBreadth, b, sin, cos), shadow(b.HalfLength, a, cos, sin), shadow(b.HalfBreadth, a, sin, cos),
 	}
 }
 
-// Apart is the widest space between the shadows of two footprints: at most their Gap, far quicker, and positive just when that is.
-func (a *Footprint) Apart(b *Footprint) float64 {
-	apart, reach := project(a, b, b.Centre.Minus(a.Centre)), reaches(a, b)
-	return max(math.Abs(apart.along)-reach.along, math.Abs(apart.across)-reach.across,
-		math.Abs(apart.otherAlong)-reach.otherAlong, math.Abs(apart.otherAcross)-reach.otherAcross)
+// shadow adds to half a side the shadow on it of another footprint's halves, given their cosines to it.
+func shadow(own float64, other *Footprint, ofLength, ofBreadth float64) float64 {
+	return own + other.HalfLength*ofLength + other.HalfBreadth*ofBreadth
+}
+
+// Beyond reports whether the shadows of two footprints, on one of their sides, are more than a distance apart.
+// Their Gap is then more than that too, and this is far quicker to tell. It is false if a position is unknown.
+func (a *Footprint) Beyond(b *Footprint, distance float64) bool {
+	apart, cos, sin := b.Centre.Minus(a.Centre), math.Abs(a.Facing.Dot(b.Facing)), math.Abs(a.Facing.Cross(b.Facing))
+	return math.Abs(a.Facing.Cross(apart))-distance > shadow(a.HalfBreadth, b, sin, cos) ||
+		math.Abs(a.Facing.Dot(apart))-distance > shadow(a.HalfLength, b, cos, sin) ||
+		math.Abs(b.Facing.Cross(apart))-distance > shadow(b.HalfBreadth, a, sin, cos) ||
+		math.Abs(b.Facing.Dot(apart))-distance > shadow(b.HalfLength, a, cos, sin)
 }
 
 // Touches reports whether two footprints share a point.
-func (a *Footprint) Touches(b *Footprint) bool { return a.Apart(b) <= 0 }
+func (a *Footprint) Touches(b *Footprint) bool {
+	return !a.Beyond(b, 0) && !math.IsNaN(a.Centre.X+b.Centre.X+a.Centre.Y+b.Centre.Y)
+}
 
 // Across is how far a footprint reaches to each side of a line through its centre, times the length of the line's direction.
 func (a *Footprint) Across(direction Point) float64 {

@@ -12,7 +12,8 @@ func (h *Homography) Ground(pixel Point) Point {
 	if !(w > 0) {
 		return Point{math.NaN(), math.NaN()}
 	}
-	return Point{(h[0]*pixel.X + h[1]*pixel.Y + h[2]) / w, (h[3]*pixel.X + h[4]*pixel.Y + h[5]) / w}
+	w = 1 / w
+	return Point{(h[0]*pixel.X + h[1]*pixel.Y + h[2]) * w, (h[3]*pixel.X + h[4]*pixel.Y + h[5]) * w}
 }
 
 // Scale is how many metres of ground lie between a pixel and the one below it.

@@ -25,7 +25,7 @@ func BenchmarkWorld(b *testing.B) {
 		calls   []string
 	}{
 		{"calibrated", traffic.Options{Density: 1.06}, pairs},
-		{"ego", traffic.Options{Density: 0.87, Moving: true}, append(pairs, "Headway(ego, a)", "TTC(ego, a)", "OnPath(a)", "UpPath(a)", "AlongPath(a)")},
+		{"ego", traffic.Options{Density: 0.74, Moving: true}, append(pairs, "Headway(ego, a)", "TTC(ego, a)", "OnPath(a)", "UpPath(a)", "AlongPath(a)")},
 	} {
 		b.Run(dataset.name, func(b *testing.B) {
 			dataset.options.Seconds, dataset.options.Jitter = 500, 1

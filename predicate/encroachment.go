@@ -59,6 +59,7 @@ func (t *trail) onCourse(row int) bool { return t.headed(row) || t.moves(row) }
 // arrivals lowers each row of out to the time since this object was where the second is, if that is at most reach frames.
 func (t *trail) arrivals(out []float64, second *trail, reach int32) {
 	var near [48]int // enough for three seconds at 120 frames a second
+	var f ground.Footprint
 	oldest, lag, deciding := 0, -1, t.stage.cutoff <= scene.LookBack
 	for start := 0; start < len(out); start += hullRows - (second.from+start)%hullRows {
 		block := (second.from + start) / hullRows
@@ -69,7 +70,7 @@ func (t *trail) arrivals(out []float64, second *trail, reach int32) {
 		blocks, newest := near[:0], t.from+end-1
 		for past := newest / hullRows; past >= oldest/hullRows; past-- {
 			if t.hulls[past].nears(&second.hulls[block]) &&
-				(!t.bounded(past, newest, reach) || !(t.rectangle(past).Apart(second.rectangle(block)) > 0)) {
+				(!t.bounded(past, newest, reach) || !t.rectangle(past).Beyond(second.rectangle(block), 0)) {
 				blocks = append(blocks, past)
 			}
 		}
@@ -78,7 +79,8 @@ func (t *trail) arrivals(out []float64, second *trail, reach int32) {
 				continue
 			}
 			// For a mask any touch will do, and the likeliest is as many rows back as the last one was.
-			f, now := second.bodies().footprint(second.from+i), t.from+i
+			now := t.from + i
+			second.bodies().place(&f, second.from+i)
 			if !deciding || lag < 0 || t.frames[now]-t.frames[now-lag] > reach || !t.touches(&f, now-lag, now) {
 				lag = t.rowsSinceTouching(&f, now, reach, blocks)
 			}
@@ -102,7 +104,7 @@ func (t *trail) bounded(block, now int, reach int32) bool {
 // a footprint, or returns -1. It looks only in the given blocks, which are the latest first.
 func (t *trail) rowsSinceTouching(f *ground.Footprint, now int, reach int32, blocks []int) int {
 	for _, block := range blocks {
-		if t.bounded(block, now, reach) && t.rectangle(block).Apart(f) > contact/2*flag(f.HalfLength == 0) {
+		if t.bounded(block, now, reach) && t.rectangle(block).Beyond(f, contact/2*flag(f.HalfLength == 0)) {
 			continue
 		}
 		for row := min(now, (block+1)*hullRows-1); row >= block*hullRows; row-- {
@@ -120,12 +122,13 @@ func (t *trail) rowsSinceTouching(f *ground.Footprint, now int, reach int32, blo
 // touches reports whether the object, in a row before the row now, touched a footprint whose heading is known.
 func (t *trail) touches(f *ground.Footprint, row, now int) bool {
 	b := t.bodies()
-	was := b.footprint(row)
+	var was ground.Footprint
+	b.place(&was, row)
 	if sizeless(&was, f) {
 		apart := was.Centre.Minus(f.Centre)
 		return apart.Dot(apart) <= contact*contact
 	}
-	if !t.headed(row) {
+	if !t.headed(row) && (t.frames[now]-t.frames[row] > t.trusted || !t.moves(row)) {
 		for t.frames[now]-t.frames[row] > t.trusted {
 			row++
 		}

@@ -76,11 +76,10 @@ func bodyOf(column func(*column) []float64) body {
 	return body{column(world.x), column(world.y), column(world.hx), column(world.hy), column(halfLength), column(halfBreadth)}
 }
 
-func (b *body) footprint(row int) ground.Footprint {
-	return ground.Footprint{
-		Centre: ground.Point{X: b.x[row], Y: b.y[row]}, Facing: ground.Point{X: b.hx[row], Y: b.hy[row]},
-		HalfLength: b.halfLength[row], HalfBreadth: b.halfBreadth[row],
-	}
+// place fills in a footprint. Returning one instead has it copied, which stalls the loops that call this.
+func (b *body) place(f *ground.Footprint, row int) {
+	f.Centre.X, f.Centre.Y, f.Facing.X, f.Facing.Y = b.x[row], b.y[row], b.hx[row], b.hy[row]
+	f.HalfLength, f.HalfBreadth = b.halfLength[row], b.halfBreadth[row]
 }
 
 // orient deals with headings that are unknown. Such an object keeps only the
@@ -112,6 +111,7 @@ func gap(out []float64, a, b rows, _ *Test) {
 	cutoff := a.stage.cutoff
 	reach := a.footprintRadius() + b.footprintRadius() + cutoff
 	var as, bs body
+	var fa, fb ground.Footprint
 	for i := range out {
 		out[i] = undefined
 		if dx, dy := bx[i]-ax[i], by[i]-ay[i]; !(dx*dx+dy*dy < reach*reach) {
@@ -120,8 +120,9 @@ func gap(out []float64, a, b rows, _ *Test) {
 		if as.x == nil {
 			as, bs = bodyOf(a.of), bodyOf(b.of)
 		}
-		fa, fb := as.footprint(i), bs.footprint(i)
-		if orient(&fa, &fb); fa.Apart(&fb) < cutoff {
+		as.place(&fa, i)
+		bs.place(&fb, i)
+		if orient(&fa, &fb); !fa.Beyond(&fb, cutoff) {
 			out[i] = fa.Gap(&fb)
 		}
 	}
@@ -134,6 +135,7 @@ func timeToCollision(out []float64, a, b rows, _ *Test) {
 	bx, by, bvx, bvy := b.of(world.x)[:n], b.of(world.y)[:n], b.of(world.vx)[:n], b.of(world.vy)[:n]
 	reach, cutoff := a.footprintRadius()+b.footprintRadius(), a.stage.cutoff
 	var as, bs body
+	var fa, fb ground.Footprint
 	for i := range out {
 		out[i] = undefined
 		velocity, apart := ground.Point{X: bvx[i] - avx[i], Y: bvy[i] - avy[i]}, ground.Point{X: bx[i] - ax[i], Y: by[i] - ay[i]}
@@ -149,7 +151,8 @@ func timeToCollision(out []float64, a, b rows, _ *Test) {
 			as, bs = bodyOf(a.of), bodyOf(b.of)
 		}
 		time := math.Inf(1)
-		if fa, fb := as.footprint(i), bs.footprint(i); sizeless(&fa, &fb) {
+		as.place(&fa, i)
+		if bs.place(&fb, i); sizeless(&fa, &fb) {
 			time = ground.TimeToWithin(apart, velocity, contact)
 		} else if orient(&fa, &fb); math.Abs(miss) <= fa.Across(velocity)+fb.Across(velocity) {
 			time = fa.TimeToTouch(&fb, velocity)
