@@ -35,7 +35,7 @@ func (c *Client) Import(ctx context.Context, dataset string, videos iter.Seq2[*t
 
 // ImportIn is Import within the caller's transaction, which must be rolled back after an error.
 func ImportIn(ctx context.Context, tx pgx.Tx, dataset string, videos iter.Seq2[*tracks.Video, error], options ImportOptions) (ImportSummary, error) {
-	return store.Import(ctx, transaction{ctx, tx}, dataset, videos, options, runtime.GOMAXPROCS(0))
+	return store.Import(ctx, Storing(ctx, tx), dataset, videos, options, runtime.GOMAXPROCS(0))
 }
 
 // Videos makes a stream of videos that are already in memory.
@@ -48,6 +48,9 @@ func Videos(videos ...*tracks.Video) iter.Seq2[*tracks.Video, error] {
 		}
 	}
 }
+
+// Storing adapts a transaction for package store.
+func Storing(ctx context.Context, tx pgx.Tx) store.Transaction { return transaction{ctx, tx} }
 
 type transaction struct {
 	ctx context.Context

@@ -23,7 +23,7 @@ func load(c *backend.Call) error {
 		options         store.Options
 		table           = ingest.TableOptions{Decimal: ingest.DecimalPoint}
 	)
-	err := c.Args(&name, &rows, &footage.width, &footage.height, &footage.fps, &length, &columns, &options.DropLabels)
+	err := c.Args(&name, &rows, &footage.width, &footage.height, &footage.fps, &length, &columns, &options.DropLabels, &options.Growing)
 	if err != nil {
 		return err
 	}

@@ -38,12 +38,15 @@ func Cut(v *tracks.Video, rule Rule) ([]Row, error) {
 	if whole {
 		length = math.MaxInt32
 	}
-	pieces := split(v, span, length)
-	rows := make([]Row, len(pieces))
+	return pack(v, split(v, span, length), length, whole)
+}
+
+func pack(v *tracks.Video, pieces []*piece, length int, whole bool) (rows []Row, err error) {
+	rows = make([]Row, len(pieces))
 	for i, p := range pieces {
 		row := Row{Name: v.Name, First: p.Span.First, Last: p.Span.Last, Objects: len(p.Objects), BoxCount: p.boxes}
 		if !whole {
-			row.Name += ":" + strconv.Itoa(int(p.Span.First)/length*length)
+			row.Name = Name(v.Name, int(p.Span.First), length)
 		}
 		if row.Scene, row.Boxes, err = scene.Encode(p.Part); err != nil {
 			return nil, err
@@ -54,6 +57,11 @@ func Cut(v *tracks.Video, rule Rule) ([]Row, error) {
 		rows[i] = row
 	}
 	return rows, nil
+}
+
+// Name is that of the segment that holds a frame, in a video cut to the given length.
+func Name(video string, frame, length int) string {
+	return video + ":" + strconv.Itoa(frame/length*length)
 }
 
 // finish notes what the segment offers, and adds the standard masks if it is small enough.

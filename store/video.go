@@ -51,14 +51,39 @@ type Video struct {
 // Facts counts objects, or relationships, by kind, name and value.
 type Facts map[string]map[string]map[string]int
 
-func (f Facts) add(kind, name, value string) {
+func (f Facts) add(kind, name, value string, count int) {
 	if f[kind] == nil {
 		f[kind] = map[string]map[string]int{}
 	}
 	if f[kind][name] == nil {
 		f[kind][name] = map[string]int{}
 	}
-	f[kind][name][value]++
+	if f[kind][name][value] += count; f[kind][name][value] == 0 {
+		delete(f[kind][name], value)
+		if len(f[kind][name]) == 0 {
+			f.Drop(kind, name)
+		}
+	}
+}
+
+// Drop removes every value of a name.
+func (f Facts) Drop(kind, name string) {
+	if delete(f[kind], name); len(f[kind]) == 0 {
+		delete(f, kind)
+	}
+}
+
+// Count adds what an object has, or with a count of -1 takes it away.
+func (f Facts) Count(object *tracks.Object, count int) {
+	for _, property := range object.Properties {
+		f.add(Property, property.Key, property.Value, count)
+	}
+	for _, state := range object.States {
+		f.add(State, state.Key, state.Value, count)
+	}
+	for _, numbers := range object.Numbers {
+		f.add(Number, numbers.Name, "", count)
+	}
 }
 
 // Info returns what the row says of the footage.
@@ -109,20 +134,11 @@ func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (Video
 func factsOf(v *tracks.Video) Facts {
 	facts := Facts{}
 	for i := range v.Objects {
-		object := &v.Objects[i]
-		for _, property := range object.Properties {
-			facts.add(Property, property.Key, property.Value)
-		}
-		for _, state := range object.States {
-			facts.add(State, state.Key, state.Value)
-		}
-		for _, numbers := range object.Numbers {
-			facts.add(Number, numbers.Name, "")
-		}
+		facts.Count(&v.Objects[i], 1)
 	}
 	for _, r := range v.Relationships {
 		if !r.Defined {
-			facts.add(Relationship, r.Name, strconv.Itoa(len(r.Objects)))
+			facts.add(Relationship, r.Name, strconv.Itoa(len(r.Objects)), 1)
 		}
 	}
 	return facts
