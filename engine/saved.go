@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"strings"
-	"unicode/utf8"
 
 	"equivocal/backend"
 	"equivocal/fault"
@@ -15,16 +14,9 @@ func init() {
 	backend.Register("drop_query", dropQuery)
 }
 
-const longestQueryName = 200
-
-// isQueryName tells a saved query's name from a query, which always has parentheses.
-func isQueryName(text string) bool {
-	return text != "" && !strings.ContainsAny(text, "()") && utf8.RuneCountInString(text) <= longestQueryName
-}
-
 // parse reads a query, or the saved one that the text names. Every query that a user gives passes through here.
 func (d *dataset) parse(text string) (*query.Query, error) {
-	if name := strings.TrimSpace(text); isQueryName(name) {
+	if name := strings.TrimSpace(text); query.CheckSavedName(name) == nil {
 		err := d.call.QueryRow("select query from equivocal.saved_queries where dataset = $1 and name = $2", d.name, name).Scan(&text)
 		if errors.Is(err, backend.ErrNoRows) {
 			err = d.unknownQuery(name)
@@ -50,9 +42,9 @@ func saveQuery(c *backend.Call) error {
 	if err := c.Args(&datasetName, &name, &text, &description, &replace); err != nil {
 		return err
 	}
-	if name = strings.TrimSpace(name); !isQueryName(name) {
-		return fault.New(fault.BadValue, "invalid name %q for a saved query", name).
-			WithHint("give 1 to %d characters, without parentheses", longestQueryName)
+	name = strings.TrimSpace(name)
+	if err := query.CheckSavedName(name); err != nil {
+		return err
 	}
 	d, err := openDataset(c, datasetName)
 	if err != nil {

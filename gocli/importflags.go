@@ -16,10 +16,7 @@ import (
 func (j *importJob) addFootageFlags(flags *pflag.FlagSet) {
 	var size frameSize
 	flags.Var(&size, "size", "frame size in pixels")
-	flags.Func("fps", "frame `RATE` per second, such as 25 or 30000/1001", func(text string) (err error) {
-		j.ingest.FPS, err = ingest.ParseRate(text)
-		return err
-	})
+	addRateFlag(flags, &j.ingest.FPS)
 	j.setUps = append(j.setUps, func(context.Context) error {
 		j.ingest.Width, j.ingest.Height = size.width, size.height
 		return nil
@@ -35,14 +32,7 @@ func (j *importJob) addFileFlags(flags *pflag.FlagSet) {
 		table.Columns, err = ingest.ParseColumns(text)
 		return err
 	})
-	flags.Func("box", "`KIND` of box that four numbers give: corners, corner (and size) or centre (and size)", func(text string) (err error) {
-		table.Shape, err = ingest.ParseShape(text)
-		return err
-	})
-	flags.Func("units", "`UNITS` of the coordinates: pixels, fraction or percent (of the frame)", func(text string) (err error) {
-		j.ingest.Units, err = ingest.ParseUnits(text)
-		return err
-	})
+	addBoxFlags(flags, &table.Shape, &j.ingest.Units)
 	flags.Func("decimal", "decimal `MARK` of a table's numbers: point or comma", func(text string) error {
 		mark, ok := map[string]ingest.Decimal{"point": ingest.DecimalPoint, "comma": ingest.DecimalComma}[text]
 		if !ok {
@@ -90,5 +80,24 @@ func (j *importJob) addCleaningFlags(flags *pflag.FlagSet) {
 			j.ingest.Classes[strings.ToLower(old)] = strings.TrimSpace(name)
 		}
 		return nil
+	})
+}
+
+func addRateFlag(flags *pflag.FlagSet, rate *float64) {
+	flags.Func("fps", "frame `RATE` per second, such as 25 or 30000/1001", func(text string) (err error) {
+		*rate, err = ingest.ParseRate(text)
+		return err
+	})
+}
+
+// addBoxFlags adds the flags that say what a table's coordinates mean.
+func addBoxFlags(flags *pflag.FlagSet, shape *ingest.Shape, units *ingest.Units) {
+	flags.Func("box", "`KIND` of box that four numbers give: corners, corner (and size) or centre (and size)", func(text string) (err error) {
+		*shape, err = ingest.ParseShape(text)
+		return err
+	})
+	flags.Func("units", "`UNITS` of the coordinates: pixels, fraction or percent (of the frame)", func(text string) (err error) {
+		*units, err = ingest.ParseUnits(text)
+		return err
 	})
 }

@@ -40,11 +40,8 @@ func NewPartReader(name string, header []string, sample [][]string, options Tabl
 	}
 	r.units = cmp.Or(units, source.Units, Pixels)
 	if cmp.Or(units, source.Units) == "" { // a Part is too small to judge by
-		part, err := r.Read(slices.Values(sample), name, tracks.Info{}, &Report{})
-		if err == nil {
-			err = c.checkPixels(&tracks.Video{Name: name, Objects: part.Objects})
-		}
-		if err != nil {
+		part, _ := r.Read(slices.Values(sample), name, tracks.Info{}, &Report{}) // as one video, its rows may lie too far apart
+		if err := c.checkPixels(&tracks.Video{Name: name, Objects: part.Objects}); err != nil {
 			return nil, err
 		}
 	}

@@ -80,6 +80,17 @@ func (r *Row) finish() error {
 	return err
 }
 
+// NumberFlags are what every segment says of its video, given whether any of its objects has a number.
+func NumberFlags(has func(name string) bool) (flags scene.Flags) {
+	if has(tracks.GroundX) {
+		flags |= scene.HasGround
+	}
+	if has(tracks.Length) && has(tracks.Breadth) {
+		flags |= scene.HasSizes
+	}
+	return flags
+}
+
 type piece struct {
 	scene.Part
 	boxes int
@@ -88,14 +99,10 @@ type piece struct {
 // split deals the video's objects and relationships out to the segments that they touch.
 func split(v *tracks.Video, span tracks.Span, length int) []*piece {
 	byNumber := map[int]*piece{}
-	flags := scene.Points
+	flags := scene.Points | NumberFlags(func(name string) bool {
+		return slices.ContainsFunc(v.Objects, func(o tracks.Object) bool { return o.Number(name) != nil })
+	})
 	for index := range v.Objects {
-		if v.Objects[index].Number(tracks.GroundX) != nil {
-			flags |= scene.HasGround
-		}
-		if v.Objects[index].Number(tracks.Length) != nil && v.Objects[index].Number(tracks.Breadth) != nil {
-			flags |= scene.HasSizes
-		}
 		if !slices.Equal(v.Objects[index].X1, v.Objects[index].X2) {
 			flags &^= scene.Points
 		}

@@ -9,10 +9,10 @@ import (
 
 // Window is some consecutive segments of a growing video, with what they must know of the rest.
 type Window struct {
-	Length    int         // frames in a segment
-	Frames    tracks.Span // from the start of one segment to the end of another
-	Video     tracks.Span // the whole video's first and last frame
-	HasGround bool        // some box of the whole video has a position in metres
+	Length int         // frames in a segment
+	Frames tracks.Span // from the start of one segment to the end of another
+	Video  tracks.Span // the whole video's first and last frame
+	Flags  scene.Flags // the whole video's NumberFlags
 }
 
 // CutWindow gives the rows that Cut would for the segments in a window, without the whole video.
@@ -27,9 +27,7 @@ func CutWindow(v *tracks.Video, w Window) ([]Row, error) {
 		return p.Span.First < w.Frames.First || p.Span.First > w.Frames.Last
 	})
 	for _, p := range pieces {
-		if w.HasGround {
-			p.Flags |= scene.HasGround
-		}
+		p.Flags |= w.Flags
 		if p.Span.First > w.Video.First {
 			p.Flags |= scene.CutBefore
 		}

@@ -1,0 +1,124 @@
+package integration
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+
+	"equivocal/client"
+	"equivocal/integration/pgtest"
+	"equivocal/match/matchtest"
+	"equivocal/tracks"
+)
+
+var watchSeeds = flag.Int("watch-seeds", 2, "how many random histories TestWatchEqualsLoadAndFind tries")
+
+// stageRows fills the table staged with two long videos in which objects come and go, and one stays throughout.
+func stageRows(t *testing.T, db *pgtest.Database, r *rand.Rand, frames int) {
+	var rows [][]any
+	for _, video := range []string{"north", "south"} {
+		for start, id := 0, 0; start < frames; start += 40 + r.IntN(160) {
+			length := 30 + r.IntN(250)
+			if start == 0 && video == "north" {
+				length = 2 * frames
+			}
+			for _, o := range matchtest.Video(r, video, 1+r.IntN(2), length).Objects {
+				id++
+				for i, frame := range o.Frames {
+					class, light := o.Property(tracks.Class), matchtest.Lights[int(frame)/(20+50*(id%5))%2]
+					if r.IntN(5) == 0 {
+						class = []string{"car", "Car", "person", ""}[r.IntN(4)]
+					}
+					// Some ids come back, long after they left.
+					rows = append(rows, []any{video, start + int(frame), strconv.Itoa(id % 17), class, light, o.X1[i], o.Y1[i], o.X2[i], o.Y2[i], 0.5})
+				}
+			}
+		}
+	}
+	db.Exec("create table staged (like boxes)")
+	columns := strings.Fields("video frame track class light x1 y1 x2 y2 score")
+	if _, err := db.Conn().CopyFrom(t.Context(), pgx.Identifier{"staged"}, columns, pgx.CopyFromRows(rows)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// randomQueries can be asked of the staged rows, and have at most a few thousand events there.
+func randomQueries(db *pgtest.Database, r *rand.Rand) map[string]string {
+	queries := map[string]string{
+		"long": "Far(a, b); Near(a, b); Far(a, b)", "run": "Merge(Duration((Car(a), Left(a)), 3), 12)",
+		"nobody": "Exactly(0, p, Person(p))", "apart": "Within(Appears(a); Disappears(b), 40)",
+	}
+	db.Exec("select from equivocal.load('staged', 'staged', 200, 120, 10)")
+	for len(queries) < 10 {
+		text := matchtest.Query(r)
+		var events int
+		err := db.Conn().QueryRow(context.Background(), "select count(*) from equivocal.find('staged', $1)", text).Scan(&events)
+		if unbounded := strings.HasPrefix(text, "Merge") && !strings.Contains(text, "Within"); err == nil && !unbounded && events > 0 && events < 1000 {
+			queries[fmt.Sprint("q", len(queries))] = text
+		}
+	}
+	return queries
+}
+
+// Each of the disturbances changes rows around the frame $1, of the track $2.
+var disturbances = []string{
+	"delete from boxes where frame between $1 and $1 + 25 and track = $2",
+	"delete from boxes where frame between $1 and $1 + 70 and track <> $2",
+	"delete from boxes where frame >= $1 and track = $2",
+	"update boxes set x1 = x1 + 60, x2 = x2 + 60 where frame between $1 and $1 + 40 and track <> $2",
+	"update boxes set class = 'person', score = null where frame >= $1 and track = $2",
+	"update boxes set frame = frame + 45 where frame between $1 and $1 + 9 and track <> $2",
+	"update boxes set video = 'east', light = null where frame between $1 and $1 + 50 and track <> $2",
+	"update boxes set track = $2 where frame between $1 and $1 + 30",
+	"insert into boxes select * from staged where frame between $1 and $1 + 60 and track <> $2",
+	"insert into boxes select video, frame, track, class, light, x1 + 30, y1, x2 + 30, y2, 0.9 from staged where frame between $1 and $1 + 20 and track <> $2",
+	"delete from boxes where frame < $1 / 4 and $2 <> ''",
+}
+
+// Whatever happens to the table, the dataset is what load makes of it and the events are what find gives.
+func TestWatchEqualsLoadAndFind(t *testing.T) {
+	for seed := range uint64(*watchSeeds) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			const frames = 1800
+			r, db := rand.New(rand.NewPCG(seed, 9)), liveDatabase(t)
+			stageRows(t, db, r, frames)
+			options := liveOptions(randomQueries(db, r))
+			options.Segment = []string{"20f", "5s", "7f", "130f"}[seed%4]
+			db.Exec("insert into boxes select * from staged where frame < 300")
+			w := startWatch(t, db, options)
+			var messages []client.Message
+			for next, step := 300, 0; next < frames; step++ {
+				until := next + 1 + r.IntN(120)
+				sql := fmt.Sprintf("insert into boxes select * from staged where frame >= %d and frame < %d order by random();", next, until)
+				if next = until; r.IntN(2) == 0 {
+					around := []int{next - r.IntN(100), r.IntN(next)}[r.IntN(2)]
+					sql += strings.NewReplacer("$1", fmt.Sprint(around), "$2", fmt.Sprintf("'%d'", r.IntN(17))).Replace(disturbances[r.IntN(len(disturbances))])
+				}
+				w.commit(sql + "; insert into boxes (video, frame) values ('no boxes', 1)")
+				if step%8 == 7 || next >= frames {
+					w.settled()
+					wantEqualsLoad(t, db, "boxes")
+					wantEventsOfFind(t, db)
+				}
+				if step == 17 {
+					if err := w.stop(); err != nil {
+						t.Fatal(err)
+					}
+					messages, w = w.delivered(), startWatch(t, db, options)
+				}
+			}
+			if w.noted("again") > 0 || w.noted("not run") > 0 || wantEventsOfFind(t, db) < 100 {
+				t.Errorf("few events, or a second copy: %q", w.notes)
+			}
+			wantEachOnce(t, db, slices.Concat(messages, w.delivered()))
+		})
+	}
+}

@@ -1,0 +1,160 @@
+package watch
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"equivocal/match"
+	"equivocal/scene"
+	"equivocal/tracks"
+)
+
+// lateSeconds is how far behind a video's end a change may be, and still cost no more than one at the end.
+const (
+	lateSeconds = 20
+	lateFrames  = 500 // the least, and all that is known without a frame rate
+)
+
+// follower is one query's progress through one video.
+type follower struct {
+	*match.Follower     // nil until it has read up to the video's end
+	start           int // the frame from which it read
+	forgotten       int // it knows nothing of the events that end before this frame
+	afresh          bool
+	failed          bool
+}
+
+// finding is all of a query's events in a video that end within some frames.
+type finding struct {
+	video  *video
+	query  string
+	ending tracks.Span
+	events []match.Sighting
+}
+
+// pass finds what a batch has changed of one query's events in one video.
+type pass struct {
+	*batch
+	*follower
+	v        *video
+	prepared *match.Standing
+	boxes    bool
+}
+
+var errStranger = errors.New("the follower does not know the start of a track")
+
+// find returns findings, without their names, that cover the changed frames.
+func (p *pass) find(changed spans) (findings []finding, err error) {
+	slack := p.prepared.Slack
+	for len(changed) > 0 {
+		from := int(p.v.segmentsOver(changed[0]).First)
+		since := max(0, from-slack)
+		if p.Follower != nil && since >= p.forgotten {
+			if err = p.catchUp(from); !errors.Is(err, errStranger) {
+				return p.finish(findings, since, err)
+			}
+			p.Follower = nil
+		}
+		// A change can alter the events of its objects until they leave, and then meets the next change or not.
+		until := since
+		for ; len(changed) > 0 && int(changed[0].First)-slack-p.v.row.SegmentFrames <= until; changed = changed[1:] {
+			lives, err := p.lives(changed[0])
+			if err != nil {
+				return nil, err
+			}
+			until = max(until, int(lives.Last))
+		}
+		if p.Follower != nil && until+slack >= p.forgotten || p.Follower == nil && until+slack >= p.horizon() {
+			p.forgotten = min(since, p.horizon())
+			p.Follower, p.start, err = p.replay(p.forgotten, tracks.MaxFrame)
+			return p.finish(findings, since, err)
+		}
+		past, _, err := p.replay(since, until)
+		if err != nil {
+			return nil, err
+		}
+		events, err := past.Events(since)
+		if err != nil {
+			return nil, err
+		}
+		events = slices.DeleteFunc(events, func(e match.Sighting) bool { return int(e.Last) > until })
+		findings = append(findings, finding{ending: frames(since, until), events: events})
+	}
+	return findings, nil
+}
+
+// finish adds the events from a frame to the video's end, unless there has been an error on the way there.
+func (p *pass) finish(findings []finding, since int, err error) ([]finding, error) {
+	if err != nil {
+		return nil, err
+	}
+	events, err := p.Events(since)
+	if horizon := p.horizon(); err == nil && horizon-p.forgotten > p.late()/4 {
+		p.forgotten, err = horizon, p.Forget(horizon)
+	}
+	return append(findings, finding{ending: frames(since, tracks.MaxFrame), events: events}), err
+}
+
+func (p *pass) late() int { return max(lateFrames, int(math.Ceil(lateSeconds*p.v.row.FPS))) }
+
+// horizon is the frame before which the follower may forget.
+func (p *pass) horizon() int {
+	return max(0, int(p.v.span().Last)-p.late()-2*p.v.row.SegmentFrames-p.prepared.Slack)
+}
+
+// catchUp has the follower read the video again from the start of a segment.
+func (p *pass) catchUp(from int) error {
+	p.Rewind(from)
+	return p.eachSegment(p.v, frames(from, tracks.MaxFrame), p.boxes, func(s *scene.Segment) error {
+		if err := p.Add(s); err != nil {
+			return err
+		}
+		ids := idsIn(s)
+		if err := p.loadObjects(p.v, ids); err != nil {
+			return err
+		}
+		for _, id := range ids {
+			if start := framesOf(p.v.objects[id].Chunks.hull()).First; int(start) < p.start || p.FirstSeen(id)/chunkFrames != int(start)/chunkFrames {
+				return errStranger
+			}
+		}
+		return nil
+	})
+}
+
+// replay makes a follower that knows the events that end from one frame to another. It also returns the frame from which it read.
+func (p *pass) replay(since, until int) (*match.Follower, int, error) {
+	lives, err := p.lives(frames(since, until))
+	if err != nil {
+		return nil, 0, err
+	}
+	f := p.prepared.Follower(func() bool { return p.ctx.Err() != nil })
+	return f, int(lives.First), p.eachSegment(p.v, frames(int(lives.First), until+p.prepared.Slack), p.boxes, f.Add)
+}
+
+// lives widens some frames to the whole tracks of the objects seen in them, or to the whole video if the query's events outlast tracks.
+func (p *pass) lives(seen tracks.Span) (tracks.Span, error) {
+	if video := p.v.span(); !p.prepared.Anchored || seen.First <= video.First && seen.Last >= video.Last {
+		return everyFrame, nil
+	}
+	lives := seen
+	err := p.eachSegment(p.v, seen, false, func(s *scene.Segment) error {
+		ids := idsIn(s)
+		err := p.loadObjects(p.v, ids)
+		for i := 0; i < len(ids) && err == nil; i++ {
+			life := framesOf(p.v.objects[ids[i]].Chunks.hull())
+			lives = tracks.Span{First: min(lives.First, life.First), Last: max(lives.Last, life.Last)}
+		}
+		return err
+	})
+	return lives, err
+}
+
+func idsIn(s *scene.Segment) []string {
+	ids := make([]string, s.Objects)
+	for i := range ids {
+		ids[i] = s.ID(i)
+	}
+	return ids
+}

@@ -1,0 +1,110 @@
+package watch
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"equivocal/match"
+	"equivocal/tracks"
+)
+
+// standing is a saved query as it is bound. The exported fields are stored, to tell when events must be found afresh.
+type standing struct {
+	Text  string `json:"text"`
+	Bound string `json:"bound"`
+	// Defined stands for the present definitions of the user-defined predicates, if it uses any.
+	Defined string `json:"defined,omitzero"`
+
+	bound  *match.Bound
+	byRate sync.Map // frame rate to *match.Standing
+}
+
+func (q *standing) at(fps float64) (*match.Standing, error) {
+	if prepared, ok := q.byRate.Load(fps); ok {
+		return prepared.(*match.Standing), nil
+	}
+	prepared, err := q.bound.Standing(fps)
+	if err == nil {
+		q.byRate.Store(fps, prepared)
+	}
+	return prepared, err
+}
+
+// sameIn reports whether two queries have the same events in a video.
+func (q *standing) sameIn(video string, other *standing) bool {
+	return other != nil && q.Defined == other.Defined && q.bound.Query.String() == other.bound.Query.String() &&
+		reflect.DeepEqual(q.bound.Sites().Of(video), other.bound.Sites().Of(video))
+}
+
+// bindQueries binds the saved queries again if their meaning may have changed, and marks the videos in which it has.
+func (b *batch) bindQueries() (err error) {
+	if !b.rebind && (!b.unbound || !b.wrote) {
+		return nil
+	}
+	for _, q := range b.queries {
+		if q.bound == nil {
+			if q.bound, err = match.ParseBound(q.Bound); err != nil {
+				return err
+			}
+		}
+	}
+	was := b.queries
+	if err := b.readQueries(was); err != nil || maps.Equal(was, b.queries) {
+		return err
+	}
+	for name, q := range b.queries {
+		if q != was[name] {
+			if err := b.startOver(name, func(video string) bool { return !q.sameIn(video, was[name]) }); err != nil {
+				return err
+			}
+		}
+	}
+	_, err = b.tx.Exec(b.ctx, "update equivocal.watches set queries = $2 where dataset = $1", b.Dataset, b.queries)
+	return err
+}
+
+func (b *batch) readQueries(was map[string]*standing) error {
+	b.queries, b.saved, b.unbound = map[string]*standing{}, map[string]string{}, false
+	var name, text, bound, problem, defined string
+	return b.query(func() (err error) {
+		b.saved[name] = text
+		q, old := &standing{Text: text, Bound: bound}, was[name]
+		if strings.Contains(bound, "Defined(") {
+			q.Defined = defined
+		}
+		b.unbound = b.unbound || problem != ""
+		switch {
+		// Deleting the last car makes Car unknown, and the query that was bound before withdraws the cars' events.
+		case old != nil && old.Text == text && (problem != "" || old.Bound == bound && old.Defined == q.Defined):
+			b.queries[name] = old
+		case problem != "":
+			b.notes.seldom("query "+name+text, "query %q waits until it can be asked: %s", name, problem)
+		default:
+			q.bound, err = match.ParseBound(bound)
+			b.queries[name] = q
+		}
+		return err
+	}, []any{&name, &text, &bound, &problem, &defined},
+		"select *, (select coalesce(max(defined), '') from equivocal.segments where dataset = $1) from equivocal.bind_saved_queries($1)", b.Dataset)
+}
+
+// startOver has a query's events found afresh in the videos that pass a test.
+func (b *batch) startOver(query string, affected func(video string) bool) error {
+	names, err := b.watchedVideos("true")
+	if err != nil {
+		return err
+	}
+	names = slices.DeleteFunc(names, func(video string) bool { return !affected(video) })
+	if err := b.loadVideos(names); err != nil {
+		return err
+	}
+	for _, name := range names {
+		b.videos[name].followers[query] = &follower{afresh: true}
+	}
+	return nil
+}
+
+var everyFrame = tracks.Span{First: 0, Last: tracks.MaxFrame}

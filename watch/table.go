@@ -1,0 +1,192 @@
+package watch
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"equivocal/fault"
+	"equivocal/ingest"
+)
+
+// definition is all that decides which rows a table gives, and how they are spelled.
+type definition struct {
+	OID      uint32   `json:"oid,string"`
+	Name     string   `json:"name"` // quoted, with its schema
+	Kind     string   `json:"kind"`
+	Inherits bool     `json:"inherits"` // tables that are not partitions inherit from it
+	Columns  []column `json:"columns"`
+	Leaves   []leaf   `json:"leaves"` // the table itself, or its partitions
+	Spelling []string `json:"spelling"`
+}
+
+type column struct {
+	Name      string `json:"name"`
+	Type      uint32 `json:"type,string"`
+	Modifier  int32  `json:"modifier"`
+	Generated bool   `json:"generated"`
+}
+
+type leaf struct {
+	OID      uint32   `json:"oid,string"`
+	Name     string   `json:"name"`
+	Logged   bool     `json:"logged"`
+	Full     bool     `json:"full"`     // the replica identity is the whole row
+	Identity []string `json:"identity"` // or else these columns
+}
+
+const definitionSQL = `
+select jsonb_build_object(
+	'oid', t.oid::text, 'name', t.relnamespace::regnamespace || '.' || quote_ident(t.relname), 'kind', t.relkind,
+	'inherits', t.relkind = 'r' and exists (select from pg_inherits where inhparent = t.oid),
+	'columns', (select jsonb_agg(jsonb_build_object(
+			'name', attname, 'type', atttypid::text, 'modifier', atttypmod, 'generated', attgenerated <> '') order by attnum)
+		from pg_attribute where attrelid = t.oid and attnum > 0 and not attisdropped),
+	'leaves', (select jsonb_agg(jsonb_build_object(
+			'oid', l.oid::text, 'name', l.relnamespace::regnamespace || '.' || quote_ident(l.relname),
+			'logged', l.relkind = 'r' and l.relpersistence = 'p', 'full', l.relreplident = 'f',
+			'identity', (select jsonb_agg(attname order by attnum) from pg_index i join pg_attribute on attrelid = indrelid
+				where i.indexrelid = pg_get_replica_identity_index(l.oid) and attnum = any (i.indkey[:i.indnkeyatts - 1]))) order by l.oid)
+		from pg_class l where l.relkind <> 'p' and l.oid = any (t.oid || array(select relid::oid from pg_partition_tree(t.oid)))),
+	'spelling', array(select current_setting(name) from unnest('{TimeZone,DateStyle,IntervalStyle,extra_float_digits,bytea_output,lc_monetary}'::text[]) name))
+from pg_class t where t.oid = $1::text::regclass`
+
+// table is a watched table, and the way to read its rows.
+type table struct {
+	Definition definition `json:"definition"`
+	Sample     [][]string `json:"sample"` // the rows by which the columns were understood
+
+	reader  *ingest.PartReader
+	key     []int  // the columns that place a row
+	skipped []bool // by column: its cells are not kept
+}
+
+func readDefinition(ctx context.Context, conn *pgx.Conn, name string) (d definition, err error) {
+	err = conn.QueryRow(ctx, definitionSQL, name).Scan(&d)
+	return d, err
+}
+
+// inspect looks at a table as it is now, and refuses one that cannot be followed.
+func inspect(ctx context.Context, conn *pgx.Conn, name string, settings Settings, report *ingest.Report) (*table, error) {
+	d, err := readDefinition(ctx, conn, name)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{Definition: d}
+	if err := t.checkKind(); err != nil {
+		return nil, err
+	}
+	if err := t.skipColumns(settings); err != nil {
+		return nil, err
+	}
+	err = t.eachRow(ctx, conn.PgConn(), fmt.Sprint("limit ", ingest.SampleRows), func(r row) error {
+		t.Sample = append(t.Sample, r.trimmedCells(nil))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t, t.understand(settings, report)
+}
+
+func (t *table) checkKind() error {
+	d := &t.Definition
+	const useLoad = "import it once with equivocal.load"
+	switch {
+	case d.Kind != "r" && d.Kind != "p":
+		return fault.New(fault.Unsupported, "%s is not a table, so its changes cannot be followed", d.Name).WithHint("watch the table beneath it, or %s", useLoad)
+	case d.Inherits:
+		return fault.New(fault.Unsupported, "other tables inherit from %s", d.Name).WithHint("watch each of them, or make them partitions")
+	}
+	for _, l := range d.Leaves {
+		if !l.Logged {
+			return fault.New(fault.NotReady, "changes to %s are not written to the log", l.Name).WithHint("run: ALTER TABLE %s SET LOGGED; or %s", l.Name, useLoad)
+		}
+	}
+	return nil
+}
+
+// skipColumns notes the columns that the user leaves out, unless one is needed to tell rows apart.
+func (t *table) skipColumns(settings Settings) error {
+	columns, err := ingest.ParseColumns(settings.Columns)
+	if err != nil {
+		return err
+	}
+	if len(columns.Names) > 0 {
+		return fault.New(fault.BadValue, "a table's columns have their own names").WithHint("write ROLE=NAME, as in frame=step,id=fish")
+	}
+	t.skipped = nil
+	for _, c := range t.Definition.Columns {
+		if c.Generated && !columns.Skips(c.Name) {
+			return fault.New(fault.Unsupported, "PostgreSQL does not replicate the generated column %q", c.Name).
+				WithHint("leave it out with --columns skip=%s", c.Name)
+		}
+		identifies := slices.ContainsFunc(t.Definition.Leaves, func(l leaf) bool { return slices.Contains(l.Identity, c.Name) })
+		t.skipped = append(t.skipped, c.Generated || columns.Skips(c.Name) && !identifies)
+	}
+	return nil
+}
+
+// understand works out what each column holds, and checks that updates and deletes will say which box they mean.
+func (t *table) understand(settings Settings, report *ingest.Report) error {
+	columns, err := ingest.ParseColumns(settings.Columns)
+	if err != nil {
+		return err
+	}
+	var header []string
+	for _, c := range t.Definition.Columns {
+		header = append(header, c.Name)
+	}
+	options := ingest.TableOptions{Columns: columns, Shape: settings.Box, Decimal: ingest.DecimalPoint, Video: settings.Video}
+	if t.reader, err = ingest.NewPartReader(t.Definition.Name, header, t.Sample, options, settings.Units, report); err != nil {
+		return err
+	}
+	t.key = t.reader.Key()
+	needed := t.keyColumns()
+	var fixes []string
+	for _, l := range t.Definition.Leaves {
+		if !l.Full && slices.ContainsFunc(needed, func(name string) bool { return !slices.Contains(l.Identity, name) }) {
+			fixes = append(fixes, "ALTER TABLE "+l.Name+" REPLICA IDENTITY FULL;")
+		}
+	}
+	if len(fixes) == 0 {
+		return nil
+	}
+	refusal := fault.New(fault.NotReady, "the replica identity of %s does not say which box an update or delete means", t.Definition.Name)
+	refusal.Detail = "it must be the whole row, or a primary key that includes " + fault.List(needed)
+	return refusal.WithHint("run: %s", strings.Join(fixes, " "))
+}
+
+func (t *table) keyColumns() []string {
+	names := make([]string, len(t.key))
+	for i, at := range t.key {
+		names[i] = t.Definition.Columns[at].Name
+	}
+	return names
+}
+
+// eachRow selects the table's rows as text, which is how the stream spells them.
+func (t *table) eachRow(ctx context.Context, conn *pgconn.PgConn, clause string, visit func(row) error) error {
+	selected := make([]string, len(t.skipped))
+	for i, c := range t.Definition.Columns {
+		if selected[i] = "null"; !t.skipped[i] {
+			selected[i] = pgx.Identifier{c.Name}.Sanitize()
+		}
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	result := conn.ExecParams(ctx, "select "+strings.Join(selected, ", ")+" from "+t.Definition.Name+" "+clause, nil, nil, nil, nil)
+	for result.NextRow() {
+		if err := visit(rowOf(result.Values())); err != nil {
+			stop()
+			_, _ = result.Close() // it reports the cancel
+			return err
+		}
+	}
+	_, err := result.Close()
+	return err
+}

@@ -1,0 +1,165 @@
+package watch
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"equivocal/fault"
+	"equivocal/ingest"
+	"equivocal/scene"
+	"equivocal/store"
+	"equivocal/tracks"
+)
+
+// manyValues is the number of an attribute's values in one video at which the user is told that it slows the watch.
+const manyValues = 1000
+
+// applyEdits changes a video's chunks and tallies, and marks the segments to cut again.
+func (b *batch) applyEdits(v *video) error {
+	t := tallier{v, map[string]*before{}}
+	behind, ahead := scene.Context(v.row.FPS)
+	for _, number := range slices.Sorted(maps.Keys(v.edits)) {
+		edits := v.edits[number]
+		if err := b.loadChunks(v, only(number)); err != nil {
+			return err
+		}
+		old := v.chunks[number]
+		parts, err := edits.applyTo(old.parts, b.table)
+		if err != nil {
+			return err
+		}
+		now, err := b.readChunk(v, parts)
+		if err != nil {
+			return err
+		}
+		if err := b.loadObjects(v, idsOf(old.Objects, now.Objects)); err != nil {
+			return err
+		}
+		t.replace(number, old.Objects, now.Objects)
+		v.chunks[number], v.lastChunk = now, max(v.lastChunk, number)
+		v.stale.add(framesOf(only(number)))
+		v.stale.add(frames(int(edits.frames.First)-ahead, int(edits.frames.Last)+behind))
+		b.writes.putChunk(v, number, parts, edits.removes)
+	}
+	for _, key := range t.finish() {
+		b.notes.once("assumed: attribute %q is not kept where it takes more than %d values along one track", key, ingest.MaxValues)
+	}
+	for key, values := range v.row.Facts[store.State] {
+		if len(values) > manyValues {
+			b.notes.once("warning: column %q has over %d values in one video, which slows the watch; --columns skip=%[1]s leaves it out", key, manyValues)
+		}
+	}
+	return b.writes.putObjects(v, slices.Collect(maps.Keys(t.touched)))
+}
+
+func idsOf(lists ...[]tracks.Object) (ids []string) {
+	for _, objects := range lists {
+		for i := range objects {
+			ids = append(ids, objects[i].ID)
+		}
+	}
+	return ids
+}
+
+// readChunk finds the boxes in a chunk's rows.
+func (b *batch) readChunk(v *video, parts []string) (*chunk, error) {
+	c := &chunk{parts: parts, round: b.round}
+	if len(parts) == 0 {
+		return c, nil
+	}
+	var report ingest.Report
+	var err error
+	c.Part, err = b.table.reader.Read(func(yield func([]string) bool) {
+		var cells []string
+		for r := range rowsIn(parts, len(b.table.skipped)) {
+			if cells = r.trimmedCells(cells); !yield(cells) {
+				return
+			}
+		}
+	}, v.row.Name, v.row.Info(), &report)
+	b.notes.leftOut(&report)
+	return c, err
+}
+
+// describe corrects what a video's row says of the whole video, once the round's chunks are stored.
+func (b *batch) describe(v *video) error {
+	was, edited := v.span(), slices.Sorted(maps.Keys(v.edits))
+	v.row.Camera = cameraOf(&v.row)
+	if v.row.Boxes == 0 {
+		v.row.First, v.row.Last = nil, nil
+		return nil
+	}
+	now := was
+	if empty(was) || edited[0] <= chunksOf(was).First {
+		first, err := b.edge(v, edited[0], "min", ">")
+		if err != nil {
+			return err
+		}
+		span, _ := first.span()
+		if now.First = span.First; !first.Start.IsZero() {
+			info := v.row.Info()
+			info.Start, info.StartFrame = first.Start, first.StartFrame
+			v.row.Describe(info)
+		}
+	}
+	if number := edited[len(edited)-1]; empty(was) || number >= chunksOf(was).Last {
+		last, err := b.edge(v, number, "max", "<")
+		if err != nil {
+			return err
+		}
+		span, _ := last.span()
+		now.Last = span.Last
+	}
+	if !empty(was) {
+		v.markEnds(chunksOf(was), chunksOf(now))
+	}
+	v.row.First, v.row.Last = &now.First, &now.Last
+	return nil
+}
+
+// edge returns the nearest chunk that has a box, from one on in the direction that an SQL aggregate and operator give.
+func (b *batch) edge(v *video, number int32, nearest, beyond string) (*chunk, error) {
+	for {
+		if err := b.loadChunks(v, only(number)); err != nil {
+			return nil, err
+		}
+		if c := v.chunks[number]; len(c.Objects) > 0 {
+			return c, nil
+		}
+		err := b.query(func() error { return nil }, []any{&number},
+			"select "+nearest+"(chunk) from equivocal.watched_rows where dataset = $1 and video = $2 and chunk "+beyond+" $3", b.Dataset, v.row.Name, number)
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// cameraOf returns the camera that a video has been given or else, as an import does, the one that all its objects name.
+func cameraOf(row *store.Video) string {
+	for key, values := range row.Facts[store.Property] {
+		for value, objects := range values {
+			if row.Camera != "" || !strings.EqualFold(key, "camera") {
+				break
+			}
+			if objects == row.Objects {
+				return value
+			}
+		}
+	}
+	return row.Camera
+}
+
+func (b *batch) checkLimits(v *video) error {
+	span := v.span()
+	if span.Last-span.First > tracks.MaxSpan || v.row.Boxes > math.MaxInt32 {
+		return fault.New(fault.OverLimit, "video %q, from frame %d to %d, has more than %d frames or %d boxes",
+			v.row.Name, span.First, span.Last, tracks.MaxSpan, math.MaxInt32).
+			WithHint("delete rows that are out of place, or give later ones a new video's name; then watch again")
+	}
+	if v.row.Boxes > tracks.MaxBoxes {
+		b.notes.once("warning: video %q has more than the %d boxes that set and load can take; give later rows a new video's name", v.row.Name, tracks.MaxBoxes)
+	}
+	return nil
+}
