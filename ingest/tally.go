@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"equivocal/tracks"
 )
@@ -48,16 +47,16 @@ func addCount(counts map[string]int, name string, count int) {
 // Outline returns the object that an import would make, without its frames: its properties,
 // its states and the names of its numbers. It also returns the keys with too many values to keep.
 func (t *Tally) Outline(ignored []string) (outline tracks.Object, crowded []string) {
-	all := spellings{byFolded: map[tracks.Attribute]*held{}}
+	var all []*held
 	for key, values := range t.Values {
 		if slices.Contains(ignored, key) {
 			continue
 		}
 		for value, boxes := range values {
-			all.of(tracks.Attribute{Key: key, Value: value}).boxes += boxes
+			all = append(all, &held{tracks.State{Attribute: tracks.Attribute{Key: key, Value: value}}, boxes})
 		}
 	}
-	_, crowded = settle(&outline, all.values, t.Boxes)
+	_, crowded = settle(&outline, all, t.Boxes)
 	for _, name := range slices.Sorted(maps.Keys(t.Numbers)) {
 		outline.Numbers = append(outline.Numbers, tracks.Numbers{Name: name})
 	}
@@ -78,6 +77,10 @@ func Fill(outline tracks.Object, shares []*tracks.Object) tracks.Object {
 	for i := range o.Numbers {
 		o.Numbers[i].Values = column()
 	}
+	states := make(map[tracks.Attribute]int, len(o.States))
+	for i, state := range o.States {
+		states[folded(state.Attribute)] = i
+	}
 	for _, share := range shares {
 		o.Frames = append(o.Frames, share.Frames...)
 		o.X1, o.Y1, o.X2, o.Y2 = append(o.X1, share.X1...), append(o.Y1, share.Y1...), append(o.X2, share.X2...), append(o.Y2, share.Y2...)
@@ -89,16 +92,10 @@ func Fill(outline tracks.Object, shares []*tracks.Object) tracks.Object {
 			o.Numbers[i].Values = append(o.Numbers[i].Values, values...)
 		}
 		for _, said := range share.States {
-			at := slices.IndexFunc(o.States, func(s tracks.State) bool { return s.Key == said.Key && sameFolded(s.Value, said.Value) })
-			for i := 0; at >= 0 && i < len(said.Spans); i++ {
-				o.States[at].Spans = tracks.Extend(o.States[at].Spans, said.Spans[i])
+			if at, isState := states[folded(said.Attribute)]; isState {
+				o.States[at].Spans = joinSpans(o.States[at].Spans, said.Spans)
 			}
 		}
 	}
 	return o
-}
-
-// sameFolded compares values as spellings does, which differs from strings.EqualFold in a few letters.
-func sameFolded(a, b string) bool {
-	return a == b || strings.ToLower(a) == strings.ToLower(b) //nolint:staticcheck // see above
 }

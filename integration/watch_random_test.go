@@ -35,6 +35,8 @@ func stageRows(t *testing.T, db *pgtest.Database, r *rand.Rand, frames int) {
 					class, light := o.Property(tracks.Class), matchtest.Lights[int(frame)/(20+50*(id%5))%2]
 					if r.IntN(5) == 0 {
 						class = []string{"car", "Car", "person", ""}[r.IntN(4)]
+					} else if r.IntN(9) == 0 {
+						light = strings.ToUpper(light)
 					}
 					// Some ids come back, long after they left.
 					rows = append(rows, []any{video, start + int(frame), strconv.Itoa(id % 17), class, light, o.X1[i], o.Y1[i], o.X2[i], o.Y2[i], 0.5})

@@ -81,8 +81,9 @@ func benchmarkWatch(b *testing.B, load liveLoad) {
 		began[number] = time.Now()
 		write(number)
 	}
+	written := time.Now()
 	w.commit("insert into boxes (video, frame) values ('end', 0)")
-	elapsed := time.Since(began[0])
+	behind := time.Since(written)
 	w.settled()
 
 	var delays [3][]float64 // by third of the run
@@ -101,7 +102,8 @@ func benchmarkWatch(b *testing.B, load liveLoad) {
 	}
 	all := slices.Concat(delays[:]...)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(len(began)*liveBoxesPerSecond/liveFPS)/elapsed.Seconds(), "boxes/s")
+	b.ReportMetric(float64((len(began)-1)*liveBoxesPerSecond/liveFPS)/written.Sub(began[0]).Seconds(), "boxes/s")
+	b.ReportMetric(float64(behind.Milliseconds()), "behind-at-end-ms")
 	b.ReportMetric(float64(wantEventsOfFind(b, db)), "events")
 	b.ReportMetric(float64(len(began)*load.framesPerCommit())/liveFPS/60, "video-minutes")
 	b.ReportMetric(percentile(all, 0.5), "p50-ms")
