@@ -18,7 +18,7 @@ const exportVersion = 1
 
 // exportedTables hold a dataset's data beside its tracks. Each comes after those that it refers to.
 // A table is carried whole, so to add one is to name it here.
-var exportedTables = []string{"zones", "calibrations", "saved_queries", "words", "weights", "tasks", "labels", "questions", "populations", "events"}
+var exportedTables = []string{"zones", "calibrations", "saved_queries", "words", "weights", "tasks", "labels", "questions", "populations"}
 
 // entry is one line of an export. The first has a version, then come videos and rows of tables, and last the end.
 type entry struct {

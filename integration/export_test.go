@@ -15,7 +15,9 @@ import (
 )
 
 // notExported are the tables of users' data that an export leaves out on purpose.
-var notExported = []string{}
+var notExported = []string{
+	"events", // their numbers belong to one dataset's stream of messages
+}
 
 // fillEveryTable makes dataset "d", with something in every table that an export carries.
 func fillEveryTable(t *testing.T, db *pgtest.Database) {

@@ -37,16 +37,13 @@ func (l liveLoad) commit(number int) pgx.CopyFromSource {
 	return pgx.CopyFromSlice(liveBoxesPerSecond/liveFPS, func(i int) ([]any, error) {
 		object, video, frame := i%l.objects, i/l.objects%l.videos, number*l.framesPerCommit()+i/l.objects/l.videos
 		id := (frame+(object*l.videos+video)*997%l.lifetime)/l.lifetime*l.objects + object
-		pace, time := float64((id*7+video*3)%23+5)/l.slowness(), float64(frame+id*131+video*17)
+		pace, time := float64((id*7+video*3)%23+5)/2000, float64(frame+id*131+video*17)
 		x, y := math.Round(6000+5500*math.Sin(time*pace))/10, math.Round(3300+3000*math.Cos(time*pace*0.7))/10
 		row[0], row[1], row[2], row[3] = "camera-"+strconv.Itoa(video), frame, id, []string{"car", "cyclist", "car", "van"}[id%4]
 		row[4], row[5], row[6], row[7], row[8] = x, y, x+30, y+20, 0.9
 		return row, nil
 	})
 }
-
-// slowness keeps the events to some hundreds a second, however fast the frames come.
-func (l liveLoad) slowness() float64 { return 2000 * math.Sqrt(float64(l.framesPerCommit())) }
 
 // BenchmarkWatch writes 50,000 boxes a second to a table on a server that syncs its commits, and times
 // each event from the start of the commit that decides it to its notification. Run it with -benchtime 1x.
