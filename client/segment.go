@@ -31,7 +31,7 @@ func (c *Client) SegmentTracks(ctx context.Context, dataset, segment string) (*t
 	}, `select scene, boxes, coalesce(footage, '') from equivocal.segments join equivocal.videos using (dataset, video)
 		where dataset = $1 and segment = $2`, dataset, segment)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return nil, fault.New(fault.Unknown, "dataset %q has no segment %q", dataset, segment)
+		return nil, noSegment(dataset, segment)
 	}
 	return video, err
 }

@@ -6,9 +6,11 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
+const nextSegment = "select coalesce(equivocal.next_segment($1, $2), '')"
+
 // NextSegment returns the segment to label next, or "" when the budget is spent or none is left.
 func (c *Client) NextSegment(ctx context.Context, dataset, task string) (string, error) {
-	return value[string](ctx, c, "select coalesce(equivocal.next_segment($1, $2), '')", dataset, task)
+	return value[string](ctx, c, nextSegment, dataset, task)
 }
 
 // Answer is a learned query.

@@ -1,0 +1,31 @@
+package engine
+
+import "equivocal/backend"
+
+func init() { backend.Register("read_query", readQuery) }
+
+func readQuery(c *backend.Call) error {
+	var name, text string
+	var filter []byte
+	if err := c.Args(&name, &text, &filter); err != nil {
+		return err
+	}
+	d, err := openDataset(c, name)
+	if err != nil {
+		return err
+	}
+	videos, err := d.chooseVideos(nil, filter)
+	if err != nil {
+		return err
+	}
+	bound, err := d.bindIn(text, videos)
+	if err != nil {
+		return err
+	}
+	catalog, err := d.catalogOf(videos)
+	if err != nil {
+		return err
+	}
+	steps, whole := catalog.English(bound.Query)
+	return c.Return(bound.Query.Source, whole, steps)
+}

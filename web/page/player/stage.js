@@ -1,0 +1,139 @@
+import { h } from '../lib/dom.js';
+import { boundsOf, strideOf } from './clip.js';
+import { Footage } from './footage.js';
+import { fit, paintGround, paintObjects, paintZone } from './paint.js';
+
+// One loop drives every stage that has something to draw, and rests when none has.
+const awake = new Set();
+let lastTick;
+
+function tick(now) {
+  const seconds = Math.min(0.1, (now - (lastTick ?? now)) / 1000);
+  for (const stage of awake) if (!stage.advance(seconds)) awake.delete(stage);
+  lastTick = awake.size ? now : undefined;
+  if (awake.size) requestAnimationFrame(tick);
+  else ticking = false;
+}
+
+let ticking = false;
+
+function wake(stage) {
+  awake.add(stage);
+  if (!ticking) requestAnimationFrame(tick);
+  ticking = true;
+}
+
+/** Stage plays a clip in a loop on a canvas: its tracks, over its footage if it has any. */
+export class Stage {
+  canvas = h('canvas.stage');
+  clip;
+  frame = 0;
+  playing = true;
+  speed = 1;
+  trails = true;
+  marks = new Map();
+  hovered;
+  onframe = () => {};
+  overlay; // draws in place of the zones, given the pen and the view
+  #time = 0; // the frame, with its fraction
+  #stale = true;
+  #shown = [];
+
+  constructor(dataset, signal) {
+    this.dataset = dataset;
+    const resizes = new ResizeObserver(([{ contentRect }]) => {
+      this.size = contentRect;
+      this.redraw();
+    });
+    resizes.observe(this.canvas);
+    signal.addEventListener('abort', () => {
+      resizes.disconnect();
+      this.clear();
+    });
+  }
+
+  /** show plays the frames of loop, from start. Footage that was opened beforehand may be handed over. */
+  show(clip, { marks = new Map(), dim = false, loop = [clip.First, clip.Last], start = loop[0], footage } = {}) {
+    this.clear();
+    Object.assign(this, { clip, marks, dim, loop, frame: start, bounds: boundsOf(clip), stride: strideOf(clip), hovered: undefined });
+    this.#time = start;
+    this.canvas.style.setProperty('--shape', Math.max(1, Math.min(3.4, this.bounds.width / this.bounds.height)));
+    this.footage = footage ?? (clip.HasFootage ? new Footage(this.dataset, clip, start) : undefined);
+    if (this.footage) this.footage.onchange = () => this.redraw();
+    this.redraw();
+  }
+
+  /** clear lets go of the clip, and leaves its last picture. */
+  clear() {
+    this.footage?.close();
+    this.clip = this.footage = undefined;
+  }
+
+  redraw() {
+    this.#stale = true;
+    wake(this);
+  }
+
+  play(playing) {
+    this.playing = playing;
+    this.redraw();
+  }
+
+  seek(frame) {
+    if (!this.clip) return;
+    this.#time = Math.max(this.loop[0], Math.min(this.loop[1], frame));
+    this.frame = this.#time;
+    if (this.#filmed) this.footage.seek(this.#time);
+    this.redraw();
+  }
+
+  /** objectAt is the smallest object under a point of the canvas. */
+  objectAt(x, y) {
+    const reach = 5;
+    return this.#shown
+      .filter(box => x > box.left - reach && x < box.left + box.width + reach && y > box.top - reach && y < box.top + box.height + reach)
+      .sort((a, b) => a.width * a.height - b.width * b.height)[0]?.track;
+  }
+
+  get #filmed() { return this.footage?.state === 'ready'; }
+
+  /** advance reports whether it wants the next tick too. */
+  advance(seconds) {
+    if (!this.clip || !this.size?.width) return false;
+    const { footage } = this;
+    if (this.#filmed) {
+      if (footage.video.seeking) return true;
+      if (this.playing) this.#time = footage.video.ended ? Infinity : Math.max(this.loop[0], footage.frame);
+    } else if (this.playing && footage?.state !== 'loading') {
+      this.#time += seconds * this.clip.FPS * this.speed;
+    }
+    if (this.#time >= this.loop[1] + 1) {
+      this.seek(this.loop[0]);
+      return true;
+    }
+    if (this.#filmed) footage.run(this.playing ? this.speed : 0);
+    if (this.#stale || Math.floor(this.#time) !== this.frame) {
+      [this.frame, this.#stale] = [Math.floor(this.#time), false];
+      this.#paint();
+      this.onframe();
+    }
+    return this.playing;
+  }
+
+  #paint() {
+    const { canvas, clip, size: { width, height } } = this;
+    const [across, down] = [width, height].map(length => Math.round(length * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+    const pen = canvas.getContext('2d');
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.clearRect(0, 0, width, height);
+    const filmed = this.#filmed;
+    if (filmed && !clip.Width) this.bounds = { x: 0, y: 0, width: this.footage.video.videoWidth, height: this.footage.video.videoHeight };
+    this.view = fit(this.bounds, width, height);
+    if (filmed) pen.drawImage(this.footage.video, ...this.view.frame);
+    else paintGround(pen, this.view);
+    if (!this.overlay) clip.Zones.forEach(zone => paintZone(pen, this.view, zone, '#aab6cf', filmed ? 0.45 : 0.22));
+    this.#shown = paintObjects(pen, this.view, { ...this, filmed });
+    this.overlay?.(pen, this.view);
+  }
+}

@@ -1,0 +1,70 @@
+// Suggests what may come at the caret. A suggestion replaces the text from start to end with the two texts
+// of insert, and the caret goes between them. In a template, | marks that place.
+
+const mostSuggestions = 40;
+
+const nameIn = usage => usage.match(/([\p{L}\w]+)\(/u)[1];
+const same = (a, b) => a.toLowerCase() === b.toLowerCase();
+
+/** isQuery tells a query, or a saved query's name, from a sentence. */
+export const isQuery = (text, saved) => /^\s*\(|[\p{L}\w]\(/u.test(text) || saved.some(q => q.Name === text.trim());
+
+/** ranked keeps what holds the typed text, with what starts so first. */
+function ranked(suggestions, typed) {
+  const place = suggestion => suggestion.name.toLowerCase().indexOf(typed.toLowerCase());
+  return suggestions.filter(s => place(s) >= 0).sort((a, b) => Math.sign(place(a)) - Math.sign(place(b))).slice(0, mostSuggestions);
+}
+
+/** template writes a predicate with the arguments that it needs. A class goes to a variable that has none yet. */
+function template({ Usage, Topic }, text, classes) {
+  const name = nameIn(Usage);
+  if (Topic === 'language') return `${name}(|)`;
+  if (classes.some(c => same(c, name))) {
+    const taken = [...text.matchAll(/([\p{L}\w]+)\((\w+)\)/gu)].filter(call => classes.some(c => same(c, call[1]))).map(call => call[2]);
+    return `${name}(${[...'abcdefgh'].find(variable => !taken.includes(variable)) ?? 'a'})|`;
+  }
+  const needed = Usage.replace(/\[[^[\]]*\]/g, '').replace(/\[[^[\]]*\]/g, '').replace(/'[^']*'/g, "''");
+  if (needed.includes("''")) return needed.replace("''", "'|'");
+  return needed.endsWith(', t)') ? needed.replace(/t\)$/, '|)') : `${needed}|`;
+}
+
+/** valuesFor lists what may stand in the quotes of a call, given the texts before it there. */
+function valuesFor(name, earlier, { words, contents }) {
+  const valuesOf = attribute => contents.Attributes.find(a => same(a.Name, attribute))?.Values.map(v => v.Name);
+  const word = words.find(w => same(nameIn(w.Usage), name));
+  const wanted = word?.Usage.match(/'[^']*'/g)?.[earlier.length];
+  if (wanted === "'zone'" || wanted === "'line'") return contents.Zones.filter(z => Boolean(z.line) === (wanted === "'line'")).map(z => z.name);
+  if (wanted === "'attribute'") return contents.Attributes.map(a => a.Name);
+  if (wanted === "'value'") return valuesOf(earlier[0]) ?? [];
+  return valuesOf(name) ?? word?.TrueWhen.match(/(?<=\s')[\w-]+(?=')/g) ?? [];
+}
+
+/** suggest offers nothing in a sentence, nor before a word is begun, unless it is forced. */
+export function suggest(text, caret, vocabulary, forced) {
+  const { words, contents } = vocabulary;
+  const before = text.slice(0, caret);
+  const asQuery = isQuery(text, []);
+  const quoted = asQuery && before.match(/([\p{L}\w]+)\(((?:[^()']|'[^']*')*)'([^']*)$/u);
+  if (quoted) {
+    const [, name, others, typed] = quoted;
+    const closing = text.slice(caret).match(/^'\)?/)?.[0] ?? '';
+    return ranked([...new Set(valuesFor(name, others.match(/(?<=')[^',]+(?=')/g) ?? [], vocabulary))].map(value => ({
+      name: value, label: value, start: caret - typed.length, end: caret + closing.length,
+      insert: [value.replaceAll("'", "''") + (closing || "'"), ''],
+    })), typed);
+  }
+  const typed = before.match(/[\p{L}\w]*$/u)[0];
+  const lead = before.slice(0, caret - typed.length);
+  const alone = text.trim() === typed;
+  const variable = /[(,]\s*$/.test(lead) && /^[a-z]\d*$/.test(typed);
+  if (!forced && (!typed || variable || /^\d/.test(typed) || text[caret] === '(' || !(asQuery || (alone && typed.length > 1)))) return [];
+  const classes = contents.Attributes.find(a => a.Name === 'class')?.Values.map(v => v.Name) ?? [];
+  const place = { start: lead.length, end: caret };
+  return ranked([
+    ...(alone ? contents.Saved : []).map(q => ({ ...place, name: q.Name, label: q.Name, doc: 'saved query', insert: [q.Name, ''] })),
+    ...words.filter(w => w.Available).map(w => ({
+      ...place, name: nameIn(w.Usage), label: w.Usage, insert: template(w, text, classes).split('|'),
+      doc: w.TrueWhen + (w.Thresholds ? ` (t: ${w.Thresholds})` : ''),
+    })),
+  ], typed);
+}

@@ -1,0 +1,45 @@
+import { isAbort } from '../lib/api.js';
+import { fill, h, select } from '../lib/dom.js';
+import { icon } from '../lib/icons.js';
+import { go } from '../lib/route.js';
+import { loading } from '../lib/states.js';
+import { loadVocabulary, QueryBox } from '../query/box.js';
+import { showEvents } from './events.js';
+import { Gallery } from './gallery.js';
+import { showHits } from './hits.js';
+import { ideas } from './ideas.js';
+
+export async function askView({ dataset, params, signal }) {
+  const { q: text = '', camera = '', sort = '' } = params;
+  const vocabulary = await loadVocabulary(dataset, signal);
+  const box = new QueryBox({ dataset, camera, vocabulary, text, signal, placeholder: 'Describe an event, or write a query' });
+  const ask = changes => go('ask', { dataset, q: box.text.trim(), camera, sort, ...changes });
+  const { Cameras } = vocabulary.contents;
+  const form = h('form.ask', {
+    role: 'search',
+    onsubmit: event => {
+      event.preventDefault();
+      ask();
+    },
+  }, box.element,
+  Cameras.length > 1 && select('Camera', [['', 'All cameras'], ...Cameras.map(c => [c.Name, c.Name])], camera, name => ask({ camera: name })),
+  h('button.primary', null, icon('search'), 'Find'));
+
+  if (!text) {
+    box.input.autofocus = true;
+    return h('.narrow.stack.loose', null, h('.stack.asking', null, form, box.verdict), ideas(dataset, vocabulary, box));
+  }
+
+  const gallery = new Gallery({ dataset, signal, source: 'result', starter: { text, camera } });
+  const results = h('.stack.loose', null, loading('Looking'));
+  const meaning = h('section.panel.stack', { hidden: true });
+  const question = { Dataset: dataset, Text: text, Camera: camera };
+  const show = box.isQuery ? showEvents : showHits;
+  show({ question, sort, vocabulary, gallery, results, meaning, verdict: box.verdict, ask, signal }).catch(error => {
+    if (isAbort(error)) return;
+    fill(results);
+    box.blame(error);
+    box.input.focus();
+  });
+  return h('.split', null, h('.stack.loose', null, h('.stack', null, form, box.verdict), results), h('aside', null, gallery.inspector, meaning));
+}

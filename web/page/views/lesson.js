@@ -1,0 +1,154 @@
+import { api, isAbort } from '../lib/api.js';
+import { renewable } from '../lib/signals.js';
+import { complain } from '../lib/states.js';
+import { Footage } from '../player/footage.js';
+import { answerOf } from './task.js';
+
+const notReady = '55000'; // the SQLSTATE of a task that has nothing to go on
+
+/**
+ * Lesson is the conversation with a task. While a segment plays, it fetches the one that would follow
+ * a no and the one that would follow a yes, so that an answer is met at once, however long learning takes.
+ *
+ * It tells its view: wait(), show(clip, footage), foreseen(), labels(), progress(progress), finish(progress), fail(error).
+ */
+export class Lesson {
+  labels = [];
+  clip; // that an answer would be for
+  #forks = {}; // by answer: {clip, footage}, with a clip of null if no question would follow
+  #undoable = [];
+  #writes = Promise.resolve();
+  #unsaved = 0;
+
+  constructor(task, view, signal) {
+    Object.assign(this, { task, view, nextTurn: renewable(signal) });
+    addEventListener('beforeunload', event => this.#unsaved && event.preventDefault(), { signal });
+    signal.addEventListener('abort', () => this.#dropForks());
+  }
+
+  labelOf(segment) { return this.labels.find(label => label.Segment === segment); }
+
+  /** ask shows the task's next question. */
+  ask() { return this.#turn(turn => this.#next(turn)); }
+
+  /** review shows a segment, whether or not it has a label. */
+  review(segment) { return this.#turn(turn => this.#open(segment, turn)); }
+
+  answer(answer, objects) {
+    const { clip } = this;
+    if (!clip) return;
+    const segment = clip.Segment.Name;
+    const earlier = this.labelOf(segment);
+    if (earlier && answer === 'skip') {
+      this.ask();
+      return;
+    }
+    // After a skip any good question will do.
+    const way = answer === 'skip' && this.#forks.no?.clip ? 'no' : answer;
+    const fork = this.#forks[way];
+    delete this.#forks[way];
+    this.#undoable.push({ segment, earlier });
+    const stored = this.#store(segment, answer, answer === 'yes' ? objects : []);
+    this.#turn(async turn => {
+      if (fork?.clip) this.#show(fork.clip, fork.footage);
+      if (await stored) await this.#next(turn);
+      else if (!turn.aborted) this.#show(clip);
+    });
+  }
+
+  /** undo takes back the last answer, also one from before a reload, and shows its segment again. */
+  undo() {
+    const { segment, earlier } = this.#undoable.pop() ?? { segment: this.labels.at(-1)?.Segment };
+    if (!segment) return;
+    const stored = this.#store(segment, earlier ? answerOf(earlier) : 'none', earlier?.Objects ?? [], earlier?.Skipped);
+    this.#turn(async turn => {
+      await stored;
+      await this.#open(segment, turn);
+    });
+  }
+
+  /** A turn puts a segment on the stage, and then uses the time in which it is watched. A later turn ends it. */
+  async #turn(begin) {
+    const turn = this.nextTurn();
+    this.clip = undefined;
+    this.#dropForks();
+    this.view.wait();
+    try {
+      await begin(turn);
+      const progress = await this.#call('progress', {}, turn);
+      this.view.progress(progress);
+      if (!this.clip) this.view.finish(progress);
+      else if (!this.labelOf(this.clip.Segment.Name)) await this.#foresee(turn);
+    } catch (error) {
+      if (isAbort(error)) return;
+      if (this.clip) complain(error);
+      else this.view.fail(error);
+    }
+  }
+
+  // A call is left to finish when its turn ends: the server would lose what it has learned.
+  async #call(name, request, turn) {
+    turn.throwIfAborted();
+    const response = await api(name, { ...this.task, ...request });
+    turn.throwIfAborted();
+    return response;
+  }
+
+  async #next(turn) {
+    await this.#writes;
+    const clip = await this.#call('next', {}, turn).catch(error => {
+      if (error.code === notReady && !this.labels.some(label => label.Positive)) return null;
+      throw error;
+    });
+    if (clip && !this.clip) this.#show(clip);
+  }
+
+  async #open(segment, turn) {
+    this.#show(await api('clip', { Dataset: this.task.Dataset, Segment: segment }, turn));
+  }
+
+  #show(clip, footage) {
+    this.clip = clip;
+    this.view.show(clip, footage);
+  }
+
+  async #foresee(turn) {
+    for (const answer of ['no', 'yes']) {
+      const request = { If: { Segment: this.clip.Segment.Name, Positive: answer === 'yes' } };
+      const clip = await this.#call('next', request, turn).catch(() => turn.throwIfAborted()); // the answer itself will tell
+      this.#forks[answer] = { clip, footage: clip?.HasFootage ? new Footage(this.task.Dataset, clip, clip.First) : undefined };
+    }
+    this.view.foreseen();
+  }
+
+  #dropForks() {
+    Object.values(this.#forks).forEach(fork => fork.footage?.close());
+    this.#forks = {};
+  }
+
+  /** store shows a label at once, sends it after those before it, and resolves to whether it was kept. */
+  #store(segment, answer, objects, clearFirst) {
+    const before = this.labels;
+    const label = { Segment: segment, Positive: answer === 'yes', Skipped: answer === 'skip', Objects: objects };
+    if (answer === 'none') this.labels = before.filter(l => l.Segment !== segment);
+    else this.labels = this.labelOf(segment) ? before.map(l => (l.Segment === segment ? label : l)) : [...before, label];
+    this.view.labels();
+    const send = Answer => api('label', { ...this.task, Segment: segment, Answer, Source: 'asked', Objects: objects });
+    this.#unsaved++;
+    this.#writes = this.#writes.then(async () => {
+      try {
+        if (clearFirst) await send('none'); // a skip does not replace a label
+        await send(answer);
+        return true;
+      } catch (error) {
+        this.labels = before;
+        this.view.labels();
+        complain(Object.assign(error, { message: `the answer for ${segment} was not stored: ${error.message}` }));
+        return false;
+      } finally {
+        this.#unsaved--;
+      }
+    });
+    return this.#writes;
+  }
+}
