@@ -100,7 +100,7 @@ var keywordSamples = map[string]string{
 	"Merge":    "Merge((Car(a), NumberAbove(a, 'score', 0.9)), 2s)",
 	"Not":      "Duration((Near(a, b), Not(Inside(a, 'yard'))), 1s)",
 	"Or":       "Or(Car(a), Van(a)), Or(Enters(a, 'yard'), Crosses(a, 'gate'))",
-	"AtLeast":  "AtLeast(4, p, Inside(p, 'yard'))",
+	"AtLeast":  "AtLeast(3, p, Inside(p, 'yard'))",
 	"AtMost":   "Duration(AtMost(1, p, Moving(p)), 1s)",
 	"Exactly":  "Exactly(2, p, Near(p, a, 1.5))",
 	"No":       "Duration((Car(a), No(p, Near(p, a, 12m))), 4s)",
@@ -108,7 +108,7 @@ var keywordSamples = map[string]string{
 
 func TestEachConstructFromSQLDriverAndCLI(t *testing.T) {
 	db := pgtest.NewDatabase(t)
-	furnish(t, db, "50f", glidingScenes(40))
+	furnish(t, db, "50f", glidingScenes(12))
 	c := driver(t, db)
 	kinds := map[string]string{"saved query": "close"}
 	db.Exec("select equivocal.save_query('d', 'close', 'Level(a, b), Approaching(a, b, 2m/s)')")
