@@ -29,7 +29,7 @@ func TestTheReferenceEventsOccurInRealTracks(t *testing.T) {
 		"changes lane beside another":             {"pets", "9 15", 180, 2},
 		"two cars close together in one lane":     {"kitti", "6 5", 110, 12},
 		"faster than a car in the next lane":      {"kitti", "8 13", 330, 6},
-		"turns left":                              {"kitti", "86", 400, 7},
+		"turns left":                              {"kitti", "86", 400, 8},
 		"brakes to a stop":                        {"kitti", "12", 115, 2},
 		"stands with no other car near":           {"kitti", "59", 770, 5},
 		"crosses a line one way":                  {"pets", "13", 336, 12},
