@@ -101,7 +101,7 @@ var keywordSamples = map[string]string{
 	"Not":      "Duration((Near(a, b), Not(Inside(a, 'yard'))), 1s)",
 	"Or":       "Or(Car(a), Van(a)), Or(Enters(a, 'yard'), Crosses(a, 'gate'))",
 	"AtLeast":  "AtLeast(3, p, Inside(p, 'yard'))",
-	"AtMost":   "Duration(AtMost(1, p, Moving(p)), 1s)",
+	"AtMost":   "Duration(AtMost(2, p, Moving(p, 3m/s)), 1s)",
 	"Exactly":  "Exactly(2, p, Near(p, a, 1.5))",
 	"No":       "Duration((Car(a), No(p, Near(p, a, 12m))), 4s)",
 }
