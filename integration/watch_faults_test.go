@@ -127,6 +127,7 @@ func TestWatchCommands(t *testing.T) {
 		t.Errorf("after a restart, got %v", next)
 	}
 	wantEachOnce(t, db, parseMessages(t, db.CLI("watch", "live", "--once", "--after", "0").OK()))
+	db.CLI("watch", "live", "--after", "3").Fails("has had no message 3")
 	log := pgtest.WriteFile(t, "events.jsonl", `{"dataset":"live","number":1}`+"\n"+`{"dataset":"li`)
 	db.CLI("watch", "live", "--once", "--append", log).OK()
 	lines, _ := os.ReadFile(log)
@@ -202,6 +203,23 @@ func TestWatchRefusalsSayWhatToDo(t *testing.T) {
 	physical := pgtest.NewServer(t, "wal_level=replica").NewDatabase(t)
 	physical.Exec(liveTable)
 	physical.CLI("watch", "live", "boxes").Fails("wal_level is replica", "ALTER SYSTEM SET wal_level = logical", "restart")
+}
+
+func TestWatchNeedsNoSuperuser(t *testing.T) {
+	t.Parallel()
+	db := liveDatabase(t)
+	db.Exec(passRows, "v", 0, 99, 40)
+	tracker, role := db.As("tracker")
+	db.Exec(strings.ReplaceAll(`alter role ROLE replication; grant create on database `+db.Name+` to ROLE; grant usage on schema equivocal to ROLE;
+		grant select, insert, update, delete on all tables in schema equivocal to ROLE; grant select on boxes to ROLE`, "ROLE", role))
+	tracker.CLI("watch", "live", "boxes").Fails("only the owner of public.boxes")
+	db.Exec("alter table boxes owner to " + role + "; listen " + client.Channel)
+	tracker.CLI("watch", "live", "boxes", "--once", "--notify-numbers", "--query", "passes="+carPasses).OK()
+	if notification, err := db.Conn().WaitForNotification(t.Context()); err != nil || notification.Payload != `{"dataset" : "live", "number" : 1}` {
+		t.Error(notification, err)
+	}
+	tracker.CLI("unwatch", "live").OK()
+	wantEventRows(t, db, "1 passes v 39-40")
 }
 
 // The server gives up an abandoned slot at its limit, and the next watch catches up from the table.

@@ -65,6 +65,7 @@ func benchmarkWatch(b *testing.B, load liveLoad) {
 		}
 	}
 	write(0)
+	logStart := pgtest.Value[string](db, "select pg_current_wal_lsn()::text")
 	arrivals := listenForMessages(b, db)
 	const dwell = 2 * liveFPS
 	w := startWatch(b, db, watch.Options{Dataset: "live", Table: "boxes", Settings: watch.Settings{FPS: liveFPS, Width: 1280, Height: 720}, Queries: map[string]string{
@@ -103,6 +104,7 @@ func benchmarkWatch(b *testing.B, load liveLoad) {
 	b.ReportMetric(float64(behind.Milliseconds()), "behind-at-end-ms")
 	b.ReportMetric(float64(wantEventsOfFind(b, db)), "events")
 	b.ReportMetric(float64(len(began)*load.framesPerCommit())/liveFPS/60, "video-minutes")
+	b.ReportMetric(pgtest.Value[float64](db, "select pg_current_wal_lsn() - $1::text::pg_lsn", logStart)/1e6/written.Sub(began[0]).Seconds(), "log-MB/s")
 	b.ReportMetric(percentile(all, 0.5), "p50-ms")
 	b.ReportMetric(percentile(all, 0.95), "p95-ms")
 	b.ReportMetric(percentile(delays[0], 0.95), "p95-first-third-ms")

@@ -42,7 +42,7 @@ func (s *session) copyTable(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.inBatch(ctx, func(b *batch) error {
+	err = s.inBatch(ctx, func(b *batch) error {
 		b.reached = position
 		err := b.tx.QueryRow(ctx, "update equivocal.watches set copied = $2, copied_at = clock_timestamp() where dataset = $1 returning copied_at",
 			s.Dataset, t).Scan(&s.copiedAt)
@@ -59,6 +59,11 @@ func (s *session) copyTable(ctx context.Context) error {
 		}
 		return t.eachRow(ctx, reader.PgConn(), "order by "+strings.Join(order, ", "), func(r row) error { return b.add(edit{row: r}) })
 	})
+	if err == nil && errors.Is(s.checkSource(ctx), slotLost) { // and so would the next copy's be
+		return fault.New(fault.NotReady, "the copy of %s wrote more log than the server keeps for a slot", s.source).
+			WithHint("allow about 50 bytes for each row, as with: ALTER SYSTEM SET max_slot_wal_keep_size = '20GB'; SELECT pg_reload_conf();")
+	}
+	return err
 }
 
 func (s *session) createSlot(ctx context.Context) (slot pglogrepl.CreateReplicationSlotResult, err error) {

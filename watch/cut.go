@@ -73,6 +73,9 @@ func (b *batch) cut(v *video, window tracks.Span) error {
 	if len(rows) > 0 {
 		v.row.Offers = rows[0].Has
 	}
+	if v.tail = (tail{}); window.Last >= v.span().Last {
+		v.tail = tail{window.First, rows}
+	}
 	return b.putSegments(v, window, rows)
 }
 

@@ -22,8 +22,6 @@ type relation struct {
 	full     bool
 }
 
-const definitionChanged copyAgain = "the table's definition has changed"
-
 func newDecoder(t *table) decoder {
 	return decoder{table: t, relations: map[uint32]relation{}, cells: make([][]byte, len(t.Definition.Columns))}
 }

@@ -71,7 +71,7 @@ func (b *batch) examine(v *video) (findings []finding, err error) {
 		var found []finding
 		prepared, err := q.at(v.row.FPS)
 		if err == nil {
-			found, err = (&pass{b, f, v, prepared, q.bound.NeedsBoxes()}).find(changed)
+			found, err = (&pass{b, f, v, prepared, q}).find(changed)
 		}
 		if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code != fault.Internal {
 			b.notes.seldom("failed "+name, "query %q is not run on video %q: %v", name, v.row.Name, refusal)
@@ -85,7 +85,7 @@ func (b *batch) examine(v *video) (findings []finding, err error) {
 		}
 		findings = append(findings, found...)
 	}
-	v.changed = nil
+	v.changed, v.tail = nil, tail{}
 	return findings, nil
 }
 
@@ -163,7 +163,7 @@ func (b *batch) record(findings []finding, videos []*video) error {
 			return nil
 		})
 	}
-	statements.Queue(notifySQL, b.Dataset, announced, client.Channel)
+	statements.Queue(notifySQL, b.Dataset, announced, client.Channel, b.NotifyNumbers)
 	return b.tx.SendBatch(b.ctx, &statements).Close()
 }
 
@@ -186,5 +186,5 @@ const withdrawLostSQL = `
 
 // A payload must be shorter than 8000 bytes, which very long ids can pass.
 const notifySQL = `
-	select count(pg_notify($3, case when octet_length(whole) < 8000 then whole else json_build_object('dataset', dataset, 'number', number)::text end))
+	select count(pg_notify($3, case when octet_length(whole) < 8000 and not $4 then whole else json_build_object('dataset', dataset, 'number', number)::text end))
 	from (select dataset, number, to_json(m)::text from equivocal.event_messages m where dataset = $1 and number > $2 order by number) m (dataset, number, whole)`

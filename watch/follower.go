@@ -39,7 +39,7 @@ type pass struct {
 	*follower
 	v        *video
 	prepared *match.Standing
-	boxes    bool
+	asked    *standing
 }
 
 var errStranger = errors.New("the follower does not know the start of a track")
@@ -106,7 +106,7 @@ func (p *pass) horizon() int {
 // catchUp has the follower read the video again from the start of a segment.
 func (p *pass) catchUp(from int) error {
 	p.Rewind(from)
-	return p.eachSegment(p.v, frames(from, tracks.MaxFrame), p.boxes, func(s *scene.Segment) error {
+	return p.eachFrom(from, func(s *scene.Segment) error {
 		if err := p.Add(s); err != nil {
 			return err
 		}
@@ -123,6 +123,24 @@ func (p *pass) catchUp(from int) error {
 	})
 }
 
+// eachFrom visits the segments from the start of one to the video's end.
+func (p *pass) eachFrom(from int, visit func(*scene.Segment) error) error {
+	// Only the stored segments have the answers of user-defined predicates.
+	if tail := p.v.tail; tail.rows == nil || int(tail.from) != from || p.asked.Defined != "" {
+		return p.eachSegment(p.v, frames(from, tracks.MaxFrame), p.asked.bound.NeedsBoxes(), visit)
+	}
+	for _, row := range p.v.tail.rows {
+		s, err := scene.Open(row.Scene, row.Boxes)
+		if err == nil {
+			err = visit(s)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // replay makes a follower that knows the events that end from one frame to another. It also returns the frame from which it read.
 func (p *pass) replay(since, until int) (*match.Follower, int, error) {
 	lives, err := p.lives(frames(since, until))
@@ -130,7 +148,7 @@ func (p *pass) replay(since, until int) (*match.Follower, int, error) {
 		return nil, 0, err
 	}
 	f := p.prepared.Follower(func() bool { return p.ctx.Err() != nil })
-	return f, int(lives.First), p.eachSegment(p.v, frames(int(lives.First), until+p.prepared.Slack), p.boxes, f.Add)
+	return f, int(lives.First), p.eachSegment(p.v, frames(int(lives.First), until+p.prepared.Slack), p.asked.bound.NeedsBoxes(), f.Add)
 }
 
 // lives widens some frames to the whole tracks of the objects seen in them, or to the whole video if the query's events outlast tracks.

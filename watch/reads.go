@@ -51,12 +51,12 @@ func (b *batch) loadVideos(names []string) error {
 		b.videos[name] = v
 		return err
 	}, []any{&name, &length, &row, &crowded, &unsettled, &lastChunk}, `
-		select name, d.segment_length, to_jsonb(v), w.crowded, w.unsettled is true,
+		select name, coalesce(nullif($3, ''), d.segment_length), to_jsonb(v), w.crowded, w.unsettled is true,
 			(select coalesce(max(chunk), -1) from equivocal.watched_rows r where r.dataset = $1 and r.video = name)
 		from equivocal.datasets d cross join unnest($2::text[]) name
 		left join equivocal.videos v on v.dataset = $1 and v.video = name
 		left join equivocal.watched_videos w on w.dataset = $1 and w.video = name
-		where d.dataset = $1`, b.Dataset, missing)
+		where d.dataset = $1`, b.Dataset, missing, b.settings.Segment)
 	if err != nil || len(added) == 0 {
 		return err
 	}

@@ -48,11 +48,21 @@ func (w *watcher) runSession(ctx context.Context) error {
 	}
 	err := s.prepare(ctx)
 	if err == nil {
-		err = s.run(ctx)
+		err = s.explain(ctx, s.run(ctx))
 	}
 	// Only a copy gets past rows that are over a limit, once the user has deleted them.
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.OverLimit && s.started {
 		return errors.Join(err, s.forgetPosition(ctx))
+	}
+	return err
+}
+
+// explain replaces the stream's own words for a dropped publication or slot.
+func (s *session) explain(ctx context.Context, err error) error {
+	if _, refused := errors.AsType[*pgconn.PgError](err); refused {
+		if again, ok := errors.AsType[copyAgain](s.checkSource(ctx)); ok {
+			return again
+		}
 	}
 	return err
 }
@@ -98,6 +108,10 @@ func (s *session) prepare(ctx context.Context) error {
 	s.record = record{}
 	if err := s.readRecord(ctx); err != nil {
 		return err
+	}
+	if s.After != nil && *s.After > s.announced {
+		return fault.New(fault.BadValue, "dataset %q has had no message %d; its last is %d", s.Dataset, *s.After, s.announced).
+			WithHint("give a number of this dataset's, or append to a new file")
 	}
 	if s.position == 0 {
 		return s.copyTable(ctx)

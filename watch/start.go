@@ -227,7 +227,7 @@ func (s *session) checkSource(ctx context.Context) error {
 	case !reflect.DeepEqual(now, s.table.Definition):
 		return definitionChanged
 	case !kept:
-		return copyAgain("the server no longer has the log from where the watch stopped")
+		return slotLost
 	case !published:
 		return copyAgain("its publication was dropped")
 	}

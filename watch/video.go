@@ -27,6 +27,13 @@ type video struct {
 	edits   map[int32]*chunkEdits // that wait for the next round
 	stale   spans                 // frames whose segments that round must cut again
 	changed spans                 // frames in which the batch has changed what queries see
+	tail    tail
+}
+
+// tail is a video's last segments as the batch has cut them, which spares its queries reading them back.
+type tail struct {
+	from int32
+	rows []segment.Row
 }
 
 // object is a row of equivocal.watched_objects.
@@ -38,8 +45,10 @@ type object struct {
 	round   int // the last that used it
 }
 
-// release frees the cached chunks and objects.
-func (v *video) release() { v.chunks, v.objects = map[int32]*chunk{}, map[string]*object{} }
+// release frees all that is cached.
+func (v *video) release() {
+	v.chunks, v.objects, v.tail = map[int32]*chunk{}, map[string]*object{}, tail{}
+}
 
 // releaseUnused frees those that a round did not use. At the end of a growing video, the next round needs the rest.
 func (v *video) releaseUnused(round int) {

@@ -54,6 +54,8 @@ type Options struct {
 	Queries map[string]string
 	// DropLabels deletes the labels of segments whose rows are deleted, where otherwise Run stops.
 	DropLabels bool
+	// NotifyNumbers leaves only the dataset and the number in a notification, which any role may listen for.
+	NotifyNumbers bool
 	// Once makes Run return when it has caught up with the commits made before it started.
 	Once bool
 	// Interval is the least time between batches. Settle is how long a video must have had
@@ -116,6 +118,11 @@ type watcher struct {
 type copyAgain string
 
 func (c copyAgain) Error() string { return string(c) }
+
+const (
+	definitionChanged copyAgain = "the table's definition has changed"
+	slotLost          copyAgain = "the server no longer has the log from where the watch stopped"
+)
 
 const objectInUse fault.Code = "55006"
 

@@ -86,12 +86,13 @@ SELECT w.dataset, w.source, coalesce(w.slot, s.slot_name::text) AS slot,
             WHEN w.dataset IS NULL THEN 'orphaned'
             WHEN s.slot_name IS NULL OR s.wal_status = 'lost' OR w.position IS NULL THEN 'needs a copy'
             ELSE 'stopped' END AS state,
-       (pg_current_wal_lsn() - s.confirmed_flush_lsn)::bigint AS behind_bytes,
-       (pg_current_wal_lsn() - s.restart_lsn)::bigint AS kept_bytes,
+       (log.reached - s.confirmed_flush_lsn)::bigint AS behind_bytes,
+       (log.reached - s.restart_lsn)::bigint AS kept_bytes,
        s.safe_wal_size AS bytes_until_lost
 FROM equivocal.watches w
 FULL JOIN (SELECT * FROM pg_replication_slots WHERE database = current_database() AND slot_name ~ '^equivocal_[0-9]+_[0-9a-f]{16}$') s
-    ON s.slot_name::text = w.slot;
+    ON s.slot_name::text = w.slot
+CROSS JOIN (SELECT CASE WHEN NOT pg_is_in_recovery() THEN pg_current_wal_lsn() END) log (reached);
 COMMENT ON VIEW equivocal.watch_slots IS 'each watch, and how much write-ahead log its slot keeps on the disk';
 
 CREATE FUNCTION equivocal.forget_watched_rows(dataset text) RETURNS void
