@@ -34,6 +34,7 @@ type jsonTable struct {
 	readers [maxNesting]jsonReader
 	names   map[string]nameKind
 
+	placedRows  bool // some row has had a position
 	listPerLine bool // the file is several lists, one after another
 }
 
@@ -115,7 +116,12 @@ func (t *jsonTable) readRow(value jsontext.Value, line, depth int) error {
 	if err != nil {
 		return t.stream.file.At(line, err)
 	}
-	if len(lists) == 0 || slices.ContainsFunc(t.fields[inherited:], func(f jsonField) bool { return t.kind(f.name).position }) {
+	placed := slices.ContainsFunc(t.fields[inherited:], func(f jsonField) bool { return t.kind(f.name).position })
+	if len(lists) == 0 && !placed && depth > 0 && t.placedRows {
+		t.stream.file.Report().LeaveOut("JSON objects without a box, in lists beside the boxes", 1, t.stream.file.Place(line))
+		return nil
+	}
+	if t.placedRows = t.placedRows || placed; len(lists) == 0 || placed {
 		for _, list := range lists {
 			t.skipList(list.name)
 		}
@@ -123,8 +129,10 @@ func (t *jsonTable) readRow(value jsontext.Value, line, depth int) error {
 	}
 	// Out here, a width and a height are the frame's.
 	own := slices.DeleteFunc(t.fields[inherited:], func(f jsonField) bool { return t.kind(f.name).size })
-	t.fields = t.fields[:inherited+len(own)]
 	for _, list := range lists {
+		if t.fields = t.fields[:inherited+len(own)]; ingest.IsNumber(list.name) {
+			t.fields = append(t.fields, jsonField{listNumber, list.name})
+		}
 		if err := t.readRows(list, value, line, depth); err != nil {
 			return err
 		}
@@ -207,7 +215,7 @@ func (t *jsonTable) emit(line int) error {
 				continue
 			}
 			if field.name = string(ingest.RoleFrame); len(t.header) == 0 {
-				f.Report().Assume("rows have no frame number, so each JSON list is one frame, counted from 0")
+				f.Report().Assume("rows have no frame number, so each JSON list is one frame, numbered by its key or else from 0")
 			}
 		}
 		column, known := t.columns[field.name]

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"equivocal/ingest"
+	"equivocal/tracks"
 )
 
 func TestTablesAsPeopleSaveThem(t *testing.T) {
@@ -76,6 +77,12 @@ func TestAJSONFieldThatComesLateIsKept(t *testing.T) {
 	}
 	o := job{}.text(t, rows.String()+`{"frame": 3000, "id": 1, "x": 200, "y": 3, "attributes": {"action": "jump"}}`).objects(t)[0]
 	equal(t, fmt.Sprint(len(o.Frames), o.States), fmt.Sprint(ingest.SampleRows+6, " [{{action jump} [{3000 3000}]}]"))
+}
+
+func TestNestedJSON(t *testing.T) {
+	job{}.text(t, `{"4": [{"id": 1, "x": 200, "y": 3}], "9": [{"id": 1, "x": 210, "y": 3}]}`).has(t, "4:200,3,200,3 9:210,3,210,3")
+	job{}.text(t, `{"tracks": [{"id": 1, "class": "car", "path": [{"frame": 4, "position": {"x": 200, "y": 3}}]}], "classes": [{"name": "car"}]}`).
+		has(t, "car 4:200,3,200,3").noted(t, "JSON objects without a box")
 }
 
 func TestALargeTableIsSharedOutAtRowsAndKeepsItsLineNumbers(t *testing.T) {
@@ -153,4 +160,14 @@ func TestAttributesFromASecondTable(t *testing.T) {
 	with("id,team\n1,home\n1,away\n").refused(t, `line 3: object "1" has both "home" and "away"`)
 	with("id,team\n1,home\n7,away\n").noted(t, "attributes of objects that have no boxes")
 	with("id,team\n7,home\n").refused(t, "no row is about an object")
+}
+
+func TestTimestampsLeaveTheFootagesFirstFrameAlone(t *testing.T) {
+	link := func(video *tracks.Video) error {
+		video.Footage = "street.mp4"
+		return nil
+	}
+	video := job{ingest: ingest.Options{FPS: 10, Prepare: []ingest.Hook{link}}}.
+		text(t, header+",timestamp\n50,1,200,0,300,9,2026-05-04T08:00:05Z\n").has(t, "50:200,0,300,9").videos[0]
+	equal(t, fmt.Sprint(video.StartFrame, " ", video.Start.UTC()), "0 2026-05-04 08:00:00 +0000 UTC")
 }

@@ -69,13 +69,19 @@ func (j *importJob) addCleaningFlags(flags *pflag.FlagSet) {
 		return err
 	})
 	flags.BoolVar(&cleaning.MergeRiders, "merge-riders", false, "make one cyclist of a person and the bicycle under them; likewise motorcyclists")
-	flags.StringVar(&j.ingest.DefaultClass, "class", "", "`CLASS` for objects that have none")
+	flags.Func("class", "`CLASS` for objects that have none", func(text string) error {
+		j.ingest.DefaultClass = strings.TrimSpace(text)
+		return ingest.CheckText(text)
+	})
 	j.ingest.Classes = map[string]string{}
 	flags.Func("rename", "rename classes by `OLD=NEW,...`; with nothing after = a class is left out", func(text string) error {
 		for pair := range strings.SplitSeq(text, ",") {
 			old, name, ok := strings.Cut(pair, "=")
 			if old = strings.TrimSpace(old); !ok || old == "" {
 				return errors.New("write OLD=NEW, such as truck=car,van=car")
+			}
+			if err := ingest.CheckText(name); err != nil {
+				return err
 			}
 			j.ingest.Classes[strings.ToLower(old)] = strings.TrimSpace(name)
 		}

@@ -196,11 +196,11 @@ func TestAnAttributeWithTooManyValuesIsDropped(t *testing.T) {
 }
 
 func TestClassesAreRenamedBeforeTheVote(t *testing.T) {
-	video, notes := oneVideo(t, Options{Classes: map[string]string{"van": "car", "kite": ""}, DefaultClass: "fish"},
+	video, notes := oneVideo(t, Options{Classes: map[string]string{"van": "car", "kite": "", "trck": "car"}, DefaultClass: "fish"},
 		walk("1", "Van", 0, 1, 200, 1), walk("1", "car", 2, 3, 200, 1), walk("1", "bus", 4, 6, 200, 1),
 		walk("2", "kite", 0, 3, 400, 1), walk("3", "", 0, 3, 600, 1))
 	same(t, "classes", []string{video.Objects[0].Property(tracks.Class), video.Objects[1].Property(tracks.Class)}, []string{"car", "fish"})
-	if !strings.Contains(notes, `objects of class "kite": 1`) {
+	if !strings.Contains(notes, `objects of class "kite": 1`) || strings.Count(notes, "nothing to rename") != 1 || !strings.Contains(notes, `from "trck"`) {
 		t.Errorf("notes %q", notes)
 	}
 }
