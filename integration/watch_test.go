@@ -178,6 +178,35 @@ func TestWatchTakesTablesAsTheyAre(t *testing.T) {
 	}
 }
 
+func TestWatchRemembersAnObjectThatReturns(t *testing.T) {
+	t.Parallel()
+	db := liveDatabase(t)
+	db.Exec(passRows, "v", 0, 9, 5000)
+	w := startWatch(t, db, liveOptions(map[string]string{"passes": carPasses}))
+	for frame := 10; frame < 5000; frame += 1000 {
+		w.commit(passRows+" where track = '2'", "v", frame, min(frame+999, 4999), 5000)
+	}
+	w.commit(passRows, "v", 5000, 5009, 5000)
+	wantEventRows(t, db, "1 passes v 9-5000")
+}
+
+func TestWatchDropsAnAttributeWithTooManyValues(t *testing.T) {
+	t.Parallel()
+	db := liveDatabase(t)
+	const rows = `insert into boxes (video, frame, track, light, x1, y1, x2, y2)
+		select 'v', f, o, case o when 1 then 'shade ' || f else 'on' end, 0, 0, 9, 9 from generate_series($1::integer, $2) f, generate_series(1, 3) o
+		where o = 1 or f < 50 or o = 2 and f > 280`
+	db.Exec(rows, 0, 99)
+	w := startWatch(t, db, liveOptions(nil))
+	for frame := 100; frame < 400; frame += 60 {
+		w.commit(rows, frame, frame+59)
+		wantEqualsLoad(t, db, "boxes")
+	}
+	if w.noted(`attribute "light" is not kept`) != 1 {
+		t.Errorf("got the notes %q", w.notes)
+	}
+}
+
 func TestWatchCopiesAgainWhatTheStreamCannotSay(t *testing.T) {
 	t.Parallel()
 	db := liveDatabase(t)

@@ -23,11 +23,11 @@ type Follower struct {
 	timeline timeline
 }
 
-// followed is an object, and the frames in which it was first and last seen.
+// followed is an object, and a frame after which it has not been seen.
 type followed struct {
 	id     string
 	number int32
-	seen   span // empty while it is rewound away
+	last   int
 }
 
 // tuple gives each variable an object's number, or 0.
@@ -62,8 +62,8 @@ func (f *Follower) Add(segment *scene.Segment) error {
 	}
 	numbers := make([]int32, segment.Objects)
 	for i := range numbers {
-		first, last := segment.Visible(i).Bounds()
-		numbers[i] = f.see(segment.ID(i), span{segment.Origin + first, segment.Origin + last})
+		_, last := segment.Visible(i).Bounds()
+		numbers[i] = f.see(segment.ID(i), segment.Origin+last)
 	}
 	for i := range f.parts {
 		part, step := &f.parts[i], &f.steps[i]
@@ -103,21 +103,16 @@ func (f *Follower) addRuns(part *part, step *stepTrails, segment *scene.Segment,
 	return m.err
 }
 
-func (f *Follower) see(id string, frames span) int32 {
+func (f *Follower) see(id string, last int) int32 {
 	o := f.byID[id]
 	if o == nil {
 		f.numbered++
-		o = &followed{id: id, number: f.numbered, seen: frames}
+		o = &followed{id: id, number: f.numbered}
 		f.byID[id], f.byNumber[o.number] = o, o
-	} else if o.seen.last < o.seen.first {
-		o.seen.first = frames.first
 	}
-	o.seen.last = frames.last
+	o.last = last
 	return o.number
 }
-
-// FirstSeen returns the first frame in which the follower remembers an object of a segment that it was given.
-func (f *Follower) FirstSeen(id string) int { return f.byID[id].seen.first }
 
 func (s *stepTrails) trailOf(objects tuple) *trail {
 	at, known := s.index[objects]
@@ -148,7 +143,7 @@ func (f *Follower) Rewind(frame int) {
 	}
 	f.added.last = frame - 1
 	for _, o := range f.byID {
-		o.seen.last = min(o.seen.last, frame-1)
+		o.last = min(o.last, frame-1)
 	}
 	for i := range f.steps {
 		for j := range f.steps[i].trails {
@@ -163,8 +158,8 @@ func (f *Follower) Rewind(frame int) {
 }
 
 // Forget drops what no event that ends at or after a frame can need. From then on, Events must not be asked
-// about earlier ones, nor Rewind go further back than that frame plus Slack. An object that was last seen
-// before it is a stranger if it returns, which FirstSeen shows.
+// about earlier ones, nor Rewind go further back than that frame plus Slack. If an object that was last seen
+// before it returns, a new Follower must take over.
 func (f *Follower) Forget(frame int) error {
 	if f.unvaried {
 		if err := f.trimTrails(frame); err != nil {
@@ -184,7 +179,7 @@ func (f *Follower) Forget(frame int) error {
 		}
 	}
 	for number, o := range f.byNumber {
-		if o.seen.last >= frame {
+		if o.last >= frame {
 			continue
 		}
 		if f.byID[o.id] == o {
@@ -200,7 +195,7 @@ func (f *Follower) Forget(frame int) error {
 // spent reports whether one of the objects left too early to be in an event that ends at or after a frame.
 func (f *Follower) spent(objects tuple, frame int) bool {
 	for variable, number := range objects {
-		if number != 0 && f.byNumber[number].seen.last < frame-f.outlived[variable] {
+		if number != 0 && f.byNumber[number].last < frame-f.outlived[variable] {
 			return true
 		}
 	}

@@ -51,10 +51,9 @@ func grow(t *testing.T, r *rand.Rand, v *tracks.Video) (moments []growth) {
 	return moments
 }
 
-// followTo brings a follower up to a moment, and reports whether it still knows every object from its start.
-func followTo(t *testing.T, f *match.Follower, moment growth, from int, starts map[string]int) (knowsAll bool) {
+// readFrom brings a follower up to a moment.
+func readFrom(t *testing.T, f *match.Follower, moment growth, from int) {
 	f.Rewind(from)
-	knowsAll = true
 	for _, s := range moment.segments {
 		if s.Origin < from {
 			continue
@@ -62,11 +61,7 @@ func followTo(t *testing.T, f *match.Follower, moment growth, from int, starts m
 		if err := f.Add(s); err != nil {
 			t.Fatal(err)
 		}
-		for object := range s.Objects {
-			knowsAll = knowsAll && f.FirstSeen(s.ID(object)) == starts[s.ID(object)]
-		}
 	}
-	return knowsAll
 }
 
 func sameEvent(a match.Sighting, b match.Event) bool {
@@ -79,10 +74,6 @@ func TestFollowerAgreesWithMatcher(t *testing.T) {
 	r, matched, forgot := rand.New(rand.NewPCG(5, 6)), 0, 0
 	for range 10 {
 		v := matchtest.Video(r, "v", 2+r.IntN(4), 100+r.IntN(700))
-		starts := map[string]int{}
-		for _, o := range v.Objects {
-			starts[o.ID] = int(o.Frames[0])
-		}
 		moments := grow(t, r, v)
 		for range 20 {
 			text := matchtest.Query(r)
@@ -95,10 +86,11 @@ func TestFollowerAgreesWithMatcher(t *testing.T) {
 			var known []match.Sighting
 			for n, moment := range moments {
 				since, last := moment.changed-standing.Slack, moment.segments[len(moment.segments)-1]
-				if since < forgotten || !followTo(t, f, moment, moment.changed, starts) {
-					f, forgotten = standing.Follower(nil), 0
-					followTo(t, f, moment, 0, starts)
+				from := moment.changed
+				if since < forgotten {
+					f, forgotten, from = standing.Follower(nil), 0, 0
 				}
+				readFrom(t, f, moment, from)
 				recent, err := f.Events(since)
 				if err != nil {
 					t.Fatal(err)

@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -19,7 +18,6 @@ const (
 // follower is one query's progress through one video.
 type follower struct {
 	*match.Follower     // nil until it has read up to the video's end
-	start           int // the frame from which it read
 	forgotten       int // it knows nothing of the events that end before this frame
 	afresh          bool
 	failed          bool
@@ -42,19 +40,16 @@ type pass struct {
 	asked    *standing
 }
 
-var errStranger = errors.New("the follower does not know the start of a track")
-
 // find returns findings, without their names, that cover the changed frames.
+// An object that the follower has forgotten cannot slip back in: its return changes the segment in which its track had ended.
 func (p *pass) find(changed spans) (findings []finding, err error) {
 	slack := p.prepared.Slack
 	for len(changed) > 0 {
 		from := int(p.v.segmentsOver(changed[0]).First)
 		since := max(0, from-slack)
 		if p.Follower != nil && since >= p.forgotten {
-			if err = p.catchUp(from); !errors.Is(err, errStranger) {
-				return p.finish(findings, since, err)
-			}
-			p.Follower = nil
+			p.Rewind(from)
+			return p.finish(findings, since, p.eachFrom(from, p.Add))
 		}
 		// A change can alter the events of its objects until they leave, and then meets the next change or not.
 		until := since
@@ -67,10 +62,10 @@ func (p *pass) find(changed spans) (findings []finding, err error) {
 		}
 		if p.Follower != nil && until+slack >= p.forgotten || p.Follower == nil && until+slack >= p.horizon() {
 			p.forgotten = min(since, p.horizon())
-			p.Follower, p.start, err = p.replay(p.forgotten, tracks.MaxFrame)
+			p.Follower, err = p.replay(p.forgotten, tracks.MaxFrame)
 			return p.finish(findings, since, err)
 		}
-		past, _, err := p.replay(since, until)
+		past, err := p.replay(since, until)
 		if err != nil {
 			return nil, err
 		}
@@ -103,26 +98,6 @@ func (p *pass) horizon() int {
 	return max(0, int(p.v.span().Last)-p.late()-2*p.v.row.SegmentFrames-p.prepared.Slack)
 }
 
-// catchUp has the follower read the video again from the start of a segment.
-func (p *pass) catchUp(from int) error {
-	p.Rewind(from)
-	return p.eachFrom(from, func(s *scene.Segment) error {
-		if err := p.Add(s); err != nil {
-			return err
-		}
-		ids := idsIn(s)
-		if err := p.loadObjects(p.v, ids); err != nil {
-			return err
-		}
-		for _, id := range ids {
-			if start := framesOf(p.v.objects[id].Chunks.hull()).First; int(start) < p.start || p.FirstSeen(id)/chunkFrames != int(start)/chunkFrames {
-				return errStranger
-			}
-		}
-		return nil
-	})
-}
-
 // eachFrom visits the segments from the start of one to the video's end.
 func (p *pass) eachFrom(from int, visit func(*scene.Segment) error) error {
 	// Only the stored segments have the answers of user-defined predicates.
@@ -141,14 +116,14 @@ func (p *pass) eachFrom(from int, visit func(*scene.Segment) error) error {
 	return nil
 }
 
-// replay makes a follower that knows the events that end from one frame to another. It also returns the frame from which it read.
-func (p *pass) replay(since, until int) (*match.Follower, int, error) {
+// replay makes a follower that knows the events that end from one frame to another.
+func (p *pass) replay(since, until int) (*match.Follower, error) {
 	lives, err := p.lives(frames(since, until))
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	f := p.prepared.Follower(func() bool { return p.ctx.Err() != nil })
-	return f, int(lives.First), p.eachSegment(p.v, frames(int(lives.First), until+p.prepared.Slack), p.asked.bound.NeedsBoxes(), f.Add)
+	return f, p.eachSegment(p.v, frames(int(lives.First), until+p.prepared.Slack), p.asked.bound.NeedsBoxes(), f.Add)
 }
 
 // lives widens some frames to the whole tracks of the objects seen in them, or to the whole video if the query's events outlast tracks.
