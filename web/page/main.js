@@ -39,7 +39,7 @@ function render() {
     signal.throwIfAborted();
     main.replaceChildren(element);
     scrollTo(0, 0);
-    (main.querySelector('[autofocus]') ?? main).focus({ preventScroll: true });
+    (main.querySelector('[data-focused]') ?? main).focus({ preventScroll: true });
   });
 }
 

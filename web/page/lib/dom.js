@@ -32,6 +32,8 @@ export const button = (style, onclick, ...children) => h(`button${style}`, { typ
 
 export const key = name => h('kbd', { 'aria-hidden': true }, name);
 
+export const swatch = color => color && h('span.swatch', { style: { '--color': color } });
+
 export const field = (label, control, hint) => h('label.field', null, h('span', null, label), control, hint && h('small', null, hint));
 
 /** select takes its choices as [value, text]. */

@@ -4,7 +4,8 @@ import { boxOf, colorOf, nameOf, rowAt } from './clip.js';
 
 const trailSeconds = 2;
 const crowd = 25; // objects, beyond which only marked ones are named
-export const font = (size, weight = 600) => `${weight} ${size}px ${getComputedStyle(document.body).fontFamily}`;
+const tagHeight = 18;
+const tagFont = `600 11.5px ${getComputedStyle(document.body).fontFamily}`;
 
 /** fit centres the bounds in a canvas. */
 export function fit(bounds, width, height) {
@@ -12,7 +13,7 @@ export function fit(bounds, width, height) {
   const left = (width - scale * bounds.width) / 2 - scale * bounds.x;
   const top = (height - scale * bounds.height) / 2 - scale * bounds.y;
   return {
-    width, height, scale, small: width < 380,
+    width, height, scale, small: width < 330,
     frame: [left + scale * bounds.x, top + scale * bounds.y, scale * bounds.width, scale * bounds.height],
     place: (x, y) => [left + scale * x, top + scale * y],
     pixel: (x, y) => ({ x: (x - left) / scale, y: (y - top) / scale }),
@@ -60,15 +61,22 @@ export function paintTrail(pen, view, track, first, last, color, alpha) {
   pen.globalAlpha = 1;
 }
 
-/** paintTag writes a text above a point, or lower where it would leave the canvas, or higher where another of the tags is. */
-export function paintTag(pen, view, text, x, y, color, { solid = true, tags = [] } = {}) {
-  const height = view.small ? 14 : 18;
-  const width = Math.min(pen.measureText(text).width, 220) + 10;
-  const left = Math.max(0, Math.min(x, view.width - width));
-  let top = Math.max(0, Math.min(y, view.height) - height - 2);
-  const covered = () => tags.some(tag => left < tag.left + tag.width && tag.left < left + width && Math.abs(top - tag.top) < height);
-  for (let tries = 0; tries < 2 && top > height && covered(); tries++) top -= height + 1;
-  tags.push({ left, top, width });
+const overlap = (a, b) => a.left < b.left + b.width && b.left < a.left + a.width && a.top < b.top + b.height && b.top < a.top + a.height;
+
+/** paintTag writes a text at the first of some places, each its [left, top], that covers nothing taken. It then takes that. */
+export function paintTag(pen, view, text, places, color, { solid = true, centred = false, taken = [] } = {}) {
+  pen.font = tagFont;
+  const [frameLeft, frameTop, frameWidth, frameHeight] = view.frame;
+  const [width, height] = [Math.min(pen.measureText(text).width, 220) + 10, tagHeight];
+  const choices = places.map(([x, y]) => ({
+    width, height,
+    left: Math.max(frameLeft, Math.min(x - (centred ? width / 2 : 0), frameLeft + frameWidth - width)),
+    top: Math.max(frameTop, Math.min(y - (centred ? height / 2 : 0), frameTop + frameHeight - height)),
+  }));
+  const free = choices.find(choice => !taken.some(other => overlap(choice, other)));
+  if (!free && !solid) return;
+  const { left, top } = free ?? choices[0];
+  taken.push({ left, top, width, height });
   pen.beginPath();
   pen.roundRect(left, top, width, height, 4);
   pen.fillStyle = solid ? color : '#0d1016c0';
@@ -107,11 +115,15 @@ export function paintObjects(pen, view, { clip, frame, stride, marks, dim, trail
     pen.stroke();
     pen.globalAlpha = 1;
   }
-  pen.font = font(view.small ? 10 : 11.5);
-  const tags = [];
-  for (const { track, mark, color, faint, left, top } of shown.toReversed()) {
-    if (mark && !view.small) paintTag(pen, view, mark.label ? `${mark.label} · ${nameOf(track)}` : nameOf(track), left, top, color, { tags });
-    else if (track === hovered || !(view.small || faint || shown.length > crowd)) paintTag(pen, view, nameOf(track), left, top, color, { solid: false, tags });
-  }
+  if (!view.small) paintNames(pen, view, shown, hovered);
   return shown;
+}
+
+function paintNames(pen, view, shown, hovered) {
+  const taken = shown.filter(box => box.mark);
+  for (const { track, mark, color, faint, left, top, height } of shown.toReversed()) {
+    if (!mark && track !== hovered && (faint || shown.length > crowd)) continue;
+    const places = [top - tagHeight - 2, top + height + 2, top - 2 * tagHeight - 4].map(y => [left - 1, y]);
+    paintTag(pen, view, mark?.label ? `${mark.label} · ${nameOf(track)}` : nameOf(track), places, color, { solid: Boolean(mark) || track === hovered, taken });
+  }
 }

@@ -1,5 +1,5 @@
-import { roleColor } from '../lib/colors.js';
-import { fill, h, key } from '../lib/dom.js';
+import { paintColor, roleColor } from '../lib/colors.js';
+import { fill, h, key, swatch } from '../lib/dom.js';
 import { bindKeys } from '../lib/keys.js';
 import { colorOf, nameOf } from './clip.js';
 
@@ -38,9 +38,9 @@ export class Picker {
     this.stage.redraw();
     const title = track => [colorOf(track), nameOf(track)].filter(Boolean).join(' ');
     const chip = (track, i) => (i < mostChips || marks.has(track.ID)) && h('button.chip', {
-      type: 'button', 'aria-pressed': marks.has(track.ID), style: { '--color': marks.get(track.ID)?.color ?? 'transparent' },
+      type: 'button', title: title(track), 'aria-pressed': marks.has(track.ID), style: { '--color': marks.get(track.ID)?.color ?? 'transparent' },
       onclick: () => this.#toggle(track),
-    }, i < mostChips && key(`${i + 1}`), title(track));
+    }, i < mostChips && key(`${i + 1}`), swatch(paintColor(colorOf(track))), nameOf(track));
     const others = this.#tracks.slice(mostChips).filter(track => !marks.has(track.ID));
     fill(this.element, h('span.soft', { title: 'Optional: naming the objects of a yes makes learning faster' }, 'Involved'),
       this.#tracks.map(chip),

@@ -1,6 +1,7 @@
 import { button, fill, h } from '../lib/dom.js';
 import { icon, iconButton } from '../lib/icons.js';
 import { bindKeys } from '../lib/keys.js';
+import { complain } from '../lib/states.js';
 import { describe, timeAt } from './clip.js';
 import { Stage } from './stage.js';
 import { Timeline } from './timeline.js';
@@ -16,14 +17,14 @@ export class Player {
   #speed = button('.quiet.speed', () => this.#setSpeed(speeds[(speeds.indexOf(this.stage.speed) + 1) % speeds.length]));
   #trails = iconButton('trail', 'Trails (T)', () => this.#showTrails(!this.stage.trails));
 
-  constructor(dataset, signal, { keys = true } = {}) {
+  constructor(dataset, signal) {
     const stage = this.stage = new Stage(dataset, signal);
     this.timeline = new Timeline(frame => this.#stopAt(frame));
     this.element = h('.player', null, h('.screen', null, stage.canvas, this.#notice), this.timeline.element, h('.transport', null,
       this.#toggle,
       iconButton('back', 'Back one frame (←)', () => this.#step(-1)),
       iconButton('forward', 'On one frame (→)', () => this.#step(1)),
-      this.#readout, this.#speed, this.#trails));
+      this.#readout, this.#speed, this.#trails, iconButton('expand', 'Full screen (F)', () => this.#fillScreen())));
     this.#speed.title = 'Speed (− and +)';
     this.#setSpeed(Number(sessionStorage.speed ?? 1));
     this.#showTrails(true);
@@ -35,7 +36,7 @@ export class Player {
       const track = stage.objectAt(event.offsetX, event.offsetY);
       if (track && stage.clip) this.onpick?.(track);
     });
-    if (keys) this.#bindKeys(signal);
+    this.#bindKeys(signal);
   }
 
   /** show takes the options of Stage.show, the bars of the timeline, and whether to stay paused. */
@@ -56,6 +57,7 @@ export class Player {
       '-': () => shift(-1),
       '+': () => shift(1),
       '=': () => shift(1),
+      f: () => this.#fillScreen(),
       t: () => this.#showTrails(!this.stage.trails),
     }, signal);
   }
@@ -63,6 +65,11 @@ export class Player {
   #play(playing) {
     this.stage.play(playing);
     fill(this.#toggle, icon(playing ? 'pause' : 'play'));
+  }
+
+  #fillScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.stage.canvas.parentElement.requestFullscreen().catch(complain);
   }
 
   #step(frames) { this.#stopAt(this.stage.frame + frames); }

@@ -5,17 +5,16 @@ import { fit, paintGround, paintObjects, paintZone } from './paint.js';
 
 // One loop drives every stage that has something to draw, and rests when none has.
 const awake = new Set();
+let ticking = false;
 let lastTick;
 
 function tick(now) {
   const seconds = Math.min(0.1, (now - (lastTick ?? now)) / 1000);
   for (const stage of awake) if (!stage.advance(seconds)) awake.delete(stage);
-  lastTick = awake.size ? now : undefined;
-  if (awake.size) requestAnimationFrame(tick);
-  else ticking = false;
+  ticking = awake.size > 0;
+  lastTick = ticking ? now : undefined;
+  if (ticking) requestAnimationFrame(tick);
 }
-
-let ticking = false;
 
 function wake(stage) {
   awake.add(stage);
@@ -130,10 +129,15 @@ export class Stage {
     const filmed = this.#filmed;
     if (filmed && !clip.Width) this.bounds = { x: 0, y: 0, width: this.footage.video.videoWidth, height: this.footage.video.videoHeight };
     this.view = fit(this.bounds, width, height);
+    pen.save();
+    pen.beginPath();
+    pen.rect(...this.view.frame);
+    pen.clip();
     if (filmed) pen.drawImage(this.footage.video, ...this.view.frame);
     else paintGround(pen, this.view);
     if (!this.overlay) clip.Zones.forEach(zone => paintZone(pen, this.view, zone, '#aab6cf', filmed ? 0.45 : 0.22));
     this.#shown = paintObjects(pen, this.view, { ...this, filmed });
     this.overlay?.(pen, this.view);
+    pen.restore();
   }
 }

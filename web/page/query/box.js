@@ -2,7 +2,7 @@ import { api, isAbort } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { pause, renewable } from '../lib/signals.js';
 import { problem } from '../lib/states.js';
-import { isQuery, suggest } from './completion.js';
+import { insertionOf, isQuery, suggest } from './completion.js';
 
 const typingPause = 350; // ms before a query is checked
 let boxes = 0;
@@ -49,12 +49,10 @@ export class QueryBox {
   }
 
   /** insert adds a word's template at the caret. */
-  insert(usage) {
-    const { selectionStart } = this.input;
-    const joiner = /[)]\s*$/.test(this.text.slice(0, selectionStart)) ? ', ' : '';
-    const suggestion = this.vocabulary.words.filter(w => w.Usage === usage)
-      .flatMap(word => suggest(`${this.text} `, this.text.length + 1, { ...this.vocabulary, words: [word] }, true)).at(-1);
-    if (suggestion) this.#accept({ start: selectionStart, end: selectionStart, insert: [joiner + suggestion.insert[0], suggestion.insert[1]] });
+  insert(word) {
+    const { selectionStart: start, selectionEnd: end } = this.input;
+    const [before, after] = insertionOf(word, this.text, this.vocabulary.contents);
+    this.#accept({ start, end, insert: [(/\)\s*$/.test(this.text.slice(0, start)) ? ', ' : '') + before, after] });
   }
 
   #reflect() {

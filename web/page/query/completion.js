@@ -3,15 +3,15 @@
 
 const mostSuggestions = 40;
 
-const nameIn = usage => usage.match(/([\p{L}\w]+)\(/u)[1];
+export const nameIn = usage => usage.match(/([\p{L}\w]+)\(/u)?.[1] ?? usage;
 const same = (a, b) => a.toLowerCase() === b.toLowerCase();
 
 /** isQuery tells a query, or a saved query's name, from a sentence. */
 export const isQuery = (text, saved) => /^\s*\(|[\p{L}\w]\(/u.test(text) || saved.some(q => q.Name === text.trim());
 
-/** ranked keeps what holds the typed text, with what starts so first. */
+/** ranked keeps the names with a word that starts as typed, such as TurningLeft for "left", and puts first those that start so. */
 function ranked(suggestions, typed) {
-  const place = suggestion => suggestion.name.toLowerCase().indexOf(typed.toLowerCase());
+  const place = ({ name }) => name.split(/(?=\p{Lu})|(?<=[\s_-])/u).findIndex((_, i, words) => same(words.slice(i).join('').slice(0, typed.length), typed));
   return suggestions.filter(s => place(s) >= 0).sort((a, b) => Math.sign(place(a)) - Math.sign(place(b))).slice(0, mostSuggestions);
 }
 
@@ -27,6 +27,10 @@ function template({ Usage, Topic }, text, classes) {
   if (needed.includes("''")) return needed.replace("''", "'|'");
   return needed.endsWith(', t)') ? needed.replace(/t\)$/, '|)') : `${needed}|`;
 }
+
+export const classesIn = contents => contents.Attributes.find(a => a.Name === 'class')?.Values.map(v => v.Name) ?? [];
+
+export const insertionOf = (word, text, contents) => template(word, text, classesIn(contents)).split('|');
 
 /** valuesFor lists what may stand in the quotes of a call, given the texts before it there. */
 function valuesFor(name, earlier, { words, contents }) {
@@ -58,12 +62,11 @@ export function suggest(text, caret, vocabulary, forced) {
   const alone = text.trim() === typed;
   const variable = /[(,]\s*$/.test(lead) && /^[a-z]\d*$/.test(typed);
   if (!forced && (!typed || variable || /^\d/.test(typed) || text[caret] === '(' || !(asQuery || (alone && typed.length > 1)))) return [];
-  const classes = contents.Attributes.find(a => a.Name === 'class')?.Values.map(v => v.Name) ?? [];
   const place = { start: lead.length, end: caret };
   return ranked([
     ...(alone ? contents.Saved : []).map(q => ({ ...place, name: q.Name, label: q.Name, doc: 'saved query', insert: [q.Name, ''] })),
     ...words.filter(w => w.Available).map(w => ({
-      ...place, name: nameIn(w.Usage), label: w.Usage, insert: template(w, text, classes).split('|'),
+      ...place, name: nameIn(w.Usage), label: w.Usage, insert: insertionOf(w, text, contents),
       doc: w.TrueWhen + (w.Thresholds ? ` (t: ${w.Thresholds})` : ''),
     })),
   ], typed);

@@ -26,8 +26,8 @@ export async function askView({ dataset, params, signal }) {
   h('button.primary', null, icon('search'), 'Find'));
 
   if (!text) {
-    box.input.autofocus = true;
-    return h('.narrow.stack.loose', null, h('.stack.asking', null, form, box.verdict), ideas(dataset, vocabulary, box));
+    box.input.dataset.focused = true;
+    return h('.narrow.stack.loose', null, h('.stack', null, form, box.verdict), ideas(dataset, vocabulary, box));
   }
 
   const gallery = new Gallery({ dataset, signal, source: 'result', starter: { text, camera } });

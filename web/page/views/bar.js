@@ -9,7 +9,7 @@ const tabs = [['browse', 'Browse', 'grid'], ['ask', 'Ask', 'search'], ['teach', 
 
 const shortcuts = {
   Labelling: [['Y', 'Yes'], ['N', 'No'], ['S', 'Skip'], ['U', 'Undo'], ['1 – 9', 'Pick an object'], ['E', 'Edit the learned query']],
-  Player: [['Space', 'Play or pause'], ['← →', 'One frame; with Shift, a second'], ['− +', 'Speed'], ['T', 'Trails']],
+  Player: [['Space', 'Play or pause'], ['← →', 'One frame; with Shift, a second'], ['− +', 'Speed'], ['T', 'Trails'], ['F', 'Full screen']],
   Finding: [['/', 'Ask'], ['Tab', 'Complete a word'], ['Ctrl Space', 'List the words'], ['J K', 'Next or previous result']],
   Drawing: [['← ↑ → ↓', 'Move the cross; with Shift, finely'], ['Space', 'Add a point'], ['Backspace', 'Remove the last'], ['Enter', 'Finish']],
 };

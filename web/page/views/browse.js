@@ -1,6 +1,6 @@
 import { api, isAbort } from '../lib/api.js';
 import { classColor, paintColor } from '../lib/colors.js';
-import { h } from '../lib/dom.js';
+import { h, swatch } from '../lib/dom.js';
 import { counted, number } from '../lib/format.js';
 import { link, note } from '../lib/route.js';
 import { pause, renewable } from '../lib/signals.js';
@@ -13,10 +13,10 @@ const quoted = text => `'${text.replaceAll("'", "''")}'`;
 
 /** attributeRow lists an attribute's values, each a link to the objects that have it. */
 function attributeRow(dataset, { Name, Values }) {
-  const swatch = value => (Name === 'class' ? classColor(value) : paintColor(value));
+  const colorOf = Name === 'class' ? classColor : paintColor;
   return [h('dt', null, Name), h('dd', null, Values.slice(0, shownValues).map(value => h('a.chip', {
     href: link('ask', { dataset, q: `Attribute(a, ${quoted(Name)}, ${quoted(value.Name)})` }),
-  }, swatch(value.Name) && h('span.swatch', { style: { '--color': swatch(value.Name) } }), value.Name, h('span.soft', null, number(value.Count)))))];
+  }, swatch(colorOf(value.Name)), value.Name, h('span.soft', null, number(value.Count)))))];
 }
 
 function lacks(dataset, about) {

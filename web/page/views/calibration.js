@@ -4,7 +4,8 @@ import { button, field, fill, h, select } from '../lib/dom.js';
 import { counted } from '../lib/format.js';
 import { iconButton } from '../lib/icons.js';
 import { attempt, toast } from '../lib/states.js';
-import { font, paintTag } from '../player/paint.js';
+import { paintTag } from '../player/paint.js';
+import { groundGrid } from './grid.js';
 import { scopeField, scopeName } from './scope.js';
 
 const color = '#3cc8f4';
@@ -38,6 +39,7 @@ export function calibrationEditor({ dataset, clip, sketch, done, cancel }, fit) 
   const errors = new Map(points.map((point, i) => [point, fit.PointErrors[i]]));
   let unit = points[0]?.lat == null ? 'metres' : 'degrees';
   const scope = scopeField(clip, fit);
+  const grid = fit && groundGrid(fit);
   const table = h('table.points');
   const save = h('button.primary', null, 'Calibrate');
   const trouble = h('');
@@ -78,14 +80,15 @@ export function calibrationEditor({ dataset, clip, sketch, done, cancel }, fit) 
     element: h('form.panel.stack', { onsubmit },
       h('h2', null, 'Calibrate the camera'),
       h('p.soft', null, 'Click four or more points on the ground, far apart and not in a line, and give the place of each.'),
+      grid && h('p.soft', null, `The grid shows the stored calibration, in squares of ${+grid.side.toPrecision(1)} m.`),
       field('Places are in', select('Places are in', Object.entries(units).map(([name, { title }]) => [name, title]), unit, name => {
         unit = name;
         draw();
       })),
       table, scope.element, trouble, h('.row.end', null, button('', cancel, 'Cancel'), save)),
     paint(pen, view) {
-      pen.font = font(11.5);
-      points.forEach(({ x, y }, i) => paintTag(pen, view, `${i + 1}`, view.place(x, y)[0] + 5, view.place(x, y)[1] - 3, color));
+      grid?.paint(pen, view, color);
+      points.forEach(({ x, y }, i) => paintTag(pen, view, `${i + 1}`, [view.place(x, y).map(at => at + 6)], color));
       sketch.paint(pen, view, color);
     },
   };

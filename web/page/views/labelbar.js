@@ -1,12 +1,12 @@
 import { api } from '../lib/api.js';
 import { button, fill, h, key, select } from '../lib/dom.js';
-import { icon } from '../lib/icons.js';
+import { icon, iconButton } from '../lib/icons.js';
 import { bindKeys } from '../lib/keys.js';
 import { link } from '../lib/route.js';
 import { complain } from '../lib/states.js';
 import { answerOf, lastTask, newTask, rememberTask } from './task.js';
 
-/** LabelBar labels a segment for a task, outside the task's own view. Giving a label again takes it back. */
+/** LabelBar labels a segment for a task, outside the task's own view. */
 export class LabelBar {
   element = h('.label-bar');
   #tasks = [];
@@ -16,7 +16,7 @@ export class LabelBar {
   /** source says how the segments were come by, and starter is offered to a new task. */
   constructor({ dataset, signal, source, starter, picker, onchange }) {
     Object.assign(this, { dataset, signal, source, starter, picker, onchange });
-    bindKeys({ y: () => this.#label('yes'), n: () => this.#label('no') }, signal);
+    bindKeys({ y: () => this.#label('yes'), n: () => this.#label('no'), u: () => this.#task && this.#label('none') }, signal);
     this.ready = this.#open(lastTask(dataset)).catch(complain);
   }
 
@@ -51,8 +51,7 @@ export class LabelBar {
       await this.ready;
       if (!this.#task) await this.#open(await newTask(this.dataset, this.starter));
       if (!this.#task) return;
-      const repeated = this.answerFor(segment) === answer && objects.toSorted().join() === this.#labels.get(segment).Objects.toSorted().join();
-      await api('label', { Dataset: this.dataset, Task: this.#task, Segment: segment, Answer: repeated ? 'none' : answer, Source: this.source, Objects: objects });
+      await api('label', { Dataset: this.dataset, Task: this.#task, Segment: segment, Answer: answer, Source: this.source, Objects: objects });
       await this.#load();
     } catch (error) {
       complain(error);
@@ -69,9 +68,10 @@ export class LabelBar {
     };
     const focused = [...this.element.querySelectorAll('button, select')].indexOf(document.activeElement);
     fill(this.element,
-      h('.row', null,
+      h('.row', null, h('span.soft', null, 'Label for'),
         select('Task to label for', [['', 'New task…'], ...this.#tasks.map(task => [task, task])], this.#task, task => this.#open(task).catch(complain)),
-        choice('yes', 'Yes'), choice('no', 'No'), h('.spacer'),
+        choice('yes', 'Yes'), choice('no', 'No'),
+        this.answerFor(Name) && iconButton('undo', 'Remove the label (U)', () => this.#label('none')), h('.spacer'),
         this.#task && h('a', { href: link('teach', { dataset: this.dataset, task: this.#task }) }, `Teach (${this.#labels.size}) →`)),
       this.event && (this.event[0] < FirstFrame || this.event[1] > LastFrame)
         && h('small', null, `This event crosses a cut. A label is for the segment ${Name}, frames ${FirstFrame} to ${LastFrame}.`));

@@ -28,8 +28,8 @@ export async function teachView({ dataset, params: { task }, signal }) {
   const answer = given => lesson.answer(given, picker.ids);
   const choice = (given, text) => button(`.large.${given}`, () => answer(given), icon(given), text, key(text[0]));
   const undo = button('.large.quiet', () => lesson.undo(), icon('undo'), 'Undo', key('U'));
-  const asking = h('section.panel.inspector.asking-about', { hidden: true }, question, player.element, picker.element,
-    h('.answers', null, choice('yes', 'Yes'), choice('no', 'No'), choice('skip', 'Skip'), undo));
+  const asking = h('section.panel.inspector.asking-about', { hidden: true }, question, player.element,
+    h('.answers', null, choice('yes', 'Yes'), choice('no', 'No'), choice('skip', 'Skip'), undo), picker.element);
 
   async function edit() {
     if (await editStarter(dataset, task, learned.query)) lesson.ask();

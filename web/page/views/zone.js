@@ -1,7 +1,7 @@
 import { api } from '../lib/api.js';
 import { button, field, h, select } from '../lib/dom.js';
 import { attempt, toast } from '../lib/states.js';
-import { font, paintTag, paintZone } from '../player/paint.js';
+import { paintTag, paintZone } from '../player/paint.js';
 import { scopeField } from './scope.js';
 
 const color = '#ffb224';
@@ -10,9 +10,8 @@ const color = '#ffb224';
 function paintSides(pen, view, [from, to]) {
   const [[x1, y1], [x2, y2]] = [from, to].map(point => view.place(point.x, point.y));
   const reach = 30 / Math.hypot(x2 - x1, y2 - y1);
-  pen.font = font(11.5);
   for (const [side, sign] of [['left', 1], ['right', -1]]) {
-    paintTag(pen, view, side, (x1 + x2) / 2 + sign * reach * (y2 - y1) - 17, (y1 + y2) / 2 - sign * reach * (x2 - x1) + 11, color, { solid: false });
+    paintTag(pen, view, side, [[(x1 + x2) / 2 + sign * reach * (y2 - y1), (y1 + y2) / 2 - sign * reach * (x2 - x1)]], color, { solid: false, centred: true });
   }
 }
 
@@ -43,7 +42,6 @@ export function zoneEditor({ dataset, clip, sketch, done, cancel }, zone) {
   sketch.edit(draft.paths, { onchange, onfinish: () => (name.value ? save.click() : name.focus()) });
   onchange();
   return {
-    zone,
     element: h('form.panel.stack', { onsubmit },
       h('h2', null, zone.name ? `Edit the ${noun}` : `New ${noun}`),
       h('p.soft', null, `Click ${zone.line ? 'its ends' : 'its corners in order'}, and drag a point to move it. Or move the cross with the arrows and press Space. Backspace removes the last point.`),

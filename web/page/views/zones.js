@@ -8,7 +8,7 @@ import { bindKeys } from '../lib/keys.js';
 import { go } from '../lib/route.js';
 import { pause, renewable } from '../lib/signals.js';
 import { complain, empty } from '../lib/states.js';
-import { font, paintTag, paintTrail, paintZone } from '../player/paint.js';
+import { paintTag, paintTrail, paintZone } from '../player/paint.js';
 import { Player } from '../player/player.js';
 import { calibrationEditor, calibrationSummary } from './calibration.js';
 import { scopeName } from './scope.js';
@@ -34,17 +34,24 @@ function videoChooser(dataset, videos, video, signal) {
   })];
 }
 
-function paintZones(pen, view, zones, faint) {
-  zones.forEach((zone, i) => paintZone(pen, view, zone, roleColor(i), faint ? 0.25 : 0.8));
-  if (faint) return;
-  pen.font = font(11.5);
-  const tags = [];
-  zones.forEach((zone, i) => {
-    const points = zone.paths[0];
-    const mean = axis => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
-    const [x, y] = view.place(mean('x'), mean('y'));
-    paintTag(pen, view, zone.name, x - pen.measureText(zone.name).width / 2 - 5, y + 11, roleColor(i), { tags });
+/** placesIn lists places for a zone's name: its middle, and then towards the middle of each side. */
+function placesIn(view, [points]) {
+  const mean = axis => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
+  const middle = { x: mean('x'), y: mean('y') };
+  const towards = share => points.map((point, i) => {
+    const next = points[(i + 1) % points.length];
+    return view.place(...['x', 'y'].map(axis => middle[axis] + share * ((point[axis] + next[axis]) / 2 - middle[axis])));
   });
+  return [view.place(middle.x, middle.y), ...towards(0.35), ...towards(0.7)];
+}
+
+/** paintZones draws the chosen zones in full, with their names, and the others faintly. */
+function paintZones(pen, view, zones, chosen) {
+  const taken = [];
+  zones.forEach((zone, i) => paintZone(pen, view, zone, roleColor(i), chosen.includes(zone) ? 0.8 : 0.2));
+  for (const zone of chosen.toSorted((a, b) => Boolean(b.line) - Boolean(a.line))) {
+    paintTag(pen, view, zone.name, placesIn(view, zone.paths), roleColor(zones.indexOf(zone)), { centred: true, taken });
+  }
 }
 
 export async function zonesView({ dataset, params, signal }) {
@@ -57,11 +64,12 @@ export async function zonesView({ dataset, params, signal }) {
   const player = new Player(dataset, signal);
   const sketch = new Sketch(player.stage);
   const side = h('aside');
-  let editor; // {element, paint, zone}
+  let editor; // {element, paint}
+  let pointed; // the zone whose row has the pointer or the focus
 
   player.stage.overlay = (pen, view) => {
     if (player.stage.trails) clip.Tracks.forEach(track => paintTrail(pen, view, track, 0, track.Frames.length - 1, classColor(track.Class), 0.22));
-    paintZones(pen, view, clip.Zones.filter(zone => zone !== editor?.zone), Boolean(editor));
+    paintZones(pen, view, clip.Zones, editor ? [] : pointed ? [pointed] : clip.Zones);
     editor?.paint(pen, view);
   };
   player.show(clip, { paused: true, dim: true });
@@ -76,14 +84,18 @@ export async function zonesView({ dataset, params, signal }) {
       const consequence = `It belongs to ${scopeName(zone)}. Queries that name it will be refused there.`;
       if (await confirmDeletion(`Delete ${zone.name}?`, consequence, () => api('drop-zone', { Dataset: dataset, Zone: zone }))) reload();
     }
-    return h('li.row', null,
+    const point = at => () => {
+      pointed = at;
+      player.stage.redraw();
+    };
+    return h('li.row', { onpointerenter: point(zone), onpointerleave: point(), onfocusin: point(zone), onfocusout: point() },
       button('.row.grow', () => open(zoneEditor, zone), h('span.node', { style: { '--color': roleColor(i) } }, icon(zone.line ? 'line' : 'zone')),
         h('b.grow', null, zone.name), h('span.soft', null, scopeName(zone))),
       iconButton('trash', `Delete ${zone.name}`, remove));
   }
 
   function overview() {
-    editor = undefined;
+    editor = pointed = undefined;
     sketch.stop();
     fill(side,
       h('section.panel.stack', null,
