@@ -20,6 +20,10 @@ func (s *Server) datasets(ctx context.Context, _ nothing) ([]client.Dataset, err
 	return s.browsing.Datasets(ctx)
 }
 
+func (s *Server) sizes(ctx context.Context, r inDataset) (client.Dataset, error) {
+	return s.browsing.Dataset(ctx, r.Dataset)
+}
+
 // contents is what a dataset holds besides its segments.
 type contents struct {
 	Attributes []client.Attribute

@@ -73,7 +73,7 @@ func (s *Server) routes(page fs.FS) http.Handler {
 	mux.HandleFunc("GET /footage", s.serveFootage)
 	mux.HandleFunc("GET /events", s.downloadEvents)
 	for name, handler := range map[string]http.Handler{
-		"datasets": call(s.datasets), "dataset": call(s.dataset), "vocabulary": call(s.vocabulary),
+		"datasets": call(s.datasets), "sizes": call(s.sizes), "dataset": call(s.dataset), "vocabulary": call(s.vocabulary),
 		"segments": call(s.segments), "videos": call(s.videos), "clip": call(s.clip), "footage": call(s.footage),
 
 		"outline": call(s.outline), "find": call(s.find), "count": call(s.count), "search": call(s.search),

@@ -34,8 +34,7 @@ function render() {
       datasets = await api('datasets', {}, signal);
       drawBar(datasets, dataset, view);
     }
-    const about = datasets.find(d => d.Name === dataset);
-    const element = dataset ? await views.get(view)({ dataset, about, params, signal }) : datasetsView(datasets, signal);
+    const element = dataset ? await views.get(view)({ dataset, params, signal }) : datasetsView(datasets, signal);
     signal.throwIfAborted();
     main.replaceChildren(element);
     scrollTo(0, 0);

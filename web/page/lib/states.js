@@ -11,8 +11,8 @@ export const empty = (symbol, title, ...advice) => h('.empty', null, icon(symbol
 export function problem(error, ...actions) {
   return h('.problem', { role: 'alert' }, icon('alert'), h('', null,
     h('strong', null, capital(error.message)),
-    error.detail && h('p', null, sentence(error.detail)),
-    error.hint && h('p', null, /^equivocal /.test(error.hint) ? h('code', null, error.hint) : capital(error.hint))), actions);
+    error.hint && h('p', null, error.hint.startsWith('equivocal ') ? h('code', null, error.hint) : sentence(error.hint)),
+    error.detail && h('small', null, sentence(error.detail))), actions);
 }
 
 /** attempt runs work, and puts its error in a place, with a way to try again. */

@@ -123,7 +123,7 @@ function paintNames(pen, view, shown, hovered) {
   const taken = shown.filter(box => box.mark);
   for (const { track, mark, color, faint, left, top, height } of shown.toReversed()) {
     if (!mark && track !== hovered && (faint || shown.length > crowd)) continue;
-    const places = [top - tagHeight - 2, top + height + 2, top - 2 * tagHeight - 4].map(y => [left - 1, y]);
+    const places = [1, 2, 3].flatMap(n => [[left - 1, top - n * (tagHeight + 2)], [left - 1, top + height + 2 + (n - 1) * (tagHeight + 2)]]);
     paintTag(pen, view, mark?.label ? `${mark.label} · ${nameOf(track)}` : nameOf(track), places, color, { solid: Boolean(mark) || track === hovered, taken });
   }
 }

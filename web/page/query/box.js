@@ -30,22 +30,29 @@ export class QueryBox {
       oninput: () => this.#changed(), onkeydown: event => this.#key(event), onblur: () => this.#offer([]),
     }, text);
     this.element = h('.query-box', null, h('.editor', null, this.#mirror, this.input), this.#kind, this.#list);
+    this.input.setSelectionRange(text.length, text.length);
     this.#reflect();
     this.#offer([]);
+  }
+
+  edit(place) {
+    this.input.focus();
+    this.input.setSelectionRange(place, place);
   }
 
   get text() { return this.input.value; }
 
   get isQuery() { return isQuery(this.text, this.vocabulary.contents.Saved); }
 
-  /** blame shows an error, and marks its place if it is in this text. */
+  /** blame shows an error, and marks its place if it is in this text. It returns that place, or the end. */
   blame(error) {
     fill(this.verdict, problem(error));
-    if (!error.position || error.source !== this.text) return;
+    if (!error.position || error.source !== this.text) return this.text.length;
     const characters = [...this.text];
     const rest = characters.slice(error.position - 1).join('');
     const fault = rest.match(/^(?:[\p{L}\w.]+|'[^']*'?|.)/su)?.[0] ?? '';
     fill(this.#mirror, characters.slice(0, error.position - 1).join(''), h('mark', null, fault || ' '), `${rest.slice(fault.length)}\n`);
+    return this.text.length - rest.length;
   }
 
   /** insert adds a word's template at the caret. */
@@ -90,9 +97,8 @@ export class QueryBox {
   }
 
   #accept({ start, end, insert: [before, after] }) {
-    this.input.focus();
     this.input.setRangeText(before + after, start, end);
-    this.input.setSelectionRange(start + before.length, start + before.length);
+    this.edit(start + before.length);
     this.#changed();
     if (!after) this.#offer([]);
   }

@@ -23,8 +23,11 @@ function arrow(from, to, y, level) {
     return svg('path.arrow', { d: `M${from + way * radius} ${y}H${tip}m${-6 * way} -4l${6 * way} 4l${-6 * way} 4` });
   }
   const [top, tip, bend] = [y - 10 - level * line, y - radius - 3, 8];
+  // Higher arrows stand further out, so that those at one node stay apart.
+  const inset = way * Math.max(1, 13 - 4 * level);
+  const [start, end] = [from + inset, to - inset];
   return svg('path.arrow', {
-    d: `M${from} ${y - radius}V${top + bend}q0 ${-bend} ${way * bend} ${-bend}H${to - way * bend}q${way * bend} 0 ${way * bend} ${bend}V${tip}m-4 -6l4 6l4 -6`,
+    d: `M${start} ${y - 6}V${top + bend}q0 ${-bend} ${way * bend} ${-bend}H${end - way * bend}q${way * bend} 0 ${way * bend} ${bend}V${tip}m-4 -6l4 6l4 -6`,
   });
 }
 

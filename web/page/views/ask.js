@@ -38,8 +38,7 @@ export async function askView({ dataset, params, signal }) {
   show({ question, sort, vocabulary, gallery, results, meaning, verdict: box.verdict, ask, signal }).catch(error => {
     if (isAbort(error)) return;
     fill(results);
-    box.blame(error);
-    box.input.focus();
+    box.edit(box.blame(error));
   });
   return h('.split', null, h('.stack.loose', null, h('.stack', null, form, box.verdict), results), h('aside', null, gallery.inspector, meaning));
 }

@@ -24,8 +24,8 @@ function lacks(dataset, about) {
   return flags && h('p.note', null, 'Some videos have no frame rate or size, so not everything can be asked of them. ', h('code', null, `equivocal set ${dataset} ${flags}`));
 }
 
-export async function browseView({ dataset, about, params, signal }) {
-  const { Attributes } = await api('dataset', { Dataset: dataset }, signal);
+export async function browseView({ dataset, params, signal }) {
+  const [about, { Attributes }] = await Promise.all(['sizes', 'dataset'].map(name => api(name, { Dataset: dataset }, signal)));
   const gallery = new Gallery({ dataset, signal, source: 'example', picks: true });
   const list = text => gallery.list(async (shown, listing) => {
     const { Items, More } = await api('segments', { Dataset: dataset, Containing: text, After: shown.at(-1)?.segment }, listing);

@@ -25,7 +25,7 @@ function itemOf(event, outline, order) {
   const timed = !event.Start.startsWith('0001');
   return {
     title: event.Video,
-    caption: severity != null ? `${severity.toFixed(2)} ${order.unit}` : timed ? event.Start.slice(11, 19) : `${event.FirstFrame}–${event.LastFrame}`,
+    caption: severity != null ? `${severity.toFixed(2)} ${order.unit}` : timed ? event.Start.slice(11, 19) : `frames ${event.FirstFrame}–${event.LastFrame}`,
     request: { Video: event.Video, First: event.FirstFrame, Last: event.LastFrame },
     event: [event.FirstFrame, event.LastFrame],
     marks: new Map(outline.Variables.map((variable, i) => [event.Objects[variable], { label: variable, color: roleColor(i) }])),

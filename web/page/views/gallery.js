@@ -51,17 +51,24 @@ export class Gallery {
     if (signal.aborted) return;
     this.inspector.hidden = !this.#entries.length;
     if (this.#entries.length) this.#choose(0);
-    else this.labelBar.show(undefined);
+    else this.#chooseNone();
+  }
+
+  #chooseNone() {
+    this.nextChoice();
+    this.labelBar.show(undefined);
+    this.player.stage.clear();
   }
 
   #add(item, signal) {
     const index = this.#entries.length;
     const entry = { item, badge: h('span.badge') };
     entry.load = async () => {
-      entry.clip ??= await api('clip', { Dataset: this.dataset, ...item.request }, signal);
+      if (!entry.clip) entry.loading ??= api('clip', { Dataset: this.dataset, ...item.request }, signal).finally(() => { entry.loading = undefined; });
+      entry.clip ??= await entry.loading;
       this.#badge(entry);
       const { First, Last, FPS } = entry.clip;
-      const loop = item.event && [Math.max(First, item.event[0] - Math.ceil(FPS)), Math.min(Last, item.event[1] + Math.ceil(FPS))];
+      const loop = item.event && [Math.max(First, item.event[0] - Math.ceil(FPS / 2)), Math.min(Last, item.event[1] + Math.ceil(FPS / 2))];
       return [entry.clip, { marks: item.marks, dim: item.marks?.size > 0, loop }];
     };
     entry.card = h('button.card', { type: 'button', tabindex: -1, onclick: () => this.#choose(index) },
@@ -93,12 +100,14 @@ export class Gallery {
     });
     fill(this.#heading, h('h2', null, item.title), h('span.soft', null, item.caption));
     fill(this.#trouble);
-    this.labelBar.show(undefined);
+    this.labelBar.show(undefined); // what has not been seen cannot be labelled
+    this.inspector.dataset.state = 'waiting';
     attempt(this.#trouble, () => this.#choose(index), async () => {
       const [clip, { marks, dim, loop }] = await load();
       signal.throwIfAborted();
       this.player.show(clip, { marks, dim, start: loop?.[0] });
       this.labelBar.show(clip, item.event);
+      this.inspector.dataset.state = 'playing';
       const bars = await Promise.resolve(item.bars?.(clip, signal)).catch(complain);
       if (bars && !signal.aborted) this.player.timeline.setBars(bars);
     });
