@@ -1,6 +1,7 @@
 package match
 
 import (
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -24,8 +25,18 @@ type Terms struct {
 	limit    int64
 }
 
-// NewTerms compiles resolved conditions. The tables of all their segments may take so many bytes.
-func NewTerms(conditions []query.Condition, sites *predicate.Sites, limit int64) (*Terms, error) {
+// Term is a resolved condition. Those of one batch that differ only in their threshold are worked out together.
+type Term struct {
+	query.Condition
+	Batch int
+}
+
+// NewTerms compiles terms. The tables of all their segments may take so many bytes.
+func NewTerms(list []Term, sites *predicate.Sites, limit int64) (*Terms, error) {
+	conditions := make([]query.Condition, len(list))
+	for i, term := range list {
+		conditions[i] = term.Condition
+	}
 	c := compiler{compiled: compiled{variables: TermVariables}}
 	nodes, err := c.all(conditions)
 	if err != nil {
@@ -36,7 +47,7 @@ func NewTerms(conditions []query.Condition, sites *predicate.Sites, limit int64)
 		if test := nodes[i].test; test != nil && test.Threshold.Given && !nodes[i].tabled {
 			condition.Values = append(slices.Clone(condition.Values[:len(test.Texts)]), query.Value{Text: string(test.Threshold.Dimension())})
 		}
-		keys[i] = condition.String()
+		keys[i] = fmt.Sprint(condition, list[i].Batch)
 		members[keys[i]] = append(members[keys[i]], i)
 	}
 	terms := &Terms{nodes: nodes, sites: sites, limit: limit}

@@ -77,17 +77,30 @@ func (p *posterior) sample(c *crew) ([]voter, error) {
 	return votersOf(drawn, weights), nil
 }
 
-// likelyIfRare finds more of an event's segments when the reference holds too few to tell queries apart.
-func (p *posterior) likelyIfRare(c *crew, voters []voter) ([]*match.Tabled, error) {
+// hitsInReference is how many segments of the reference a member matches, on average.
+func (p *posterior) hitsInReference() float64 {
 	hits := 0
 	for i := range p.members {
 		hits += p.members[i].share.hits.countIn(&p.members[i].share.hits)
 	}
-	if hits >= rareHits*len(p.members) || len(p.Names) == len(p.reference) {
+	return float64(hits) / float64(len(p.members))
+}
+
+var SoughtHits = 60.0
+
+// depth is how many segments to look through so as to meet some dozens of the event's.
+func (p *posterior) depth() int {
+	return int(SoughtHits * float64(len(p.reference)) / max(p.hitsInReference(), 0.5))
+}
+
+// likelyIfRare finds more of an event's segments when the reference holds too few to tell queries apart.
+func (p *posterior) likelyIfRare(c *crew, voters []voter) ([]*match.Tabled, error) {
+	if p.hitsInReference() >= rareHits || len(p.Names) == len(p.reference) {
 		return nil, nil
 	}
-	_, segments, err := p.shortlist(c, voters, 1, nil)
+	_, segments, err := p.shortlist(c, voters, 1, p.depth(), nil)
 	return segments, err
 }
 
 var Convex = 4.0
+var Classed = 2.5

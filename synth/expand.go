@@ -10,6 +10,9 @@ import (
 func (r *beamRun) expand(c *crew) error {
 	var children []candidate
 	for _, parent := range r.candidates {
+		if c.stopped() {
+			return c.Context.Err()
+		}
 		r.children(&parent.sketch, func(child sketch) {
 			if key := r.key(&child); !r.seen[key] {
 				r.seen[key], children = true, append(children, candidate{sketch: child, key: key, hits: parent.hits})
@@ -33,48 +36,56 @@ func (r *beamRun) expand(c *crew) error {
 	})
 }
 
-// children applies the paper's three actions in every way. Slots and steps are filled from the first.
+// children applies the paper's three actions in every way.
 func (b *beam) children(parent *sketch, visit func(sketch)) {
-	sh := b.shapeOf(parent)
-	steps := bits.Len8(sh.steps)
-	for step := range steps { // duration refinement
+	for step := range bits.Len8(b.shapeOf(parent).steps) { // duration refinement
 		child := *parent
 		if child.durations[step] += int32(b.options.DurationStep); int(child.durations[step]) <= b.options.MaxDuration {
 			visit(child)
 		}
 	}
-	if sh.predicates == b.slots {
+	b.withPredicate(parent, b.usable, func(child sketch, _ int) { visit(child) })
+}
+
+// withPredicate visits a sketch with each of some terms added in every way. Its slots and steps must be filled from the first.
+func (m *prior) withPredicate(parent *sketch, terms []int, visit func(child sketch, added int)) {
+	sh := m.shapeOf(parent)
+	if sh.predicates == m.slots {
 		return
 	}
-	for _, added := range b.additions(bits.Len8(sh.variables)) {
+	steps := bits.Len8(sh.steps)
+	for _, added := range m.additions(terms, bits.Len8(sh.variables)) {
 		for step := range uint8(steps) { // graph construction
 			if added.step = step; !slices.Contains(parent.atoms[:], added) {
 				child := *parent
 				child.atoms[sh.predicates] = added
-				visit(child)
+				visit(child, int(added.term))
 			}
 		}
-		for step := 0; step <= steps && steps < b.steps; step++ { // sequence construction
+		if steps == m.steps || steps > 0 && !m.terms[added.term].usual {
+			continue
+		}
+		for step := range steps + 1 { // sequence construction
 			child := withStepAt(*parent, step)
 			added.step = uint8(step)
 			child.atoms[sh.predicates] = added
-			visit(child)
+			visit(child, int(added.term))
 		}
 	}
 }
 
-// additions lists every term on the variables in use and the next unused ones.
-func (b *beam) additions(inUse int) []atom {
+// additions lists the terms on the variables in use and the next unused ones.
+func (m *prior) additions(terms []int, inUse int) []atom {
 	var all []atom
-	for _, index := range b.usable {
-		t := &b.terms[index]
-		for first := range min(inUse+1, b.variables) {
+	for _, index := range terms {
+		t := &m.terms[index]
+		for first := range min(inUse+1, m.variables) {
 			added := atom{term: uint16(index), a: uint8(first), b: uint8(flag(first == 0)), used: true}
 			if t.objects == 1 || t.objects == 0 && first == 0 {
 				all = append(all, added)
 			}
-			for second := 0; t.objects == 2 && second < min(max(inUse, first+1)+1, b.variables); second++ {
-				if added.b = uint8(second); second > first || second < first && !t.test.Symmetric {
+			for second := 0; t.objects == 2 && second < min(max(inUse, first+1)+1, m.variables); second++ {
+				if added.b = uint8(second); second > first || second < first && !t.symmetric() {
 					all = append(all, added)
 				}
 			}

@@ -35,7 +35,7 @@ func (m *prior) propose(r *rand.Rand, s *sketch) (how relation, logBias float64)
 	case !a.used:
 	case move == 1:
 		old := a.term
-		a.term = uint16(m.words.draw(r))
+		a.term = m.drawTerm(r)
 		return unrelated, m.words.logs[a.term] - m.words.logs[old]
 	case move == 2:
 		a.step = uint8(step)
@@ -64,10 +64,15 @@ func (l *lengths) move(r *rand.Rand, frames *int32, longer relation) (how relati
 	return narrower + wider - longer, logBias
 }
 
+// shiftThreshold moves a few places up or down, or not at all if there are not so many.
 func (m *prior) shiftThreshold(r *rand.Rand, a *atom) relation {
-	how, next := narrower, m.terms[a.term].tighter
-	if r.IntN(2) == 0 {
-		how, next = wider, m.terms[a.term].looser
+	how, next := narrower+relation(r.IntN(2)), int(a.term)
+	for places := 1 + r.IntN(fineParts); places > 0 && next != none; places-- {
+		if t := &m.terms[next]; how == narrower {
+			next = t.tighter
+		} else {
+			next = t.looser
+		}
 	}
 	if next != none {
 		a.term = uint16(next)

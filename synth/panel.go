@@ -74,6 +74,9 @@ func (p *panel) minimal(w *worker, s sketch, hits bitSet) (sketch, error) {
 		if change(&simpler); simpler == s || p.shapeOf(&simpler).predicates == 0 {
 			return
 		}
+		if len(p.extra) > 0 && p.shapeOf(&simpler).classed != p.shapeOf(&s).classed {
+			return // of a rare event, the panel has too few near misses to show that a class does not matter
+		}
 		w.use(&simpler)
 		for i := p.size() - 1; i >= 0; i-- {
 			if !hits.has(i) { // it can only match more

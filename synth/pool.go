@@ -82,7 +82,7 @@ func NewPool(session Session, dataset Dataset, starter string) (*Pool, error) {
 			return nil, err
 		}
 	}
-	if p.tables, err = match.NewTerms(p.conditions(), &p.Catalog.Sites, p.Memory/4*3); err != nil {
+	if p.tables, err = match.NewTerms(p.compiled(), &p.Catalog.Sites, p.Memory/4*3); err != nil {
 		return nil, err
 	}
 	size := min(len(p.Names), max(leastReference, int(mostReference/p.crowding)))

@@ -36,6 +36,7 @@ type posterior struct {
 const (
 	rivalStream  = 100
 	answerStream = 200
+	scoutStream  = 300
 )
 
 func (p *posterior) random(stream ...int) *rand.Rand {
@@ -67,10 +68,10 @@ func (p *posterior) catchUp(c *crew, given []Label) error {
 		err = p.anneal(c, labels[:same])
 	} else if same < len(p.absorbed) {
 		same, p.evidence, p.streak = len(given), newEvidence(labels, len(p.Names)), 0 // a label was revised or removed
-		err = p.cool(c, Reheat, 3, ReheatMoves)
+		err = p.settle(c, Reheat, 3, ReheatMoves)
 	} else if p.evidence == nil {
 		p.evidence = newEvidence(labels[:same], len(p.Names))
-		err = p.assess(c, p.heatAt(1))
+		err = p.assess(c, p.members, p.heatAt(1))
 	}
 	for ; err == nil && same < len(given); same++ {
 		err = p.update(c, labels[:same+1])
@@ -101,21 +102,26 @@ func (p *posterior) anneal(c *crew, labels []labelled) error {
 			}
 		}
 	}
-	return p.cool(c, AnnealFrom, AnnealStages, AnnealMoves)
+	return p.settle(c, AnnealFrom, AnnealStages, AnnealMoves)
 }
 
-// cool moves the population in stages, from a heat down to the posterior.
-func (p *posterior) cool(c *crew, from float64, stages, moves int) error {
+// settle moves the population in stages, from a heat down to the posterior.
+func (p *posterior) settle(c *crew, from float64, stages, moves int) error {
 	previous := from
 	for stage := range stages {
 		h := p.heatAt(math.Pow(from, 1-float64(stage)/float64(stages-1)))
-		if err := p.assess(c, h); err != nil {
+		if err := p.assess(c, p.members, h); err != nil {
 			return err
 		}
 		for i := range p.members {
 			p.weights[i] -= (h.beta - previous) * p.members[i].cost
 		}
 		p.resample(p.random(stage, 0), ResampleAt)
+		if stage == stages-1 {
+			if err := p.recruit(c); err != nil {
+				return err
+			}
+		}
 		if err := p.move(c, p.members, h, moves, stage); err != nil {
 			return err
 		}
@@ -128,7 +134,7 @@ func (p *posterior) cool(c *crew, from float64, stages, moves int) error {
 func (p *posterior) update(c *crew, labels []labelled) error {
 	before := cloned(p.members)
 	p.evidence = newEvidence(labels, len(p.Names))
-	if err := p.assess(c, p.heatAt(1)); err != nil {
+	if err := p.assess(c, p.members, p.heatAt(1)); err != nil {
 		return err
 	}
 	foreseen, last := 0.0, len(labels)-1
@@ -141,13 +147,18 @@ func (p *posterior) update(c *crew, labels []labelled) error {
 	}
 	p.resample(p.random(), 1)
 	if foreseen < Surprise {
-		return p.cool(c, Reheat, 3, ReheatMoves)
+		return p.settle(c, Reheat, 3, ReheatMoves)
+	}
+	if len(labels)%ScoutEvery == 0 {
+		if err := p.recruit(c); err != nil {
+			return err
+		}
 	}
 	return p.move(c, p.members, p.heatAt(1), UpdateMoves, 0)
 }
 
-func (p *posterior) assess(c *crew, h heat) error {
-	return c.each(len(p.members), func(w *worker, i int) error { return newChain(p.prior, p.evidence, h, w).assess(&p.members[i]) })
+func (p *posterior) assess(c *crew, members []member, h heat) error {
+	return c.each(len(members), func(w *worker, i int) error { return newChain(p.prior, p.evidence, h, w).assess(&members[i]) })
 }
 
 // move walks each member by its own stream of random numbers, so the number of threads changes nothing.

@@ -61,6 +61,7 @@ func newLengths(longest int, chanceOfNone float64, given int32) lengths {
 	for scale := int32(1); int(20*scale) <= longest; scale *= 10 {
 		for _, frames := range []int32{20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 90, 100, 125, 150, 175} {
 			add(frames*scale, 2*math.Sqrt(float64(scale)))
+			add((frames+max(2, frames/12))*scale, Odd/2*math.Sqrt(float64(scale)))
 		}
 	}
 	for i := range weights[1:] {
@@ -160,6 +161,8 @@ func (m *prior) slotOdds(slot int) (kept, empty float64) {
 	return 0, 1 - starterExtended
 }
 
+func (m *prior) drawTerm(r *rand.Rand) uint16 { return uint16(m.terms[m.words.draw(r)].coarse) }
+
 func (m *prior) drawVariables(r *rand.Rand, a *atom) {
 	a.a, a.b = uint8(r.IntN(m.variables)), 1
 	if m.variables > 1 {
@@ -173,7 +176,7 @@ func (m *prior) drawSlot(r *rand.Rand, slot int) (a atom) {
 		return m.starter.atoms[slot]
 	}
 	if r.Float64() >= empty {
-		a = atom{term: uint16(m.words.draw(r)), step: uint8(r.IntN(m.steps)), used: true}
+		a = atom{term: m.drawTerm(r), step: uint8(r.IntN(m.steps)), used: true}
 		m.drawVariables(r, &a)
 	}
 	return a
@@ -257,7 +260,7 @@ func (m *prior) length(s *sketch) float64 {
 var Decay = 1.5
 var Odd = 0.7
 var ShapeWeight = 0.5
-var Plain = 0.7
+var Plain = 0.6
 var Untimed = 0.3
 var Longer = 0.0
 
@@ -276,7 +279,7 @@ func (m *prior) logStyle(s *sketch) float64 {
 		plain = plain && (!a.used || m.terms[a.term].plain())
 		untimed = untimed && (!a.used || s.durations[a.step] == 0)
 	}
-	return m.counts[sh.predicates] + m.plain[sh.predicates]*flag(plain) + m.untimed[steps]*flag(untimed) +
+	return Classed*float64(bits.OnesCount8(sh.classed)) + m.counts[sh.predicates] + m.plain[sh.predicates]*flag(plain) + m.untimed[steps]*flag(untimed) +
 		ShapeWeight*(sparing[m.steps][steps][sh.predicates]+sparing[m.variables][bits.OnesCount8(sh.variables)][sh.predicates])
 }
 

@@ -26,7 +26,7 @@ func (p *posterior) Next(session Session, labels Labels) (string, error) {
 		return "", err
 	}
 	taken, voters := labels.taken(), votersOf(p.members, p.chances())
-	question, split, err := p.mostDisputed(c, voters, taken)
+	question, split, err := p.mostDisputed(c, voters, p.depth(), taken)
 	if err != nil || split >= Agreement {
 		return question, err
 	}
@@ -43,7 +43,7 @@ func (p *posterior) Next(session Session, labels Labels) (string, error) {
 	for i := range rivals {
 		voters = append(voters, voter{rivals[i].sketch, rivalShare / float64(len(rivals))})
 	}
-	question, _, err = p.mostDisputed(c, voters, taken)
+	question, _, err = p.mostDisputed(c, voters, p.depth(), taken)
 	for i := 0; question == "" && i < len(p.Names); i++ {
 		if !taken[p.Names[i]] {
 			question = p.Names[i]
@@ -66,7 +66,7 @@ func votersOf(members []member, weights []float64) []voter {
 }
 
 // mostDisputed looks for a question in the reference and, if that has no good one, beyond it.
-func (p *Pool) mostDisputed(c *crew, voters []voter, taken map[string]bool) (question string, split float64, err error) {
+func (p *Pool) mostDisputed(c *crew, voters []voter, depth int, taken map[string]bool) (question string, split float64, err error) {
 	among := func(more []string, segments []*match.Tabled) {
 		var hits []bitSet
 		panel := p.panel(nil, segments)
@@ -77,7 +77,7 @@ func (p *Pool) mostDisputed(c *crew, voters []voter, taken map[string]bool) (que
 	if among(nil, nil); err != nil || split >= GoodSplit || len(p.Names) == len(p.reference) {
 		return question, split, err
 	}
-	more, segments, err := p.shortlist(c, voters, 0.5, taken)
+	more, segments, err := p.shortlist(c, voters, 0.5, depth, taken)
 	if err == nil {
 		among(more, segments)
 	}

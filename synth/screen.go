@@ -48,9 +48,9 @@ type screened struct {
 	miss  float64 // how far its estimated vote is from the one sought
 }
 
-// shortlist looks beyond the reference for segments whose vote may be near the one sought, and opens them.
+// shortlist looks beyond the reference, as far as a depth, for segments whose vote may be near the one sought, and opens them.
 // It reads no boxes to do so, and stops early once it has enough good ones.
-func (p *Pool) shortlist(c *crew, voters []voter, sought float64, taken map[string]bool) (names []string, segments []*match.Tabled, err error) {
+func (p *Pool) shortlist(c *crew, voters []voter, sought float64, depth int, taken map[string]bool) (names []string, segments []*match.Tabled, err error) {
 	voters = thinned(voters, screenVoters)
 	outlines := make([][2]outline, len(voters))
 	for i, v := range voters {
@@ -62,7 +62,7 @@ func (p *Pool) shortlist(c *crew, voters []voter, sought float64, taken map[stri
 	}
 	var found []screened
 	good, length := 0, max(16, int(shortlistLength/p.crowding))
-	end := min(len(p.Names), int(MaxPool/p.crowding))
+	end := min(len(p.Names), int(float64(depth)/p.crowding))
 	for from := len(p.reference); from < end && good < length/2 && p.bytes < p.Memory/2; from += screenChunk {
 		votes, err := p.screen(c, outlines, from, min(from+screenChunk, end))
 		if err != nil {

@@ -25,6 +25,7 @@ type sketch struct {
 type shape struct {
 	predicates       int
 	steps, variables uint8
+	classed          uint8 // the variables whose class it gives
 }
 
 func (v *vocabulary) shapeOf(s *sketch) (sh shape) {
@@ -37,6 +38,7 @@ func (v *vocabulary) shapeOf(s *sketch) (sh shape) {
 		switch v.terms[a.term].objects {
 		case 1:
 			sh.variables |= 1 << a.a
+			sh.classed |= uint8(flag(v.terms[a.term].class)) << a.a
 		case 2:
 			sh.variables |= 1<<a.a | 1<<a.b
 		}
@@ -90,7 +92,7 @@ func (v *vocabulary) key(s *sketch) uint64 {
 				first, second = 0, 0
 			case t.objects == 1:
 				second = 0
-			case t.test != nil && t.test.Symmetric && first > second:
+			case t.symmetric() && first > second:
 				first, second = second, first
 			}
 			sum += mix(1<<62 | uint64(a.term)<<24 | uint64(first)<<16 | uint64(second)<<8 | rank(a.step))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"equivocal/fault"
@@ -25,6 +26,14 @@ const (
 	countWeight     = 0.15 // of all absences together, and of all counts
 )
 
+// Each gap in the grid of a common predicate is divided, so that thresholds are learned to a few percent.
+const (
+	fineParts     = 4
+	fineShare     = 0.2 // of the weight of a threshold on the grid
+	finelyLearned = 8   // the greatest Rarity
+	leastFineGrid = 4
+)
+
 // term is a condition on the variables a and b that a learned query may use.
 type term struct {
 	condition query.Condition
@@ -32,12 +41,18 @@ type term struct {
 	objects   int             // how many of the two variables it names
 	weight    float64
 	usual     bool     // it is neither negated nor counted, and has its default threshold
+	class     bool     // it gives its object one of several classes
 	words     []string // by which a task's vocabulary can name it, in lower case
 	// The terms with the next threshold that holds less often, and more often, or none.
 	tighter, looser int
+	// coarse is the term itself or, if its threshold lies between two of the grid, that with the lower.
+	// Only those are drawn at random: the masks of the others are made when a threshold moves to them.
+	coarse int
 }
 
 const none = -1
+
+func (t *term) symmetric() bool { return t.test != nil && t.test.Symmetric }
 
 // plain reports whether the term is of the paper's kinds: a stored fact, a zone or a position, at its default threshold.
 func (t *term) plain() bool { return t.usual && t.test.Rarity == 1 }
@@ -133,24 +148,38 @@ func (v *vocabulary) addThresholds(d *predicate.Definition, call query.Condition
 
 // addGrid adds a predicate at each threshold, and reports whether the dataset can answer it.
 func (v *vocabulary) addGrid(d *predicate.Definition, call query.Condition, scale predicate.Scale, grid []float64, weight float64) bool {
+	if len(grid) == 0 {
+		return false
+	}
 	favoured := 0.0
 	if slices.Contains(grid, scale.Default) {
 		if favoured = defaultShare; d.Paper && scale.Dimension == query.Plain {
 			favoured = paperShare
 		}
 	}
-	previous := none
-	for _, threshold := range grid {
-		share, usual := (1-favoured)/float64(len(grid)), threshold == scale.Default
-		if usual {
+	parts := 1
+	if d.Rarity <= finelyLearned && len(grid) > leastFineGrid {
+		parts = fineParts
+	}
+	previous, coarse := none, none
+	for i := range (len(grid)-1)*parts + 1 {
+		threshold, share := grid[i/parts], (1-favoured)/float64(len(grid))
+		if part := i % parts; part > 0 {
+			threshold, share = rounded(threshold+(grid[i/parts+1]-threshold)*float64(part)/fineParts), share*fineShare
+		} else if threshold == scale.Default {
 			share += favoured
 		}
 		at := call
 		at.Values = append(slices.Clone(call.Values), query.Value{Amount: query.Of(threshold, scale.Dimension)})
-		next := v.addPredicate(at, weight*share, usual)
-		switch {
-		case next == none:
+		next := v.addPredicate(at, weight*share, threshold == scale.Default)
+		if next == none {
 			return false
+		}
+		if i%parts == 0 {
+			coarse = next
+		}
+		v.terms[next].coarse = coarse
+		switch {
 		case previous == none:
 		case d.Comparison == predicate.Below:
 			v.terms[previous].looser, v.terms[next].tighter = next, previous
@@ -159,7 +188,13 @@ func (v *vocabulary) addGrid(d *predicate.Definition, call query.Condition, scal
 		}
 		previous = next
 	}
-	return previous != none
+	return true
+}
+
+// rounded keeps three significant digits.
+func rounded(x float64) float64 {
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
+	return short
 }
 
 // addPredicate adds a call, and perhaps its negation, if the dataset can answer it.
@@ -184,6 +219,7 @@ func (v *vocabulary) addPredicate(call query.Condition, weight float64, usual bo
 	}
 	index := v.add(call, weight, words...)
 	v.terms[index].usual = usual
+	v.terms[index].class = test.Attribute && test.Texts[0] == tracks.Class && len(v.catalog.Attributes[tracks.Class]) > 1
 	return index
 }
 
@@ -233,7 +269,7 @@ func (v *vocabulary) add(condition query.Condition, weight float64, words ...str
 		v.terms[index].weight += weight
 		return index
 	}
-	t := term{condition: condition, weight: weight, tighter: none, looser: none}
+	t := term{condition: condition, weight: weight, tighter: none, looser: none, coarse: len(v.terms)}
 	if condition.Op == query.Predicate {
 		t.test, _ = predicate.NewTest(condition)
 	}
@@ -286,10 +322,11 @@ func (v *vocabulary) narrowed(names []string) ([]bool, error) {
 	return allowed, nil
 }
 
-func (v *vocabulary) conditions() []query.Condition {
-	all := make([]query.Condition, len(v.terms))
+// compiled lists the terms for the matcher. A grid's thresholds are measured together, as are those within one of its gaps.
+func (v *vocabulary) compiled() []match.Term {
+	all := make([]match.Term, len(v.terms))
 	for i, t := range v.terms {
-		all[i] = t.condition
+		all[i] = match.Term{Condition: t.condition, Batch: (t.coarse + 1) * int(flag(t.coarse != i))}
 	}
 	return all
 }
