@@ -17,7 +17,7 @@ func (c *Client) NextSegment(ctx context.Context, dataset, task string) (string,
 type Answer struct {
 	Rank    int
 	Query   string
-	Score   float64 // expected F1 for posterior; F1 on the labels, less the penalty, for beam
+	Score   float64 // for posterior, the expected fourth power of its F1; F1 on the labels, less the penalty, for beam
 	SQL     string  // gives the segments that hold the event
 	Reading string  // in plain English
 	LabelF1 float64

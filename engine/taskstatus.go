@@ -42,7 +42,7 @@ func taskStatus(c *backend.Call) error {
 	}
 	negatives := len(labels.Given) - positives
 	status, advice := statusOf(outcome, negatives)
-	return c.Return(status, positives, negatives, len(labels.Skipped), orNull(t.options.Budget),
+	return c.Return(status, positives, negatives, len(labels.Skipped), orNull(t.options.Limit()),
 		text, reading, labelF1, outcome.Confidence, outcome.Settled, outcome.Explains, len(outcome.Doubts), advice)
 }
 

@@ -8,15 +8,16 @@ import (
 	"equivocal/match"
 )
 
-var (
-	// The answer is chosen among the population as it is after each of a few more rounds of moves.
-	AnswerRounds = 4
-	AnswerMoves  = 100
-	// PerNat is the expected F1 that an answer gives up for a description shorter by one nat.
-	PerNat = 0.0003
-)
-
 const (
+	// The answer is chosen among the population as it is after each of a few more rounds of moves.
+	answerRounds = 4
+	answerMoves  = 100
+	// exactness is the power to which F1 is raised when answers are ranked: being right is worth more than being near to all.
+	exactness = 4
+	// perNat is what an answer gives up for a description shorter by one nat.
+	perNat = 0.0003
+	// soughtHits is about how many of an event's segments a search beyond the reference should meet.
+	soughtHits = 60
 	// rareHits is the matches in the reference under which queries are compared on more segments.
 	rareHits = 10
 	// A task is settled when its answer is this sure, and so many answers in a row were foreseen.
@@ -45,9 +46,9 @@ func (p *posterior) Learn(session Session, labels Labels) (*Outcome, error) {
 	}
 	candidates := make([]ranked, len(voters))
 	for i, v := range voters {
-		candidates[i] = ranked{v.sketch, votes[i], -PerNat * p.length(&v.sketch)}
+		candidates[i] = ranked{v.sketch, votes[i], -perNat * p.length(&v.sketch)}
 		for j, other := range voters {
-			candidates[i].score += other.weight * math.Pow(panel.agreement(votes[i], votes[j]), Convex)
+			candidates[i].score += other.weight * math.Pow(panel.agreement(votes[i], votes[j]), exactness)
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b ranked) int { return cmp.Compare(b.score, a.score) })
@@ -63,15 +64,15 @@ func (p *posterior) sample(c *crew) ([]voter, error) {
 	var drawn []member
 	var weights []float64
 	walkers := cloned(p.members)
-	for round := range AnswerRounds {
+	for round := range answerRounds {
 		if round > 0 {
-			if err := p.move(c, walkers, p.heatAt(1), AnswerMoves, answerStream+round); err != nil {
+			if err := p.move(c, walkers, p.heatAt(1), answerMoves, answerStream+round); err != nil {
 				return nil, err
 			}
 		}
 		drawn = append(drawn, walkers...)
 		for _, chance := range p.chances() {
-			weights = append(weights, chance/float64(AnswerRounds))
+			weights = append(weights, chance/float64(answerRounds))
 		}
 	}
 	return votersOf(drawn, weights), nil
@@ -86,11 +87,9 @@ func (p *posterior) hitsInReference() float64 {
 	return float64(hits) / float64(len(p.members))
 }
 
-var SoughtHits = 60.0
-
 // depth is how many segments to look through so as to meet some dozens of the event's.
 func (p *posterior) depth() int {
-	return int(SoughtHits * float64(len(p.reference)) / max(p.hitsInReference(), 0.5))
+	return int(soughtHits * float64(len(p.reference)) / max(p.hitsInReference(), 0.5))
 }
 
 // likelyIfRare finds more of an event's segments when the reference holds too few to tell queries apart.
@@ -101,6 +100,3 @@ func (p *posterior) likelyIfRare(c *crew, voters []voter) ([]*match.Tabled, erro
 	_, segments, err := p.shortlist(c, voters, 1, p.depth(), nil)
 	return segments, err
 }
-
-var Convex = 4.0
-var Classed = 2.5

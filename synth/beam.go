@@ -2,7 +2,6 @@ package synth
 
 import (
 	"cmp"
-	"math/rand/v2"
 	"slices"
 )
 
@@ -41,7 +40,7 @@ func newBeam(pool *Pool, o Options) (*beam, error) {
 		return nil, err
 	}
 	b := &beam{prior: m, options: o, lambda: 0.001}
-	if b.options.Budget = cmp.Or(o.Budget, defaultBeamBudget); o.Lambda != nil {
+	if b.options.Budget = o.Limit(); o.Lambda != nil {
 		b.lambda = *o.Lambda
 	} else if pool.objects == 2 {
 		b.lambda = 0.01
@@ -190,47 +189,4 @@ func weighted(queries []candidate) []voter {
 		voters[i] = voter{q.sketch, max(q.score, least) / total}
 	}
 	return voters
-}
-
-// question picks, of a sample of segments, the one on which the best-scoring queries disagree most.
-func (r *beamRun) question(c *crew, given Labels) (string, error) {
-	taken := given.taken()
-	names := slices.DeleteFunc(slices.Clone(r.Names), func(name string) bool { return taken[name] })
-	if len(names) == 0 {
-		return "", nil
-	}
-	random := rand.New(rand.NewPCG(uint64(r.options.Seed), mix(uint64(len(given.Given)))))
-	for i := range min(len(names), r.options.SampledSegments) {
-		j := i + random.IntN(len(names)-i)
-		names[i], names[j] = names[j], names[i]
-	}
-	if names = names[:min(len(names), r.options.SampledSegments)]; r.options.Selection == Random {
-		return names[0], nil
-	}
-	segments, err := r.open(c.Session, names)
-	if err != nil {
-		return "", err
-	}
-	queries := r.candidates
-	if len(queries) == 0 {
-		queries = r.top
-	}
-	voters := weighted(queries[:min(len(queries), r.options.SampledQueries)])
-	hits := make([]bitSet, len(voters))
-	err = c.each(len(voters), func(w *worker, v int) error {
-		w.use(&voters[v].sketch)
-		hits[v] = newBitSet(len(segments))
-		for i, segment := range segments {
-			hit, err := w.Holds(segment, nil)
-			if hits[v].put(i, hit); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return "", err
-	}
-	question, _ := evenest(names, voters, hits, nil)
-	return question, nil
 }

@@ -34,7 +34,8 @@ type chain struct {
 	costs  map[tally]float64
 }
 
-var Shrink = 3
+// mostShrink is the most times fewer segments that one move is taken to match. That lets most bad moves end at their first error.
+const mostShrink = 3
 
 func newChain(m *prior, e *evidence, h heat, w *worker) *chain {
 	c := &chain{prior: m, evidence: e, heat: h, worker: w, among: firstSegments(h.sample), hits: newBitSet(len(e.labels)), costs: map[tally]float64{}}
@@ -93,16 +94,12 @@ func (c *chain) walk(r *rand.Rand, m *member, moves int) error {
 	return nil
 }
 
-var Stats [6]int
-
 // try moves the member to the next sketch if that costs no more than the limit.
 func (c *chain) try(m *member, next *sketch, how relation, limit float64) error {
-	// A move is taken to shrink the share only so far, which lets most bad ones end at their first error.
 	fewest := m.share.hits.countIn(&c.among)
 	if how != wider {
-		fewest /= Shrink
+		fewest /= mostShrink
 	}
-	Stats[0]++
 	c.worker.use(next)
 	wrong, fits, err := c.scoreLabels(m, how, func(wrong tally) bool {
 		return c.errorCost(wrong)+c.sizeCost(wrong, fewest, c.sample) <= limit
@@ -110,7 +107,6 @@ func (c *chain) try(m *member, next *sketch, how relation, limit float64) error 
 	if err != nil || !fits {
 		return err
 	}
-	Stats[1]++
 	key, errorCost := c.prior.key(next), c.errorCost(wrong)
 	found := m.share
 	if key != m.key {
@@ -120,14 +116,11 @@ func (c *chain) try(m *member, next *sketch, how relation, limit float64) error 
 	before := found.known
 	fits, err = c.measure(c.worker, &found, &c.among, &m.share.hits, c.mostHits(wrong, c.sample, limit-errorCost))
 	if found.known != before {
-		Stats[2]++
-		Stats[3] += found.known.countIn(&found.known) - before.countIn(&before)
 		c.shares.put(key, found)
 	}
 	if err != nil || !fits {
 		return err
 	}
-	Stats[4]++
 	m.sketch, m.key, m.wrong, m.share, m.hits, c.hits = *next, key, wrong, found, c.hits, m.hits
 	m.cost = errorCost + c.sizeCost(wrong, found.hits.countIn(&c.among), c.sample)
 	return nil
@@ -151,7 +144,6 @@ func (c *chain) scoreLabels(m *member, how relation, bearable func(tally) bool) 
 		if settled(label) {
 			continue
 		}
-		Stats[5]++
 		hit, err := c.worker.matches(&c.labels[label])
 		if err != nil {
 			return wrong, false, err

@@ -1,8 +1,6 @@
 package synth
 
-import (
-	"math"
-)
+import "math"
 
 // labeller is one way in which a user may err.
 type labeller struct {
@@ -12,15 +10,14 @@ type labeller struct {
 
 // Users who are asked may be careful or not; their answers show which. Examples that they chose are seldom wrong.
 var (
-	Answering = []labeller{{0.6, 0.005, 0.003}, {0.2, 0.1, 0.02}, {0.2, 0.3, 0.04}}
-	Choosing  = []labeller{{0.9, 0.003, 0.003}, {0.1, 0.1, 0.1}}
+	answering = []labeller{{0.8, 0.005, 0.003}, {0.1, 0.1, 0.02}, {0.1, 0.3, 0.04}}
+	choosing  = []labeller{{0.9, 0.003, 0.003}, {0.1, 0.1, 0.1}}
 )
 
-var (
-	// SizeWeight tempers the cost of a query's share of the dataset: people do not pick examples quite at random.
-	SizeWeight = 1.0
-	// mostSizeWeight bounds it for all examples together, as the share is measured on a sample.
-	mostSizeWeight = 20.0
+// A query's share of the dataset counts for less than in full.
+const (
+	fewExamples    = 1.5  // what so few have in common is often chance
+	mostSizeWeight = 20.0 // for all examples together, as the share is measured on a sample
 )
 
 // tally counts labels, or a query's errors on them, by kind.
@@ -57,7 +54,8 @@ func newEvidence(labels []labelled, segments int) *evidence {
 		e.kinds = append(e.kinds, kindOf(&labels[i].Label))
 		e.given[e.kinds[i]]++
 	}
-	e.sizeWeight = min(SizeWeight*float64(e.given[exampleYes])/(float64(e.given[exampleYes])+Few), mostSizeWeight/float64(max(1, e.given[exampleYes])))
+	examples := float64(e.given[exampleYes])
+	e.sizeWeight = min(examples/(examples+fewExamples), mostSizeWeight/max(1, examples))
 	return e
 }
 
@@ -72,8 +70,8 @@ func (e *evidence) errors(hits bitSet) (wrong tally) {
 
 // errorCost sums over the ways in which the user may err. It grows with each error.
 func (e *evidence) errorCost(wrong tally) float64 {
-	return mixture(Choosing, e.given[exampleNo], e.given[exampleYes], wrong[exampleNo], wrong[exampleYes]) +
-		mixture([]labeller{{Careful, 0.005, 0.003}, {(1 - Careful) / 2, 0.1, 0.02}, {(1 - Careful) / 2, 0.3, 0.04}}, e.given[answerNo], e.given[answerYes], wrong[answerNo], wrong[answerYes])
+	return mixture(choosing, e.given[exampleNo], e.given[exampleYes], wrong[exampleNo], wrong[exampleYes]) +
+		mixture(answering, e.given[answerNo], e.given[answerYes], wrong[answerNo], wrong[answerYes])
 }
 
 func mixture(labellers []labeller, no, yes, missed, mistaken int) float64 {
@@ -89,10 +87,8 @@ func mixture(labellers []labeller, no, yes, missed, mistaken int) float64 {
 // size estimates how many segments a query matches, from its hits among a sample of them.
 func (e *evidence) size(hits, sample int) float64 {
 	each := max(1, e.segments/float64(sample))
-	return float64(hits)*each + (each-1)/2 + SizeFloor
+	return float64(hits)*each + (each+1)/2
 }
-
-var SizeFloor = 1.0
 
 // sizeCost is below zero by as much as a query makes the examples likelier than chance would.
 // They are drawn from the event's own segments, so the fewer it matches the better it explains those that it does.
@@ -109,7 +105,3 @@ func (e *evidence) mostHits(wrong tally, sample int, limit float64) int {
 	size := e.segments * math.Exp(min(limit/weight, 10))
 	return int(math.Floor((size - e.size(0, sample)) / (e.size(1, sample) - e.size(0, sample))))
 }
-
-var Careful = 0.8
-
-var Few = 1.5

@@ -49,7 +49,7 @@ type Outcome struct {
 type Answer struct {
 	Query   *query.Query
 	Reading string  // in plain English
-	Score   float64 // expected F1 for posterior; F1 on the labels, less the penalty, for beam
+	Score   float64 // for posterior, the expected fourth power of its F1, less a little for its length; F1 on the labels, less the penalty, for beam
 	LabelF1 float64
 }
 

@@ -2,15 +2,31 @@ package synth
 
 import "math/rand/v2"
 
-var Moves = newChoice([]float64{40, 12, 10, 10, 5, 3, 12, 6, 2})
+// The kinds of move.
+const (
+	redrawSlot = iota
+	redrawTerm
+	redrawStep
+	redrawVariables
+	renameInStep
+	reorderSteps
+	changeDuration
+	changeThreshold
+	changeWindow
+)
+
+var moveKinds = newChoice([]float64{
+	redrawSlot: 40, redrawTerm: 12, redrawStep: 10, redrawVariables: 10, renameInStep: 5,
+	reorderSteps: 3, changeDuration: 12, changeThreshold: 6, changeWindow: 2,
+})
 
 // propose changes a sketch at random. It returns how the matches change, and
 // the log of how much likelier the change is than the change back.
 func (m *prior) propose(r *rand.Rand, s *sketch) (how relation, logBias float64) {
 	slot, step := r.IntN(m.slots), r.IntN(m.steps)
 	a := &s.atoms[slot]
-	switch move := Moves.draw(r); {
-	case move == 0:
+	switch move := moveKinds.draw(r); {
+	case move == redrawSlot:
 		old := *a
 		*a = m.drawSlot(r, slot)
 		if old.used != a.used {
@@ -19,13 +35,13 @@ func (m *prior) propose(r *rand.Rand, s *sketch) (how relation, logBias float64)
 			}
 		}
 		return how, m.logSlot(slot, *a) - m.logSlot(slot, old)
-	case move == 4:
+	case move == renameInStep:
 		m.renameStep(r, s, step)
-	case move == 5:
+	case move == reorderSteps:
 		m.swapSteps(s, step, r.IntN(m.steps))
-	case move == 6:
+	case move == changeDuration:
 		return m.durations[step].move(r, &s.durations[step], narrower)
-	case move == 8:
+	case move == changeWindow:
 		old := s.window
 		if how, logBias = m.windows.move(r, &s.window, wider); old == 0 {
 			how = narrower
@@ -33,13 +49,13 @@ func (m *prior) propose(r *rand.Rand, s *sketch) (how relation, logBias float64)
 			how = wider
 		}
 	case !a.used:
-	case move == 1:
+	case move == redrawTerm:
 		old := a.term
 		a.term = m.drawTerm(r)
 		return unrelated, m.words.logs[a.term] - m.words.logs[old]
-	case move == 2:
+	case move == redrawStep:
 		a.step = uint8(step)
-	case move == 3:
+	case move == redrawVariables:
 		m.drawVariables(r, a)
 	default:
 		return m.shiftThreshold(r, a), 0

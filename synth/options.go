@@ -69,6 +69,14 @@ func Defaults() Options {
 	}
 }
 
+// Limit is the number of labels from which no more are asked for, or 0 if there is none.
+func (o *Options) Limit() int {
+	if o.Method == Beam {
+		return cmp.Or(o.Budget, defaultBeamBudget)
+	}
+	return o.Budget
+}
+
 // Check refuses settings that are out of range.
 func (o *Options) Check() error {
 	if methods := []string{Posterior, Beam}; !slices.Contains(methods, o.Method) {

@@ -12,7 +12,7 @@ import (
 const (
 	likelyMistake = 0.5
 	// A fit is in question once it gets this share of the labels wrong.
-	poorFit = 0.08
+	poorFit = 0.15
 )
 
 // ranked is a query that may be given as an answer.
@@ -97,7 +97,5 @@ func (p *panel) explains(m *prior, r *ranked) bool {
 	for _, n := range e.given[answerNo:] {
 		byChance -= float64(n) * math.Log((float64(n)+1)/(answers+2))
 	}
-	return m.length(&r.sketch)+e.errorCost(wrong)+e.sizeCost(wrong, inReference, len(p.reference)) < byChance+ExplainSlack
+	return m.length(&r.sketch)+e.errorCost(wrong)+e.sizeCost(wrong, inReference, len(p.reference)) < byChance
 }
-
-var ExplainSlack = 0.0

@@ -2,7 +2,6 @@ package synth
 
 import (
 	"math/bits"
-	"slices"
 
 	"equivocal/match"
 )
@@ -64,45 +63,4 @@ func (p *panel) agreement(a, b bitSet) float64 {
 		return 1
 	}
 	return 2 * float64(both) / float64(either)
-}
-
-// minimal drops, the rarest first, each part of a sketch without which it matches the same segments.
-func (p *panel) minimal(w *worker, s sketch, hits bitSet) (sketch, error) {
-	var err error
-	drop := func(change func(*sketch)) {
-		simpler := s
-		if change(&simpler); simpler == s || p.shapeOf(&simpler).predicates == 0 {
-			return
-		}
-		if len(p.extra) > 0 && p.shapeOf(&simpler).classed != p.shapeOf(&s).classed {
-			return // of a rare event, the panel has too few near misses to show that a class does not matter
-		}
-		w.use(&simpler)
-		for i := p.size() - 1; i >= 0; i-- {
-			if !hits.has(i) { // it can only match more
-				var hit bool
-				if hit, err = p.holds(w, i); hit || err != nil {
-					return
-				}
-			}
-		}
-		s = simpler
-	}
-	drop(func(s *sketch) { s.window = 0 })
-	var slots []int
-	for slot := range s.atoms {
-		slots = append(slots, slot)
-	}
-	slices.SortStableFunc(slots, func(i, j int) int { return p.byWeight(s.atoms[i], s.atoms[j]) })
-	for _, slot := range slots {
-		if err == nil {
-			drop(func(s *sketch) { s.atoms[slot] = atom{} })
-		}
-	}
-	for step := range s.durations {
-		if err == nil {
-			drop(func(s *sketch) { s.durations[step] = 0 })
-		}
-	}
-	return s, err
 }

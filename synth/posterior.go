@@ -6,17 +6,19 @@ import (
 	"slices"
 )
 
-// How the population is moved.
-var (
-	Population   = 32
-	AnnealStages = 10
-	AnnealMoves  = 500
-	AnnealFrom   = 0.25
-	UpdateMoves  = 300
-	Reheat       = 0.5
-	ReheatMoves  = 300
-	ResampleAt   = 0.5
-	Surprise     = 0.1
+// How the population is moved. Moves are for each member, and a heat is an inverse temperature.
+const (
+	population   = 32
+	annealFrom   = 0.25
+	annealStages = 10
+	annealMoves  = 500
+	updateMoves  = 300
+	// It is reheated after an answer that less than this share of it foresaw.
+	surprise     = 0.1
+	reheatFrom   = 0.5
+	reheatStages = 3
+	// While it cools, it is resampled when its weights count for less than this share of its size.
+	resampleAt = 0.5
 	// mostUpdates is the most new labels that are taken in one by one. After more, it starts afresh.
 	mostUpdates = 25
 )
@@ -68,7 +70,7 @@ func (p *posterior) catchUp(c *crew, given []Label) error {
 		err = p.anneal(c, labels[:same])
 	} else if same < len(p.absorbed) {
 		same, p.evidence, p.streak = len(given), newEvidence(labels, len(p.Names)), 0 // a label was revised or removed
-		err = p.settle(c, Reheat, 3, ReheatMoves)
+		err = p.settle(c, reheatFrom, reheatStages, updateMoves)
 	} else if p.evidence == nil {
 		p.evidence = newEvidence(labels[:same], len(p.Names))
 		err = p.assess(c, p.members, p.heatAt(1))
@@ -84,14 +86,12 @@ func (p *posterior) catchUp(c *crew, given []Label) error {
 
 // heatAt measures shares coarsely while the evidence counts for little.
 func (p *posterior) heatAt(beta float64) heat {
-	return heat{beta, min(len(p.reference), max(64, int(SampleScale*beta*beta*mostReference)/64*64))}
+	return heat{beta, min(len(p.reference), max(64, int(1.5*beta*beta*mostReference)/64*64))}
 }
-
-var SampleScale = 1.5
 
 func (p *posterior) anneal(c *crew, labels []labelled) error {
 	p.evidence, p.streak = newEvidence(labels, len(p.Names)), 0
-	p.members, p.weights = make([]member, Population), make([]float64, Population)
+	p.members, p.weights = make([]member, population), make([]float64, population)
 	r := p.random()
 	for i := range p.members {
 		if s := &p.members[i].sketch; p.starter != nil {
@@ -102,7 +102,7 @@ func (p *posterior) anneal(c *crew, labels []labelled) error {
 			}
 		}
 	}
-	return p.settle(c, AnnealFrom, AnnealStages, AnnealMoves)
+	return p.settle(c, annealFrom, annealStages, annealMoves)
 }
 
 // settle moves the population in stages, from a heat down to the posterior.
@@ -116,7 +116,7 @@ func (p *posterior) settle(c *crew, from float64, stages, moves int) error {
 		for i := range p.members {
 			p.weights[i] -= (h.beta - previous) * p.members[i].cost
 		}
-		p.resample(p.random(stage, 0), ResampleAt)
+		p.resample(p.random(stage, 0), resampleAt)
 		if stage == stages-1 {
 			if err := p.recruit(c); err != nil {
 				return err
@@ -146,15 +146,15 @@ func (p *posterior) update(c *crew, labels []labelled) error {
 		p.streak = 0
 	}
 	p.resample(p.random(), 1)
-	if foreseen < Surprise {
-		return p.settle(c, Reheat, 3, ReheatMoves)
+	if foreseen < surprise {
+		return p.settle(c, reheatFrom, reheatStages, updateMoves)
 	}
-	if len(labels)%ScoutEvery == 0 {
+	if len(labels)%scoutEvery == 0 {
 		if err := p.recruit(c); err != nil {
 			return err
 		}
 	}
-	return p.move(c, p.members, p.heatAt(1), UpdateMoves, 0)
+	return p.move(c, p.members, p.heatAt(1), updateMoves, 0)
 }
 
 func (p *posterior) assess(c *crew, members []member, h heat) error {

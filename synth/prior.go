@@ -5,83 +5,18 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
-	"sort"
 
 	"equivocal/fault"
 )
 
-// The prior over queries.
-var (
-	EmptySlot       = 0.3
-	NoDuration      = 0.5
-	NoWindow        = 0.95
-	starterKept     = 0.8 // the chance that the event has a given part of the starter
+// Chances in the prior over queries.
+const (
+	emptySlot       = 0.3 // as slots are drawn; style then evens out the number of predicates
+	noDuration      = 0.5
+	noWindow        = 0.95
+	starterKept     = 0.8 // that the event has a given part of the starter
 	starterExtended = 0.2 // that it has a predicate in a slot that the starter leaves empty
 )
-
-// choice is a distribution over a few outcomes.
-type choice struct{ cumulative, logs []float64 }
-
-func newChoice(weights []float64) choice {
-	var c choice
-	total := 0.0
-	for _, weight := range weights {
-		total += weight
-		c.cumulative = append(c.cumulative, total)
-	}
-	for i, weight := range weights {
-		c.cumulative[i] /= total
-		c.logs = append(c.logs, math.Log(weight/total))
-	}
-	return c
-}
-
-func (c *choice) draw(r *rand.Rand) int {
-	return min(sort.SearchFloat64s(c.cumulative, 1-r.Float64()), len(c.cumulative)-1)
-}
-
-// lengths is a distribution over times in frames, of which the first is 0: none.
-type lengths struct {
-	choice
-	frames []int32
-}
-
-// newLengths favours short times and round ones. Any given besides are likelier than all.
-func newLengths(longest int, chanceOfNone float64, given int32) lengths {
-	l, weights, total := lengths{frames: []int32{0}}, []float64{chanceOfNone}, 0.0
-	add := func(frames int32, weight float64) {
-		if int(frames) <= longest {
-			weight /= math.Pow(float64(frames)+10, Decay)
-			l.frames, weights, total = append(l.frames, frames), append(weights, weight), total+weight
-		}
-	}
-	for _, frames := range []int32{2, 3, 5, 7, 10, 12, 15, 18} {
-		add(frames, Odd+(4-Odd)*flag(frames%5 == 0))
-	}
-	for scale := int32(1); int(20*scale) <= longest; scale *= 10 {
-		for _, frames := range []int32{20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 90, 100, 125, 150, 175} {
-			add(frames*scale, 2*math.Sqrt(float64(scale)))
-			add((frames+max(2, frames/12))*scale, Odd/2*math.Sqrt(float64(scale)))
-		}
-	}
-	for i := range weights[1:] {
-		weights[i+1] *= (1 - chanceOfNone) / total
-	}
-	if given != none {
-		at, found := slices.BinarySearch(l.frames, given)
-		if !found {
-			l.frames, weights = slices.Insert(l.frames, at, given), slices.Insert(weights, at, 0)
-		}
-		weights[at] += starterKept / (1 - starterKept)
-	}
-	l.choice = newChoice(weights)
-	return l
-}
-
-func (l *lengths) index(frames int32) int {
-	at, _ := slices.BinarySearch(l.frames, frames)
-	return min(at, len(l.frames)-1)
-}
 
 // bounds is the most predicates, steps and variables that a learned query has.
 type bounds struct{ slots, steps, variables int }
@@ -101,11 +36,11 @@ func (p *Pool) bounds(o *Options) bounds {
 type prior struct {
 	*Pool
 	bounds
-	words                  choice
-	durations              [maxSteps]lengths
-	windows                lengths
-	counts, plain, untimed [maxPredicates + 1]float64
-	placing                float64 // the log chance of one choice of variables and step
+	words     choice
+	durations [maxSteps]lengths
+	windows   lengths
+	style
+	placing float64 // the log chance of one choice of variables and step
 }
 
 func newPrior(p *Pool, o *Options) (*prior, error) {
@@ -122,26 +57,16 @@ func newPrior(p *Pool, o *Options) (*prior, error) {
 		return nil, errNoTerms()
 	}
 	m.words = newChoice(weights)
-	plainShare, ways := 1e-9, 1.0
-	for i := range p.terms {
-		plainShare += flag(p.terms[i].plain()) * math.Exp(m.words.logs[i])
-	}
-	for n := range m.slots + 1 {
-		m.counts[n] = Longer*float64(n) - math.Log(ways*math.Pow(1-EmptySlot, float64(n))*math.Pow(EmptySlot, float64(m.slots-n))*float64(m.slots))
-		m.plain[n] = math.Log1p(Plain / (1 - Plain) / math.Pow(plainShare, float64(n)))
-		m.untimed[n] = math.Log1p(Untimed / (1 - Untimed) / math.Pow(NoDuration, float64(n)))
-		m.counts[n] += math.Log((1 - Plain) * (1 - Untimed))
-		ways *= float64(m.slots-n) / float64(n+1)
-	}
+	m.style = m.newStyle()
 	m.placing = -math.Log(float64(m.steps * m.variables * max(1, m.variables-1)))
 	given := sketch{window: none}
 	for step := range m.durations {
 		if given.durations[step] = none; p.starter != nil && p.shapeOf(p.starter).steps>>step&1 != 0 {
 			given.durations[step], given.window = p.starter.durations[step], p.starter.window
 		}
-		m.durations[step] = newLengths(p.frames, NoDuration, given.durations[step])
+		m.durations[step] = newLengths(p.frames, noDuration, given.durations[step])
 	}
-	m.windows = newLengths(p.frames-1, NoWindow, given.window)
+	m.windows = newLengths(p.frames-1, noWindow, given.window)
 	return m, nil
 }
 
@@ -154,7 +79,7 @@ func errNoTerms() error {
 func (m *prior) slotOdds(slot int) (kept, empty float64) {
 	switch {
 	case m.starter == nil:
-		return 0, EmptySlot
+		return 0, emptySlot
 	case m.starter.atoms[slot].used:
 		return starterKept, 0.5
 	}
@@ -256,50 +181,3 @@ func (m *prior) length(s *sketch) float64 {
 	}
 	return -log
 }
-
-var Decay = 1.5
-var Odd = 0.7
-var ShapeWeight = 0.5
-var Plain = 0.6
-var Untimed = 0.3
-var Longer = 0.0
-
-// logShape makes each number of steps, and of variables, about as likely as
-// another. Slots drawn apart would hardly ever agree on one step or one object.
-func (m *prior) logStyle(s *sketch) float64 {
-	sh := m.shapeOf(s)
-	if sh.predicates == 0 {
-		return math.Inf(-1)
-	}
-	if m.starter != nil {
-		return 0
-	}
-	steps, plain, untimed := bits.OnesCount8(sh.steps), true, true
-	for _, a := range s.atoms[:m.slots] {
-		plain = plain && (!a.used || m.terms[a.term].plain())
-		untimed = untimed && (!a.used || s.durations[a.step] == 0)
-	}
-	return Classed*float64(bits.OnesCount8(sh.classed)) + m.counts[sh.predicates] + m.plain[sh.predicates]*flag(plain) + m.untimed[steps]*flag(untimed) +
-		ShapeWeight*(sparing[m.steps][steps][sh.predicates]+sparing[m.variables][bits.OnesCount8(sh.variables)][sh.predicates])
-}
-
-// sparing[most][used][n] is how much likelier n slots are to use just so many
-// of the most steps when the number available is itself drawn at random.
-var sparing = func() (table [maxSteps + 1][maxSteps + 1][maxPredicates + 1]float64) {
-	for most := 1; most <= maxSteps; most++ {
-		for used := 0; used <= most; used++ {
-			for n := range table[most][used] {
-				ratio := 0.0
-				for available := max(used, 1); available <= most; available++ {
-					ways := 1.0 // that the used ones are among those available
-					for i := range used {
-						ways *= float64(available-i) / float64(most-i)
-					}
-					ratio += ways * math.Pow(float64(most)/float64(available), float64(n)) / float64(most)
-				}
-				table[most][used][n] = math.Log(ratio)
-			}
-		}
-	}
-	return table
-}()

@@ -6,19 +6,21 @@ import (
 	"equivocal/match"
 )
 
-var (
-	// GoodSplit is a minority large enough to make a question worth asking without looking further.
-	GoodSplit = 0.3
-	// Under Agreement, the population agrees, and rivals are sought at a higher temperature.
-	Agreement  = 0.1
-	RivalBeta  = 0.5
-	RivalMoves = 100
+const (
+	// goodSplit is a minority large enough to make a question worth asking without looking further.
+	goodSplit = 0.3
+	// With a minority under agreement, rivals are sought at a higher temperature, and given a share of the vote.
+	agreement  = 0.1
+	rivalHeat  = 0.5
+	rivalMoves = 100
 	rivalShare = 0.3
+	// leastStake is what it is worth to part two queries that nearly agree, where 1 is for two that share no segment.
+	leastStake = 0.05
 )
 
-// Next asks about the segment on which the population is most evenly split.
+// Next asks about the segment on which the population is split to most effect.
 func (p *posterior) Next(session Session, labels Labels) (string, error) {
-	if p.options.Budget > 0 && len(labels.Given) >= p.options.Budget {
+	if limit := p.options.Limit(); limit > 0 && len(labels.Given) >= limit {
 		return "", nil
 	}
 	c := p.crew(session)
@@ -27,14 +29,14 @@ func (p *posterior) Next(session Session, labels Labels) (string, error) {
 	}
 	taken, voters := labels.taken(), votersOf(p.members, p.chances())
 	question, split, err := p.mostDisputed(c, voters, p.depth(), taken)
-	if err != nil || split >= Agreement {
+	if err != nil || split >= agreement {
 		return question, err
 	}
 	rivals := make([]member, (len(p.members)+1)/2)
 	for i := range rivals {
 		rivals[i] = p.members[2*i].clone()
 	}
-	if err := p.move(c, rivals, heat{RivalBeta, len(p.reference)}, RivalMoves, rivalStream); err != nil {
+	if err := p.move(c, rivals, heat{rivalHeat, len(p.reference)}, rivalMoves, rivalStream); err != nil {
 		return "", err
 	}
 	for i := range voters {
@@ -74,7 +76,7 @@ func (p *Pool) mostDisputed(c *crew, voters []voter, depth int, taken map[string
 			question, split = panel.mostTelling(slices.Concat(p.Names[:len(p.reference)], more), voters, hits, taken)
 		}
 	}
-	if among(nil, nil); err != nil || split >= GoodSplit || len(p.Names) == len(p.reference) {
+	if among(nil, nil); err != nil || split >= goodSplit || len(p.Names) == len(p.reference) {
 		return question, split, err
 	}
 	more, segments, err := p.shortlist(c, voters, 0.5, depth, taken)
@@ -84,30 +86,13 @@ func (p *Pool) mostDisputed(c *crew, voters []voter, depth int, taken map[string
 	return question, split, err
 }
 
-// evenest returns the open segment whose vote is nearest a half, and the minority's share there.
-func evenest(names []string, voters []voter, hits []bitSet, taken map[string]bool) (question string, split float64) {
-	split = -1
-	for i, name := range names {
-		vote := 0.0
-		for v := range voters {
-			vote += voters[v].weight * flag(hits[v].has(i))
-		}
-		if score := min(vote, 1-vote) + 1e-6*vote; score > split && !taken[name] { // of two as even, the likelier
-			question, split = name, score
-		}
-	}
-	return question, split
-}
-
-var Stake = 0.05
-
 // mostTelling returns the open segment whose label best parts the voters, and the minority's share there.
 // Parting two counts for more the more they differ, so that doubts about many segments are settled first.
 func (p *panel) mostTelling(names []string, voters []voter, hits []bitSet, taken map[string]bool) (question string, split float64) {
 	stakes := make([][]float64, len(voters))
 	for i := range voters {
 		for j := range voters {
-			stakes[i] = append(stakes[i], voters[i].weight*voters[j].weight*(1-p.agreement(hits[i], hits[j])+Stake))
+			stakes[i] = append(stakes[i], voters[i].weight*voters[j].weight*(1-p.agreement(hits[i], hits[j])+leastStake))
 		}
 	}
 	best := -1.0

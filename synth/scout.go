@@ -6,20 +6,17 @@ import (
 	"slices"
 )
 
-var (
-	ScoutEvery = 4 // labels
-	ScoutWidth = 5
-	ScoutDepth = 5
-	// ScoutMargin is how many nats worse than the population's best a find may be, and still join it.
-	ScoutMargin = 3.0
-	// While a query is being built, each negative that it still matches costs this many nats.
-	StrayCost = 1.5
-)
-
 const (
-	scoutShortlist = 4 // times the width: so many of a round's queries have their shares measured
+	scoutEvery = 4 // labels
+	scoutWidth = 5
+	scoutDepth = 5
+	// scoutMargin is how many nats worse than the population's best a find may be, and still join it.
+	scoutMargin = 3.0
+	// While a query is being built, each negative that it still matches costs this many nats.
+	strayCost      = 1.5
+	lostCost       = 5.0 // and each positive that it has lost
+	scoutShortlist = 4   // times the width: so many of a round's queries have their shares measured
 	scoutSample    = 128
-	lostCost       = 5.0
 	sparePerLabels = 8 // one positive in so many may be a mistake
 )
 
@@ -53,12 +50,12 @@ func (p *posterior) recruit(c *crew) error {
 	byTotal := func(a, b member) int { return cmp.Compare(total(a), total(b)) }
 	find := slices.MinFunc(finds, byTotal)
 	lead := total(slices.MinFunc(p.members, byTotal)) - total(find)
-	known := slices.ContainsFunc(p.members, func(m member) bool { return m.share.hits == find.share.hits && total(m) <= total(find)+ScoutMargin })
-	if lead < -ScoutMargin || known {
+	known := slices.ContainsFunc(p.members, func(m member) bool { return m.share.hits == find.share.hits && total(m) <= total(find)+scoutMargin })
+	if lead < -scoutMargin || known {
 		return nil
 	}
 	p.resample(p.random(scoutStream), 1)
-	places := max(2, int(float64(len(p.members)-2)/(1+math.Exp(ScoutMargin-lead))))
+	places := max(2, int(float64(len(p.members)-2)/(1+math.Exp(scoutMargin-lead))))
 	for i := range places {
 		p.members[i*len(p.members)/places] = find.clone()
 	}
@@ -81,7 +78,7 @@ func (p *posterior) scout(c *crew) ([]member, error) {
 	err := s.findCommon(c, &root)
 	var finds []member
 	leads := []lead{root}
-	for depth := 0; depth < ScoutDepth && len(leads) > 0 && err == nil; depth++ {
+	for depth := 0; depth < scoutDepth && len(leads) > 0 && err == nil; depth++ {
 		leads, err = s.deepen(c, leads)
 		for _, l := range leads {
 			finds = append(finds, member{sketch: l.sketch})
@@ -138,7 +135,7 @@ func (s *scout) deepen(c *crew, parents []lead) ([]lead, error) {
 	if err != nil {
 		return nil, err
 	}
-	leads := s.varied(slices.Concat(found...), scoutShortlist*ScoutWidth)
+	leads := s.varied(slices.Concat(found...), scoutShortlist*scoutWidth)
 	among := firstSegments(min(scoutSample, len(s.reference)))
 	err = c.each(len(leads), func(w *worker, i int) error {
 		var matched share
@@ -147,7 +144,7 @@ func (s *scout) deepen(c *crew, parents []lead) ([]lead, error) {
 		leads[i].score += float64(min(len(s.positives), 3)) * math.Log(float64(matched.hits.countIn(&among))+1)
 		return err
 	})
-	return s.varied(leads, ScoutWidth), err
+	return s.varied(leads, scoutWidth), err
 }
 
 // narrowings tries one of so many pieces of all the ways to add a predicate or a time to a lead.
@@ -173,7 +170,7 @@ func (s *scout) narrowings(w *worker, parent *lead, piece, pieces int) (kept []l
 		}
 		// A stored fact says which objects are meant, so it is worth following up before it rules anything out.
 		if dropped || added != none && s.terms[added].test != nil && s.terms[added].test.Attribute {
-			kept = append(kept, lead{child, slices.Clone(hits), added, StrayCost*float64(strays) + lostCost*float64(lost) + s.length(&child)})
+			kept = append(kept, lead{child, slices.Clone(hits), added, strayCost*float64(strays) + lostCost*float64(lost) + s.length(&child)})
 		}
 	}
 	var terms []int

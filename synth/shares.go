@@ -15,8 +15,6 @@ func firstSegments(n int) (set segmentSet) {
 	return set
 }
 
-func (s *segmentSet) has(i int) bool { return s[i>>6]>>(i&63)&1 != 0 }
-
 func (s *segmentSet) countIn(other *segmentSet) (n int) {
 	for i := range s {
 		n += bits.OnesCount64(s[i] & other[i])

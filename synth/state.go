@@ -49,7 +49,7 @@ func (p *posterior) State() []byte {
 // restore takes up a stored population, unless any of it is not one that the prior could give. The labels can always give another.
 func (p *posterior) restore(stored []byte) {
 	var s state
-	if json.Unmarshal(stored, &s) != nil || len(s.Members) != Population {
+	if json.Unmarshal(stored, &s) != nil || len(s.Members) != population {
 		return
 	}
 	members, weights := make([]member, len(s.Members)), make([]float64, len(s.Members))
