@@ -183,6 +183,7 @@ func TestWatchRefusalsSayWhatToDo(t *testing.T) {
 		"scratch":     {"ALTER TABLE public.scratch SET LOGGED"},
 		"sums":        {"--columns skip=area"},
 		"other":       {"no column"},
+		"by serial":   {"write it as in SQL"},
 		"missing":     {"does not exist"},
 	} {
 		db.CLI("watch", "live", table).Fails(texts...)

@@ -161,6 +161,10 @@ func (s *session) mergeSettings(ctx context.Context, table string) (Settings, er
 		return merged, err
 	}
 	err := s.conn.QueryRow(ctx, "select coalesce(nullif($1, ''), $2::text::regclass::text)", merged.Video, table).Scan(&merged.Video)
+	const invalidName = "42602"
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == invalidName {
+		return merged, fault.New(invalidName, "invalid table name %q", table).WithHint(`write it as in SQL, such as tracking."Front gate"`)
+	}
 	return merged, err
 }
 
