@@ -63,6 +63,9 @@ extern char *get_string(StringInfo in);
 extern Datum get_value(StringInfo in, Codec *codec, bool *is_null);
 extern void report(StringInfo in, int level);
 
+/* guard.c: the setting equivocal.allow_drop */
+extern bool allow_drop;
+
 /* owner.c: SQL that runs with the rights of the role that wrote it */
 extern void run_as_owner(Oid owner, const char *search_path, void (*run) (void *, StringInfo), void *statement, StringInfo reply);
 extern void check_owners_plan(SPIPlanPtr plan);

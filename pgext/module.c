@@ -27,6 +27,8 @@ _PG_init(void)
 							&threads, 0, 0, 1024, PGC_USERSET, 0, NULL, NULL, NULL);
 	DefineCustomIntVariable("equivocal.memory", "Memory that one backend may keep for segments and tasks.", NULL,
 							&memory_kb, 1024 * 1024, 64, INT_MAX, PGC_USERSET, GUC_UNIT_KB, NULL, NULL, NULL);
+	DefineCustomBoolVariable("equivocal.allow_drop", "Lets the extension be dropped with datasets in it.", NULL,
+							 &allow_drop, false, PGC_USERSET, 0, NULL, NULL, NULL);
 	MarkGUCPrefixReserved("equivocal");
 }
 
