@@ -36,6 +36,7 @@ func Connect(ctx context.Context, url string) (*Client, error) {
 	config.ConnConfig.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}
 	}
+	config.AfterConnect = putCatalogFirst
 	forwardNotices(config)
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
@@ -52,6 +53,15 @@ func Connect(ctx context.Context, url string) (*Client, error) {
 		return nil, err
 	}
 	return c, nil
+}
+
+// putCatalogFirst keeps a schema on the search path from replacing the operators and functions
+// in the driver's statements. Where pg_catalog is not named, it comes first.
+func putCatalogFirst(ctx context.Context, conn *pgx.Conn) error {
+	_, err := conn.Exec(ctx, `select pg_catalog.set_config('search_path', pg_catalog.string_agg(pg_catalog.quote_ident(s::pg_catalog.text), ', '), false)
+		from pg_catalog.unnest(pg_catalog.current_schemas(false)) s where s operator(pg_catalog.<>) 'pg_catalog'
+		having pg_catalog.array_position(pg_catalog.current_schemas(false), 'pg_catalog') operator(pg_catalog.>) 1`)
+	return err
 }
 
 // New uses a pool that the caller made.
