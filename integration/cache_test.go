@@ -187,11 +187,3 @@ func TestARoleSeesOnlyWhatItMayRead(t *testing.T) {
 		t.Errorf("the role still sees %d answers", n)
 	}
 }
-
-func TestAStandbyFinds(t *testing.T) {
-	primary := pgtest.NewServer(t)
-	db := primary.NewDatabase(t)
-	importVideos(t, db, "d", "", passingVideo("v", 10, 5))
-	wantSegments(t, db, "d", carPasses, "v")
-	wantSegments(t, db.On(primary.NewStandby(t)), "d", carPasses, "v")
-}

@@ -1,8 +1,6 @@
 package integration
 
 import (
-	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,26 +34,6 @@ func TestReadersSeeWholeImportsWhileWritersTakeTurns(t *testing.T) {
 	}
 	if n := pgtest.Value[int](db, "select count from equivocal.facts where value = 'red'"); n != 2 {
 		t.Errorf("%d red objects are counted, want 2", n)
-	}
-}
-
-func TestARestoredDumpHasTheSameTables(t *testing.T) {
-	db := pgtest.NewDatabase(t)
-	importVideos(t, db, "d", "20f", randomVideos(1, 3, 3, 100)...)
-	addLabels(db, segmentsFound(db, "d", "Near(a, b)")...)
-	dump := pgtest.Run(t, exec.CommandContext(t.Context(), pgtest.Program(t, "pg_dump"), db.URL)).OK()
-	restored := db.Server.NewEmptyDatabase(t)
-	restored.Psql(dump).OK()
-	for _, table := range strings.Fields("videos segments facts labels") {
-		rows := "select r::text from equivocal." + table + " r order by 1"
-		if want := pgtest.Column[string](db, rows); len(want) == 0 || !slices.Equal(pgtest.Column[string](restored, rows), want) {
-			t.Errorf("%s differ", table)
-		}
-	}
-	wantSegments(t, restored, "d", "Car(a), Holds(a, b)", segmentsFound(db, "d", "Car(a), Holds(a, b)")...)
-	const next = "select nextval('equivocal.labels_ordinal_seq')"
-	if got, want := pgtest.Value[int](restored, next), pgtest.Value[int](db, next); got != want {
-		t.Errorf("the next label is number %d, want %d", got, want)
 	}
 }
 

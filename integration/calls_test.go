@@ -1,0 +1,168 @@
+package integration
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"equivocal/integration/pgtest"
+)
+
+// fillDatabase is fillEveryTable with an event of a standing query, and weights that can be used.
+func fillDatabase(t *testing.T, db *pgtest.Database) {
+	t.Helper()
+	fillEveryTable(t, db)
+	db.Exec(`insert into equivocal.events values ('d', 1, 'pass', 'street', 0, 59, '{"a": "1", "b": "2"}')`)
+	db.Exec("select equivocal.train_weights(" + ownArguments["train_weights"] + ")")
+	db.Exec("select equivocal.set_task('d', 'pass', effort => 0.1), equivocal.next_segment('d', 'pass')")
+}
+
+// arguments suit the dataset of fillDatabase, by the name of the parameter.
+var arguments = map[string]string{
+	"dataset": `'d'`, "query": `'pass'`, "task": `'pass'`, "segment": `'street:20'`, "positive": `false`,
+	"sentence": `'a red motor left of a van'`, "filter": `'{"weather": "rain"}'`, "drop_labels": `true`,
+	"points": `'[[0,0],[50,0],[50,50]]'`, "zone": `'verge'`, "line": `'gate'`, "name": `'other'`,
+	"positives": `'{street:20}'`, "negatives": `'{street:0}'`, "word": `'lorry'`, "meaning": `'van'`,
+	"definition": `'a.cx < 50'`, "manifest": `'[{"video": "lane", "camera": "south"}]'`, "segment_length": `'2s'`,
+}
+
+const (
+	oneBox      = `$$select 'new' as video, 0 as frame, 1 as id, 0 as x1, 0 as y1, 5 as x2, 5 as y2$$`
+	anAttribute = `'d', $$select 'street' as video, '1' as object, 'light' as key, 'off' as value$$`
+)
+
+// ownArguments are for the functions that arguments does not suit.
+var ownArguments = map[string]string{
+	"load":                 `'d', ` + oneBox + `, fps => 10`,
+	"find_severity":        `'d', 'pass', '{street}'`,
+	"set_dataset":          `'d', width => 200, height => 200`,
+	"set_object_sizes":     `'d', '{"car": [4, 2]}'`,
+	"put_videos":           `'d', '2026-01-01', '[]', false`,
+	"create_task":          `'d', 'other', labels_from => 'pass'`,
+	"drop_task":            `'d', 'pass', true`,
+	"drop_dataset":         `'d', true`,
+	"drop_query":           `'d', 'pass'`,
+	"drop_predicate":       `'d', 'Wider'`,
+	"drop_zone":            `'d', 'kerb', 'north'`,
+	"drop_calibration":     `'d', 'north'`,
+	"add_attributes":       anAttribute,
+	"remove_attributes":    `'d', $$select 'light' as key$$`,
+	"add_relationships":    `'d', $$select 'lane' as video, 'tows' as name, '1' as subject, '2' as object$$`,
+	"remove_relationships": `'d', $$select 'flashes' as name$$`,
+	"train_weights":        `'d', '[{"segment": "street:0", "sentence": "a red car", "objects": ["1"]}]'`,
+	"set_zones":            `'d', '{"type": "Feature", "properties": {"name": "gate"}, "geometry": {"type": "LineString", "coordinates": [[0,0],[9,9]]}}'`,
+	"calibrate": `'d', '[{"x":0,"y":0,"ground_x":0,"ground_y":5},{"x":99,"y":0,"ground_x":5,"ground_y":5},
+		{"x":99,"y":99,"ground_x":5,"ground_y":0},{"x":0,"y":99,"ground_x":0,"ground_y":0}]', camera => 'north'`,
+	"set_access":        `'pg_monitor', 'read'`,
+	"after_each_change": `'equivocal.words'`,
+}
+
+// dataless are the functions that touch none of the extension's tables, so that any role may call them.
+var dataless = map[string]string{
+	"table_sql":        oneBox + `, 'Near(a, b)'`,
+	"function_sources": `'{public,east}'`,
+	"lock_watch":       `'none'`,
+	"drop_slot":        `'none'`,
+	"is_being_changed": `'equivocal.segments'`,
+}
+
+// preconditions make calls possible that the dataset does not allow as it is.
+var preconditions = map[string]string{
+	"unwatch": `insert into equivocal.watches (dataset, source, slot, settings, announced, delivered) values ('d', 'boxes', 'none', '{}', 0, 0)`,
+}
+
+// call is a statement that uses one function or view of the extension.
+type call struct {
+	name, sql string
+	dataless  bool
+}
+
+// everyCall lists the extension's functions and views from the catalog, so that none is forgotten.
+// It leaves out triggers, and the immutable functions, which see nothing but their arguments.
+func everyCall(t *testing.T, db *pgtest.Database) []call {
+	t.Helper()
+	type function struct {
+		Name        string
+		IsProcedure bool
+		Learns      bool
+		Required    []string
+	}
+	var calls []call
+	for _, f := range pgtest.Column[function](db, `
+		select (proname::text, prokind = 'p', ('effort' = any (proargnames)) is true, coalesce(proargnames[1:pronargs - pronargdefaults], '{}')) from pg_proc
+		where pronamespace = 'equivocal'::regnamespace and provolatile <> 'i' and prorettype not in ('trigger'::regtype, 'event_trigger'::regtype)
+		order by proname, pronargs`) {
+		list, isDataless := dataless[f.Name]
+		if list += ownArguments[f.Name]; list == "" {
+			for i, parameter := range f.Required {
+				if f.Required[i] = arguments[parameter]; f.Required[i] == "" {
+					t.Errorf("%s has a parameter %q: give it a value in arguments or ownArguments", f.Name, parameter)
+				}
+			}
+			list = strings.Join(f.Required, ", ")
+		}
+		if f.Learns {
+			list += ", effort => 0.1"
+		}
+		verb := "select * from"
+		if f.IsProcedure {
+			verb = "call"
+		}
+		calls = append(calls, call{f.Name, fmt.Sprintf("%s equivocal.%s(%s)", verb, f.Name, list), isDataless})
+	}
+	for _, view := range pgtest.Column[string](db, "select viewname::text from pg_views where schemaname = 'equivocal' order by 1") {
+		calls = append(calls, call{name: view, sql: "select * from equivocal." + view})
+	}
+	return calls
+}
+
+// outcome is what a call gave: its rows as text, or an error.
+type outcome struct{ rows, code, message string }
+
+const (
+	denied   = "42501"
+	readOnly = "25006"
+)
+
+// try makes a call after some other statements, and undoes them all.
+func (c call) try(t *testing.T, db *pgtest.Database, before string) outcome {
+	t.Helper()
+	db.Exec("begin; " + preconditions[c.name] + "; " + before)
+	defer db.Exec("rollback")
+	rows, _ := db.Conn().Query(t.Context(), c.sql, pgx.QueryExecModeSimpleProtocol) // CollectRows reports the error
+	lines, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (string, error) { return fmt.Sprintf("%s", row.RawValues()), nil })
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return outcome{code: refusal.Code, message: refusal.Message}
+	} else if err != nil {
+		t.Fatalf("%s: %v", c.sql, err)
+	}
+	slices.Sort(lines)
+	if c.name == "begin_import" { // it gives the time
+		return outcome{}
+	}
+	return outcome{rows: strings.Join(lines, "\n")}
+}
+
+// ownersOutcomes makes every call as the extension's owner, for whom each must succeed.
+func ownersOutcomes(t *testing.T, db *pgtest.Database, calls []call) []outcome {
+	t.Helper()
+	outcomes := make([]outcome, len(calls))
+	for i, c := range calls {
+		if outcomes[i] = c.try(t, db, ""); outcomes[i].code != "" {
+			t.Errorf("%s: %s; give it arguments that work in ownArguments", c.sql, outcomes[i].message)
+		}
+	}
+	return outcomes
+}
+
+func wantOutcome(t *testing.T, who string, c call, got, want outcome) {
+	t.Helper()
+	if got.rows != want.rows || got.code != want.code {
+		t.Errorf("%s: %s\ngot  %.300q\nwant %.300q", who, c.sql, got, want)
+	}
+}
