@@ -84,6 +84,9 @@ func Explain(ctx context.Context, err error) error {
 	if refusal.Code == queryCanceled && ctx.Err() != nil {
 		return ctx.Err()
 	}
+	if failure := shardFailure(refusal); failure != nil {
+		return failure
+	}
 	return &fault.Error{
 		Code: fault.Code(refusal.Code), Message: refusal.Message, Detail: refusal.Detail, Hint: refusal.Hint,
 		Source: refusal.InternalQuery, Position: int(refusal.InternalPosition),

@@ -89,5 +89,10 @@ func (c *Client) Set(ctx context.Context, dataset string, changes Changes) (Chan
 
 // Drop deletes a dataset. One that has labels is refused, unless dropLabels is set.
 func (c *Client) Drop(ctx context.Context, dataset string, dropLabels bool) error {
-	return c.exec(ctx, "select equivocal.drop_dataset($1, $2)", dataset, dropLabels)
+	sharded, err := value[bool](ctx, c, `select exists (select from equivocal.datasets where dataset = $1 and sharded_as is not null)
+		from equivocal.drop_dataset($1, $2)`, dataset, dropLabels)
+	if err == nil && sharded {
+		_, err = c.SweepShards(ctx)
+	}
+	return err
 }

@@ -28,7 +28,7 @@ func (c *Client) Import(ctx context.Context, dataset string, videos iter.Seq2[*t
 		return err
 	})
 	if err != nil {
-		return ImportSummary{}, Explain(ctx, err)
+		return ImportSummary{}, c.nameLostShard(ctx, dataset, Explain(ctx, err))
 	}
 	return summary, nil
 }

@@ -22,7 +22,7 @@ const (
 // The cache only saves time, so its statements are attempts whose failures are ignored.
 func (d *dataset) cached(question string, answer func() error) error {
 	c := d.call
-	digest := sha256.Sum256(fmt.Append(nil, c.ResultTypes(), question))
+	digest := sha256.Sum256(fmt.Append(nil, c.ResultTypes(), d.version, question))
 	if rows, ok := d.cachedAnswer(digest); ok {
 		c.Replay(rows)
 		return nil
@@ -45,7 +45,7 @@ func remembered[T any](d *dataset, what string, work func() (T, error)) (value T
 	if value, ok := kept[T](d, what); ok {
 		return value, nil
 	}
-	digest := sha256.Sum256([]byte(what))
+	digest := sha256.Sum256(fmt.Append(nil, d.version, what))
 	document, ok := d.cachedAnswer(digest)
 	if !ok || gob.NewDecoder(bytes.NewReader(document)).Decode(&value) != nil {
 		if value, err = work(); err != nil {
@@ -74,7 +74,7 @@ func (d *dataset) cachedAnswer(digest [sha256.Size]byte) (answer []byte, ok bool
 		return nil, false
 	}
 	row := d.call.RunRow(backend.Attempt, `select answer from equivocal.cached_results
-		where version = $1 and question = $2 and role = current_user limit 1`, d.version, digest[:])
+		where version = $1 and question = $2 and role = current_user limit 1`, d.filed, digest[:])
 	if row.Scan() != nil {
 		return nil, false
 	}
@@ -84,7 +84,7 @@ func (d *dataset) cachedAnswer(digest [sha256.Size]byte) (answer []byte, ok bool
 func (d *dataset) cacheAnswer(digest [sha256.Size]byte, answer []byte) {
 	_ = d.call.RunRow(backend.Attempt|backend.Write, `with trimmed as (`+trimStatement+`)
 		insert into equivocal.cached_results (version, question, answer) values ($3, $4, $5)`,
-		cachedBytes-len(answer), cachedAnswers-1, d.version, digest[:], answer)
+		cachedBytes-len(answer), cachedAnswers-1, d.filed, digest[:], answer)
 }
 
 // trimCache deletes the answers about versions that are gone.

@@ -81,6 +81,7 @@ func (f *finder) count(g grouping) error {
 		return err
 	}
 	kinds := map[string]bool{}
+	f.inspects = g.class
 	err = f.events(func(found videoEvents) error {
 		video, classes := rows[found.video], map[string]string(nil)
 		if video == nil {

@@ -28,6 +28,13 @@ type dataset struct {
 	// shared says that the call sees exactly what the version stands for, so
 	// that it may use, and add to, what is kept under that version.
 	shared bool
+
+	filed [16]byte // datasets.version, to which version adds those of any parts
+	parts []part   // on shards; nil for a dataset that is on this server
+	// table, on a shard, is that of the part which this stands for.
+	table string
+	// segmentCount is how many a whole scan must find, or 0 where one transaction covers videos and segments.
+	segmentCount int
 }
 
 var openStatement = sync.OnceValue(func() string {
@@ -37,18 +44,36 @@ var openStatement = sync.OnceValue(func() string {
 			"has_table_privilege(%[1]s, 'select') and not row_security_active(%[1]s) and not equivocal.is_being_changed(%[1]s)",
 			"'equivocal."+table+"'::regclass"))
 	}
-	return "select version, " + strings.Join(shared, " and ") + " from equivocal.datasets where dataset = $1"
+	return "select version, sharded_as is not null, " + strings.Join(shared, " and ") + " from equivocal.datasets where dataset = $1"
 })
 
-// openDataset looks a dataset up. After a write that changes its data, open it again.
+// openDataset looks a dataset up, and checks that any shards hold all of it. After a write that changes its data, open it again.
 func openDataset(c *backend.Call, name string) (*dataset, error) {
-	d := &dataset{call: c, name: name}
-	err := c.QueryRow(openStatement(), name).Scan(&d.version, &d.shared)
-	if errors.Is(err, backend.ErrNoRows) {
-		memory.forget(name)
-		return nil, notFound(c, "dataset", name, "select dataset from equivocal.datasets order by 1")
+	d, sharded, err := lookUpDataset(c, name)
+	if err == nil && sharded {
+		return d.openParts()
 	}
 	return d, err
+}
+
+// lookUpDataset asks no shard. If the dataset is on shards, nothing may be kept under the version that it gives.
+func lookUpDataset(c *backend.Call, name string) (d *dataset, sharded bool, err error) {
+	d = &dataset{call: c, name: name}
+	err = c.QueryRow(openStatement(), name).Scan(&d.filed, &sharded, &d.shared)
+	if errors.Is(err, backend.ErrNoRows) {
+		memory.forget(name)
+		return nil, false, notFound(c, "dataset", name, "select dataset from equivocal.datasets order by 1")
+	}
+	d.version = d.filed
+	return d, sharded, err
+}
+
+// rows is what follows FROM to give the dataset's segments, with its name as $1.
+func (d *dataset) rows() string {
+	if d.table != "" {
+		return d.table + " where $1 is not null"
+	}
+	return "equivocal.segments where dataset = $1"
 }
 
 func checkDataset(c *backend.Call) error {

@@ -60,9 +60,12 @@ func lockDataset(c *backend.Call, name string) (*dataset, error) {
 	if _, err := c.Exec("select from equivocal.datasets where dataset = $1 for no key update", name); err != nil {
 		return nil, err
 	}
-	d, err := openDataset(c, name)
+	d, sharded, err := lookUpDataset(c, name)
 	if err == nil {
 		d.shared = false // the version is about to go
+	}
+	if err == nil && sharded {
+		_, err = c.Exec("select equivocal.check_shard_writer($1)", name)
 	}
 	return d, err
 }

@@ -98,7 +98,7 @@ func (d *dataset) withDefinitions(catalog *predicate.Catalog) (*predicate.Catalo
 	}
 	lists, ok := kept[[]string](d, "digest lists")
 	if !ok {
-		if err := d.call.QueryRow("select array(select distinct defined from equivocal.segments where dataset = $1)", d.name).Scan(&lists); err != nil {
+		if lists, err = d.digestLists(); err != nil {
 			return nil, err
 		}
 		keep(d, "digest lists", lists, 0)
@@ -113,6 +113,16 @@ func (d *dataset) withDefinitions(catalog *predicate.Catalog) (*predicate.Catalo
 		}
 	}
 	return &extended, nil
+}
+
+// digestLists returns the values of segments.defined.
+func (d *dataset) digestLists() (lists []string, err error) {
+	if d.parts != nil {
+		each, err := askDigests.ofShards(d, struct{}{})
+		return slices.Concat(each...), err
+	}
+	err = d.call.QueryRow("select array(select distinct defined from "+d.rows()+")", d.name).Scan(&lists)
+	return lists, err
 }
 
 func (def definition) missingFrom(digests string) bool { return !strings.Contains(digests, def.digest) }

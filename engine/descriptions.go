@@ -25,12 +25,17 @@ func (d *dataset) reader(videos []string) (*describe.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	var words map[string]string
-	err = d.call.QueryRow("select jsonb_object_agg(word, meaning) from equivocal.words where dataset = $1", d.name).Scan(&words)
+	words, err := d.words()
 	if err != nil {
 		return nil, err
 	}
 	return describe.NewReader(catalog, words), nil
+}
+
+// words returns the meanings that users have given.
+func (d *dataset) words() (words map[string]string, err error) {
+	err = d.call.QueryRow("select jsonb_object_agg(word, meaning) from equivocal.words where dataset = $1", d.name).Scan(&words)
+	return words, err
 }
 
 // describe reads a description, and sends each of its notes as a NOTICE, which reaches the user even when no row does.

@@ -86,7 +86,7 @@ func findSeverity(c *backend.Call) error {
 	if err != nil {
 		return err
 	}
-	f.want.boxes = true
+	f.want.boxes, f.inspects = true, true
 	return f.cached(f.question("find_severity"), func() error {
 		return f.returnEvents(func(row []any, found videoEvents, e match.Event) ([]any, error) {
 			var pair [2]string // the second stays empty for ego

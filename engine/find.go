@@ -27,6 +27,8 @@ type finder struct {
 	bound    *match.Bound
 	want     selection
 	matchers []*match.Matcher // one for each thread, made when it first works
+	// inspects says that whoever visits events reads their segments too, which shards must then send.
+	inspects bool
 }
 
 // bind parses a query and checks it against the dataset.
@@ -48,7 +50,7 @@ func (d *dataset) bindIn(text string, videos []string) (*match.Bound, error) {
 // finder prepares to match a bound query in some videos, or in all if videos is nil.
 func (d *dataset) finder(bound *match.Bound, videos []string) *finder {
 	threads := min(d.call.Threads, d.call.WorkersPerGather+1)
-	return &finder{d, bound, selection{videos: videos, boxes: bound.NeedsBoxes()}, make([]*match.Matcher, threads)}
+	return &finder{dataset: d, bound: bound, want: selection{videos: videos, boxes: bound.NeedsBoxes()}, matchers: make([]*match.Matcher, threads)}
 }
 
 // finderFromArgs reads the arguments dataset, query, videos and filter.
@@ -94,7 +96,10 @@ func (f *finder) each(n int, work func(m *match.Matcher, piece int) error) error
 }
 
 // segments visits the segments that hold the event, in order.
-func (f *finder) segments(visit func(*stored) error) error {
+func (f *finder) segments(visit func(video, segment string) error) error {
+	if f.parts != nil {
+		return f.segmentsOnShards(visit)
+	}
 	for batch, err := range f.scan(f.want) {
 		if err != nil {
 			return err
@@ -102,7 +107,7 @@ func (f *finder) segments(visit func(*stored) error) error {
 		holds, err := f.holds(batch)
 		for i := 0; i < len(batch) && err == nil; i++ {
 			if holds[i] {
-				err = visit(&batch[i])
+				err = visit(batch[i].video, batch[i].name)
 			}
 		}
 		if err != nil {
@@ -134,9 +139,15 @@ type videoEvents struct {
 
 // events visits the videos that have events, in order.
 func (f *finder) events(visit func(videoEvents) error) error {
+	if f.parts != nil {
+		return f.eventsOnShards(visit)
+	}
+	return f.eventsIn(f.want, visit)
+}
+
+func (f *finder) eventsIn(want selection, visit func(videoEvents) error) error {
 	const videosAtOnce = 4096
 	var total atomic.Int64
-	want := f.want
 	want.wholeVideos = true
 	for batch, err := range f.scan(want) {
 		if err != nil {
@@ -171,7 +182,7 @@ func findSegments(c *backend.Call) error {
 		return err
 	}
 	return f.cached(f.question("find_segments"), func() error {
-		return f.segments(func(s *stored) error { return c.Return(s.name) })
+		return f.segments(func(_, segment string) error { return c.Return(segment) })
 	})
 }
 

@@ -170,9 +170,14 @@ func (t *task) labels() (labels synth.Labels, err error) {
 		return labels, err
 	}
 	var leftOut []string
+	var labelled []string // as a parameter, so that each shard is asked once
+	err = t.call.QueryRow("select array(select segment from equivocal.labels where dataset = $1 and task = $2)", t.dataset.name, t.name).Scan(&labelled)
+	if err != nil || len(labelled) == 0 {
+		return labels, err
+	}
 	for row, err := range t.call.Query(`select segment, positive, source, objects,
-			(select video from equivocal.segments s where s.dataset = $1 and s.segment = l.segment limit 1)
-		from equivocal.labels l where dataset = $1 and task = $2 order by ordinal`, t.dataset.name, t.name) {
+			(select jsonb_object_agg(segment, video) from equivocal.segments where dataset = $1 and segment = any ($3)) ->> segment
+		from equivocal.labels where dataset = $1 and task = $2 order by ordinal`, t.dataset.name, t.name, labelled) {
 		var l synth.Label
 		var positive *bool
 		var video *string

@@ -48,7 +48,7 @@ func dropDataset(c *backend.Call) error {
 	if err := c.Args(&name, &dropLabels); err != nil {
 		return err
 	}
-	if _, err := openDataset(c, name); err != nil {
+	if _, _, err := lookUpDataset(c, name); err != nil {
 		return err
 	}
 	// Once these rows are locked, no label can arrive between the count and the deletion.
@@ -65,6 +65,9 @@ func dropDataset(c *backend.Call) error {
 	if len(tasks) > 0 && !dropLabels {
 		return fault.New(fault.InUse, "dataset %q has labels, for %s", name, fault.List(tasks)).
 			WithHint("to delete them too, add --drop-labels (in SQL, drop_labels => true)")
+	}
+	if _, err := c.Exec("select equivocal.retire_parts(dataset) from equivocal.datasets where dataset = $1 and sharded_as is not null", name); err != nil {
+		return err
 	}
 	for _, table := range []string{"datasets", "segments"} {
 		if _, err := c.Exec("delete from equivocal."+table+" where dataset = $1", name); err != nil {

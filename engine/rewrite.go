@@ -21,7 +21,13 @@ const (
 // stores them again, cut by their own rule unless options give another. Labels
 // stay, as in an import. Change runs in the handler's goroutine and may run SQL.
 func rewrite(c *backend.Call, name string, names []string, options store.Options, change func(*tracks.Video) error) (store.Summary, error) {
-	if _, err := openDataset(c, name); err != nil {
+	return rewriteAs(openDataset, c, name, names, options, change)
+}
+
+func rewriteAs(open func(*backend.Call, string) (*dataset, error),
+	c *backend.Call, name string, names []string, options store.Options, change func(*tracks.Video) error,
+) (store.Summary, error) {
+	if _, _, err := lookUpDataset(c, name); err != nil {
 		return store.Summary{}, err
 	}
 	importer, err := store.Begin(c.Context(), transaction{c}, name, options, c.Threads)
@@ -29,7 +35,7 @@ func rewrite(c *backend.Call, name string, names []string, options store.Options
 		return store.Summary{}, err
 	}
 	defer importer.Close()
-	d, err := openDataset(c, name) // as it is now that no one else can change it
+	d, err := open(c, name) // as it is now that no one else can change it
 	if err != nil {
 		return store.Summary{}, err
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"hash/fnv"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -75,15 +76,11 @@ func (d *dataset) shuffledSegments(videos []string) ([]string, error) {
 		})
 		all = all[:min(len(all), synth.MaxPool)]
 	}
-	sql, args := "select segment from equivocal.segments where dataset = $1", []any{d.name}
-	if videos != nil {
-		sql, args = sql+" and video = any ($2)", append(args, videos)
-	}
-	for row, err := range d.call.Query(sql, args...) {
+	for name, err := range d.sampleCandidates(videos) {
 		if err != nil {
 			return nil, err
 		}
-		if all = append(all, hashed{scatter(row.Values[0]), string(row.Values[0])}); len(all) == 4*synth.MaxPool {
+		if all = append(all, hashed{scatter(name), string(name)}); len(all) == 4*synth.MaxPool {
 			trim()
 		}
 	}
@@ -93,6 +90,26 @@ func (d *dataset) shuffledSegments(videos []string) ([]string, error) {
 		names[i] = all[i].name
 	}
 	return names, nil
+}
+
+// sampleCandidates yields the name of every segment of some videos, or else each shard's own sample of them.
+func (d *dataset) sampleCandidates(videos []string) iter.Seq2[[]byte, error] {
+	if d.parts != nil {
+		return d.samplesOfShards(videos)
+	}
+	sql, args := "select segment from "+d.rows(), []any{d.name}
+	if videos != nil {
+		sql, args = sql+" and video = any ($2)", append(args, videos)
+	}
+	return func(yield func([]byte, error) bool) {
+		for row, err := range d.call.Query(sql, args...) {
+			if err != nil {
+				yield(nil, err)
+			} else if !yield(row.Values[0], nil) {
+				return
+			}
+		}
+	}
 }
 
 // scatter is FNV, whose high bits barely follow a name's last character, and then a round of mixing.

@@ -132,7 +132,12 @@ func among(names []string) func(string) bool {
 
 // read streams a selection from the table, and reports whether it came to the end.
 func (d *dataset) read(want selection, yield func(batch []stored, bytes int64) bool) (bool, error) {
-	sql := "select segment, video, scene, case when $2 or not masked then boxes end from equivocal.segments where dataset = $1"
+	sql := "select segment, video, scene, case when $2 or not masked then boxes end from " + d.rows()
+	if d.parts != nil && !want.boxes { // a shard would send the boxes for that CASE to drop
+		sql = fmt.Sprintf(`select segment, video, scene, boxes from (
+			select segment, video, first_frame, scene, null::bytea as boxes from %[1]s and masked union all
+			select segment, video, first_frame, scene, boxes from %[1]s and not masked) s where not $2`, d.rows())
+	}
 	args, mode := []any{d.name, want.boxes}, backend.ByIndex
 	if want.videos != nil {
 		args = append(args, want.videos)
@@ -148,10 +153,12 @@ func (d *dataset) read(want selection, yield func(batch []stored, bytes int64) b
 	var batch []stored
 	var bytes int64
 	var video string
+	var count int
 	for row, err := range d.call.Run(mode, sql, args...) {
 		if err != nil {
 			return false, err
 		}
+		count++
 		sameVideo := string(row.Values[1]) == video
 		if bytes >= scanBatchBytes && (!sameVideo || !want.wholeVideos) {
 			if !yield(batch, bytes) {
@@ -171,6 +178,9 @@ func (d *dataset) read(want selection, yield func(batch []stored, bytes int64) b
 		}
 		size := int64(int(unsafe.Sizeof(stored{})) + 2*(len(row.Values[0])+len(video)) + len(row.Values[2]) + len(row.Values[3]))
 		batch, bytes = append(batch, stored{string(row.Values[0]), video, size, *opened}), bytes+size
+	}
+	if want.videos == nil && want.segments == nil && d.segmentCount != 0 && count != d.segmentCount {
+		return false, fault.New(fault.Incomplete, "%q has %d segments where there should be %d", d.name, count, d.segmentCount)
 	}
 	return len(batch) == 0 || yield(batch, bytes), nil
 }

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"equivocal/backend"
 	"equivocal/describe"
 	"equivocal/fault"
@@ -40,39 +38,62 @@ func search(c *backend.Call) error {
 	if err != nil {
 		return err
 	}
-	hits, names, err := d.search(description, top, videos)
+	hits, err := d.search(sentence, description, top, videos)
 	for i := 0; err == nil && i < len(hits); i++ {
 		objects := map[string][]string{}
 		for _, found := range hits[i].Objects {
 			phrase := description.Phrase(found.Node)
 			objects[phrase] = append(objects[phrase], found.Object)
 		}
-		err = c.Return(i+1, names[hits[i].Segment], hits[i].Score, objects, description.Notes)
+		err = c.Return(i+1, hits[i].Segment, hits[i].Score, objects, description.Notes)
 	}
 	return err
 }
 
-// search ranks the segments of some videos, or of all. The hits index the names.
-func (d *dataset) search(description *describe.Description, top int, videos []string) (hits []describe.Hit, names []string, err error) {
+// hit is a segment that a search found.
+type hit struct {
+	Video, Segment string
+	describe.Match
+}
+
+// search ranks the segments of some videos, or of all, by the description that was read from a sentence.
+func (d *dataset) search(sentence string, description *describe.Description, top int, videos []string) ([]hit, error) {
 	weights, _, err := d.weights()
-	if err != nil {
-		return nil, nil, err
+	switch {
+	case err != nil:
+		return nil, err
+	case d.parts != nil:
+		return d.searchOnShards(searching{Sentence: sentence, Top: top, Videos: videos, Weights: weights})
 	}
+	return d.rank(description, weights, top, videos)
+}
+
+func (d *dataset) rank(description *describe.Description, weights describe.Weights, top int, videos []string) ([]hit, error) {
 	search := description.Search(d.call.Context(), weights, top, min(d.call.Threads, d.call.WorkersPerGather+1))
+	named, shown := map[int]hit{}, 0
 	for batch, err := range d.scan(selection{videos: videos, boxes: true}) {
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		segments := make([]*scene.Segment, len(batch))
-		names = slices.Grow(names, len(batch))
 		for i := range batch {
-			segments[i], names = &batch[i].scene, append(names, batch[i].name)
+			segments[i] = &batch[i].scene
 		}
 		if err := search.Add(segments); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
+		for _, found := range search.Hits {
+			if i := found.Segment - shown; i >= 0 {
+				named[found.Segment] = hit{batch[i].video, batch[i].name, found.Match}
+			}
+		}
+		shown += len(batch)
 	}
-	return search.Hits, names, nil
+	hits := make([]hit, len(search.Hits))
+	for i, found := range search.Hits {
+		hits[i] = named[found.Segment]
+	}
+	return hits, nil
 }
 
 func locate(c *backend.Call) error {

@@ -20,6 +20,9 @@ const (
 	InUse       Code = "2BP01"
 	OverLimit   Code = "54000"
 	Internal    Code = "XX000"
+	Unreachable Code = "08001" // a shard is down
+	Incomplete  Code = "XX001" // a shard does not hold what it should
+	Moved       Code = "40001" // the transaction can be tried again
 )
 
 // Error is a fault in what the user asked for or supplied.

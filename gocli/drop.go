@@ -13,7 +13,7 @@ func dropCommand(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			db, err := a.connect(command.Context())
 			if err == nil {
-				err = db.Drop(command.Context(), args[0], dropLabels)
+				err = db.Drop(a.showNotices(command.Context()), args[0], dropLabels)
 			}
 			if err == nil {
 				a.note("dropped dataset %q", args[0])

@@ -16,6 +16,7 @@ import (
 
 // notExported are the tables of users' data that an export leaves out on purpose.
 var notExported = []string{
+	"parts", "placements", // where a dataset is stored is no part of it
 	"events", // their numbers belong to one dataset's stream of messages
 }
 

@@ -1,8 +1,11 @@
 /* Functions that run for each row, and so call Go directly, with no goroutine. */
 #include "equivocal.h"
 
+#include "access/xact.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
+#include "storage/proc.h"
+#include "utils/builtins.h"
 #include "utils/memutils.h"
 #include "utils/rel.h"
 
@@ -153,4 +156,36 @@ equivocal_is_being_changed(PG_FUNCTION_ARGS)
 	if (table)
 		RelationClose(table);
 	PG_RETURN_BOOL(in_use);
+}
+
+/* Whether the running command has not yet asked about a dataset. It lets a row trigger do a statement trigger's work. */
+PG_FUNCTION_INFO_V1(equivocal_is_first_change);
+Datum
+equivocal_is_first_change(PG_FUNCTION_ARGS)
+{
+	static LocalTransactionId transaction = InvalidLocalTransactionId;
+	static SubTransactionId subtransaction;
+	static CommandId command;
+	static List *seen;			/* in TopTransactionContext */
+	char	   *dataset = text_to_cstring(PG_GETARG_TEXT_PP(0));
+	MemoryContext before;
+
+	if (transaction != MyProc->lxid)
+		seen = NIL;
+	else if (subtransaction != GetCurrentSubTransactionId() || command != GetCurrentCommandId(false))
+	{
+		list_free_deep(seen);
+		seen = NIL;
+	}
+	transaction = MyProc->lxid;
+	subtransaction = GetCurrentSubTransactionId();
+	command = GetCurrentCommandId(false);
+
+	for (int i = list_length(seen) - 1; i >= 0; i--)
+		if (strcmp(list_nth(seen, i), dataset) == 0)
+			PG_RETURN_BOOL(false);
+	before = MemoryContextSwitchTo(TopTransactionContext);
+	seen = lappend(seen, pstrdup(dataset));
+	MemoryContextSwitchTo(before);
+	PG_RETURN_BOOL(true);
 }

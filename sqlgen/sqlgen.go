@@ -12,7 +12,7 @@ import (
 
 // Compact returns the SQL for a bound query, as match.Bound.String gives it.
 func Compact(dataset, bound string) string {
-	return fmt.Sprintf("SELECT segment FROM equivocal.segments\nWHERE dataset = %s\n  AND equivocal.segment_match(scene, boxes, %s)",
+	return fmt.Sprintf("SELECT segment FROM equivocal.segments\nWHERE dataset = %s\n  AND equivocal.segment_match(scene, boxes, %s::json)",
 		Literal(dataset), Literal(bound))
 }
 

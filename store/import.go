@@ -60,6 +60,7 @@ type Importer struct {
 	threads int
 	rule    segment.Rule
 	stamp   time.Time
+	sharded bool
 
 	open    []source
 	boxes   int          // in open
@@ -103,7 +104,8 @@ func Begin(ctx context.Context, tx Transaction, dataset string, options Options,
 		return nil, err
 	}
 	i := &Importer{ctx: ctx, tx: tx, dataset: dataset, options: options, threads: threads}
-	err = tx.Call("select * from equivocal.begin_import($1, nullif($2, ''))", []any{dataset, rule.String()}, &i.summary.SegmentLength, &i.stamp)
+	err = tx.Call("select *, equivocal.check_shard_writer($1) from equivocal.begin_import($1, nullif($2, ''))",
+		[]any{dataset, rule.String()}, &i.summary.SegmentLength, &i.stamp, &i.sharded)
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +187,12 @@ func (i *Importer) write(b *batch) error {
 		i.summary.Objects += b.videos[n].Objects
 		i.summary.Boxes += b.videos[n].Boxes
 	}
-	if err := i.tx.AddSegments(i.dataset, rows); err != nil {
+	if i.sharded { // postgres_fdw sends the rows of an INSERT in batches, but those of a COPY one by one
+		err = InsertSegments(i.tx, i.dataset, rows, &i.stamp)
+	} else {
+		err = i.tx.AddSegments(i.dataset, rows)
+	}
+	if err != nil {
 		return err
 	}
 	i.summary.Videos += len(b.videos)

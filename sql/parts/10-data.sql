@@ -1,11 +1,13 @@
 CREATE TABLE equivocal.datasets (
     dataset        text COLLATE "C" PRIMARY KEY CHECK (length(dataset) BETWEEN 1 AND 200),
     segment_length text NOT NULL DEFAULT '',
-    version        uuid NOT NULL DEFAULT gen_random_uuid()
+    version        uuid NOT NULL DEFAULT gen_random_uuid(),
+    sharded_as     name
 );
 COMMENT ON TABLE equivocal.datasets IS 'named collections of videos';
 COMMENT ON COLUMN equivocal.datasets.segment_length IS 'how the next import is cut unless it says otherwise: 5s, 20f, whole, or empty for the default';
 COMMENT ON COLUMN equivocal.datasets.version IS 'changes whenever any of the dataset''s data does';
+COMMENT ON COLUMN equivocal.datasets.sharded_as IS 'its own partition of segments, in equivocal_parts; NULL while it is on this server';
 
 CREATE TABLE equivocal.videos (
     dataset        text COLLATE "C" NOT NULL REFERENCES equivocal.datasets ON DELETE CASCADE,
@@ -55,16 +57,23 @@ CREATE TABLE equivocal.segments (
     masked       boolean NOT NULL,
     scene        bytea NOT NULL,
     boxes        bytea NOT NULL,
-    defined      text COLLATE "C" NOT NULL DEFAULT ''
-) WITH (toast_tuple_target = 8160);
+    defined      text COLLATE "C" NOT NULL DEFAULT '',
+    imported_at  timestamptz
+) PARTITION BY LIST (dataset);
 -- A value leaves the row only when the row would not fit in a page, and neither is compressed.
 ALTER TABLE equivocal.segments ALTER scene SET STORAGE EXTERNAL, ALTER boxes SET STORAGE EXTERNAL;
-CREATE INDEX segments_in_order ON equivocal.segments (dataset, video, first_frame);
-CREATE INDEX segments_by_name ON equivocal.segments (dataset, segment);
-CREATE INDEX segments_by_defined ON equivocal.segments (dataset, defined);
+-- Partitions have a schema of their own, so that grants and row security on segments are the only way in.
+CREATE SCHEMA equivocal_parts;
+COMMENT ON SCHEMA equivocal_parts IS 'where the rows of equivocal.segments are stored';
+CREATE TABLE equivocal_parts.local_segments PARTITION OF equivocal.segments DEFAULT WITH (toast_tuple_target = 8160);
+COMMENT ON TABLE equivocal_parts.local_segments IS 'the segments of every dataset that is not on shards';
+CREATE INDEX segments_in_order ON equivocal_parts.local_segments (dataset, video, first_frame);
+CREATE INDEX segments_by_name ON equivocal_parts.local_segments (dataset, segment);
+CREATE INDEX segments_by_defined ON equivocal_parts.local_segments (dataset, defined);
 COMMENT ON TABLE equivocal.segments IS 'the packed tracks, a few seconds to a row';
 COMMENT ON COLUMN equivocal.segments.masked IS 'the standard predicates can be answered from scene alone';
 COMMENT ON COLUMN equivocal.segments.defined IS 'a digest of each user-defined predicate whose answers scene holds';
+COMMENT ON COLUMN equivocal.segments.imported_at IS 'on a shard, that of its video: the two differ if only one server committed an import';
 
 -- Not dumped: restoring the videos fills it again.
 CREATE TABLE equivocal.facts (
@@ -80,4 +89,4 @@ COMMENT ON COLUMN equivocal.facts.kind IS 'property, state, number or relationsh
 
 SELECT pg_extension_config_dump('equivocal.datasets', '');
 SELECT pg_extension_config_dump('equivocal.videos', '');
-SELECT pg_extension_config_dump('equivocal.segments', '');
+SELECT pg_extension_config_dump('equivocal_parts.local_segments', '');

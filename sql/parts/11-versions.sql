@@ -56,7 +56,9 @@ COMMENT ON FUNCTION equivocal.unnest_facts IS 'the rows in a value of videos.fac
 CREATE FUNCTION equivocal.follow_videos() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
-    gone record;
+    -- Of the default collation, since postgres_fdw sends a shard no condition on a value of another.
+    gone_from text;
+    gone text[];
 BEGIN
     IF TG_OP = 'TRUNCATE' THEN
         DELETE FROM equivocal.facts;
@@ -76,8 +78,9 @@ BEGIN
         WHEN MATCHED THEN UPDATE SET count = known.count - lost.count;
     END IF;
     IF TG_OP = 'DELETE' THEN
-        FOR gone IN SELECT dataset, array_agg(video) AS videos FROM old_rows GROUP BY dataset LOOP
-            DELETE FROM equivocal.segments WHERE dataset = gone.dataset AND video = ANY (gone.videos);
+        FOR gone_from, gone IN SELECT dataset, array_agg(video) FROM old_rows GROUP BY dataset LOOP
+            PERFORM equivocal.check_shard_writer(gone_from);
+            DELETE FROM equivocal.segments WHERE dataset = gone_from AND video = ANY (gone);
         END LOOP;
     END IF;
     RETURN NULL;
@@ -88,7 +91,32 @@ COMMENT ON FUNCTION equivocal.follow_videos IS 'trigger: keeps facts summed, and
 -- Triggers fire in order of name, so the dataset's row is locked before its facts are.
 CALL equivocal.after_each_change('equivocal.videos');
 CALL equivocal.after_each_change('equivocal.videos', 'equivocal.follow_videos', 'followed');
-CALL equivocal.after_each_change('equivocal.segments');
+
+-- Foreign partitions refuse transition tables, so segments has row triggers, each queued once for a statement and dataset.
+-- A shard keeps a version of its own for what it holds.
+CREATE FUNCTION equivocal.is_first_change(dataset text) RETURNS boolean
+AS 'MODULE_PATHNAME', 'equivocal_is_first_change' LANGUAGE c VOLATILE STRICT PARALLEL UNSAFE;
+COMMENT ON FUNCTION equivocal.is_first_change IS 'trigger condition: whether this is the first that the running command asks about a dataset';
+
+CREATE FUNCTION equivocal.touch_dataset() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    UPDATE equivocal.datasets SET version = DEFAULT WHERE dataset IN (OLD.dataset, NEW.dataset);
+    RETURN NULL;
+END
+$$;
+COMMENT ON FUNCTION equivocal.touch_dataset IS 'trigger: renews the version of a row''s dataset';
+
+CREATE TRIGGER changed_by_insert AFTER INSERT ON equivocal_parts.local_segments
+    FOR EACH ROW WHEN (equivocal.is_first_change(NEW.dataset)) EXECUTE FUNCTION equivocal.touch_dataset();
+CREATE TRIGGER changed_by_update AFTER UPDATE ON equivocal_parts.local_segments
+    FOR EACH ROW WHEN (equivocal.is_first_change(OLD.dataset) OR equivocal.is_first_change(NEW.dataset)) EXECUTE FUNCTION equivocal.touch_dataset();
+CREATE TRIGGER changed_by_delete AFTER DELETE ON equivocal_parts.local_segments
+    FOR EACH ROW WHEN (equivocal.is_first_change(OLD.dataset)) EXECUTE FUNCTION equivocal.touch_dataset();
+CREATE TRIGGER changed_by_truncate AFTER TRUNCATE ON equivocal_parts.local_segments EXECUTE FUNCTION equivocal.touch_datasets();
+ALTER TABLE equivocal_parts.local_segments
+    ENABLE ALWAYS TRIGGER changed_by_insert, ENABLE ALWAYS TRIGGER changed_by_update,
+    ENABLE ALWAYS TRIGGER changed_by_delete, ENABLE ALWAYS TRIGGER changed_by_truncate;
 
 CREATE FUNCTION equivocal.is_being_changed(regclass) RETURNS boolean
 AS 'MODULE_PATHNAME', 'equivocal_is_being_changed' LANGUAGE c VOLATILE STRICT PARALLEL RESTRICTED;

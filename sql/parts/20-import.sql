@@ -66,6 +66,10 @@ BEGIN
 
     DELETE FROM equivocal.videos v WHERE v.dataset = dataset AND v.video = ANY (names);
     GET DIAGNOSTICS replaced = ROW_COUNT;
+    IF replaced < cardinality(names) AND equivocal.check_shard_writer(dataset) THEN
+        -- A shard may have committed them in an import that then failed here.
+        DELETE FROM equivocal.segments s WHERE s.dataset = dataset AND s.video = ANY (names);
+    END IF;
     INSERT INTO equivocal.videos
     SELECT * FROM jsonb_populate_recordset(
         jsonb_populate_record(NULL::equivocal.videos, jsonb_build_object('dataset', dataset, 'imported_at', stamp)), videos);
@@ -77,11 +81,11 @@ CREATE FUNCTION equivocal.end_import(dataset text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan AS $$
 #variable_conflict use_variable
 DECLARE
+    suspects text[] := ARRAY(SELECT v.video FROM equivocal.videos v WHERE v.dataset = dataset AND v.video ~ ':[0-9]+$');
     clash text;
 BEGIN
     SELECT s.segment INTO clash FROM equivocal.segments s
-    WHERE s.dataset = dataset
-      AND s.segment = ANY (ARRAY(SELECT v.video FROM equivocal.videos v WHERE v.dataset = dataset AND v.video ~ ':[0-9]+$'))
+    WHERE s.dataset = dataset AND s.segment = ANY (suspects) AND suspects <> '{}'
     GROUP BY s.segment HAVING count(*) > 1;
     IF FOUND THEN
         RAISE duplicate_object USING

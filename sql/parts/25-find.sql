@@ -29,7 +29,12 @@ COMMENT ON FUNCTION equivocal.bind IS 'a query checked against a dataset, in the
 
 CREATE FUNCTION equivocal.segment_match(scene bytea, boxes bytea, bound text) RETURNS boolean
 AS 'MODULE_PATHNAME', 'equivocal_segment_match' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION equivocal.segment_match IS 'whether a bound query''s event occurs in one segment';
+COMMENT ON FUNCTION equivocal.segment_match(bytea, bytea, text) IS 'whether a bound query''s event occurs in one segment';
+
+-- Text has a collation, and postgres_fdw sends no function whose collation comes from a constant.
+CREATE FUNCTION equivocal.segment_match(scene bytea, boxes bytea, bound json) RETURNS boolean
+AS 'MODULE_PATHNAME', 'equivocal_segment_match' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION equivocal.segment_match(bytea, bytea, json) IS 'the same, in the form that runs on shards';
 
 CREATE FUNCTION equivocal.query_sql(dataset text, query text, form text DEFAULT 'compact') RETURNS text
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE;
