@@ -52,6 +52,7 @@ type Call struct {
 	wake              func()
 	requests, replies chan []byte
 	asking            sync.Mutex
+	ahead             *promise // the one request that awaits its reply, if any
 
 	types       *pgtype.Map
 	args        Row
@@ -97,7 +98,7 @@ func (c *Call) Return(values ...any) error {
 	c.rows = rows
 	if len(rows) >= resultBatchBytes {
 		c.rows = append(make([]byte, 0, cap(rows)), requestRows)
-		_, err = c.ask(rows)
+		_, err = c.askAhead(rows)
 	}
 	return err
 }

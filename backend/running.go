@@ -82,8 +82,8 @@ func (r *Running) Take() []byte {
 	return request
 }
 
-// Reply answers the request last taken.
-func (r *Running) Reply(reply []byte) { r.call.replies <- reply }
+// Reply answers the request last taken. It keeps a copy.
+func (r *Running) Reply(reply []byte) { r.call.replies <- copyReply(reply) }
 
 // End cancels the handler if it still runs, and waits until it has returned.
 func (r *Running) End() {
@@ -112,6 +112,11 @@ func (c *Call) dispatch(message reader) error {
 }
 
 func (c *Call) post(request []byte) error {
+	if c.ahead != nil {
+		if err := c.settle(c.ahead); err != nil {
+			return err
+		}
+	}
 	select {
 	case c.requests <- request:
 		c.wake()
@@ -121,17 +126,46 @@ func (c *Call) post(request []byte) error {
 	}
 }
 
+// promise is the reply to a request that has been posted.
+type promise struct{ reply []byte }
+
 // ask posts a request and waits for its reply. If the request raises an error, the call is cancelled instead.
 func (c *Call) ask(request []byte) ([]byte, error) {
+	p, err := c.askAhead(request)
+	if err != nil {
+		return nil, err
+	}
+	return c.await(p)
+}
+
+// askAhead posts a request, so that the backend's thread works on it while the handler goes on.
+func (c *Call) askAhead(request []byte) (*promise, error) {
 	c.asking.Lock()
 	defer c.asking.Unlock()
 	if err := c.post(request); err != nil {
 		return nil, err
 	}
+	c.ahead = &promise{}
+	return c.ahead, nil
+}
+
+func (c *Call) await(p *promise) ([]byte, error) {
+	c.asking.Lock()
+	defer c.asking.Unlock()
+	err := c.settle(p)
+	return p.reply, err
+}
+
+// settle waits for a promise, unless a later request already has.
+func (c *Call) settle(p *promise) error {
+	if p != c.ahead {
+		return nil
+	}
 	select {
-	case reply := <-c.replies:
-		return reply, nil
+	case p.reply = <-c.replies:
+		c.ahead = nil
+		return nil
 	case <-c.ctx.Done():
-		return nil, c.ctx.Err()
+		return c.ctx.Err()
 	}
 }

@@ -26,6 +26,7 @@ const (
 	// AsText gives every column as text.
 	AsText Mode = 8
 	// ByIndex takes the order from an index, so that wide rows stream and are never sorted.
+	// Each batch is fetched while the handler reads the one before.
 	ByIndex Mode = 16
 
 	asOwner Mode = 64
@@ -63,15 +64,26 @@ func (c *Call) RunRow(mode Mode, sql string, args ...any) *Row {
 func (c *Call) Run(mode Mode, sql string, args ...any) iter.Seq2[*Row, error] {
 	return func(yield func(*Row, error) bool) {
 		next, err := c.send(mode, sql, args)
-		for ; err == nil; next, err = c.receive(appendUint32([]byte{requestFetch}, uint32(next.number))) {
-			wanted := next.each(c.types, yield)
-			if !next.more {
-				return
+		for err == nil {
+			fetch := appendUint32([]byte{requestFetch}, uint32(next.number))
+			var fetched *promise
+			if next.more && mode&ByIndex != 0 {
+				if fetched, err = c.askAhead(fetch); err != nil {
+					break
+				}
 			}
-			if !wanted {
+			wanted := next.each(c.types, yield)
+			switch {
+			case !next.more:
+				return
+			case !wanted:
 				// This fails only if the call is cancelled, which closes the cursor too.
 				_, _ = c.ask(appendUint32([]byte{requestClose}, uint32(next.number)))
 				return
+			case fetched != nil:
+				next, err = asBatch(c.await(fetched))
+			default:
+				next, err = asBatch(c.ask(fetch))
 			}
 		}
 		yield(nil, err)
@@ -137,11 +149,10 @@ func (c *Call) send(mode Mode, sql string, args []any, trailer ...byte) (batch, 
 			return batch{}, err
 		}
 	}
-	return c.receive(append(request, trailer...))
+	return asBatch(c.ask(append(request, trailer...)))
 }
 
-func (c *Call) receive(request []byte) (batch, error) {
-	reply, err := c.ask(request)
+func asBatch(reply []byte, err error) (batch, error) {
 	if err != nil {
 		return batch{}, err
 	}

@@ -139,13 +139,18 @@ keep_rows(Call *call, StringInfo in)
 {
 	Datum	   *values = palloc(sizeof(Datum) * call->columns->natts);
 	bool	   *nulls = palloc(sizeof(bool) * call->columns->natts);
+	/* Parsing one jsonb value leaves kilobytes behind, so each row reuses the memory of the last. */
+	MemoryContext row = AllocSetContextCreate(call->scratch, "equivocal result row", 0, 32 * 1024, ALLOCSET_DEFAULT_MAXSIZE);
 
+	MemoryContextSwitchTo(row);
 	while (in->cursor < in->len)
 	{
 		for (int i = 0; i < call->columns->natts; i++)
 			values[i] = get_value(in, &call->codecs[i], &nulls[i]);
 		keep_row(call, values, nulls);
+		MemoryContextReset(row);
 	}
+	MemoryContextSwitchTo(call->scratch);
 }
 
 static void

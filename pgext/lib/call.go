@@ -64,7 +64,7 @@ func equivocalTake(call C.uintptr_t, into C.Bytes) {
 
 //export equivocalReply
 func equivocalReply(call C.uintptr_t, reply C.Bytes) {
-	running(call).Reply(bytes.Clone(borrow(reply)))
+	running(call).Reply(borrow(reply))
 }
 
 //export equivocalEnd
