@@ -139,25 +139,6 @@ func TestWeightsAreLearnedAndStoredPerDataset(t *testing.T) {
 	wantRefusal(t, db, `select * from equivocal.train_weights('d', '[]')`, "54000", "examples")
 }
 
-func BenchmarkSearch(b *testing.B) {
-	db := pgtest.NewDatabase(b)
-	videos := make([]*tracks.Video, 834) // 10,008 segments
-	for number := range videos {
-		videos[number] = traffic.Generate(traffic.Options{Seed: 3, Jitter: 0.5}, number)
-	}
-	importVideos(b, db, "d", "5s", videos...)
-	for _, sentence := range []string{
-		"a white van following a car", "a car waits while a pedestrian crosses", "vehicles turning left",
-		"a car overtakes a cyclist, then turns right", "a vehicle turns left and brakes near a vehicle that is speeding up",
-	} {
-		b.Run(sentence, func(b *testing.B) {
-			db.Exec("select from equivocal.search('d', $1)", sentence) // reads the segments into the backend
-			for b.Loop() {
-				db.Exec("select from equivocal.search('d', $1)", sentence)
-			}
-		})
-	}
-}
 func TestDescriptionsOnKITTI(t *testing.T) {
 	t.Parallel()
 	truth, tracker := pgtest.SharedFile(t, "data/kitti"), pgtest.SharedFile(t, "data/kitti-tracker")
