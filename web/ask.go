@@ -49,10 +49,9 @@ func (s *Server) search(ctx context.Context, q question) (f found, err error) {
 	if f.listing, f.Notes = pageAt(hits, q.Offset), notes; err != nil || q.Offset > 0 {
 		return f, err
 	}
-	if f.Graph, err = s.asking.Graph(ctx, q.Dataset, q.Text); err != nil {
-		return f, err
+	if f.Graph, err = s.asking.Graph(ctx, q.Dataset, q.Text); err == nil {
+		f.Query, err = s.asking.SentenceQuery(ctx, q.Dataset, q.Text)
 	}
-	f.Query, err = s.asking.SentenceQuery(ctx, q.Dataset, q.Text)
 	return f, unlessRefused(err)
 }
 

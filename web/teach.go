@@ -109,6 +109,7 @@ func (s *Server) next(ctx context.Context, r nextRequest) (*clip, error) {
 type progress struct {
 	client.Progress
 	Outline *outline // of its Query
+	Camera  string   // the only one that the task learns from, if there is such
 }
 
 func (s *Server) progress(ctx context.Context, r inTask) (p progress, err error) {
@@ -120,6 +121,9 @@ func (s *Server) progress(ctx context.Context, r inTask) (p progress, err error)
 		return p, err
 	}
 	filter, err := s.taskFilter(ctx, r)
+	if cameras := filter["camera"]; len(cameras) == 1 {
+		p.Camera = cameras[0]
+	}
 	if err == nil {
 		p.Outline, err = s.outlineIn(ctx, r.Dataset, p.Query, filter)
 	}

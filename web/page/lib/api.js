@@ -25,4 +25,9 @@ export async function api(name, request, signal) {
 
 export const isAbort = error => error?.name === 'AbortError';
 
+/** unlessRefused catches the refusal of something that a view can do without. */
+export function unlessRefused(error) {
+  if (!(error instanceof Refusal)) throw error;
+}
+
 export const address = (path, params) => `${path}?${new URLSearchParams(params)}`;

@@ -111,8 +111,9 @@ export function paintObjects(pen, view, { clip, frame, stride, marks, dim, trail
     pen.roundRect(left, top, width, height, 3);
     Object.assign(pen, { fillStyle: paint ?? color, globalAlpha: (paint ? 0.72 : filmed ? 0.06 : 0.2) * (faint ? 0.35 : 1) });
     pen.fill();
-    Object.assign(pen, { strokeStyle: color, globalAlpha: faint ? 0.4 : 1, lineWidth: (mark || track === hovered ? 2.5 : 1.5) * (view.small ? 0.7 : 1) });
-    pen.stroke();
+    const lineWidth = (mark || track === hovered ? 2.5 : 1.5) * (view.small ? 0.7 : 1);
+    if (filmed && !faint) Object.assign(pen, { strokeStyle: '#000', globalAlpha: 0.45, lineWidth: lineWidth + 2 }).stroke(); // to stand out on any picture
+    Object.assign(pen, { strokeStyle: color, globalAlpha: faint ? 0.4 : 1, lineWidth }).stroke();
     pen.globalAlpha = 1;
   }
   if (!view.small) paintNames(pen, view, shown, hovered);

@@ -20,7 +20,7 @@ export class Picker {
   get ids() { return [...this.#ids]; }
 
   show(clip, ids = []) {
-    this.#tracks = clip.Tracks;
+    this.#tracks = clip.Tracks.toSorted((a, b) => a.ID.localeCompare(b.ID, 'en', { numeric: true }));
     this.#ids = new Set(ids);
     this.#draw();
   }

@@ -56,7 +56,7 @@ export class Stage {
     this.clear();
     Object.assign(this, { clip, marks, dim, loop, frame: start, bounds: boundsOf(clip), stride: strideOf(clip), hovered: undefined });
     this.#time = start;
-    this.canvas.style.setProperty('--shape', Math.max(1, Math.min(3.4, this.bounds.width / this.bounds.height)));
+    this.canvas.style.setProperty('--shape', clip.Width ? Math.max(1, Math.min(3.4, clip.Width / clip.Height)) : 16 / 9);
     this.footage = footage ?? (clip.HasFootage ? new Footage(this.dataset, clip, start) : undefined);
     if (this.footage) this.footage.onchange = () => this.redraw();
     this.redraw();
@@ -74,7 +74,9 @@ export class Stage {
   }
 
   play(playing) {
+    const stops = this.playing && !playing;
     this.playing = playing;
+    if (stops) this.seek(this.frame); // the footage has run on since that frame was drawn
     this.redraw();
   }
 
@@ -101,6 +103,7 @@ export class Stage {
     if (!this.clip || !this.size?.width) return false;
     const { footage } = this;
     if (this.#filmed) {
+      if (!this.playing) footage.run(0);
       if (footage.video.seeking) return true;
       if (this.playing) this.#time = footage.video.ended ? Infinity : Math.max(this.loop[0], footage.frame);
     } else if (this.playing && footage?.state !== 'loading') {
@@ -110,7 +113,7 @@ export class Stage {
       this.seek(this.loop[0]);
       return true;
     }
-    if (this.#filmed) footage.run(this.playing ? this.speed : 0);
+    if (this.#filmed && this.playing) footage.run(this.speed);
     if (this.#stale || Math.floor(this.#time) !== this.frame) {
       [this.frame, this.#stale] = [Math.floor(this.#time), false];
       this.#paint();

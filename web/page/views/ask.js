@@ -22,7 +22,7 @@ export async function askView({ dataset, params, signal }) {
       ask();
     },
   }, box.element,
-  Cameras.length > 1 && select('Camera', [['', 'All cameras'], ...Cameras.map(c => [c.Name, c.Name])], camera, name => ask({ camera: name })),
+  (Cameras.length > 1 || camera) && select('Camera', [['', 'All cameras'], ...Cameras.map(c => [c.Name, c.Name])], camera, name => ask({ camera: name })),
   h('button.primary', null, icon('search'), 'Find'));
 
   if (!text) {

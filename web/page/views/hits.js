@@ -1,5 +1,5 @@
 // The results of a sentence.
-import { api } from '../lib/api.js';
+import { api, unlessRefused } from '../lib/api.js';
 import { roleColor } from '../lib/colors.js';
 import { fill, h } from '../lib/dom.js';
 import { capital, percent } from '../lib/format.js';
@@ -18,9 +18,9 @@ function understood(graph) {
 
 /** barsOf gives a bar for each step if the segment holds the sentence's query, and else one for each object that matched. */
 async function barsOf(clip, marks, { Dataset }, outline, signal) {
-  const checks = outline ? await api('explain', { Dataset, Text: outline.Query, Segment: clip.Segment.Name }, signal) : [];
+  const checks = outline && await api('explain', { Dataset, Text: outline.Query, Segment: clip.Segment.Name }, signal).catch(unlessRefused);
   const agrees = check => check.Holds && Object.values(check.Objects).every(id => marks.has(id));
-  if (checks.length && checks.every(agrees)) {
+  if (checks?.length && checks.every(agrees)) {
     return outline.Steps.map((_, i) => {
       const { FirstFrame, LastFrame } = checks.find(check => check.Step === i + 1);
       return { label: stepLabel(outline, i), first: FirstFrame, last: LastFrame };
@@ -33,7 +33,7 @@ async function barsOf(clip, marks, { Dataset }, outline, signal) {
 export async function showHits({ question, gallery, results, meaning, verdict, signal }) {
   const first = await api('search', question, signal);
   const { Dataset: dataset, Camera: camera } = question;
-  const outline = first.Query ? await api('outline', { ...question, Text: first.Query }, signal) : undefined;
+  const outline = first.Query && await api('outline', { ...question, Text: first.Query }, signal).catch(unlessRefused);
   fill(verdict, first.Notes.map(note => h('p.note', null, capital(note))));
   fill(meaning, h('h3', null, 'What was understood'), understood(first.Graph)).hidden = false;
   fill(results, h('.row.wrap', null, h('h2', null, 'Best matches'), h('.spacer'),

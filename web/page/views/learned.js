@@ -36,10 +36,12 @@ export class Learned {
         button('.row', () => this.review(doubt.Segment), h(`span.tally.${doubt.Positive ? 'yes' : 'no'}`, null, doubt.Positive ? 'yes' : 'no'),
           h('span.grow', null, doubt.Segment), h('span.soft', null, `${percent(doubt.Chance)} likely wrong`)))))),
       others.length > 0 && h('section.panel.stack', null, h('h3', null, Query ? 'Alternatives' : 'Closest fits'), h('ul.list', null, others.map(answer => h('li', null,
-        h('a.row', { href: link('ask', { dataset: this.dataset, q: answer.Query }), title: answer.Reading },
+        h('a.row', { href: this.#eventsOf(answer.Query), title: answer.Reading },
           h('code.grow', null, answer.Query), h('span.soft', { title: 'Its score' }, answer.Score.toFixed(2))))))));
     this.element.querySelectorAll('button, a')[focused]?.focus({ preventScroll: true });
   }
+
+  #eventsOf(q) { return link('ask', { dataset: this.dataset, q, camera: this.progress.Camera }); }
 
   #editButton() { return button('', this.edit, icon('edit'), 'Edit', key('E')); }
 
@@ -60,7 +62,7 @@ export class Learned {
         h('.row', null, h('b', null, `${percent(Confidence)} sure`), h('.spacer'), h('span.soft', null, `F1 ${LabelF1.toFixed(2)} on your labels`)),
         h('.meter', { role: 'meter', 'aria-label': 'Confidence', 'aria-valuenow': Math.round(100 * Confidence), style: { '--share': Confidence } }),
         h('small', null, sentence(Advice))),
-      h('.row.wrap', null, h('a.button.primary', { href: link('ask', { dataset: this.dataset, q: Query }) }, icon('search'), 'Find the events'),
+      h('.row.wrap', null, h('a.button.primary', { href: this.#eventsOf(Query) }, icon('search'), 'Find the events'),
         this.#editButton(), saveButton(this.dataset, Query, this.task)),
     ];
   }

@@ -47,12 +47,15 @@ export class Lesson {
     const way = answer === 'skip' && this.#forks.no?.clip ? 'no' : answer;
     const fork = this.#forks[way];
     delete this.#forks[way];
-    this.#undoable.push({ segment, earlier });
+    const step = { segment, earlier };
+    this.#undoable.push(step);
     const stored = this.#store(segment, answer, answer === 'yes' ? objects : []);
     this.#turn(async turn => {
       if (fork?.clip) this.#show(fork.clip, fork.footage);
-      if (await stored) await this.#next(turn);
-      else if (!turn.aborted) this.#show(clip);
+      if (await stored) return this.#next(turn);
+      this.#undoable = this.#undoable.filter(other => other !== step);
+      turn.throwIfAborted();
+      return this.#show(clip);
     });
   }
 
@@ -126,13 +129,16 @@ export class Lesson {
     this.#forks = {};
   }
 
+  #put(segment, label) {
+    const place = this.labels.findIndex(l => l.Segment === segment);
+    this.labels.splice(place < 0 ? this.labels.length : place, 1, ...(label ? [label] : []));
+    this.view.labels();
+  }
+
   /** store shows a label at once, sends it after those before it, and resolves to whether it was kept. */
   #store(segment, answer, objects, clearFirst) {
-    const before = this.labels;
-    const label = { Segment: segment, Positive: answer === 'yes', Skipped: answer === 'skip', Objects: objects };
-    if (answer === 'none') this.labels = before.filter(l => l.Segment !== segment);
-    else this.labels = this.labelOf(segment) ? before.map(l => (l.Segment === segment ? label : l)) : [...before, label];
-    this.view.labels();
+    const before = this.labelOf(segment);
+    this.#put(segment, answer !== 'none' && { Segment: segment, Positive: answer === 'yes', Skipped: answer === 'skip', Objects: objects });
     const send = Answer => api('label', { ...this.task, Segment: segment, Answer, Source: 'asked', Objects: objects });
     this.#unsaved++;
     this.#writes = this.#writes.then(async () => {
@@ -141,8 +147,7 @@ export class Lesson {
         await send(answer);
         return true;
       } catch (error) {
-        this.labels = before;
-        this.view.labels();
+        this.#put(segment, before);
         complain(Object.assign(error, { message: `the answer for ${segment} was not stored: ${error.message}` }));
         return false;
       } finally {

@@ -42,9 +42,9 @@ export function newTask(dataset, { text = '', camera = '' } = {}) {
   });
 }
 
-export function editStarter(dataset, task, text) {
+export function editStarter(dataset, task, text, camera) {
   return starterDialog({
-    dataset, text, title: 'Edit the query', action: 'Go on from this',
+    dataset, text, camera, title: 'Edit the query', action: 'Go on from this',
     hint: 'Your labels stay, and learning goes on from here. Ctrl+Space lists what can be asked.', request: () => ({ Task: task }),
   });
 }

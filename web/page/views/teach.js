@@ -32,7 +32,7 @@ export async function teachView({ dataset, params: { task }, signal }) {
     h('.answers', null, choice('yes', 'Yes'), choice('no', 'No'), choice('skip', 'Skip'), undo), picker.element);
 
   async function edit() {
-    if (await editStarter(dataset, task, learned.query)) lesson.ask();
+    if (await editStarter(dataset, task, learned.query, learned.progress?.Camera)) lesson.ask();
   }
 
   function interrupt(...content) {
@@ -41,7 +41,7 @@ export async function teachView({ dataset, params: { task }, signal }) {
     fill(pause, content).hidden = false;
   }
 
-  function ending({ Status, Budget, Positives, Negatives, Query }) {
+  function ending({ Status, Budget, Positives, Negatives, Query, Camera }) {
     if (Status === 'needs_positive') {
       return empty('teach', 'Start with one example', h('p', null, 'Find a segment that shows the event and press Y on it, or describe the event roughly.'),
         h('.row', null, button('.primary', edit, 'Describe it'), h('a.button', { href: link('ask', { dataset }) }, 'Ask'), h('a.button', { href: link('browse', { dataset }) }, 'Browse')));
@@ -50,7 +50,7 @@ export async function teachView({ dataset, params: { task }, signal }) {
     const spent = Budget > 0 && Positives + Negatives >= Budget;
     return empty('yes', spent ? `All ${counted(Budget, 'label')} are given` : 'No questions are left',
       h('p', null, Query ? 'See what the query finds. Any result can be labelled there too.' : 'Check the labels below, or edit the query.'),
-      h('.row', null, Query && h('a.button.primary', { href: link('ask', { dataset, q: Query }) }, 'Find the events'), spent && button('', extend, `Label ${moreLabels} more`)));
+      h('.row', null, Query && h('a.button.primary', { href: link('ask', { dataset, q: Query, camera: Camera }) }, 'Find the events'), spent && button('', extend, `Label ${moreLabels} more`)));
   }
 
   function drawLabels() {
@@ -69,7 +69,7 @@ export async function teachView({ dataset, params: { task }, signal }) {
     show(clip, footage) {
       const earlier = lesson.labelOf(clip.Segment.Name);
       [asking.hidden, pause.hidden, asking.dataset.state] = [false, true, 'playing'];
-      fill(question, h('h2', null, earlier ? `You said ${answerOf(earlier)}. Does this show the event?` : 'Does this show the event?'), h('span.soft.segment', null, clip.Segment.Name));
+      fill(question, h('h2', null, earlier && (earlier.Skipped ? 'You skipped it. ' : `You said ${answerOf(earlier)}. `), 'Does this show the event?'), h('span.soft.segment', null, clip.Segment.Name));
       player.show(clip, { footage });
       picker.show(clip, earlier?.Objects);
     },
