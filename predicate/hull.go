@@ -53,20 +53,21 @@ func (t *trail) rectangle(block int) *ground.Footprint {
 	if math.IsNaN(facing.X) {
 		facing = ground.Point{X: 1}
 	}
-	var along, across, turned, half, side, margin float64
+	var along, across, turned, half, side, square float64
 	for row := from; row < to; row++ {
 		apart := ground.Point{X: b.x[row] - h.Centre.X, Y: b.y[row] - h.Centre.Y}
-		sine := math.Abs(facing.Cross(ground.Point{X: b.hx[row], Y: b.hy[row]}))
-		if !t.onCourse(row) {
-			sine = 1
-		}
-		if b.halfLength[row] == 0 {
-			margin = contact / 2
-		}
 		along, across = higher(along, math.Abs(facing.Dot(apart))), higher(across, math.Abs(facing.Cross(apart)))
-		turned, half, side = higher(turned, sine), higher(half, b.halfLength[row]), higher(side, b.halfBreadth[row])
+		if b.halfLength[row] == 0 {
+			square = higher(square, contact/2)
+		}
+		if !t.onCourse(row) { // it is then a square, which may be turned any way
+			square = higher(square, math.Sqrt2*min(b.halfLength[row], b.halfBreadth[row]))
+			continue
+		}
+		turned = higher(turned, math.Abs(facing.Cross(ground.Point{X: b.hx[row], Y: b.hy[row]})))
+		half, side = higher(half, b.halfLength[row]), higher(side, b.halfBreadth[row])
 	}
-	h.Facing, h.HalfLength, h.HalfBreadth, h.fitted = facing, along+margin+half+side*turned, across+margin+side+half*turned, true
+	h.Facing, h.HalfLength, h.HalfBreadth, h.fitted = facing, along+higher(square, half+side*turned), across+higher(square, side+half*turned), true
 	return &h.Footprint
 }
 

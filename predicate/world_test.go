@@ -263,10 +263,16 @@ func processorTime() time.Duration {
 // BenchmarkWorld reports one core's milliseconds for 10,000 segments of 560 boxes.
 func BenchmarkWorld(b *testing.B) {
 	for name, options := range map[string]traffic.Options{"calibrated": {Density: 1.1}, "ego": {Moving: true}} {
-		options.Seconds, options.Jitter = 2500, 1
-		v := traffic.Generate(options, 0)
-		classSizes.Apply(v)
-		f := stored(b, v, segment.Rule{})
+		options.Seconds, options.Jitter = 250, 1
+		var f *filmed
+		var segments []*scene.Segment
+		boxes := 0
+		for number := range 20 {
+			v := traffic.Generate(options, number)
+			classSizes.Apply(v)
+			f = stored(b, v, segment.Rule{})
+			segments, boxes = append(segments, f.segments...), boxes+v.Boxes()
+		}
 		for _, text := range append([]string{"Near(a, b, 0.5m)", "PET(a, b)"}, worldCalls...) {
 			bound, err := f.bind(text)
 			if err != nil {
@@ -276,11 +282,11 @@ func BenchmarkWorld(b *testing.B) {
 				matcher := bound.Matcher(nil)
 				start := processorTime()
 				for b.Loop() {
-					for _, s := range f.segments {
+					for _, s := range segments {
 						must(matcher.Holds(s))
 					}
 				}
-				b.ReportMetric((processorTime()-start).Seconds()*1000/float64(b.N)*5.6e6/float64(v.Boxes()), "ms/5.6M")
+				b.ReportMetric((processorTime()-start).Seconds()*1000/float64(b.N)*5.6e6/float64(boxes), "ms/5.6M")
 			})
 		}
 	}
