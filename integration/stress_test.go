@@ -45,6 +45,9 @@ func TestConnectionsUnderStress(t *testing.T) {
 		time.Sleep(rand.N(100 * time.Millisecond))
 		db.Exec("select pg_cancel_backend(pid) from (" + stressBackends + " order by random() limit 1) b")
 		if turn%4 == 0 {
+			if wrong := pgtest.Column[string](db, inconsistencies); len(wrong) > 0 {
+				t.Errorf("the database has %q", wrong)
+			}
 			megabytes = append(megabytes, pgtest.Value[float64](db, backendMegabytes))
 		}
 	}

@@ -2,6 +2,7 @@ package integration
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -10,12 +11,13 @@ import (
 	"testing"
 
 	"equivocal/client"
+	"equivocal/fault"
 	"equivocal/integration/pgtest"
 	"equivocal/tracks"
 )
 
 // All users share the dataset "live" and its two tasks, and each imports and labels one video of it.
-// The dataset "still" never changes, so its answers come from the caches.
+// The dataset "still" never changes, so its answers come from the caches. Anything may happen to "churn".
 var stressWork = []struct {
 	name string
 	do   func(*stressUser, context.Context) error
@@ -25,6 +27,7 @@ var stressWork = []struct {
 	{"find in still", (*stressUser).findInStill},
 	{"label", (*stressUser).label},
 	{"synthesize", (*stressUser).synthesize},
+	{"churn", (*stressUser).churn},
 }
 
 const (
@@ -171,3 +174,46 @@ func (u *stressUser) synthesize(ctx context.Context) error {
 	}
 	return err
 }
+
+const loadChurn = `load('churn', 'select f as frame, id, id * f as left, 0 as top, 5 as w, 5 as h
+	from generate_series(0, 59) f, generate_series(1, 2) id', 100, 100, 10, `
+
+var churnCalls = []string{
+	loadChurn + "'20f')", loadChurn + "'20f')", loadChurn + "'30f', drop_labels => true)",
+	"set_dataset('churn', segment_length => '20f')", "set_dataset('churn', segment_length => '10f', drop_labels => true)",
+	"drop_dataset('churn', true)", "drop_task('churn', 't', true)", "create_task('churn', 't', effort => 0.1)",
+	"label('churn', 't', 'churn:0', true)", "label('churn', 't', 'churn:20', false)", "label('churn', 'u', 'churn:30', true)",
+	"skip('churn', 't', 'churn:40')", "set_task('churn', 't', effort => 0.1, labels_from => 'u')", "next_segment('churn', 't')",
+	"define_predicate('churn', 'East', 'a.cx > 50', true)", "drop_predicate('churn', 'East')", "find('churn', 'East(a)')",
+	"set_zone('churn', 'z', '[[0,0],[50,0],[50,50]]')", "find('churn', 'Inside(a, ''z'')')", "save_query('churn', 'q', 'Near(a, b)', replace => true)",
+}
+
+// datasetGone is the foreign key that stops a call whose dataset was dropped while it ran.
+const datasetGone = "23503"
+
+// churn may be refused because of what others just did.
+func (u *stressUser) churn(ctx context.Context) error {
+	call := churnCalls[u.random.IntN(len(churnCalls))]
+	_, err := u.Pool().Exec(ctx, "select from equivocal."+call)
+	refusal, refused := errors.AsType[*fault.Error](client.Explain(ctx, err))
+	switch {
+	case !refused:
+		return err
+	case slices.Contains([]fault.Code{fault.Unknown, fault.InUse, fault.Duplicate, fault.NotReady, fault.BadValue, datasetGone}, refusal.Code):
+		return nil
+	}
+	return fmt.Errorf("%s: %w", call, refusal)
+}
+
+// inconsistencies lists what no order of calls should leave behind.
+const inconsistencies = `
+	select 'a label on the missing segment ' || segment from equivocal.labels l
+	where not exists (select from equivocal.segments s where (s.dataset, s.segment) = (l.dataset, l.segment))
+	union all
+	select 'the wrong number of segments in ' || video
+	from equivocal.videos v full join (select dataset, video, count(*) from equivocal.segments group by 1, 2) s using (dataset, video)
+	where v.segment_count is distinct from s.count
+	union all
+	select 'a wrong count of ' || value from equivocal.facts full join (
+		select dataset, kind, name, value, sum(count) from equivocal.videos, equivocal.unnest_facts(facts) group by 1, 2, 3, 4
+	) summed using (dataset, kind, name, value) where count is distinct from sum`
