@@ -9,8 +9,9 @@ import (
 )
 
 var (
-	needLabelAccess = strings.Fields("label skip create_task set_task drop_task save_query drop_query release_labels")
-	needOwnership   = strings.Fields("set_access after_each_change prepare_for_restore")
+	needOnlyDatasets = strings.Fields("check_dataset check_shard_writer dataset_partition")
+	needLabelAccess  = strings.Fields("label skip create_task set_task drop_task save_query drop_query release_labels")
+	needOwnership    = strings.Fields("set_access after_each_change prepare_for_restore add_shard drop_shard move_dataset repair_shards retire_parts ask_part_step")
 )
 
 // passesVan is the event in a passingVideo, and in no other of fillDatabase.
@@ -23,10 +24,22 @@ func withAccess(db *pgtest.Database, level string) (*pgtest.Database, string) {
 	return session, role
 }
 
+// readersAnswers lists the calls that a reader may make, with what they give the owner.
+func readersAnswers(t *testing.T, db *pgtest.Database) (calls []call, answers []outcome) {
+	t.Helper()
+	for _, c := range everyCall(t, db) {
+		if answer := c.try(t, db, "set transaction read only"); answer.code == "" && !slices.Contains(needOwnership, c.name) {
+			calls, answers = append(calls, c), append(answers, answer)
+		}
+	}
+	return calls, answers
+}
+
 func TestEachRoleCanDoWhatItsAccessAllowsAndNoMore(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)
 	fillDatabase(t, db)
+	addShardsAndPart(t, db)
 	_, stranger := withAccess(db, "none")
 	_, guest := db.As("guest")
 	_, lister := db.As("lister")
@@ -39,14 +52,15 @@ func TestEachRoleCanDoWhatItsAccessAllowsAndNoMore(t *testing.T) {
 
 	for _, c := range everyCall(t, db) {
 		want := ownersOutcomes(t, db, []call{c})[0]
-		reads := c.try(t, db, "set transaction read only").code == ""
-		if reads {
+		onlyReads := c.try(t, db, "set transaction read only").code == ""
+		reads := onlyReads && !slices.Contains(needOwnership, c.name)
+		if onlyReads {
 			db.Exec(c.sql) // the answer is now in this session's memory, and in the cache
 		}
 		for role, may := range map[string]bool{
 			stranger:       false,
 			guest:          c.dataless,
-			lister:         c.dataless || c.name == "check_dataset",
+			lister:         c.dataless || slices.Contains(needOnlyDatasets, c.name),
 			roles["read"]:  reads,
 			roles["label"]: reads || slices.Contains(needLabelAccess, c.name),
 			roles["write"]: !slices.Contains(needOwnership, c.name),
@@ -96,13 +110,13 @@ func TestAStandbyGivesAReaderThePrimarysAnswers(t *testing.T) {
 	primary := pgtest.NewServer(t)
 	db := primary.NewDatabase(t)
 	fillDatabase(t, db)
+	addShardsAndPart(t, db)
 	_, reader := withAccess(db, "read")
 	standby := db.On(primary.NewStandby(t))
 	standby.Exec("set role " + reader)
-	for _, c := range everyCall(t, db) {
-		if want := c.try(t, db, "set transaction read only"); want.code == "" {
-			wantOutcome(t, "standby", c, c.try(t, standby, ""), want)
-		}
+	calls, answers := readersAnswers(t, db)
+	for i, c := range calls {
+		wantOutcome(t, "standby", c, c.try(t, standby, ""), answers[i])
 	}
 
 	wantSegments(t, standby, "d", passesVan, "lane:40", "street:20")
@@ -149,6 +163,7 @@ func TestAHostileSearchPathChangesNoCall(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)
 	fillDatabase(t, db)
+	addShardsAndPart(t, db)
 	calls := everyCall(t, db)
 	want := ownersOutcomes(t, db, calls)
 	trapped := db.For(t) // a new session, which has made no plans yet

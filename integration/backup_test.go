@@ -66,24 +66,17 @@ func TestEveryKindOfDumpRestoresTheSameDataAndAnswers(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)
 	fillDatabase(t, db)
-	reader, role := withAccess(db, "read")
+	addShardsAndPart(t, db)
+	_, role := withAccess(db, "read")
 	data := dumpedData(db)
 	for table, rows := range data {
-		if len(rows) == 0 && !strings.HasPrefix(table, "shard") {
+		if len(rows) == 0 {
 			t.Errorf("%s is empty: give fillEveryTable a row of it, or add it to notDumped", table)
 		}
 	}
-	var calls []call
-	var answers []outcome
-	for _, c := range everyCall(t, db) {
-		if answer := c.try(t, db, "set transaction read only"); answer.code == "" {
-			calls, answers = append(calls, c), append(answers, answer)
-		}
-	}
+	calls, answers := readersAnswers(t, db)
 
-	db.Exec("grant pg_read_all_data to " + role)
-	plain, custom := dumpTo(t, db), dumpTo(t, reader, "--format=custom")
-	db.Exec("revoke pg_read_all_data from " + role)
+	plain, custom := dumpTo(t, db), dumpTo(t, db, "--format=custom")
 	for kind, restore := range map[string][]string{
 		"plain":     {"psql", "-X", "--set=ON_ERROR_STOP=1", "--file", plain},
 		"custom":    {"pg_restore", "--single-transaction", custom},
@@ -125,6 +118,25 @@ func TestTheJobsOfARestoreDoNotDeadlock(t *testing.T) {
 	wantRefusal(t, db, fmt.Sprintf(zone, "unknown", "z"), "23503")
 }
 
+func TestRestoringOverDataDoublesNothing(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	fillDatabase(t, db)
+	keeper, role := db.As("keeper")
+	db.Exec("grant pg_read_all_data to " + role)
+	data, dump := dumpedData(db), dumpTo(t, keeper, "--format=custom")
+	delete(data, "questions") // a repeated row of it means nothing
+	runProgram(t, "pg_restore", "--dbname", db.URL, dump).Fails("duplicate key")
+	wantData(t, db, data)
+	runProgram(t, "pg_restore", "--clean", "--dbname", db.URL, dump).Fails("equivocal.allow_drop")
+	wantData(t, db, data)
+
+	db.Exec("select equivocal.drop_task('d', 'pass', true)")
+	runProgram(t, "pg_restore", "--clean", "--single-transaction", "--dbname", db.URL+"&options=-cequivocal.allow_drop%3Don", dump).OK()
+	wantData(t, db, data)
+	wantSegments(t, db, "d", passesVan, "lane:40", "street:20")
+}
+
 func TestDroppingTheExtensionDoesNotTakeDatasetsUnasked(t *testing.T) {
 	t.Parallel()
 	db := pgtest.SharedServer(t).NewEmptyDatabase(t)
@@ -141,7 +153,9 @@ func TestDroppingTheExtensionDoesNotTakeDatasetsUnasked(t *testing.T) {
 	db.Exec("create schema other; create table other.datasets as select 1; drop schema other cascade")
 	wantSegments(t, db, "d", carPasses, "v")
 
-	db.Exec("select equivocal.drop_dataset('d'); drop extension equivocal; create extension equivocal")
+	db.Exec("select equivocal.drop_dataset('d'); " + addPart)
+	wantRefusal(t, db, "drop extension equivocal cascade", "2BP01", "as a shard")
+	db.Exec("delete from equivocal.parts; drop extension equivocal; create extension equivocal")
 	importVideos(t, db, "d", "", passingVideo("w", 10, 5))
 	wantSegments(t, db, "d", carPasses, "w")
 	wantRefusal(t, db, "drop extension equivocal", "2BP01")

@@ -3,6 +3,7 @@ package integration
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,18 @@ func fillDatabase(t *testing.T, db *pgtest.Database) {
 	db.Exec(`insert into equivocal.events values ('d', 1, 'pass', 'street', 0, 59, '{"a": "1", "b": "2"}')`)
 	db.Exec("select equivocal.train_weights(" + ownArguments["train_weights"] + ")")
 	db.Exec("select equivocal.set_task('d', 'pass', effort => 0.1), equivocal.next_segment('d', 'pass')")
+}
+
+const addPart = "insert into equivocal.parts values ('d000000000000_one', 'theirs', 'elsewhere')"
+
+// addShardsAndPart puts the dataset "far" on the shard "one", adds the shard "spare", and makes the database a shard itself.
+func addShardsAndPart(t *testing.T, db *pgtest.Database) {
+	t.Helper()
+	peer := db.Server.Address()
+	options := map[string]string{"host": peer.Host, "port": peer.Port, "user": peer.User, "password": peer.Password, "dbname": db.Server.NewDatabase(t).Name}
+	importVideos(t, db, "far", "20f", passingVideo("v", 60, 25))
+	db.Exec("select equivocal.add_shard('one', $1), equivocal.add_shard('spare', $1), equivocal.move_dataset('far', '{one}')", options)
+	db.Exec(addPart)
 }
 
 // arguments suit the dataset of fillDatabase, by the name of the parameter.
@@ -59,6 +72,14 @@ var ownArguments = map[string]string{
 	"calibrate": `'d', '[{"x":0,"y":0,"ground_x":0,"ground_y":5},{"x":99,"y":0,"ground_x":5,"ground_y":5},
 		{"x":99,"y":99,"ground_x":5,"ground_y":0},{"x":0,"y":99,"ground_x":0,"ground_y":0}]', camera => 'north'`,
 	"set_access":        `'pg_monitor', 'read'`,
+	"drop_shard":        `'spare'`,
+	"check_shards":      `'{one}'`,
+	"move_dataset":      `'d', '{one}'`,
+	"video_shards":      `'far'`,
+	"shard_faults":      `'far'`,
+	"retire_parts":      `'far'`,
+	"repair_shards":     `'far'`,
+	"ask_part_step":     `null, 'd000000000000_one', 'sample', 'null'`,
 	"after_each_change": `'equivocal.words'`,
 }
 
@@ -68,6 +89,9 @@ var dataless = map[string]string{
 	"function_sources": `'{public,east}'`,
 	"lock_watch":       `'none'`,
 	"drop_slot":        `'none'`,
+	"segment_checksum": `'v', '2026-01-01'`,
+	"is_first_change":  `'d'`,
+	"this_database":    ``,
 	"is_being_changed": `'equivocal.segments'`,
 }
 
@@ -83,7 +107,7 @@ type call struct {
 }
 
 // everyCall lists the extension's functions and views from the catalog, so that none is forgotten.
-// It leaves out triggers, and the immutable functions, which see nothing but their arguments.
+// It leaves out triggers, aggregates, whose steps it has, and the immutable functions, which see nothing but their arguments.
 func everyCall(t *testing.T, db *pgtest.Database) []call {
 	t.Helper()
 	type function struct {
@@ -92,13 +116,16 @@ func everyCall(t *testing.T, db *pgtest.Database) []call {
 		Learns      bool
 		Required    []string
 	}
-	var calls []call
+	calls := []call{{name: "find", sql: "select * from equivocal.find('far', '" + carPasses + "')"}}
+	own := maps.Clone(ownArguments)
+	own["add_shard"] = pgtest.Value[string](db, `select format('%L, %L', 'third', jsonb_object_agg(option_name, option_value))
+		from pg_user_mappings join pg_foreign_server s on s.oid = srvid, pg_options_to_table(srvoptions || umoptions)`)
 	for _, f := range pgtest.Column[function](db, `
 		select (proname::text, prokind = 'p', ('effort' = any (proargnames)) is true, coalesce(proargnames[1:pronargs - pronargdefaults], '{}')) from pg_proc
-		where pronamespace = 'equivocal'::regnamespace and provolatile <> 'i' and prorettype not in ('trigger'::regtype, 'event_trigger'::regtype)
+		where pronamespace = 'equivocal'::regnamespace and provolatile <> 'i' and prokind <> 'a' and prorettype not in ('trigger'::regtype, 'event_trigger'::regtype)
 		order by proname, pronargs`) {
 		list, isDataless := dataless[f.Name]
-		if list += ownArguments[f.Name]; list == "" {
+		if list += own[f.Name]; list == "" {
 			for i, parameter := range f.Required {
 				if f.Required[i] = arguments[parameter]; f.Required[i] == "" {
 					t.Errorf("%s has a parameter %q: give it a value in arguments or ownArguments", f.Name, parameter)
@@ -124,10 +151,7 @@ func everyCall(t *testing.T, db *pgtest.Database) []call {
 // outcome is what a call gave: its rows as text, or an error.
 type outcome struct{ rows, code, message string }
 
-const (
-	denied   = "42501"
-	readOnly = "25006"
-)
+const denied = "42501"
 
 // try makes a call after some other statements, and undoes them all.
 func (c call) try(t *testing.T, db *pgtest.Database, before string) outcome {
@@ -142,7 +166,7 @@ func (c call) try(t *testing.T, db *pgtest.Database, before string) outcome {
 		t.Fatalf("%s: %v", c.sql, err)
 	}
 	slices.Sort(lines)
-	if c.name == "begin_import" { // it gives the time
+	if c.name == "begin_import" || c.name == "this_database" { // they give the time and the place
 		return outcome{}
 	}
 	return outcome{rows: strings.Join(lines, "\n")}

@@ -18,7 +18,10 @@
 bool		allow_drop = false;
 
 static object_access_hook_type next_hook;
-static Oid	datasets;			/* all other data belongs to a row of this table */
+
+/* All other data belongs to a row of one of these tables. */
+static Oid	datasets;
+static Oid	parts;
 
 /* The table is locked by now, so the latest snapshot misses no import. */
 static bool
@@ -42,10 +45,16 @@ refuse_drop(ObjectAccessType access, Oid catalog, Oid object, int column, void *
 {
 	if (next_hook)
 		next_hook(access, catalog, object, column, argument);
-	if (access == OAT_DROP && catalog == RelationRelationId && object == datasets && column == 0 && !allow_drop && has_rows(object))
+	if (access != OAT_DROP || catalog != RelationRelationId || column != 0 || allow_drop)
+		return;
+	if (object == datasets && has_rows(object))
 		ereport(ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
 				errmsg("dropping the extension equivocal would delete its datasets, with their labels"),
 				errhint("drop each dataset first, or give them all up with: SET equivocal.allow_drop = on"));
+	if (object == parts && has_rows(object))
+		ereport(ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
+				errmsg("dropping the extension equivocal would delete what this database holds as a shard"),
+				errhint("move each dataset off it first, or give them all up with: SET equivocal.allow_drop = on"));
 }
 
 PG_FUNCTION_INFO_V1(equivocal_guard_datasets);
@@ -53,10 +62,13 @@ Datum
 equivocal_guard_datasets(PG_FUNCTION_ARGS)
 {
 	static bool hooked;
+	Oid			schema;
 
 	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("guard_datasets can only be called as an event trigger"));
-	datasets = get_relname_relid("datasets", get_func_namespace(fcinfo->flinfo->fn_oid));
+	schema = get_func_namespace(fcinfo->flinfo->fn_oid);
+	datasets = get_relname_relid("datasets", schema);
+	parts = get_relname_relid("parts", schema);
 	if (!hooked)
 	{
 		next_hook = object_access_hook;

@@ -67,7 +67,8 @@ CREATE SCHEMA equivocal_parts;
 COMMENT ON SCHEMA equivocal_parts IS 'where the rows of equivocal.segments are stored';
 CREATE TABLE equivocal_parts.local_segments PARTITION OF equivocal.segments DEFAULT WITH (toast_tuple_target = 8160);
 COMMENT ON TABLE equivocal_parts.local_segments IS 'the segments of every dataset that is not on shards';
-CREATE INDEX segments_in_order ON equivocal_parts.local_segments (dataset, video, first_frame);
+-- Unique, so that restoring a dump twice cannot double them.
+CREATE UNIQUE INDEX segments_in_order ON equivocal_parts.local_segments (dataset, video, first_frame);
 CREATE INDEX segments_by_name ON equivocal_parts.local_segments (dataset, segment);
 CREATE INDEX segments_by_defined ON equivocal_parts.local_segments (dataset, defined);
 COMMENT ON TABLE equivocal.segments IS 'the packed tracks, a few seconds to a row';

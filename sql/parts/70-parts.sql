@@ -15,7 +15,7 @@ COMMENT ON COLUMN equivocal.parts.checksum IS 'the sum of segment_checksum over 
 SELECT pg_extension_config_dump('equivocal.parts', '');
 
 CREATE TABLE equivocal_parts.template (LIKE equivocal.segments INCLUDING DEFAULTS INCLUDING STORAGE);
-CREATE INDEX ON equivocal_parts.template (video, first_frame);
+CREATE UNIQUE INDEX ON equivocal_parts.template (video, first_frame);
 CREATE INDEX ON equivocal_parts.template (segment);
 CREATE INDEX ON equivocal_parts.template (defined);
 COMMENT ON TABLE equivocal_parts.template IS 'stays empty: the shape of a part';
