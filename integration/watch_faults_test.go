@@ -163,7 +163,7 @@ func TestWatchCommands(t *testing.T) {
 		t.Errorf("a new watch of the same table announced %s", again)
 	}
 
-	db.Exec("drop extension equivocal cascade; create extension equivocal")
+	db.Exec("set equivocal.allow_drop = on; drop extension equivocal cascade; create extension equivocal")
 	orphans, err := driver(t, db).Watches(t.Context())
 	if err != nil || len(orphans) != 1 || orphans[0].State != "orphaned" {
 		t.Fatal(orphans, err)
