@@ -28,6 +28,8 @@ const (
 	// ByIndex takes the order from an index, so that wide rows stream and are never sorted.
 	// Each batch is fetched while the handler reads the one before.
 	ByIndex Mode = 16
+	// Renew is Write, and renews the snapshot even of a stable function.
+	Renew = Write | 128
 
 	asOwner Mode = 64
 )

@@ -51,7 +51,7 @@ var openStatement = sync.OnceValue(func() string {
 func openDataset(c *backend.Call, name string) (*dataset, error) {
 	d, sharded, err := lookUpDataset(c, name)
 	if err == nil && sharded {
-		return d.openParts()
+		return openOnShards(c, name)
 	}
 	return d, err
 }

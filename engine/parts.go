@@ -4,17 +4,14 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
-	"time"
 
 	"equivocal/backend"
 	"equivocal/fault"
 	"equivocal/sqlgen"
 )
 
-// Shards commit just before their coordinator does, so a reader that finds them ahead looks again a few times.
 const (
-	partLooks     = 4
-	betweenLooks  = 40 * time.Millisecond
+	holdCommits   = "select equivocal.share_lock('equivocal.placements'::regclass::oid::integer, hashtext($1), $2)" // see equivocal.commit_with_shards
 	repairCommand = "equivocal shard repair "
 )
 
@@ -22,7 +19,7 @@ const (
 type part struct {
 	name, shard string
 	version     *[16]byte // nil while this transaction is changing it
-	held        *tally    // nil if the shard does not have it
+	held        tally
 }
 
 // tally sums up the segments of a part.
@@ -43,36 +40,33 @@ func (d *dataset) onEachPart(aggregates string) string {
 	return strings.Join(branches, " union all ")
 }
 
-// openParts finishes opening a dataset that is on shards. It refuses unless they hold just what the table videos says.
-func (d *dataset) openParts() (*dataset, error) {
-	for look := 1; ; look++ {
-		if err := d.listParts(); err != nil {
-			return nil, err
-		}
-		wrong, err := d.checkParts()
-		if err != nil || wrong == nil {
-			return d, err
-		}
-		if look == partLooks || wrong.held == nil {
-			return nil, d.incomplete(wrong)
-		}
-		time.Sleep(betweenLooks)
-		if _, err := d.call.Exec("select"); err != nil { // renews the snapshot, where the call may
-			return nil, err
-		}
-		var sharded bool
-		if d, sharded, err = lookUpDataset(d.call, d.name); err != nil || !sharded {
-			return d, err
-		}
+// openOnShards opens a dataset that was seen to be on shards. It refuses unless they hold just what the table videos says.
+func openOnShards(c *backend.Call, name string) (*dataset, error) {
+	// Naming segments checks the right to read it, and keeps its partitions as they are until the transaction ends.
+	err := c.RunRow(backend.Renew, holdCommits+" where not exists (select scene, boxes from equivocal.segments where false)", name, true).Scan(nil)
+	if err != nil {
+		return nil, err
 	}
+	d, sharded, err := lookUpDataset(c, name)
+	if err == nil && sharded {
+		err = d.listParts()
+	}
+	if err == nil && sharded {
+		err = d.readParts()
+	}
+	if err == nil {
+		err = c.QueryRow(holdCommits, name, false).Scan(nil)
+	}
+	if err == nil && sharded {
+		err = d.checkParts()
+	}
+	return d, err
 }
 
 func (d *dataset) listParts() error {
-	// Naming segments checks the right to read it, and keeps its partitions as they are until the transaction ends.
 	for row, err := range d.call.Query(`select part, shard, equivocal.dataset_partition($1) is null,
 			row_security_active('equivocal.segments'::regclass) or row_security_active('equivocal.videos'::regclass)
-		from equivocal.placements where dataset = $1 and not exists (select scene, boxes from equivocal.segments where false)
-		order by remainder`, d.name) {
+		from equivocal.placements where dataset = $1 order by remainder`, d.name) {
 		var p part
 		var moved, secured bool
 		if err == nil {
@@ -94,8 +88,8 @@ func (d *dataset) listParts() error {
 	return nil
 }
 
-// checkParts asks each shard what it holds, makes their versions part of the dataset's, and returns a part that is wrong, if any.
-func (d *dataset) checkParts() (*part, error) {
+// readParts asks each shard what it holds, and makes their versions part of the dataset's.
+func (d *dataset) readParts() error {
 	for row, err := range d.call.Query(d.onEachPart("array_agg(version), min(segments), min(checksum)::text")) {
 		var i int
 		var versions []*[16]byte
@@ -104,27 +98,30 @@ func (d *dataset) checkParts() (*part, error) {
 		if err == nil {
 			err = row.Scan(&i, &versions, &segments, &checksum)
 		}
+		if err == nil && segments == nil {
+			err = d.lostPart(&d.parts[i])
+		}
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if segments != nil {
-			d.parts[i].version, d.parts[i].held = versions[0], &tally{*segments, *checksum}
-		}
+		d.parts[i].version, d.parts[i].held = versions[0], tally{*segments, *checksum}
 	}
 	for _, p := range d.parts {
-		d.shared = d.shared && p.version != nil
 		sum := sha256.Sum256(fmt.Append(nil, d.version, orZero(p.version)))
-		d.version = [16]byte(sum[:])
-	}
-	due, err := remembered(d, "tallies", d.talliesDue)
-	for i := 0; i < len(d.parts) && err == nil; i++ {
-		p := &d.parts[i]
-		if p.held == nil || *p.held != due[p.shard] {
-			return p, nil
-		}
+		d.version, d.shared = [16]byte(sum[:]), d.shared && p.version != nil
 		d.segmentCount += p.held.Segments
 	}
-	return nil, err
+	return nil
+}
+
+func (d *dataset) checkParts() error {
+	due, err := remembered(d, "tallies", d.talliesDue)
+	for i := 0; i < len(d.parts) && err == nil; i++ {
+		if p := &d.parts[i]; p.held != due[p.shard] {
+			err = d.incomplete(p)
+		}
+	}
+	return err
 }
 
 // talliesDue is what each shard should hold, by the table videos.
@@ -154,11 +151,6 @@ func (d *dataset) lostPart(p *part) error {
 }
 
 func (d *dataset) incomplete(wrong *part) error {
-	for i := range d.parts {
-		if d.parts[i].held == nil {
-			return d.lostPart(&d.parts[i])
-		}
-	}
 	faults, err := shardFaults(d.call, d.name)
 	if err != nil {
 		return err
@@ -172,7 +164,7 @@ func (d *dataset) incomplete(wrong *part) error {
 		}
 	}
 	failure := fault.New(fault.Incomplete, "shard %q does not hold what dataset %q should have there", wrong.shard, d.name).
-		WithHint("if an import has just ended, try again; if one was interrupted, run it again; otherwise run: %s", repairCommand+d.name)
+		WithHint("if an import ended during this transaction, try again; if one was interrupted, run it again; otherwise run: %s", repairCommand+d.name)
 	failure.Detail = strings.Join(details, "\n")
 	return failure
 }

@@ -31,7 +31,7 @@ func BenchmarkShards(b *testing.B) {
 	}
 	importVideos(b, f.Database, "d", "5s", videos...)
 	f.Exec(copyVideos, *copies)
-	f.Exec("analyze equivocal.videos, equivocal_parts.local_segments")
+	f.Exec("vacuum analyze equivocal.videos, equivocal_parts.local_segments")
 	b.Log(pgtest.Value[string](f.Database, `select format('%s segments, %s; a scene has %s bytes and its boxes %s', count(*),
 		pg_size_pretty(pg_total_relation_size('equivocal_parts.local_segments')), avg(length(scene))::int, avg(length(boxes))::int) from equivocal.segments`))
 
@@ -66,6 +66,22 @@ func BenchmarkShards(b *testing.B) {
 	start := time.Now()
 	f.CLI("shard", "move", "d").OK()
 	b.Logf("moved in %.1f s: %v", time.Since(start).Seconds(), pgtest.Column[int](f.Database, "select segments from equivocal.list_shards()"))
+	f.Exec("truncate equivocal_parts.local_segments") // or else autovacuum would be at work during what follows
+	f.north.Exec("vacuum analyze")
+	f.south.Exec("vacuum analyze")
 	measure("two shards", 1, streamed, "find_segments")
 	measure("two shards", 1, resident, "find_segments", "find", "search")
+
+	// What one shard takes with the machine to itself, as it would on a machine of its own.
+	alone, bound := f.south.For(b), pgtest.Value[string](f.Database, "select equivocal.bind('d', $1)", query)
+	for _, function := range []string{"find_segments", "find"} {
+		b.Run("one of the two alone/"+function, func(b *testing.B) {
+			const sql = "select length(equivocal.ask_part(part, $1, jsonb_build_object('Bound', $2::text)::text)) from equivocal.parts"
+			bytes := pgtest.Value[float64](alone, sql, function, bound)
+			for b.Loop() {
+				alone.Exec(sql, function, bound)
+			}
+			b.ReportMetric(bytes, "B/answer")
+		})
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"equivocal/client"
 	"equivocal/integration/pgtest"
 	"equivocal/tracks"
 	"equivocal/traffic"
@@ -22,8 +23,13 @@ type fleet struct {
 func newFleet(t testing.TB, north, south *pgtest.Server) fleet {
 	t.Helper()
 	f := fleet{pgtest.NewDatabase(t), t, north.NewDatabase(t), south.NewDatabase(t)}
-	f.CLI("shard", "add", "north", f.north.PeerURL()).OK()
-	f.CLI("shard", "add", "south", f.south.PeerURL()).OK()
+	for name, shard := range map[string]*pgtest.Database{"north": f.north, "south": f.south} {
+		options, err := client.ShardOptions(shard.PeerURL())
+		if err != nil {
+			t.Fatal(err)
+		}
+		f.Exec("select equivocal.add_shard($1, $2)", name, options)
+	}
 	return f
 }
 
@@ -31,7 +37,7 @@ func newFleet(t testing.TB, north, south *pgtest.Server) fleet {
 func (f fleet) withPasses() []string {
 	importVideos(f.t, f.Database, "d", "20f", passes(8, 30)...)
 	want := segmentsFound(f.Database, "d", carPasses)
-	f.CLI("shard", "move", "d").OK()
+	f.Exec("select equivocal.move_dataset('d', '{north,south}')")
 	return want
 }
 
@@ -52,7 +58,9 @@ func partsOn(shard *pgtest.Database) int {
 }
 
 func TestShards(t *testing.T) {
+	t.Parallel()
 	north, south := pgtest.NewServer(t), pgtest.NewServer(t)
+	t.Run("that are down are an error", func(t *testing.T) { shardsThatAreDownAreAnError(t, newFleet(t, north, south)) })
 	for _, test := range []struct {
 		name string
 		run  func(*testing.T, fleet)
@@ -60,14 +68,17 @@ func TestShards(t *testing.T) {
 		{"give the answers of one server", shardsGiveTheAnswersOfOneServer},
 		{"match at once and send only results", shardsSendOnlyResults},
 		{"keep no stale answer", shardsKeepNoStaleAnswer},
+		{"answer while imports commit", shardsAnswerWhileImportsCommit},
 		{"that lost rows are an error", shardsThatLostRowsAreAnError},
 		{"survive half a commit", shardsSurviveHalfACommit},
 		{"survive a dump", shardsSurviveADump},
 		{"keep passwords and rights", shardsKeepPasswordsAndRights},
 		{"refuse what cannot work", shardsRefuseWhatCannotWork},
-		{"that are down are an error", shardsThatAreDownAreAnError},
 	} {
-		t.Run(test.name, func(t *testing.T) { test.run(t, newFleet(t, north, south)) })
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			test.run(t, newFleet(t, north, south))
+		})
 	}
 }
 
@@ -182,7 +193,7 @@ func shardsSendOnlyResults(t *testing.T, f fleet) {
 		}
 		found <- segments
 	}()
-	const waiting = "select exists (select from pg_locks where not granted)"
+	const waiting = "select exists (select from pg_locks where not granted and database = (select oid from pg_database where datname = current_database()))"
 	eventually(t, "both shards to be at work", func() bool { return pgtest.Value[bool](f.north, waiting) && pgtest.Value[bool](f.south, waiting) })
 	f.north.Exec("commit")
 	f.south.Exec("commit")
@@ -213,6 +224,27 @@ func shardsKeepNoStaleAnswer(t *testing.T, f fleet) {
 	other.Exec("begin isolation level repeatable read; select from equivocal.datasets")
 	f.CLI("shard", "move", "d", "--here").OK()
 	wantRefusal(t, other, "select equivocal.find_segments('d', 'Car(a)')", "40001", "was moved")
+}
+
+func shardsAnswerWhileImportsCommit(t *testing.T, f fleet) {
+	want, c := f.withPasses(), driver(t, f.Database)
+	idle := f.For(t) // a reader's open transaction keeps no import waiting
+	idle.Exec("begin; select equivocal.find_segments('d', 'Car(a)')")
+	imported := make(chan error, 1)
+	go func() {
+		var err error
+		for i := 0; i < 25 && err == nil; i++ {
+			_, err = c.Import(t.Context(), "d", client.Videos(passes(8, 30)...), client.ImportOptions{})
+		}
+		imported <- err
+	}()
+	for len(imported) == 0 {
+		wantSegments(t, f.Database, "d", carPasses, want...)
+		f.Exec("select equivocal.search('d', 'a red car')")
+	}
+	if err := <-imported; err != nil {
+		t.Error(err)
+	}
 }
 
 func shardsKeepPasswordsAndRights(t *testing.T, f fleet) {

@@ -8,6 +8,7 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 #include "utils/rel.h"
+#include "utils/resowner.h"
 
 static void
 raise_failure(void)
@@ -188,4 +189,22 @@ equivocal_is_first_change(PG_FUNCTION_ARGS)
 	seen = lappend(seen, pstrdup(dataset));
 	MemoryContextSwitchTo(before);
 	PG_RETURN_BOOL(true);
+}
+
+/* Takes or gives up a shared advisory lock. Unlike SQL's own, it can end before the transaction, and yet outlives no error. */
+PG_FUNCTION_INFO_V1(equivocal_share_lock);
+Datum
+equivocal_share_lock(PG_FUNCTION_ARGS)
+{
+	ResourceOwner before = CurrentResourceOwner;
+	LOCKTAG		tag;
+
+	SET_LOCKTAG_ADVISORY(tag, MyDatabaseId, PG_GETARG_INT32(0), PG_GETARG_INT32(1), 2);
+	CurrentResourceOwner = CurTransactionResourceOwner;
+	if (PG_GETARG_BOOL(2))
+		LockAcquire(&tag, ShareLock, false, false);
+	else if (LockHeldByMe(&tag, ShareLock))
+		LockRelease(&tag, ShareLock, false);
+	CurrentResourceOwner = before;
+	PG_RETURN_VOID();
 }

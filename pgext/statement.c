@@ -15,6 +15,7 @@
 #define AS_TEXT		8
 #define BY_INDEX	16
 #define AS_OWNER	64
+#define RENEW		128
 
 #define KEPT_PLANS	256
 #define BATCH_BYTES (512 * 1024)
@@ -280,6 +281,8 @@ run_statement(Session *session, StringInfo request, StringInfo reply)
 
 	if (level)
 		AtEOXact_GUC(true, level);
+	if (statement.flags & RENEW)
+		session->is_volatile = true;
 	if (statement.flags & WRITE)
 	{
 		PopActiveSnapshot();

@@ -97,6 +97,22 @@ END
 $$;
 COMMENT ON FUNCTION equivocal.move_dataset IS 'spreads a dataset over some shards by video, or with none brings it back; counts the segments. Then call sweep_shards';
 
+-- Shards commit just before their coordinator. A reader shares this lock while it takes a snapshot of each, so never sees one without the other.
+CREATE FUNCTION equivocal.commit_with_shards() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock('equivocal.placements'::regclass::oid::integer, hashtext(NEW.dataset));
+    RETURN NULL;
+END
+$$;
+COMMENT ON FUNCTION equivocal.commit_with_shards IS 'trigger: makes new readers of a dataset on shards wait while a change to it commits';
+CREATE CONSTRAINT TRIGGER commit_with_shards AFTER UPDATE ON equivocal.datasets DEFERRABLE INITIALLY DEFERRED
+    FOR EACH ROW WHEN (NEW.sharded_as IS NOT NULL) EXECUTE FUNCTION equivocal.commit_with_shards();
+
+CREATE FUNCTION equivocal.share_lock(key1 integer, key2 integer, held boolean) RETURNS void
+AS 'MODULE_PATHNAME', 'equivocal_share_lock' LANGUAGE c VOLATILE STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION equivocal.share_lock IS 'takes or gives up a shared advisory lock, which otherwise ends with the transaction';
+
 -- A watch loses and doubles nothing only because its position and its segments commit together.
 CREATE FUNCTION equivocal.refuse_sharded_watch() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
