@@ -115,6 +115,9 @@ func shardMoveCommand(a *app) *cobra.Command {
 			if err == nil {
 				a.note("moved %s; dataset %q is on %s", counted(moved, "segment"), args[0], place)
 			}
+			if err == nil && !here {
+				a.note("note: a dump of this database does not hold them, so back up the shards too")
+			}
 			return err
 		}),
 	}

@@ -104,7 +104,8 @@ func shardsSurviveADump(t *testing.T, f fleet) {
 	copied := restoredCopy(t, f.Database)
 	wantSegments(t, copied, "d", carPasses, want...)
 	wantSegments(t, copied, "local", carPasses, "v0:20")
-	for _, sql := range []string{"select equivocal.set_dataset('d', fps => 20)", "delete from equivocal.videos", "select equivocal.define_predicate('d', 'Wide', 'a.width > 1')"} {
+	for _, sql := range []string{"select equivocal.set_dataset('d', fps => 20)", "delete from equivocal.videos", "truncate equivocal.videos",
+		"select equivocal.define_predicate('d', 'Wide', 'a.width > 1')"} {
 		wantRefusal(t, copied, sql, "55000", "belongs to another database", "--take-over")
 	}
 	copied.CLI("shard", "move", "d", "--here").OK()

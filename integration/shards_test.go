@@ -138,8 +138,10 @@ func shardsGiveTheAnswersOfOneServer(t *testing.T, f fleet) {
 	wantSame(t, "synthesis", tr.on(f.Database).answers("t"), tr.answers("t"))
 
 	both("select equivocal.set_dataset('d', 1300, 730, only_videos => '{street-0001,street-0002}'); delete from equivocal.videos where video = 'street-0003'")
+	both(`select equivocal.load('d', $$select 'loaded' as video, 0 as frame, 1 as id, 'car' as class, 0 as x1, 0 as y1, 5 as x2, 5 as y2, 1 as ground_x, 2 as ground_y$$, 1280, 720, 10)`)
+	same("changed")
 	f.CLI("shard", "move", "d", "south").OK()
-	same("changed, and on one shard")
+	same("on one shard")
 	f.CLI("shard", "drop", "south").Fails(`shard "south" holds part of "d"`)
 	f.CLI("shard", "move", "d", "--here").OK()
 	same("back")
@@ -178,6 +180,13 @@ func shardsSendOnlyResults(t *testing.T, f fleet) {
 	compact := pgtest.Value[string](f.Database, "select equivocal.query_sql('d', $1)", carPasses)
 	if got := remoteSQL(compact); !regexp.MustCompile(`^SELECT segment FROM \S+ WHERE .*equivocal.segment_match\(scene, boxes,`).MatchString(got[len(got)-1]) {
 		t.Errorf("the compact SQL sent %q", got)
+	}
+
+	f.Exec("select equivocal.create_task('d', 't', effort => 0.05), equivocal.label('d', 't', 'v0:20', true)")
+	for _, sent := range remoteSQL("select equivocal.next_segment('d', 't')") {
+		if !strings.Contains(sent, "FROM equivocal.parts") && !strings.Contains(sent, "segment = ANY") {
+			t.Errorf("synthesis reads segments that it has not named: %s", sent)
+		}
 	}
 
 	// With both parts locked, both shards must be seen to wait.
@@ -254,7 +263,8 @@ func shardsKeepPasswordsAndRights(t *testing.T, f fleet) {
 
 	const secret = "s3cr3t-of-the-shard"
 	_, owner := f.north.As("owner")
-	f.north.Exec("alter role " + owner + " superuser password '" + secret + "'")
+	f.north.Exec(fmt.Sprintf(`alter role %[1]s password '%[2]s'; grant create, usage on schema equivocal_parts to %[1]s;
+		grant select on equivocal_parts.template to %[1]s; select equivocal.set_access('%[1]s', 'write')`, owner, secret))
 	address := f.north.PeerURL()
 	address = regexp.MustCompile(`&password=[^&]*`).ReplaceAllString(address, "")
 	address = regexp.MustCompile(`user=[^&]*`).ReplaceAllString(address, "user="+owner) + "&password=" + secret
@@ -262,6 +272,8 @@ func shardsKeepPasswordsAndRights(t *testing.T, f fleet) {
 	importVideos(t, f.Database, "d", "20f", passes(4, 30)...)
 	f.CLI("shard", "move", "d", "later", "south").OK()
 	wantSegments(t, reader, "d", carPasses, "v0:20", "v1:20", "v2:20", "v3:20")
+	importer, _ := withAccess(f.Database, "write")
+	importVideos(t, importer, "d", "", passes(4, 30)...)
 	for _, sql := range []string{"select equivocal.find('d', 'Car(a)')", "table equivocal.segments", "table equivocal.shard_south"} {
 		wantRefusal(t, stranger, sql, "42501")
 	}

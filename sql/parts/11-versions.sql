@@ -61,6 +61,7 @@ DECLARE
     gone text[];
 BEGIN
     IF TG_OP = 'TRUNCATE' THEN
+        PERFORM equivocal.check_shard_writer(dataset COLLATE "default") FROM equivocal.datasets;
         DELETE FROM equivocal.facts;
         DELETE FROM equivocal.segments;
     END IF;
