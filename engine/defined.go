@@ -95,7 +95,7 @@ func (d *dataset) checkPredicateName(name string, replace bool) (string, error) 
 	var taken []string
 	err = d.call.QueryRow(`select array(select distinct case name when $2 then value else name end
 		from equivocal.facts where dataset = $1 and kind <> 'number')`, d.name, tracks.Class).Scan(&taken)
-	if err == nil && slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, name) }) {
+	if err == nil && slices.ContainsFunc(taken, func(other string) bool { return tracks.SameName(other, name) }) {
 		err = fault.New(fault.Duplicate, "%q already names a class, attribute or relationship of the dataset", name).WithHint("choose another")
 	}
 	return "", err

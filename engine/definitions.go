@@ -13,6 +13,7 @@ import (
 	"equivocal/fault"
 	"equivocal/predicate"
 	"equivocal/sqlgen"
+	"equivocal/tracks"
 )
 
 // definition is a row of equivocal.defined_predicates.
@@ -27,7 +28,7 @@ type definition struct {
 }
 
 func indexOfDefinition(definitions []definition, name string) int {
-	return slices.IndexFunc(definitions, func(def definition) bool { return strings.EqualFold(def.Name, name) })
+	return slices.IndexFunc(definitions, func(def definition) bool { return tracks.SameName(def.Name, name) })
 }
 
 // definitions reads the dataset's user-defined predicates, in order of name.

@@ -6,6 +6,7 @@ import (
 	"equivocal/fault"
 	"equivocal/ground"
 	"equivocal/predicate"
+	"equivocal/tracks"
 	"equivocal/zone"
 )
 
@@ -87,10 +88,11 @@ func inherit(own map[zone.Scope]predicate.Site, of zone.Scope, moving bool) (sit
 	if of.Video != "" {
 		scopes = slices.Insert(scopes, 0, zone.Scope{Video: of.Video})
 	}
+	named := map[string]bool{}
 	for _, scope := range scopes {
 		for _, z := range own[scope].Zones {
-			if site.Zone(z.Name) == nil {
-				site.Zones = append(site.Zones, z)
+			if name := tracks.Fold(z.Name); !named[name] {
+				named[name], site.Zones = true, append(site.Zones, z)
 			}
 		}
 		if site.Ground == nil && !moving && (scope != zone.Scope{} || of.Camera == "") {

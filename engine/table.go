@@ -68,7 +68,7 @@ func describeTable(c *backend.Call, rows string, info tracks.Info) (sqlgen.Table
 	var names []string
 	for _, column := range empty.Columns {
 		names = append(names, column.Name)
-		table.Attributes[strings.ToLower(column.Name)] = column.Name
+		table.Attributes[tracks.Fold(column.Name)] = column.Name
 	}
 	for _, wanted := range []struct {
 		role   string
@@ -78,10 +78,10 @@ func describeTable(c *backend.Call, rows string, info tracks.Info) (sqlgen.Table
 			return table, fault.New(fault.BadValue, "%s has no column for %s, among %s", source.name(), wanted.role, fault.List(names)).
 				WithHint("give a query that names its columns video, frame, id, x1, y1, x2 and y2")
 		}
-		delete(table.Attributes, strings.ToLower(*wanted.column))
+		delete(table.Attributes, tracks.Fold(*wanted.column))
 	}
 	if class := ingest.ColumnFor(ingest.RoleClass, names); class != "" {
-		delete(table.Attributes, strings.ToLower(class))
+		delete(table.Attributes, tracks.Fold(class))
 		table.Attributes[tracks.Class] = class
 	}
 	return table, nil
@@ -100,7 +100,7 @@ func tableCatalog(c *backend.Call, table sqlgen.Table, q *query.Query) (*predica
 	catalog.Note(table.From, has)
 	for key, column := range table.Attributes {
 		var values []string
-		if key == tracks.Class || strings.Contains(strings.ToLower(q.Source), key) {
+		if key == tracks.Class || strings.Contains(tracks.Fold(q.Source), key) {
 			const mostValues = 100_000
 			sql := fmt.Sprintf("select array(select distinct %s::text from %s source where %[1]s is not null order by 1 limit %[3]d)",
 				sqlgen.Identifier(column), table.From, mostValues)

@@ -4,7 +4,6 @@ package facts
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"equivocal/fault"
 	"equivocal/tracks"
@@ -67,7 +66,7 @@ func indexesOf(v *tracks.Video) map[string]int {
 	return indexes
 }
 
-func matches(pattern, text string) bool { return pattern == "" || strings.EqualFold(pattern, text) }
+func matches(pattern, text string) bool { return pattern == "" || tracks.SameName(pattern, text) }
 
 // union joins spans that may come in any order.
 func union(lists ...[]tracks.Span) (joined []tracks.Span) {

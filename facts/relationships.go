@@ -2,14 +2,13 @@ package facts
 
 import (
 	"slices"
-	"strings"
 
 	"equivocal/tracks"
 )
 
-// keyOf is a stored relationship as a fact, with its name in lower case.
+// keyOf is a stored relationship as a fact, with its name folded.
 func keyOf(v *tracks.Video, r *tracks.Relationship) Fact {
-	key := Fact{Name: strings.ToLower(r.Name)}
+	key := Fact{Name: tracks.Fold(r.Name)}
 	for i, object := range r.Objects {
 		key.Objects[i] = v.Objects[object].ID
 	}
@@ -44,7 +43,7 @@ func AddRelationships(v *tracks.Video, list *List) (int, error) {
 func RemoveRelationships(v *tracks.Video, list *List) (removed int, _ error) {
 	holes := map[Fact][]tracks.Span{}
 	for pattern, spans := range list.frames {
-		pattern.Name = strings.ToLower(pattern.Name)
+		pattern.Name = tracks.Fold(pattern.Name)
 		holes[pattern] = union(holes[pattern], spans)
 	}
 	for i := range v.Relationships {

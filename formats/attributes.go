@@ -100,7 +100,7 @@ func addAttributes(video *tracks.Video, rows []statement[objectAttribute], usedS
 		i, known := objects[row.what.id]
 		switch {
 		case known && row.span == allFrames:
-			if other, said := properties[key]; said && !strings.EqualFold(other, attribute.Value) {
+			if other, said := properties[key]; said && !tracks.SameName(other, attribute.Value) {
 				return used, source.At(row.line, fault.New(fault.Duplicate, "object %q has both %q and %q as its %s", row.what.id, other, attribute.Value, attribute.Key).
 					WithHint("keep one, or say when each holds with first_frame and last_frame"))
 			}

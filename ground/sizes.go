@@ -2,7 +2,6 @@ package ground
 
 import (
 	"slices"
-	"strings"
 
 	"equivocal/fault"
 	"equivocal/tracks"
@@ -27,7 +26,7 @@ func (s Sizes) Check() error {
 func (s Sizes) Apply(video *tracks.Video) {
 	for class, size := range s {
 		for i := range video.Objects {
-			if o := &video.Objects[i]; strings.EqualFold(o.Property(tracks.Class), class) {
+			if o := &video.Objects[i]; tracks.SameName(o.Property(tracks.Class), class) {
 				fillNumber(o, tracks.Length, size[0])
 				fillNumber(o, tracks.Breadth, size[1])
 			}

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"slices"
-	"strings"
 
 	"equivocal/tracks"
 )
@@ -73,7 +72,7 @@ func concatenate(pieces []*tracks.Object) tracks.Object {
 	}
 	whole := gather(pieces[0].ID, boxes)
 	shared := func(p tracks.Attribute) bool {
-		return !slices.ContainsFunc(pieces, func(piece *tracks.Object) bool { return !strings.EqualFold(piece.Property(p.Key), p.Value) })
+		return !slices.ContainsFunc(pieces, func(piece *tracks.Object) bool { return !tracks.SameName(piece.Property(p.Key), p.Value) })
 	}
 	whole.Properties = slices.DeleteFunc(slices.Clone(pieces[0].Properties), func(p tracks.Attribute) bool { return !shared(p) })
 	for _, piece := range pieces {

@@ -102,7 +102,7 @@ func AddState(o *tracks.Object, attribute tracks.Attribute, span tracks.Span) bo
 		return false
 	}
 	i := slices.IndexFunc(o.States, func(s tracks.State) bool {
-		return strings.EqualFold(s.Key, attribute.Key) && strings.EqualFold(s.Value, attribute.Value)
+		return tracks.SameName(s.Key, attribute.Key) && tracks.SameName(s.Value, attribute.Value)
 	})
 	if i < 0 {
 		i, o.States = len(o.States), append(o.States, tracks.State{Attribute: attribute})

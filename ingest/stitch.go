@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"equivocal/tracks"
 )
@@ -63,7 +62,7 @@ func findJoins(video *tracks.Video, longest int32) []join {
 				break
 			}
 			cost := joinCost(end, starts[after], second)
-			if cost < 1 && strings.EqualFold(objects[before].Property(tracks.Class), objects[after].Property(tracks.Class)) {
+			if cost < 1 && tracks.SameName(objects[before].Property(tracks.Class), objects[after].Property(tracks.Class)) {
 				candidates = append(candidates, join{before, after, cost})
 			}
 		}

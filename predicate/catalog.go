@@ -3,7 +3,6 @@ package predicate
 import (
 	"maps"
 	"slices"
-	"strings"
 	"unicode"
 
 	"equivocal/query"
@@ -63,7 +62,7 @@ func sortedKeys[V int | []string](m map[string]V) []string { return slices.Sorte
 func (c *Catalog) values(key string) []string {
 	var all []string
 	for _, spelled := range sortedKeys(c.Attributes) {
-		if strings.EqualFold(spelled, key) {
+		if tracks.SameName(spelled, key) {
 			all = append(all, c.Attributes[spelled]...)
 		}
 	}
@@ -71,16 +70,18 @@ func (c *Catalog) values(key string) []string {
 }
 
 func containsFold(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, name) })
+	return slices.ContainsFunc(names, func(known string) bool { return tracks.SameName(known, name) })
 }
 
-func arity(named map[string]int, name string) int {
-	for _, known := range sortedKeys(named) {
-		if strings.EqualFold(known, name) {
-			return named[known]
+// arity is that of the spelling of a name that sorts first, or 0 if there is none.
+func arity(named map[string]int, name string) (objects int) {
+	var first string
+	for known, n := range named {
+		if tracks.SameName(known, name) && (objects == 0 || known < first) {
+			first, objects = known, n
 		}
 	}
-	return 0
+	return objects
 }
 
 // expand rewrites a call by a name from the data as the built-in predicate that reaches it.
@@ -136,7 +137,7 @@ func (c *Catalog) Spell(call query.Condition) query.Condition {
 	for named := len(call.Values) - 1; named >= 0; named-- {
 		if name := call.Values[named].Text; query.IsName(name) && !Reserved(name) {
 			short := query.Call(capitalized(name), call.Objects, call.Values[named+1:]...)
-			if long, ok := c.expand(short); ok && strings.EqualFold(long.String(), call.String()) {
+			if long, ok := c.expand(short); ok && tracks.SameName(long.String(), call.String()) {
 				return short
 			}
 		}

@@ -2,10 +2,10 @@ package predicate
 
 import (
 	"slices"
-	"strings"
 
 	"equivocal/fault"
 	"equivocal/ground"
+	"equivocal/tracks"
 )
 
 // Anchor is the point of a box that is tested against a zone or line.
@@ -38,7 +38,7 @@ type Site struct {
 // Zone finds a zone or line by a name in any letter case, or returns nil.
 func (s *Site) Zone(name string) *Zone {
 	for i := range s.Zones {
-		if strings.EqualFold(s.Zones[i].Name, name) {
+		if tracks.SameName(s.Zones[i].Name, name) {
 			return &s.Zones[i]
 		}
 	}
@@ -73,7 +73,7 @@ func (s *Sites) Names(lines bool) []string {
 		}
 	}
 	slices.Sort(names)
-	return slices.CompactFunc(names, strings.EqualFold)
+	return slices.CompactFunc(names, tracks.SameName)
 }
 
 // Only keeps the named zones and, if asked, the calibrations.

@@ -87,6 +87,6 @@ func sameValue(s *Stage, t *Test, objects []int, space *mask.Arena) mask.Mask {
 
 func number(out []float64, a, _ rows, t *Test) {
 	values := a.all(spareColumn)
-	a.Numbers(t.Texts[0], values)
+	a.Numbers(a.Spelling(t.Texts[0]), values)
 	copy(out, values[a.from:])
 }

@@ -101,6 +101,16 @@ func (b *Boxes) Numbers(name string, out []float64) {
 	b.decode(column, out)
 }
 
+// Spelling returns the name under which a column is stored, given it in any letter case.
+func (b *Boxes) Spelling(name string) string {
+	for _, numbers := range b.numbers {
+		if tracks.SameName(string(numbers.name), name) {
+			return string(numbers.name)
+		}
+	}
+	return name
+}
+
 func (b *Boxes) decode(column []byte, out []float64) {
 	if column == nil {
 		for i := range out {

@@ -7,9 +7,9 @@ import (
 	"iter"
 	"slices"
 	"sort"
-	"strings"
 
 	"equivocal/mask"
+	"equivocal/tracks"
 )
 
 // Kind tells stored facts apart.
@@ -34,7 +34,7 @@ func RelationshipName(kind Kind, name string, objects int) Name {
 }
 
 func hash(kind Kind, text string) uint64 {
-	sum := sha256.Sum256(append([]byte{byte(kind)}, strings.ToLower(text)...))
+	sum := sha256.Sum256(append([]byte{byte(kind)}, tracks.Fold(text)...))
 	return binary.LittleEndian.Uint64(sum[:])
 }
 

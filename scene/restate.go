@@ -2,7 +2,6 @@ package scene
 
 import (
 	"slices"
-	"strings"
 
 	"equivocal/tracks"
 )
@@ -23,7 +22,7 @@ func (s *Segment) Restate(kept []string, answers []tracks.Relationship) ([]byte,
 		for _, in := range s.instances[fact.first:][:fact.count] {
 			stored := reader{rest: s.text[in.Text:]}
 			text := tracks.Attribute{Key: string(stored.text()), Value: string(stored.text())}
-			if fact.kind == Defined && !slices.ContainsFunc(kept, func(name string) bool { return strings.EqualFold(name, text.Key) }) {
+			if fact.kind == Defined && !slices.ContainsFunc(kept, func(name string) bool { return tracks.SameName(name, text.Key) }) {
 				break
 			}
 			frames := e.objects[in.Tuple.objects()[0]].Visible

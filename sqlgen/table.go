@@ -7,6 +7,7 @@ import (
 
 	"equivocal/predicate"
 	"equivocal/query"
+	"equivocal/tracks"
 )
 
 // Table is a user's own relation with one row for each box.
@@ -14,7 +15,7 @@ type Table struct {
 	From string // as it would stand in a FROM clause, without an alias
 	// The names of its columns.
 	Video, Frame, Object, X1, Y1, X2, Y2 string
-	Attributes                           map[string]string // by attribute key, in lower case
+	Attributes                           map[string]string // by attribute key, as tracks.Fold gives it
 
 	Width, Height int
 	FPS           float64
@@ -30,7 +31,7 @@ func OverTable(q *query.Query, catalog *predicate.Catalog, table Table) (string,
 	var keys []string
 	p := plan{query: q, catalog: catalog, key: "video", width: fmt.Sprint(table.Width), height: fmt.Sprint(table.Height), fps: fmt.Sprint(table.FPS)}
 	p.stored = func(t *predicate.Test, rows []string) string {
-		key := t.Texts[0]
+		key := tracks.Fold(t.Texts[0])
 		if !slices.Contains(keys, key) {
 			keys = append(keys, key)
 			columns = append(columns, fmt.Sprintf("%s::text AS attribute_%d", Identifier(table.Attributes[key]), len(keys)))

@@ -8,6 +8,7 @@ import (
 
 	"equivocal/predicate"
 	"equivocal/query"
+	"equivocal/tracks"
 )
 
 const ofSegment = "dataset = s.dataset AND segment = s.segment"
@@ -62,7 +63,7 @@ func (f *storedFacts) condition(t *predicate.Test, rows []string) string {
 
 // spellings lists the stored names that a name stands for, since SQL's lower() depends on the database's locale.
 func spellings(stored []string, name string) []string {
-	return slices.DeleteFunc(slices.Clone(stored), func(s string) bool { return !strings.EqualFold(s, name) })
+	return slices.DeleteFunc(slices.Clone(stored), func(s string) bool { return !tracks.SameName(s, name) })
 }
 
 func joinFacts(view, subject string, columns []string) string {

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"equivocal/fault"
 	"equivocal/match"
 	"equivocal/predicate"
 	"equivocal/query"
+	"equivocal/tracks"
 )
 
 // term is a condition on the variables a and b that a learned query may use.
@@ -20,7 +20,7 @@ type term struct {
 	weight    float64
 	usual     bool     // it is neither negated nor counted, and has its default threshold
 	class     bool     // it gives its object one of several classes
-	words     []string // by which a task's vocabulary can name it, in lower case
+	words     []string // by which a task's vocabulary can name it, folded
 	// The terms with the next threshold that holds less often, and more often, or none.
 	tighter, looser int
 	// coarse is the term itself or, if its threshold lies between two of the grid, that with the lower.
@@ -69,7 +69,7 @@ func (v *vocabulary) add(condition query.Condition, weight float64, words ...str
 		return name
 	})
 	for _, word := range words {
-		t.words = append(t.words, strings.ToLower(word))
+		t.words = append(t.words, tracks.Fold(word))
 	}
 	v.byText[condition.String()], v.terms = len(v.terms), append(v.terms, t)
 	return len(v.terms) - 1
@@ -95,9 +95,11 @@ func renamed(c query.Condition, rename func(string) string) query.Condition {
 // narrowed marks the terms that a task's list of names allows. A negation also needs "Not" on the list.
 func (v *vocabulary) narrowed(names []string) ([]bool, error) {
 	allowed, known := make([]bool, len(v.terms)), map[string]bool{"not": true}
-	listed := func(word string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, word) })
+	folded := map[string]bool{}
+	for _, name := range names {
+		folded[tracks.Fold(name)] = true
 	}
+	listed := func(word string) bool { return folded[word] }
 	for i, t := range v.terms {
 		allowed[i] = len(names) == 0 || slices.ContainsFunc(t.words, listed) && (t.condition.Op != query.Not || listed("not"))
 		for _, word := range t.words {
@@ -106,7 +108,7 @@ func (v *vocabulary) narrowed(names []string) ([]bool, error) {
 	}
 	delete(known, "")
 	for _, name := range names {
-		if !known[strings.ToLower(name)] {
+		if !known[tracks.Fold(name)] {
 			return nil, fault.NotFound("name in the vocabulary", name, slices.Sorted(maps.Keys(known)))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"equivocal/fault"
 	"equivocal/ground"
 	"equivocal/predicate"
+	"equivocal/tracks"
 )
 
 // Scope is the videos that a zone or a calibration belongs to: those of a camera, one video, or with neither, the dataset.
@@ -101,7 +102,7 @@ func Parse(data []byte, anchor predicate.Anchor, scope Scope) ([]Zone, error) {
 		if err != nil {
 			return nil, err
 		}
-		at := place{cmp.Or(Scope{string(p.Camera), string(p.Video)}, scope), strings.ToLower(z.Name)}
+		at := place{cmp.Or(Scope{string(p.Camera), string(p.Video)}, scope), tracks.Fold(z.Name)}
 		if seen[at] {
 			return nil, fault.New(fault.Duplicate, "two features are named %q", z.Name).
 				WithHint("rename one, or make them one MultiPolygon")
