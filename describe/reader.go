@@ -141,9 +141,10 @@ func (r *Reader) refusal(format, text string) *fault.Error {
 	topics := []string{"objects"}
 	if len(r.classes) > 0 {
 		var names []string
+		seen := map[string]bool{}
 		for _, c := range r.classes {
-			if !slices.Contains(names, c.value) {
-				names = append(names, c.value)
+			if !seen[c.value] {
+				seen[c.value], names = true, append(names, c.value)
 			}
 		}
 		topics[0] = "objects: " + fault.List(names)

@@ -101,7 +101,8 @@ func (d *dataset) filter(filter videoFilter) (videos []string, err error) {
 }
 
 func (d *dataset) checkValues(key string, values, found []string) error {
-	missing := slices.IndexFunc(values, func(value string) bool { return !slices.Contains(found, value) })
+	isFound := among(append([]string{}, found...))
+	missing := slices.IndexFunc(values, func(value string) bool { return !isFound(value) })
 	if missing < 0 {
 		return nil
 	}

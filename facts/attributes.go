@@ -2,9 +2,9 @@ package facts
 
 import (
 	"slices"
-	"strings"
 
 	"equivocal/fault"
+	"equivocal/ingest"
 	"equivocal/tracks"
 )
 
@@ -18,14 +18,18 @@ func AddAttributes(v *tracks.Video, list *List) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		spans, key := union(list.frames[fact]), objectKey{fact.Objects[0], strings.ToLower(fact.Name)}
+		spans, key := union(list.frames[fact]), objectKey{fact.Objects[0], tracks.Fold(fact.Name)}
+		if len(given[key]) == ingest.MaxValues {
+			return 0, fault.New(fault.OverLimit, "object %q of video %q is given more than %d values of %s", key.id, v.Name, ingest.MaxValues, fact.Name).
+				WithHint("round them to a few levels, or load them with the boxes as a number")
+		}
 		for _, other := range given[key] {
-			if _, overlap := without(spans, union(list.frames[other])); overlap && !strings.EqualFold(other.Value, fact.Value) {
+			if _, overlap := without(spans, list.frames[other]); overlap && !tracks.SameName(other.Value, fact.Value) {
 				return 0, fault.New(fault.BadValue, "object %q of video %q is given both %q and %q as its %s",
 					key.id, v.Name, other.Value, fact.Value, fact.Name).WithHint("give each value its own frames, in first_frame and last_frame")
 			}
 		}
-		given[key] = append(given[key], fact)
+		given[key], list.frames[fact] = append(given[key], fact), spans
 		if err := set(&v.Objects[objects[0]], tracks.Attribute{Key: fact.Name, Value: fact.Value}, spans); err != nil {
 			return 0, err
 		}
@@ -37,7 +41,7 @@ func set(o *tracks.Object, attribute tracks.Attribute, spans []tracks.Span) erro
 	if _, err := unset(o, Fact{Name: attribute.Key}, spans); err != nil {
 		return err
 	}
-	if strings.EqualFold(attribute.Key, tracks.Class) {
+	if tracks.SameName(attribute.Key, tracks.Class) {
 		attribute.Key = tracks.Class
 	}
 	if spans[0] == Always {
@@ -58,7 +62,7 @@ func addState(o *tracks.Object, attribute tracks.Attribute, spans []tracks.Span)
 
 // unset takes the values that match a pattern off some frames, and counts those that lost any.
 func unset(o *tracks.Object, pattern Fact, holes []tracks.Span) (changed int, err error) {
-	if strings.EqualFold(pattern.Name, tracks.Class) && holes[0] != Always {
+	if tracks.SameName(pattern.Name, tracks.Class) && holes[0] != Always {
 		return 0, fault.New(fault.BadValue, "the class of object %q cannot change from frame to frame", o.ID).
 			WithHint("leave out the frames, or use another key")
 	}

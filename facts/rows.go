@@ -1,11 +1,13 @@
 package facts
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/ingest"
 	"equivocal/tracks"
 )
 
@@ -91,6 +93,11 @@ func (r *Rows) Add(cells []string) error {
 	for _, column := range []string{"video", c[0], c[1], c[2], "frame"} {
 		if r.has(column) && cell(column) == "" {
 			return refuse("%s is empty", column)
+		}
+	}
+	for _, column := range c {
+		if refusal, ok := errors.AsType[*fault.Error](ingest.CheckText(cell(column))); ok {
+			return fault.New(refusal.Code, "row %d: %s", r.count, refusal.Message)
 		}
 	}
 	fact := Fact{cell(c[0]), cell(c[1]), [3]string{cell(c[2]), cell(c[3]), cell(c[4])}}

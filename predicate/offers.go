@@ -19,6 +19,9 @@ type Offer struct {
 // FromData is the topic of the names that a dataset's own data gives.
 const FromData Topic = "this dataset"
 
+// mostOffered is how many classes have a line each. Spelling one takes a look at them all.
+const mostOffered = 500
+
 var sampleObjects = []string{"a", "b", "c"}
 
 // Offers lists the names from the data, and then the built-in predicates.
@@ -31,8 +34,12 @@ func (c *Catalog) Offers() []Offer {
 		}
 		offers = append(offers, Offer{Usage: c.Spell(call).String(), Doc: doc, Topic: FromData})
 	}
-	for _, class := range c.values(tracks.Class) {
+	classes := c.values(tracks.Class)
+	for _, class := range classes[:min(len(classes), mostOffered)] {
 		add("a's class is "+class, attributeName, 1, tracks.Class, class)
+	}
+	if rest := classes[min(len(classes), mostOffered):]; len(rest) > 0 {
+		add("a has one of the rarer classes: "+fault.List(rest), attributeName, 1, tracks.Class, rest[0])
 	}
 	for _, key := range sortedKeys(c.Attributes) {
 		if values := c.Attributes[key]; len(values) > 0 && !strings.EqualFold(key, tracks.Class) {

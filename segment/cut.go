@@ -42,6 +42,9 @@ func Cut(v *tracks.Video, rule Rule) ([]Row, error) {
 }
 
 func pack(v *tracks.Video, pieces []*piece, length int, whole bool) (rows []Row, err error) {
+	if err := checkSize(v, pieces, length); err != nil {
+		return nil, err
+	}
 	rows = make([]Row, len(pieces))
 	for i, p := range pieces {
 		row := Row{Name: v.Name, First: p.Span.First, Last: p.Span.Last, Objects: len(p.Objects), BoxCount: p.boxes}

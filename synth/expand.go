@@ -3,7 +3,12 @@ package synth
 import (
 	"math/bits"
 	"slices"
+
+	"equivocal/fault"
 )
+
+// Roughly the memory of a candidate, with room for its list to grow, and of an entry of seen.
+const bytesPerChild, bytesPerKey = 300, 32
 
 // expand replaces the beam with its children. A child only narrows its parent,
 // so it is matched on just those labels that the parent matched.
@@ -12,6 +17,10 @@ func (r *beamRun) expand(c *crew) error {
 	for _, parent := range r.candidates {
 		if c.stopped() {
 			return c.Context.Err()
+		}
+		if int64(len(children)*(bytesPerChild+len(r.labels)/8)+len(r.seen)*bytesPerKey) > r.Memory {
+			return fault.New(fault.OverLimit, "the beam needs more memory than equivocal.memory allows").
+				WithHint("raise that setting, lower beam_width, or narrow the task's vocabulary")
 		}
 		r.children(&parent.sketch, func(child sketch) {
 			if key := r.key(&child); !r.seen[key] {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"equivocal/fault"
 	"equivocal/query"
 )
 
@@ -164,5 +165,16 @@ func TestRefusals(t *testing.T) {
 	p.session.Context = ended
 	if _, err := p.Learn(p.session, p.labels); !errors.Is(err, context.Canceled) {
 		t.Errorf("after a cancel: %v", err)
+	}
+}
+
+func TestABeamBeyondTheMemoryIsRefused(t *testing.T) {
+	options := Defaults()
+	options.Method, options.BeamWidth = Beam, 1000
+	p := newPupil(t, passing, options, 2, 2)
+	p.pool.Memory = 1 << 20
+	_, err := p.Learn(p.session, p.labels)
+	if refusal, ok := errors.AsType[*fault.Error](err); !ok || refusal.Code != fault.OverLimit {
+		t.Errorf("got %v", err)
 	}
 }
