@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-const patience = time.Minute
+const patience = 30 * time.Second
 
 // tab is the page in headless Chromium. An exception in it, or anything that its content policy blocks, fails the test.
 type tab struct {
@@ -93,6 +93,12 @@ func (b *tab) text(selector string) string {
 func (b *tab) press(keys string) {
 	b.t.Helper()
 	b.do(chromedp.KeyEvent(keys))
+}
+
+// hit presses a shortcut. press would also type its letter into a box that the shortcut opens, which a real key does not.
+func (b *tab) hit(key string) {
+	b.t.Helper()
+	evaluate[bool](b, "document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key: %q, bubbles: true}))", key)
 }
 
 // click waits for an element that holds a text, and clicks its middle.

@@ -113,6 +113,7 @@ func TestCalls(t *testing.T) {
 
 	t.Run("a segment fetched ahead is the one that follows, and stores nothing", func(t *testing.T) {
 		const task = `"Dataset": "street", "Task": "t"`
+		db.Exec("select equivocal.create_task('street', 't', effort => 0.1)")
 		db.Exec("select equivocal.label('street', 't', segment, true) from equivocal.find_segments('street', $1) limit 2", query)
 		asked := call[clip](s, "next", "{"+task+"}").Segment.Name
 		for _, answer := range []string{"no", "yes", "no"} {

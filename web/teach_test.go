@@ -31,10 +31,12 @@ func TestASentenceAndKeysLearnTheQuery(t *testing.T) {
 	b.see(".phrase", "a car")
 	b.see(".inspector[data-state=playing] .label-bar", "Yes")
 	first := b.text(".inspector h2")
-	b.press(answerKey(slices.Contains(truth, first)))
+	b.hit(answerKey(slices.Contains(truth, first)))
 	b.see("dialog", "Teach a new event")
 	b.press("squeeze" + kb.Enter)
-	b.click(".label-bar a", "Teach (1)")
+	b.see(".label-bar a", "Teach (1)")
+	db.Exec("select equivocal.set_task('street', 'squeeze', effort => 0.25)")
+	b.click(".label-bar a", "Teach")
 
 	want, asked := []string{fmt.Sprint(first, " ", slices.Contains(truth, first), " result")}, ""
 	for learned := false; !learned; {
@@ -74,7 +76,7 @@ func TestAnswersCanBeTakenBackAndOutliveTheServer(t *testing.T) {
 
 	b.open(s, "teach", "dataset", "street", "task", "t")
 	b.see(".empty", "Start with one example")
-	b.press("e")
+	b.hit("e")
 	b.see("dialog", "Edit the query")
 	b.press("Bus(a)" + kb.Enter)
 	first := b.question("")

@@ -1,8 +1,8 @@
 import { button, fill, h } from './dom.js';
-import { attempt } from './states.js';
+import { problem } from './states.js';
 
-/** dialog asks until submit succeeds, and resolves to its result, or to undefined if it is dismissed. */
-export function dialog({ title, body, action, style = '.primary', submit }) {
+/** dialog asks until submit succeeds, and resolves to its result, or to undefined if it is dismissed. Given blame, that shows the errors. */
+export function dialog({ title, body, action, style = '.primary', submit, blame }) {
   const trouble = h('');
   const confirm = action && h(`button${style}`, null, action);
   let result;
@@ -10,10 +10,13 @@ export function dialog({ title, body, action, style = '.primary', submit }) {
     event.preventDefault();
     confirm.disabled = true;
     fill(trouble);
-    await attempt(trouble, null, async () => {
+    try {
       result = await submit();
       element.close();
-    });
+    } catch (error) {
+      if (blame) blame(error);
+      else fill(trouble, problem(error));
+    }
     confirm.disabled = false;
   }
   const element = h('dialog', { 'aria-label': title }, h('form.stack', { onsubmit }, h('h2', null, title), body, trouble,

@@ -46,6 +46,7 @@ export class QueryBox {
 
   /** blame shows an error, and marks its place if it is in this text. It returns that place, or the end. */
   blame(error) {
+    this.nextCheck(); // so that a check under way does not hide it
     fill(this.verdict, problem(error));
     if (!error.position || error.source !== this.text) return this.text.length;
     const characters = [...this.text];

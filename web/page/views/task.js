@@ -21,6 +21,7 @@ async function starterDialog({ dataset, text, camera, title, action, fields, hin
   const task = await dialog({
     title, action,
     body: [fields, field('Start from', box.element, hint), box.verdict],
+    blame: error => box.blame(error),
     async submit() {
       const starter = box.isQuery || !box.text.trim() ? { Starter: box.text.trim() } : { Sentence: box.text };
       const notes = await api('set-task', { Dataset: dataset, ...starter, ...request() });
