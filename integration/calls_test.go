@@ -92,6 +92,7 @@ var dataless = map[string]string{
 	"segment_checksum": `'v', '2026-01-01'`,
 	"is_first_change":  `'d'`,
 	"this_database":    ``,
+	"share_lock":       `1, 2, true`,
 	"is_being_changed": `'equivocal.segments'`,
 }
 
