@@ -4,9 +4,11 @@ import (
 	neturl "net/url"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"syscall"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/spf13/cobra"
 
 	"equivocal/fault"
@@ -50,15 +52,31 @@ func psqlCommand(a *app) *cobra.Command {
 	}
 }
 
-// hidePassword moves a URL's password to the environment, because other users can read psql's arguments.
+// Where a password may be, other than after a URL's user.
+var (
+	passwordInQuery   = regexp.MustCompile(`([?&])password=[^&]*(?:&|$)`)
+	passwordByKeyword = regexp.MustCompile(`(^|\s)password\s*=\s*(?:'(?:\\.|[^'\\])*'|(?:\\.|\S)*)`)
+)
+
+// hidePassword moves a database's password to the environment, because other users can read psql's arguments.
 func hidePassword(database string) (string, error) {
-	if parsed, err := neturl.Parse(database); err == nil {
-		if password, ok := parsed.User.Password(); ok {
+	bare := passwordByKeyword.ReplaceAllString(database, "$1")
+	if parsed, err := neturl.Parse(database); err == nil && parsed.Scheme != "" {
+		bare = database
+		if _, ok := parsed.User.Password(); ok {
 			parsed.User = neturl.User(parsed.User.Username())
-			return parsed.String(), os.Setenv("PGPASSWORD", password)
+			bare = parsed.String()
 		}
+		bare = strings.TrimRight(passwordInQuery.ReplaceAllString(bare, "$1"), "?&")
 	}
-	return database, nil
+	if bare == database {
+		return database, nil
+	}
+	config, err := pgconn.ParseConfig(database)
+	if err != nil {
+		return "", err
+	}
+	return bare, os.Setenv("PGPASSWORD", config.Password)
 }
 
 // takeDatabaseFlag reads --db and returns the other arguments, which are psql's.
