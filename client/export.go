@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"equivocal/scene"
+	"equivocal/store"
 )
 
 // Export writes a dataset as JSON Lines, from one snapshot and a video at a time: its tracks, and its labels,
@@ -44,11 +45,11 @@ func exportVideos(ctx context.Context, tx pgx.Tx, dataset string, out *json.Enco
 	}
 	rows, _ = tx.Query(ctx, "select video, scene, boxes from equivocal.segments where dataset = $1 order by video", dataset)
 	defer rows.Close()
+	var name string
 	more := rows.Next()
 	for i := range videos {
 		var segments []*scene.Segment
 		for ; more; more = rows.Next() {
-			var name string
 			var packed, boxes []byte
 			if err := rows.Scan(&name, &packed, &boxes); err != nil {
 				return err
@@ -62,13 +63,16 @@ func exportVideos(ctx context.Context, tx pgx.Tx, dataset string, out *json.Enco
 			}
 			segments = append(segments, segment)
 		}
-		video, err := joinSegments(&videos[i], segments)
+		video, err := videos[i].Unpack(segments)
 		if err != nil {
 			return err
 		}
 		if err := out.Encode(videoEntry(&videos[i], video)); err != nil {
 			return err
 		}
+	}
+	if more { // its rows held up those of every later video
+		return store.Unlisted(name)
 	}
 	rows.Close()
 	return rows.Err()

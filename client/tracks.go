@@ -16,7 +16,7 @@ func (c *Client) Tracks(ctx context.Context, dataset string, video Video, span t
 	if err != nil {
 		return nil, err
 	}
-	return joinSegments(&video, segments)
+	return video.Unpack(segments)
 }
 
 func openSegment(row pgx.CollectableRow) (*scene.Segment, error) {
@@ -25,14 +25,4 @@ func openSegment(row pgx.CollectableRow) (*scene.Segment, error) {
 		return nil, err
 	}
 	return scene.Open(packed, boxes)
-}
-
-func joinSegments(row *Video, segments []*scene.Segment) (video *tracks.Video, err error) {
-	if video = (&tracks.Video{}); len(segments) > 0 {
-		if video, err = scene.Join(segments); err != nil {
-			return nil, err
-		}
-	}
-	video.Name, video.Info = row.Name, row.Info()
-	return video, nil
 }

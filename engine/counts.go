@@ -85,7 +85,7 @@ func (f *finder) count(g grouping) error {
 	err = f.events(func(found videoEvents) error {
 		video, classes := rows[found.video], map[string]string(nil)
 		if video == nil {
-			return fault.New(fault.Malformed, "video %q has segments but no row in equivocal.videos", found.video)
+			return store.Unlisted(found.video)
 		}
 		if g.class && len(f.bound.Variables()) > 0 {
 			classes = classesOf(found.segments)

@@ -78,7 +78,7 @@ func (d *dataset) readFactRows(change facts.Change, text string) (rows *facts.Ro
 			return nil, err
 		}
 		if rows.Bytes > d.call.Memory {
-			return nil, d.overMemory("the rows of %s", source.name())
+			return nil, overMemory(d.call, "the rows of %s", source.name())
 		}
 	}
 	return rows, nil

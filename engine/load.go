@@ -15,6 +15,9 @@ func init() { backend.Register("load", load) }
 // tempFolder is PostgreSQL's own, under the data directory in which a backend runs.
 const tempFolder = "base/pgsql_tmp"
 
+// alwaysLoaded is the bytes that one video may take however low equivocal.memory is.
+const alwaysLoaded = 32 << 20
+
 func load(c *backend.Call) error {
 	var (
 		name, rows      string
@@ -42,7 +45,13 @@ func load(c *backend.Call) error {
 		return err
 	}
 	table.Video, options.Segment = source.video(name), orZero(length)
-	collector := ingest.New(ingest.Options{FPS: info.FPS, Width: info.Width, Height: info.Height, TempDir: tempFolder})
+	admit := func(video string, bytes int64) error {
+		if bytes > max(c.Memory, alwaysLoaded) {
+			return overMemory(c, "video %q", video)
+		}
+		return nil
+	}
+	collector := ingest.New(ingest.Options{FPS: info.FPS, Width: info.Width, Height: info.Height, TempDir: tempFolder, Admit: admit})
 	defer collector.Close()
 	if err := collector.Read(source.name(), func(s *ingest.Source) error { return readRows(c, s, source.sql, table) }); err != nil {
 		return err

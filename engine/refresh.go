@@ -80,7 +80,7 @@ func (d *dataset) pending(definitions []definition) (all []pendingSegments, err 
 			return nil, err
 		}
 		if boxes > joinedBoxes && int64(boxes)*bytesPerBox > d.call.Memory {
-			return nil, d.overMemory("segment %q", name)
+			return nil, overMemory(d.call, "segment %q", name)
 		}
 		if n := len(all); n == 0 || all[n-1].digests != has || all[n-1].boxes >= refreshedBoxes || all[n-1].tuples >= refreshedTuples {
 			all = append(all, pendingSegments{digests: has})

@@ -77,7 +77,7 @@ func (d *dataset) eachVideo(names []string, visit func(*store.Video, *tracks.Vid
 			return err
 		}
 		if video.Boxes > joinedBoxes && int64(video.Boxes)*bytesPerBox > d.call.Memory {
-			return d.overMemory("video %q", video.Name)
+			return overMemory(d.call, "video %q", video.Name)
 		}
 		rows, boxes = append(rows, video), boxes+video.Boxes
 		if boxes >= joinedBoxes || len(rows) == joinedVideos {
@@ -107,14 +107,10 @@ func (d *dataset) joinVideos(rows []store.Video, visit func(*store.Video, *track
 	}
 	videos := make([]*tracks.Video, len(rows))
 	err := parallel.Each(d.call.Context(), d.call.Threads, len(rows), func(_, i int) (err error) {
-		videos[i] = &tracks.Video{}
-		if len(segments[i]) > 0 {
-			videos[i], err = scene.Join(segments[i])
-		}
+		videos[i], err = rows[i].Unpack(segments[i])
 		return err
 	})
 	for i := 0; i < len(rows) && err == nil; i++ {
-		videos[i].Name, videos[i].Info = rows[i].Name, rows[i].Info()
 		err = visit(&rows[i], videos[i])
 	}
 	return err

@@ -87,15 +87,15 @@ func (d *dataset) gather(want selection) ([]stored, error) {
 			total += batch[i].bytes
 		}
 		if total > d.budget() {
-			return nil, d.overMemory("the segments of dataset %q", d.name)
+			return nil, overMemory(d.call, "the segments of dataset %q", d.name)
 		}
 		all = append(all, batch...)
 	}
 	return all, nil
 }
 
-func (d *dataset) overMemory(format string, args ...any) error {
-	return fault.New(fault.OverLimit, "%s cannot fit in equivocal.memory (%d kB)", fmt.Sprintf(format, args...), d.call.Memory>>10).
+func overMemory(c *backend.Call, format string, args ...any) error {
+	return fault.New(fault.OverLimit, "%s cannot fit in equivocal.memory (%d kB)", fmt.Sprintf(format, args...), c.Memory>>10).
 		WithHint("raise it, as in: SET equivocal.memory = '4GB'")
 }
 
@@ -167,7 +167,7 @@ func (d *dataset) read(want selection, yield func(batch []stored, bytes int64) b
 			batch, bytes = make([]stored, 0, len(batch)), 0
 		}
 		if bytes > d.call.Memory+scanBatchBytes {
-			return false, d.overMemory("video %q", video)
+			return false, overMemory(d.call, "video %q", video)
 		}
 		if !sameVideo {
 			video = string(row.Values[1])

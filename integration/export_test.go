@@ -101,3 +101,10 @@ func TestAnExportIsNotTrusted(t *testing.T) {
 	wantTexts(t, db.CLI("import", "copy", path).Stderr, "--run-sql", "Wider: a.width > b.width")
 	db.CLI("find", "copy", "Wider(a, b)").Fails("unknown predicate")
 }
+
+func TestExportRefusesSegmentsThatItWouldLeaveOut(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "", passingVideo("a", 20, 10), passingVideo("b", 20, 10))
+	db.Exec("update equivocal.videos set video = 'z' where video = 'a'")
+	db.CLI("export", "d", "-").Fails(`video "a" has segments but no row`)
+}

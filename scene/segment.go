@@ -101,13 +101,6 @@ func (s *Segment) consistent() bool {
 	return ok && next == len(s.instances)
 }
 
-// WithBoxes returns a copy of the segment that has its boxes value.
-func (s *Segment) WithBoxes(boxes []byte) *Segment {
-	whole := *s
-	whole.boxes = boxes
-	return &whole
-}
-
 // Bytes is roughly the memory that the segment keeps.
 func (s *Segment) Bytes() int64 {
 	const record = 32 // the size of the largest

@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"time"
 
+	"equivocal/fault"
 	"equivocal/predicate"
+	"equivocal/scene"
 	"equivocal/segment"
 	"equivocal/tracks"
 )
@@ -102,6 +104,23 @@ func (v *Video) Describe(info tracks.Info) {
 	if v.Footage, v.Metadata = info.Footage, info.Metadata; v.Metadata == nil {
 		v.Metadata = map[string]string{}
 	}
+}
+
+// Unpack joins some or all of the video's segments into tracks, with all of its Info.
+func (v *Video) Unpack(segments []*scene.Segment) (video *tracks.Video, err error) {
+	if video = (&tracks.Video{}); len(segments) > 0 {
+		if video, err = scene.Join(segments); err != nil {
+			return nil, err
+		}
+	}
+	video.Name, video.Info = v.Name, v.Info()
+	return video, nil
+}
+
+// Unlisted is the error for segments whose video has no row, as after an UPDATE of its name.
+func Unlisted(video string) error {
+	return fault.New(fault.Malformed, "video %q has segments but no row in equivocal.videos", video).
+		WithHint("if it was renamed there, give it its name back")
 }
 
 // Rule returns the rule by which the video was cut.
