@@ -60,6 +60,7 @@ func (s *Segment) ReadBoxes(object int, b *Boxes) error {
 	}
 	r.rest = r.rest[offsets[object]:offsets[object+1]]
 	size := len(r.rest)
+	prefetchColumns(r.rest)
 	*b = Boxes{Runs: b.Runs[:0], numbers: b.numbers[:0]}
 	last := -1
 	for runs := r.count(); runs > 0 && !r.failed; runs-- {
