@@ -51,6 +51,7 @@ type Call struct {
 	ctx               context.Context
 	wake              func()
 	requests, replies chan []byte
+	spare             chan []byte // memory for the next reply, if some is ready
 	asking            sync.Mutex
 	ahead             *promise // the one request that awaits its reply, if any
 

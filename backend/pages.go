@@ -2,28 +2,39 @@ package backend
 
 import (
 	"bytes"
+	"os"
 	"syscall"
 	"unsafe"
 )
 
 const (
-	hugePage   = 2 << 20
-	largeReply = 256 << 10
+	populateWrite = 23      // Linux's MADV_POPULATE_WRITE
+	spareSlack    = 8 << 10 // by which a batch of rows may be longer than the last
+	largestSpare  = 1 << 20
 )
 
-// copyReply moves a reply out of C's memory.
+// prepareReply readies memory for a reply of about this size.
 //
-// A scan keeps its replies, and faulting in their pages 4 kB at a time was a third of its cost.
-// So a large one asks for the huge pages around it, which the replies after it will share.
-func copyReply(reply []byte) []byte {
-	if len(reply) < largeReply {
-		return bytes.Clone(reply)
+// A scan keeps its replies, and faulting in their pages was a third of the work of the
+// backend's thread, for which everything waits. The handler has time to do it, and in one call.
+func (c *Call) prepareReply(size int) {
+	if size > largestSpare || len(c.spare) > 0 {
+		return
 	}
-	own := make([]byte, len(reply))
-	start := uintptr(unsafe.Pointer(&own[0]))
-	first := start &^ (hugePage - 1)
-	end := (start + uintptr(len(own)) + hugePage - 1) &^ (hugePage - 1)
-	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, first, end-first, syscall.MADV_HUGEPAGE) // it is only advice
-	copy(own, reply)
-	return own
+	spare := make([]byte, size+spareSlack)
+	toPage := -int(uintptr(unsafe.Pointer(&spare[0]))) & (os.Getpagesize() - 1)
+	_ = syscall.Madvise(spare[min(toPage, len(spare)):], populateWrite) // without it, the copy faults them in
+	c.spare <- spare
+}
+
+// copyReply moves a reply out of C's memory.
+func (c *Call) copyReply(reply []byte) []byte {
+	select {
+	case spare := <-c.spare:
+		if unused := len(spare) - len(reply); unused >= 0 && unused <= 2*spareSlack {
+			return spare[:copy(spare, reply)]
+		}
+	default:
+	}
+	return bytes.Clone(reply)
 }

@@ -15,6 +15,12 @@ import (
 // The runtime needs some room however little equivocal.memory allows for data.
 const leastHeap = 256 << 20
 
+// ballast is never touched, so it takes no memory. It keeps the collector, whose
+// every round wakes several threads, from running each few megabytes while the heap is small.
+var ballast []byte
+
+const ballastBytes = 16 << 20
+
 var (
 	cores      = runtime.GOMAXPROCS(0)
 	configured Settings
@@ -23,6 +29,9 @@ var (
 // Configure fits the Go runtime to the settings, and returns them with Threads resolved.
 // Only the backend's own thread calls it.
 func Configure(settings Settings) Settings {
+	if ballast == nil {
+		ballast = make([]byte, ballastBytes)
+	}
 	if settings.Threads == 0 {
 		settings.Threads = cores
 	}
@@ -54,6 +63,7 @@ func Start(message []byte, settings Settings, wake func()) *Running {
 		wake:     wake,
 		requests: make(chan []byte, 1),
 		replies:  make(chan []byte, 1),
+		spare:    make(chan []byte, 1),
 		rows:     []byte{requestRows},
 	}
 	ended := parallel.Go(func() error {
@@ -83,7 +93,7 @@ func (r *Running) Take() []byte {
 }
 
 // Reply answers the request last taken. It keeps a copy.
-func (r *Running) Reply(reply []byte) { r.call.replies <- copyReply(reply) }
+func (r *Running) Reply(reply []byte) { r.call.replies <- r.call.copyReply(reply) }
 
 // End cancels the handler if it still runs, and waits until it has returned.
 func (r *Running) End() {

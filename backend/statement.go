@@ -73,6 +73,7 @@ func (c *Call) Run(mode Mode, sql string, args ...any) iter.Seq2[*Row, error] {
 				if fetched, err = c.askAhead(fetch); err != nil {
 					break
 				}
+				c.prepareReply(len(next.table))
 			}
 			wanted := next.each(c.types, yield)
 			switch {

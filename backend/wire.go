@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgtype"
@@ -30,6 +31,9 @@ const (
 	replyMore   = 'M' // the number is the cursor
 	replyFailed = 'E' // after an error, as in requestFail
 )
+
+// null is the length that stands for NULL.
+const null = math.MaxUint32
 
 // reader takes a message apart. The C module's messages are well formed.
 type reader []byte
@@ -83,11 +87,11 @@ func AppendError(message []byte, err error) []byte {
 }
 
 func appendValue(message []byte, types *pgtype.Map, oid uint32, value any) ([]byte, error) {
-	if text, ok := value.(string); ok && oid == pgtype.TextOID {
-		return appendString(message, text), nil
+	if encoded := appendCommon(message, oid, value); encoded != nil {
+		return encoded, nil
 	}
 	start := len(message)
-	message = appendUint32(message, 1<<32-1)
+	message = appendUint32(message, null)
 	encoded, err := types.Encode(oid, pgtype.BinaryFormatCode, value, message)
 	if err != nil {
 		return nil, fmt.Errorf("encoding a value: %w", err)
@@ -97,4 +101,28 @@ func appendValue(message []byte, types *pgtype.Map, oid uint32, value any) ([]by
 	}
 	binary.BigEndian.PutUint32(encoded[start:], uint32(len(encoded)-len(message)))
 	return encoded, nil
+}
+
+// appendCommon spares the values that fill long results pgx's search for a plan. It returns nil for any other.
+func appendCommon(message []byte, oid uint32, value any) []byte {
+	switch v := value.(type) {
+	case string:
+		if oid == pgtype.TextOID {
+			return appendString(message, v)
+		}
+	case *string:
+		if v == nil {
+			return appendUint32(message, null)
+		}
+		return appendCommon(message, oid, *v)
+	case int32:
+		if oid == pgtype.Int4OID {
+			return appendUint32(appendUint32(message, 4), uint32(v))
+		}
+	case float64:
+		if oid == pgtype.Float8OID {
+			return binary.BigEndian.AppendUint64(appendUint32(message, 8), math.Float64bits(v))
+		}
+	}
+	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"equivocal/fault"
+	"equivocal/lazy"
 )
 
 // Limits on user-defined predicates.
@@ -50,9 +51,9 @@ const (
 )
 
 var (
-	plainWords   = regexp.MustCompile(plainWord)
-	quotedWords  = regexp.MustCompile(quotedWord)
-	functionName = regexp.MustCompile(`^` + word + `(\.` + word + `)?$`)
+	plainWords   = lazy.Regexp(plainWord)
+	quotedWords  = lazy.Regexp(quotedWord)
+	functionName = lazy.Regexp(`^` + word + `(\.` + word + `)?$`)
 	bareValue    = regexp.MustCompile(`(?i)^([abc]\..*|true|false|null)$`)
 )
 
@@ -63,7 +64,7 @@ func Readings(name, definition string) []Predicate {
 	readings := make([]Predicate, len(variables))
 	for i := range readings {
 		readings[i] = Predicate{name, i + 1, definition}
-		if functionName.MatchString(definition) && !bareValue.MatchString(definition) {
+		if functionName().MatchString(definition) && !bareValue.MatchString(definition) {
 			readings[i].Expression = call(definition, i+1)
 		}
 	}
@@ -73,10 +74,10 @@ func Readings(name, definition string) []Predicate {
 // Words lists all that could be a name in a piece of SQL, as the database would spell it.
 func Words(sql string) []string {
 	var words []string
-	for _, plain := range plainWords.FindAllString(sql, -1) {
+	for _, plain := range plainWords().FindAllString(sql, -1) {
 		words = append(words, plain, strings.ToLower(plain))
 	}
-	for _, quoted := range quotedWords.FindAllString(sql, -1) {
+	for _, quoted := range quotedWords().FindAllString(sql, -1) {
 		words = append(words, strings.ReplaceAll(quoted[1:len(quoted)-1], `""`, `"`))
 	}
 	return words

@@ -2,11 +2,11 @@ package engine
 
 import (
 	"os"
-	"regexp"
 	"strings"
 
 	"equivocal/backend"
 	"equivocal/ingest"
+	"equivocal/lazy"
 	"equivocal/store"
 )
 
@@ -125,12 +125,12 @@ type rowSource struct {
 
 const identifier = `([\pL_][\pL\pN_$]*|"([^"]|"")+")`
 
-var relationName = regexp.MustCompile(`^` + identifier + `(\.` + identifier + `){0,2}$`)
+var relationName = lazy.Regexp(`^` + identifier + `(\.` + identifier + `){0,2}$`)
 
 // userRows tells a name from a query. Either is read with the caller's search path.
 func userRows(c *backend.Call, rows string) (rowSource, error) {
 	rows = strings.TrimRight(strings.TrimSpace(rows), "; \t\r\n")
-	if rows != "" && !relationName.MatchString(rows) {
+	if rows != "" && !relationName().MatchString(rows) {
 		return rowSource{sql: rows}, nil
 	}
 	var name string

@@ -53,7 +53,7 @@ It works in databases of its own, which it drops, so on another server it needs 
 }
 
 func speedResults(rows []speed.Row) *results {
-	milliseconds := func(took time.Duration) cell { return floatCell(float64(took)/float64(time.Millisecond), 1) }
+	milliseconds := func(took time.Duration) cell { return floatCell(float64(took.Microseconds())/1000, 1) }
 	r := newResults("input", "part", "case", "via", "ms", "count", "memory_mb", "baseline", "baseline_ms")
 	for _, row := range rows {
 		var count, memory cell

@@ -236,7 +236,7 @@ fetch(Session *session, int number, StringInfo reply)
 	{
 		if (PortalRunFetch(cursor->portal, FETCH_FORWARD, count, &writer.receiver) < count)
 			drop_portal(cursor);
-		count = Min(2 * count, 1 + BATCH_BYTES / 4 / (writer.widest + 1));
+		count = Min(2 * count, 1 + Min(BATCH_BYTES / 4, BATCH_BYTES - reply->len) / (writer.widest + 1));
 	}
 	pq_sendint64(reply, number);
 	pq_sendbyte(reply, cursor->portal ? 'M' : 'D');

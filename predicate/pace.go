@@ -25,6 +25,9 @@ var pace = newColumn(func(t *track, out []float64) {
 		return
 	}
 	xs, ys, from, to := t.all(centreX), t.all(bottom), 0, 0
+	var n int
+	var spread float64
+	var vx, vy []float64
 	for i, speed := range out {
 		for to < len(frames) && frames[to]-frames[i] <= reach {
 			to++
@@ -33,10 +36,16 @@ var pace = newColumn(func(t *track, out []float64) {
 			from++
 		}
 		// The variance of a least-squares slope through n evenly spaced points is 12 / n³ of theirs.
-		n := float64(to - from)
-		explained := deviations * plane.Scale(ground.Point{X: xs[i], Y: ys[i]}) * t.stage.FPS * math.Sqrt(12/(n*n*n))
+		if n != to-from {
+			n = to - from
+			spread = math.Sqrt(12 / float64(n*n*n))
+		}
+		explained := deviations * plane.Scale(ground.Point{X: xs[i], Y: ys[i]}) * t.stage.FPS * spread
 		if explained > harmless*speed {
-			if slow := length(t.all(slowVX)[i], t.all(slowVY)[i]); math.Abs(slow-speed) < explained {
+			if vx == nil {
+				vx, vy = t.all(slowVX), t.all(slowVY)
+			}
+			if slow := length(vx[i], vy[i]); math.Abs(slow-speed) < explained {
 				out[i] = slow
 			}
 		}

@@ -1,10 +1,11 @@
 package english
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"equivocal/lazy"
 )
 
 // Vocabulary is the lexicon with a dataset's own names added. The zero value has none.
@@ -14,11 +15,11 @@ type Vocabulary struct {
 	synonyms phrases // a user's words; each sense is the wording that replaces it
 }
 
-var wordBoundary = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+var wordBoundary = lazy.Regexp(`(\p{Ll})(\p{Lu})`)
 
 // spell gives the words of a name such as "Person_sitting" or "trafficCone".
 func spell(name string) []word {
-	return slices.DeleteFunc(split(wordBoundary.ReplaceAllString(name, "$1 $2")), func(w word) bool {
+	return slices.DeleteFunc(split(wordBoundary().ReplaceAllString(name, "$1 $2")), func(w word) bool {
 		return strings.ContainsAny(w.text, ",!?;/&") || w.text == "."
 	})
 }

@@ -1,8 +1,9 @@
 package english
 
 import (
-	"regexp"
 	"strings"
+
+	"equivocal/lazy"
 )
 
 // word is one word, number or mark, with its place in the text in bytes.
@@ -11,14 +12,14 @@ type word struct {
 	from, to int
 }
 
-var wordPattern = regexp.MustCompile(`(?i)4x4|\d+(?:\.\d+)?|[\pL\pM][\pL\pM\d]*(?:['’]\pL+)?|[,.!?;/&]|\p{So}`)
+var wordPattern = lazy.Regexp(`(?i)4x4|\d+(?:\.\d+)?|[\pL\pM][\pL\pM\d]*(?:['’]\pL+)?|[,.!?;/&]|\p{So}`)
 
 var contractions = map[string]string{"s": "is", "re": "are", "m": "am", "ve": "have", "ll": "will"}
 
 // split cuts text into words. Hyphens, underscores and other marks only separate them.
 func split(text string) []word {
 	var words []word
-	for _, at := range wordPattern.FindAllStringIndex(text, -1) {
+	for _, at := range wordPattern().FindAllStringIndex(text, -1) {
 		add := func(text string) { words = append(words, word{text, at[0], at[1]}) }
 		stem, ending, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(text[at[0]:at[1]]), "’", "'"), "'")
 		switch {
