@@ -8,41 +8,6 @@ import (
 	"equivocal/scene"
 )
 
-// Bounds on the memo. Small, it stays in the processor's cache, and a search in order of time looks back little.
-const (
-	memoMasks = 1 << 16
-	memoWords = 1 << 21
-)
-
-// memo keeps the masks of tests, which a search asks for again under other assignments and in other steps.
-type memo struct {
-	masks map[memoKey]mask.Mask
-	space mask.Arena
-	used  bool
-}
-
-type memoKey struct {
-	test    int32
-	objects [3]int32
-}
-
-func (m *memo) reset() {
-	clear(m.masks)
-	m.space.Reset()
-	m.used = false
-}
-
-func (m *memo) full() bool { return len(m.masks) >= memoMasks || m.space.Len() >= memoWords }
-
-func (m *memo) keep(key memoKey, frames mask.Mask) {
-	if m.masks == nil {
-		m.masks = map[memoKey]mask.Mask{}
-	}
-	if !m.full() {
-		m.masks[key], m.used = frames.Clone(&m.space), true
-	}
-}
-
 func (s *search) atomMask(a *atom) mask.Mask {
 	if a.node != nil {
 		return s.maskOf(a.node)
@@ -128,7 +93,7 @@ func (s *search) testMask(n *node) mask.Mask {
 	segment := s.source.segments[0]
 	dear := len(s.source.segments) > 1 || n.test.Measured() && (!n.tabled || segment.Flags&scene.Masked == 0)
 	if dear {
-		if frames, kept := s.memo.masks[key]; kept {
+		if frames, kept := s.memo.find(key); kept {
 			return frames
 		}
 	}

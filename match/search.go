@@ -65,9 +65,7 @@ func (s *search) begin() bool {
 
 // run reports whether the search was stopped: by a match, by found, or by s.err.
 func (s *search) run() bool {
-	if s.memo.used {
-		s.memo.reset()
-	}
+	s.memo.reset()
 	s.space.Reset()
 	return s.admits(&s.plan.levels[0]) && s.extend(0, 0) || s.err != nil
 }

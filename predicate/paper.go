@@ -5,6 +5,7 @@ import (
 
 	"equivocal/query"
 	"equivocal/scene"
+	"equivocal/vector"
 )
 
 // distances are the thresholds of a distance, by its default in widths, pixels and metres.
@@ -84,11 +85,7 @@ func half(name, axis string, comparison Comparison, table scene.Standard, words 
 }
 
 func distance(out []float64, a, b rows, _ *Test) {
-	n := len(out)
-	ax, ay, bx, by := a.of(a.x)[:n], a.of(a.y)[:n], b.of(b.x)[:n], b.of(b.y)[:n]
-	for i := range out {
-		out[i] = length(ax[i]-bx[i], ay[i]-by[i])
-	}
+	vector.Distances(out, a.of(a.x), a.of(a.y), b.of(b.x), b.of(b.y))
 }
 
 // distanceSQL does the arithmetic of the measure in the same order, so that both round alike. It is "" for metres.

@@ -7,6 +7,7 @@ import (
 	"equivocal/arena"
 	"equivocal/mask"
 	"equivocal/scene"
+	"equivocal/vector"
 )
 
 // workspaceValues is how many decoded numbers a workspace keeps before it starts afresh: 32 MB.
@@ -92,15 +93,7 @@ func (t *Test) Mark(frames mask.Mask, first int, values []float64) {
 func compare(words []uint64, at int, values []float64, sign, limit float64) {
 	for len(values) > 0 {
 		n := min(64-at&63, len(values))
-		var word uint64
-		for i := n - 1; i >= 0; i-- {
-			var bit uint64
-			if sign*values[i] < limit {
-				bit = 1
-			}
-			word = word<<1 | bit
-		}
-		words[at>>6] |= word << (at & 63)
+		words[at>>6] |= vector.Below(values[:n], sign, limit) << (at & 63)
 		at, values = at+n, values[n:]
 	}
 }
@@ -140,7 +133,7 @@ func (s *Stage) measureBelow(cutoff float64, t *Test, objects []int, visit func(
 			values, ra, rb := a.scratch()[:n], rows{a, in, x.Row + first - x.First, n}, rows{b, in, y.Row + first - y.First, n}
 			t.measure(values, ra, rb, t)
 			if t.inWidths {
-				divideByWidth(values, ra.of(width), rb.of(width))
+				vector.DivideByMean(values, ra.of(width), rb.of(width))
 			}
 			visit(first-s.Origin, values)
 		}
@@ -151,13 +144,6 @@ func (s *Stage) measureBelow(cutoff float64, t *Test, objects []int, visit func(
 		}
 	}
 	return nil
-}
-
-func divideByWidth(values, a, b []float64) {
-	a, b = a[:len(values)], b[:len(values)]
-	for i := range values {
-		values[i] /= (a[i] + b[i]) / 2
-	}
 }
 
 func (s *Stage) track(object int) (*track, error) {

@@ -3,6 +3,8 @@ package scene
 import (
 	"encoding/binary"
 	"math"
+
+	"equivocal/vector"
 )
 
 // A column of numbers is stored exactly, in the narrowest of these forms.
@@ -93,18 +95,8 @@ func (r *reader) column(n int, out []float64) {
 	}
 }
 
-// widen divides rather than multiplies: the quotient is the number that parsing the decimal gives.
 func widen[T uint8 | uint16 | uint32 | float32](out []float64, stored []T, base, scale float64) {
-	if len(out) != len(stored) {
-		return
-	}
-	if scale == 1 {
-		for i, value := range stored {
-			out[i] = base + float64(value)
-		}
-		return
-	}
-	for i, value := range stored {
-		out[i] = (base + float64(value)) / scale
+	if len(out) == len(stored) {
+		vector.Widen(out, stored, base, scale)
 	}
 }
