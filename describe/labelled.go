@@ -1,11 +1,9 @@
 package describe
 
 import (
-	"bufio"
-	"encoding/csv"
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -20,47 +18,20 @@ type Labelled struct {
 	Objects  []string `json:"objects"`
 }
 
-// ReadLabelled reads tab-, comma- or semicolon-separated text whose header names the columns
-// segment (or video), sentence and objects. Blanks separate the objects' ids.
-func ReadLabelled(text io.Reader) ([]Labelled, error) {
-	buffered := bufio.NewReader(text)
-	header, err := buffered.ReadString('\n')
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	table := csv.NewReader(io.MultiReader(strings.NewReader(strings.ToLower(header)), buffered))
-	if at := strings.IndexAny(header, "\t;,"); at >= 0 {
-		table.Comma = rune(header[at])
-	}
-	table.LazyQuotes, table.FieldsPerRecord = true, -1
-	rows, err := table.ReadAll()
-	if err != nil {
-		return nil, fault.New(fault.Malformed, "%v", err)
-	}
-	column := func(names ...string) int {
-		if len(rows) == 0 {
-			return -1
+// LabelledIn reads the records of a table with the columns segment (or video), sentence
+// and objects, in any letter case. Blanks separate the objects' ids.
+func LabelledIn(records []map[string]string) (all []Labelled, err error) {
+	for _, record := range records {
+		cells := map[string]string{}
+		for column, cell := range record {
+			cells[strings.ToLower(column)] = cell
 		}
-		return slices.IndexFunc(rows[0], func(cell string) bool { return slices.Contains(names, strings.TrimSpace(cell)) })
-	}
-	segment, sentence, objects := column("segment"), column("sentence"), column("objects")
-	if segment < 0 {
-		segment = column("video")
-	}
-	if min(segment, sentence, objects) < 0 {
-		return nil, fault.New(fault.Malformed, "the first line must name the columns segment, sentence and objects")
-	}
-	var all []Labelled
-	for i, row := range rows[1:] {
-		if strings.TrimSpace(strings.Join(row, "")) == "" {
-			continue
+		if len(cells) > 0 {
+			all = append(all, Labelled{cmp.Or(cells["segment"], cells["video"]), cells["sentence"], strings.Fields(cells["objects"])})
 		}
-		if len(row) > len(rows[0]) || len(row) <= max(segment, sentence) {
-			return nil, fault.New(fault.Malformed, "row %d has %d columns, and the header has %d", i+2, len(row), len(rows[0])).
-				WithHint("put quotes round a sentence that holds the separator")
-		}
-		row = append(row, make([]string, len(rows[0])-len(row))...) // an editor may have trimmed an empty last column
-		all = append(all, Labelled{strings.TrimSpace(row[segment]), row[sentence], strings.Fields(row[objects])})
+	}
+	if !slices.ContainsFunc(all, func(l Labelled) bool { return l.Segment != "" && l.Sentence != "" && len(l.Objects) > 0 }) {
+		return nil, fault.New(fault.Malformed, "no row has a segment, a sentence and objects").WithHint("name those columns in the first line")
 	}
 	return all, nil
 }
@@ -93,14 +64,5 @@ func checkObjects(l Labelled, segment *scene.Segment) error {
 	if segment == nil {
 		return fault.New(fault.Unknown, "unknown segment %q", l.Segment)
 	}
-	ids := make([]string, segment.Objects)
-	for object := range ids {
-		ids[object] = segment.ID(object)
-	}
-	for _, id := range l.Objects {
-		if !slices.Contains(ids, id) {
-			return fault.New(fault.Unknown, "segment %q has no object %q", l.Segment, id).WithHint("it has: %s", fault.List(ids))
-		}
-	}
-	return nil
+	return segment.CheckIDs(l.Segment, l.Objects)
 }

@@ -123,11 +123,6 @@ func (t *Tally) Add(match Match, meant []string) {
 			found = append(found, object.Object)
 		}
 	}
-	t.Count(found, meant)
-}
-
-// Count counts distinct ids that were found against those that were meant.
-func (t *Tally) Count(found, meant []string) {
 	for _, id := range found {
 		if slices.Contains(meant, id) {
 			t.Right++

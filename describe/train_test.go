@@ -8,6 +8,7 @@ import (
 
 	"equivocal/describe"
 	"equivocal/describe/study"
+	"equivocal/formats"
 )
 
 func TestTrainingRepairsPoorWeights(t *testing.T) {
@@ -43,18 +44,27 @@ func TestShippedWeightsAreWhatTheirCommandMakes(t *testing.T) {
 	}
 }
 
-func TestReadLabelled(t *testing.T) {
+func TestLabelledSentencesAreReadFromATable(t *testing.T) {
+	read := func(text string) ([]describe.Labelled, error) {
+		records, err := formats.ReadRecords(t.Context(), "-", strings.NewReader(text))
+		if err != nil {
+			return nil, err
+		}
+		return describe.LabelledIn(records)
+	}
 	want := []describe.Labelled{{Segment: "v:0", Sentence: "a car, a van", Objects: []string{"1", "2"}}, {Segment: "v:5", Sentence: "a bus", Objects: []string{}}}
 	for _, text := range []string{
 		"segment\tsentence\tobjects\nv:0\ta car, a van\t1 2\nv:5\ta bus\n",
 		"Sentence,Video,note,Objects\r\n\"a car, a van\",v:0,x,1 2\r\n,,,\r\na bus,v:5,,\r\n",
 	} {
-		if got, err := describe.ReadLabelled(strings.NewReader(text)); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := read(text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: read %v, error %v", text, got, err)
 		}
 	}
-	for text, cause := range map[string]string{"": "first line", "v:0\ta car\t1": "first line", "segment,sentence,objects\nv,a car, a van,1": "row 2"} {
-		if _, err := describe.ReadLabelled(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), cause) {
+	for text, cause := range map[string]string{
+		"": "header", "v:0\ta car\t1": "header", "segment,sentence\nv,a car": "first line", "segment,sentence,objects\nv,a car, a van,1": "line 2",
+	} {
+		if _, err := read(text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: error %v", text, err)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 
 	"equivocal/backend"
 	"equivocal/fault"
-	"equivocal/scene"
 	"equivocal/synth"
 )
 
@@ -133,23 +132,9 @@ func (d *dataset) checkObjects(segment string, ids []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	known := objectIDs(opened[0])
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
-	for _, id := range ids {
-		if !slices.Contains(known, id) {
-			return nil, fault.New(fault.Unknown, "segment %q has no object %q", segment, id).WithHint("it has: %s", fault.List(known))
-		}
-	}
-	return ids, nil
-}
-
-func objectIDs(s *scene.Segment) []string {
-	ids := make([]string, s.Objects)
-	for i := range ids {
-		ids[i] = s.ID(i)
-	}
-	return ids
+	return ids, opened[0].CheckIDs(segment, ids)
 }
 
 // copyLabels adds another task's labels and skips, in their order, for the segments on which this one has none.

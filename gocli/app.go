@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"equivocal/formats"
 	"equivocal/server"
 )
 
@@ -66,4 +67,9 @@ func (a *app) close() {
 func isTerminal[Stream any](stream Stream) bool {
 	file, ok := any(stream).(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// readText reads a small file, or standard input for "-", as UTF-8.
+func (a *app) readText(path string) ([]byte, error) {
+	return formats.ReadText(context.Background(), path, a.stdin)
 }

@@ -2,26 +2,14 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"equivocal/bench/learning"
 	"equivocal/client"
-	"equivocal/describe"
 	"equivocal/fault"
 )
-
-// describedEvents are events of the demo's street: what a person might type, and the hidden rule that gives the labels.
-var describedEvents = []struct{ sentence, truth string }{
-	{demoEvent, demoTruth},
-	{"a car waits while a pedestrian is on the crosswalk", "Duration((Car(a), Stopped(a), Pedestrian(b), Inside(b, 'crossing')), 1s)"},
-	{"a van turns into the side street", "Van(a), Enters(a, 'side_street')"},
-	{"a car follows a bus", "Duration((Car(a), Bus(b), Follows(a, b, 20m)), 1s)"},
-	{"a bus stops", "Bus(a), Moving(a); Stopped(a)"},
-	{"a van is braking", "Van(a), Braking(a, 2m/s2)"},
-}
 
 func benchSentenceTasksCommand(a *app) *cobra.Command {
 	t := taskRef{app: a}
@@ -51,64 +39,34 @@ func (t taskRef) benchSentenceTasks(ctx context.Context, seeds, labels int) erro
 		return err
 	}
 	r := newResults("sentence", "segments", "f1_of_sentence", "f1_least", "f1_median")
-	for _, event := range describedEvents {
-		truth, err := t.db.FindSegments(ctx, t.dataset, event.truth)
+	here := learning.Split{Pool: t.dataset, Test: t.dataset}
+	for _, event := range append([]learning.Event{{Name: demoEvent, Query: demoTruth}}, learning.DescribedEvents...) {
+		truth, err := t.db.FindSegments(ctx, t.dataset, event.Query)
 		if err != nil {
 			return err
 		}
-		starter, err := t.db.SentenceQuery(ctx, t.dataset, event.sentence)
+		starter, err := t.db.SentenceQuery(ctx, t.dataset, event.Name)
 		if err != nil {
 			return err
 		}
-		before, err := t.unlabelledF1(ctx, starter, truth, nil)
-		after := make([]float64, seeds)
-		for seed := 0; seed < seeds && err == nil; seed++ {
-			after[seed], err = t.learnFromSentence(ctx, client.TaskOptions{Sentence: event.sentence, Seed: new(int64(seed)), Budget: &labels}, truth)
-		}
+		found, err := t.db.FindSegments(ctx, t.dataset, starter)
 		if err != nil {
 			return err
+		}
+		trial := learning.Trial{
+			Split: here, Clean: here, Truth: event.Query, Checks: []int{labels}, OnlyUnlabelled: true,
+			Options: client.TaskOptions{Sentence: event.Name, Budget: &labels},
+		}
+		var after []float64
+		for trial.Seed = range uint64(seeds) {
+			scores, err := trial.Run(ctx, t.db)
+			if err != nil {
+				return err
+			}
+			after = append(after, scores[0].F1)
 		}
 		slices.Sort(after)
-		r.add(textCell(event.sentence), intCell(len(truth)), floatCell(before, 3), floatCell(after[0], 3), floatCell(after[seeds/2], 3))
+		r.add(textCell(event.Name), intCell(len(truth)), floatCell(learning.F1(found, truth), 3), floatCell(after[0], 3), floatCell(after[seeds/2], 3))
 	}
 	return t.print(r)
-}
-
-// learnFromSentence answers a passing task's questions, and scores its best query.
-func (t taskRef) learnFromSentence(ctx context.Context, options client.TaskOptions, truth []string) (f1 float64, err error) {
-	t.task = "bench-" + rand.Text()
-	if err := t.db.CreateTask(ctx, t.dataset, t.task, options); err != nil {
-		return 0, err
-	}
-	defer func() { err = errors.Join(err, t.db.DropTask(context.WithoutCancel(ctx), t.dataset, t.task, true)) }()
-	var labelled []string
-	for {
-		segment, err := t.db.NextSegment(ctx, t.dataset, t.task)
-		if err != nil {
-			return 0, err
-		}
-		if segment == "" {
-			break
-		}
-		labelled = append(labelled, segment)
-		if err := t.db.Label(ctx, t.dataset, t.task, client.Label{Segment: segment, Positive: slices.Contains(truth, segment)}); err != nil {
-			return 0, err
-		}
-	}
-	answers, err := t.db.Synthesize(ctx, t.dataset, t.task)
-	if err != nil || len(answers) == 0 {
-		return 0, err
-	}
-	return t.unlabelledF1(ctx, answers[0].Query, truth, labelled)
-}
-
-// unlabelledF1 scores a query on the segments that have no label.
-func (t taskRef) unlabelledF1(ctx context.Context, query string, truth, labelled []string) (float64, error) {
-	found, err := t.db.FindSegments(ctx, t.dataset, query)
-	unlabelled := func(names []string) []string {
-		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(labelled, name) })
-	}
-	var tally describe.Tally
-	tally.Count(unlabelled(found), unlabelled(truth))
-	return tally.F1(), err
 }

@@ -132,11 +132,3 @@ func (a *app) printCalibrations(ctx context.Context, db *client.Client, dataset 
 	}
 	return a.printCounted(r, "calibration")
 }
-
-// measureCell is NULL for nil.
-func measureCell(value *float64, decimals int) cell {
-	if value == nil {
-		return cell{}
-	}
-	return floatCell(*value, decimals)
-}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -121,3 +122,30 @@ func escapeControls(text string, escape func(rune) string) string {
 	}
 	return safe.String()
 }
+
+// optionalCell is NULL for empty text.
+func optionalCell(text string) cell {
+	if text == "" {
+		return cell{}
+	}
+	return textCell(text)
+}
+
+// measureCell is NULL for nil.
+func measureCell(value *float64, decimals int) cell {
+	if value == nil {
+		return cell{}
+	}
+	return floatCell(*value, decimals)
+}
+
+// timeCell is NULL for the zero time. A table shows it in a shorter layout.
+func timeCell(t time.Time, layout string) cell {
+	if t.IsZero() {
+		return cell{}
+	}
+	return textCell(t.Format("2006-01-02T15:04:05.000Z07:00")).shownAs(t.Format(layout))
+}
+
+// oneLine folds the line breaks and indentation of a query or an expression.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

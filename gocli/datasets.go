@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -18,12 +19,8 @@ func datasetsCommand(a *app) *cobra.Command {
 		Use:   "datasets",
 		Short: "List the datasets",
 		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			db, err := a.connect(command.Context())
-			if err != nil {
-				return err
-			}
-			datasets, err := db.Datasets(command.Context())
+		RunE: a.connected(func(ctx context.Context, db *client.Client, _ []string) error {
+			datasets, err := db.Datasets(ctx)
 			if err != nil {
 				return err
 			}
@@ -32,7 +29,7 @@ func datasetsCommand(a *app) *cobra.Command {
 				return nil
 			}
 			return a.print(datasetResults(datasets...))
-		},
+		}),
 	}
 }
 

@@ -16,14 +16,10 @@ import (
 func init() { register(dbCommand) }
 
 func dbCommand(a *app) *cobra.Command {
-	command := &cobra.Command{
+	return group(&cobra.Command{
 		Use:   "db COMMAND",
 		Short: "Manage the private PostgreSQL, or install the extension in another",
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	command.AddCommand(dbURLCommand(a), dbStopCommand(a), dbInstallCommand(a))
-	return command
+	}, dbURLCommand(a), dbStopCommand(a), dbInstallCommand(a))
 }
 
 func dbURLCommand(a *app) *cobra.Command {

@@ -1,6 +1,12 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/client"
+)
 
 func init() { register(dropCommand) }
 
@@ -10,16 +16,13 @@ func dropCommand(a *app) *cobra.Command {
 		Use:   "drop DATASET",
 		Short: "Delete a dataset and all that belongs to it",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			db, err := a.connect(command.Context())
-			if err == nil {
-				err = db.Drop(a.showNotices(command.Context()), args[0], dropLabels)
-			}
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			err := db.Drop(a.showNotices(ctx), args[0], dropLabels)
 			if err == nil {
 				a.note("dropped dataset %q", args[0])
 			}
 			return err
-		},
+		}),
 	}
 	command.Flags().BoolVar(&dropLabels, "drop-labels", false, "delete it even if it has labels")
 	return command

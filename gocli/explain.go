@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -16,12 +17,8 @@ func explainCommand(a *app) *cobra.Command {
 		Short:   "Show how a segment holds a query's event, or which condition fails",
 		Example: `  equivocal explain kitti "Car(a), Far(a, b); Duration(Near(a, b), 2s)" 0005:50`,
 		Args:    cobra.ExactArgs(3),
-		RunE: func(command *cobra.Command, args []string) error {
-			db, err := a.connect(command.Context())
-			if err != nil {
-				return err
-			}
-			checks, err := db.ExplainSegment(command.Context(), args[0], args[1], args[2])
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			checks, err := db.ExplainSegment(ctx, args[0], args[1], args[2])
 			if err != nil {
 				return err
 			}
@@ -29,7 +26,7 @@ func explainCommand(a *app) *cobra.Command {
 				a.note("segment %q %s", args[2], verdict(checks))
 			}
 			return err
-		},
+		}),
 	}
 }
 

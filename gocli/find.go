@@ -1,9 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -74,51 +71,4 @@ func segmentResults(names []string) *results {
 		r.add(textCell(name))
 	}
 	return r
-}
-
-// eventResults has the columns for cameras, times and severity only if some event has them.
-func eventResults(events []client.Event) *results {
-	r := newResults("video", "first_frame", "last_frame", "objects", "steps")
-	for _, e := range events {
-		var steps []string
-		for _, run := range e.Steps {
-			steps = append(steps, fmt.Sprintf("%d-%d", run[0], run[1]))
-		}
-		r.add(textCell(e.Video), intCell(e.FirstFrame), intCell(e.LastFrame),
-			objectsCell(e.Objects), jsonCell(e.Steps).shownAs(strings.Join(steps, "; ")))
-	}
-	addWorldColumns(r, events)
-	return r
-}
-
-// objectsCell holds each variable's object id.
-func objectsCell(ids map[string]string) cell {
-	var objects []string
-	for _, variable := range slices.Sorted(maps.Keys(ids)) {
-		objects = append(objects, variable+"="+ids[variable])
-	}
-	return jsonCell(ids).shownAs(strings.Join(objects, " "))
-}
-
-// printCounted prints results and, after a table, says how many there are.
-func (a *app) printCounted(r *results, noun string) error {
-	err := a.print(r)
-	if err == nil && a.showsTables() {
-		a.note("%s", counted(len(r.rows), noun))
-	}
-	return err
-}
-
-func (a *app) showsTables() bool { return a.format != formatCSV && a.format != formatJSON }
-
-// counted writes "1 video" or "2 videos".
-func counted(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "x"):
-		noun += "es"
-	default:
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

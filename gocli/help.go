@@ -20,11 +20,11 @@ var helpGroups = []struct {
 }
 
 func groupCommands(root *cobra.Command) {
-	for _, group := range helpGroups {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+	for _, topic := range helpGroups {
+		root.AddGroup(&cobra.Group{ID: topic.title, Title: topic.title})
 		for _, command := range root.Commands() {
-			if slices.Contains(group.commands, command.Name()) {
-				command.GroupID = group.title
+			if slices.Contains(topic.commands, command.Name()) {
+				command.GroupID = topic.title
 			}
 		}
 	}

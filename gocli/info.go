@@ -19,12 +19,7 @@ func infoCommand(a *app) *cobra.Command {
 		Use:   "info DATASET",
 		Short: "Show what a dataset holds, and the predicates that can be asked of it",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			ctx := command.Context()
-			db, err := a.connect(ctx)
-			if err != nil {
-				return err
-			}
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
 			if videos {
 				return a.printVideos(ctx, db, args[0])
 			}
@@ -39,7 +34,7 @@ func infoCommand(a *app) *cobra.Command {
 				fmt.Fprintln(a.stdout)
 			}
 			return a.printPredicates(ctx, db, args[0], all)
-		},
+		}),
 	}
 	command.Flags().BoolVar(&all, "all", false, "also list the predicates that cannot be asked, with what the dataset lacks")
 	command.Flags().BoolVar(&videos, "videos", false, "list the videos instead")

@@ -1,6 +1,12 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"equivocal/client"
+)
 
 func init() { register(locateCommand) }
 
@@ -10,12 +16,8 @@ func locateCommand(a *app) *cobra.Command {
 		Short:   "List the objects of one segment that a description is about",
 		Example: `  equivocal locate kitti 0005:150 "cars coming the other way"`,
 		Args:    cobra.ExactArgs(3),
-		RunE: func(command *cobra.Command, args []string) error {
-			db, err := a.connect(command.Context())
-			if err != nil {
-				return err
-			}
-			objects, notes, err := db.Locate(command.Context(), args[0], args[1], args[2])
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			objects, notes, err := db.Locate(ctx, args[0], args[1], args[2])
 			if err != nil {
 				return err
 			}
@@ -25,6 +27,6 @@ func locateCommand(a *app) *cobra.Command {
 				r.add(textCell(o.Phrase), textCell(o.Object), floatCell(o.Score, 3))
 			}
 			return a.printCounted(r, "object")
-		},
+		}),
 	}
 }

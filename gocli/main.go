@@ -94,3 +94,11 @@ a private one in EQUIVOCAL_HOME and leaves it running for the next command.`,
 	groupCommands(root)
 	return root
 }
+
+// group makes a command that only holds others.
+func group(command *cobra.Command, members ...*cobra.Command) *cobra.Command {
+	command.Args = cobra.NoArgs
+	command.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
+	command.AddCommand(members...)
+	return command
+}

@@ -1,20 +1,20 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
+
+	"equivocal/client"
 )
 
 func init() { register(predicateCommand) }
 
 func predicateCommand(a *app) *cobra.Command {
-	command := &cobra.Command{
+	return group(&cobra.Command{
 		Use:   "predicate COMMAND",
 		Short: "Define predicates of your own in SQL",
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	command.AddCommand(predicateDefineCommand(a), predicateListCommand(a), predicateDropCommand(a), predicateRefreshCommand(a))
-	return command
+	}, predicateDefineCommand(a), predicateListCommand(a), predicateDropCommand(a), predicateRefreshCommand(a))
 }
 
 func predicateDefineCommand(a *app) *cobra.Command {
@@ -29,17 +29,13 @@ attributes and numbers (both jsonb), object, frame, video, fps, frame_width and 
   equivocal predicate define pitch Between "a.cx > b.cx and a.cx < c.cx"
   equivocal find pitch "Duration(Lying(a), 2s)"`,
 		Args: cobra.ExactArgs(3),
-		RunE: func(command *cobra.Command, args []string) error {
-			db, err := a.connect(command.Context())
-			if err != nil {
-				return err
-			}
-			defined, err := db.DefinePredicate(command.Context(), args[0], args[1], args[2], replace)
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			defined, err := db.DefinePredicate(ctx, args[0], args[1], args[2], replace)
 			if err == nil {
 				a.note("defined %s: it holds in %d of %s", defined.Usage, defined.HoldsIn, counted(defined.Segments, "segment"))
 			}
 			return err
-		},
+		}),
 	}
 	command.Flags().BoolVar(&replace, "replace", false, "replace the predicate that has this name")
 	return command
@@ -50,12 +46,8 @@ func predicateListCommand(a *app) *cobra.Command {
 		Use:   "list DATASET",
 		Short: "List a dataset's user-defined predicates; info lists all the others too",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			db, err := a.connect(command.Context())
-			if err != nil {
-				return err
-			}
-			predicates, err := db.DefinedPredicates(command.Context(), args[0])
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			predicates, err := db.DefinedPredicates(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -64,7 +56,7 @@ func predicateListCommand(a *app) *cobra.Command {
 				r.add(textCell(p.Name), intCell(p.Objects), textCell(p.Expression).shownAs(oneLine(p.Expression)), textCell(p.Owner), boolCell(p.Current))
 			}
 			return a.print(r)
-		},
+		}),
 	}
 }
 
@@ -73,16 +65,13 @@ func predicateDropCommand(a *app) *cobra.Command {
 		Use:   "drop DATASET NAME",
 		Short: "Delete a user-defined predicate",
 		Args:  cobra.ExactArgs(2),
-		RunE: func(command *cobra.Command, args []string) error {
-			db, err := a.connect(command.Context())
-			if err == nil {
-				err = db.DropPredicate(command.Context(), args[0], args[1])
-			}
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			err := db.DropPredicate(ctx, args[0], args[1])
 			if err == nil {
 				a.note("dropped predicate %s", args[1])
 			}
 			return err
-		},
+		}),
 	}
 }
 
@@ -91,16 +80,12 @@ func predicateRefreshCommand(a *app) *cobra.Command {
 		Use:   "refresh DATASET",
 		Short: "Evaluate predicates again after a function that they call was replaced",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			db, err := a.connect(command.Context())
-			if err != nil {
-				return err
-			}
-			segments, err := db.RefreshPredicates(command.Context(), args[0])
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			segments, err := db.RefreshPredicates(ctx, args[0])
 			if err == nil {
 				a.note("evaluated %s", counted(segments, "segment"))
 			}
 			return err
-		},
+		}),
 	}
 }

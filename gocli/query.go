@@ -1,7 +1,7 @@
 package main
 
 import (
-	"strings"
+	"context"
 
 	"github.com/spf13/cobra"
 
@@ -11,16 +11,12 @@ import (
 func init() { register(queryCommand) }
 
 func queryCommand(a *app) *cobra.Command {
-	command := &cobra.Command{
+	return group(&cobra.Command{
 		Use:   "query COMMAND",
 		Short: "Save queries under names, which other commands take in place of a query",
 		Example: `  equivocal query save kitti close-pass "Car(a), Cyclist(b), Overtakes(a, b, 3m)"
   equivocal find kitti close-pass`,
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	command.AddCommand(querySaveCommand(a), queryListCommand(a), queryDropCommand(a))
-	return command
+	}, querySaveCommand(a), queryListCommand(a), queryDropCommand(a))
 }
 
 func querySaveCommand(a *app) *cobra.Command {
@@ -52,12 +48,8 @@ func queryListCommand(a *app) *cobra.Command {
 		Use:   "list DATASET",
 		Short: "List a dataset's saved queries",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			db, err := a.connect(command.Context())
-			if err != nil {
-				return err
-			}
-			queries, err := db.SavedQueries(command.Context(), args[0])
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			queries, err := db.SavedQueries(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -66,27 +58,21 @@ func queryListCommand(a *app) *cobra.Command {
 				r.add(textCell(q.Name), textCell(q.Query).shownAs(oneLine(q.Query)), textCell(q.Description))
 			}
 			return a.print(r)
-		},
+		}),
 	}
 }
-
-// oneLine folds the line breaks and indentation of a query or an expression.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func queryDropCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "drop DATASET NAME",
 		Short: "Delete a saved query",
 		Args:  cobra.ExactArgs(2),
-		RunE: func(command *cobra.Command, args []string) error {
-			db, err := a.connect(command.Context())
-			if err == nil {
-				err = db.DropQuery(command.Context(), args[0], args[1])
-			}
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			err := db.DropQuery(ctx, args[0], args[1])
 			if err == nil {
 				a.note("dropped query %q", args[1])
 			}
 			return err
-		},
+		}),
 	}
 }

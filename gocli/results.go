@@ -127,3 +127,26 @@ func (r *results) writeTable(out *bufio.Writer) {
 		out.WriteString(strings.TrimRight(strings.Join(line, "  "), " ") + "\n")
 	}
 }
+
+// printCounted prints results and, after a table, says how many there are.
+func (a *app) printCounted(r *results, noun string) error {
+	err := a.print(r)
+	if err == nil && a.showsTables() {
+		a.note("%s", counted(len(r.rows), noun))
+	}
+	return err
+}
+
+func (a *app) showsTables() bool { return a.format != formatCSV && a.format != formatJSON }
+
+// counted writes "1 video" or "2 videos".
+func counted(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "x"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

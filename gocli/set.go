@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
-	"equivocal/fault"
 	"equivocal/ground"
 )
 
@@ -25,9 +24,6 @@ func setCommand(a *app) *cobra.Command {
 			"  equivocal set roads --name-pattern '{camera}_%Y%m%d_%H%M' --timezone Europe/Berlin",
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if command.Flags().Changed("fps") && changes.FPS == 0 {
-				return fault.New(fault.BadValue, "invalid frame rate 0")
-			}
 			db, err := a.connect(command.Context())
 			if err != nil {
 				return err
@@ -61,7 +57,7 @@ func setCommand(a *app) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.Var(&size, "size", "frame size in pixels")
-	flags.Float64Var(&changes.FPS, "fps", 0, "frame `RATE`, per second")
+	addRateFlag(flags, &changes.FPS)
 	flags.StringVar(&changes.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole")
 	flags.StringArrayVar(&changes.Videos, "video", nil, "change only the video with this `NAME`; may be repeated")
 	flags.BoolVar(&changes.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")

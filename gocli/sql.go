@@ -49,7 +49,7 @@ func sqlCommand(a *app) *cobra.Command {
 	flags.BoolVar(&relational, "relational", false, "join the views of boxes instead of calling segment_match")
 	flags.BoolVar(&ownTable, "table", false, "take the first argument as your own table of boxes, and list its videos")
 	flags.Var(&size, "size", "the table's frame size in pixels")
-	flags.Float64Var(&fps, "fps", 0, "the table's frame `RATE`")
+	addRateFlag(flags, &fps)
 	return command
 }
 

@@ -70,17 +70,6 @@ A task keeps its labels and options, so run the command again to go on.`,
 	return command
 }
 
-// showNotices notes each of the server's notices once.
-func (a *app) showNotices(ctx context.Context) context.Context {
-	seen := map[string]bool{}
-	return client.WithNotices(ctx, func(notice string) {
-		if !seen[notice] {
-			a.note("note: %s", notice)
-		}
-		seen[notice] = true
-	})
-}
-
 func (j *synthesisJob) run(ctx context.Context) error {
 	if j.top < 1 {
 		return fault.New(fault.BadValue, "--top must be at least 1")

@@ -58,5 +58,5 @@ func cueTime(video client.Video, frame int) string {
 
 // cueText keeps users' text from ending the cue or becoming markup.
 func cueText(text string) string {
-	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(printable(strings.Join(strings.Fields(text), " ")))
+	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(printable(oneLine(text)))
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 
@@ -9,6 +8,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/describe"
+	"equivocal/formats"
 )
 
 func init() { register(weightsCommand) }
@@ -53,11 +53,11 @@ objects: the ids that the sentence is about, with blanks between them.`,
 }
 
 func (a *app) trainWeights(ctx context.Context, db *client.Client, dataset, path string) error {
-	text, err := a.readText(path)
+	records, err := formats.ReadRecords(ctx, path, a.stdin)
 	if err != nil {
 		return err
 	}
-	examples, err := describe.ReadLabelled(bytes.NewReader(text))
+	examples, err := describe.LabelledIn(records)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

@@ -47,11 +47,3 @@ func addScopeFlags(command *cobra.Command, scope *client.Scope) {
 	command.Flags().StringVar(&scope.Video, "video", "", "of only the video with this `NAME`")
 	command.MarkFlagsMutuallyExclusive("camera", "video")
 }
-
-// optionalCell is NULL for empty text.
-func optionalCell(text string) cell {
-	if text == "" {
-		return cell{}
-	}
-	return textCell(text)
-}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,17 +19,13 @@ import (
 func init() { register(zoneCommand) }
 
 func zoneCommand(a *app) *cobra.Command {
-	command := &cobra.Command{
+	return group(&cobra.Command{
 		Use:     "zone COMMAND",
 		Aliases: []string{"zones"},
 		Short:   "Add, list and remove zones and lines",
 		Long: `Zones are polygons, and lines have a direction. Both are in pixels. One belongs to the whole
 dataset, to a camera or to a video; of those with the same name, the narrowest is used.`,
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	command.AddCommand(zoneAddCommand(a), zoneImportCommand(a), zoneListCommand(a), zoneDropCommand(a))
-	return command
+	}, zoneAddCommand(a), zoneImportCommand(a), zoneListCommand(a), zoneDropCommand(a))
 }
 
 func addAnchorFlag(command *cobra.Command, anchor *predicate.Anchor) {
@@ -127,12 +124,8 @@ func zoneListCommand(a *app) *cobra.Command {
 		Use:   "list DATASET",
 		Short: "List the zones and lines, or those in force for a camera or a video",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			db, err := a.connect(command.Context())
-			if err != nil {
-				return err
-			}
-			zones, err := db.Zones(command.Context(), args[0], scope)
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			zones, err := db.Zones(ctx, args[0], scope)
 			if err != nil {
 				return err
 			}
@@ -144,7 +137,7 @@ func zoneListCommand(a *app) *cobra.Command {
 				_, err = fmt.Fprintln(a.stdout, jsonCell(document).json())
 			}
 			return err
-		},
+		}),
 	}
 	command.Flags().BoolVar(&geoJSON, "geojson", false, "write them as GeoJSON, which zone import reads")
 	addScopeFlags(command, &scope)
@@ -174,17 +167,13 @@ func zoneDropCommand(a *app) *cobra.Command {
 		Use:   "drop DATASET NAME",
 		Short: "Remove a zone or a line",
 		Args:  cobra.ExactArgs(2),
-		RunE: func(command *cobra.Command, args []string) error {
-			db, err := a.connect(command.Context())
-			if err != nil {
-				return err
-			}
-			if err := db.DropZone(command.Context(), args[0], args[1], scope); err != nil {
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			if err := db.DropZone(ctx, args[0], args[1], scope); err != nil {
 				return err
 			}
 			a.note("removed %q from %s", args[1], scope)
 			return nil
-		},
+		}),
 	}
 	addScopeFlags(command, &scope)
 	return command

@@ -22,3 +22,12 @@ var RareEvents = []Event{
 	{"van changes lane", "(Van(a), Inside(a, 'east_outer')); Inside(a, 'east_inner')"},
 	{"van turns off as a bus drives by", "Van(a), Enters(a, 'side_street'), Bus(b), Moving(b)"},
 }
+
+// DescribedEvents are events of the street, each named by what a person might type to ask for it.
+var DescribedEvents = []Event{
+	{"a car waits while a pedestrian is on the crosswalk", "Duration((Car(a), Stopped(a), Pedestrian(b), Inside(b, 'crossing')), 1s)"},
+	{"a van turns into the side street", "Van(a), Enters(a, 'side_street')"},
+	{"a car follows a bus", "Duration((Car(a), Bus(b), Follows(a, b, 20m)), 1s)"},
+	{"a bus stops", "Bus(a), Moving(a); Stopped(a)"},
+	{"a van is braking", "Van(a), Braking(a, 2m/s2)"},
+}

@@ -27,6 +27,8 @@ type Trial struct {
 	Positives, Negatives int   // examples, drawn at random
 	Checks               []int // the numbers of labels at which the query is scored, ascending
 	Seed                 uint64
+	// OnlyUnlabelled leaves the task's own segments out of the score, for a Test that is the Pool.
+	OnlyUnlabelled bool
 }
 
 // Score is how a trial stood at one number of labels.
@@ -115,6 +117,14 @@ func (t Trial) check(ctx context.Context, db *client.Client, task string, score 
 	found, err := db.FindSegments(ctx, t.Test, score.Query)
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Code == fault.Unknown {
 		err = nil // it names a class that the test segments lack, and so matches none
+	}
+	if t.OnlyUnlabelled && err == nil {
+		var labels []client.StoredLabel
+		labels, err = db.Labels(ctx, t.Pool, task)
+		labelled := func(segment string) bool {
+			return slices.ContainsFunc(labels, func(l client.StoredLabel) bool { return l.Segment == segment })
+		}
+		found, truth = slices.DeleteFunc(found, labelled), slices.DeleteFunc(truth, labelled)
 	}
 	score.F1 = F1(found, truth)
 	return score, err

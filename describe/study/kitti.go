@@ -9,6 +9,7 @@ import (
 
 	"equivocal/describe"
 	"equivocal/describe/english"
+	"equivocal/formats"
 	"equivocal/ground"
 	"equivocal/predicate"
 	"equivocal/segment"
@@ -116,7 +117,11 @@ func (c Config) word(corpus *Corpus, sentence string) (*describe.Description, er
 }
 
 func (c Config) train(ctx context.Context, corpus *Corpus) (describe.Weights, error) {
-	labelled, err := describe.ReadLabelled(strings.NewReader(trainingSentences))
+	records, err := formats.ReadRecords(ctx, "-", strings.NewReader(trainingSentences))
+	if err != nil {
+		return describe.Weights{}, err
+	}
+	labelled, err := describe.LabelledIn(records)
 	if err != nil {
 		return describe.Weights{}, err
 	}
