@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"equivocal/backend"
 	"equivocal/fault"
 	"equivocal/scene"
 	"equivocal/tracks"
@@ -41,4 +42,13 @@ func orNull[T comparable](value T) *T {
 		return nil
 	}
 	return &value
+}
+
+// datasetFromArgs opens the dataset that the first argument names, and reads those that follow.
+func datasetFromArgs(c *backend.Call, others ...any) (*dataset, error) {
+	var name string
+	if err := c.Args(append([]any{&name}, others...)...); err != nil {
+		return nil, err
+	}
+	return openDataset(c, name)
 }

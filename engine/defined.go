@@ -167,11 +167,7 @@ func refreshPredicates(c *backend.Call) error {
 }
 
 func outdatedPredicates(c *backend.Call) error {
-	var name string
-	if err := c.Args(&name); err != nil {
-		return err
-	}
-	d, err := openDataset(c, name)
+	d, err := datasetFromArgs(c)
 	if err != nil {
 		return err
 	}

@@ -53,11 +53,8 @@ func (d *dataset) describe(sentence string, videos []string) (*describe.Descript
 
 // describeFromArgs reads the arguments dataset and sentence.
 func describeFromArgs(c *backend.Call) (*describe.Description, error) {
-	var name, sentence string
-	if err := c.Args(&name, &sentence); err != nil {
-		return nil, err
-	}
-	d, err := openDataset(c, name)
+	var sentence string
+	d, err := datasetFromArgs(c, &sentence)
 	if err != nil {
 		return nil, err
 	}
@@ -75,13 +72,10 @@ func sentenceGraph(c *backend.Call) error {
 }
 
 func sentenceNotes(c *backend.Call) error {
-	var name, sentence string
+	var sentence string
 	var videos []string
 	var filter []byte
-	if err := c.Args(&name, &sentence, &videos, &filter); err != nil {
-		return err
-	}
-	d, err := openDataset(c, name)
+	d, err := datasetFromArgs(c, &sentence, &videos, &filter)
 	if err == nil {
 		videos, err = d.chooseVideos(videos, filter)
 	}
@@ -112,12 +106,9 @@ func sentenceQuery(c *backend.Call) error {
 }
 
 func setWord(c *backend.Call) error {
-	var name, word string
+	var word string
 	var meaning *string
-	if err := c.Args(&name, &word, &meaning); err != nil {
-		return err
-	}
-	d, err := openDataset(c, name)
+	d, err := datasetFromArgs(c, &word, &meaning)
 	if err != nil {
 		return err
 	}
@@ -133,9 +124,9 @@ func setWord(c *backend.Call) error {
 	}
 	err = c.RunRow(backend.Write, `insert into equivocal.words select $1, $2, $3
 		where (select count(*) from equivocal.words where dataset = $1 and word <> $2) < $4
-		on conflict (dataset, word) do update set meaning = excluded.meaning returning 1`, name, word, *meaning, mostWords).Scan(nil)
+		on conflict (dataset, word) do update set meaning = excluded.meaning returning 1`, d.name, word, *meaning, mostWords).Scan(nil)
 	if errors.Is(err, backend.ErrNoRows) {
-		return fault.New(fault.OverLimit, "dataset %q already has %d words", name, mostWords)
+		return fault.New(fault.OverLimit, "dataset %q already has %d words", d.name, mostWords)
 	}
 	return err
 }

@@ -11,11 +11,8 @@ import (
 func init() { backend.Register("explain", explain) }
 
 func explain(c *backend.Call) error {
-	var name, text, segment string
-	if err := c.Args(&name, &text, &segment); err != nil {
-		return err
-	}
-	d, err := openDataset(c, name)
+	var text, segment string
+	d, err := datasetFromArgs(c, &text, &segment)
 	if err != nil {
 		return err
 	}

@@ -20,11 +20,8 @@ func init() {
 
 func changeFacts(change facts.Change) backend.Handler {
 	return func(c *backend.Call) error {
-		var name, source string
-		if err := c.Args(&name, &source); err != nil {
-			return err
-		}
-		d, err := openDataset(c, name)
+		var source string
+		d, err := datasetFromArgs(c, &source)
 		if err != nil {
 			return err
 		}
@@ -40,7 +37,7 @@ func changeFacts(change facts.Change) backend.Handler {
 			videos = slices.Sorted(maps.Keys(rows.ByVideo))
 		}
 		total := 0
-		_, err = rewrite(c, name, videos, store.Options{}, func(v *tracks.Video) error {
+		_, err = rewrite(c, d.name, videos, store.Options{}, func(v *tracks.Video) error {
 			touched, err := change.Apply(v, cmp.Or(rows.ByVideo[v.Name], rows.ByVideo[""]))
 			total += touched
 			return err

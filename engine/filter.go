@@ -12,18 +12,14 @@ import (
 func init() { backend.Register("choose_videos", chooseVideos) }
 
 func chooseVideos(c *backend.Call) error {
-	var name string
 	var filter []byte
-	if err := c.Args(&name, &filter); err != nil {
-		return err
-	}
-	d, err := openDataset(c, name)
+	d, err := datasetFromArgs(c, &filter)
 	if err != nil {
 		return err
 	}
 	videos, err := d.chooseVideos(nil, filter)
 	if err == nil && videos == nil {
-		err = c.QueryRow("select array(select video from equivocal.videos where dataset = $1 order by 1)", name).Scan(&videos)
+		err = c.QueryRow("select array(select video from equivocal.videos where dataset = $1 order by 1)", d.name).Scan(&videos)
 	}
 	if err != nil {
 		return err

@@ -5,11 +5,7 @@ import "equivocal/backend"
 func init() { backend.Register("predicates", predicates) }
 
 func predicates(c *backend.Call) error {
-	var name string
-	if err := c.Args(&name); err != nil {
-		return err
-	}
-	d, err := openDataset(c, name)
+	d, err := datasetFromArgs(c)
 	if err != nil {
 		return err
 	}

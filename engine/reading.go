@@ -5,12 +5,9 @@ import "equivocal/backend"
 func init() { backend.Register("read_query", readQuery) }
 
 func readQuery(c *backend.Call) error {
-	var name, text string
+	var text string
 	var filter []byte
-	if err := c.Args(&name, &text, &filter); err != nil {
-		return err
-	}
-	d, err := openDataset(c, name)
+	d, err := datasetFromArgs(c, &text, &filter)
 	if err != nil {
 		return err
 	}

@@ -66,11 +66,8 @@ func saveQuery(c *backend.Call) error {
 const toReplace = "choose another name, or add --replace (in SQL, replace => true)"
 
 func dropQuery(c *backend.Call) error {
-	var datasetName, name string
-	if err := c.Args(&datasetName, &name); err != nil {
-		return err
-	}
-	d, err := openDataset(c, datasetName)
+	var name string
+	d, err := datasetFromArgs(c, &name)
 	if err != nil {
 		return err
 	}

@@ -97,11 +97,8 @@ func (d *dataset) rank(description *describe.Description, weights describe.Weigh
 }
 
 func locate(c *backend.Call) error {
-	var name, segment, sentence string
-	if err := c.Args(&name, &segment, &sentence); err != nil {
-		return err
-	}
-	d, err := openDataset(c, name)
+	var segment, sentence string
+	d, err := datasetFromArgs(c, &segment, &sentence)
 	if err == nil {
 		err = d.checkSegments([]string{segment})
 	}

@@ -16,11 +16,8 @@ func init() {
 
 // boundFromArgs reads the leading arguments dataset and query, and any that follow.
 func boundFromArgs(c *backend.Call, more ...any) (*dataset, *match.Bound, error) {
-	var name, text string
-	if err := c.Args(append([]any{&name, &text}, more...)...); err != nil {
-		return nil, nil, err
-	}
-	d, err := openDataset(c, name)
+	var text string
+	d, err := datasetFromArgs(c, append([]any{&text}, more...)...)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -64,11 +64,7 @@ func (d *dataset) noTask(name string) error {
 
 // taskArgs reads the arguments dataset and task, and then any others.
 func taskArgs(c *backend.Call, others ...any) (d *dataset, task string, err error) {
-	var name string
-	if err := c.Args(append([]any{&name, &task}, others...)...); err != nil {
-		return nil, "", err
-	}
-	d, err = openDataset(c, name)
+	d, err = datasetFromArgs(c, append([]any{&task}, others...)...)
 	return d, task, err
 }
 

@@ -30,11 +30,7 @@ func (d *dataset) weights() (weights describe.Weights, examples int, err error) 
 }
 
 func weightsOf(c *backend.Call) error {
-	var name string
-	if err := c.Args(&name); err != nil {
-		return err
-	}
-	d, err := openDataset(c, name)
+	d, err := datasetFromArgs(c)
 	if err != nil {
 		return err
 	}

@@ -109,12 +109,8 @@ func dropZone(c *backend.Call) error {
 }
 
 func listZones(c *backend.Call) error {
-	var name string
 	var camera, video *string
-	if err := c.Args(&name, &camera, &video); err != nil {
-		return err
-	}
-	d, err := openDataset(c, name)
+	d, err := datasetFromArgs(c, &camera, &video)
 	if err != nil {
 		return err
 	}
@@ -122,11 +118,11 @@ func listZones(c *backend.Call) error {
 	if err := d.checkScope(scope); err != nil {
 		return err
 	}
-	sql, args := "select * from equivocal.zones where dataset = $1 order by camera nulls first, video nulls first, lower(zone)", []any{name}
+	sql, args := "select * from equivocal.zones where dataset = $1 order by camera nulls first, video nulls first, lower(zone)", []any{d.name}
 	if scope != (zone.Scope{}) {
 		sql, args = `select distinct on (lower(zone)) * from equivocal.zones where dataset = $1 and (coalesce(camera, video) is null or video = $3
 			or camera in ($2, (select v.camera collate "C" from equivocal.videos v where v.dataset = $1 and v.video = $3)))
-			order by lower(zone), video, camera`, []any{name, scope.Camera, scope.Video}
+			order by lower(zone), video, camera`, []any{d.name, scope.Camera, scope.Video}
 	}
 	for row, err := range c.Query(sql, args...) {
 		var zoneName, anchor string
@@ -135,7 +131,7 @@ func listZones(c *backend.Call) error {
 			err = row.Scan(nil, &camera, &video, &zoneName, &anchor, &geometry)
 		}
 		if err == nil {
-			err = c.Return(name, camera, video, zoneName, anchor, geometry)
+			err = c.Return(d.name, camera, video, zoneName, anchor, geometry)
 		}
 		if err != nil {
 			return err
