@@ -51,6 +51,9 @@ func TestConnectionsUnderStress(t *testing.T) {
 			megabytes = append(megabytes, pgtest.Value[float64](db, backendMegabytes))
 		}
 	}
+	if trouble := regexp.MustCompile(`.*(deadlock|terminated by signal|PANIC|WARNING|internal error)(.*\n){1,20}`).FindString(server.Log(t)); trouble != "" {
+		t.Errorf("the server logged: %s", trouble)
+	}
 	if err := <-ended; err != nil {
 		t.Fatal(err)
 	}
@@ -69,9 +72,6 @@ func TestConnectionsUnderStress(t *testing.T) {
 		if total.done == 0 {
 			t.Errorf("no %s was finished", work.name)
 		}
-	}
-	if trouble := regexp.MustCompile(`.*(deadlock|terminated by signal|PANIC|WARNING|internal error).*`).FindString(server.Log(t)); trouble != "" {
-		t.Errorf("the server logged: %s", trouble)
 	}
 	wantLevel(t, megabytes)
 }
