@@ -57,9 +57,12 @@ func calibrate(c *backend.Call) error {
 	return c.Return(fitted.Error, heldOut, fitted.Errors, videos)
 }
 
-// openView opens a dataset and settles whose view is meant. Cameras never share
+// openView opens a dataset to change it, and settles whose view is meant. Cameras never share
 // a ground plane, so no scope means the videos without a camera, or else the only camera.
 func openView(c *backend.Call, name string, scope zone.Scope) (*dataset, zone.Scope, error) {
+	if err := awaitTurn(c, name, toChange); err != nil {
+		return nil, scope, err
+	}
 	d, err := openDataset(c, name)
 	if err != nil || scope != (zone.Scope{}) {
 		return d, scope, err

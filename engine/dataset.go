@@ -76,6 +76,28 @@ func (d *dataset) rows() string {
 	return "equivocal.segments where dataset = $1"
 }
 
+// The row locks of a dataset's writers. Only that for dropping makes new tasks and saved queries wait.
+const (
+	toChange = "for no key update"
+	toDrop   = "for update"
+)
+
+// awaitTurn waits for a dataset's other writers. Whatever changes its data calls this before it writes any row,
+// since the trigger that renews the version would take the same lock too late to avoid a deadlock.
+func awaitTurn(c *backend.Call, name, lock string) error {
+	const tries = 100
+	for range tries {
+		if locked, err := c.Exec("select from equivocal.datasets where dataset = $1 "+lock, name); err != nil || locked > 0 {
+			return err
+		}
+		// It may have been dropped and made again meanwhile.
+		if _, _, err := lookUpDataset(c, name); err != nil {
+			return err
+		}
+	}
+	return fault.New(fault.Denied, "row security does not let this role change dataset %q", name)
+}
+
 func checkDataset(c *backend.Call) error {
 	var name string
 	err := c.Args(&name)

@@ -57,7 +57,7 @@ const deleteDefinition = "delete from equivocal.defined_predicates where dataset
 
 // lockDataset makes other writers of a dataset wait, and opens it for a change.
 func lockDataset(c *backend.Call, name string) (*dataset, error) {
-	if _, err := c.Exec("select from equivocal.datasets where dataset = $1 for no key update", name); err != nil {
+	if err := awaitTurn(c, name, toChange); err != nil {
 		return nil, err
 	}
 	d, sharded, err := lookUpDataset(c, name)

@@ -48,14 +48,12 @@ func dropDataset(c *backend.Call) error {
 	if err := c.Args(&name, &dropLabels); err != nil {
 		return err
 	}
-	if _, _, err := lookUpDataset(c, name); err != nil {
+	if err := awaitTurn(c, name, toDrop); err != nil {
 		return err
 	}
-	// Once these rows are locked, no label can arrive between the count and the deletion.
-	for _, table := range []string{"datasets", "tasks"} {
-		if _, err := c.Exec("select from equivocal."+table+" where dataset = $1 for update", name); err != nil {
-			return err
-		}
+	// Once these rows are locked too, no label can arrive between the count and the deletion.
+	if _, err := c.Exec("select from equivocal.tasks where dataset = $1 for update", name); err != nil {
+		return err
 	}
 	var tasks []string
 	err := c.QueryRow("select array(select distinct task from equivocal.labels where dataset = $1 and positive is not null order by 1)", name).Scan(&tasks)

@@ -18,7 +18,7 @@ func repairShards(c *backend.Call) error {
 	if err := c.Args(&name, &takeOver); err != nil {
 		return err
 	}
-	if _, err := c.Exec("select from equivocal.datasets where dataset = $1 for no key update", name); err != nil {
+	if err := awaitTurn(c, name, toChange); err != nil {
 		return err
 	}
 	d, sharded, err := lookUpDataset(c, name)

@@ -27,7 +27,7 @@ func rewrite(c *backend.Call, name string, names []string, options store.Options
 func rewriteAs(open func(*backend.Call, string) (*dataset, error),
 	c *backend.Call, name string, names []string, options store.Options, change func(*tracks.Video) error,
 ) (store.Summary, error) {
-	if _, _, err := lookUpDataset(c, name); err != nil {
+	if err := awaitTurn(c, name, toChange); err != nil {
 		return store.Summary{}, err
 	}
 	importer, err := store.Begin(c.Context(), transaction{c}, name, options, c.Threads)

@@ -61,6 +61,9 @@ func setShape(kind, nesting string) backend.Handler {
 }
 
 func storeZones(c *backend.Call, name string, zones []zone.Zone) error {
+	if err := awaitTurn(c, name, toChange); err != nil {
+		return err
+	}
 	d, err := openDataset(c, name)
 	if err != nil {
 		return err
@@ -91,7 +94,7 @@ func dropZone(c *backend.Call) error {
 	if err := c.Args(&name, &zoneName, &camera, &video); err != nil {
 		return err
 	}
-	if _, err := openDataset(c, name); err != nil {
+	if err := awaitTurn(c, name, toChange); err != nil {
 		return err
 	}
 	scope := newScope(camera, video)

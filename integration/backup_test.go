@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"equivocal/integration/pgtest"
-	"equivocal/parallel"
 )
 
 // notDumped are the extension's tables that a restore leaves empty, or fills by itself.
@@ -103,14 +101,7 @@ func TestTheJobsOfARestoreDoNotDeadlock(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	const zone = "insert into equivocal.zones values ('%s', null, null, '%s', 'bottom', '{}');"
 	db.Exec("insert into equivocal.datasets values ('a'), ('b'); set check_function_bodies = off; begin; " + fmt.Sprintf(zone, "a", "first"))
-	other := db.Connect()
-	ended := parallel.Go(func() error {
-		_, err := other.Exec(t.Context(), "set check_function_bodies = off; "+fmt.Sprintf(zone+zone, "b", "second", "a", "second"))
-		return err
-	})
-	for len(ended) == 0 && !pgtest.Value[bool](db, "select pg_blocking_pids($1) <> '{}'", int(other.PgConn().PID())) {
-		time.Sleep(time.Millisecond)
-	}
+	ended := startAndAwaitBlock(t, db, "set check_function_bodies = off; "+fmt.Sprintf(zone+zone, "b", "second", "a", "second"))
 	db.Exec(fmt.Sprintf(zone, "b", "first") + "commit")
 	if err := <-ended; err != nil {
 		t.Fatal(err)

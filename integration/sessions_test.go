@@ -43,17 +43,40 @@ func TestALabelAndAChangeThatRemovesItsSegmentCannotBothCommit(t *testing.T) {
 		db := pgtest.NewDatabase(t)
 		importVideos(t, db, "d", "20f", passingVideo("v", 60, 10))
 		db.Exec("begin; " + c.first)
-		other := db.Connect()
-		ended := parallel.Go(func() error {
-			_, err := other.Exec(t.Context(), c.second)
-			return err
-		})
-		for len(ended) == 0 && !pgtest.Value[bool](db, "select pg_blocking_pids($1) <> '{}'", int(other.PgConn().PID())) {
-			time.Sleep(time.Millisecond)
-		}
+		ended := startAndAwaitBlock(t, db, c.second)
 		db.Exec("commit")
 		if err := <-ended; err == nil || !strings.Contains(err.Error(), c.refusal) {
 			t.Errorf("%s: got %v, want %q", c.second, err, c.refusal)
+		}
+	}
+}
+
+// startAndAwaitBlock runs SQL in another session, and returns once that has ended or waits for a lock.
+func startAndAwaitBlock(t *testing.T, db *pgtest.Database, sql string) <-chan error {
+	t.Helper()
+	other := db.Connect()
+	ended := parallel.Go(func() error {
+		_, err := other.Exec(t.Context(), sql)
+		return err
+	})
+	for len(ended) == 0 && !pgtest.Value[bool](db, "select pg_blocking_pids($1) <> '{}'", int(other.PgConn().PID())) {
+		time.Sleep(time.Millisecond)
+	}
+	return ended
+}
+
+func TestAChangeThatWaitsForADropFindsTheDatasetGone(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	const setZone = "set_zone('d', 'z', '[[0,0],[50,0],[50,50]]')"
+	for _, change := range []string{setZone, "drop_zone('d', 'z')", "set_dataset('d', fps => 5)"} {
+		importVideos(t, db, "d", "20f", passingVideo("v", 60, 10))
+		db.Exec("select equivocal." + setZone)
+		db.Exec("begin; select equivocal.set_dataset('d', fps => 20)")
+		ended := startAndAwaitBlock(t, db, "select equivocal."+change)
+		db.Exec("select equivocal.drop_dataset('d'); commit")
+		if err := <-ended; err == nil || !strings.Contains(err.Error(), `unknown dataset "d"`) {
+			t.Errorf("%s: got %v, want an unknown dataset", change, err)
 		}
 	}
 }
