@@ -33,15 +33,15 @@ func serve(t testing.TB, db *pgtest.Database, flags ...string) *served {
 	t.Helper()
 	command := db.Command(append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...)
 	command.Env = append(command.Env, "XDG_CACHE_HOME="+t.TempDir())
-	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
+	// The test's end interrupts it too, and a second interrupt would kill it.
+	command.Cancel = sync.OnceValue(func() error { return command.Process.Signal(os.Interrupt) })
 	var notes bytes.Buffer
 	command.Stderr = &notes
 	out, err := command.StdoutPipe()
 	must(t, err)
 	must(t, command.Start())
 	stop := sync.OnceFunc(func() {
-		_ = command.Cancel() // the test's end may have come first
-		_ = command.Wait()
+		_, _ = command.Cancel(), command.Wait() // the exit code tells
 		if code := command.ProcessState.ExitCode(); code != 0 {
 			t.Errorf("serve ended with %d: %s", code, &notes)
 		}
