@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"reflect"
 	"slices"
 
@@ -32,7 +33,7 @@ type synthesisJob struct {
 	removals             []string
 	objects              string
 	labelsFrom           string
-	ask                  bool
+	ask, save            bool
 	top                  int
 }
 
@@ -45,7 +46,7 @@ func synthesizeCommand(a *app) *cobra.Command {
 
 A task keeps its labels and options, so run the command again to go on.`,
 		Example: `  equivocal synthesize kitti close-pass --positive 0004:40 --positive 0002:80
-  equivocal synthesize kitti close-pass --labels labels.csv --ask=false
+  equivocal synthesize kitti close-pass --labels labels.csv --ask=false --save
   equivocal synthesize kitti close-pass --starter "Car(a), Cyclist(b), Near(a, b)" --budget 30`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -66,6 +67,7 @@ A task keeps its labels and options, so run the command again to go on.`,
 	flags.StringVar(&job.labelsFrom, "labels-from", "", "copy the labels of another `TASK`")
 	flags.BoolVar(&job.ask, "ask", false, "ask for more labels (the default in a terminal; --ask=false does not)")
 	flags.IntVar(&job.top, "top", 5, "print at most `N` queries")
+	flags.BoolVar(&job.save, "save", false, "save the best query under the task's name, which find then takes")
 	addTaskFlags(command, &job.options)
 	return command
 }
@@ -135,6 +137,11 @@ func (j *synthesisJob) printAnswers(ctx context.Context) error {
 	if err := notAnswered(progress); err != nil {
 		return err
 	}
+	if j.save {
+		if err := j.saveQuery(ctx, progress.Query); err != nil {
+			return err
+		}
+	}
 	answers, err := j.db.Synthesize(ctx, j.dataset, j.task)
 	if err != nil {
 		return err
@@ -155,7 +162,31 @@ func (j *synthesisJob) printAnswers(ctx context.Context) error {
 		return err
 	}
 	j.note("\nthe first reads: %s\n%s", printable(progress.Reading), summary(progress))
+	if j.save {
+		j.note("saved as %q, which find takes in place of a query", j.task)
+	} else {
+		j.note("with --save, find takes the task's name in place of this query")
+	}
 	return nil
+}
+
+// saveQuery replaces only what an earlier --save kept: a query that the user wrote cannot be learned again.
+func (j *synthesisJob) saveQuery(ctx context.Context, query string) error {
+	saved, err := j.db.SavedQueries(ctx, j.dataset)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(saved, func(q client.SavedQuery) bool { return q.Name == j.task })
+	if at >= 0 && saved[at].Description != learnedDescription(saved[at].Query) {
+		return fault.New(fault.Duplicate, "a query of your own is saved as %q", j.task).
+			WithHint("the labels are kept; remove it with equivocal query drop, or leave out --save")
+	}
+	return j.db.SaveQuery(ctx, j.dataset, client.SavedQuery{Name: j.task, Query: query, Description: learnedDescription(query)}, at >= 0)
+}
+
+// learnedDescription has a checksum, because a query that is edited keeps its description.
+func learnedDescription(query string) string {
+	return fmt.Sprintf("learned from labels (%08x)", crc32.ChecksumIEEE([]byte(query)))
 }
 
 // notAnswered says why a task has no query to give, if that is so.

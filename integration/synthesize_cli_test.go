@@ -98,3 +98,17 @@ func TestTheDemoCanBeRunAgain(t *testing.T) {
 	importVideos(t, db, "own", "", passingVideo("v", 10, 5))
 	db.CLI("demo", "--dataset", "own").Fails("videos of your own")
 }
+
+func TestSavingALearnedQueryReplacesOnlyALearnedOne(t *testing.T) {
+	db := passingDataset(t)
+	save := []string{"synthesize", "d", "t", "--method", "beam", "--save", "--positive", "v:40"}
+	db.CLI(save...).OK()
+	db.CLI(append(save, "--negative", "v:0", "--negative", "v:60")...).OK()
+	wantSegments(t, db, "d", "t", "v:40")
+
+	db.CLI("query", "save", "d", "t", "Car(mine)", "--replace").OK()
+	db.CLI(save...).Fails("a query of your own")
+	if saved := pgtest.Value[string](db, "select query from equivocal.saved_queries"); saved != "Car(mine)" {
+		t.Errorf("the user's query became %s", saved)
+	}
+}
