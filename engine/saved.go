@@ -21,7 +21,7 @@ func (d *dataset) parse(text string) (*query.Query, error) {
 		if errors.Is(err, backend.ErrNoRows) {
 			err = d.unknownQuery(name)
 			if failure, ok := errors.AsType[*fault.Error](err); ok {
-				failure.Hint += " (a query itself has parentheses, as in Near(a, b))"
+				failure.Hint += " (a query itself has parentheses, as in Near(a, b); a sentence goes to search)"
 			}
 		}
 		if err != nil {

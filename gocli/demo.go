@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -82,7 +83,7 @@ func (t taskRef) demo(ctx context.Context) error {
 	if err := t.showDemoEvents(ctx, progress.Query, truth); err != nil {
 		return err
 	}
-	t.say("\nTo see this street in the page, and teach it an event of your own, run:\n\n   equivocal serve")
+	t.say("\nTo see this street in the page, and teach it an event of your own, run:\n\n   %s serve", os.Args[0]) // it may not be on the path yet
 	return nil
 }
 

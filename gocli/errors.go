@@ -52,9 +52,27 @@ func pointAt(source string, position int) string {
 }
 
 func (a *app) printMisuse(command *cobra.Command, err error) {
-	a.note("error: %s", strings.TrimSpace(err.Error()))
+	message := strings.TrimSpace(err.Error())
+	if strings.Contains(message, " arg(s), ") { // cobra's own errors have no type
+		message = "too few arguments"
+		if hasTooManyArguments(command) {
+			message = "too many arguments; put quotes around one that has blanks"
+		}
+	}
+	a.note("error: %s", message)
 	if command.Runnable() {
 		a.note("usage: %s", command.UseLine())
 	}
 	a.note("hint: see %s --help", command.CommandPath())
+}
+
+// hasTooManyArguments reports whether the command would take some of the first that it was given.
+func hasTooManyArguments(command *cobra.Command) bool {
+	args := command.Flags().Args()
+	for n := range args {
+		if command.ValidateArgs(args[:n]) == nil {
+			return true
+		}
+	}
+	return false
 }

@@ -36,6 +36,10 @@ user-defined predicates. Of the footage it holds only the paths.`,
 		Args:    cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx, dataset, path := command.Context(), args[0], args[1]
+			if strings.HasSuffix(path, ".csv") {
+				return fault.New(fault.BadValue, "export writes a whole dataset as JSON Lines, not CSV").
+					WithHint("name it .jsonl or .jsonl.gz; for events, run: equivocal find DATASET QUERY --output csv")
+			}
 			if _, err := os.Lstat(path); path != "-" && !replace && !errors.Is(err, fs.ErrNotExist) {
 				return fault.New(fault.Duplicate, "%s exists", path).WithHint("choose another name, or give --replace")
 			}

@@ -49,7 +49,11 @@ func findCommand(a *app) *cobra.Command {
 			if a.format == formatVTT {
 				return a.printSubtitles(ctx, db, args[0], args[1], events)
 			}
-			return a.printCounted(eventResults(events), "event")
+			err = a.printCounted(eventResults(events), "event")
+			if err == nil && a.showsTables() && options.Limit > 0 && len(events) == options.Limit {
+				a.note("there may be more than the --limit")
+			}
+			return err
 		},
 	}
 	command.Flags().BoolVar(&segments, "segments", false, "list the segments that hold the event instead")

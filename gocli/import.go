@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/fault"
 	"equivocal/formats"
 	"equivocal/ingest"
 	"equivocal/segment"
@@ -47,6 +49,9 @@ The import is all or nothing. A video replaces the one of its name, and keeps it
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			job.dataset, job.paths = args[0], args[1:]
+			if err := checkNotAPath(job.dataset); err != nil {
+				return err
+			}
 			return job.run(command.Context())
 		},
 	}
@@ -63,6 +68,15 @@ The import is all or nothing. A video replaces the one of its name, and keeps it
 	job.addCleaningFlags(flags)
 	job.addRestoreFlags(flags)
 	return command
+}
+
+// checkNotAPath catches "import *.csv", which would name a dataset after the first file and leave that file out.
+func checkNotAPath(dataset string) error {
+	if _, err := os.Stat(dataset); err == nil && strings.ContainsAny(dataset, "./") {
+		return fault.New(fault.BadValue, "%s is a file or a folder, but the first argument is the dataset's name", dataset).
+			WithHint("put a name first, as in: equivocal import street tracks.csv")
+	}
+	return nil
 }
 
 func (j *importJob) run(ctx context.Context) error {

@@ -15,11 +15,11 @@ func wordsCommand(a *app) *cobra.Command {
 		Short: "List or add your own words for descriptions",
 		Example: `  equivocal words kitti artic truck
   equivocal words kitti dawdle "move slowly"
-  equivocal words kitti artic --remove`,
+  equivocal words kitti artic --drop`,
 		Args: cobra.RangeArgs(1, 3),
 		RunE: func(command *cobra.Command, args []string) error {
 			if remove != (len(args) == 2) {
-				return fault.New(fault.BadValue, "give a word and its meaning, or a word and --remove")
+				return fault.New(fault.BadValue, "give a word and its meaning, or a word and --drop")
 			}
 			ctx := command.Context()
 			db, err := a.connect(ctx)
@@ -42,6 +42,6 @@ func wordsCommand(a *app) *cobra.Command {
 			return a.printCounted(r, "word")
 		},
 	}
-	command.Flags().BoolVar(&remove, "remove", false, "remove the word")
+	command.Flags().BoolVar(&remove, "drop", false, "remove the word")
 	return command
 }

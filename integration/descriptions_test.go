@@ -104,8 +104,8 @@ func TestUsersAddWords(t *testing.T) {
 		t.Errorf("located %q", out)
 	}
 	db.CLI("words", "d", "thingy", "wotsit").Fails(`the meaning "wotsit" is not understood`)
-	db.CLI("words", "d", "charabanc", "--remove").OK()
-	db.CLI("words", "d", "charabanc", "--remove").Fails("unknown word")
+	db.CLI("words", "d", "charabanc", "--drop").OK()
+	db.CLI("words", "d", "charabanc", "--drop").Fails("unknown word")
 	db.CLI("search", "d", "charabancs").Fails("can be searched for")
 }
 
