@@ -134,3 +134,9 @@ func (d *Database) Refused(sql string, args ...any) *pgconn.PgError {
 	}
 	return refusal
 }
+
+// Copy makes a database with the same content, for a subtest. No session may be open on this one.
+func (d *Database) Copy(t testing.TB) *Database {
+	t.Helper()
+	return d.Server.copyOf(t, d.Name)
+}
