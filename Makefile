@@ -17,6 +17,7 @@ OBJECTS := $(patsubst pgext/%.c,build/objects/%.o,$(wildcard pgext/*.c))
 # All that Go might compile or embed, and the folders, which change when a file is removed.
 GO_INPUTS := $(shell find * \( -name testdata -o -name '.*' -o -path bin -o -path build -o -path dist -o -path docs \
 	-o -path sql -o -path integration -o -path packaging \) -prune -o ! -name '*_test.go' ! -name '*[ :\#]*' -print)
+SOURCES_SUM = $(firstword $(shell cat $(sort $(filter %.go %.s %.txt %.json go.sum,$(GO_INPUTS))) | cksum))
 C_FLAGS = $(call pg,cflags) $(call pg,cflags_sl) $(call pg,cppflags) -I$(call pg,includedir-server) $(PG_CFLAGS)
 
 # Moves $@.new to $@ only if they differ, so that what depends on $@ is not rebuilt.
@@ -37,7 +38,7 @@ bin/equivocal: $(GO_INPUTS) sql/equivocal.control build/objects/flags
 $(OUT)/equivocal_go.so: $(GO_INPUTS)
 	@echo go build $@
 	@CGO_ENABLED=1 $(GO) build -trimpath -buildmode=c-shared -o $@ \
-		-ldflags '-w -X runtime.godebugDefault=asyncpreemptoff=1' ./pgext/lib
+		-ldflags '-w -X runtime.godebugDefault=asyncpreemptoff=1 -X equivocal/engine.build=$(SOURCES_SUM)' ./pgext/lib
 
 $(OUT)/equivocal.so: $(OBJECTS) | $(OUT)
 	@$(CC) -shared -o $@ $(OBJECTS) -ldl -pthread

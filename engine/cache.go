@@ -16,13 +16,21 @@ const (
 	cachedAnswers = 1000
 )
 
+// build is a checksum of the library's sources, which the Makefile sets.
+var build string
+
+// digest is a question's key. The table outlasts the library, and another build may answer otherwise.
+func (d *dataset) digest(question string) [sha256.Size]byte {
+	return sha256.Sum256(fmt.Appendln(nil, build, d.version, question))
+}
+
 // cached returns the rows stored for a question, or else lets answer return them and stores those.
 // The question must hold everything but the data on which the rows depend.
 //
 // The cache only saves time, so its statements are attempts whose failures are ignored.
 func (d *dataset) cached(question string, answer func() error) error {
 	c := d.call
-	digest := sha256.Sum256(fmt.Append(nil, c.ResultTypes(), d.version, question))
+	digest := d.digest(fmt.Sprint(c.ResultTypes(), question))
 	if rows, ok := d.cachedAnswer(digest); ok {
 		c.Replay(rows)
 		return nil
@@ -45,7 +53,7 @@ func remembered[T any](d *dataset, what string, work func() (T, error)) (value T
 	if value, ok := kept[T](d, what); ok {
 		return value, nil
 	}
-	digest := sha256.Sum256(fmt.Append(nil, d.version, what))
+	digest := d.digest(what)
 	document, ok := d.cachedAnswer(digest)
 	if !ok || gob.NewDecoder(bytes.NewReader(document)).Decode(&value) != nil {
 		if value, err = work(); err != nil {
