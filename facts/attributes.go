@@ -12,13 +12,13 @@ import (
 // those frames. It returns the number of values given.
 func AddAttributes(v *tracks.Video, list *List) (int, error) {
 	type objectKey struct{ id, key string }
-	indexes, given := indexesOf(v), map[objectKey][]Fact{}
+	indexes, given := v.ObjectsByID(), map[objectKey][]Fact{}
 	for _, fact := range list.order {
 		objects, err := objectsOf(v, indexes, fact)
 		if err != nil {
 			return 0, err
 		}
-		spans, key := union(list.frames[fact]), objectKey{fact.Objects[0], tracks.Fold(fact.Name)}
+		spans, key := tracks.Union(list.frames[fact]), objectKey{fact.Objects[0], tracks.Fold(fact.Name)}
 		if len(given[key]) == ingest.MaxValues {
 			return 0, fault.New(fault.OverLimit, "object %q of video %q is given more than %d values of %s", key.id, v.Name, ingest.MaxValues, fact.Name).
 				WithHint("round them to a few levels, or load them with the boxes as a number")
@@ -57,7 +57,7 @@ func addState(o *tracks.Object, attribute tracks.Attribute, spans []tracks.Span)
 	if at < 0 {
 		at, o.States = len(o.States), append(o.States, tracks.State{Attribute: attribute})
 	}
-	o.States[at].Spans = union(o.States[at].Spans, spans)
+	o.States[at].Spans = tracks.Union(o.States[at].Spans, spans)
 }
 
 // unset takes the values that match a pattern off some frames, and counts those that lost any.
@@ -87,9 +87,9 @@ func unset(o *tracks.Object, pattern Fact, holes []tracks.Span) (changed int, er
 
 // RemoveAttributes takes away the values that match, and returns how many lost any frames.
 func RemoveAttributes(v *tracks.Video, list *List) (removed int, err error) {
-	indexes := indexesOf(v)
+	indexes := v.ObjectsByID()
 	for _, pattern := range list.order {
-		objects, holes := v.Objects, union(list.frames[pattern])
+		objects, holes := v.Objects, tracks.Union(list.frames[pattern])
 		if index, known := indexes[pattern.Objects[0]]; known {
 			objects = objects[index : index+1]
 		} else if pattern.Objects[0] != "" {

@@ -2,7 +2,6 @@
 package facts
 
 import (
-	"cmp"
 	"slices"
 
 	"equivocal/fault"
@@ -58,25 +57,7 @@ func objectsOf(v *tracks.Video, indexes map[string]int, fact Fact) (objects []in
 	return objects, nil
 }
 
-func indexesOf(v *tracks.Video) map[string]int {
-	indexes := make(map[string]int, len(v.Objects))
-	for i := range v.Objects {
-		indexes[v.Objects[i].ID] = i
-	}
-	return indexes
-}
-
 func matches(pattern, text string) bool { return pattern == "" || tracks.SameName(pattern, text) }
-
-// union joins spans that may come in any order.
-func union(lists ...[]tracks.Span) (joined []tracks.Span) {
-	spans := slices.Concat(lists...)
-	slices.SortFunc(spans, func(a, b tracks.Span) int { return cmp.Compare(a.First, b.First) })
-	for _, span := range spans {
-		joined = tracks.Extend(joined, span)
-	}
-	return joined
-}
 
 // without takes the frames of holes out of spans, and reports whether that changed them.
 func without(spans, holes []tracks.Span) (rest []tracks.Span, changed bool) {

@@ -17,7 +17,7 @@ func keyOf(v *tracks.Video, r *tracks.Relationship) Fact {
 
 // AddRelationships adds relationships, or frames to those that are there. It returns the number given.
 func AddRelationships(v *tracks.Video, list *List) (int, error) {
-	indexes, stored := indexesOf(v), map[Fact]int{}
+	indexes, stored := v.ObjectsByID(), map[Fact]int{}
 	for i := range v.Relationships {
 		if r := &v.Relationships[i]; !r.Defined {
 			stored[keyOf(v, r)] = i
@@ -34,7 +34,7 @@ func AddRelationships(v *tracks.Video, list *List) (int, error) {
 			at, v.Relationships = len(v.Relationships), append(v.Relationships, r)
 			stored[keyOf(v, &r)] = at
 		}
-		v.Relationships[at].Spans = union(v.Relationships[at].Spans, list.frames[fact])
+		v.Relationships[at].Spans = tracks.Union(v.Relationships[at].Spans, list.frames[fact])
 	}
 	return len(list.order), nil
 }
@@ -44,7 +44,7 @@ func RemoveRelationships(v *tracks.Video, list *List) (removed int, _ error) {
 	holes := map[Fact][]tracks.Span{}
 	for pattern, spans := range list.frames {
 		pattern.Name = tracks.Fold(pattern.Name)
-		holes[pattern] = union(holes[pattern], spans)
+		holes[pattern] = tracks.Union(holes[pattern], spans)
 	}
 	for i := range v.Relationships {
 		r := &v.Relationships[i]
@@ -59,7 +59,7 @@ func RemoveRelationships(v *tracks.Video, list *List) (removed int, _ error) {
 					pattern.Objects[place] = ""
 				}
 			}
-			all = union(all, holes[pattern])
+			all = tracks.Union(all, holes[pattern])
 		}
 		var lost bool
 		if r.Spans, lost = without(r.Spans, all); lost {

@@ -90,7 +90,7 @@ const withoutObject = "attributes of objects that have no boxes at the time"
 
 // addAttributes returns how many rows it used. The first, which are about every video, each have a place in usedSomewhere.
 func addAttributes(video *tracks.Video, rows []statement[objectAttribute], usedSomewhere []bool, source *ingest.Source) (used int, err error) {
-	objects := ingest.ObjectsByID(video)
+	objects := video.ObjectsByID()
 	properties := map[[2]string]string{} // by id and key
 	for n, row := range rows {
 		attribute, key := row.what.Attribute, [2]string{row.what.id, strings.ToLower(row.what.Key)}

@@ -142,7 +142,7 @@ func (j *clipsJob) cut(ctx context.Context, db *client.Client, row client.Video,
 		return err
 	}
 	var marks []footage.Mark
-	objects := ingest.ObjectsByID(video)
+	objects := video.ObjectsByID()
 	for _, variable := range slices.Sorted(maps.Keys(e.Objects)) {
 		if i, known := objects[e.Objects[variable]]; known && !j.plain {
 			o := &video.Objects[i]

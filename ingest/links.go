@@ -18,7 +18,7 @@ type Link struct {
 
 // AddLinks adds relationships to a video, within the frames that all their objects span, and returns how many links it used.
 func AddLinks(video *tracks.Video, links []Link, source *Source) (used int) {
-	index := ObjectsByID(video)
+	index := video.ObjectsByID()
 	for _, link := range links {
 		relationship, span, known := tracks.Relationship{Name: link.Name}, link.Span, true
 		for _, id := range link.Objects {
@@ -44,15 +44,6 @@ func AddLinks(video *tracks.Video, links []Link, source *Source) (used int) {
 	return used
 }
 
-// ObjectsByID gives each object's index.
-func ObjectsByID(video *tracks.Video) map[string]int {
-	index := make(map[string]int, len(video.Objects))
-	for i := range video.Objects {
-		index[video.Objects[i].ID] = i
-	}
-	return index
-}
-
 // mergeRelationships leaves one relationship for each name and list of objects.
 func mergeRelationships(video *tracks.Video) {
 	compare := func(a, b tracks.Relationship) int {
@@ -68,23 +59,13 @@ func mergeRelationships(video *tracks.Video) {
 		}
 	}
 	for i := range merged {
-		merged[i].Spans = united(merged[i].Spans)
+		merged[i].Spans = tracks.Union(merged[i].Spans)
 	}
 	video.Relationships = merged
 }
 
 func repeatsObject(r tracks.Relationship) bool {
 	return len(slices.Compact(slices.Sorted(slices.Values(r.Objects)))) < len(r.Objects)
-}
-
-// united sorts spans and joins those that touch, in place.
-func united(spans []tracks.Span) []tracks.Span {
-	slices.SortFunc(spans, func(a, b tracks.Span) int { return cmp.Compare(a.First, b.First) })
-	joined := spans[:0]
-	for _, span := range spans {
-		joined = tracks.Extend(joined, span)
-	}
-	return joined
 }
 
 // overlap ends before it starts if the spans share no frame.
@@ -110,7 +91,7 @@ func AddState(o *tracks.Object, attribute tracks.Attribute, span tracks.Span) bo
 	if spans := o.States[i].Spans; len(spans) == 0 || spans[len(spans)-1].First <= span.First {
 		o.States[i].Spans = tracks.Extend(spans, span)
 	} else {
-		o.States[i].Spans = united(append(spans, span))
+		o.States[i].Spans = tracks.Union(spans, []tracks.Span{span})
 	}
 	return true
 }

@@ -44,7 +44,7 @@ func mergeRiders(video *tracks.Video) int {
 		}
 	}
 	var walkers []tracks.Object
-	ids := ObjectsByID(video)
+	ids := video.ObjectsByID()
 	for _, person := range slices.Sorted(maps.Keys(under)) {
 		rider, walker := mount(&video.Objects[person], under[person])
 		if video.Objects[person] = rider; len(walker.Frames) > 0 {

@@ -15,7 +15,7 @@ func TestWhatWouldSwampABackendIsRefused(t *testing.T) {
 	wantRefusal(t, db, `select equivocal.add_attributes('d', $$select 'v' video, 1 as object, 'note' as key, repeat('x', 1001) as value$$)`,
 		"54000", "row 1", "longer than 1000 bytes")
 	wantRefusal(t, db, `set equivocal.memory = '1MB';
-		select equivocal.load('d', 'select n / 10 frame, n % 10 id, 1 x1, 1 y1, 5 x2, 5 y2 from generate_series(1, 250000) n')`,
+		select equivocal.load('d', 'select n / 10 frame, n % 10 id, 1 x1, 1 y1, 5 x2, 5 y2 from generate_series(1, 300000) n')`,
 		"54000", "equivocal.memory")
 	wantSegments(t, db, "d", carPasses, "v:0")
 }

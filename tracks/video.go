@@ -3,7 +3,9 @@
 package tracks
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -71,6 +73,26 @@ func (v *Video) Boxes() int {
 		n += len(v.Objects[i].Frames)
 	}
 	return n
+}
+
+// ObjectsByID gives each object's index.
+func (v *Video) ObjectsByID() map[string]int {
+	indexes := make(map[string]int, len(v.Objects))
+	for i := range v.Objects {
+		indexes[v.Objects[i].ID] = i
+	}
+	return indexes
+}
+
+// Union makes one list of spans that may come in any order.
+func Union(lists ...[]Span) []Span {
+	spans := slices.Concat(lists...)
+	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.First, b.First) })
+	joined := spans[:0]
+	for _, span := range spans {
+		joined = Extend(joined, span)
+	}
+	return joined
 }
 
 // Extend adds a span to a list, none of whose spans starts later, joining those that touch.
