@@ -155,10 +155,11 @@ func (s *scout) narrowings(w *worker, parent *lead, piece, pieces int) (kept []l
 			return
 		}
 		w.use(&child)
-		lost, keeps, strays, dropped := 0, false, 0, false
-		if lost, keeps, err = s.keepsPositives(w, parent, hits); !keeps {
+		lost, keeps, failure := s.keepsPositives(w, parent, hits)
+		if err = failure; !keeps {
 			return
 		}
+		strays, dropped := 0, false
 		for _, label := range s.negatives {
 			hit := false
 			if parent.hits.has(label) && err == nil {
