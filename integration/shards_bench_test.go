@@ -59,7 +59,7 @@ func BenchmarkShards(b *testing.B) {
 			})
 		}
 	}
-	const streamed, resident = "64MB", "8GB"
+	const streamed, resident, half = "64MB", "10GB", "5GB"
 	measure("one server", 1, streamed, "find_segments")
 	measure("one server", 1, resident, "find_segments", "find", "search")
 	measure("one server", 2, resident, "find_segments", "find")
@@ -70,7 +70,7 @@ func BenchmarkShards(b *testing.B) {
 	f.north.Exec("vacuum analyze")
 	f.south.Exec("vacuum analyze")
 	measure("two shards", 1, streamed, "find_segments")
-	measure("two shards", 1, resident, "find_segments", "find", "search")
+	measure("two shards", 1, half, "find_segments", "find", "search")
 
 	// What one shard takes with the machine to itself, as it would on a machine of its own.
 	alone, bound := f.south.For(b), pgtest.Value[string](f.Database, "select equivocal.bind('d', $1)", query)
