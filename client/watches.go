@@ -37,7 +37,7 @@ const (
 	Withdrawn Change = "withdrawn"
 )
 
-// Channel is where messages are sent by NOTIFY, as JSON.
+// Channel is where each message's dataset and number, or all of it, is sent by NOTIFY, as JSON.
 const Channel = "equivocal_events"
 
 // Message announces an event of a standing query, or takes one back.

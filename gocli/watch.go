@@ -74,7 +74,7 @@ It runs until it is interrupted. Run again, it goes on where it stopped, and nee
 		}
 		return nil
 	})
-	flags.BoolVar(&options.NotifyNumbers, "notify-numbers", false, "notify of each message's number only, since any role may listen")
+	flags.BoolVar(&options.NotifyWhole, "notify-whole", false, "put the whole message in each notification, though any role may listen")
 	flags.BoolVar(&options.Once, "once", false, "catch up with the table, and then stop")
 	flags.DurationVar(&options.Interval, "interval", watch.DefaultInterval, "least `TIME` between batches")
 	flags.DurationVar(&options.Settle, "settle", watch.DefaultSettle, "`TIME` without rows after which a video's newest events are taken as they are")

@@ -215,7 +215,7 @@ func TestWatchNeedsNoSuperuser(t *testing.T) {
 		grant select, insert, update, delete on all tables in schema equivocal to ROLE; grant select on boxes to ROLE`, "ROLE", role))
 	tracker.CLI("watch", "live", "boxes").Fails("only the owner of public.boxes")
 	db.Exec("alter table boxes owner to " + role + "; listen " + client.Channel)
-	tracker.CLI("watch", "live", "boxes", "--once", "--notify-numbers", "--query", "passes="+carPasses).OK()
+	tracker.CLI("watch", "live", "boxes", "--once", "--query", "passes="+carPasses).OK()
 	if notification, err := db.Conn().WaitForNotification(t.Context()); err != nil || notification.Payload != `{"dataset" : "live", "number" : 1}` {
 		t.Error(notification, err)
 	}

@@ -27,7 +27,7 @@ const passRows = `insert into boxes (video, frame, track, class, x1, y1, x2, y2)
 func liveOptions(queries map[string]string) watch.Options {
 	return watch.Options{
 		Dataset: "live", Table: "boxes", Settings: watch.Settings{FPS: 10, Width: 200, Height: 120, Segment: "20f"},
-		Queries: queries, Interval: time.Millisecond, Settle: time.Millisecond,
+		Queries: queries, Interval: time.Millisecond, Settle: time.Millisecond, NotifyWhole: true,
 	}
 }
 

@@ -68,7 +68,7 @@ func benchmarkWatch(b *testing.B, load liveLoad) {
 	logStart := pgtest.Value[string](db, "select pg_current_wal_lsn()::text")
 	arrivals := listenForMessages(b, db)
 	const dwell = 2 * liveFPS
-	w := startWatch(b, db, watch.Options{Dataset: "live", Table: "boxes", Settings: watch.Settings{FPS: liveFPS, Width: 1280, Height: 720}, Queries: map[string]string{
+	w := startWatch(b, db, watch.Options{Dataset: "live", Table: "boxes", NotifyWhole: true, Settings: watch.Settings{FPS: liveFPS, Width: 1280, Height: 720}, Queries: map[string]string{
 		"meeting": "Car(a), Cyclist(b), Far(a, b); Car(a), Cyclist(b), Near(a, b)",
 		"corner":  "Duration((Van(a), Left(a), Top(a)), " + strconv.Itoa(dwell) + ")",
 	}})

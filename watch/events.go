@@ -163,7 +163,7 @@ func (b *batch) record(findings []finding, videos []*video) error {
 			return nil
 		})
 	}
-	statements.Queue(notifySQL, b.Dataset, announced, client.Channel, b.NotifyNumbers)
+	statements.Queue(notifySQL, b.Dataset, announced, client.Channel, b.NotifyWhole)
 	return b.tx.SendBatch(b.ctx, &statements).Close()
 }
 
@@ -186,5 +186,5 @@ const withdrawLostSQL = `
 
 // A payload must be shorter than 8000 bytes, which very long ids can pass.
 const notifySQL = `
-	select count(pg_notify($3, case when octet_length(whole) < 8000 and not $4 then whole else json_build_object('dataset', dataset, 'number', number)::text end))
+	select count(pg_notify($3, case when octet_length(whole) < 8000 and $4 then whole else json_build_object('dataset', dataset, 'number', number)::text end))
 	from (select dataset, number, to_json(m)::text from equivocal.event_messages m where dataset = $1 and number > $2 order by number) m (dataset, number, whole)`

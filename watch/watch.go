@@ -54,8 +54,8 @@ type Options struct {
 	Queries map[string]string
 	// DropLabels deletes the labels of segments whose rows are deleted, where otherwise Run stops.
 	DropLabels bool
-	// NotifyNumbers leaves only the dataset and the number in a notification, which any role may listen for.
-	NotifyNumbers bool
+	// NotifyWhole puts the whole message in a notification, and not just its dataset and number. Any role may listen.
+	NotifyWhole bool
 	// Once makes Run return when it has caught up with the commits made before it started.
 	Once bool
 	// Interval is the least time between batches. Settle is how long a video must have had
