@@ -20,6 +20,13 @@ const (
 	mostSizeWeight = 20.0 // for all examples together, as the share is measured on a sample
 )
 
+// In a large dataset it counts for more while the examples are few. A narrow guess can be tested there, and each
+// positive that it finds teaches much, whereas wide guesses at a rare event draw only negatives.
+const (
+	boldnessPerDecade = 1.8 // examples' worth, for each tenfold of the reference
+	boldnessHalvedBy  = 4   // positive answers
+)
+
 // tally counts labels, or a query's errors on them, by kind.
 type tally [4]int
 
@@ -56,6 +63,8 @@ func newEvidence(labels []labelled, segments int) *evidence {
 	}
 	examples := float64(e.given[exampleYes])
 	e.sizeWeight = min(examples/(examples+fewExamples), mostSizeWeight/max(1, examples))
+	boldness := boldnessPerDecade * math.Log10(e.segments/mostReference) / (1 + float64(e.given[answerYes])/boldnessHalvedBy)
+	e.sizeWeight = max(e.sizeWeight, boldness/max(1, examples))
 	return e
 }
 

@@ -90,7 +90,7 @@ type pupil struct {
 func newPupil(t *testing.T, truth string, options Options, positives, negatives int) *pupil {
 	t.Helper()
 	if testing.Short() {
-		options.Effort /= 20
+		options.Effort = 0.03
 	}
 	p := &pupil{street: theStreet(), truth: theStreet().matches(truth)}
 	p.session = Session{Context: t.Context(), Threads: 2, Fetch: func(names []string, _ bool) (found []*scene.Segment, _ error) {
