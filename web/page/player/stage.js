@@ -96,6 +96,12 @@ export class Stage {
       .sort((a, b) => a.width * a.height - b.width * b.height)[0]?.track;
   }
 
+  /** view maps the video's pixels to the canvas. A click can come before the first picture is drawn. */
+  get view() {
+    const { width, height } = this.size?.width ? this.size : this.canvas.getBoundingClientRect();
+    return fit(this.bounds, width, height);
+  }
+
   get #filmed() { return this.footage?.state === 'ready'; }
 
   /** advance reports whether it wants the next tick too. */
@@ -131,16 +137,16 @@ export class Stage {
     pen.clearRect(0, 0, width, height);
     const filmed = this.#filmed;
     if (filmed && !clip.Width) this.bounds = { x: 0, y: 0, width: this.footage.video.videoWidth, height: this.footage.video.videoHeight };
-    this.view = fit(this.bounds, width, height);
+    const { view } = this;
     pen.save();
     pen.beginPath();
-    pen.rect(...this.view.frame);
+    pen.rect(...view.frame);
     pen.clip();
-    if (filmed) pen.drawImage(this.footage.video, ...this.view.frame);
-    else paintGround(pen, this.view);
-    if (!this.overlay) clip.Zones.forEach(zone => paintZone(pen, this.view, zone, '#aab6cf', filmed ? 0.45 : 0.22));
-    this.#shown = paintObjects(pen, this.view, { ...this, filmed });
-    this.overlay?.(pen, this.view);
+    if (filmed) pen.drawImage(this.footage.video, ...view.frame);
+    else paintGround(pen, view);
+    if (!this.overlay) clip.Zones.forEach(zone => paintZone(pen, view, zone, '#aab6cf', filmed ? 0.45 : 0.22));
+    this.#shown = paintObjects(pen, view, { ...this, filmed });
+    this.overlay?.(pen, view);
     pen.restore();
   }
 }
