@@ -29,13 +29,9 @@ func shardCommand(a *app) *cobra.Command {
 
 // onCoordinator makes a RunE that connects first, and shows the server's notices.
 func (a *app) onCoordinator(run func(ctx context.Context, db *client.Client, args []string) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, args []string) error {
-		db, err := a.connect(command.Context())
-		if err != nil {
-			return err
-		}
-		return run(a.showNotices(command.Context()), db, args)
-	}
+	return a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+		return run(a.showNotices(ctx), db, args)
+	})
 }
 
 func shardAddCommand(a *app) *cobra.Command {
