@@ -7,7 +7,7 @@ SETUP = PG_CONFIG='$(PG_CONFIG)' GO='$(GO)' packaging/setup.sh
 VERSION = $(shell sed -n "s/^default_version *= *'\(.*\)'/\1/p" sql/equivocal.control)
 pg = $(shell $(PG_CONFIG) --$(1))
 PG_MAJOR = $(firstword $(subst ., ,$(word 2,$(call pg,version))))
-BUILD_FACTS = -X main.version=$(VERSION) -X "equivocal/server.builtFor=$(call pg,bindir)" -X equivocal/server.builtForMajor=$(PG_MAJOR)
+BUILD_FACTS = -X main.version=$(VERSION) -X "equivocal/internal/localpg.builtFor=$(call pg,bindir)" -X equivocal/internal/localpg.builtForMajor=$(PG_MAJOR)
 
 OUT := build/extension
 LIBRARIES := $(OUT)/equivocal.so $(OUT)/equivocal_go.so
@@ -38,7 +38,7 @@ bin/equivocal: $(GO_INPUTS) sql/equivocal.control build/objects/flags
 $(OUT)/equivocal_go.so: $(GO_INPUTS)
 	@echo go build $@
 	@CGO_ENABLED=1 $(GO) build -trimpath -buildmode=c-shared -o $@ \
-		-ldflags '-w -X runtime.godebugDefault=asyncpreemptoff=1 -X equivocal/engine.build=$(SOURCES_SUM)' ./pgext/lib
+		-ldflags '-w -X runtime.godebugDefault=asyncpreemptoff=1 -X equivocal/pgext/internal/engine.build=$(SOURCES_SUM)' ./pgext/lib
 
 $(OUT)/equivocal.so: $(OBJECTS) | $(OUT)
 	@$(CC) -shared -o $@ $(OBJECTS) -ldl -pthread

@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"equivocal/store"
+	"equivocal/internal/store"
 )
 
 // Dataset says how much a dataset holds.

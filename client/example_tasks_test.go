@@ -7,7 +7,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/integration/pgtest"
-	"equivocal/traffic"
+	"equivocal/internal/streetsim"
 )
 
 func ExampleClient_NextSegment() {
@@ -15,7 +15,7 @@ func ExampleClient_NextSegment() {
 	db, err := client.Connect(ctx, pgtest.ExampleURL())
 	check(err)
 	defer db.Close()
-	_, err = db.Import(ctx, "street", client.Videos(traffic.Generate(traffic.Options{Seconds: 600}, 0)), client.ImportOptions{})
+	_, err = db.Import(ctx, "street", client.Videos(streetsim.Generate(streetsim.Options{Seconds: 600}, 0)), client.ImportOptions{})
 	check(err)
 
 	// These segments stand in for a person, who would watch each one and answer.

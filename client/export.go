@@ -7,8 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"equivocal/scene"
-	"equivocal/store"
+	"equivocal/internal/scene"
+	"equivocal/internal/store"
 )
 
 // Export writes a dataset as JSON Lines, from one snapshot and a video at a time: its tracks, and its labels,

@@ -8,7 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"equivocal/store"
+	"equivocal/internal/store"
 )
 
 // Event is one occurrence of a query, in its video's own frame numbers.

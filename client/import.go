@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"equivocal/store"
+	"equivocal/internal/store"
 	"equivocal/tracks"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"equivocal/fault"
-	"equivocal/store"
+	"equivocal/internal/store"
 )
 
 // RestoreOptions say how much of an export to trust and to keep.

@@ -7,7 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"equivocal/fault"
-	"equivocal/scene"
+	"equivocal/internal/scene"
 	"equivocal/tracks"
 )
 

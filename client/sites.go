@@ -6,9 +6,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"equivocal/ground"
-	"equivocal/predicate"
-	"equivocal/zone"
+	"equivocal/internal/calibration"
+	"equivocal/internal/predicate"
+	"equivocal/internal/zone"
 )
 
 // Scope is the videos that a zone or a calibration belongs to: a camera's, one video, or with neither, the dataset's.
@@ -45,7 +45,7 @@ func (c *Client) DropZone(ctx context.Context, dataset, name string, scope Scope
 }
 
 // CalibrationPoint is a pixel, and its place in metres or degrees. ground.Survey makes them from marks.
-type CalibrationPoint = ground.SurveyPoint
+type CalibrationPoint = calibration.SurveyPoint
 
 // Fit says how well a ground plane fits its points, in metres.
 type Fit struct {
@@ -64,7 +64,7 @@ type Calibrated struct {
 type Calibration struct {
 	Scope
 	Points     []CalibrationPoint
-	Homography ground.Homography
+	Homography calibration.Homography
 	Fit
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"equivocal/scene"
+	"equivocal/internal/scene"
 	"equivocal/tracks"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"equivocal/describe"
+	"equivocal/internal/describe"
 )
 
 // Word is a word or phrase of the user's, and the words that it stands for in descriptions.

@@ -8,8 +8,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"equivocal/fault"
-	"equivocal/ground"
-	"equivocal/manifest"
+	"equivocal/internal/calibration"
+	"equivocal/internal/ingest/manifest"
 )
 
 // Selection limits a question to the videos that are named and pass the filter. The zero value is all of them.
@@ -69,6 +69,6 @@ func (c *Client) SetVideos(ctx context.Context, dataset string, videos ...VideoF
 }
 
 // SetObjectSizes gives the objects of some classes their size, in the named videos or in all, and counts the videos.
-func (c *Client) SetObjectSizes(ctx context.Context, dataset string, sizes ground.Sizes, videos ...string) (int, error) {
+func (c *Client) SetObjectSizes(ctx context.Context, dataset string, sizes calibration.Sizes, videos ...string) (int, error) {
 	return value[int](ctx, c, "select equivocal.set_object_sizes($1, $2, $3)", dataset, sizes, allIfNone(videos))
 }

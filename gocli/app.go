@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/term"
 
-	"equivocal/formats"
-	"equivocal/server"
+	"equivocal/internal/formats"
+	"equivocal/internal/localpg"
 )
 
 // app is what every command shares: the global flags, the streams and the database.
@@ -35,18 +35,18 @@ func (a *app) databaseURL(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if private.Extension, err = server.FindExtension(ctx); err != nil {
+	if private.Extension, err = localpg.FindExtension(ctx); err != nil {
 		return "", err
 	}
 	if err := private.Start(ctx); err != nil {
 		return "", err
 	}
-	return private.URL(server.Database), nil
+	return private.URL(localpg.Database), nil
 }
 
-func (a *app) privateServer() (*server.Server, error) {
-	home, err := server.DefaultHome()
-	return &server.Server{Home: home, Notes: a.stderr}, err
+func (a *app) privateServer() (*localpg.Server, error) {
+	home, err := localpg.DefaultHome()
+	return &localpg.Server{Home: home, Notes: a.stderr}, err
 }
 
 // note writes a line of progress or advice to standard error.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"equivocal/describe/study"
-	"equivocal/formats"
-	"equivocal/ingest"
+	"equivocal/internal/describe/study"
+	"equivocal/internal/formats"
+	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
 

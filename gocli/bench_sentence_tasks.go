@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"equivocal/bench/learning"
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/internal/bench/learning"
 )
 
 func benchSentenceTasksCommand(a *app) *cobra.Command {

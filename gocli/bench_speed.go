@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"equivocal/bench/speed"
+	"equivocal/internal/bench/speed"
 )
 
 func init() { registerBench(benchSpeedCommand) }

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"equivocal/bench/learning"
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/internal/bench/learning"
+	"equivocal/internal/streetsim"
 	"equivocal/tracks"
-	"equivocal/traffic"
 )
 
 func init() { registerBench(benchSynthesisCommand) }
@@ -102,7 +102,7 @@ func (b *synthesisBench) importStreet(ctx context.Context, dataset string, segme
 	const perVideo = 100 // of 5 s
 	_, err := b.db.Import(ctx, dataset, func(yield func(*tracks.Video, error) bool) {
 		for i := range segments / perVideo {
-			video := traffic.Generate(traffic.Options{Seed: seed, Seconds: 5 * perVideo}, i)
+			video := streetsim.Generate(streetsim.Options{Seed: seed, Seconds: 5 * perVideo}, i)
 			if video.Camera = demoCamera; !yield(video, nil) {
 				return
 			}

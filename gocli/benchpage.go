@@ -15,9 +15,9 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/ground"
+	"equivocal/internal/calibration"
+	"equivocal/internal/streetsim"
 	"equivocal/tracks"
-	"equivocal/traffic"
 )
 
 func init() { registerBench(benchPageCommand) }
@@ -65,7 +65,7 @@ func streetOf(segments int) func(func(*tracks.Video, error) bool) {
 	const perVideo, seconds = 120, 600
 	return func(yield func(*tracks.Video, error) bool) {
 		for i := range (segments + perVideo - 1) / perVideo {
-			if !yield(traffic.Generate(traffic.Options{Seconds: seconds, FPS: 10}, i), nil) {
+			if !yield(streetsim.Generate(streetsim.Options{Seconds: seconds, FPS: 10}, i), nil) {
 				return
 			}
 		}
@@ -112,7 +112,7 @@ func (p *pageTimer) time(name, call, members string, args ...any) (segment strin
 }
 
 func (a *app) benchPage(ctx context.Context, db *client.Client) error {
-	if _, err := db.Calibrate(ctx, pageDataset, client.Scope{}, ground.Survey(traffic.Marks())); err != nil {
+	if _, err := db.Calibrate(ctx, pageDataset, client.Scope{}, calibration.Survey(streetsim.Marks())); err != nil {
 		return err
 	}
 	truth, err := db.FindSegments(ctx, pageDataset, demoTruth)

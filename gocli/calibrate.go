@@ -10,8 +10,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/formats"
-	"equivocal/ground"
+	"equivocal/internal/calibration"
+	"equivocal/internal/formats"
 )
 
 func init() { register(calibrateCommand) }
@@ -63,7 +63,7 @@ With no points, lists the dataset's calibrations.`,
 }
 
 func (a *app) calibrationPoints(ctx context.Context, files, pairs []string) ([]client.CalibrationPoint, error) {
-	marks := make([]ground.Mark, len(pairs))
+	marks := make([]calibration.Mark, len(pairs))
 	for i, pair := range pairs {
 		pixel, place, _ := strings.Cut(pair, "=")
 		var pixelErr, placeErr error
@@ -72,7 +72,7 @@ func (a *app) calibrationPoints(ctx context.Context, files, pairs []string) ([]c
 			return nil, fault.New(fault.BadValue, "cannot read the point %q", pair).WithHint("write a pixel and its place, as in 410,300=0,3.5")
 		}
 	}
-	points := ground.Survey(marks)
+	points := calibration.Survey(marks)
 	for _, path := range files {
 		records, err := formats.ReadRecords(ctx, path, a.stdin)
 		if err != nil {

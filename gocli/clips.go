@@ -15,8 +15,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/footage"
-	"equivocal/ingest"
+	"equivocal/internal/footage"
+	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/server"
+	"equivocal/internal/localpg"
 )
 
 func init() { register(dbCommand) }
@@ -85,15 +85,15 @@ With --db, creates or updates the extension in that database, whose server must 
 }
 
 func (a *app) installFiles(ctx context.Context, pgConfig string) error {
-	postgres, err := server.FindPostgres(ctx, pgConfig)
+	postgres, err := localpg.FindPostgres(ctx, pgConfig)
 	if err != nil {
 		return err
 	}
-	extension, err := server.FindExtension(ctx)
+	extension, err := localpg.FindExtension(ctx)
 	if err != nil {
 		return err
 	}
-	err = extension.CopyTo(server.Extension{Libraries: postgres.Libraries, Scripts: postgres.Scripts})
+	err = extension.CopyTo(localpg.Extension{Libraries: postgres.Libraries, Scripts: postgres.Scripts})
 	if errors.Is(err, os.ErrPermission) {
 		return fault.New(fault.Denied, "cannot write to %s and %s", postgres.Libraries, postgres.Scripts).WithHint("run this with sudo")
 	} else if err != nil {

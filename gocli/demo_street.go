@@ -7,10 +7,10 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/ground"
-	"equivocal/predicate"
+	"equivocal/internal/calibration"
+	"equivocal/internal/predicate"
+	"equivocal/internal/streetsim"
 	"equivocal/tracks"
-	"equivocal/traffic"
 )
 
 const (
@@ -37,9 +37,9 @@ func surveyStreet(ctx context.Context, db *client.Client, dataset string) error 
 		return err
 	}
 	var missing []client.Zone
-	for _, z := range traffic.Zones() {
+	for _, z := range streetsim.Zones() {
 		if !slices.ContainsFunc(zones, func(has client.Zone) bool { return has.Name == z.Name }) {
-			missing = append(missing, client.Zone{Scope: scope, Zone: predicate.Zone{Name: z.Name, Line: z.Line, Paths: [][]ground.Point{z.Points}}})
+			missing = append(missing, client.Zone{Scope: scope, Zone: predicate.Zone{Name: z.Name, Line: z.Line, Paths: [][]calibration.Point{z.Points}}})
 		}
 	}
 	if missing != nil {
@@ -49,7 +49,7 @@ func surveyStreet(ctx context.Context, db *client.Client, dataset string) error 
 	}
 	calibrations, err := db.Calibrations(ctx, dataset)
 	if err == nil && len(calibrations) == 0 {
-		_, err = db.Calibrate(ctx, dataset, scope, ground.Survey(traffic.Marks()))
+		_, err = db.Calibrate(ctx, dataset, scope, calibration.Survey(streetsim.Marks()))
 	}
 	return err
 }
@@ -74,7 +74,7 @@ func importDemo(ctx context.Context, db *client.Client, dataset string) error {
 func demoStreet(yield func(*tracks.Video, error) bool) {
 	morning := time.Date(2026, time.May, 4, 8, 0, 0, 0, time.UTC)
 	for i := range demoVideos {
-		video := traffic.Generate(traffic.Options{Seconds: 60 * demoMinutes}, i)
+		video := streetsim.Generate(streetsim.Options{Seconds: 60 * demoMinutes}, i)
 		video.Camera, video.Start = demoCamera, morning.Add(time.Duration(i)*time.Hour)
 		video.Metadata = map[string]string{demoKey: demoValue}
 		if !yield(video, nil) {

@@ -10,9 +10,9 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/formats"
-	"equivocal/ingest"
-	"equivocal/segment"
+	"equivocal/internal/formats"
+	"equivocal/internal/ingest"
+	"equivocal/internal/segment"
 )
 
 func init() { register(importCommand) }

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"equivocal/fault"
-	"equivocal/footage"
-	"equivocal/formats"
-	"equivocal/ingest"
+	"equivocal/internal/footage"
+	"equivocal/internal/formats"
+	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
 

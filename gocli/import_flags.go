@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"equivocal/ingest"
+	"equivocal/internal/ingest"
 )
 
 // addFootageFlags adds the flags that say what the tracks were made from.

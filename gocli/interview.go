@@ -10,8 +10,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/formats"
-	"equivocal/parallel"
+	"equivocal/internal/formats"
+	"equivocal/internal/parallel"
 )
 
 const interviewHelp = "answer y (or y and the ids of the objects involved), n, s to skip, p to play, u to undo, or q to quit"

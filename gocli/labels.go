@@ -6,7 +6,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/formats"
+	"equivocal/internal/formats"
 	"equivocal/synth"
 )
 

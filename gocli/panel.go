@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"equivocal/ground"
+	"equivocal/internal/calibration"
 	"equivocal/tracks"
 )
 
@@ -60,7 +60,7 @@ func (p *panel) at(x, y float64) (column, row int) {
 }
 
 // trace dots the strokes of a line.
-func (p *panel) trace(paths [][]ground.Point) {
+func (p *panel) trace(paths [][]calibration.Point) {
 	for _, path := range paths {
 		for i := 1; i < len(path); i++ {
 			from, to, dots := path[i-1], path[i], len(p.cells[0])

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/fault"
-	"equivocal/server"
+	"equivocal/internal/localpg"
 )
 
 func init() { register(psqlCommand) }
@@ -34,7 +34,7 @@ func psqlCommand(a *app) *cobra.Command {
 				return err
 			}
 			psql, err := exec.LookPath("psql")
-			if postgres, missing := server.FindPostgres(command.Context(), ""); missing == nil {
+			if postgres, missing := localpg.FindPostgres(command.Context(), ""); missing == nil {
 				psql, err = exec.LookPath(postgres.Program("psql"))
 			}
 			if err != nil {

@@ -17,7 +17,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/web"
+	"equivocal/internal/web"
 )
 
 func init() { register(serveCommand) }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
-	"equivocal/ground"
+	"equivocal/internal/calibration"
 )
 
 func init() { register(setCommand) }
@@ -15,7 +15,7 @@ func setCommand(a *app) *cobra.Command {
 	var size frameSize
 	var changes client.Changes
 	var described manifestFlags
-	sizes := ground.Sizes{}
+	sizes := calibration.Sizes{}
 	packed := []string{"size", "fps", "segment"}
 	command := &cobra.Command{
 		Use:   "set DATASET",

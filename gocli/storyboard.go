@@ -14,8 +14,8 @@ import (
 	"golang.org/x/term"
 
 	"equivocal/client"
-	"equivocal/ground"
-	"equivocal/predicate"
+	"equivocal/internal/calibration"
+	"equivocal/internal/predicate"
 	"equivocal/tracks"
 )
 
@@ -176,7 +176,7 @@ func (b *storyboard) zonesOf(o *tracks.Object) (said []string) {
 	for _, zone := range b.zones {
 		var spans []tracks.Span
 		for row, frame := range o.Frames {
-			anchor := ground.Point{X: (o.X1[row] + o.X2[row]) / 2, Y: o.Y2[row]}
+			anchor := calibration.Point{X: (o.X1[row] + o.X2[row]) / 2, Y: o.Y2[row]}
 			if zone.Anchor == predicate.Centre {
 				anchor.Y = (o.Y1[row] + o.Y2[row]) / 2
 			}

@@ -12,7 +12,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/formats"
+	"equivocal/internal/formats"
 )
 
 func init() { register(synthesizeCommand) }

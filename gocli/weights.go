@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
-	"equivocal/describe"
-	"equivocal/formats"
+	"equivocal/internal/describe"
+	"equivocal/internal/formats"
 )
 
 func init() { register(weightsCommand) }

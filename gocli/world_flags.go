@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"equivocal/client"
-	"equivocal/clock"
 	"equivocal/fault"
-	"equivocal/formats"
-	"equivocal/ground"
-	"equivocal/manifest"
+	"equivocal/internal/calibration"
+	"equivocal/internal/formats"
+	"equivocal/internal/ingest/manifest"
+	"equivocal/internal/walltime"
 	"equivocal/tracks"
 )
 
@@ -45,7 +45,7 @@ func (m *manifestFlags) add(flags *pflag.FlagSet) {
 	common(manifest.TimeZone, "the camera's time `ZONE`, such as Europe/Berlin or +02:00")
 	common(manifest.Duration, "`LENGTH` of each video, such as 1h (default: up to its last box)")
 	flags.Func("name-pattern", "read start, camera and metadata from names like `PATTERN`, such as {camera}_%Y%m%d_%H%M%S", func(text string) (err error) {
-		m.Pattern, err = clock.ParsePattern(text)
+		m.Pattern, err = walltime.ParsePattern(text)
 		return err
 	})
 	flags.StringVar(&m.path, "manifest", "", "table `FILE` with a row for each video: video, camera, start, timezone, duration and any metadata")
@@ -90,7 +90,7 @@ func (a *app) describeVideos(ctx context.Context, db *client.Client, dataset str
 }
 
 // addSizesFlag adds --object-size.
-func addSizesFlag(flags *pflag.FlagSet, sizes ground.Sizes) {
+func addSizesFlag(flags *pflag.FlagSet, sizes calibration.Sizes) {
 	flags.Func("object-size", "length and breadth of classes in metres, as `CLASS=LxB,...`, such as car=4.4x1.8", func(text string) error {
 		for pair := range strings.SplitSeq(text, ",") {
 			class, size, _ := strings.Cut(pair, "=")
@@ -112,7 +112,7 @@ func (j *importJob) addWorldFlags(flags *pflag.FlagSet) {
 	described.add(flags)
 	moving := flags.Bool("moving", false, "the camera moves, so motion in the picture is not motion in the world")
 	flags.StringVar(&j.read.Poses, "poses", "", "`FOLDER` of KITTI oxts or poses files (default: beside the labels' folder)")
-	sizes := ground.Sizes{}
+	sizes := calibration.Sizes{}
 	addSizesFlag(flags, sizes)
 	j.ingest.Prepare = append(j.ingest.Prepare, func(v *tracks.Video) error {
 		if described.path != "" && !described.Names(v.Name) {

@@ -11,9 +11,9 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/ground"
-	"equivocal/predicate"
-	"equivocal/zone"
+	"equivocal/internal/calibration"
+	"equivocal/internal/predicate"
+	"equivocal/internal/zone"
 )
 
 func init() { register(zoneCommand) }
@@ -41,7 +41,7 @@ func zoneAddCommand(a *app) *cobra.Command {
   equivocal zone add roads stop_line 380,490 390,300`,
 		Args: cobra.MinimumNArgs(3),
 		RunE: func(command *cobra.Command, args []string) error {
-			var points []ground.Point
+			var points []calibration.Point
 			for _, text := range strings.Fields(strings.Join(args[2:], " ")) {
 				point, err := parsePoint(text)
 				if err != nil {
@@ -49,7 +49,7 @@ func zoneAddCommand(a *app) *cobra.Command {
 				}
 				points = append(points, point)
 			}
-			z.Name, z.Paths, z.Line = args[1], [][]ground.Point{points}, z.Line || len(points) == 2
+			z.Name, z.Paths, z.Line = args[1], [][]calibration.Point{points}, z.Line || len(points) == 2
 			return a.setZones(command, args[0], z)
 		},
 	}
@@ -59,7 +59,7 @@ func zoneAddCommand(a *app) *cobra.Command {
 	return command
 }
 
-func parsePoint(text string) (p ground.Point, err error) {
+func parsePoint(text string) (p calibration.Point, err error) {
 	x, y, _ := strings.Cut(text, ",")
 	if p.X, err = strconv.ParseFloat(strings.TrimSpace(x), 64); err == nil {
 		p.Y, err = strconv.ParseFloat(strings.TrimSpace(y), 64)

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"equivocal/bench/speed"
-	"equivocal/formats"
 	"equivocal/integration/pgtest"
+	"equivocal/internal/bench/speed"
+	"equivocal/internal/formats"
 )
 
 func TestSpeedBenchTimesEveryPartAndCleansUp(t *testing.T) {

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"equivocal/bench/speed/sample"
 	"equivocal/client"
 	"equivocal/integration/pgtest"
-	"equivocal/predicate"
-	"equivocal/query"
+	"equivocal/internal/bench/speed/sample"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
 )
 
 func TestEachConstructFromSQLDriverAndCLI(t *testing.T) {

@@ -8,20 +8,20 @@ import (
 	"testing"
 
 	"equivocal/client"
-	"equivocal/describe"
 	"equivocal/integration/pgtest"
+	"equivocal/internal/describe"
+	"equivocal/internal/streetsim"
 	"equivocal/tracks"
-	"equivocal/traffic"
 )
 
 // describedStreets has a red car that drives past a parked white van in "busy", the van alone in "quiet", and a bus in "bus".
 func describedStreets(t *testing.T) *pgtest.Database {
 	t.Helper()
-	van := traffic.Actor{ID: "van", Class: "van", Color: "white", Path: traffic.Straight(8, -8, 0, 0)}
-	car := traffic.Actor{ID: "car", Class: "car", Color: "red", Path: traffic.Straight(-15, -4, 0, 8)}
-	bus := traffic.Actor{ID: "bus", Class: "bus", Color: "blue", Path: traffic.Straight(20, 4, math.Pi, 6)}
-	film := func(name, camera string, actors ...traffic.Actor) *tracks.Video {
-		video := traffic.Film(name, traffic.Options{Seconds: 5, FPS: 10}, actors...)
+	van := streetsim.Actor{ID: "van", Class: "van", Color: "white", Path: streetsim.Straight(8, -8, 0, 0)}
+	car := streetsim.Actor{ID: "car", Class: "car", Color: "red", Path: streetsim.Straight(-15, -4, 0, 8)}
+	bus := streetsim.Actor{ID: "bus", Class: "bus", Color: "blue", Path: streetsim.Straight(20, 4, math.Pi, 6)}
+	film := func(name, camera string, actors ...streetsim.Actor) *tracks.Video {
+		video := streetsim.Film(name, streetsim.Options{Seconds: 5, FPS: 10}, actors...)
 		video.Camera = camera
 		return video
 	}

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"equivocal/integration/pgtest"
+	"equivocal/internal/streetsim"
 	"equivocal/tracks"
-	"equivocal/traffic"
 )
 
 // notExported are the tables of users' data that an export leaves out on purpose.
@@ -33,7 +33,7 @@ func fillEveryTable(t *testing.T, db *pgtest.Database) {
 	street.Relationships = []tracks.Relationship{{Name: "flashes", Objects: []int{0, 1}, Spans: []tracks.Span{{First: 5, Last: 30}}}}
 	street.Objects[0].States = []tracks.State{{Attribute: tracks.Attribute{Key: "light", Value: `'on' "é"`}, Spans: []tracks.Span{{First: 18, Last: 22}}}}
 	street.Objects[0].Numbers = []tracks.Numbers{{Name: tracks.Score, Values: slices.Repeat([]float64{0.1 + 0.2, math.NaN()}, 30)}}
-	importVideos(t, db, "d", "whole", traffic.Generate(traffic.Options{Seed: 1, Seconds: 8, Jitter: 1, Metres: true, Moving: true}, 0))
+	importVideos(t, db, "d", "whole", streetsim.Generate(streetsim.Options{Seed: 1, Seconds: 8, Jitter: 1, Metres: true, Moving: true}, 0))
 	importVideos(t, db, "d", "2s", street, passingVideo("lane", 60, 45))
 	db.Psql(`
 		select set_zone('d', 'kerb', '[[0,0],[40,0],[40,40],[0,40]]', camera => 'north');

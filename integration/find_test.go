@@ -11,8 +11,8 @@ import (
 	"equivocal/client"
 	"equivocal/fault"
 	"equivocal/integration/pgtest"
-	"equivocal/match/matchtest"
-	"equivocal/query"
+	"equivocal/internal/match/matchtest"
+	"equivocal/internal/query"
 )
 
 func TestFindSeesAnEventThatACutHidesFromFindSegments(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/integration/pgtest"
-	"equivocal/match/matchtest"
+	"equivocal/internal/match/matchtest"
 )
 
 // ownBoxes makes the table mine.boxes, as a user might have it, from random videos in the dataset "d".

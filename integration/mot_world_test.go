@@ -6,15 +6,15 @@ import (
 	"testing"
 
 	"equivocal/client"
-	"equivocal/ground"
 	"equivocal/integration/pgtest"
+	"equivocal/internal/calibration"
 )
 
 // spreadOut picks marks that each lie as far as can be from those before, as someone who calibrates a camera would.
-func spreadOut(marks []ground.Mark, count int) (picked []ground.Mark) {
+func spreadOut(marks []calibration.Mark, count int) (picked []calibration.Mark) {
 	picked = marks[:1:1]
 	for len(picked) < count {
-		var best ground.Mark
+		var best calibration.Mark
 		farthest := 0.0
 		for _, m := range marks {
 			nearest := math.Inf(1)
@@ -35,11 +35,11 @@ func TestCalibrationOnMOT15(t *testing.T) {
 	c := driver(t, db)
 	for sequence, tolerated := range map[string]float64{"PETS09-S2L1": 0.25, "TUD-Stadtmitte": 0.25} {
 		path := pgtest.SharedFile(t, "data/mot/"+sequence+"/gt/gt.txt")
-		var marks []ground.Mark
+		var marks []calibration.Mark
 		_, rows := numberRows(t, path, ",")
 		for _, n := range rows {
 			if n[6] == 1 {
-				marks = append(marks, ground.Mark{Pixel: ground.Point{X: n[2] + n[4]/2, Y: n[3] + n[5]}, Ground: ground.Point{X: n[7], Y: n[8]}})
+				marks = append(marks, calibration.Mark{Pixel: calibration.Point{X: n[2] + n[4]/2, Y: n[3] + n[5]}, Ground: calibration.Point{X: n[7], Y: n[8]}})
 			}
 		}
 		db.CLI("import", sequence, path).OK()
@@ -49,7 +49,7 @@ func TestCalibrationOnMOT15(t *testing.T) {
 		slices.Sort(truth)
 		for _, count := range []int{4, 8} {
 			picked := spreadOut(marks, count)
-			if _, err := c.Calibrate(t.Context(), sequence, client.Scope{}, ground.Survey(picked)); err != nil {
+			if _, err := c.Calibrate(t.Context(), sequence, client.Scope{}, calibration.Survey(picked)); err != nil {
 				t.Fatal(err)
 			}
 			stored, err := c.Calibrations(t.Context(), sequence)

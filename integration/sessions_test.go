@@ -7,7 +7,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/integration/pgtest"
-	"equivocal/parallel"
+	"equivocal/internal/parallel"
 )
 
 func TestReadersSeeWholeImportsWhileWritersTakeTurns(t *testing.T) {

@@ -8,25 +8,25 @@ import (
 	"testing"
 
 	"equivocal/client"
-	"equivocal/ground"
 	"equivocal/integration/pgtest"
+	"equivocal/internal/calibration"
+	"equivocal/internal/streetsim"
 	"equivocal/tracks"
-	"equivocal/traffic"
 )
 
 func TestEventsAreSortedBySeverity(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	var videos []*tracks.Video
 	for _, gap := range []float64{1.2, 0.4, 2.5} {
-		videos = append(videos, traffic.Film(fmt.Sprint(gap), traffic.Options{Seconds: 3},
-			traffic.Actor{ID: "car", Class: "car", Path: traffic.Straight(-12, -6+0.3+gap+0.9, 0, 10)},
-			traffic.Actor{ID: "bike", Class: "cyclist", Path: traffic.Straight(-3, -6, 0, 4)}))
+		videos = append(videos, streetsim.Film(fmt.Sprint(gap), streetsim.Options{Seconds: 3},
+			streetsim.Actor{ID: "car", Class: "car", Path: streetsim.Straight(-12, -6+0.3+gap+0.9, 0, 10)},
+			streetsim.Actor{ID: "bike", Class: "cyclist", Path: streetsim.Straight(-3, -6, 0, 4)}))
 	}
 	importVideos(t, db, "d", "20f", videos...)
 	const query = "Car(a), Cyclist(b)"
 	db.CLI("find", "d", query, "--severity").Fails("equivocal calibrate")
 	c := driver(t, db)
-	if _, err := c.Calibrate(t.Context(), "d", client.Scope{}, ground.Survey(traffic.Marks())); err != nil {
+	if _, err := c.Calibrate(t.Context(), "d", client.Scope{}, calibration.Survey(streetsim.Marks())); err != nil {
 		t.Fatal(err)
 	}
 	if events, err := c.FindWith(t.Context(), "d", query, client.FindOptions{SortBy: "distance"}); err != nil || events[0].Video != "0.4" || events[0].Severity.Gap != nil {
@@ -79,8 +79,8 @@ func TestTablesGiveMapPositions(t *testing.T) {
 
 func TestWorldPredicatesAreLearned(t *testing.T) {
 	db := pgtest.NewDatabase(t)
-	importVideos(t, db, "mast", "", traffic.Generate(traffic.Options{Seconds: 3000, FPS: 5, Metres: true}, 0))
-	importVideos(t, db, "car", "", traffic.Generate(traffic.Options{Seconds: 3000, FPS: 5, Moving: true}, 0))
+	importVideos(t, db, "mast", "", streetsim.Generate(streetsim.Options{Seconds: 3000, FPS: 5, Metres: true}, 0))
+	importVideos(t, db, "car", "", streetsim.Generate(streetsim.Options{Seconds: 3000, FPS: 5, Moving: true}, 0))
 	for target, dataset := range map[string]string{
 		"TimeToCollision(a, b, 2s)": "mast", "PostEncroachment(a, b, 1s)": "mast", "GapBelow(a, b, 1m)": "mast", "Headway(ego, a, 2s)": "car",
 	} {

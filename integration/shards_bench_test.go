@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"equivocal/integration/pgtest"
+	"equivocal/internal/streetsim"
 	"equivocal/tracks"
-	"equivocal/traffic"
 )
 
 var copies = flag.Int("copies", 2, "how many times BenchmarkShards stores its 10,000 segments")
@@ -27,7 +27,7 @@ func BenchmarkShards(b *testing.B) {
 	f := newFleet(b, pgtest.NewServer(b), pgtest.NewServer(b))
 	videos := make([]*tracks.Video, 100)
 	for i := range videos {
-		videos[i] = traffic.Generate(traffic.Options{Seconds: 500, FPS: 10}, i)
+		videos[i] = streetsim.Generate(streetsim.Options{Seconds: 500, FPS: 10}, i)
 	}
 	importVideos(b, f.Database, "d", "5s", videos...)
 	f.Exec(copyVideos, *copies)

@@ -9,8 +9,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/integration/pgtest"
+	"equivocal/internal/streetsim"
 	"equivocal/tracks"
-	"equivocal/traffic"
 )
 
 // fleet is a coordinator with two shards, each database on a server of its own.
@@ -85,7 +85,7 @@ func TestShards(t *testing.T) {
 func shardsGiveTheAnswersOfOneServer(t *testing.T, f fleet) {
 	var videos []*tracks.Video
 	for i := range 6 {
-		videos = append(videos, traffic.Generate(traffic.Options{Seconds: 60, FPS: 10, Metres: true}, i))
+		videos = append(videos, streetsim.Generate(streetsim.Options{Seconds: 60, FPS: 10, Metres: true}, i))
 		videos[i].Camera = []string{"east", "west"}[i%2]
 	}
 	twin := *videos[0] // ties with it in a search

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"equivocal/client"
-	"equivocal/ground"
 	"equivocal/integration/pgtest"
+	"equivocal/internal/calibration"
+	"equivocal/internal/streetsim"
 	"equivocal/tracks"
-	"equivocal/traffic"
 )
 
 func filmedBy(camera string, v *tracks.Video) *tracks.Video {
@@ -83,7 +83,7 @@ func TestZonesSurviveGeoJSON(t *testing.T) {
 
 func TestBadZonesAreRefused(t *testing.T) {
 	db := pgtest.NewDatabase(t)
-	importVideos(t, db, "d", "", filmedBy("north", traffic.Generate(traffic.Options{Seconds: 5}, 0)))
+	importVideos(t, db, "d", "", filmedBy("north", streetsim.Generate(streetsim.Options{Seconds: 5}, 0)))
 	db.Exec("select equivocal.set_line('d', 'kept', '[[0,0],[50,50]]', camera => 'north')")
 	for call, want := range map[string][2]string{
 		`set_zone('d', 'z', '[[0,0],[50,50]]')`:                            {"22023", "at least 3"},
@@ -111,17 +111,17 @@ func TestBadZonesAreRefused(t *testing.T) {
 
 // sideBySide has two cars 3.5 m apart, one at 36 km/h and one at 18.
 func sideBySide(name string) *tracks.Video {
-	return traffic.Film(name, traffic.Options{Seconds: 3, Jitter: 1},
-		traffic.Actor{ID: "fast", Class: "car", Path: traffic.Straight(-12, -1.75, 0, 10)},
-		traffic.Actor{ID: "slow", Class: "car", Path: traffic.Straight(-5, -5.25, 0, 5)})
+	return streetsim.Film(name, streetsim.Options{Seconds: 3, Jitter: 1},
+		streetsim.Actor{ID: "fast", Class: "car", Path: streetsim.Straight(-12, -1.75, 0, 10)},
+		streetsim.Actor{ID: "slow", Class: "car", Path: streetsim.Straight(-5, -5.25, 0, 5)})
 }
 
 func TestCalibrationGivesACameraMetres(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importVideos(t, db, "d", "", filmedBy("north", sideBySide("n")), filmedBy("south", sideBySide("s")),
-		filmedBy("car", traffic.Generate(traffic.Options{Seconds: 5, Moving: true}, 0)))
+		filmedBy("car", streetsim.Generate(streetsim.Options{Seconds: 5, Moving: true}, 0)))
 	table := "x,y,Ground_X,Ground_Y,note\n"
-	for _, m := range traffic.Marks() {
+	for _, m := range streetsim.Marks() {
 		table += fmt.Sprintf("%v,%v,%v,%v,kerb\n", m.Pixel.X, m.Pixel.Y, m.Ground.X, m.Ground.Y)
 	}
 	points := pgtest.WriteFile(t, "points.csv", table)
@@ -139,7 +139,7 @@ func TestCalibrationGivesACameraMetres(t *testing.T) {
 		t.Errorf("found %s", got)
 	}
 	stored, err := driver(t, db).Calibrations(t.Context(), "d")
-	if err != nil || len(stored) != 1 || !reflect.DeepEqual(stored[0].Points, ground.Survey(traffic.Marks())) || *stored[0].HeldOutError > 0.02 {
+	if err != nil || len(stored) != 1 || !reflect.DeepEqual(stored[0].Points, calibration.Survey(streetsim.Marks())) || *stored[0].HeldOutError > 0.02 {
 		t.Errorf("stored %+v, %v", stored, err)
 	}
 	db.CLI("calibrate", "d", "--camera", "north", "--drop").OK()
@@ -150,7 +150,7 @@ func TestCalibrationFromDegrees(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importVideos(t, db, "d", "", sideBySide("v"))
 	table := "x,y,lat,lon\n"
-	for _, m := range traffic.Marks() {
+	for _, m := range streetsim.Marks() {
 		table += fmt.Sprintf("%v,%v,%.8f,%.8f\n", m.Pixel.X, m.Pixel.Y, 45+m.Ground.Y/111132, 7+m.Ground.X/78847)
 	}
 	db.CLI("calibrate", "d", pgtest.WriteFile(t, "points.csv", table)).OK()

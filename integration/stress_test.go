@@ -14,7 +14,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/integration/pgtest"
-	"equivocal/parallel"
+	"equivocal/internal/parallel"
 )
 
 var stressTime = flag.Duration("stress", 5*time.Second, "how long TestConnectionsUnderStress runs")

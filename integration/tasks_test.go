@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"equivocal/client"
-	"equivocal/ground"
 	"equivocal/integration/pgtest"
+	"equivocal/internal/calibration"
+	"equivocal/internal/streetsim"
 	"equivocal/tracks"
-	"equivocal/traffic"
 )
 
 // carNearWalker is the event that the tests teach, in the dataset "d" of taughtStreet.
@@ -21,7 +21,7 @@ const carNearWalker = "Duration((Pedestrian(a), Car(b), Near(a, b, 2)), 5)"
 func streetVideos() []*tracks.Video {
 	videos := make([]*tracks.Video, 2)
 	for i := range videos {
-		videos[i] = traffic.Generate(traffic.Options{Seconds: 300, FPS: 10}, i)
+		videos[i] = streetsim.Generate(streetsim.Options{Seconds: 300, FPS: 10}, i)
 		videos[i].Camera = []string{"north", "south"}[i]
 	}
 	return videos
@@ -271,7 +271,7 @@ func TestExamplesAloneStoreNothingAndHaveNoOrder(t *testing.T) {
 func TestANewSessionKnowsZonesMetresAndDefinitions(t *testing.T) {
 	tr := taughtStreet(t)
 	c := driver(t, tr.db)
-	if _, err := c.Calibrate(t.Context(), "d", client.Scope{Camera: "south"}, ground.Survey(traffic.Marks())); err != nil {
+	if _, err := c.Calibrate(t.Context(), "d", client.Scope{Camera: "south"}, calibration.Survey(streetsim.Marks())); err != nil {
 		t.Fatal(err)
 	}
 	tr.db.Exec(`select equivocal.set_zone('d', 'corner', '[[0,0],[600,0],[600,400]]', camera => 'south');

@@ -14,7 +14,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/integration/pgtest"
-	"equivocal/match/matchtest"
+	"equivocal/internal/match/matchtest"
 	"equivocal/tracks"
 )
 

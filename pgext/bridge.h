@@ -1,7 +1,7 @@
 /*
  * What the C module and the Go library both know. It includes no PostgreSQL
  * header, so one build of the library serves every server version.
- * The messages themselves are described in backend/wire.go.
+ * The messages themselves are described in pgext/internal/pgcall/wire.go.
  */
 #ifndef EQUIVOCAL_BRIDGE_H
 #define EQUIVOCAL_BRIDGE_H

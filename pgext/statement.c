@@ -1,4 +1,4 @@
-/* Runs the SQL that a handler asks for. The flags and replies are those of backend/statement.go. */
+/* Runs the SQL that a handler asks for. The flags and replies are those of pgext/internal/pgcall/statement.go. */
 #include "equivocal.h"
 
 #include "access/xact.h"

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"equivocal/fault"
-	"equivocal/predicate"
-	"equivocal/query"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
 )
 
 // plan writes a query's steps over a relation named boxes, with the columns

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"equivocal/predicate"
-	"equivocal/query"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
 	"equivocal/tracks"
 )
 

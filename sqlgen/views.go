@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"equivocal/predicate"
-	"equivocal/query"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
 	"equivocal/tracks"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"equivocal/match"
+	"equivocal/internal/match"
 )
 
 const (

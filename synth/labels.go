@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"equivocal/fault"
-	"equivocal/match"
+	"equivocal/internal/match"
 )
 
 // Source says how a segment came to be labelled.

@@ -1,6 +1,6 @@
 package synth
 
-import "equivocal/query"
+import "equivocal/internal/query"
 
 // Learner learns one task's query. Each call takes all the task's labels, and does only the work that new ones need.
 type Learner interface {

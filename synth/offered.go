@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"equivocal/match"
-	"equivocal/predicate"
-	"equivocal/query"
+	"equivocal/internal/match"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
 	"equivocal/tracks"
 )
 

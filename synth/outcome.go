@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"equivocal/query"
+	"equivocal/internal/query"
 )
 
 const (

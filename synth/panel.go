@@ -3,7 +3,7 @@ package synth
 import (
 	"math/bits"
 
-	"equivocal/match"
+	"equivocal/internal/match"
 )
 
 // panel is the segments on which queries are compared: the reference, some more, and then the labelled ones.

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"equivocal/fault"
-	"equivocal/match"
-	"equivocal/parallel"
-	"equivocal/predicate"
-	"equivocal/query"
-	"equivocal/scene"
+	"equivocal/internal/match"
+	"equivocal/internal/parallel"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
+	"equivocal/internal/scene"
 )
 
 // MaxPool is the most segments among which questions are sought. A larger dataset is sampled.

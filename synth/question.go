@@ -3,7 +3,7 @@ package synth
 import (
 	"slices"
 
-	"equivocal/match"
+	"equivocal/internal/match"
 )
 
 const (

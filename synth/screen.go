@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"equivocal/match"
-	"equivocal/scene"
+	"equivocal/internal/match"
+	"equivocal/internal/scene"
 )
 
 const (

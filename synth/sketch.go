@@ -3,8 +3,8 @@ package synth
 import (
 	"math/bits"
 
-	"equivocal/match"
-	"equivocal/query"
+	"equivocal/internal/match"
+	"equivocal/internal/query"
 )
 
 // atom is a term said of two different variables in one step. The zero atom is an empty slot.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"equivocal/fault"
-	"equivocal/match"
-	"equivocal/predicate"
-	"equivocal/query"
+	"equivocal/internal/match"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
 )
 
 // queryOf writes a sketch as a resolved query, its variables named o0, o1... in order of appearance.

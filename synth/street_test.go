@@ -7,14 +7,14 @@ import (
 	"sync"
 	"testing"
 
-	"equivocal/ground"
-	"equivocal/match"
-	"equivocal/predicate"
-	"equivocal/query"
-	"equivocal/scene"
-	"equivocal/segment"
+	"equivocal/internal/calibration"
+	"equivocal/internal/match"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
+	"equivocal/internal/scene"
+	"equivocal/internal/segment"
+	"equivocal/internal/streetsim"
 	"equivocal/tracks"
-	"equivocal/traffic"
 )
 
 // poolSize is the segments that tasks may ask about. Their queries are scored on the rest.
@@ -34,12 +34,12 @@ func must[T *query.Query | *match.Bound | *Pool | *Outcome | *scene.Segment | []
 
 var theStreet = sync.OnceValue(func() street {
 	s := street{catalog: &predicate.Catalog{Attributes: map[string][]string{}, Sites: predicate.Sites{All: make([]predicate.Site, 1)}}}
-	for _, z := range traffic.Zones() {
-		zone := predicate.Zone{Name: z.Name, Line: z.Line, Anchor: predicate.Bottom, Paths: [][]ground.Point{z.Points}}
+	for _, z := range streetsim.Zones() {
+		zone := predicate.Zone{Name: z.Name, Line: z.Line, Anchor: predicate.Bottom, Paths: [][]calibration.Point{z.Points}}
 		s.catalog.Sites.All[0].Zones = append(s.catalog.Sites.All[0].Zones, zone)
 	}
 	for i := range 20 {
-		video := traffic.Generate(traffic.Options{Seed: 5, Seconds: 500, Metres: true}, i)
+		video := streetsim.Generate(streetsim.Options{Seed: 5, Seconds: 500, Metres: true}, i)
 		s.note(video)
 		for _, row := range must(segment.Cut(video, segment.Rule{})) {
 			s.segments = append(s.segments, must(scene.Open(row.Scene, row.Boxes)))

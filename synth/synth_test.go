@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"equivocal/fault"
-	"equivocal/query"
+	"equivocal/internal/query"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"equivocal/fault"
-	"equivocal/match"
-	"equivocal/predicate"
-	"equivocal/query"
+	"equivocal/internal/match"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
 	"equivocal/tracks"
 )
 

@@ -13,9 +13,9 @@ import (
 	"github.com/jackc/pglogrepl"
 	"github.com/jackc/pgx/v5"
 
-	"equivocal/ingest"
-	"equivocal/parallel"
-	"equivocal/store"
+	"equivocal/internal/ingest"
+	"equivocal/internal/parallel"
+	"equivocal/internal/store"
 )
 
 // editsPerRound is how many rows' changes are held in memory. A larger commit takes several rounds of one batch.

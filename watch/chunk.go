@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"equivocal/ingest"
+	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
 

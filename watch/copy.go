@@ -12,7 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"equivocal/fault"
-	"equivocal/ingest"
+	"equivocal/internal/ingest"
 )
 
 // copyTable makes a new slot, and replaces the dataset's videos with the table as that slot first sees it.

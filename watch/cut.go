@@ -3,9 +3,9 @@ package watch
 import (
 	"slices"
 
-	"equivocal/ingest"
-	"equivocal/scene"
-	"equivocal/segment"
+	"equivocal/internal/ingest"
+	"equivocal/internal/scene"
+	"equivocal/internal/segment"
 	"equivocal/tracks"
 )
 

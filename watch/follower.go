@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"equivocal/match"
-	"equivocal/scene"
+	"equivocal/internal/match"
+	"equivocal/internal/scene"
 	"equivocal/tracks"
 )
 

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"equivocal/ingest"
+	"equivocal/internal/ingest"
 )
 
 const notesRest = time.Minute

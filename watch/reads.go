@@ -8,9 +8,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/klauspost/compress/s2"
 
-	"equivocal/scene"
-	"equivocal/segment"
-	"equivocal/store"
+	"equivocal/internal/scene"
+	"equivocal/internal/segment"
+	"equivocal/internal/store"
 	"equivocal/tracks"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"equivocal/match"
+	"equivocal/internal/match"
 	"equivocal/tracks"
 )
 

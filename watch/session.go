@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"equivocal/fault"
-	"equivocal/ingest"
+	"equivocal/internal/ingest"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"equivocal/match"
+	"equivocal/internal/match"
 	"equivocal/tracks"
 )
 

@@ -15,9 +15,9 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/ingest"
-	"equivocal/query"
-	"equivocal/segment"
+	"equivocal/internal/ingest"
+	"equivocal/internal/query"
+	"equivocal/internal/segment"
 	"equivocal/tracks"
 )
 

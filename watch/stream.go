@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 
-	"equivocal/parallel"
+	"equivocal/internal/parallel"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"equivocal/fault"
-	"equivocal/ingest"
+	"equivocal/internal/ingest"
 )
 
 // definition is all that decides which rows a table gives, and how they are spelled.

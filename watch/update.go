@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"equivocal/fault"
-	"equivocal/ingest"
-	"equivocal/scene"
-	"equivocal/store"
+	"equivocal/internal/ingest"
+	"equivocal/internal/scene"
+	"equivocal/internal/store"
 	"equivocal/tracks"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"equivocal/ingest"
-	"equivocal/scene"
-	"equivocal/segment"
-	"equivocal/store"
+	"equivocal/internal/ingest"
+	"equivocal/internal/scene"
+	"equivocal/internal/segment"
+	"equivocal/internal/store"
 	"equivocal/tracks"
 )
 

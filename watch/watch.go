@@ -23,7 +23,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/ingest"
+	"equivocal/internal/ingest"
 )
 
 // Defaults of Options.

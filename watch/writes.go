@@ -10,8 +10,8 @@ import (
 	"github.com/klauspost/compress/s2"
 
 	"equivocal/client"
-	"equivocal/segment"
-	"equivocal/store"
+	"equivocal/internal/segment"
+	"equivocal/internal/store"
 	"equivocal/tracks"
 )
 

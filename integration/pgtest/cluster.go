@@ -8,11 +8,11 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"equivocal/server"
+	"equivocal/internal/localpg"
 )
 
 // cluster is a host on this machine: the CLI's own private server, in a temporary home.
-type cluster struct{ private *server.Server }
+type cluster struct{ private *localpg.Server }
 
 func newCluster(settings []string) (*cluster, error) {
 	if err := build(); err != nil {
@@ -23,9 +23,9 @@ func newCluster(settings []string) (*cluster, error) {
 		return nil, err
 	}
 	built := filepath.Join(Root(), "build", "extension")
-	return &cluster{&server.Server{
+	return &cluster{&localpg.Server{
 		Home:       home,
-		Extension:  server.Extension{Libraries: built, Scripts: built},
+		Extension:  localpg.Extension{Libraries: built, Scripts: built},
 		Settings:   append(commonSettings(), settings...),
 		Disposable: true,
 	}}, nil
@@ -46,7 +46,7 @@ func (c *cluster) remove(ctx context.Context) error {
 }
 
 func (c *cluster) address() Address {
-	return Address{Host: c.private.SocketFolder(), Port: server.Port, User: server.Superuser}
+	return Address{Host: c.private.SocketFolder(), Port: localpg.Port, User: localpg.Superuser}
 }
 
 func (c *cluster) log(context.Context) (string, error) {

@@ -23,7 +23,7 @@ import (
 	"github.com/testcontainers/testcontainers-go/log"
 	"github.com/testcontainers/testcontainers-go/network"
 
-	"equivocal/server"
+	"equivocal/internal/localpg"
 )
 
 func init() {
@@ -76,13 +76,13 @@ func newContainer(settings []string, options ...testcontainers.ContainerCustomiz
 		testcontainers.WithNoStart(),
 		testcontainers.WithCmd(command...),
 		testcontainers.WithEnv(map[string]string{
-			"POSTGRES_PASSWORD": password, "POSTGRES_DB": server.Database, "POSTGRES_INITDB_ARGS": "--no-sync",
+			"POSTGRES_PASSWORD": password, "POSTGRES_DB": localpg.Database, "POSTGRES_INITDB_ARGS": "--no-sync",
 		}),
 		network.WithNetwork([]string{c.alias}, shared),
-		testcontainers.WithExposedPorts(server.Port + "/tcp"),
+		testcontainers.WithExposedPorts(localpg.Port + "/tcp"),
 		testcontainers.WithHostConfigModifier(func(config *docker.HostConfig) {
 			config.PortBindings = dockernetwork.PortMap{
-				dockernetwork.MustParsePort(server.Port + "/tcp"): {{HostIP: netip.MustParseAddr("127.0.0.1"), HostPort: port}},
+				dockernetwork.MustParsePort(localpg.Port + "/tcp"): {{HostIP: netip.MustParseAddr("127.0.0.1"), HostPort: port}},
 			}
 		}),
 	}, options...)...)
@@ -102,11 +102,11 @@ func freePort() (string, error) {
 func (c *container) String() string { return "a container of the image " + Image() }
 
 func (c *container) url(database string) string {
-	return fmt.Sprintf("postgresql://%s:%s@127.0.0.1:%s/%s?sslmode=disable", server.Superuser, password, c.port, database)
+	return fmt.Sprintf("postgresql://%s:%s@127.0.0.1:%s/%s?sslmode=disable", localpg.Superuser, password, c.port, database)
 }
 
 func (c *container) address() Address {
-	return Address{Host: c.alias, Port: server.Port, User: server.Superuser, Password: password}
+	return Address{Host: c.alias, Port: localpg.Port, User: localpg.Superuser, Password: password}
 }
 
 func (c *container) start(ctx context.Context) error {
@@ -152,6 +152,6 @@ func (c *container) log(ctx context.Context) (string, error) {
 
 func (c *container) standby(context.Context) (host, error) {
 	const copyFirst = `[ -s "$PGDATA/PG_VERSION" ] || env -u PGSERVICE pg_basebackup -d "$0" -D "$PGDATA" -R --checkpoint=fast --no-sync; exec entrypoint.sh "$@"`
-	primary := fmt.Sprintf("host=%s user=%s password=%s", c.alias, server.Superuser, password)
+	primary := fmt.Sprintf("host=%s user=%s password=%s", c.alias, localpg.Superuser, password)
 	return newContainer(c.settings, testcontainers.WithEntrypoint("sh", "-ec", copyFirst, primary))
 }

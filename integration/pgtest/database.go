@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"equivocal/server"
+	"equivocal/internal/localpg"
 )
 
 // Database is one test's database. Its methods fail that test on an unexpected error.
@@ -33,7 +33,7 @@ func ExampleURL() string {
 	if err != nil {
 		panic(err)
 	}
-	name, err := s.createDatabase(context.Background(), server.Database)
+	name, err := s.createDatabase(context.Background(), localpg.Database)
 	if err != nil {
 		panic(err)
 	}

@@ -23,7 +23,7 @@ import (
 	"syscall"
 	"testing"
 
-	"equivocal/server"
+	"equivocal/internal/localpg"
 )
 
 // shared is the server of this test run. It starts when a test first needs it.
@@ -96,7 +96,7 @@ var build = sync.OnceValue(func() error {
 	return nil
 })
 
-var postgres = sync.OnceValues(func() (server.Postgres, error) { return server.FindPostgres(context.Background(), "") })
+var postgres = sync.OnceValues(func() (localpg.Postgres, error) { return localpg.FindPostgres(context.Background(), "") })
 
 // Binary is the path of the freshly built CLI.
 func Binary(t testing.TB) string {

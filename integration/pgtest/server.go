@@ -9,7 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"equivocal/server"
+	"equivocal/internal/localpg"
 )
 
 // Address is how one server reaches another, as options for postgres_fdw.
@@ -121,7 +121,7 @@ func (s *Server) Log(t testing.TB) string {
 // NewDatabase makes a database with the extension, for this test alone.
 func (s *Server) NewDatabase(t testing.TB) *Database {
 	t.Helper()
-	return s.copyOf(t, server.Database)
+	return s.copyOf(t, localpg.Database)
 }
 
 // NewEmptyDatabase makes a database without the extension.

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"unsafe"
 
-	"equivocal/backend"
+	"equivocal/pgext/internal/pgcall"
 )
 
 func main() {}
@@ -22,8 +22,8 @@ func borrow(b C.Bytes) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(b.data)), b.size)
 }
 
-func settings(s C.Settings) backend.Settings {
-	return backend.Settings{
+func settings(s C.Settings) pgcall.Settings {
+	return pgcall.Settings{
 		Memory:           int64(s.memory),
 		Threads:          int(s.threads),
 		WorkersPerGather: int(s.workers_per_gather),
@@ -34,13 +34,13 @@ func settings(s C.Settings) backend.Settings {
 	}
 }
 
-func running(call C.uintptr_t) *backend.Running {
-	return cgo.Handle(call).Value().(*backend.Running)
+func running(call C.uintptr_t) *pgcall.Running {
+	return cgo.Handle(call).Value().(*pgcall.Running)
 }
 
 //export equivocalConfigure
 func equivocalConfigure(s C.Settings) {
-	backend.Configure(settings(s))
+	pgcall.Configure(settings(s))
 }
 
 //export equivocalStart
@@ -49,7 +49,7 @@ func equivocalStart(call C.Bytes, s C.Settings, wakeup C.int) C.uintptr_t {
 		// Adding to an eventfd fails only when its count is about to overflow, and then it is readable anyway.
 		_, _ = syscall.Write(int(wakeup), binary.NativeEndian.AppendUint64(nil, 1))
 	}
-	return C.uintptr_t(cgo.NewHandle(backend.Start(bytes.Clone(borrow(call)), settings(s), wake)))
+	return C.uintptr_t(cgo.NewHandle(pgcall.Start(bytes.Clone(borrow(call)), settings(s), wake)))
 }
 
 //export equivocalPending

@@ -9,11 +9,11 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"equivocal/backend"
-	"equivocal/engine"
-	"equivocal/match"
-	"equivocal/parallel"
-	"equivocal/scene"
+	"equivocal/internal/match"
+	"equivocal/internal/parallel"
+	"equivocal/internal/scene"
+	"equivocal/pgext/internal/engine"
+	"equivocal/pgext/internal/pgcall"
 )
 
 // failure describes the error of the last direct call that failed.
@@ -32,7 +32,7 @@ func direct(work func() (bool, error)) C.int {
 	case errors.Is(err, scene.ErrBoxesNeeded):
 		return C.OutcomeNeedsBoxes
 	case err != nil:
-		failure = backend.AppendError(nil, err)
+		failure = pgcall.AppendError(nil, err)
 		return C.OutcomeFailed
 	case yes:
 		return C.OutcomeYes

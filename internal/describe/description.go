@@ -1,0 +1,136 @@
+package describe
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"equivocal/internal/describe/english"
+	"equivocal/internal/predicate"
+)
+
+// Description is a semantic graph, worded for one dataset. It is safe to share between goroutines.
+type Description struct {
+	Graph *english.Graph
+	// Notes tell of each word that was not understood, or that the data cannot answer as it was meant.
+	Notes []string
+
+	catalog *predicate.Catalog
+	nodes   []node
+}
+
+// node is what a track must be to match a node of the graph.
+type node struct {
+	english.Node
+	anyClass, ego bool
+	classes       []class
+	checks        []check // by step, and within one the cheapest first
+	ordered       bool    // its checks that vary in time belong to several steps
+}
+
+// check is one fact, or several joined by "or".
+type check []claim
+
+// sought reports whether the node takes part in the matching.
+func (n *node) sought() bool { return !n.Landmark && (n.possible() || !n.Absent) }
+
+func (n *node) possible() bool { return n.anyClass || n.ego || len(n.classes) > 0 }
+
+// Read parses a description and words it for the dataset. One with nothing usable is an error.
+func (r *Reader) Read(text string) (*Description, error) {
+	graph, err := r.vocabulary.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	d := r.Word(graph)
+	// "Objects" asks for something, but a bare "wobbling things" would return everything by accident.
+	usable := slices.ContainsFunc(d.nodes, func(n node) bool {
+		vague := n.ego || slices.Equal(n.Nouns, []string{english.Anything})
+		return !n.Landmark && n.Nouns != nil && (!vague || len(n.checks) > 0 || len(d.Notes) == 0)
+	})
+	if !usable {
+		refusal := r.refusal("nothing in %q can be searched for", text)
+		refusal.Detail = strings.Join(d.Notes, "\n")
+		return nil, refusal
+	}
+	return d, nil
+}
+
+// Word words a graph for the dataset.
+func (r *Reader) Word(graph *english.Graph) *Description {
+	d := &Description{Graph: graph, Notes: []string{}, catalog: r.catalog, nodes: make([]node, len(graph.Nodes))}
+	for _, word := range graph.Unknown {
+		if meant, ok := english.Suggest(word); ok {
+			d.note(word, "was not understood: did you mean %q?", meant)
+		} else {
+			d.note(word, "was not understood")
+		}
+	}
+	for i, n := range graph.Nodes {
+		d.nodes[i] = node{Node: n}
+		r.wordNouns(d, &d.nodes[i])
+		r.wordFacts(d, &d.nodes[i])
+	}
+	return d
+}
+
+// Parse gives a description's graph with the dataset's own words, whether or not it is usable.
+func (r *Reader) Parse(text string) (*english.Graph, error) { return r.vocabulary.Parse(text) }
+
+func (d *Description) note(words, format string, args ...any) {
+	if note := fmt.Sprintf("%q ", words) + fmt.Sprintf(format, args...); !slices.Contains(d.Notes, note) {
+		d.Notes = append(d.Notes, note)
+	}
+}
+
+func (r *Reader) wordNouns(d *Description, n *node) {
+	for _, noun := range n.Nouns {
+		switch classes, taken := r.classesOf(noun); {
+		case noun == english.Ego:
+			n.ego = r.catalog.Has()&predicate.EgoVehicle != 0
+			n.Landmark = !n.ego
+		case noun == english.Anything:
+			n.anyClass = true
+		case len(r.classes) == 0:
+			n.anyClass = true
+			d.note(n.Phrase, "can be any object: the dataset has no classes")
+		case classes == nil:
+			d.note(n.Phrase, "matches nothing: the dataset has no %s", noun)
+		default:
+			n.classes = append(n.classes, classes...)
+			if taken != noun {
+				d.note(n.Phrase, "can be any %s: the dataset has no class for %s", taken, noun)
+			}
+		}
+	}
+}
+
+func (r *Reader) wordFacts(d *Description, n *node) {
+	for facts := n.Facts; len(facts) > 0; {
+		size := 1
+		for size < len(facts) && facts[size].Or {
+			size++
+		}
+		var alternatives check
+		for _, fact := range facts[:size] {
+			if c, ok := r.claimFor(d, n, fact); ok {
+				alternatives = append(alternatives, c)
+			}
+		}
+		if len(alternatives) == size { // any track may meet an alternative that cannot be checked
+			n.checks = append(n.checks, alternatives)
+		} else if len(alternatives) > 0 {
+			d.note(alternatives[0].Words, "was left out with its alternative")
+		}
+		facts = facts[size:]
+	}
+	timed := slices.DeleteFunc(slices.Clone(n.checks), func(c check) bool { return !c[0].timed() })
+	n.ordered = len(timed) > 0 && timed[0][0].Step != timed[len(timed)-1][0].Step
+	slices.SortStableFunc(n.checks, func(a, b check) int {
+		if n.ordered && a[0].Step != b[0].Step {
+			return cmp.Compare(a[0].Step, b[0].Step)
+		}
+		return cmp.Compare(a[0].cost(), b[0].cost())
+	})
+}

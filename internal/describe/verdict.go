@@ -1,0 +1,138 @@
+package describe
+
+import (
+	"math"
+
+	"equivocal/internal/describe/english"
+	"equivocal/internal/mask"
+)
+
+// verdict is how true a claim is of a track, and when.
+type verdict struct {
+	grade       float64
+	first, last int // frames in which it is more true than false; last < first if there are none
+}
+
+var falsehood = verdict{last: -1}
+
+// window is the stretch of a segment that a claim is judged over.
+type window struct {
+	from    int  // frames before this one do not count
+	ordered bool // the claim is one step of several, so it need not last the whole track
+}
+
+// judge grades a claim, as if it were not negated, of the track a and, if it names another, b.
+func (s *Scorer) judge(c *claim, a, b *track, in window) verdict {
+	first, last, seen := max(a.first, in.from), a.last, a.visible
+	if b != nil {
+		first, last = max(first, b.first), min(last, b.last)
+	}
+	if first > last || c.graded == nil {
+		return falsehood
+	}
+	if s.scratch.Reset(); b != nil || first > a.first {
+		seen = seen.Clone(&s.scratch)
+		seen.Unset(0, first-1)
+		if b != nil {
+			seen.And(b.visible)
+		}
+	}
+	out := s.borrow(first, last-first+1)
+	defer s.giveBack()
+	whole := verdict{grade: 1, first: first}
+	for step := range c.graded {
+		if !s.fill(out, &c.graded[step], a, b) {
+			return falsehood
+		}
+		seconds := max(c.aspect.seconds(), c.steps[step].Least.Base())
+		strict := c.steps[step].Least.Given
+		if c.Seconds > 0 && step == len(c.graded)-1 {
+			seconds, strict = c.Seconds, true
+		}
+		var v verdict
+		if c.aspect >= mostly && !in.ordered {
+			v = overall(out, seen, c.aspect)
+		} else if v = bestStretch(out, seen, whole.first, int(math.Round(seconds*s.stage.FPS)), strict); strict {
+			v.grade = ramp(v.grade, 0.8, 1)
+		}
+		if v.last < v.first {
+			v.first = last + 1 // no later step can follow it
+		}
+		whole = verdict{min(whole.grade, v.grade), v.first, v.last}
+	}
+	return whole
+}
+
+func ramp(value, from, to float64) float64 { return min(max((value-from)/(to-from), 0), 1) }
+
+// overall averages the grades over the frames that are seen.
+func overall(s series, seen mask.Mask, a aspect) verdict {
+	v, sum, frames := verdict{first: math.MaxInt, last: -1}, float32(0), 0
+	for first, last := range seen.Runs() {
+		frames += last - first + 1
+		for i, grade := range s.grades[first-s.first : last-s.first+1] {
+			if sum += grade; grade > 0.5 {
+				v.first, v.last = min(v.first, first+i), first+i
+			}
+		}
+	}
+	if mean := float64(sum) / float64(max(frames, 1)); a == mostly {
+		v.grade = ramp(mean, 0.1, 0.8)
+	} else {
+		v.grade = ramp(mean, 0.5, 0.95)
+	}
+	return v
+}
+
+// bestStretch finds the best mean over so many frames that are seen, from one on. Frames in which
+// a tracker lost the object are passed over. A shorter track is judged whole, unless strict.
+func bestStretch(s series, seen mask.Mask, from, length int, strict bool) verdict {
+	kept := 0
+	for first, last := range seen.Runs() {
+		if first = max(first, from); first <= last {
+			kept += copy(s.grades[kept:], s.grades[first-s.first:last-s.first+1])
+		}
+	}
+	if !strict {
+		length = min(length, kept)
+	}
+	length = max(length, 1)
+	firstAt, lastAt, sum, best := -1, -1, float32(0), float32(0)
+	for i, grade := range s.grades[:kept] {
+		if sum += grade; i >= length {
+			sum -= s.grades[i-length]
+		}
+		if sum > best {
+			best = sum
+		}
+		if 2*sum > float32(length) {
+			if lastAt = i; firstAt < 0 {
+				firstAt = i
+			}
+		}
+	}
+	// Rounding keeps a full grade exactly 1, which lets a search stop early.
+	v := verdict{grade: ramp(math.Round(float64(best)/float64(length)*1000), 0, 1000), last: -1}
+	if firstAt >= 0 {
+		v.first, v.last = nthFrame(seen, from, firstAt), nthFrame(seen, from, lastAt)
+	}
+	return v
+}
+
+func nthFrame(seen mask.Mask, from, n int) int {
+	for first, last := range seen.Runs() {
+		if first = max(first, from); first+n <= last {
+			return first + n
+		}
+		n -= max(last-first+1, 0)
+	}
+	return -1
+}
+
+// follows reports whether one node's doings stand to another's as a timing fact says.
+func follows(fact english.Fact, own, target *fit) bool {
+	if fact.Name == "while" {
+		return own.first <= target.last && target.first <= own.last
+	}
+	return own.last > target.first
+}

@@ -1,0 +1,73 @@
+package formats
+
+import (
+	"cmp"
+	"encoding/xml"
+	"math"
+	"strings"
+
+	"equivocal/internal/ingest"
+	"equivocal/tracks"
+)
+
+// cvatShape is a track's shape in one frame.
+type cvatShape struct {
+	Fields     xmlFields `xml:",any,attr"`
+	Attributes []struct {
+		Name  string `xml:"name,attr"`
+		Value string `xml:",chardata"`
+	} `xml:"attribute"`
+}
+
+type xmlFields []xml.Attr
+
+func (fields xmlFields) text(name string) string {
+	for _, field := range fields {
+		if field.Name.Local == name {
+			return strings.TrimSpace(field.Value)
+		}
+	}
+	return ""
+}
+
+// keyframe returns the upright box around a shape, or false for a kind of shape that has none.
+func (s *cvatShape) keyframe(kind string) (key keyframe, ok bool, err error) {
+	parse := func(text, what string) float64 {
+		value, failure := ingest.DecimalPoint.Float(strings.TrimSpace(text), what)
+		err = cmp.Or(err, failure)
+		return value
+	}
+	field := func(name string) float64 { return parse(s.Fields.text(name), name) }
+	radians := parse(cmp.Or(s.Fields.text("rotation"), "0"), "rotation") * math.Pi / 180
+	cos, sin := math.Abs(math.Cos(radians)), math.Abs(math.Sin(radians))
+	switch kind {
+	case "box":
+		ingest.Corners.Place(&key.Box, [4]float64{field("xtl"), field("ytl"), field("xbr"), field("ybr")})
+		if w, h := key.X2-key.X1, key.Y2-key.Y1; radians != 0 && w > 0 && h > 0 {
+			ingest.Centre.Place(&key.Box, [4]float64{key.X1 + w/2, key.Y1 + h/2, w*cos + h*sin, w*sin + h*cos})
+		}
+	case "ellipse":
+		rx, ry := field("rx"), field("ry")
+		ingest.Centre.Place(&key.Box, [4]float64{field("cx"), field("cy"), 2 * math.Hypot(rx*cos, ry*sin), 2 * math.Hypot(rx*sin, ry*cos)})
+	case "mask":
+		ingest.Corner.Place(&key.Box, [4]float64{field("left"), field("top"), field("width"), field("height")})
+	case "polygon", "polyline", "points":
+		key.X1, key.Y1, key.X2, key.Y2, key.Point = math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1), kind != "polygon"
+		for point := range strings.SplitSeq(s.Fields.text("points"), ";") {
+			first, second, _ := strings.Cut(point, ",")
+			x, y := parse(first, "a point's x"), parse(second, "a point's y")
+			key.X1, key.Y1, key.X2, key.Y2 = min(key.X1, x), min(key.Y1, y), max(key.X2, x), max(key.Y2, y)
+		}
+	default:
+		return key, false, nil
+	}
+	frame, failure := ingest.DecimalPoint.Frame(s.Fields.text("frame"))
+	key.Frame, key.outside = frame, s.Fields.text("outside") == "1"
+	key.Attributes = append(key.Attributes, tracks.Attribute{Key: "occluded", Value: s.Fields.text("occluded")})
+	for _, attribute := range s.Attributes {
+		if value := strings.TrimSpace(attribute.Value); value != "__undefined__" {
+			key.Attributes = append(key.Attributes, freeAttribute(attribute.Name, value))
+		}
+	}
+	return key, true, cmp.Or(err, failure)
+}

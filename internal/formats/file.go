@@ -1,0 +1,149 @@
+package formats
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"equivocal/internal/ingest"
+)
+
+const headSize = 256 << 10
+
+// file is an open input.
+type file struct {
+	*ingest.Source
+	input
+	options  *Options
+	head     []byte    // how the content starts
+	complete bool      // head is all of it
+	content  io.Reader // from its start, unzipped and in UTF-8
+	handle   *os.File  // nil for standard input
+	zipped   bool
+	previews map[byte]*preview // by delimiter
+	keys     map[string]int    // see jsonKeys
+}
+
+func open(ctx context.Context, in input, source *ingest.Source, options *Options, progress *progress) (f *file, err error) {
+	f = &file{Source: source, input: in, options: options}
+	raw := options.Stdin
+	if in.path != "-" {
+		if f.handle, err = os.Open(in.path); err != nil {
+			return nil, errors.Unwrap(err)
+		}
+		raw = f.handle
+	}
+	if err := f.start(&watchedReader{ctx, raw, progress}); err != nil {
+		f.close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *file) start(raw io.Reader) (err error) {
+	buffered := bufio.NewReaderSize(raw, 64<<10)
+	raw = buffered
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		if raw, err = gzip.NewReader(buffered); err != nil {
+			return err
+		}
+		f.zipped = true
+	}
+	text := transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
+	f.head, err = io.ReadAll(io.LimitReader(text, headSize))
+	f.complete = len(f.head) < headSize
+	f.content = io.MultiReader(bytes.NewReader(f.head), text)
+	return err
+}
+
+func (f *file) close() {
+	f.head, f.content, f.previews, f.keys = nil, nil, nil, nil // a hook may keep the file until the import ends
+	if f.handle != nil {
+		_ = f.handle.Close() // it was only read
+	}
+}
+
+// video names the one video of a file that does not name it: as the user says, or else after the file.
+func (f *file) video() string {
+	if f.path == "-" {
+		return cmp.Or(f.options.Table.Video, "stdin")
+	}
+	return cmp.Or(f.options.Table.Video, f.withFolders(f.path, stem(f.path)))
+}
+
+// withFolders puts as many of the folders above a path before a name as Options.NameFolders asks for.
+func (f *file) withFolders(path, name string) string {
+	if f.options.NameFolders == 0 {
+		return name
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	for range f.options.NameFolders {
+		path = filepath.Dir(path)
+		name = filepath.Base(path) + "/" + name
+	}
+	return name
+}
+
+// folder returns the absolute path of the folder that holds the file.
+func (f *file) folder() string {
+	path, err := filepath.Abs(f.path)
+	if err != nil {
+		path = f.path
+	}
+	return filepath.Dir(path)
+}
+
+// stem is a file's name without its folder and extensions.
+func stem(path string) string {
+	name := strings.TrimSuffix(filepath.Base(path), ".gz")
+	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
+}
+
+type progress struct {
+	report      func(done, total int64)
+	done, total int64
+}
+
+// watchedReader reports progress, and stops when its context ends.
+type watchedReader struct {
+	ctx      context.Context
+	reader   io.Reader
+	progress *progress
+}
+
+func (r *watchedReader) Read(buffer []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := r.reader.Read(buffer)
+	if p := r.progress; p.report != nil {
+		p.done += int64(n)
+		p.report(p.done, p.total)
+	}
+	return n, err
+}
+
+// urlStem is the stem of a path or URL that a file gives for its footage, or "".
+func urlStem(location string) string {
+	if parsed, err := url.Parse(location); err == nil {
+		// Label Studio serves local files as /data/local-files/?d=PATH.
+		location = cmp.Or(parsed.Query().Get("d"), parsed.Path, location)
+	}
+	if location == "" {
+		return ""
+	}
+	return stem(strings.ReplaceAll(location, `\`, "/"))
+}

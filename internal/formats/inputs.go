@@ -1,0 +1,102 @@
+package formats
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"equivocal/fault"
+	"equivocal/internal/ingest"
+)
+
+// input is a file to read.
+type input struct {
+	path     string // "-" is standard input
+	size     int64
+	inFolder bool // the user named its folder, so it may be something other than tracks
+}
+
+func (in input) name() string {
+	if in.path == "-" {
+		return "standard input"
+	}
+	return in.path
+}
+
+var (
+	trackExtensions = strings.Fields(".csv .tsv .txt .json .jsonl .ndjson .xml .parquet")
+	// companionFolders stand beside the tracks in KITTI and MOTChallenge, and hold none.
+	companionFolders = strings.Fields("calib oxts poses velodyne image_02 image_03 img1 det __MACOSX")
+)
+
+func listInputs(paths []string, report *ingest.Report) ([]input, error) {
+	var inputs []input
+	for _, path := range paths {
+		if path == "-" {
+			inputs = append(inputs, input{path: path})
+			continue
+		}
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, errUnreadable(path, err)
+		}
+		if !info.IsDir() {
+			inputs = append(inputs, input{path: path, size: info.Size()})
+			continue
+		}
+		found, err := listFolder(path, []fs.FileInfo{info}, report)
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fault.New(fault.BadValue, "folder %s holds no track files", path).
+				WithHint("their names end in %s, with or without .gz; name any other file itself", strings.Join(trackExtensions, " "))
+		}
+		inputs = append(inputs, found...)
+	}
+	return inputs, nil
+}
+
+// listFolder follows links, but not back into the folders that it is within.
+func listFolder(folder string, within []fs.FileInfo, report *ingest.Report) ([]input, error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, errUnreadable(folder, err)
+	}
+	var inputs []input
+	for _, entry := range entries {
+		name, path := entry.Name(), filepath.Join(folder, entry.Name())
+		wanted := slices.Contains(trackExtensions, filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")))
+		if name == "det" {
+			report.LeaveOut("det folders, which hold detections", 1, path)
+		}
+		if name[0] == '.' || slices.Contains(companionFolders, name) || entry.Type().IsRegular() && !wanted || isMOTLabels(path) {
+			continue
+		}
+		info, err := os.Stat(path)
+		switch {
+		case err != nil && wanted:
+			return nil, errUnreadable(path, err)
+		case err != nil:
+		case info.Mode().IsRegular() && wanted:
+			inputs = append(inputs, input{path, info.Size(), true})
+		case info.IsDir() && !slices.ContainsFunc(within, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }):
+			found, err := listFolder(path, append(within, info), report)
+			if err != nil {
+				return nil, err
+			}
+			inputs = append(inputs, found...)
+		}
+	}
+	return inputs, nil
+}
+
+func errUnreadable(path string, err error) error {
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	return fault.New(fault.BadValue, "cannot read %s: %v", path, err)
+}

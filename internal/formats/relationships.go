@@ -1,0 +1,61 @@
+package formats
+
+import (
+	"context"
+
+	"equivocal/fault"
+	"equivocal/internal/ingest"
+	"equivocal/tracks"
+)
+
+// Names of the columns of a table of relationships, best first.
+const (
+	subjectNames      = "subject subjectid subjecttid oid1 id1 object1 trackid1"
+	objectNames       = "oid2 id2 object2 trackid2 object objectid objecttid"
+	thirdNames        = "third oid3 id3 object3"
+	relationshipNames = "relationship relation predicate name rel pid label type"
+)
+
+// ReadRelationships reads a table of relationships among the objects that the collector is given.
+func ReadRelationships(ctx context.Context, collector *ingest.Collector, path string, options Options) error {
+	rows := newStatements[ingest.Link]()
+	source, err := readSecond(ctx, collector, path, options, func(t *secondTable) (rowFunc, error) {
+		name, objects := t.column(relationshipNames), []int{t.column(subjectNames), t.column(objectNames), t.column(thirdNames)}
+		if name < 0 || objects[0] < 0 {
+			return nil, fault.New(fault.BadValue, "the columns %s do not give relationships", fault.List(t.header)).
+				WithHint("name them video, subject, relationship, object, first_frame and last_frame")
+		}
+		return func(line int, cells []string) error {
+			link := ingest.Link{Name: cellAt(cells, name)}
+			for i, column := range objects {
+				link.Objects[i] = ingest.WholeText(cellAt(cells, column))
+			}
+			if link.Name == "" || link.Objects[0] == "" {
+				return fault.New(fault.BadValue, "the row lacks a subject or the relationship's name")
+			}
+			if err := keep(&link.Name, &link.Objects[0], &link.Objects[1], &link.Objects[2]); err != nil {
+				return err
+			}
+			return rows.add(t, line, cells, link)
+		}, nil
+	})
+	if err != nil {
+		return err
+	}
+	rows.latest = nil
+	videos := 0
+	collector.AddToEach(func(video *tracks.Video) error {
+		if videos++; videos > 1 && len(rows.byVideo[""]) > 0 {
+			return source.At(rows.byVideo[""][0].line, fault.New(fault.BadValue, "the row names no video, and there are several").WithHint("add a column named video"))
+		}
+		var links []ingest.Link
+		for _, row := range rows.take(video.Name) {
+			row.what.Span, row.what.Line = row.span, row.line
+			links = append(links, row.what)
+		}
+		rows.matched += ingest.AddLinks(video, links, source)
+		return nil
+	})
+	collector.AtEnd(func() error { return rows.end(source) })
+	return nil
+}

@@ -1,0 +1,97 @@
+package formats
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"strings"
+
+	"equivocal/fault"
+	"equivocal/internal/ingest"
+	"equivocal/tracks"
+)
+
+var (
+	// bddName matches the names of BDD100K's own videos, whose tracking labels all have bddInfo.
+	bddName = regexp.MustCompile(`^[0-9a-f]{8}-[0-9a-f]{8}$`)
+	bddInfo = tracks.Info{FPS: 5, Width: 1280, Height: 720, Moving: true}
+)
+
+func isScalabel(f *file) bool {
+	return f.hasJSONKey("labels") && f.hasJSONKey("box2d", "videoName")
+}
+
+type scalabelSize struct{ Width, Height int }
+
+// scalabelFrame also reads the older spellings, such as video_name, since names are matched without case or underscores.
+type scalabelFrame struct {
+	VideoName         string
+	FrameIndex, Index *int64
+	Size              scalabelSize
+	Labels            []struct {
+		ID, Category scalar
+		Score        *float64
+		Attributes   map[string]scalar
+		Box2D        *struct{ X1, Y1, X2, Y2 *float64 }
+	}
+}
+
+// readScalabel reads BDD100K and other Scalabel files: a list of frames, alone or beside a config.
+func readScalabel(_ context.Context, f *file) error {
+	stream, w := f.jsonStream(), f.Writer()
+	sizes := map[string]scalabelSize{}
+	addFrame := func(frame *scalabelFrame, line int) error {
+		frame.VideoName = cmp.Or(strings.TrimSpace(frame.VideoName), f.video())
+		sizes[frame.VideoName] = cmp.Or(sizes[frame.VideoName], frame.Size)
+		return frame.add(w, line)
+	}
+	var config struct{ ImageSize scalabelSize }
+	var err error
+	if stream.PeekKind() == '[' {
+		err = decodeEach(stream, addFrame)
+	} else {
+		err = stream.eachField(func(key string) (err error) {
+			switch key {
+			case "frames":
+				return decodeEach(stream, addFrame)
+			case "config":
+				config, err = decodeNext[struct{ ImageSize scalabelSize }](stream)
+				return err
+			}
+			return stream.skip()
+		})
+	}
+	for video, size := range sizes {
+		var info tracks.Info
+		if bddName.MatchString(video) {
+			info = bddInfo
+			f.Report().Assume("videos named as in BDD100K are labelled at 5 frames a second and 1280x720, from a moving camera; --fps and --size change that")
+		}
+		if size = cmp.Or(size, config.ImageSize); size.Width > 0 {
+			info.Width, info.Height = size.Width, size.Height
+		}
+		f.Describe(video, info)
+	}
+	return stream.finish(err)
+}
+
+func (frame *scalabelFrame) add(w *ingest.Writer, line int) error {
+	number := cmp.Or(frame.FrameIndex, frame.Index)
+	if number == nil {
+		return w.Source().At(line, fault.New(fault.BadValue, "the frame has no frameIndex, so these are labels of still images, not tracks"))
+	}
+	for _, label := range frame.Labels {
+		if label.Box2D == nil {
+			w.LeaveOut("labels without a box2d", line)
+			continue
+		}
+		box := ingest.Box{Video: frame.VideoName, Object: string(label.ID), Line: line, Frame: *number}
+		ingest.Corners.Place(&box, orNaN(label.Box2D.X1, label.Box2D.Y1, label.Box2D.X2, label.Box2D.Y2))
+		box.Attributes = appendAttributes([]tracks.Attribute{{Key: tracks.Class, Value: string(label.Category)}}, label.Attributes)
+		box.Numbers = appendNumber(nil, tracks.Score, label.Score)
+		if err := w.Add(&box); err != nil {
+			return err
+		}
+	}
+	return nil
+}

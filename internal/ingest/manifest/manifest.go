@@ -1,0 +1,189 @@
+// Package manifest says which camera filmed each video and when, and gives it metadata.
+// The word comes from options, from a pattern in the videos' names, and from a table with a row for each.
+package manifest
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"equivocal/fault"
+	"equivocal/internal/ingest"
+	"equivocal/internal/walltime"
+	"equivocal/tracks"
+)
+
+// The keys with a meaning. Any other is metadata.
+const (
+	Video      = "video"
+	Camera     = "camera"
+	Start      = "start"
+	StartFrame = "start_frame"
+	TimeZone   = "timezone"
+	Duration   = "duration"
+	FPS        = "fps"
+	Moving     = "moving"
+)
+
+// Fields holds values by key.
+type Fields map[string]string
+
+// Manifest describes videos. A row wins over the pattern, and that over Common.
+type Manifest struct {
+	Common  Fields
+	Pattern *walltime.Pattern
+	rows    map[string]Fields
+}
+
+// canonical returns the key with a meaning that a column stands for, or else the column's own name.
+func canonical(column string) string {
+	switch folded := strings.ReplaceAll(strings.ToLower(column), " ", "_"); folded {
+	case "file", "filename":
+		return Video
+	case "start_time":
+		return Start
+	case "time_zone", "tz":
+		return TimeZone
+	case Video, Camera, Start, StartFrame, TimeZone, Duration, FPS, Moving:
+		return folded
+	}
+	return column
+}
+
+func (f Fields) take(others map[string]string) {
+	for column, value := range others {
+		f[canonical(column)] = value
+	}
+}
+
+// AddRows takes a table whose column video names a video or its file.
+func (m *Manifest) AddRows(records []map[string]string) error {
+	m.rows = map[string]Fields{}
+	for i, record := range records {
+		row := Fields{}
+		row.take(record)
+		name := row[Video]
+		switch {
+		case name == "":
+			return fault.New(fault.BadValue, "row %d of the manifest names no video", i+1).WithHint("give it a column named video")
+		case m.rows[name] != nil:
+			return fault.New(fault.Duplicate, "the manifest has two rows for %q", name)
+		}
+		m.rows[name] = row
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.rows)) {
+		if stem := strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), path.Ext(strings.TrimSuffix(name, ".gz"))); m.rows[stem] == nil {
+			m.rows[stem] = m.rows[name]
+		}
+	}
+	return nil
+}
+
+// Names reports whether the table has a row for a video.
+func (m *Manifest) Names(video string) bool { return m.rows[video] != nil }
+
+// FromJSON reads one row. A number or a boolean stands for its text, and null for nothing.
+func FromJSON(record map[string]json.RawMessage) (Fields, error) {
+	fields := Fields{}
+	for column, value := range record {
+		text := string(value)
+		if text == "null" {
+			continue
+		}
+		if strings.ContainsAny(text[:1], `"{[`) && json.Unmarshal(value, &text) != nil {
+			return nil, fault.New(fault.BadValue, "the manifest's %s is %.100s, not text", column, value)
+		}
+		fields[canonical(column)] = text
+	}
+	if fields[Video] == "" {
+		return nil, fault.New(fault.BadValue, "a row of the manifest names no video")
+	}
+	return fields, nil
+}
+
+// Of returns all that is said of a video.
+func (m *Manifest) Of(video string) (Fields, error) {
+	fields := Fields{}
+	fields.take(m.Common)
+	if m.Pattern != nil {
+		start, found, err := m.Pattern.Match(video)
+		if err != nil && !m.Names(video) {
+			return nil, err
+		}
+		if fields.take(found); start != "" {
+			fields[Start] = start
+		}
+	}
+	fields.take(m.rows[video])
+	fields[Video] = video
+	return fields, nil
+}
+
+// Describe puts what is said of a video into its Info.
+func (m *Manifest) Describe(video string, info *tracks.Info) error {
+	fields, err := m.Of(video)
+	if err != nil {
+		return err
+	}
+	zone, err := namedZone(fields[TimeZone])
+	if err != nil {
+		return err
+	}
+	if !info.Start.IsZero() {
+		zone = cmp.Or(zone, info.Start.Location())
+		info.Start = info.Start.In(zone)
+	}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if err := set(info, key, fields[key], zone); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Zone is the time zone common to all videos, or nil.
+func (m *Manifest) Zone() (*time.Location, error) { return namedZone(m.Common[TimeZone]) }
+
+// namedZone is nil for no name.
+func namedZone(name string) (zone *time.Location, err error) {
+	if name != "" {
+		zone, err = walltime.Zone(name)
+	}
+	return zone, err
+}
+
+func set(info *tracks.Info, key, value string, zone *time.Location) (err error) {
+	switch key {
+	case Video, TimeZone:
+	case Camera:
+		info.Camera = value
+	case Start:
+		info.Start, err = walltime.Parse(value, zone)
+	case FPS:
+		info.FPS, err = ingest.ParseRate(value)
+	case Duration:
+		info.Duration, err = walltime.ParseDuration(value)
+	case StartFrame:
+		frame, failure := strconv.ParseInt(value, 10, 32)
+		if info.StartFrame = int32(frame); failure != nil || frame < 0 {
+			return fault.New(fault.BadValue, "invalid start frame %q", value)
+		}
+	case Moving:
+		moving, failure := strconv.ParseBool(value)
+		if info.Moving = info.Moving || moving; failure != nil {
+			return fault.New(fault.BadValue, "moving is %q, not true or false", value)
+		}
+	default:
+		metadata := map[string]string{}
+		maps.Copy(metadata, info.Metadata)
+		if metadata[key], info.Metadata = value, metadata; value == "" {
+			delete(metadata, key)
+		}
+	}
+	return err
+}

@@ -1,0 +1,108 @@
+package ingest
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"math"
+	"reflect"
+	"slices"
+	"time"
+
+	"equivocal/internal/walltime"
+
+	"equivocal/tracks"
+)
+
+// Part is a few frames of one video, read apart from the rest. Only whole tracks
+// can tell a property from a state, so all its attributes are states; a Tally decides.
+type Part struct {
+	Objects []tracks.Object
+	// Start is the time of the frame numbered StartFrame, if the rows have timestamps with a time zone.
+	Start      time.Time
+	StartFrame int32
+}
+
+// PartReader reads a table that is still growing. It may be shared by goroutines.
+type PartReader struct {
+	layout *Layout
+	name   string
+	units  Units
+}
+
+// NewPartReader is NewLayout for a table whose rows are read in Parts. What it assumes goes in the report.
+func NewPartReader(name string, header []string, sample [][]string, options TableOptions, units Units, report *Report) (*PartReader, error) {
+	c, r := New(Options{}), &PartReader{name: name}
+	source := &Source{Name: name, collector: c}
+	var err error
+	if r.layout, err = NewLayout(source, header, sample, options); err != nil {
+		return nil, source.At(0, err)
+	}
+	r.units = cmp.Or(units, source.Units, Pixels)
+	if cmp.Or(units, source.Units) == "" { // a Part is too small to judge by
+		part, _ := r.Read(slices.Values(sample), name, tracks.Info{}, &Report{}) // as one video, its rows may lie too far apart
+		if err := c.checkPixels(&tracks.Video{Name: name, Objects: part.Objects}); err != nil {
+			return nil, err
+		}
+	}
+	report.include(&c.Report)
+	return r, nil
+}
+
+// Equal reports whether two readers read every row alike.
+func (r *PartReader) Equal(other *PartReader) bool { return reflect.DeepEqual(r, other) }
+
+// Key returns the columns that say which box a row is: those of the frame, the id and, if there is one, the video.
+func (r *PartReader) Key() []int {
+	if r.layout.video < 0 {
+		return []int{r.layout.frame, r.layout.id}
+	}
+	return []int{r.layout.video, r.layout.frame, r.layout.id}
+}
+
+// Place returns the video and frame of a row.
+func (r *PartReader) Place(cells []string) (video string, frame int32, err error) {
+	if video = r.layout.videoName; r.layout.video >= 0 {
+		video = cells[r.layout.video]
+	}
+	number, err := r.layout.decimal.Frame(cells[r.layout.frame])
+	return video, int32(number), cmp.Or(err, CheckFrame(number), checkVideoName(video))
+}
+
+// Read takes rows as Layout.Add does, all as one video's. A row that would end an import is left out and reported.
+func (r *PartReader) Read(rows iter.Seq[[]string], name string, info tracks.Info, report *Report) (Part, error) {
+	c := New(Options{Units: r.units})
+	c.budget = math.MaxInt
+	source := &Source{Name: r.name, collector: c}
+	writer, layout := source.Writer(), *r.layout
+	layout.video, layout.videoName = -1, name
+	for cells := range rows {
+		if err := layout.Add(writer, 0, cells); err != nil {
+			c.Report.LeaveOut(Unreadable, 1, fmt.Sprintf("video %q, frame %s of %v", name, cells[layout.frame], err))
+		}
+	}
+	defer report.include(&c.Report)
+	for reason, rows := range writer.leftOut {
+		c.Report.LeaveOut(reason, rows.count, r.name+", video "+name)
+	}
+	if len(writer.buffer.pieces) == 0 {
+		return Part{}, nil
+	}
+	only, builder := writer.buffer.pieces[0], newBuilder(c)
+	builder.partial = true
+	video, err := builder.build(&videoRecords{name: name, source: source, count: int(only.count), data: writer.buffer.log[2+len(name) : only.end]})
+	if err != nil {
+		return Part{}, err
+	}
+	video.Info = info
+	part := Part{Objects: video.Objects}
+	if stamps := takeStamps(video); len(stamps) > 0 {
+		if start, _, err := walltime.Fit(stamps[:1], info.FPS, nil); err == nil {
+			part.Start, part.StartFrame = start, stamps[0].Frame
+		}
+	}
+	return part, c.toPixels(video, source)
+}
+
+// Unreadable is the reason for which a PartReader leaves out a row that would end an import.
+const Unreadable = "rows that cannot be read"

@@ -1,0 +1,96 @@
+// Package match finds a query's events in packed segments.
+//
+// A predicate on given objects is a mask over frames, a step is the AND of its
+// masks, and a sequence is "the first long-enough run at or after t". Objects
+// are assigned to variables by backtracking, the most selective first, and a
+// partial assignment is dropped as soon as the predicates that it decides leave no sequence.
+package match
+
+import (
+	"encoding/json"
+	"strings"
+
+	"equivocal/fault"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
+)
+
+// maxBoundLength bounds the text of a bound query, which holds zones and a site for each video.
+const maxBoundLength = 64 << 20
+
+// Bound is a query that needs nothing more from its dataset. It is safe to share between goroutines.
+type Bound struct {
+	// Query has only built-in names, with every default filled in.
+	Query *query.Query
+	sites predicate.Sites
+	compiled
+}
+
+type boundText struct {
+	Query string `json:"query"`
+	predicate.Sites
+}
+
+// Bind checks a query against a dataset and fixes the zones and calibrations that it reads.
+func Bind(q *query.Query, catalog *predicate.Catalog) (*Bound, error) {
+	resolved, err := q.Map(catalog.Resolve)
+	if err != nil {
+		return nil, q.Blame(err)
+	}
+	b := &Bound{Query: resolved}
+	if b.compiled, err = compile(resolved); err != nil {
+		return nil, q.Blame(err)
+	}
+	if b.inSeconds {
+		if err := catalog.Require("a time in seconds", predicate.FrameRate, 0); err != nil {
+			return nil, err
+		}
+	}
+	b.sites = catalog.Sites.Only(b.zones, b.calibrated)
+	if len(resolved.String()) > query.MaxLength {
+		return nil, fault.New(fault.OverLimit, "spelled in full, the query is longer than %d bytes", query.MaxLength).WithHint("split it")
+	}
+	return b, nil
+}
+
+// String is the canonical text of the bound query, which ParseBound reads.
+func (b *Bound) String() string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(boundText{b.Query.String(), b.sites}) // its numbers are finite
+	return strings.TrimSpace(text.String())
+}
+
+// ParseBound reads the text of a bound query.
+func ParseBound(text string) (*Bound, error) {
+	if len(text) > maxBoundLength {
+		return nil, fault.New(fault.OverLimit, "the bound query is longer than %d bytes", maxBoundLength)
+	}
+	var stored boundText
+	if err := json.Unmarshal([]byte(text), &stored); err != nil {
+		return nil, fault.New(fault.Malformed, "malformed bound query: %v", err).
+			WithHint("take it from the SQL that equivocal generates for a query")
+	}
+	if err := stored.Check(); err != nil {
+		return nil, err
+	}
+	q, err := query.Parse(stored.Query)
+	if err != nil {
+		return nil, err
+	}
+	b := &Bound{Query: q, sites: stored.Sites}
+	if b.compiled, err = compile(q); err != nil {
+		return nil, q.Blame(err)
+	}
+	return b, nil
+}
+
+// Variables names the query's variables, in the order of Event.Objects.
+func (b *Bound) Variables() []string { return b.variables }
+
+// NeedsBoxes reports whether even segments that have the standard masks must be opened with their boxes.
+func (b *Bound) NeedsBoxes() bool { return b.needsBoxes }
+
+// Sites returns the zones and calibrations that the query reads.
+func (b *Bound) Sites() *predicate.Sites { return &b.sites }

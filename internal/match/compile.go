@@ -1,0 +1,199 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"equivocal/fault"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
+	"equivocal/internal/scene"
+)
+
+// A slot holds the object that a variable stands for: first the query's
+// variables, then those that counts own, by depth of nesting, and then ego.
+type slot = uint8
+
+const (
+	egoSlot = 2 * query.MaxVariables
+	slots   = 32 // a power of two, so that indexing needs no bounds check
+)
+
+// slotSet has a bit per slot.
+type slotSet uint32
+
+func (s slotSet) has(at slot) bool { return s>>at&1 != 0 }
+
+// node is a compiled condition.
+type node struct {
+	op    query.Op
+	names slotSet // the objects that it speaks of, all of which are visible where it holds
+
+	test   *predicate.Test
+	testID int32 // equal for equal tests
+	args   []slot
+	// table holds the node's masks in a Masked segment, if tabled; else it is that of visibility.
+	table           scene.Standard
+	tabled, swapped bool
+
+	parts       [][]*node
+	counted     slot
+	least, most int
+
+	selectivity float32
+}
+
+type compiled struct {
+	variables  []string
+	steps      [][]*node
+	needs      predicate.Need
+	zones      []string
+	inSeconds  bool
+	needsBoxes bool
+	calibrated bool
+}
+
+type compiler struct {
+	compiled
+	owned   []string // the variables of the enclosing counts
+	testIDs map[string]int32
+}
+
+func compile(q *query.Query) (compiled, error) {
+	c := compiler{compiled: compiled{variables: q.Variables()}}
+	times := []query.Amount{q.Within, q.Merge}
+	for _, step := range q.Steps {
+		nodes, err := c.all(step.Conditions)
+		if err != nil {
+			return compiled{}, err
+		}
+		c.steps = append(c.steps, nodes)
+		times = append(times, step.Least, step.Most, step.Tolerance, step.LeastGap, step.MostGap)
+	}
+	if c.inSeconds = slices.ContainsFunc(times, func(t query.Amount) bool { return t.Dimension() == query.Seconds }); c.inSeconds {
+		c.needs |= predicate.FrameRate
+	}
+	return c.compiled, nil
+}
+
+func (c *compiler) slotOf(name string) (slot, bool) {
+	if name == query.Ego {
+		return egoSlot, true
+	}
+	for i, owned := range slices.Backward(c.owned) {
+		if owned == name {
+			return slot(query.MaxVariables + i), true
+		}
+	}
+	i := slices.Index(c.variables, name)
+	return slot(i), i >= 0
+}
+
+func (c *compiler) all(conditions []query.Condition) ([]*node, error) {
+	nodes := make([]*node, len(conditions))
+	for i, condition := range conditions {
+		n := &node{op: condition.Op, selectivity: 0.8}
+		var err error
+		switch condition.Op {
+		case query.Predicate:
+			err = c.predicate(n, condition)
+		case query.Count:
+			err = c.count(n, condition)
+		default:
+			err = c.parts(n, condition.Parts)
+		}
+		if err != nil {
+			return nil, err
+		}
+		nodes[i] = n
+	}
+	return nodes, nil
+}
+
+func (c *compiler) predicate(n *node, call query.Condition) (err error) {
+	if n.test, err = predicate.NewTest(call); err != nil {
+		return err
+	}
+	for _, name := range call.Objects {
+		at, _ := c.slotOf(name)
+		n.args, n.names = append(n.args, at), n.names|1<<at
+	}
+	n.table, n.swapped, n.tabled = n.test.Table()
+	n.selectivity = float32(cmp.Or(n.test.Selectivity, 0.6))
+
+	call.Objects = make([]string, len(call.Objects))
+	if c.testIDs == nil {
+		c.testIDs = map[string]int32{}
+	}
+	key := call.String()
+	if _, seen := c.testIDs[key]; !seen {
+		c.testIDs[key] = int32(len(c.testIDs))
+	}
+	n.testID = c.testIDs[key]
+
+	c.needs |= n.test.Needs
+	c.needsBoxes = c.needsBoxes || n.test.NeedsBoxes()
+	c.calibrated = c.calibrated || n.test.Calibrated()
+	if zone := n.test.Zone(); zone != "" {
+		c.zones = append(c.zones, zone)
+	}
+	return nil
+}
+
+func (c *compiler) parts(n *node, parts [][]query.Condition) error {
+	for _, part := range parts {
+		nodes, err := c.all(part)
+		if err != nil {
+			return err
+		}
+		// The cheap and decisive first: a conjunction stops at the first empty mask.
+		slices.SortStableFunc(nodes, func(a, b *node) int { return cmp.Compare(a.cost(), b.cost()) })
+		n.parts, n.names = append(n.parts, nodes), n.names|namesOf(nodes)
+	}
+	return nil
+}
+
+func namesOf(nodes []*node) (names slotSet) {
+	for _, n := range nodes {
+		names |= n.names
+	}
+	return names
+}
+
+// cost ranks nodes by the work that one mask takes.
+func (n *node) cost() int {
+	switch {
+	case n.op == query.Count:
+		return 5
+	case n.test == nil:
+		return 4
+	case !n.test.Measured():
+		return 0
+	}
+	return len(n.args)
+}
+
+func (c *compiler) count(n *node, count query.Condition) error {
+	if len(c.owned) == query.MaxVariables {
+		err := fault.New(fault.OverLimit, "counts own more than %d variables at once", query.MaxVariables).WithHint("flatten the query")
+		err.Position = count.At
+		return err
+	}
+	n.counted, n.least, n.most = slot(query.MaxVariables+len(c.owned)), count.Least, count.Most
+	c.owned = append(c.owned, count.Objects[0])
+	defer func() { c.owned = c.owned[:len(c.owned)-1] }()
+
+	// A further variable that is known only here asks for some such object.
+	body := count.Parts[0]
+	for _, name := range query.Variables(nil, body) {
+		if _, known := c.slotOf(name); !known {
+			body = []query.Condition{{
+				Op: query.Count, Objects: []string{name}, Least: 1, Most: query.Unbounded, Parts: count.Parts, At: count.At,
+			}}
+			break
+		}
+	}
+	err := c.parts(n, [][]query.Condition{body})
+	n.names &^= 1 << n.counted
+	return err
+}

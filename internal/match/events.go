@@ -1,0 +1,152 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"equivocal/fault"
+	"equivocal/internal/query"
+	"equivocal/internal/scene"
+	"equivocal/tracks"
+)
+
+// MaxEvents is the most events that one query may give.
+const MaxEvents = 1_000_000
+
+// TooManyEvents is the refusal of a query that gives more than MaxEvents.
+func TooManyEvents() error {
+	return fault.New(fault.OverLimit, "the query gives more than %d events", MaxEvents).
+		WithHint("narrow it: name each object's class, add a Duration, or tie its steps together with Within")
+}
+
+// Event is one occurrence of a query, in the video's own frame numbers.
+type Event struct {
+	tracks.Span
+	Objects []string      // the id of each of Bound.Variables
+	Steps   []tracks.Span // each step's whole run
+}
+
+// cast is a set of objects, in ascending order.
+type cast [query.MaxVariables]int32
+
+type eventKey struct {
+	cast   cast
+	frames span
+}
+
+type castEvent struct {
+	Event
+	cast cast
+}
+
+// Events finds the events in a video, given all its segments. They are ordered by frames, then ids.
+func (m *Matcher) Events(segments []*scene.Segment) ([]Event, error) {
+	if len(segments) > 1 {
+		var err error
+		if segments, err = scene.InOrder(segments); err != nil {
+			return nil, err
+		}
+	}
+	for _, segment := range segments {
+		if err := m.accept(segment); err != nil {
+			return nil, err
+		}
+	}
+	if len(segments) == 0 {
+		return nil, nil
+	}
+	m.source.openVideo(segments)
+	c := collector{Matcher: m}
+	m.found = c.collect
+	if m.match(); m.err != nil {
+		return nil, m.err
+	}
+	if merge := m.bound.Query.Merge; merge.Given {
+		c.events = merged(c.events, merge.Frames(segments[0].FPS))
+	}
+	var events []Event
+	for _, e := range c.events {
+		events = append(events, e.Event)
+	}
+	slices.SortFunc(events, compareEvents)
+	return events, nil
+}
+
+func compareEvents(a, b Event) int {
+	if order := cmp.Or(cmp.Compare(a.First, b.First), cmp.Compare(a.Last, b.Last)); order != 0 {
+		return order
+	}
+	return slices.Compare(a.Objects, b.Objects)
+}
+
+type collector struct {
+	*Matcher
+	events []castEvent
+	seen   map[eventKey]int
+}
+
+// collect adds the present assignment's events. Of those with the same objects and frames, it keeps that whose ids sort first.
+func (c *collector) collect() (stop bool) {
+	var key eventKey
+	var ids []string
+	for frames, runs := range c.loadTimeline().occurrences() {
+		if ids == nil {
+			ids = make([]string, len(c.bound.variables))
+			for i := range ids {
+				ids[i], key.cast[i] = c.source.id(c.chosen[i]), int32(c.chosen[i])
+			}
+			slices.Sort(key.cast[:len(ids)])
+		}
+		key.frames = frames
+		at, seen := c.seen[key]
+		if seen && slices.Compare(c.events[at].Objects, ids) < 0 {
+			continue
+		}
+		if !seen {
+			if at = len(c.events); at == MaxEvents {
+				c.err = TooManyEvents()
+				return true
+			}
+			if c.seen == nil {
+				c.seen = map[eventKey]int{}
+			}
+			c.seen[key], c.events = at, append(c.events, castEvent{})
+		}
+		c.events[at] = castEvent{c.event(frames, ids, runs), key.cast}
+	}
+	return false
+}
+
+func (s *search) event(frames span, ids []string, runs []span) Event {
+	origin := s.source.segments[0].Origin
+	inVideo := func(s span) tracks.Span {
+		return tracks.Span{First: int32(origin + s.first), Last: int32(origin + s.last)}
+	}
+	e := Event{Span: inVideo(frames), Objects: ids, Steps: make([]tracks.Span, len(runs))}
+	for i, run := range runs {
+		e.Steps[i] = inVideo(run)
+	}
+	return e
+}
+
+// merged joins events of the same objects that have at most so many frames between them.
+// Each step of the result reaches from its first run to its last.
+func merged(events []castEvent, gap int) []castEvent {
+	slices.SortFunc(events, func(a, b castEvent) int {
+		return cmp.Or(slices.Compare(a.cast[:], b.cast[:]), compareEvents(a.Event, b.Event))
+	})
+	var joined []castEvent
+	for _, e := range events {
+		n := len(joined)
+		if n == 0 || joined[n-1].cast != e.cast || int(e.First)-int(joined[n-1].Last)-1 > gap {
+			joined = append(joined, e)
+			continue
+		}
+		into := &joined[n-1]
+		into.Last = max(into.Last, e.Last)
+		for i, run := range e.Steps {
+			into.Steps[i] = tracks.Span{First: min(into.Steps[i].First, run.First), Last: max(into.Steps[i].Last, run.Last)}
+		}
+	}
+	return joined
+}

@@ -1,0 +1,258 @@
+package match
+
+import (
+	"slices"
+
+	"equivocal/internal/query"
+	"equivocal/internal/scene"
+)
+
+// Follower finds a query's events in a video that is still growing, in time that does not grow with the video.
+//
+// It keeps a trail for each step and each tuple of objects: the runs in which the step's
+// conditions hold of them. Events come from joining trails, so no segment is read twice.
+// It serves one goroutine and one video, which has no ego.
+type Follower struct {
+	*Standing
+	steps    []stepTrails
+	byID     map[string]*followed
+	byNumber map[int32]*followed
+	numbered int32
+	added    span // frames; empty before any
+	stop     func() bool
+	timeline timeline
+}
+
+// followed is an object, and a frame after which it has not been seen.
+type followed struct {
+	id     string
+	number int32
+	last   int
+}
+
+// tuple gives each variable an object's number, or 0.
+type tuple [query.MaxVariables]int32
+
+type trail struct {
+	objects tuple
+	runs    []span // before any tolerance or duration
+}
+
+type stepTrails struct {
+	trails []trail
+	index  map[tuple]int
+}
+
+// Follower starts on a video. Stop is as for a Matcher.
+func (s *Standing) Follower(stop func() bool) *Follower {
+	f := &Follower{
+		Standing: s, steps: make([]stepTrails, len(s.parts)), stop: stop, added: span{0, -1},
+		byID: map[string]*followed{}, byNumber: map[int32]*followed{},
+	}
+	for i := range f.steps {
+		f.steps[i].index = map[tuple]int{}
+	}
+	return f
+}
+
+// Add reads the video's next segment.
+func (f *Follower) Add(segment *scene.Segment) error {
+	if f.added.last < f.added.first {
+		f.added = span{segment.Origin, segment.Origin - 1}
+	}
+	numbers := make([]int32, segment.Objects)
+	for i := range numbers {
+		_, last := segment.Visible(i).Bounds()
+		numbers[i] = f.see(segment.ID(i), segment.Origin+last)
+	}
+	for i := range f.parts {
+		part, step := &f.parts[i], &f.steps[i]
+		if part.holdsOfNothing && f.added.last+1 < segment.Origin {
+			step.trailOf(tuple{}).extend(span{f.added.last + 1, segment.Origin - 1})
+		}
+		if err := f.addRuns(part, step, segment, numbers); err != nil {
+			return err
+		}
+	}
+	f.added.last = segment.Origin + segment.Frames - 1
+	return nil
+}
+
+func (f *Follower) addRuns(part *part, step *stepTrails, segment *scene.Segment, numbers []int32) error {
+	m := part.matchers.Get().(*Matcher)
+	defer part.matchers.Put(m)
+	if err := m.accept(segment); err != nil {
+		return err
+	}
+	m.source.openSegment(segment)
+	m.stop, m.found = f.stop, func() bool {
+		var objects tuple
+		for _, variable := range part.variables {
+			objects[variable] = numbers[m.chosen[variable]]
+		}
+		t := step.trailOf(objects)
+		for _, run := range m.loadTimeline().steps[0].runs {
+			t.extend(span{segment.Origin + run.first, segment.Origin + run.last})
+		}
+		if len(step.trails) > maxTrails {
+			m.err = tooManyTrails()
+		}
+		return m.err != nil
+	}
+	m.match()
+	return m.err
+}
+
+func (f *Follower) see(id string, last int) int32 {
+	o := f.byID[id]
+	if o == nil {
+		f.numbered++
+		o = &followed{id: id, number: f.numbered}
+		f.byID[id], f.byNumber[o.number] = o, o
+	}
+	o.last = last
+	return o.number
+}
+
+func (s *stepTrails) trailOf(objects tuple) *trail {
+	at, known := s.index[objects]
+	if !known {
+		at = len(s.trails)
+		s.index[objects], s.trails = at, append(s.trails, trail{objects: objects})
+	}
+	return &s.trails[at]
+}
+
+func (t *trail) extend(run span) {
+	if n := len(t.runs); n > 0 && t.runs[n-1].last+1 == run.first {
+		t.runs[n-1].last = run.last
+	} else {
+		t.runs = append(t.runs, run)
+	}
+}
+
+// reaches reports whether the trail has a frame at or after the given one.
+func (t *trail) reaches(frame int) bool {
+	return len(t.runs) > 0 && t.runs[len(t.runs)-1].last >= frame
+}
+
+// Rewind takes back what was added from a frame on. The segments before that frame must be as they were.
+func (f *Follower) Rewind(frame int) {
+	if f.added.last < frame {
+		return
+	}
+	f.added.last = frame - 1
+	for _, o := range f.byID {
+		o.last = min(o.last, frame-1)
+	}
+	for i := range f.steps {
+		for j := range f.steps[i].trails {
+			for t := &f.steps[i].trails[j]; t.reaches(frame); {
+				n := len(t.runs) - 1
+				if t.runs[n].last = frame - 1; t.runs[n].first >= frame {
+					t.runs = t.runs[:n]
+				}
+			}
+		}
+	}
+}
+
+// Forget drops what no event that ends at or after a frame can need. From then on, Events must not be asked
+// about earlier ones, nor Rewind go further back than that frame plus Slack. If an object that was last seen
+// before it returns, a new Follower must take over.
+func (f *Follower) Forget(frame int) error {
+	if f.unvaried {
+		if err := f.trimTrails(frame); err != nil {
+			return err
+		}
+	}
+	used := map[int32]bool{}
+	for i := range f.steps {
+		step := &f.steps[i]
+		step.trails = slices.DeleteFunc(step.trails, func(t trail) bool { return len(t.runs) == 0 || f.spent(t.objects, frame) })
+		clear(step.index)
+		for at, t := range step.trails {
+			step.index[t.objects] = at
+			for _, variable := range f.parts[i].variables {
+				used[t.objects[variable]] = true
+			}
+		}
+	}
+	for number, o := range f.byNumber {
+		if o.last >= frame {
+			continue
+		}
+		if f.byID[o.id] == o {
+			delete(f.byID, o.id)
+		}
+		if !used[number] {
+			delete(f.byNumber, number)
+		}
+	}
+	return nil
+}
+
+// spent reports whether one of the objects left too early to be in an event that ends at or after a frame.
+func (f *Follower) spent(objects tuple, frame int) bool {
+	for variable, number := range objects {
+		if number != 0 && f.byNumber[number].last < frame-f.outlived[variable] {
+			return true
+		}
+	}
+	return false
+}
+
+// trimTrails drops old runs, where each trail serves one assignment. An event depends on the one
+// before it, so the runs of the last event that is over stay: from them, the same later events follow.
+func (f *Follower) trimTrails(frame int) error {
+	open := map[cast]int{} // the start of each merged event that reaches the frame
+	if f.merge >= 0 {
+		events, err := f.sightings(frame)
+		if err != nil {
+			return err
+		}
+		for _, e := range slices.Backward(events) {
+			open[e.cast] = min(frame, int(e.First))
+		}
+	}
+	return f.eachAssignment(0, func(objects tuple, trails []*trail) error {
+		over, merged := open[f.castOf(objects)]
+		if !merged {
+			over = frame
+		}
+		var kept []span
+		for frames, runs := range f.load(trails).occurrences() {
+			if frames.last >= over {
+				break
+			}
+			kept = runs
+		}
+		for i, t := range trails {
+			tolerance, needed := f.timings[i].tolerance, over-f.window
+			if i == len(trails)-1 {
+				needed = over
+			}
+			t.bridge(tolerance, frame)
+			t.runs = slices.DeleteFunc(t.runs, func(run span) bool {
+				if kept != nil && run.first <= kept[i].last {
+					return run.last < kept[i].first
+				}
+				return run.last+tolerance+1 < needed
+			})
+		}
+		return nil
+	})
+}
+
+// bridge joins the runs that start by a frame and lie within a tolerance of one another.
+func (t *trail) bridge(tolerance, frame int) {
+	joined := t.runs[:0]
+	for _, run := range t.runs {
+		if n := len(joined); n > 0 && run.first <= frame && run.first-joined[n-1].last-1 <= tolerance {
+			joined[n-1].last = run.last
+		} else {
+			joined = append(joined, run)
+		}
+	}
+	t.runs = joined
+}

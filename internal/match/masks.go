@@ -1,0 +1,134 @@
+package match
+
+import (
+	"math/bits"
+
+	"equivocal/internal/mask"
+	"equivocal/internal/query"
+	"equivocal/internal/scene"
+)
+
+func (s *search) atomMask(a *atom) mask.Mask {
+	if a.node != nil {
+		return s.maskOf(a.node)
+	}
+	frames := s.visible(namesOf(s.plan.nodes[a.step]))
+	s.restrict(&frames, s.plan.nodes[a.step])
+	s.reshape(frames, &s.plan.timings[a.step])
+	return frames
+}
+
+// maskOf returns the frames in which a node holds of the chosen objects. It must not be changed.
+func (s *search) maskOf(n *node) mask.Mask {
+	if n.op == query.Predicate {
+		return s.testMask(n)
+	}
+	frames := s.visible(n.names)
+	if n.op == query.Count {
+		s.count(n, frames)
+		return frames
+	}
+	some := mask.New(&s.space, frames.Lo<<6, frames.Hi()<<6-1)
+	for _, part := range n.parts {
+		holding := frames.Clone(&s.space)
+		s.restrict(&holding, part)
+		some.Or(holding, 0)
+	}
+	if n.op == query.Or {
+		return some
+	}
+	frames.AndNot(some)
+	return frames
+}
+
+// restrict leaves in frames only those in which all the nodes hold.
+func (s *search) restrict(frames *mask.Mask, nodes []*node) {
+	mark := s.space.Mark()
+	for _, n := range nodes {
+		if len(frames.Words) == 0 || s.err != nil {
+			break
+		}
+		frames.And(s.maskOf(n))
+		*frames = frames.Trim()
+		s.space.Release(mark)
+	}
+}
+
+// visible returns a new mask of the frames in which all the named objects are seen.
+func (s *search) visible(names slotSet) mask.Mask {
+	if names == 0 {
+		all := mask.New(&s.space, 0, s.source.frames-1)
+		all.Set(0, s.source.frames-1)
+		return all
+	}
+	var all mask.Mask
+	for left := names; left != 0; left &= left - 1 {
+		at := bits.TrailingZeros32(uint32(left))
+		one, _ := s.source.mask(nil, s.chosen[at:at+1], &s.space) // no boxes are read
+		if left == names {
+			all = one.Clone(&s.space)
+		}
+		all.And(one)
+	}
+	return all.Trim()
+}
+
+// objectsOf lists the objects of which a test is asked, in the slots that no variable uses.
+func (s *search) objectsOf(n *node) []int {
+	objects := s.chosen[egoSlot+1:][:len(n.args)]
+	for i, at := range n.args {
+		objects[i] = s.chosen[at]
+	}
+	return objects
+}
+
+func (s *search) testMask(n *node) mask.Mask {
+	objects, key := s.objectsOf(n), memoKey{test: n.testID}
+	if n.test.Symmetric && objects[0] > objects[1] {
+		objects[0], objects[1] = objects[1], objects[0]
+	}
+	for i, object := range objects {
+		key.objects[i] = int32(object)
+	}
+	segment := s.source.segments[0]
+	dear := len(s.source.segments) > 1 || n.test.Measured() && (!n.tabled || segment.Flags&scene.Masked == 0)
+	if dear {
+		if frames, kept := s.memo.find(key); kept {
+			return frames
+		}
+	}
+	frames, err := s.source.mask(n.test, objects, &s.space)
+	if s.work += 1 + 8*len(frames.Words); err != nil {
+		s.err = err
+		return mask.Mask{}
+	}
+	if s.work >= s.polled+pollWork && s.stopped() {
+		return mask.Mask{}
+	}
+	if dear {
+		s.memo.keep(key, frames)
+	}
+	return frames
+}
+
+// reshape bridges a step's short drop-outs, and then drops its runs that last too long.
+func (s *search) reshape(frames mask.Mask, t *timing) {
+	previous := -unlimited - 2
+	for first, last := range frames.Runs() {
+		if first-previous-1 <= t.tolerance {
+			frames.Set(previous, first)
+		}
+		previous = last
+	}
+	if t.most == unlimited {
+		return
+	}
+	// A run that reaches a cut may go on beyond it, so it is not known to be short.
+	segments := s.source.segments
+	cutBefore, cutAfter := segments[0].Flags&scene.CutBefore != 0, segments[len(segments)-1].Flags&scene.CutAfter != 0
+	for first, last := range frames.Runs() {
+		if last-first >= t.most || cutBefore && first <= t.tolerance || cutAfter && last >= s.source.frames-1-t.tolerance {
+			frames.Unset(first, last)
+		}
+	}
+}

@@ -1,0 +1,155 @@
+package match
+
+import (
+	"equivocal/internal/mask"
+	"equivocal/internal/predicate"
+	"equivocal/internal/scene"
+)
+
+// Matcher matches one bound query. It serves one goroutine, and keeps its memory from one segment to the next.
+type Matcher struct {
+	search
+	bound   *Bound
+	planned bool
+	fps     float64 // for which the plan was made
+	facts   []uint8 // the atoms that look up an attribute
+	small   small
+}
+
+// Matcher makes a matcher. Stop, which may be nil, is called now and then; when it returns true, the call in hand returns ErrStopped.
+func (b *Bound) Matcher(stop func() bool) *Matcher {
+	m := &Matcher{bound: b}
+	m.stop, m.source.sites = stop, &b.sites
+	return m
+}
+
+// Holds reports whether the event occurs in the segment.
+func (m *Matcher) Holds(segment *scene.Segment) (bool, error) {
+	if err := m.accept(segment); err != nil {
+		return false, err
+	}
+	if holds, known := m.holdsInSmall(segment); known {
+		return holds, nil
+	}
+	m.source.openSegment(segment)
+	m.found = nil
+	return m.match() && m.err == nil, m.err
+}
+
+// accept checks that the segment's video offers what the query needs, and plans for its frame rate.
+func (m *Matcher) accept(segment *scene.Segment) error {
+	b := m.bound
+	if missing := b.needs &^ predicate.Has(segment); missing != 0 {
+		if b.sites.Of(segment.Video()).Ground != nil {
+			missing &^= predicate.Metres
+		}
+		if missing != 0 {
+			return predicate.Refusal("the query", missing, "", segment.Video())
+		}
+	}
+	if !m.planned || b.inSeconds && m.fps != segment.FPS {
+		m.plan.reset(limitOf(b.Query.Within, segment.FPS))
+		for i, nodes := range b.steps {
+			m.plan.addStep(nodes, timingOf(b.Query.Steps[i], segment.FPS))
+		}
+		m.usePlan()
+		m.planned, m.fps = true, segment.FPS
+	}
+	return nil
+}
+
+func (m *Matcher) usePlan() {
+	m.finishPlan()
+	m.plan.putCheapFirst()
+	clear(m.tables)
+	m.facts, m.small.usable = m.facts[:0], false
+	stored := true
+	for i, a := range m.plan.atoms {
+		if a.node != nil && a.node.test != nil && a.node.test.Attribute {
+			m.facts = append(m.facts, uint8(i))
+		} else if a.node == nil || !a.node.tabled {
+			stored = false
+		}
+	}
+	if stored {
+		m.small.prepare(m.plan.atoms, m.plan.timings, m.plan.window)
+		for i := range m.small.atoms {
+			m.small.atoms[i].table = &m.tables[i]
+		}
+	}
+}
+
+// holdsInSmall answers from the standard tables and properties alone, if it can.
+func (m *Matcher) holdsInSmall(segment *scene.Segment) (holds, known bool) {
+	if !m.small.usable || segment.Flags&scene.Masked == 0 || segment.Objects > mask.PairObjects {
+		return false, false
+	}
+	pairs, width := m.small.start[segment.Objects], mask.Width(segment.Frames)
+	narrow := func(a *smallAtom, ever mask.Pairs, swapped bool) {
+		if swapped != (a.swapped == 1) {
+			ever = ever.Swapped()
+		}
+		pairs[a.pair] &= ever
+	}
+	for _, i := range m.facts {
+		fact := segment.Fact(m.plan.atoms[i].node.test.Fact)
+		if fact == nil || !fact.Property() {
+			return false, fact == nil
+		}
+		narrow(&m.small.atoms[i], mask.WithFirst(uint8(fact.Subjects)), false)
+	}
+	for i := range m.small.atoms {
+		n := m.plan.atoms[i].node
+		if n.tabled {
+			narrow(&m.small.atoms[i], segment.Ever(n.table), n.swapped)
+		}
+		m.tables[i] = n.tableIn(segment, width)
+	}
+	holds = m.small.shortest <= segment.Frames && m.small.holds(&pairs, width)
+	return holds, !holds || m.small.decisive
+}
+
+// tableIn finds the masks of a tabled node, or of a property's subjects, in a Masked segment.
+func (n *node) tableIn(segment *scene.Segment, width int) table {
+	t := table{segment.Table(n.table), width, 0}
+	if n.swapped {
+		t.strideB = width * segment.Objects
+	} else if n.table.Paired() {
+		t.strideA, t.strideB = width*segment.Objects, width
+	}
+	return t
+}
+
+func (m *Matcher) match() bool { return m.begin() && m.useStored() && m.run() }
+
+// useStored narrows the candidates by attributes, and points atoms at the
+// standard tables. It reports whether every variable still has a candidate.
+func (m *Matcher) useStored() bool {
+	segment := m.source.segments[0]
+	if len(m.source.segments) > 1 {
+		clear(m.tables)
+		return true
+	}
+	masked := segment.Flags&scene.Masked != 0
+	for _, i := range m.facts {
+		a := &m.plan.atoms[i]
+		fact := segment.Fact(a.node.test.Fact)
+		if fact == nil {
+			return false
+		}
+		if m.allowed[a.a%slots] &= fact.Subjects; m.allowed[a.a%slots] == 0 && segment.Objects <= fewObjects {
+			return false
+		}
+		if m.tables[i].words = nil; masked && fact.Property() {
+			m.tables[i] = a.node.tableIn(segment, m.width)
+		}
+	}
+	for i := range m.plan.atoms {
+		if n := m.plan.atoms[i].node; n != nil && n.tabled {
+			if m.tables[i].words = nil; masked {
+				m.tables[i] = n.tableIn(segment, m.width)
+			}
+		}
+	}
+	return true
+}

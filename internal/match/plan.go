@@ -1,0 +1,221 @@
+package match
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"equivocal/internal/query"
+)
+
+const unlimited = math.MaxInt32
+
+// timing is a step's times, in frames.
+type timing struct {
+	least, most       int
+	tolerance         int
+	leastGap, mostGap int
+}
+
+func timingOf(step query.Step, fps float64) timing {
+	return timing{
+		least: max(1, step.Least.Frames(fps)), most: limitOf(step.Most, fps), tolerance: step.Tolerance.Frames(fps),
+		leastGap: step.LeastGap.Frames(fps), mostGap: limitOf(step.MostGap, fps),
+	}
+}
+
+func limitOf(limit query.Amount, fps float64) int {
+	if !limit.Given {
+		return unlimited
+	}
+	return limit.Frames(fps)
+}
+
+// reshapes reports whether the step's frames are not simply those in which all its conditions hold.
+func (t *timing) reshapes() bool { return t.tolerance > 0 || t.most != unlimited }
+
+// atom is one of the masks that a step ANDs.
+type atom struct {
+	node        *node // nil for the whole of a step that reshapes
+	term        int   // in a Sketch, instead
+	names       slotSet
+	selectivity float32
+	a, b        slot
+	step        uint8
+	level       uint8 // how many variables are assigned when its mask is known
+	filter      bool  // it must only hold at some time, and is no part of the AND
+}
+
+// check is a step as far as a level knows it.
+type check struct {
+	from, to uint8 // its atoms
+	lead     int   // frames taken by gaps, and by steps of which nothing is known yet
+	least    int
+}
+
+// level is the state of a search with so many variables assigned.
+type level struct {
+	fresh  []uint8 // the atoms that it decides
+	checks []check
+	// The variable assigned last, and an earlier one whose object is seen within radius frames of it, if any.
+	variable, anchor slot
+	radius           int
+}
+
+// plan is the order of work for a query at one frame rate. Its memory is reused.
+type plan struct {
+	atoms     []atom // by step, then by level
+	timings   []timing
+	nodes     [][]*node
+	window    int
+	levels    [query.MaxVariables + 1]level
+	variables int
+	shortest  int  // frames in the shortest possible event
+	timed     bool // it has a greatest gap, which checks do not see
+}
+
+func (p *plan) reset(window int) {
+	p.atoms, p.timings, p.nodes, p.window = p.atoms[:0], p.timings[:0], p.nodes[:0], window
+}
+
+func (p *plan) addStep(nodes []*node, t timing) {
+	step := uint8(len(p.timings))
+	p.timings, p.nodes = append(p.timings, t), append(p.nodes, nodes)
+	for _, n := range nodes {
+		a := atom{node: n, names: n.names, selectivity: n.selectivity, step: step, filter: t.reshapes()}
+		if n.test != nil {
+			a.a, a.b = n.args[0], n.args[len(n.args)-1]
+		}
+		p.atoms = append(p.atoms, a)
+	}
+	if t.reshapes() {
+		p.atoms = append(p.atoms, atom{names: namesOf(nodes), selectivity: 1, step: step})
+	}
+}
+
+// finish orders the variables, and works out what is known as each is assigned.
+func (p *plan) finish() {
+	var stepNames [query.MaxSteps]slotSet
+	var left slotSet
+	for i := range p.atoms {
+		a := &p.atoms[i]
+		a.names &^= 1 << egoSlot
+		stepNames[a.step] |= a.names
+		left |= a.names
+	}
+	var assigned slotSet
+	for p.variables = 0; left != 0; p.variables++ {
+		next := &p.levels[p.variables+1]
+		p.chooseVariable(next, left, assigned, stepNames[:len(p.timings)])
+		left, assigned = left&^(1<<next.variable), assigned|1<<next.variable
+		for i := range p.atoms {
+			if p.atoms[i].names.has(next.variable) {
+				p.atoms[i].level = uint8(p.variables + 1)
+			}
+		}
+	}
+	rank := func(a *atom) int {
+		if a.filter {
+			return unlimited
+		}
+		return int(a.step)<<8 | int(a.level)
+	}
+	for i := 1; i < len(p.atoms); i++ { // an insertion sort: they are few, and nearly in order
+		for j := i; j > 0 && rank(&p.atoms[j]) < rank(&p.atoms[j-1]); j-- {
+			p.atoms[j], p.atoms[j-1] = p.atoms[j-1], p.atoms[j]
+		}
+	}
+	for depth := range p.variables + 1 {
+		p.fillLevel(depth)
+	}
+	p.shortest, p.timed = 0, false
+	for _, t := range p.timings {
+		p.shortest += t.leastGap + t.least
+		p.timed = p.timed || t.mostGap != unlimited
+	}
+}
+
+// chooseVariable takes the one that leaves the fewest assignments, preferring
+// one that is tied in time to another: in a long video that matters most.
+func (p *plan) chooseVariable(next *level, left, assigned slotSet, stepNames []slotSet) {
+	best := float32(math.MaxFloat32)
+	for ; left != 0; left &= left - 1 {
+		variable := slot(bits.TrailingZeros32(uint32(left)))
+		share := float32(1)
+		for i := range p.atoms {
+			if p.atoms[i].names&^assigned == 1<<variable {
+				share *= p.atoms[i].selectivity
+			}
+		}
+		anchor, radius := p.tie(variable, assigned, stepNames)
+		if radius == 0 {
+			share /= 100
+		}
+		if share < best {
+			best, next.variable, next.anchor, next.radius = share, variable, anchor, radius
+		}
+	}
+}
+
+// tie finds the assigned variable whose object must be seen closest in time to this one's.
+func (p *plan) tie(variable slot, assigned slotSet, stepNames []slotSet) (anchor slot, radius int) {
+	radius = unlimited
+	consider := func(names slotSet, frames int) {
+		if names &= assigned; names != 0 && frames < radius {
+			anchor, radius = slot(bits.TrailingZeros32(uint32(names))), frames
+		}
+	}
+	consider(assigned, p.window)
+	for i, names := range stepNames {
+		if !names.has(variable) {
+			continue
+		}
+		consider(names, 0)
+		if i > 0 {
+			consider(stepNames[i-1], p.timings[i].mostGap+1)
+		}
+		if i+1 < len(stepNames) {
+			consider(stepNames[i+1], p.timings[i+1].mostGap+1)
+		}
+	}
+	return anchor, radius
+}
+
+func (p *plan) fillLevel(depth int) {
+	l := &p.levels[depth]
+	l.fresh, l.checks = l.fresh[:0], l.checks[:0]
+	for i := range p.atoms {
+		if int(p.atoms[i].level) == depth {
+			l.fresh = append(l.fresh, uint8(i))
+		}
+	}
+	at, lead := 0, 0
+	for step := range p.timings {
+		from, to := at, at
+		for ; at < len(p.atoms) && !p.atoms[at].filter && int(p.atoms[at].step) == step; at++ {
+			if int(p.atoms[at].level) <= depth {
+				to = at + 1
+			}
+		}
+		t := &p.timings[step]
+		if lead += t.leastGap; from == to {
+			lead += t.least
+			continue
+		}
+		l.checks, lead = append(l.checks, check{uint8(from), uint8(to), lead, t.least}), 0
+	}
+}
+
+// putCheapFirst spares the dearer masks of an assignment that a cheap one rules out.
+func (p *plan) putCheapFirst() {
+	cost := func(i uint8) int {
+		if n := p.atoms[i].node; n != nil {
+			return n.cost()
+		}
+		return unlimited
+	}
+	for depth := range p.variables + 1 {
+		slices.SortStableFunc(p.levels[depth].fresh, func(i, j uint8) int { return cmp.Compare(cost(i), cost(j)) })
+	}
+}

@@ -1,0 +1,179 @@
+package match
+
+import (
+	"errors"
+	"math/bits"
+
+	"equivocal/internal/mask"
+)
+
+// ErrStopped is returned when a matcher's stop function asked it to.
+var ErrStopped = errors.New("matching was stopped")
+
+const (
+	// fewObjects is the most for which a set of candidates is one word.
+	fewObjects = 64
+	// pollWork is how much work passes between calls of the stop function: well under a millisecond.
+	pollWork = 1 << 13
+)
+
+// table gives an atom's masks without computing: that of the objects (a, b) starts at a*strideA + b*strideB.
+type table struct {
+	words            []uint64
+	strideA, strideB int
+}
+
+// search assigns objects to a plan's variables.
+type search struct {
+	plan    plan
+	chosen  [slots]int
+	allowed [slots]uint64 // each variable's candidates, if there are few objects
+	tables  []table       // by atom; without words, the mask is computed
+	masks   []mask.Mask   // by atom, for the objects chosen
+	width   int
+	// found is told of each assignment that the checks allow, and returns whether to stop.
+	// Without it, the search stops at the first.
+	found func() bool
+
+	work, polled int
+	stop         func() bool
+	err          error
+
+	source   source
+	space    mask.Arena
+	memo     memo
+	timeline timeline
+}
+
+func (s *search) finishPlan() {
+	s.plan.finish()
+	for len(s.tables) < len(s.plan.atoms) {
+		s.tables, s.masks = append(s.tables, table{}), append(s.masks, mask.Mask{})
+	}
+}
+
+// begin readies the search for the source, with every object a candidate. It reports whether an event could fit.
+func (s *search) begin() bool {
+	p, objects := &s.plan, s.source.objects
+	s.chosen[egoSlot], s.width, s.err = objects, mask.Width(s.source.frames), nil
+	everyone := uint64(1)<<uint(objects) - 1
+	for depth := 1; depth <= p.variables; depth++ {
+		s.allowed[p.levels[depth].variable%slots] = everyone
+	}
+	return objects >= p.variables && p.shortest <= min(s.source.frames, p.window)
+}
+
+// run reports whether the search was stopped: by a match, by found, or by s.err.
+func (s *search) run() bool {
+	s.memo.reset()
+	s.space.Reset()
+	return s.admits(&s.plan.levels[0]) && s.extend(0, 0) || s.err != nil
+}
+
+// extend tries each object for the next variable. Taken has a bit for each object in use, if there are few.
+func (s *search) extend(depth int, taken uint64) bool {
+	if depth == s.plan.variables {
+		return s.complete()
+	}
+	if s.source.objects > fewObjects {
+		return s.extendAmongMany(depth)
+	}
+	next, mark := &s.plan.levels[depth+1], s.space.Mark()
+	for left := s.allowed[next.variable%slots] &^ taken; left != 0; left &= left - 1 {
+		s.chosen[next.variable%slots] = bits.TrailingZeros64(left)
+		if s.admits(next) && s.extend(depth+1, taken|left&-left) || s.err != nil {
+			return true
+		}
+		s.space.Release(mark)
+	}
+	return false
+}
+
+func (s *search) extendAmongMany(depth int) bool {
+	next, mark, lives := &s.plan.levels[depth+1], s.space.Mark(), s.source.lifetimes()
+	frames := span{0, s.source.frames}
+	if next.radius < unlimited {
+		life := lives.spans[s.chosen[next.anchor]]
+		frames = span{life.first - next.radius, life.last + next.radius}
+	}
+candidates:
+	for object := range lives.during(frames) {
+		for earlier := 1; earlier <= depth; earlier++ {
+			if s.chosen[s.plan.levels[earlier].variable] == object {
+				continue candidates
+			}
+		}
+		s.chosen[next.variable] = object
+		if depth == 0 && s.memo.full() {
+			s.memo.reset()
+			s.admits(&s.plan.levels[0]) // whose masks the memo may have held
+			mark = s.space.Mark()
+		}
+		if s.admits(next) && s.extend(depth+1, 0) || s.err != nil {
+			return true
+		}
+		s.space.Release(mark)
+	}
+	return false
+}
+
+// admits fetches the masks that a level decides, and reports whether the steps can still follow one another.
+func (s *search) admits(l *level) bool {
+	if s.work++; s.work >= s.polled+pollWork && s.stopped() {
+		return false
+	}
+	for _, i := range l.fresh {
+		a, t := &s.plan.atoms[i], &s.tables[i]
+		if t.words != nil {
+			at := s.chosen[a.a%slots]*t.strideA + s.chosen[a.b%slots]*t.strideB
+			s.masks[i] = mask.Mask{Words: t.words[at : at+s.width]}
+		} else if s.masks[i] = s.atomMask(a); s.masks[i].Empty() {
+			return false
+		}
+	}
+	from := 0
+	for i := range l.checks {
+		c := &l.checks[i]
+		if from = mask.Reach(s.masks[c.from:c.to], from+c.lead, c.least); from == mask.Never {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *search) stopped() bool {
+	if s.polled = s.work; s.err == nil && s.stop != nil && s.stop() {
+		s.err = ErrStopped
+	}
+	return s.err != nil
+}
+
+// complete judges an assignment of all the variables that has passed the checks.
+func (s *search) complete() bool {
+	if s.found != nil {
+		return s.found()
+	}
+	return s.fitsTimes()
+}
+
+// fitsTimes holds an assignment to the window and the greatest gaps, which the checks do not see.
+func (s *search) fitsTimes() bool {
+	return !s.plan.timed && s.plan.window >= s.source.frames || s.loadTimeline().earliest(0, 0)
+}
+
+// loadTimeline hands the timeline each step's runs under the present assignment.
+func (s *search) loadTimeline() *timeline {
+	t := &s.timeline
+	t.reset(s.plan.timings, s.plan.window)
+	for step, c := range s.plan.levels[s.plan.variables].checks {
+		frames := s.masks[c.from].Clone(&s.space)
+		for _, other := range s.masks[c.from+1 : c.to] {
+			frames.And(other)
+		}
+		for first, last := range frames.Runs() {
+			t.addRun(step, span{first, last})
+		}
+		s.work += len(frames.Words)
+	}
+	return t
+}

@@ -1,0 +1,98 @@
+package predicate
+
+import (
+	"fmt"
+	"strings"
+
+	"equivocal/internal/query"
+)
+
+// English reads a resolved query aloud: each step by itself, and the whole as a sentence.
+func (c *Catalog) English(q *query.Query) (steps []string, whole string) {
+	var clauses []string
+	for _, step := range q.Steps {
+		clause := c.together(step.Conditions) + timeRange(", for", step.Least, step.Most)
+		if step.Tolerance.Given {
+			clause += ", with breaks of up to " + timeInWords(step.Tolerance)
+		}
+		steps = append(steps, clause)
+		if step.LeastGap.Given {
+			clause = timeRange("after", step.LeastGap, step.MostGap) + ", " + clause
+		}
+		clauses = append(clauses, clause)
+	}
+	whole = strings.Join(clauses, "; then ")
+	if q.Within.Given {
+		whole += "; all within " + timeInWords(q.Within)
+	}
+	if q.Merge.Given {
+		whole += "; repeats up to " + timeInWords(q.Merge) + " apart count as one"
+	}
+	return steps, whole
+}
+
+func timeInWords(time query.Amount) string {
+	if time.Dimension() == query.Seconds {
+		return time.String()
+	}
+	return time.String() + " frames"
+}
+
+func timeRange(lead string, least, most query.Amount) string {
+	switch {
+	case most.Given:
+		return fmt.Sprintf("%s %s to %s", lead, timeInWords(least), timeInWords(most))
+	case least.Given:
+		return fmt.Sprintf("%s at least %s", lead, timeInWords(least))
+	}
+	return ""
+}
+
+func (c *Catalog) together(conditions []query.Condition) string {
+	clauses := make([]string, len(conditions))
+	for i, condition := range conditions {
+		clauses[i] = c.clause(condition)
+	}
+	last := len(clauses) - 1
+	if last == 0 {
+		return clauses[0]
+	}
+	return strings.Join(clauses[:last], ", ") + " and " + clauses[last]
+}
+
+func (c *Catalog) clause(condition query.Condition) string {
+	var parts []string
+	for _, part := range condition.Parts {
+		if text := c.together(part); len(part) > 1 {
+			parts = append(parts, "("+text+")")
+		} else {
+			parts = append(parts, text)
+		}
+	}
+	switch condition.Op {
+	case query.Not:
+		return "it is not so that " + parts[0]
+	case query.Or:
+		return "either " + strings.Join(parts, " or ")
+	case query.Count:
+		return fmt.Sprintf("for %s %s, %s", howMany(condition), condition.Objects[0], parts[0])
+	default:
+		test, err := NewTest(condition)
+		if err != nil {
+			return condition.String()
+		}
+		return test.English(condition.Objects, c.Has())
+	}
+}
+
+func howMany(count query.Condition) string {
+	switch {
+	case count.Most == 0:
+		return "no"
+	case count.Most == query.Unbounded:
+		return fmt.Sprint("at least ", count.Least)
+	case count.Least == 0:
+		return fmt.Sprint("at most ", count.Most)
+	}
+	return fmt.Sprint("exactly ", count.Least)
+}

@@ -1,0 +1,72 @@
+package predicate
+
+import (
+	"equivocal/fault"
+	"equivocal/internal/scene"
+)
+
+// Need is a set of things that a predicate must know of a video. Nothing is guessed in their place.
+type Need uint16
+
+// What a video may lack.
+const (
+	FrameSize Need = 1 << iota
+	FrameRate
+	BoxSize // boxes, not points
+	Metres
+	Footprints // lengths and breadths in metres
+	EgoVehicle
+	Steady // the camera is fixed, or its poses are known
+	// FixedCamera is needed by nothing that a user asks for by name. Without
+	// it, zones and motion in the picture are not offered as facts about the world.
+	FixedCamera
+
+	Everything = FixedCamera<<1 - 1
+)
+
+// Has returns what a segment's video offers by itself. A calibrated site adds Metres.
+func Has(s *scene.Segment) Need {
+	var has Need
+	add := func(need Need, met bool) {
+		if met {
+			has |= need
+		}
+	}
+	add(FrameSize, s.Width > 0)
+	add(FrameRate, s.FPS > 0)
+	add(BoxSize, s.Flags&scene.Points == 0)
+	add(Metres, s.Flags&scene.HasGround != 0)
+	add(Footprints, s.Flags&scene.HasSizes != 0)
+	add(EgoVehicle, s.Flags&scene.HasEgo != 0)
+	add(Steady, s.Flags&scene.Moving == 0 || s.Flags&(scene.HasEgo|scene.Unposed) == scene.HasEgo)
+	add(FixedCamera, s.Flags&scene.Moving == 0)
+	return has
+}
+
+// Refusal explains that what cannot be asked of a video, and how to supply the first of the missing needs.
+func Refusal(what string, missing Need, dataset, video string) *fault.Error {
+	refuse := func(thing string) *fault.Error {
+		return fault.New(fault.NotReady, "%s needs %s, which video %q lacks", what, thing, video)
+	}
+	if dataset == "" {
+		dataset = "DATASET"
+	}
+	switch missing & -missing {
+	case FrameSize:
+		return refuse("the frame size").WithHint("set it with: equivocal set %s --size WIDTHxHEIGHT", dataset)
+	case FrameRate:
+		return refuse("the frame rate").WithHint("set it with: equivocal set %s --fps RATE", dataset)
+	case BoxSize:
+		return refuse("boxes with a size").WithHint("its objects are points, so give thresholds in pixels or metres, such as 40px")
+	case Metres:
+		return refuse("positions in metres").
+			WithHint("calibrate its camera with equivocal calibrate, or import tracks that have 3-D or map positions")
+	case Footprints:
+		return refuse("the sizes of objects").
+			WithHint("give them with: equivocal set %s --object-size car=4.4x1.8; or measure between centres, as in Near(a, b, 3m)", dataset)
+	case EgoVehicle:
+		return refuse("an ego vehicle").WithHint("import footage from a vehicle, such as a KITTI folder")
+	}
+	return refuse("the poses of the moving camera").
+		WithHint("import it with oxts or poses beside label_02; for motion in the picture, give a threshold in px/s")
+}

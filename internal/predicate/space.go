@@ -1,0 +1,140 @@
+package predicate
+
+import (
+	"math"
+	"sync"
+
+	"equivocal/internal/scene"
+	"equivocal/tracks"
+)
+
+// Below these speeds an object is at rest, and its velocity gives no heading.
+const (
+	restingWidths = 0.2 // box widths a second
+	restingMetres = 0.5 // metres a second
+)
+
+const halfLaneMetres = 1.75
+
+// space is the picture or the world, with the columns of motion in it. Both are
+// right-handed, so in the picture y points up. Rates are per second.
+type space struct {
+	x, y, vx, vy *column
+	speed        *column
+	moving       *column // 1 or 0; NaN where the speed is unknown
+	acceleration *column // the change of speed
+	turn         *column // degrees to the left; NaN near rest
+	hx, hy       *column // the heading as a unit vector; NaN where unknown
+	halfLane     *column // how far to the side another object may be and still be in line with this one
+}
+
+var (
+	givenHeading = storedNumber(tracks.Heading)
+
+	picture = newSpace(centreX, upward, nil, blend(restingWidths, width, 0, width), blend(0.5, width, 0, width))
+	world   = newSpace(groundX, groundY, givenHeading, constant(restingMetres), constant(halfLaneMetres))
+)
+
+func constant(value float64) *column {
+	return newColumn(func(_ *track, out []float64) {
+		for i := range out {
+			out[i] = value
+		}
+	})
+}
+
+func newSpace(x, y, givenHeading, resting, halfLane *column) *space {
+	s := &space{x: x, y: y, vx: rate(x), vy: rate(y), halfLane: halfLane}
+	s.speed = newColumn(func(t *track, out []float64) {
+		vx, vy := t.all(s.vx)[:len(out)], t.all(s.vy)[:len(out)]
+		for i := range out {
+			out[i] = length(vx[i], vy[i])
+		}
+	})
+	s.moving = newColumn(func(t *track, out []float64) {
+		speed, resting := t.all(s.speed)[:len(out)], t.all(resting)[:len(out)]
+		for i := range out {
+			out[i] = flag(speed[i] > resting[i]) + 0*speed[i]
+		}
+	})
+	s.acceleration = rate(s.speed)
+	s.turn = s.turning(rate(s.vx), rate(s.vy), resting)
+	s.hx, s.hy = s.heading(givenHeading)
+	return s
+}
+
+// turning is known only where the object keeps moving for half a second on each side.
+// Near rest, a little noise swings the direction of the velocity right round.
+func (s *space) turning(accelerationX, accelerationY, resting *column) *column {
+	return newColumn(func(t *track, out []float64) {
+		vx, vy, ax, ay := t.all(s.vx), t.all(s.vy), t.all(accelerationX), t.all(accelerationY)
+		speed, rest, frames, reach := t.all(s.speed), t.all(resting), t.frames(), scene.Smoothing(t.stage.FPS)
+		ahead, unsureUntil, margin := 0, -1, 1.0
+		if t.stage.Flags&scene.Moving != 0 {
+			margin = 1.5 // errors in the camera's poses make parked cars creep
+		}
+		for i := range out {
+			for ; ahead < len(frames) && int(frames[ahead]) <= int(frames[i])+reach; ahead++ {
+				if !(speed[ahead] > margin*rest[ahead]) {
+					unsureUntil = int(frames[ahead]) + reach
+				}
+			}
+			if out[i] = undefined; int(frames[i]) > unsureUntil {
+				out[i] = (vx[i]*ay[i] - vy[i]*ax[i]) / (vx[i]*vx[i] + vy[i]*vy[i]) * (180 / math.Pi)
+			}
+		}
+	})
+}
+
+// heading is the way an object faces: as the tracks give it, or else the way
+// it moves or, for two seconds after it stops, last moved.
+func (s *space) heading(given *column) (hx, hy *column) {
+	return newColumnPair(func(t *track, hx, hy []float64) {
+		n := len(hx)
+		var angles []float64
+		if given != nil && t.stage.site.Ground == nil {
+			if angles = t.all(given); allKnown(angles) {
+				directions(hx, hy, angles)
+				return
+			}
+		}
+		vx, vy, speed, moving, frames := t.all(s.vx)[:n], t.all(s.vy)[:n], t.all(s.speed)[:n], t.all(s.moving)[:n], t.frames()[:n]
+		x, y, heldUntil, hold := undefined, undefined, 0, 4*scene.Smoothing(t.stage.FPS)
+		for i := range hx {
+			if moving[i] == 1 {
+				inverse := 1 / speed[i]
+				x, y, heldUntil = vx[i]*inverse, vy[i]*inverse, int(frames[i])+hold
+			} else if int(frames[i]) > heldUntil {
+				x, y = undefined, undefined
+			}
+			hx[i], hy[i] = x, y
+		}
+		directions(hx, hy, angles)
+	})
+}
+
+// milliradians holds the cosine and sine of each from -π to π, which are the headings that imports store.
+var milliradians = sync.OnceValue(func() (table *[2*halfTurn + 1][2]float64) {
+	table = new([2*halfTurn + 1][2]float64)
+	for i := range table {
+		table[i][1], table[i][0] = math.Sincos(float64(i-halfTurn) / 1000)
+	}
+	return table
+})
+
+const halfTurn = 3142
+
+// directions writes the unit vector of each angle that is known.
+func directions(xs, ys, angles []float64) {
+	if len(angles) == 0 {
+		return
+	}
+	table := milliradians()
+	for i, angle := range angles {
+		if at := int(angle*1000 + halfTurn + 0.5); at >= 0 && at < len(table) && math.Abs(float64(at-halfTurn)-angle*1000) < 1e-9 {
+			xs[i], ys[i] = table[at][0], table[at][1]
+		} else if !math.IsNaN(angle) {
+			ys[i], xs[i] = math.Sincos(angle)
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package predicate
+
+import (
+	"math"
+	"slices"
+
+	"equivocal/internal/arena"
+	"equivocal/internal/mask"
+	"equivocal/internal/scene"
+	"equivocal/internal/simd"
+)
+
+// workspaceValues is how many decoded numbers a workspace keeps before it starts afresh: 32 MB.
+const workspaceValues = 4 << 20
+
+// Workspace holds the decoded tracks of any number of stages. It serves one goroutine.
+type Workspace struct {
+	numbers arena.Arena[float64]
+	frames  arena.Arena[int32]
+	tracks  []*track
+	used    int
+	epoch   int
+}
+
+// Reset drops all that is decoded. Stages decode again what they need.
+func (w *Workspace) Reset() {
+	w.numbers.Reset()
+	w.frames.Reset()
+	w.used = 0
+	w.epoch++
+}
+
+// Stage applies tests to one segment, decoding each track when it is first needed.
+// Objects are the segment's numbers for them; ego's is Segment.Objects.
+type Stage struct {
+	*scene.Segment
+	site   *Site
+	has    Need
+	work   *Workspace
+	tracks []*track
+	epoch  int
+	// cutoff lets a costly measure leave undefined the values that are not below it, when only a mask is wanted.
+	cutoff float64
+}
+
+// Open points the stage at a segment.
+func (s *Stage) Open(segment *scene.Segment, sites *Sites, work *Workspace) {
+	s.Segment, s.site, s.has, s.work, s.epoch = segment, &nowhere, Has(segment), work, -1
+	if len(sites.All) > 0 {
+		s.site = sites.Of(segment.Video())
+	}
+	if s.site.Ground != nil {
+		s.has |= Metres
+	}
+}
+
+// Has returns what the stage's video offers.
+func (s *Stage) Has() Need { return s.has }
+
+// Mask returns the frames in which the objects are visible and the test is true.
+// It must not be changed: it may be the segment's own.
+func (s *Stage) Mask(t *Test, objects []int, space *mask.Arena) (mask.Mask, error) {
+	if t.frames != nil {
+		return t.frames(s, t, objects, space), nil
+	}
+	a, b := objects[0], objects[len(objects)-1]
+	if t.fromTable && s.Flags&scene.Masked != 0 && t.Needs&^s.has == 0 {
+		if t.table.swapped {
+			a, b = b, a
+		}
+		if t.table.table.Paired() {
+			a = a*s.Objects + b
+		}
+		width := mask.Width(s.Frames)
+		return mask.Mask{Words: s.Table(t.table.table)[a*width:][:width]}, nil
+	}
+	first, second := s.Visible(a), s.Visible(b)
+	frames := mask.New(space, max(first.Lo, second.Lo)<<6, min(first.Hi(), second.Hi())<<6-1)
+	if len(frames.Words) == 0 {
+		return frames, nil
+	}
+	return frames, s.measureBelow(t.limit, t, objects, func(first int, values []float64) { t.Mark(frames, first, values) })
+}
+
+// Mark adds to a mask the frames, counted from first, whose values of the measure pass the test.
+func (t *Test) Mark(frames mask.Mask, first int, values []float64) {
+	if first>>6 >= frames.Lo && (first+len(values)-1)>>6 < frames.Hi() { // unless the boxes contradict the scene
+		compare(frames.Words, first-frames.Lo<<6, values, t.sign, t.limit)
+	}
+}
+
+// compare sets a bit, counting from at, for each value that passes.
+func compare(words []uint64, at int, values []float64, sign, limit float64) {
+	for len(values) > 0 {
+		n := min(64-at&63, len(values))
+		words[at>>6] |= simd.Below(values[:n], sign, limit) << (at & 63)
+		at, values = at+n, values[n:]
+	}
+}
+
+// Measure gives a Measured test's values, in its threshold's base unit, for
+// each stretch of the segment in which the objects are visible. The first frame
+// counts from the segment's origin, and the values last only until visit returns.
+func (s *Stage) Measure(t *Test, objects []int, visit func(first int, values []float64)) error {
+	return s.measureBelow(math.Inf(1), t, objects, visit)
+}
+
+func (s *Stage) measureBelow(cutoff float64, t *Test, objects []int, visit func(first int, values []float64)) error {
+	s.cutoff = cutoff
+	if missing := t.Needs &^ s.has; missing != 0 {
+		return Refusal(t.Name, missing, "", s.Video())
+	}
+	if s.work.numbers.Len() > workspaceValues {
+		s.work.Reset()
+	}
+	a, err := s.track(objects[0])
+	if err != nil {
+		return err
+	}
+	b, err := s.track(objects[len(objects)-1])
+	if err != nil {
+		return err
+	}
+	in := picture
+	if !t.Pictured(s.has) {
+		in = world
+	}
+	runsA, runsB := a.Runs, b.Runs
+	for len(runsA) > 0 && len(runsB) > 0 {
+		x, y := runsA[0], runsB[0]
+		if first, last := max(x.First, y.First, s.Origin), min(x.Last, y.Last, s.Origin+s.Frames-1); first <= last {
+			n := last - first + 1
+			values, ra, rb := a.scratch()[:n], rows{a, in, x.Row + first - x.First, n}, rows{b, in, y.Row + first - y.First, n}
+			t.measure(values, ra, rb, t)
+			if t.inWidths {
+				simd.DivideByMean(values, ra.of(width), rb.of(width))
+			}
+			visit(first-s.Origin, values)
+		}
+		if x.Last < y.Last {
+			runsA = runsA[1:]
+		} else {
+			runsB = runsB[1:]
+		}
+	}
+	return nil
+}
+
+func (s *Stage) track(object int) (*track, error) {
+	w := s.work
+	if s.epoch != w.epoch {
+		s.tracks, s.epoch = slices.Grow(s.tracks[:0], s.Objects+1)[:s.Objects+1], w.epoch
+		clear(s.tracks)
+	}
+	if t := s.tracks[object]; t != nil {
+		return t, nil
+	}
+	if w.used == len(w.tracks) {
+		w.tracks = append(w.tracks, &track{columns: make([][]float64, columnCount)})
+	}
+	t := w.tracks[w.used]
+	if err := s.ReadBoxes(object, &t.Boxes); err != nil {
+		return nil, err
+	}
+	clear(t.columns)
+	t.hulls, t.radius = t.hulls[:0], 0
+	t.stage, t.frameNumbers, s.tracks[object] = s, nil, t
+	w.used++
+	return t, nil
+}

@@ -1,0 +1,92 @@
+package predicate
+
+import (
+	"equivocal/internal/mask"
+	"equivocal/internal/query"
+	"equivocal/internal/scene"
+	"equivocal/tracks"
+)
+
+// The predicates that names from the data stand for.
+const (
+	attributeName = "Attribute"
+	relationName  = "Relation"
+	definedName   = "Defined"
+	sameName      = "Same"
+)
+
+var (
+	attributeKey = Text{Name: "attribute", known: func(c *Catalog, _ []query.Value) []string { return sortedKeys(c.Attributes) }}
+	numberName   = Text{Name: "number", known: func(c *Catalog, _ []query.Value) []string { return c.Numbers }}
+)
+
+func init() {
+	register(&Definition{
+		Name: attributeName, Topic: Stored, Objects: 1, Rarity: 1, Selectivity: 0.3, frames: storedFact,
+		Texts: []Text{attributeKey, {Name: "value", known: func(c *Catalog, key []query.Value) []string { return c.values(key[0].Text) }}},
+		Doc:   "a has that value; also written Color(a, 'red') or, for a class, Car(a)", Reading: "the {1} of {a} is {2}",
+	}, &Definition{
+		Name: relationName, Topic: Stored, Rarity: 1, Selectivity: 0.1, frames: storedFact,
+		Texts: []Text{{Name: "relationship", known: func(c *Catalog, _ []query.Value) []string { return sortedKeys(c.Relationships) }}},
+		Doc:   "the stored relationship holds; also written Holds(a, b)", Reading: "{1} is true of {all}",
+	}, &Definition{
+		Name: definedName, Topic: Stored, Rarity: 1, Selectivity: 0.3, frames: storedFact,
+		Texts: []Text{{Name: "predicate", known: func(c *Catalog, _ []query.Value) []string { return sortedKeys(c.Defined) }}},
+		Doc:   "the user-defined predicate holds; also written by its own name", Reading: "{1} is true of {all}",
+	}, &Definition{
+		Name: sameName, Topic: Stored, Objects: 2, Texts: []Text{attributeKey}, Symmetric: true, Rarity: 6, frames: sameValue,
+		Doc: "both have the attribute, with one value", Reading: "{a} and {b} have the same {1}",
+	}, &Definition{
+		Name: "NumberAbove", Topic: Stored, Objects: 1, Texts: []Text{numberName}, Scales: []Scale{{}}, Required: true,
+		Comparison: Above, measure: number, Doc: "that number of the box, such as its score, is above t", Reading: "the {1} of {a} is above {t}",
+	}, &Definition{
+		Name: "NumberBelow", Topic: Stored, Objects: 1, Texts: []Text{numberName}, Scales: []Scale{{}}, Required: true,
+		measure: number, Doc: "it is below t", Reading: "the {1} of {a} is below {t}",
+	})
+}
+
+func (t *Test) nameFact(objects int) {
+	switch t.Name {
+	case attributeName:
+		t.Fact, t.Attribute = scene.AttributeName(t.Texts[0], t.Texts[1]), true
+	case sameName:
+		t.Fact = scene.AttributeName(t.Texts[0], "")
+	case relationName:
+		t.Fact = scene.RelationshipName(scene.Relationship, t.Texts[0], objects)
+	case definedName:
+		t.Fact = scene.RelationshipName(scene.Defined, t.Texts[0], objects)
+	}
+}
+
+func (t *Test) reading() string {
+	if t.Attribute && t.Texts[0] == tracks.Class {
+		return "{a} is a {2}"
+	}
+	return t.Reading
+}
+
+func storedFact(s *Stage, t *Test, objects []int, space *mask.Arena) mask.Mask {
+	if fact := s.Fact(t.Fact); fact != nil {
+		return s.Holding(fact, objects, space)
+	}
+	return mask.Mask{}
+}
+
+func sameValue(s *Stage, t *Test, objects []int, space *mask.Arena) mask.Mask {
+	first, last := s.Visible(objects[0]).Bounds()
+	same, values := mask.New(space, first, last), s.Values(t.Fact.Key)
+	for i := range values {
+		if both := s.Holding(&values[i], objects[:1], space); len(both.Words) > 0 {
+			both = both.Clone(space)
+			both.And(s.Holding(&values[i], objects[1:], space))
+			same.Or(both, 0)
+		}
+	}
+	return same
+}
+
+func number(out []float64, a, _ rows, t *Test) {
+	values := a.all(spareColumn)
+	a.Numbers(a.Spelling(t.Texts[0]), values)
+	copy(out, values[a.from:])
+}

@@ -1,0 +1,147 @@
+package predicate
+
+import (
+	"math"
+
+	"equivocal/internal/calibration"
+	"equivocal/internal/scene"
+	"equivocal/tracks"
+)
+
+// track is one object's boxes in and around a segment, with the columns worked out so far.
+type track struct {
+	scene.Boxes
+	stage        *Stage
+	columns      [][]float64
+	frameNumbers []int32
+	radius       float64 // of its largest footprint; 0 until footprintRadius is called
+	hulls        []hull
+}
+
+// column is a number per box, worked out when first read.
+type column struct {
+	index   int
+	compute func(t *track, out []float64)
+}
+
+var columnCount int
+
+func newColumn(compute func(t *track, out []float64)) *column {
+	columnCount++
+	return &column{columnCount - 1, compute}
+}
+
+// newColumnPair makes two columns that are worked out together.
+func newColumnPair(compute func(t *track, first, second []float64)) (first, second *column) {
+	alongside := func(t *track, other *column) []float64 {
+		t.columns[other.index] = t.stage.work.numbers.Take(t.Rows)
+		return t.columns[other.index]
+	}
+	first = newColumn(func(t *track, out []float64) { compute(t, out, alongside(t, second)) })
+	second = newColumn(func(t *track, out []float64) { compute(t, alongside(t, first), out) })
+	return first, second
+}
+
+// blend makes the column wa*a + wb*b.
+func blend(wa float64, a *column, wb float64, b *column) *column {
+	return newColumn(func(t *track, out []float64) {
+		as, bs := t.all(a)[:len(out)], t.all(b)[:len(out)]
+		for i := range out {
+			out[i] = wa*as[i] + wb*bs[i]
+		}
+	})
+}
+
+func corner(which int) *column {
+	return newColumn(func(t *track, out []float64) { t.Corner(which, out) })
+}
+
+// storedNumber is a column that came with the tracks, NaN where it did not.
+func storedNumber(name string) *column {
+	return newColumn(func(t *track, out []float64) { t.Numbers(name, out) })
+}
+
+var (
+	left, top, right, bottom = corner(0), corner(1), corner(2), corner(3)
+
+	centreX = blend(0.5, left, 0.5, right)
+	centreY = blend(0.5, top, 0.5, bottom)
+	upward  = blend(-0.5, top, -0.5, bottom)
+	width   = blend(1, right, -1, left)
+	height  = blend(1, bottom, -1, top)
+
+	groundX, groundY = newColumnPair(onGround)
+
+	scratchColumn = newColumn(func(*track, []float64) {})
+	spareColumn   = newColumn(func(*track, []float64) {})
+)
+
+// onGround is the position in metres: of the box's bottom centre if the camera is calibrated, else the tracks' own.
+func onGround(t *track, xs, ys []float64) {
+	plane := t.stage.site.Ground
+	if plane == nil {
+		t.Numbers(tracks.GroundX, xs)
+		t.Numbers(tracks.GroundY, ys)
+		return
+	}
+	across, down := t.all(centreX), t.all(bottom)
+	for i := range xs {
+		at := plane.Ground(calibration.Point{X: across[i], Y: down[i]})
+		xs[i], ys[i] = at.X, at.Y
+	}
+}
+
+// all returns a column for all the track's rows, those beyond the segment too.
+func (t *track) all(c *column) []float64 {
+	if t.columns[c.index] == nil {
+		values := t.stage.work.numbers.Take(t.Rows)
+		c.compute(t, values)
+		t.columns[c.index] = values
+	}
+	return t.columns[c.index]
+}
+
+// scratch is where a measure is written.
+func (t *track) scratch() []float64 { return t.all(scratchColumn) }
+
+// frames returns the frame number of each row.
+func (t *track) frames() []int32 {
+	if t.frameNumbers == nil {
+		t.frameNumbers = t.stage.work.frames.Take(t.Rows)
+		for _, run := range t.Runs {
+			for i := range run.Last - run.First + 1 {
+				t.frameNumbers[run.Row+i] = int32(run.First + i)
+			}
+		}
+	}
+	return t.frameNumbers
+}
+
+// rows is a stretch of consecutive frames of one track, and the space in which to measure it.
+type rows struct {
+	*track
+	*space
+	from, n int
+}
+
+// of returns a column for just these rows.
+func (r rows) of(c *column) []float64 { return r.all(c)[r.from:][:r.n] }
+
+// own is the measure that is just a column of the first object.
+func own(c func(in *space) *column) func([]float64, rows, rows, *Test) {
+	return func(out []float64, a, _ rows, _ *Test) { copy(out, a.of(c(a.space))) }
+}
+
+func always(c *column) func(*space) *column { return func(*space) *column { return c } }
+
+var undefined = math.NaN()
+
+// length avoids math.Hypot, which guards against an overflow that coordinates do not reach and is far slower.
+func length(x, y float64) float64 { return math.Sqrt(float64(x*x) + float64(y*y)) }
+
+func flag(set bool) float64 {
+	if set {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,59 @@
+package simd
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// results applies every loop to seeded columns of one length, which start at any alignment.
+func results(seed uint64, n int) (bits []uint64) {
+	r := rand.New(rand.NewPCG(seed, uint64(n)))
+	odd := []float64{0, math.Copysign(0, -1), 1, -1, math.NaN(), math.Inf(1), math.Inf(-1), math.MaxFloat64, math.SmallestNonzeroFloat64}
+	column := func() []float64 {
+		values := make([]float64, n+4)
+		for i := range values {
+			if values[i] = 100 * r.NormFloat64(); r.IntN(8) == 0 {
+				values[i] = odd[r.IntN(len(odd))]
+			}
+		}
+		return values[r.IntN(4):][:n]
+	}
+	check := func(write func(out []float64)) {
+		out := column()
+		write(out)
+		for _, value := range out[:n+1] { // with the one after it, which must not be written
+			if math.IsNaN(value) {
+				value = math.NaN()
+			}
+			bits = append(bits, math.Float64bits(value))
+		}
+	}
+	bytes, shorts := make([]uint8, n), make([]uint16, n)
+	for i := range n {
+		bytes[i], shorts[i] = uint8(r.Uint32()), uint16(r.Uint32())
+	}
+	base, scale := float64(r.IntN(2000)-1000), math.Pow10(r.IntN(8))
+	check(func(out []float64) { Distances(out, column(), column(), column(), column()) })
+	check(func(out []float64) { DivideByMean(out, column(), column()) })
+	check(func(out []float64) { Widen(out, bytes, base, scale) })
+	check(func(out []float64) { Widen(out, shorts, base, scale) })
+	return append(bits, Below(column(), 1, 1), Below(column(), -1, 0))
+}
+
+func TestVectorAndPortableFormsAgree(t *testing.T) {
+	if !enabled {
+		t.Skip("this processor has no AVX2")
+	}
+	defer func() { enabled = true }()
+	for seed := range uint64(50) {
+		for n := range 65 {
+			enabled = true
+			fast := results(seed, n)
+			if enabled = false; !slices.Equal(fast, results(seed, n)) {
+				t.Fatalf("they differ for seed %d and %d values", seed, n)
+			}
+		}
+	}
+}

@@ -1,0 +1,164 @@
+// Package store is the way into the extension's tables: it turns videos into
+// rows and takes an import through its steps, for the driver and the engine alike.
+package store
+
+import (
+	"strconv"
+	"time"
+
+	"equivocal/fault"
+	"equivocal/internal/predicate"
+	"equivocal/internal/scene"
+	"equivocal/internal/segment"
+	"equivocal/tracks"
+)
+
+// Kinds of fact, as in the table equivocal.facts.
+const (
+	Property     = "property"
+	State        = "state"
+	Number       = "number"
+	Relationship = "relationship" // its value is the number of objects
+)
+
+// Video is a row of equivocal.videos, in the JSON form that to_jsonb gives and put_videos takes.
+type Video struct {
+	Name       string            `json:"video"`
+	FPS        float64           `json:"fps,omitzero"`
+	Width      int               `json:"width,omitzero"`
+	Height     int               `json:"height,omitzero"`
+	Camera     string            `json:"camera,omitzero"`
+	Moving     bool              `json:"moving"`
+	Start      time.Time         `json:"start_time,omitzero"`
+	TimeZone   string            `json:"time_zone,omitzero"`
+	StartFrame int32             `json:"start_frame"`
+	Seconds    float64           `json:"duration,omitzero"`
+	Footage    string            `json:"footage,omitzero"`
+	Metadata   map[string]string `json:"metadata"`
+
+	First         *int32         `json:"first_frame"` // nil, like Last, for a video with no boxes
+	Last          *int32         `json:"last_frame"`
+	Objects       int            `json:"object_count"`
+	Boxes         int            `json:"box_count"`
+	SegmentCount  int            `json:"segment_count"`
+	SegmentLength string         `json:"segment_length"`
+	SegmentFrames int            `json:"segment_frames"`
+	Growing       bool           `json:"growing"`
+	Offers        predicate.Need `json:"offers"`
+	Facts         Facts          `json:"facts"`
+
+	Segments []string `json:"segments"` // names, for put_videos only
+}
+
+// Facts counts objects, or relationships, by kind, name and value.
+type Facts map[string]map[string]map[string]int
+
+func (f Facts) add(kind, name, value string, count int) {
+	if f[kind] == nil {
+		f[kind] = map[string]map[string]int{}
+	}
+	if f[kind][name] == nil {
+		f[kind][name] = map[string]int{}
+	}
+	if f[kind][name][value] += count; f[kind][name][value] == 0 {
+		delete(f[kind][name], value)
+		if len(f[kind][name]) == 0 {
+			f.Drop(kind, name)
+		}
+	}
+}
+
+// Drop removes every value of a name.
+func (f Facts) Drop(kind, name string) {
+	if delete(f[kind], name); len(f[kind]) == 0 {
+		delete(f, kind)
+	}
+}
+
+// Count adds what an object has, or with a count of -1 takes it away.
+func (f Facts) Count(object *tracks.Object, count int) {
+	for _, property := range object.Properties {
+		f.add(Property, property.Key, property.Value, count)
+	}
+	for _, state := range object.States {
+		f.add(State, state.Key, state.Value, count)
+	}
+	for _, numbers := range object.Numbers {
+		f.add(Number, numbers.Name, "", count)
+	}
+}
+
+// Info returns what the row says of the footage.
+func (v *Video) Info() tracks.Info {
+	return tracks.Info{
+		FPS: v.FPS, Width: v.Width, Height: v.Height, Camera: v.Camera, Moving: v.Moving,
+		Start: InZone(v.Start, v.TimeZone), StartFrame: v.StartFrame, Duration: time.Duration(v.Seconds * float64(time.Second)),
+		Footage: v.Footage, Metadata: v.Metadata,
+	}
+}
+
+// Describe is the inverse of Info.
+func (v *Video) Describe(info tracks.Info) {
+	v.FPS, v.Width, v.Height, v.Camera, v.Moving = info.FPS, info.Width, info.Height, info.Camera, info.Moving
+	v.Start, v.TimeZone, v.StartFrame, v.Seconds = info.Start, zoneName(info.Start), info.StartFrame, info.Duration.Seconds()
+	if v.Footage, v.Metadata = info.Footage, info.Metadata; v.Metadata == nil {
+		v.Metadata = map[string]string{}
+	}
+}
+
+// Unpack joins some or all of the video's segments into tracks, with all of its Info.
+func (v *Video) Unpack(segments []*scene.Segment) (video *tracks.Video, err error) {
+	if video = (&tracks.Video{}); len(segments) > 0 {
+		if video, err = scene.Join(segments); err != nil {
+			return nil, err
+		}
+	}
+	video.Name, video.Info = v.Name, v.Info()
+	return video, nil
+}
+
+// Unlisted is the error for segments whose video has no row, as after an UPDATE of its name.
+func Unlisted(video string) error {
+	return fault.New(fault.Malformed, "video %q has segments but no row in equivocal.videos", video).
+		WithHint("if it was renamed there, give it its name back")
+}
+
+// Rule returns the rule by which the video was cut.
+func (v *Video) Rule() (segment.Rule, error) {
+	rule, err := segment.ParseRule(v.SegmentLength)
+	rule.Growing = v.Growing
+	return rule, err
+}
+
+// describe makes the row of a video that has been cut into the given segments.
+func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (Video, error) {
+	row := Video{
+		Name: v.Name, Objects: len(v.Objects), Boxes: v.Boxes(), SegmentCount: len(segments), SegmentLength: rule.String(),
+		Growing: rule.Growing, Offers: predicate.Everything, Facts: factsOf(v), Segments: make([]string, len(segments)),
+	}
+	row.Describe(v.Info)
+	if span, ok := v.Span(); ok {
+		row.First, row.Last = &span.First, &span.Last
+	}
+	for i, s := range segments {
+		row.Segments[i], row.Offers = s.Name, row.Offers&s.Has
+	}
+	var err error
+	if len(segments) > 0 && segments[0].Name != v.Name {
+		row.SegmentFrames, err = rule.Length(v.FPS)
+	}
+	return row, err
+}
+
+func factsOf(v *tracks.Video) Facts {
+	facts := Facts{}
+	for i := range v.Objects {
+		facts.Count(&v.Objects[i], 1)
+	}
+	for _, r := range v.Relationships {
+		if !r.Defined {
+			facts.add(Relationship, r.Name, strconv.Itoa(len(r.Objects)), 1)
+		}
+	}
+	return facts
+}

@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"slices"
+
+	"equivocal/internal/match"
+	"equivocal/internal/query"
+	"equivocal/pgext/internal/pgcall"
+)
+
+func init() { pgcall.Register("explain", explain) }
+
+func explain(c *pgcall.Call) error {
+	var text, segment string
+	d, err := datasetFromArgs(c, &text, &segment)
+	if err != nil {
+		return err
+	}
+	bound, err := d.bind(text)
+	if err != nil {
+		return err
+	}
+	if err := d.checkSegments([]string{segment}); err != nil {
+		return err
+	}
+	found, err := d.gather(selection{segments: []string{segment}, boxes: bound.NeedsBoxes()})
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	attempt, err := bound.Matcher(func() bool { return c.Context().Err() != nil }).Explain(&found[0].scene)
+	if err != nil {
+		return err
+	}
+	return returnDemands(c, bound, attempt)
+}
+
+// returnDemands gives a row for each demand: true up to the one that failed, and NULL after it.
+func returnDemands(c *pgcall.Call, bound *match.Bound, attempt match.Explanation) error {
+	written, err := query.Parse(bound.Query.Source) // the user's own names, not the resolved ones
+	if err != nil {
+		return err
+	}
+	tried := true
+	for _, demand := range bound.Demands() {
+		var holds *bool
+		var objects map[string]string
+		var first, last *int32
+		if tried {
+			tried = attempt.Failure == nil || *attempt.Failure != demand
+			holds, objects = new(tried), map[string]string{}
+			for _, variable := range bound.Speaks(demand) {
+				if id := attempt.Objects[slices.Index(bound.Variables(), variable)]; id != "" {
+					objects[variable] = id
+				}
+			}
+			if demand.Step < len(attempt.Steps) {
+				first, last = &attempt.Steps[demand.Step].First, &attempt.Steps[demand.Step].Last
+			}
+		}
+		if err := c.Return(demand.Step+1, demand.Text(written), holds, objects, first, last); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"encoding/json"
+	"errors"
+	"unicode/utf8"
+
+	"equivocal/fault"
+	"equivocal/pgext/internal/pgcall"
+	"equivocal/synth"
+)
+
+func init() {
+	pgcall.Register("create_task", func(c *pgcall.Call) error { return configureTask(c, true) })
+	pgcall.Register("set_task", func(c *pgcall.Call) error { return configureTask(c, false) })
+	pgcall.Register("drop_task", dropTask)
+	pgcall.Register("check_task", func(c *pgcall.Call) error {
+		_, err := taskFromArgs(c)
+		return err
+	})
+}
+
+const (
+	longestTaskName = 200
+	noFilter        = "{}"
+)
+
+// task is an event being learned, as one call sees it. One without a name is not stored.
+type task struct {
+	*dataset
+	name    string
+	given   givenOptions
+	options synth.Options
+	filter  json.RawMessage
+	sampled *synth.Dataset // once this call has needed it
+}
+
+func (d *dataset) newTask(name string) *task {
+	return &task{dataset: d, name: name, given: givenOptions{}, options: synth.Defaults(), filter: json.RawMessage(noFilter)}
+}
+
+// findTask returns backend.ErrNoRows, and a task with the defaults, for one that does not exist.
+func (d *dataset) findTask(name string) (*task, error) {
+	t := d.newTask(name)
+	var given givenOptions
+	err := d.call.QueryRow("select options, filter from equivocal.tasks where dataset = $1 and task = $2", d.name, name).Scan(&given, &t.filter)
+	if err == nil {
+		err = t.apply(given)
+	}
+	return t, err
+}
+
+func (d *dataset) openTask(name string) (*task, error) {
+	t, err := d.findTask(name)
+	if errors.Is(err, pgcall.ErrNoRows) {
+		return nil, d.noTask(name)
+	}
+	return t, err
+}
+
+func (d *dataset) noTask(name string) error {
+	return notFound(d.call, "task", name, "select task from equivocal.tasks where dataset = $1 order by 1", d.name)
+}
+
+// taskArgs reads the arguments dataset and task, and then any others.
+func taskArgs(c *pgcall.Call, others ...any) (d *dataset, task string, err error) {
+	d, err = datasetFromArgs(c, append([]any{&task}, others...)...)
+	return d, task, err
+}
+
+// taskFromArgs opens the task that the first two arguments name.
+func taskFromArgs(c *pgcall.Call, others ...any) (*task, error) {
+	d, name, err := taskArgs(c, others...)
+	if err != nil {
+		return nil, err
+	}
+	return d.openTask(name)
+}
+
+// lockTask waits for other transactions that write a task or its labels, and reads it as they left it.
+// Taking turns, they cannot deadlock, and labels are numbered in the order in which they are committed.
+func (d *dataset) lockTask(name string) (t *task, exists bool, err error) {
+	if _, err := d.call.Exec(`select pg_advisory_xact_lock_shared('equivocal.datasets'::regclass::oid::integer, hashtext($1)), -- see put_videos
+		pg_advisory_xact_lock('equivocal.tasks'::regclass::oid::integer, hashtext($1 || ' ' || $2))`, d.name, name); err != nil {
+		return nil, false, err
+	}
+	if t, err = d.findTask(name); errors.Is(err, pgcall.ErrNoRows) {
+		return t, false, nil
+	}
+	return t, true, err
+}
+
+func (t *task) store() error {
+	if n := utf8.RuneCountInString(t.name); n == 0 || n > longestTaskName {
+		return fault.New(fault.BadValue, "a task's name must have 1 to %d characters", longestTaskName)
+	}
+	_, err := t.call.Exec(`insert into equivocal.tasks (dataset, task, options, filter) values ($1, $2, $3, $4)
+		on conflict (dataset, task) do update set options = excluded.options, filter = excluded.filter`,
+		t.dataset.name, t.name, t.given, t.filter)
+	return err
+}
+
+func configureTask(c *pgcall.Call, create bool) error {
+	var options optionArgs
+	var labelsFrom *string
+	d, name, err := taskArgs(c, append(options.targets(), &labelsFrom)...)
+	if err != nil {
+		return err
+	}
+	t, exists, err := d.lockTask(name)
+	switch {
+	case err != nil:
+		return err
+	case create && exists:
+		return fault.New(fault.Duplicate, "dataset %q already has a task %q", d.name, name).
+			WithHint("change it with set_task, or choose another name")
+	case !create && !exists:
+		return d.noTask(name)
+	}
+	if err := t.configure(&options); err != nil {
+		return err
+	}
+	// Some options can only be checked against the vocabulary.
+	if err := t.withLearner(nil, func(*learning) error { return nil }); err != nil {
+		return err
+	}
+	if err := t.store(); err != nil || labelsFrom == nil {
+		return err
+	}
+	return t.copyLabels(*labelsFrom)
+}
+
+func dropTask(c *pgcall.Call) error {
+	var dropLabels bool
+	d, name, err := taskArgs(c, &dropLabels)
+	if err != nil {
+		return err
+	}
+	// A task whose stored options are no longer valid can still be dropped.
+	if _, exists, err := d.lockTask(name); !exists {
+		if err != nil {
+			return err
+		}
+		return d.noTask(name)
+	}
+	var labels int
+	if err := c.QueryRow("select count(positive) from equivocal.labels where dataset = $1 and task = $2", d.name, name).Scan(&labels); err != nil {
+		return err
+	}
+	if labels > 0 && !dropLabels {
+		return fault.New(fault.InUse, "task %q has labels (%d)", name, labels).
+			WithHint("to delete them too, add --drop-labels (in SQL, drop_labels => true)")
+	}
+	_, err = c.Exec("delete from equivocal.tasks where dataset = $1 and task = $2", d.name, name)
+	return err
+}

@@ -1,0 +1,111 @@
+// Package pgcall lets plain Go implement a SQL function.
+//
+// Declare the function AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c, and
+// Register a Handler under its name. The handler runs in a goroutine while the
+// backend's own thread waits, runs its statements and watches for interrupts.
+//
+// Statements run with the caller's rights and only pg_catalog on the search
+// path. Reads share one snapshot, which a volatile function renews when it
+// starts and after each write. A statement that fails ends the whole call with
+// its own error: the handler sees its context cancelled and has only to return.
+//
+// Values convert as they do in pgx.
+package pgcall
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"equivocal/fault"
+)
+
+const resultBatchBytes = 256 << 10
+
+// Handler implements a SQL function. It must return soon after the call's context ends.
+type Handler func(*Call) error
+
+var handlers = map[string]Handler{}
+
+// Register, called from an init function, names a handler after its SQL function.
+// "name/2" is the overload with two arguments.
+func Register(name string, handler Handler) { handlers[name] = handler }
+
+// Settings is the state of the session when a call starts.
+type Settings struct {
+	Memory           int64 // equivocal.memory, in bytes
+	Threads          int   // equivocal.threads; at least 1 in a Call
+	WorkersPerGather int   // max_parallel_workers_per_gather
+	Cache            bool  // equivocal.cache
+	ReadOnly         bool  // nothing may be written
+	Standby          bool
+	Serializable     bool
+}
+
+// Call is one call of a SQL function. Its methods are for one goroutine at a time.
+type Call struct {
+	Settings
+
+	ctx               context.Context
+	wake              func()
+	requests, replies chan []byte
+	spare             chan []byte // memory for the next reply, if some is ready
+	asking            sync.Mutex
+	ahead             *promise // the one request that awaits its reply, if any
+
+	types       *pgtype.Map
+	args        Row
+	resultTypes []uint32
+	rows        []byte // the request that will carry the rows returned so far
+	recording   *Recording
+}
+
+// Context ends when the statement is cancelled, times out or fails.
+func (c *Call) Context() context.Context { return c.ctx }
+
+// Args copies the leading arguments into pointers; nil skips one. NULL needs
+// a pointer to a pointer, slice or map, and is otherwise the user's error.
+func (c *Call) Args(into ...any) error {
+	for i, target := range into {
+		err := c.args.scan(i, target)
+		switch name := c.args.Columns[i].Name; {
+		case err == nil:
+		case c.args.Values[i] == nil:
+			return fault.New(fault.BadValue, "%s must not be null", name)
+		default:
+			failure := fault.New(fault.BadValue, "invalid value for %s", name)
+			failure.Detail = err.Error()
+			return failure
+		}
+	}
+	return nil
+}
+
+// Return gives the function's value, or adds one row to its set. Without it the result is NULL or empty.
+func (c *Call) Return(values ...any) error {
+	if len(values) != len(c.resultTypes) {
+		return fmt.Errorf("%d values returned for %d columns", len(values), len(c.resultTypes))
+	}
+	rows := c.rows
+	var err error
+	for i, value := range values {
+		if rows, err = appendValue(rows, c.types, c.resultTypes[i], value); err != nil {
+			return err
+		}
+	}
+	c.recording.add(rows[len(c.rows):])
+	c.rows = rows
+	if len(rows) >= resultBatchBytes {
+		c.rows = append(make([]byte, 0, cap(rows)), requestRows)
+		_, err = c.askAhead(rows)
+	}
+	return err
+}
+
+// Notice sends the client a NOTICE.
+func (c *Call) Notice(format string, args ...any) error {
+	_, err := c.ask(AppendError([]byte{requestNotice}, fault.New("", format, args...)))
+	return err
+}

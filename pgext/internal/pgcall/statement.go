@@ -1,0 +1,206 @@
+package pgcall
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/json"
+	"iter"
+	"sync"
+
+	"github.com/jackc/pgx/v5/pgtype"
+)
+
+// Mode says how a statement runs. The values are those of pgext/statement.c.
+type Mode byte
+
+// Modes combine with |.
+const (
+	// Read streams rows from the call's snapshot.
+	Read Mode = 0
+	// Write allows changes and row locks, sees the latest data, and renews the call's snapshot.
+	Write Mode = 1
+	// AsCaller uses the caller's search path and keeps no plan: it is for SQL that the user wrote.
+	AsCaller Mode = 2
+	// Attempt waits for no lock. If the statement fails it is undone, and its *fault.Error is returned.
+	Attempt Mode = 4
+	// AsText gives every column as text.
+	AsText Mode = 8
+	// ByIndex takes the order from an index, so that wide rows stream and are never sorted.
+	// Each batch is fetched while the handler reads the one before.
+	ByIndex Mode = 16
+	// Renew is Write, and renews the snapshot even of a stable function.
+	Renew = Write | 128
+
+	asOwner Mode = 64
+)
+
+// Query reads rows. Other statements may run between them.
+//
+// A parameter's SQL type follows from its Go type: int is bigint, string is
+// text, []string is text[], and a map, struct or json.RawMessage is jsonb.
+func (c *Call) Query(sql string, args ...any) iter.Seq2[*Row, error] {
+	return c.Run(Read, sql, args...)
+}
+
+// QueryRow reads the first row. Its Scan reports any error, and ErrNoRows.
+func (c *Call) QueryRow(sql string, args ...any) *Row { return c.RunRow(Read, sql, args...) }
+
+// Exec runs a statement that writes, and returns the number of rows that it touched.
+func (c *Call) Exec(sql string, args ...any) (int64, error) {
+	first, err := c.send(Write, sql, args)
+	return int64(first.number), err
+}
+
+// RunRow is QueryRow in any mode, such as Write for INSERT ... RETURNING.
+func (c *Call) RunRow(mode Mode, sql string, args ...any) *Row {
+	for row, err := range c.Run(mode, sql, args...) {
+		if err != nil {
+			return &Row{err: err}
+		}
+		return row
+	}
+	return &Row{err: ErrNoRows}
+}
+
+// Run is Query in any mode. The statement runs when the loop starts.
+func (c *Call) Run(mode Mode, sql string, args ...any) iter.Seq2[*Row, error] {
+	return func(yield func(*Row, error) bool) {
+		next, err := c.send(mode, sql, args)
+		for err == nil {
+			fetch := appendUint32([]byte{requestFetch}, uint32(next.number))
+			var fetched *promise
+			if next.more && mode&ByIndex != 0 {
+				if fetched, err = c.askAhead(fetch); err != nil {
+					break
+				}
+				c.prepareReply(len(next.table))
+			}
+			wanted := next.each(c.types, yield)
+			switch {
+			case !next.more:
+				return
+			case !wanted:
+				// This fails only if the call is cancelled, which closes the cursor too.
+				_, _ = c.ask(appendUint32([]byte{requestClose}, uint32(next.number)))
+				return
+			case fetched != nil:
+				next, err = asBatch(c.await(fetched))
+			default:
+				next, err = asBatch(c.ask(fetch))
+			}
+		}
+		yield(nil, err)
+	}
+}
+
+// batch is one reply to a statement.
+type batch struct {
+	table  reader
+	number uint64
+	more   bool
+}
+
+func (b batch) each(types *pgtype.Map, yield func(*Row, error) bool) bool {
+	if len(b.table) == 0 {
+		return true
+	}
+	row, size := &Row{types: types}, len(b.table)
+	for range b.table.uint32() {
+		row.Columns = append(row.Columns, Column{Type: b.table.uint32(), Name: b.table.string()})
+	}
+	row.Values = make([][]byte, len(row.Columns))
+	for len(b.table) > 0 {
+		for i, column := range row.Columns {
+			if column.Type == pgtype.ByteaOID { // padded so that its bytes start on a word
+				b.table = b.table[-(size-len(b.table)+4)&7:]
+			}
+			row.Values[i] = b.table.value()
+		}
+		if !yield(row, nil) {
+			return false
+		}
+	}
+	return true
+}
+
+// QueryAs reads the first row of SQL that another role wrote, with that role's rights and
+// search path. The statement can neither write nor alter the session. If it fails, Scan returns its *fault.Error.
+func (c *Call) QueryAs(role uint32, searchPath, sql string, args ...any) *Row {
+	reply, err := c.send(asOwner, sql, args, appendString(appendUint32(nil, role), searchPath)...)
+	first := &Row{err: cmp.Or(err, ErrNoRows)}
+	reply.each(c.types, func(row *Row, _ error) bool {
+		first = row
+		return false
+	})
+	return first
+}
+
+func (c *Call) send(mode Mode, sql string, args []any, trailer ...byte) (batch, error) {
+	types := make([]uint32, len(args))
+	for i, arg := range args {
+		types[i] = c.parameterType(arg)
+	}
+	var slot uint32
+	if mode&(AsCaller|asOwner) == 0 {
+		slot = planSlot(sql, types)
+	}
+	request := appendUint32([]byte{requestStatement, byte(mode)}, slot)
+	request = appendUint32(appendString(request, sql), uint32(len(args)))
+	for i, arg := range args {
+		var err error
+		if request, err = appendValue(appendUint32(request, types[i]), c.types, types[i], arg); err != nil {
+			return batch{}, err
+		}
+	}
+	return asBatch(c.ask(append(request, trailer...)))
+}
+
+func asBatch(reply []byte, err error) (batch, error) {
+	if err != nil {
+		return batch{}, err
+	}
+	body, status := reader(reply[:len(reply)-1]), reply[len(reply)-1]
+	if status == replyFailed {
+		return batch{}, body.fault()
+	}
+	end := len(body) - 8
+	return batch{table: body[:end], number: binary.BigEndian.Uint64(body[end:]), more: status == replyMore}, nil
+}
+
+func (c *Call) parameterType(arg any) uint32 {
+	switch arg.(type) {
+	case nil, string:
+		return pgtype.TextOID
+	case [16]byte:
+		return pgtype.UUIDOID
+	case json.RawMessage:
+		return pgtype.JSONBOID
+	}
+	if known, ok := c.types.TypeForValue(arg); ok {
+		return known.OID
+	}
+	return pgtype.JSONBOID
+}
+
+const keptPlans = 256 // KEPT_PLANS in pgext/statement.c
+
+var plans = struct {
+	sync.Mutex
+	slots map[string]uint32
+}{slots: map[string]uint32{}}
+
+// planSlot says where the C module keeps a statement's plan, or 0 once all the places are taken.
+func planSlot(sql string, types []uint32) uint32 {
+	key := appendString(nil, sql)
+	for _, oid := range types {
+		key = appendUint32(key, oid)
+	}
+	plans.Lock()
+	defer plans.Unlock()
+	slot, ok := plans.slots[string(key)]
+	if !ok && len(plans.slots)+1 < keptPlans {
+		slot = uint32(len(plans.slots) + 1)
+		plans.slots[string(key)] = slot
+	}
+	return slot
+}
