@@ -3,13 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"slices"
 
-	"golang.org/x/term"
-
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/formats"
 	"equivocal/internal/localpg"
 )
@@ -19,7 +17,7 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	db             string
-	format         outputFormat
+	format         output.Format
 	cleanups       []func()
 }
 
@@ -50,8 +48,24 @@ func (a *app) privateServer() (*localpg.Server, error) {
 }
 
 // note writes a line of progress or advice to standard error.
-func (a *app) note(format string, args ...any) {
-	fmt.Fprintln(a.stderr, printableLines(fmt.Sprintf(format, args...)))
+func (a *app) note(format string, args ...any) { output.Note(a.stderr, format, args...) }
+
+// print writes results in the format that the user chose.
+func (a *app) print(r *output.Table) error { return r.Write(a.stdout, a.format) }
+
+// printCounted prints results and, after a table, says how many there are.
+func (a *app) printCounted(r *output.Table, noun string) error {
+	if err := a.print(r); err != nil {
+		return err
+	}
+	if a.showsTables() {
+		a.note("%s", output.Counted(len(r.Rows), noun))
+	}
+	return nil
+}
+
+func (a *app) showsTables() bool {
+	return a.format != output.FormatCSV && a.format != output.FormatJSON
 }
 
 // onExit runs cleanup when the command has ended.
@@ -61,12 +75,6 @@ func (a *app) close() {
 	for _, cleanup := range slices.Backward(a.cleanups) {
 		cleanup()
 	}
-}
-
-// isTerminal reports whether one of the app's streams has a person at its other end.
-func isTerminal[Stream any](stream Stream) bool {
-	file, ok := any(stream).(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // readText reads a small file, or standard input for "-", as UTF-8.

@@ -10,13 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/describe/study"
 	"equivocal/internal/formats"
 	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
-
-func init() { registerBench(benchDescriptionsCommand) }
 
 func benchDescriptionsCommand(a *app) *cobra.Command {
 	command := &cobra.Command{Use: "descriptions", Short: "Measure search by description"}
@@ -65,13 +64,13 @@ func (a *app) benchKITTI(ctx context.Context, folders []string) error {
 			columns = append(columns, fmt.Sprintf("%s_%d", measure, top))
 		}
 	}
-	r := newResults(columns...)
+	r := output.NewTable(columns...)
 	for _, result := range results {
-		row := []cell{textCell(result.Tracks), intCell(result.Sentences), intCell(result.Segments), textCell(result.Method), textCell(result.Config)}
+		row := []output.Cell{output.Text(result.Tracks), output.Int(result.Sentences), output.Int(result.Segments), output.Text(result.Method), output.Text(result.Config)}
 		for _, figure := range slices.Concat([]float64{result.Precision(), result.Recall(), result.F1()}, result.HitRate[:], result.Relevance[:]) {
-			row = append(row, floatCell(figure, 3))
+			row = append(row, output.Float(figure, 3))
 		}
-		r.add(row...)
+		r.Add(row...)
 	}
 	return a.print(r)
 }
@@ -93,14 +92,14 @@ func readKITTI(ctx context.Context, folder string) ([]*tracks.Video, error) {
 }
 
 func (a *app) benchCoverage(ctx context.Context, paths []string) error {
-	r := newResults("file", "sentences", "give_a_graph", "every_word_known", "mean_reciprocal_rank", "by_chance")
+	r := output.NewTable("file", "sentences", "give_a_graph", "every_word_known", "mean_reciprocal_rank", "by_chance")
 	for _, path := range paths {
 		text, err := a.readText(path)
 		if err != nil {
 			return err
 		}
 		sentences := slices.DeleteFunc(strings.Split(string(text), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
-		var rank, byChance cell
+		var rank, byChance output.Cell
 		if strings.HasSuffix(path, ".json") {
 			city, err := study.ReadCityFlow(bytes.NewReader(text))
 			if err != nil {
@@ -110,10 +109,10 @@ func (a *app) benchCoverage(ctx context.Context, paths []string) error {
 			if err != nil {
 				return err
 			}
-			sentences, rank, byChance = city.Sentences(), floatCell(mean, 3), floatCell(chance, 3)
+			sentences, rank, byChance = city.Sentences(), output.Float(mean, 3), output.Float(chance, 3)
 		}
 		coverage := study.Cover(sentences)
-		r.add(textCell(path), intCell(coverage.Sentences), intCell(coverage.Graphs), intCell(coverage.Whole), rank, byChance)
+		r.Add(output.Text(path), output.Int(coverage.Sentences), output.Int(coverage.Graphs), output.Int(coverage.Whole), rank, byChance)
 	}
 	return a.print(r)
 }

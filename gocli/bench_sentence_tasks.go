@@ -8,6 +8,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/bench/learning"
 )
 
@@ -38,7 +39,7 @@ func (t taskRef) benchSentenceTasks(ctx context.Context, seeds, labels int) erro
 	if err := setUpDemo(ctx, t.db, t.dataset); err != nil {
 		return err
 	}
-	r := newResults("sentence", "segments", "f1_of_sentence", "f1_least", "f1_median")
+	r := output.NewTable("sentence", "segments", "f1_of_sentence", "f1_least", "f1_median")
 	here := learning.Split{Pool: t.dataset, Test: t.dataset}
 	for _, event := range append([]learning.Event{{Name: demoEvent, Query: demoTruth}}, learning.DescribedEvents...) {
 		truth, err := t.db.FindSegments(ctx, t.dataset, event.Query)
@@ -66,7 +67,7 @@ func (t taskRef) benchSentenceTasks(ctx context.Context, seeds, labels int) erro
 			after = append(after, scores[0].F1)
 		}
 		slices.Sort(after)
-		r.add(textCell(event.Name), intCell(len(truth)), floatCell(learning.F1(found, truth), 3), floatCell(after[0], 3), floatCell(after[seeds/2], 3))
+		r.Add(output.Text(event.Name), output.Int(len(truth)), output.Float(learning.F1(found, truth), 3), output.Float(after[0], 3), output.Float(after[seeds/2], 3))
 	}
 	return t.print(r)
 }

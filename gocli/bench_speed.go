@@ -8,10 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/bench/speed"
 )
-
-func init() { registerBench(benchSpeedCommand) }
 
 func benchSpeedCommand(a *app) *cobra.Command {
 	var options speed.Options
@@ -34,10 +33,10 @@ It works in databases of its own, which it drops, so on another server it needs 
 				options.Seed = uint64(rand.Uint32())
 				a.note("seed %d", options.Seed)
 			}
-			status := a.newStatus()
-			options.Progress = func(row speed.Row) { status.show("%s: %s: %s", row.Input, row.Part, row.Case) }
+			status := output.NewStatus(a.stderr)
+			options.Progress = func(row speed.Row) { status.Show("%s: %s: %s", row.Input, row.Part, row.Case) }
 			rows, err := speed.Run(command.Context(), options)
-			if status.clear(); err != nil {
+			if status.Clear(); err != nil {
 				return err
 			}
 			return a.print(speedResults(rows))
@@ -52,19 +51,19 @@ It works in databases of its own, which it drops, so on another server it needs 
 	return command
 }
 
-func speedResults(rows []speed.Row) *results {
-	milliseconds := func(took time.Duration) cell { return floatCell(float64(took.Microseconds())/1000, 1) }
-	r := newResults("input", "part", "case", "via", "ms", "count", "memory_mb", "baseline", "baseline_ms")
+func speedResults(rows []speed.Row) *output.Table {
+	milliseconds := func(took time.Duration) output.Cell { return output.Float(float64(took.Microseconds())/1000, 1) }
+	r := output.NewTable("input", "part", "case", "via", "ms", "count", "memory_mb", "baseline", "baseline_ms")
 	for _, row := range rows {
-		var count, memory cell
+		var count, memory output.Cell
 		if row.Count > 0 {
-			count = intCell(row.Count)
+			count = output.Int(row.Count)
 		}
 		if row.Memory > 0 {
-			memory = intCell(int(row.Memory >> 20))
+			memory = output.Int(int(row.Memory >> 20))
 		}
-		r.add(textCell(row.Input), textCell(row.Part), textCell(row.Case), textCell(row.Via), milliseconds(row.Time), count, memory,
-			textCell(row.Baseline.Name), milliseconds(row.Baseline.Time))
+		r.Add(output.Text(row.Input), output.Text(row.Part), output.Text(row.Case), output.Text(row.Via), milliseconds(row.Time), count, memory,
+			output.Text(row.Baseline.Name), milliseconds(row.Baseline.Time))
 	}
 	return r
 }

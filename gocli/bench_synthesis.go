@@ -13,12 +13,11 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/bench/learning"
 	"equivocal/internal/streetsim"
 	"equivocal/tracks"
 )
-
-func init() { registerBench(benchSynthesisCommand) }
 
 // synthesisBench is the settings of a comparison of the methods.
 type synthesisBench struct {
@@ -119,7 +118,7 @@ func (b *synthesisBench) compare(ctx context.Context, events []learning.Event) e
 	for _, labels := range b.trial.Checks {
 		columns = append(columns, "f1_at_"+strconv.Itoa(labels))
 	}
-	r := newResults(append(columns, "least_f1", "confidence", "seconds", "p95_wait_ms", "query")...)
+	r := output.NewTable(append(columns, "least_f1", "confidence", "seconds", "p95_wait_ms", "query")...)
 	for _, event := range events {
 		truth, err := b.db.FindSegments(ctx, b.trial.Clean.Pool, event.Query)
 		if err != nil {
@@ -130,14 +129,14 @@ func (b *synthesisBench) compare(ctx context.Context, events []learning.Event) e
 			if err != nil {
 				return err
 			}
-			r.add(append([]cell{textCell(event.Name), intCell(len(truth)), textCell(method)}, cells...)...)
+			r.Add(append([]output.Cell{output.Text(event.Name), output.Int(len(truth)), output.Text(method)}, cells...)...)
 		}
 	}
 	return b.print(r)
 }
 
 // learn gives the median F1 at each number of labels, and more about the last.
-func (b *synthesisBench) learn(ctx context.Context, event learning.Event, method string) (cells []cell, err error) {
+func (b *synthesisBench) learn(ctx context.Context, event learning.Event, method string) (cells []output.Cell, err error) {
 	byCheck := make([][]learning.Score, len(b.trial.Checks))
 	for seed := range b.seeds {
 		trial := b.trial
@@ -153,7 +152,7 @@ func (b *synthesisBench) learn(ctx context.Context, event learning.Event, method
 	}
 	for _, scores := range byCheck {
 		slices.SortFunc(scores, func(x, y learning.Score) int { return cmp.Compare(x.F1, y.F1) })
-		cells = append(cells, floatCell(scores[b.seeds/2].F1, 3))
+		cells = append(cells, output.Float(scores[b.seeds/2].F1, 3))
 	}
 	last, waits := byCheck[len(byCheck)-1], []time.Duration{0}
 	for _, score := range last {
@@ -161,6 +160,6 @@ func (b *synthesisBench) learn(ctx context.Context, event learning.Event, method
 	}
 	slices.Sort(waits)
 	median := last[b.seeds/2]
-	return append(cells, floatCell(last[0].F1, 3), floatCell(median.Confidence, 2), floatCell(median.Time.Seconds(), 2),
-		intCell(int(waits[len(waits)*95/100].Milliseconds())), textCell(median.Query)), nil
+	return append(cells, output.Float(last[0].F1, 3), output.Float(median.Confidence, 2), output.Float(median.Time.Seconds(), 2),
+		output.Int(int(waits[len(waits)*95/100].Milliseconds())), output.Text(median.Query)), nil
 }

@@ -15,12 +15,11 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/calibration"
 	"equivocal/internal/streetsim"
 	"equivocal/tracks"
 )
-
-func init() { registerBench(benchPageCommand) }
 
 const (
 	pageDataset = "bench-page"
@@ -45,7 +44,7 @@ func benchPageCommand(a *app) *cobra.Command {
 			if _, err := db.Dataset(ctx, pageDataset); err == nil {
 				return fault.New(fault.Duplicate, "there already is a dataset %q", pageDataset).WithHint("equivocal drop %s", pageDataset)
 			}
-			a.note("generating about %s", counted(segments, "segment"))
+			a.note("generating about %s", output.Counted(segments, "segment"))
 			if _, err := db.Import(ctx, pageDataset, streetOf(segments), client.ImportOptions{}); err != nil {
 				return err
 			}
@@ -137,10 +136,10 @@ func (a *app) benchPage(ctx context.Context, db *client.Client) error {
 	if p.err != nil {
 		return p.err
 	}
-	r := newResults("call", "times", "first_ms", "median_ms", "slowest_ms")
+	r := output.NewTable("call", "times", "first_ms", "median_ms", "slowest_ms")
 	for _, name := range p.names {
 		sorted := slices.Sorted(slices.Values(p.times[name]))
-		r.add(textCell(name), intCell(len(sorted)), floatCell(p.times[name][0], 1), floatCell(sorted[len(sorted)/2], 1), floatCell(slices.Max(sorted), 1))
+		r.Add(output.Text(name), output.Int(len(sorted)), output.Float(p.times[name][0], 1), output.Float(sorted[len(sorted)/2], 1), output.Float(slices.Max(sorted), 1))
 	}
 	return a.print(r)
 }
@@ -165,6 +164,6 @@ func (p *pageTimer) timeTeaching(truth []string) {
 		for _, positive := range []bool{false, true} {
 			p.time("a segment fetched ahead", "next", `"Task": %q, "If": {"Segment": %q, "Positive": %t}`, pageTask, segment, positive)
 		}
-		p.time("a label", "label", `"Task": %q, "Segment": %q, "Answer": %q`, pageTask, segment, boolCell(slices.Contains(truth, segment)).shown)
+		p.time("a label", "label", `"Task": %q, "Segment": %q, "Answer": %q`, pageTask, segment, output.Bool(slices.Contains(truth, segment)).Shown())
 	}
 }

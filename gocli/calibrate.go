@@ -10,11 +10,10 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/calibration"
 	"equivocal/internal/formats"
 )
-
-func init() { register(calibrateCommand) }
 
 // roughFit is the error, in metres, above which a calibration is called into question.
 const roughFit = 0.5
@@ -100,18 +99,18 @@ func (a *app) calibrationPoints(ctx context.Context, files, pairs []string) ([]c
 }
 
 func (a *app) printFit(points []client.CalibrationPoint, fit client.Calibrated) error {
-	r := newResults("point", "x", "y", "error_m")
+	r := output.NewTable("point", "x", "y", "error_m")
 	for i, p := range points {
-		r.add(intCell(i+1), floatCell(*p.X, -1), floatCell(*p.Y, -1), floatCell(fit.PointErrors[i], 3))
+		r.Add(output.Int(i+1), output.Float(*p.X, -1), output.Float(*p.Y, -1), output.Float(fit.PointErrors[i], 3))
 	}
 	if err := a.print(r); err != nil {
 		return err
 	}
 	if fit.HeldOutError == nil {
-		a.note("calibrated %s; no point can be spared to measure the error, so add one or two", counted(fit.Videos, "video"))
+		a.note("calibrated %s; no point can be spared to measure the error, so add one or two", output.Counted(fit.Videos, "video"))
 		return nil
 	}
-	a.note("calibrated %s; the error is %.2f m, or %.2f m for a point left out of the fit", counted(fit.Videos, "video"), fit.Error, *fit.HeldOutError)
+	a.note("calibrated %s; the error is %.2f m, or %.2f m for a point left out of the fit", output.Counted(fit.Videos, "video"), fit.Error, *fit.HeldOutError)
 	if fit.Error > roughFit {
 		a.note("that is rough: check the points with the largest errors, and that the ground is flat")
 	}
@@ -126,9 +125,9 @@ func (a *app) printCalibrations(ctx context.Context, db *client.Client, dataset 
 	if err != nil {
 		return err
 	}
-	r := newResults("camera", "video", "points", "error_m", "held_out_error_m")
+	r := output.NewTable("camera", "video", "points", "error_m", "held_out_error_m")
 	for _, c := range calibrations {
-		r.add(optionalCell(c.Camera), optionalCell(c.Video), intCell(len(c.Points)), floatCell(c.Error, 3), measureCell(c.HeldOutError, 3))
+		r.Add(output.Optional(c.Camera), output.Optional(c.Video), output.Int(len(c.Points)), output.Float(c.Error, 3), output.OptionalFloat(c.HeldOutError, 3))
 	}
 	return a.printCounted(r, "calibration")
 }

@@ -15,12 +15,11 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/footage"
 	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
-
-func init() { register(clipsCommand) }
 
 // clipsJob is one run of the clips command.
 type clipsJob struct {
@@ -81,11 +80,11 @@ func (j *clipsJob) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	status := j.newStatus()
-	defer status.clear()
-	clips, files := newResults("file", "video", "first_frame", "last_frame", "objects"), map[string]footage.File{}
+	status := output.NewStatus(j.stderr)
+	defer status.Clear()
+	clips, files := output.NewTable("file", "video", "first_frame", "last_frame", "objects"), map[string]footage.File{}
 	for i, e := range events {
-		status.show("cutting: %d of %d", i+1, len(events))
+		status.Show("cutting: %d of %d", i+1, len(events))
 		video := videos[e.Video]
 		if _, probed := files[e.Video]; !probed {
 			if files[e.Video], err = footage.Probe(ctx, video.Footage); err != nil {
@@ -95,9 +94,9 @@ func (j *clipsJob) run(ctx context.Context) error {
 		if err := j.cut(ctx, db, video, files[e.Video], e, paths[i]); err != nil {
 			return err
 		}
-		clips.add(textCell(paths[i]), textCell(e.Video), intCell(e.FirstFrame), intCell(e.LastFrame), objectsCell(e.Objects))
+		clips.Add(output.Text(paths[i]), output.Text(e.Video), output.Int(e.FirstFrame), output.Int(e.LastFrame), objectsCell(e.Objects))
 	}
-	status.clear()
+	status.Clear()
 	return j.printCounted(clips, "clip")
 }
 
@@ -109,7 +108,7 @@ func (j *clipsJob) choose(found []client.Event, videos map[string]client.Video) 
 			WithHint("import the tracks again with --video FILE or --video FOLDER; labels are kept")
 	}
 	if len(events) < len(found) {
-		j.note("left out %s in videos without footage", counted(len(found)-len(events), "event"))
+		j.note("left out %s in videos without footage", output.Counted(len(found)-len(events), "event"))
 	}
 	if j.limit > 0 && len(events) > j.limit {
 		j.note("cutting the first %d of %d events; --limit 0 cuts them all", j.limit, len(events))

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"equivocal/gocli/internal/output"
 )
 
 // completeDatasets lets a shell complete the first argument of every command that is used as "name DATASET ...".
@@ -31,7 +33,7 @@ func (a *app) datasetNames(command *cobra.Command, args []string, _ string) (nam
 		return nil, cobra.ShellCompDirectiveError
 	}
 	for _, dataset := range datasets {
-		names = append(names, printable(dataset.Name))
+		names = append(names, output.Printable(dataset.Name))
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }

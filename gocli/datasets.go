@@ -10,9 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(datasetsCommand) }
 
 func datasetsCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -33,23 +32,23 @@ func datasetsCommand(a *app) *cobra.Command {
 	}
 }
 
-func datasetResults(datasets ...client.Dataset) *results {
-	r := newResults("dataset", "videos", "segments", "objects", "boxes", "duration", "fps", "size", "segment_length", "labels")
+func datasetResults(datasets ...client.Dataset) *output.Table {
+	r := output.NewTable("dataset", "videos", "segments", "objects", "boxes", "duration", "fps", "size", "segment_length", "labels")
 	for _, d := range datasets {
-		var duration cell
+		var duration output.Cell
 		if d.Seconds != nil {
 			shown := time.Duration(*d.Seconds * float64(time.Second)).Round(time.Second)
-			duration = floatCell(*d.Seconds, 0).shownAs(shown.String())
+			duration = output.Float(*d.Seconds, 0).ShownAs(shown.String())
 		}
-		r.add(textCell(d.Name), intCell(d.Videos), intCell(d.Segments), intCell(d.Objects), intCell(d.Boxes), duration,
+		r.Add(output.Text(d.Name), output.Int(d.Videos), output.Int(d.Segments), output.Int(d.Objects), output.Int(d.Boxes), duration,
 			variousCell(d.FrameRates, d.WithoutRate), variousCell(d.FrameSizes, d.WithoutSize),
-			textCell(cmp.Or(d.SegmentLength, "default")), intCell(d.Labels))
+			output.Text(cmp.Or(d.SegmentLength, "default")), output.Int(d.Labels))
 	}
 	return r
 }
 
 // variousCell holds the different values that videos have. A table shows the first few.
-func variousCell[T float64 | string](values []T, unknown int) cell {
+func variousCell[T float64 | string](values []T, unknown int) output.Cell {
 	const mostShown = 3
 	var shown []string
 	for _, value := range values[:min(len(values), mostShown)] {
@@ -61,5 +60,5 @@ func variousCell[T float64 | string](values []T, unknown int) cell {
 	if unknown > 0 {
 		shown = append(shown, "unknown")
 	}
-	return jsonCell(values).shownAs(strings.Join(shown, ", "))
+	return output.JSON(values).ShownAs(strings.Join(shown, ", "))
 }

@@ -13,8 +13,6 @@ import (
 	"equivocal/internal/localpg"
 )
 
-func init() { register(dbCommand) }
-
 func dbCommand(a *app) *cobra.Command {
 	return group(&cobra.Command{
 		Use:   "db COMMAND",

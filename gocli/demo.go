@@ -10,9 +10,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(demoCommand) }
 
 // The event that the demo learns. Its query stands in for a person: it only answers yes or no.
 const (
@@ -47,7 +46,7 @@ It keeps the dataset, so that other commands can be tried on it. Run again, it u
 // say tells the demo's story, which is its result unless that is to be CSV or JSON.
 func (t taskRef) say(format string, args ...any) {
 	if t.showsTables() {
-		fmt.Fprintln(t.stdout, printableLines(fmt.Sprintf(format, args...)))
+		fmt.Fprintln(t.stdout, output.PrintableLines(fmt.Sprintf(format, args...)))
 	} else {
 		t.note(format, args...)
 	}
@@ -62,7 +61,7 @@ func (t taskRef) demo(ctx context.Context) error {
 		return err
 	}
 	t.say("1. The dataset %q is a generated street: %s, %s, %s, with zones and a calibrated camera.",
-		d.Name, counted(d.Videos, "video"), counted(d.Segments, "segment"), counted(d.Objects, "road user"))
+		d.Name, output.Counted(d.Videos, "video"), output.Counted(d.Segments, "segment"), output.Counted(d.Objects, "road user"))
 	t.say("\n2. The event to learn: %s. A hidden rule gives the labels that a person would.\n", demoEvent)
 	truth, err := t.db.FindSegments(ctx, t.dataset, demoTruth)
 	if err == nil {
@@ -79,7 +78,7 @@ func (t taskRef) demo(ctx context.Context) error {
 		return err
 	}
 	t.say("\n3. From %s it learned this query:\n\n   %s\n\n   It reads: %s.",
-		counted(progress.Positives+progress.Negatives, "label"), progress.Query, progress.Reading)
+		output.Counted(progress.Positives+progress.Negatives, "label"), progress.Query, progress.Reading)
 	if err := t.showDemoEvents(ctx, progress.Query, truth); err != nil {
 		return err
 	}
@@ -130,7 +129,7 @@ func (t taskRef) startDemoTask(ctx context.Context, truth []string) error {
 
 func (t taskRef) sayLabel(l client.StoredLabel) {
 	if !l.Skipped {
-		t.say("   %-8s %-18s %s", l.Source, l.Segment, boolCell(l.Positive).shown)
+		t.say("   %-8s %-18s %s", l.Source, l.Segment, output.Bool(l.Positive).Shown())
 	}
 }
 
@@ -144,7 +143,7 @@ func (t taskRef) showDemoEvents(ctx context.Context, query string, truth []strin
 		return err
 	}
 	right := len(slices.DeleteFunc(slices.Clone(found), func(segment string) bool { return !slices.Contains(truth, segment) }))
-	t.say("   It picks %d of the hidden rule's %s, and %s.", right, counted(len(truth), "segment"), counted(len(found)-right, "other"))
-	t.say("\n4. In the whole videos it finds %s, starting with:\n", counted(len(events), "event"))
+	t.say("   It picks %d of the hidden rule's %s, and %s.", right, output.Counted(len(truth), "segment"), output.Counted(len(found)-right, "other"))
+	t.say("\n4. In the whole videos it finds %s, starting with:\n", output.Counted(len(events), "event"))
 	return t.print(eventResults(events[:min(len(events), demoShown)]))
 }

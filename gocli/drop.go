@@ -8,8 +8,6 @@ import (
 	"equivocal/client"
 )
 
-func init() { register(dropCommand) }
-
 func dropCommand(a *app) *cobra.Command {
 	var dropLabels bool
 	command := &cobra.Command{

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 )
 
 func (a *app) printError(err error) {
@@ -41,7 +42,7 @@ func pointAt(source string, position int) string {
 	for end < len(characters) && characters[end] != '\n' && end-at < around {
 		end++
 	}
-	before, after := printable(string(characters[start:at])), printable(string(characters[at:end]))
+	before, after := output.Printable(string(characters[start:at])), output.Printable(string(characters[at:end]))
 	if start > 0 && characters[start-1] != '\n' {
 		before = "..." + before
 	}

@@ -7,9 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(explainCommand) }
 
 func explainCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -30,17 +29,17 @@ func explainCommand(a *app) *cobra.Command {
 	}
 }
 
-func checkResults(checks []client.Check) *results {
-	r := newResults("step", "condition", "holds", "objects", "first_frame", "last_frame")
+func checkResults(checks []client.Check) *output.Table {
+	r := output.NewTable("step", "condition", "holds", "objects", "first_frame", "last_frame")
 	for _, check := range checks {
-		var holds, first, last cell
+		var holds, first, last output.Cell
 		if check.Holds != nil {
-			holds = boolCell(*check.Holds)
+			holds = output.Bool(*check.Holds)
 		}
 		if check.FirstFrame != nil {
-			first, last = intCell(*check.FirstFrame), intCell(*check.LastFrame)
+			first, last = output.Int(*check.FirstFrame), output.Int(*check.LastFrame)
 		}
-		r.add(intCell(check.Step), textCell(check.Condition), holds, objectsCell(check.Objects), first, last)
+		r.Add(output.Int(check.Step), output.Text(check.Condition), holds, objectsCell(check.Objects), first, last)
 	}
 	return r
 }

@@ -19,9 +19,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(exportCommand) }
 
 func exportCommand(a *app) *cobra.Command {
 	var replace bool
@@ -125,6 +124,6 @@ func (j *importJob) noteRestored() {
 		}
 	}
 	for _, definition := range j.restored.LeftOut {
-		j.note("  left out, unless you trust its SQL and give --run-sql: predicate %s", printable(definition))
+		j.note("  left out, unless you trust its SQL and give --run-sql: predicate %s", output.Printable(definition))
 	}
 }

@@ -6,9 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(findCommand) }
 
 func findCommand(a *app) *cobra.Command {
 	var segments bool
@@ -46,7 +45,7 @@ func findCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if a.format == formatVTT {
+			if a.format == output.FormatVTT {
 				return a.printSubtitles(ctx, db, args[0], args[1], events)
 			}
 			err = a.printCounted(eventResults(events), "event")
@@ -69,10 +68,10 @@ func findCommand(a *app) *cobra.Command {
 	return command
 }
 
-func segmentResults(names []string) *results {
-	r := newResults("segment")
+func segmentResults(names []string) *output.Table {
+	r := output.NewTable("segment")
 	for _, name := range names {
-		r.add(textCell(name))
+		r.Add(output.Text(name))
 	}
 	return r
 }

@@ -10,12 +10,11 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/formats"
 	"equivocal/internal/ingest"
 	"equivocal/internal/segment"
 )
-
-func init() { register(importCommand) }
 
 // importJob is one run of the import command.
 type importJob struct {
@@ -97,9 +96,9 @@ func (j *importJob) run(ctx context.Context) error {
 	}
 	collector := ingest.New(j.ingest)
 	defer collector.Close()
-	status := j.newStatus()
-	defer status.clear()
-	j.read.Stdin, j.read.Progress = j.stdin, status.reading
+	status := output.NewStatus(j.stderr)
+	defer status.Clear()
+	j.read.Stdin, j.read.Progress = j.stdin, status.Reading
 	for _, add := range j.additions {
 		if err := add(ctx, collector); err != nil {
 			return err
@@ -109,7 +108,7 @@ func (j *importJob) run(ctx context.Context) error {
 		return err
 	}
 	if j.restored != nil {
-		status.clear()
+		status.Clear()
 		j.noteRestored()
 		return nil
 	}
@@ -117,20 +116,20 @@ func (j *importJob) run(ctx context.Context) error {
 		return j.rehearse(ctx, collector, rule, status)
 	}
 	j.store.Progress = func(done client.ImportSummary) {
-		status.show("storing: %s, %s", counted(done.Videos, "video"), counted(done.Boxes, "box"))
+		status.Show("storing: %s, %s", output.Counted(done.Videos, "video"), output.Counted(done.Boxes, "box"))
 	}
 	summary, err := db.Import(ctx, j.dataset, collector.Videos(ctx), j.store)
 	if err != nil {
 		return err
 	}
-	status.clear()
+	status.Clear()
 	j.noteImport("imported", summary, &collector.Report)
 	return nil
 }
 
 // rehearse does all that an import does short of storing, and lists the videos.
-func (j *importJob) rehearse(ctx context.Context, collector *ingest.Collector, rule segment.Rule, status *status) error {
-	videos := newResults("video", "fps", "size", "first_frame", "last_frame", "segments", "objects", "boxes")
+func (j *importJob) rehearse(ctx context.Context, collector *ingest.Collector, rule segment.Rule, status *output.Status) error {
+	videos := output.NewTable("video", "fps", "size", "first_frame", "last_frame", "segments", "objects", "boxes")
 	var summary client.ImportSummary
 	for video, err := range collector.Videos(ctx) {
 		if err != nil {
@@ -140,20 +139,20 @@ func (j *importJob) rehearse(ctx context.Context, collector *ingest.Collector, r
 		if err != nil {
 			return err
 		}
-		var rate, size cell
+		var rate, size output.Cell
 		if video.FPS != 0 {
-			rate = floatCell(video.FPS, 2)
+			rate = output.Float(video.FPS, 2)
 		}
 		if video.Width != 0 {
-			size = textCell(fmt.Sprintf("%dx%d", video.Width, video.Height))
+			size = output.Text(fmt.Sprintf("%dx%d", video.Width, video.Height))
 		}
 		span, _ := video.Span()
-		videos.add(textCell(video.Name), rate, size, intCell(span.First), intCell(span.Last),
-			intCell(len(segments)), intCell(len(video.Objects)), intCell(video.Boxes()))
+		videos.Add(output.Text(video.Name), rate, size, output.Int(span.First), output.Int(span.Last),
+			output.Int(len(segments)), output.Int(len(video.Objects)), output.Int(video.Boxes()))
 		summary.Segments += len(segments)
-		status.show("checking: %s", counted(len(videos.rows), "video"))
+		status.Show("checking: %s", output.Counted(len(videos.Rows), "video"))
 	}
-	status.clear()
+	status.Clear()
 	report := &collector.Report
 	summary.Videos, summary.Objects, summary.Boxes = report.Videos, report.Objects, report.Boxes
 	if err := j.print(videos); err != nil {
@@ -164,28 +163,28 @@ func (j *importJob) rehearse(ctx context.Context, collector *ingest.Collector, r
 }
 
 func (j *importJob) noteTotals(verb string, summary client.ImportSummary, relationships int) {
-	held := []string{counted(summary.Segments, "segment"), counted(summary.Objects, "object"), counted(summary.Boxes, "box")}
+	held := []string{output.Counted(summary.Segments, "segment"), output.Counted(summary.Objects, "object"), output.Counted(summary.Boxes, "box")}
 	if relationships > 0 {
-		held = append(held, counted(relationships, "relationship"))
+		held = append(held, output.Counted(relationships, "relationship"))
 	}
-	j.note("%s %s into %s: %s", verb, counted(summary.Videos, "video"), j.dataset, strings.Join(held, ", "))
+	j.note("%s %s into %s: %s", verb, output.Counted(summary.Videos, "video"), j.dataset, strings.Join(held, ", "))
 }
 
 func (j *importJob) noteImport(verb string, summary client.ImportSummary, report *ingest.Report) {
 	j.noteTotals(verb, summary, report.Relationships)
 	if summary.Replaced > 0 {
-		j.note("  replaced %s of the same name", counted(summary.Replaced, "video"))
+		j.note("  replaced %s of the same name", output.Counted(summary.Replaced, "video"))
 	}
 	if summary.LabelsDropped > 0 {
-		j.note("  dropped %s", counted(summary.LabelsDropped, "label"))
+		j.note("  dropped %s", output.Counted(summary.LabelsDropped, "label"))
 	}
 	for _, note := range report.Notes() {
-		j.note("  %s", printable(note))
+		j.note("  %s", output.Printable(note))
 	}
 	if report.WithoutRate > 0 {
-		j.note("  unknown: the frame rate of %s, so queries cannot use seconds; give --fps here or to set", counted(report.WithoutRate, "video"))
+		j.note("  unknown: the frame rate of %s, so queries cannot use seconds; give --fps here or to set", output.Counted(report.WithoutRate, "video"))
 	}
 	if report.WithoutSize > 0 {
-		j.note("  unknown: the frame size of %s, so queries cannot use halves of the frame; give --size here or to set", counted(report.WithoutSize, "video"))
+		j.note("  unknown: the frame size of %s, so queries cannot use halves of the frame; give --size here or to set", output.Counted(report.WithoutSize, "video"))
 	}
 }

@@ -9,9 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(infoCommand) }
 
 func infoCommand(a *app) *cobra.Command {
 	var all, videos bool
@@ -51,9 +50,9 @@ func (a *app) printPredicates(ctx context.Context, db *client.Client, dataset st
 	if !all {
 		predicates, columns = slices.DeleteFunc(predicates, func(p client.Predicate) bool { return !p.Available }), columns[:3]
 	}
-	r := newResults(columns...)
+	r := output.NewTable(columns...)
 	for _, p := range predicates {
-		r.add([]cell{textCell(p.Usage), textCell(p.Thresholds), textCell(p.TrueWhen), textCell(p.Lacks)}[:len(columns)]...)
+		r.Add([]output.Cell{output.Text(p.Usage), output.Text(p.Thresholds), output.Text(p.TrueWhen), output.Text(p.Lacks)}[:len(columns)]...)
 	}
 	err = a.print(r)
 	if hidden := known - len(predicates); err == nil && hidden > 0 && a.showsTables() {
@@ -67,25 +66,25 @@ func (a *app) printVideos(ctx context.Context, db *client.Client, dataset string
 	if err != nil {
 		return err
 	}
-	r := newResults("video", "first_frame", "last_frame", "segments", "objects", "boxes", "fps", "size", "camera", "start_time", "metadata")
+	r := output.NewTable("video", "first_frame", "last_frame", "segments", "objects", "boxes", "fps", "size", "camera", "start_time", "metadata")
 	for _, v := range videos {
-		var first, last, fps, size, camera, start cell
+		var first, last, fps, size, camera, start output.Cell
 		if v.First != nil {
-			first, last = intCell(*v.First), intCell(*v.Last)
+			first, last = output.Int(*v.First), output.Int(*v.Last)
 		}
 		if v.FPS > 0 {
-			fps = floatCell(v.FPS, -1)
+			fps = output.Float(v.FPS, -1)
 		}
 		if v.Width > 0 {
-			size = textCell((&frameSize{v.Width, v.Height}).String())
+			size = output.Text((&frameSize{v.Width, v.Height}).String())
 		}
 		if v.Camera != "" {
-			camera = textCell(v.Camera)
+			camera = output.Text(v.Camera)
 		}
 		if !v.Start.IsZero() {
-			start = textCell(v.Info().Start.Format(time.RFC3339Nano))
+			start = output.Text(v.Info().Start.Format(time.RFC3339Nano))
 		}
-		r.add(textCell(v.Name), first, last, intCell(v.SegmentCount), intCell(v.Objects), intCell(v.Boxes), fps, size, camera, start, jsonCell(v.Metadata))
+		r.Add(output.Text(v.Name), first, last, output.Int(v.SegmentCount), output.Int(v.Objects), output.Int(v.Boxes), fps, size, camera, start, output.JSON(v.Metadata))
 	}
 	return a.print(r)
 }

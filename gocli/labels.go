@@ -6,6 +6,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/formats"
 	"equivocal/synth"
 )
@@ -80,19 +81,19 @@ func (j *synthesisJob) labelsOf(ctx context.Context, rows []formats.LabelRow) (l
 		labels, places = append(labels, client.StoredLabel{Label: label, Skipped: row.Verdict == formats.Skip}), append(places, row.Place)
 	}
 	if undecided > 0 {
-		j.note("left out: %s without a label", counted(undecided, "row"))
+		j.note("left out: %s without a label", output.Counted(undecided, "row"))
 	}
 	return labels, places, nil
 }
 
 // labelResults can be read again by --labels.
-func labelResults(labels []client.StoredLabel) *results {
-	r := newResults("segment", "positive", "source", "objects")
+func labelResults(labels []client.StoredLabel) *output.Table {
+	r := output.NewTable("segment", "positive", "source", "objects")
 	for _, l := range labels {
 		if l.Skipped {
-			r.add(textCell(l.Segment), textCell("skip"), cell{}, cell{})
+			r.Add(output.Text(l.Segment), output.Text("skip"), output.Cell{}, output.Cell{})
 		} else {
-			r.add(textCell(l.Segment), boolCell(l.Positive), textCell(string(l.Source)), jsonCell(l.Objects))
+			r.Add(output.Text(l.Segment), output.Bool(l.Positive), output.Text(string(l.Source)), output.JSON(l.Objects))
 		}
 	}
 	return r

@@ -6,9 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(locateCommand) }
 
 func locateCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -22,9 +21,9 @@ func locateCommand(a *app) *cobra.Command {
 				return err
 			}
 			a.noteEach(notes)
-			r := newResults("phrase", "object", "score")
+			r := output.NewTable("phrase", "object", "score")
 			for _, o := range objects {
-				r.add(textCell(o.Phrase), textCell(o.Object), floatCell(o.Score, 3))
+				r.Add(output.Text(o.Phrase), output.Text(o.Object), output.Float(o.Score, 3))
 			}
 			return a.printCounted(r, "object")
 		}),

@@ -1,6 +1,6 @@
 // Command equivocal finds events in video from object tracks stored in PostgreSQL.
 //
-// Each command has a file of its own, which adds it with register.
+// Each command has a file of its own, and a place in the table of commands.go.
 package main
 
 import (
@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"equivocal/gocli/internal/output"
 )
 
 // version is the extension's. The Makefile sets it.
@@ -20,11 +22,6 @@ const (
 	exitMisused     = 2
 	exitInterrupted = 130
 )
-
-var commands []func(*app) *cobra.Command
-
-// register adds a command. Call it from init.
-func register(command func(*app) *cobra.Command) { commands = append(commands, command) }
 
 func main() {
 	ctx, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -41,8 +38,8 @@ func run(ctx context.Context, a *app, args []string) (exitCode int) {
 		if err := command.ValidateRequiredFlags(); err != nil {
 			return err
 		}
-		if a.format == formatVTT && command.Name() != "find" {
-			return errNotEvents
+		if a.format == output.FormatVTT && command.Name() != "find" {
+			return output.ErrNotEvents
 		}
 		err := command.ValidateFlagGroups()
 		started = err == nil
@@ -82,16 +79,13 @@ a private one in EQUIVOCAL_HOME and leaves it running for the next command.`,
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("equivocal {{.Version}}\n")
-	a.format = formatTable
+	a.format = output.FormatTable
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.db, "db", "", "`URL` of a PostgreSQL database (default: $EQUIVOCAL_DB, or the private server)")
 	flags.VarP(&a.format, "output", "o", "how to print results: table, csv or json; for events also vtt")
-	cobra.CheckErr(root.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(outputFormats, cobra.ShellCompDirectiveNoFileComp)))
-	for _, command := range commands {
-		root.AddCommand(command(a))
-	}
+	cobra.CheckErr(root.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(output.Formats, cobra.ShellCompDirectiveNoFileComp)))
+	a.addCommands(root)
 	a.completeDatasets(root)
-	groupCommands(root)
 	return root
 }
 

@@ -6,9 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(predicateCommand) }
 
 func predicateCommand(a *app) *cobra.Command {
 	return group(&cobra.Command{
@@ -32,7 +31,7 @@ attributes and numbers (both jsonb), object, frame, video, fps, frame_width and 
 		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
 			defined, err := db.DefinePredicate(ctx, args[0], args[1], args[2], replace)
 			if err == nil {
-				a.note("defined %s: it holds in %d of %s", defined.Usage, defined.HoldsIn, counted(defined.Segments, "segment"))
+				a.note("defined %s: it holds in %d of %s", defined.Usage, defined.HoldsIn, output.Counted(defined.Segments, "segment"))
 			}
 			return err
 		}),
@@ -51,9 +50,9 @@ func predicateListCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r := newResults("name", "objects", "expression", "owner", "current")
+			r := output.NewTable("name", "objects", "expression", "owner", "current")
 			for _, p := range predicates {
-				r.add(textCell(p.Name), intCell(p.Objects), textCell(p.Expression).shownAs(oneLine(p.Expression)), textCell(p.Owner), boolCell(p.Current))
+				r.Add(output.Text(p.Name), output.Int(p.Objects), output.Text(p.Expression).ShownAs(output.OneLine(p.Expression)), output.Text(p.Owner), output.Bool(p.Current))
 			}
 			return a.print(r)
 		}),
@@ -83,7 +82,7 @@ func predicateRefreshCommand(a *app) *cobra.Command {
 		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
 			segments, err := db.RefreshPredicates(ctx, args[0])
 			if err == nil {
-				a.note("evaluated %s", counted(segments, "segment"))
+				a.note("evaluated %s", output.Counted(segments, "segment"))
 			}
 			return err
 		}),

@@ -15,8 +15,6 @@ import (
 	"equivocal/internal/localpg"
 )
 
-func init() { register(psqlCommand) }
-
 func psqlCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:                "psql [PSQL OPTION...]",

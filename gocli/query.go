@@ -6,9 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(queryCommand) }
 
 func queryCommand(a *app) *cobra.Command {
 	return group(&cobra.Command{
@@ -53,9 +52,9 @@ func queryListCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r := newResults("name", "query", "description")
+			r := output.NewTable("name", "query", "description")
 			for _, q := range queries {
-				r.add(textCell(q.Name), textCell(q.Query).shownAs(oneLine(q.Query)), textCell(q.Description))
+				r.Add(output.Text(q.Name), output.Text(q.Query).ShownAs(output.OneLine(q.Query)), output.Text(q.Description))
 			}
 			return a.print(r)
 		}),

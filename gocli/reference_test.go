@@ -39,17 +39,13 @@ func TestReferenceIsCurrent(t *testing.T) {
 }
 
 func commandTables(t *testing.T) string {
-	root := newRoot(&app{})
-	for _, command := range root.Commands() {
-		if command.GroupID == "" {
-			t.Errorf("%s is in none of the helpGroups", command.Name())
-		}
-	}
+	a := &app{}
+	root := newRoot(a)
 	var tables strings.Builder
-	for _, group := range helpGroups {
+	for _, group := range a.commandGroups() {
 		fmt.Fprintf(&tables, "\n### %s\n\n| Command | Does | Options |\n|---|---|---|\n", strings.TrimSuffix(group.title, ":"))
-		for _, name := range group.commands {
-			command, _, err := root.Find([]string{name})
+		for _, listed := range group.commands {
+			command, _, err := root.Find([]string{listed.Name()})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -13,9 +13,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(searchCommand) }
 
 func searchCommand(a *app) *cobra.Command {
 	var options client.SearchOptions
@@ -61,18 +60,18 @@ func searchCommand(a *app) *cobra.Command {
 
 func (a *app) noteEach(notes []string) {
 	for _, note := range notes {
-		a.note("note: %s", printable(note))
+		a.note("note: %s", output.Printable(note))
 	}
 }
 
-func hitResults(hits []client.Hit) *results {
-	r := newResults("rank", "segment", "score", "objects")
+func hitResults(hits []client.Hit) *output.Table {
+	r := output.NewTable("rank", "segment", "score", "objects")
 	for _, hit := range hits {
 		var phrases []string
 		for _, phrase := range slices.Sorted(maps.Keys(hit.Objects)) {
 			phrases = append(phrases, phrase+": "+strings.Join(hit.Objects[phrase], " "))
 		}
-		r.add(intCell(hit.Rank), textCell(hit.Segment), floatCell(hit.Score, 3), jsonCell(hit.Objects).shownAs(strings.Join(phrases, "; ")))
+		r.Add(output.Int(hit.Rank), output.Text(hit.Segment), output.Float(hit.Score, 3), output.JSON(hit.Objects).ShownAs(strings.Join(phrases, "; ")))
 	}
 	return r
 }
@@ -90,10 +89,10 @@ func (a *app) showGraph(ctx context.Context, db *client.Client, dataset, sentenc
 	if a.showsTables() {
 		return a.writeGraph(nodes)
 	}
-	r := newResults("node", "phrase", "count", "noun", "landmark", "facts", "classes", "checks")
+	r := output.NewTable("node", "phrase", "count", "noun", "landmark", "facts", "classes", "checks")
 	for _, n := range nodes {
-		r.add(intCell(n.Number), textCell(n.Phrase), textCell(n.Count), textCell(n.Noun), boolCell(n.Landmark),
-			textCell(n.Facts), jsonCell(n.Classes), jsonCell(n.Checks))
+		r.Add(output.Int(n.Number), output.Text(n.Phrase), output.Text(n.Count), output.Text(n.Noun), output.Bool(n.Landmark),
+			output.Text(n.Facts), output.JSON(n.Classes), output.JSON(n.Checks))
 	}
 	return a.print(r)
 }
@@ -106,14 +105,14 @@ func (a *app) writeGraph(nodes []client.Node) error {
 			text.WriteString(", a landmark")
 		}
 		if len(n.Classes) > 0 {
-			fmt.Fprintf(&text, "\n   class: %s", printable(strings.Join(n.Classes, " or ")))
+			fmt.Fprintf(&text, "\n   class: %s", output.Printable(strings.Join(n.Classes, " or ")))
 		}
 		for _, check := range n.Checks {
-			fmt.Fprintf(&text, "\n   %s", printable(check))
+			fmt.Fprintf(&text, "\n   %s", output.Printable(check))
 		}
 		text.WriteString("\n")
 	}
-	_, err := io.WriteString(a.stdout, printableLines(text.String()))
+	_, err := io.WriteString(a.stdout, output.PrintableLines(text.String()))
 	return err
 }
 
@@ -128,10 +127,10 @@ func (a *app) showSentenceQuery(ctx context.Context, db *client.Client, dataset,
 		return err
 	}
 	if a.showsTables() {
-		_, err = fmt.Fprintln(a.stdout, printable(query))
+		_, err = fmt.Fprintln(a.stdout, output.Printable(query))
 		return err
 	}
-	r := newResults("query")
-	r.add(textCell(query))
+	r := output.NewTable("query")
+	r.Add(output.Text(query))
 	return a.print(r)
 }

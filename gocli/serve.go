@@ -17,10 +17,9 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/web"
 )
-
-func init() { register(serveCommand) }
 
 const usualAddress = "127.0.0.1:8642"
 
@@ -101,5 +100,5 @@ func (a *app) openPage(ctx context.Context, hosts []string) (*web.Server, error)
 
 // writeEvents writes what find would print.
 func writeEvents(out io.Writer, format string, events []client.Event) error {
-	return (&app{stdout: out, format: outputFormat(format)}).print(eventResults(events))
+	return (&app{stdout: out, format: output.Format(format)}).print(eventResults(events))
 }

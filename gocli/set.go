@@ -6,10 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/calibration"
 )
-
-func init() { register(setCommand) }
 
 func setCommand(a *app) *cobra.Command {
 	var size frameSize
@@ -38,7 +37,7 @@ func setCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				a.note("gave objects their sizes in %s", counted(videos, "video"))
+				a.note("gave objects their sizes in %s", output.Counted(videos, "video"))
 			}
 			if !slices.ContainsFunc(packed, command.Flags().Changed) {
 				return nil
@@ -48,9 +47,9 @@ func setCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.note("changed %s, now in %s", counted(changed.Videos, "video"), counted(changed.Segments, "segment"))
+			a.note("changed %s, now in %s", output.Counted(changed.Videos, "video"), output.Counted(changed.Segments, "segment"))
 			if changed.LabelsDropped > 0 {
-				a.note("dropped %s", counted(changed.LabelsDropped, "label"))
+				a.note("dropped %s", output.Counted(changed.LabelsDropped, "label"))
 			}
 			return nil
 		},

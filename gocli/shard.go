@@ -9,9 +9,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(shardCommand) }
 
 func shardCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -71,17 +70,17 @@ func shardListCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r := newResults("shard", "host", "port", "database", "datasets", "segments", "state")
+			r := output.NewTable("shard", "host", "port", "database", "datasets", "segments", "state")
 			for _, s := range shards {
-				var segments cell
+				var segments output.Cell
 				if s.Segments != nil {
-					segments = intCell(*s.Segments)
+					segments = output.Int(*s.Segments)
 				}
 				if s.Problem == "" {
 					s.Problem = "up"
 				}
-				r.add(textCell(s.Name), textCell(s.Host), textCell(s.Port), textCell(s.Database),
-					jsonCell(s.Datasets).shownAs(strings.Join(s.Datasets, ", ")), segments, textCell(s.Problem))
+				r.Add(output.Text(s.Name), output.Text(s.Host), output.Text(s.Port), output.Text(s.Database),
+					output.JSON(s.Datasets).ShownAs(strings.Join(s.Datasets, ", ")), segments, output.Text(s.Problem))
 			}
 			return a.print(r)
 		}),
@@ -109,7 +108,7 @@ func shardMoveCommand(a *app) *cobra.Command {
 			}
 			moved, err := db.MoveDataset(ctx, args[0], shards...)
 			if err == nil {
-				a.note("moved %s; dataset %q is on %s", counted(moved, "segment"), args[0], place)
+				a.note("moved %s; dataset %q is on %s", output.Counted(moved, "segment"), args[0], place)
 			}
 			if err == nil && !here {
 				a.note("note: a dump of this database does not hold them, so back up the shards too")
@@ -143,9 +142,9 @@ func shardRepairCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r, lost := newResults("video", "outcome"), 0
+			r, lost := output.NewTable("video", "outcome"), 0
 			for _, repair := range repairs {
-				if r.add(textCell(repair.Video), textCell(repair.Outcome)); repair.Outcome == client.RepairLost {
+				if r.Add(output.Text(repair.Video), output.Text(repair.Outcome)); repair.Outcome == client.RepairLost {
 					lost++
 				}
 			}
@@ -153,7 +152,7 @@ func shardRepairCommand(a *app) *cobra.Command {
 				err = a.print(r)
 			}
 			if lost > 0 {
-				return fault.New(fault.Incomplete, "dataset %q still lacks %s", args[0], counted(lost, "video")).
+				return fault.New(fault.Incomplete, "dataset %q still lacks %s", args[0], output.Counted(lost, "video")).
 					WithHint("import what is lost again, or delete it from equivocal.videos")
 			}
 			a.note("dataset %q and its shards agree", args[0])
@@ -172,7 +171,7 @@ func shardSweepCommand(a *app) *cobra.Command {
 		RunE: a.onCoordinator(func(ctx context.Context, db *client.Client, _ []string) error {
 			swept, err := db.SweepShards(ctx)
 			if err == nil {
-				a.note("swept %s", counted(swept, "part"))
+				a.note("swept %s", output.Counted(swept, "part"))
 			}
 			return err
 		}),

@@ -7,9 +7,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(sqlCommand) }
 
 func sqlCommand(a *app) *cobra.Command {
 	var relational, ownTable bool
@@ -55,12 +54,12 @@ func sqlCommand(a *app) *cobra.Command {
 
 func (a *app) printSQL(sql string) error {
 	if !a.showsTables() {
-		r := newResults("sql")
-		r.add(textCell(sql))
+		r := output.NewTable("sql")
+		r.Add(output.Text(sql))
 		return a.print(r)
 	}
-	if isTerminal(a.stdout) {
-		sql = printableLines(sql)
+	if output.IsTerminal(a.stdout) {
+		sql = output.PrintableLines(sql)
 	}
 	_, err := fmt.Fprintln(a.stdout, sql+";")
 	return err

@@ -12,10 +12,10 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/labelling"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/formats"
 )
-
-func init() { register(synthesizeCommand) }
 
 // taskRef is a task on an open database.
 type taskRef struct {
@@ -52,7 +52,7 @@ A task keeps its labels and options, so run the command again to go on.`,
 		RunE: func(command *cobra.Command, args []string) error {
 			job.dataset, job.task = args[0], args[1]
 			if !command.Flags().Changed("ask") {
-				job.ask = isTerminal(a.stdin) && isTerminal(a.stderr)
+				job.ask = output.IsTerminal(a.stdin) && output.IsTerminal(a.stderr)
 			}
 			return job.run(a.showNotices(command.Context()))
 		},
@@ -87,7 +87,10 @@ func (j *synthesisJob) run(ctx context.Context) error {
 		return err
 	}
 	if j.ask {
-		if err := newInterview(j.taskRef).run(ctx); err != nil {
+		interview := labelling.Interview{
+			DB: j.db, Dataset: j.dataset, Task: j.task, In: j.stdin, Out: j.stderr, ShowRefusal: j.printError,
+		}
+		if err := interview.Run(ctx); err != nil {
 			return err
 		}
 	}
@@ -148,20 +151,20 @@ func (j *synthesisJob) printAnswers(ctx context.Context) error {
 	}
 	answers = answers[:min(len(answers), j.top)]
 	if !j.showsTables() {
-		r := newResults("rank", "query", "score", "label_f1", "reading", "sql")
+		r := output.NewTable("rank", "query", "score", "label_f1", "reading", "sql")
 		for _, answer := range answers {
-			r.add(intCell(answer.Rank), textCell(answer.Query), floatCell(answer.Score, 3), floatCell(answer.LabelF1, 3), textCell(answer.Reading), textCell(answer.SQL))
+			r.Add(output.Int(answer.Rank), output.Text(answer.Query), output.Float(answer.Score, 3), output.Float(answer.LabelF1, 3), output.Text(answer.Reading), output.Text(answer.SQL))
 		}
 		return j.print(r)
 	}
-	r := newResults("rank", "score", "label_f1", "query")
+	r := output.NewTable("rank", "score", "label_f1", "query")
 	for _, answer := range answers {
-		r.add(intCell(answer.Rank), floatCell(answer.Score, 3), floatCell(answer.LabelF1, 3), textCell(answer.Query))
+		r.Add(output.Int(answer.Rank), output.Float(answer.Score, 3), output.Float(answer.LabelF1, 3), output.Text(answer.Query))
 	}
 	if err := j.print(r); err != nil {
 		return err
 	}
-	j.note("\nthe first reads: %s\n%s", printable(progress.Reading), summary(progress))
+	j.note("\nthe first reads: %s\n%s", output.Printable(progress.Reading), labelling.Summary(progress))
 	if j.save {
 		j.note("saved as %q, which find takes in place of a query", j.task)
 	} else {
@@ -201,14 +204,10 @@ func notAnswered(p client.Progress) error {
 	return nil
 }
 
-func summary(p client.Progress) string {
-	return fmt.Sprintf("%s (%d positive); confidence %.2f; %s", counted(p.Positives+p.Negatives, "label"), p.Positives, p.Confidence, p.Advice)
-}
-
 func (a *app) noteDoubts(p client.Progress) {
 	const mostShown = 10
 	for _, doubt := range p.Doubts[:min(len(p.Doubts), mostShown)] {
-		a.note("doubted: %s is labelled %s, which is wrong with a chance of %.2f", printable(doubt.Segment), boolCell(doubt.Positive).shown, doubt.Chance)
+		a.note("doubted: %s is labelled %s, which is wrong with a chance of %.2f", output.Printable(doubt.Segment), output.Bool(doubt.Positive).Shown(), doubt.Chance)
 	}
 	if more := len(p.Doubts) - mostShown; more > 0 {
 		a.note("doubted: %d more", more)

@@ -9,9 +9,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(tasksCommand) }
 
 func tasksCommand(a *app) *cobra.Command {
 	var labels, probabilities, drop, dropLabels bool
@@ -62,17 +61,17 @@ func (t taskRef) list(ctx context.Context) error {
 		t.note("there are no tasks yet; start one with: equivocal synthesize DATASET TASK --positive SEGMENT")
 		return nil
 	}
-	r := newResults("dataset", "task", "positives", "negatives", "skipped", "options", "filter")
+	r := output.NewTable("dataset", "task", "positives", "negatives", "skipped", "options", "filter")
 	for _, task := range tasks {
-		r.add(textCell(task.Dataset), textCell(task.Name), intCell(task.Positives), intCell(task.Negatives), intCell(task.Skipped),
-			blankIfEmpty(jsonCell(task.Options)), blankIfEmpty(jsonCell(task.Filter)))
+		r.Add(output.Text(task.Dataset), output.Text(task.Name), output.Int(task.Positives), output.Int(task.Negatives), output.Int(task.Skipped),
+			blankIfEmpty(output.JSON(task.Options)), blankIfEmpty(output.JSON(task.Filter)))
 	}
 	return t.print(r)
 }
 
-func blankIfEmpty(object cell) cell {
-	if object.value == "{}" {
-		return object.shownAs("")
+func blankIfEmpty(object output.Cell) output.Cell {
+	if object.Shown() == "{}" {
+		return object.ShownAs("")
 	}
 	return object
 }
@@ -86,18 +85,18 @@ func (t taskRef) printStatus(ctx context.Context) error {
 	for _, doubt := range p.Doubts {
 		doubted = append(doubted, doubt.Segment)
 	}
-	r := newResults("status", "positives", "negatives", "skipped", "confidence", "query")
-	r.add(textCell(string(p.Status)), intCell(p.Positives), intCell(p.Negatives), intCell(p.Skipped), floatCell(p.Confidence, 2), optionalCell(p.Query))
+	r := output.NewTable("status", "positives", "negatives", "skipped", "confidence", "query")
+	r.Add(output.Text(string(p.Status)), output.Int(p.Positives), output.Int(p.Negatives), output.Int(p.Skipped), output.Float(p.Confidence, 2), output.Optional(p.Query))
 	if !t.showsTables() {
-		r.columns = append(r.columns, "reading", "doubted", "advice")
-		r.rows[0] = append(r.rows[0], optionalCell(p.Reading), jsonCell(doubted), textCell(p.Advice))
+		r.Columns = append(r.Columns, "reading", "doubted", "advice")
+		r.Rows[0] = append(r.Rows[0], output.Optional(p.Reading), output.JSON(doubted), output.Text(p.Advice))
 		return t.print(r)
 	}
 	if err := t.print(r); err != nil {
 		return err
 	}
 	if t.note(""); p.Reading != "" {
-		t.note("it reads: %s", printable(p.Reading))
+		t.note("it reads: %s", output.Printable(p.Reading))
 	}
 	t.noteDoubts(p)
 	t.note("%s", p.Advice)
@@ -118,9 +117,9 @@ func (t taskRef) printProbabilities(ctx context.Context) error {
 		return err
 	}
 	slices.SortStableFunc(all, func(a, b client.Probability) int { return cmp.Compare(b.Probability, a.Probability) })
-	r := newResults("segment", "probability")
+	r := output.NewTable("segment", "probability")
 	for _, p := range all {
-		r.add(textCell(p.Segment), floatCell(p.Probability, 2))
+		r.Add(output.Text(p.Segment), output.Float(p.Probability, 2))
 	}
 	return t.print(r)
 }

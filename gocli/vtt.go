@@ -11,9 +11,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 )
-
-var errNotEvents = fault.New(fault.BadValue, "only the events of find can be written as WebVTT")
 
 // printSubtitles writes the events of one video as WebVTT, timed from the start of its footage.
 func (a *app) printSubtitles(ctx context.Context, db *client.Client, dataset, query string, events []client.Event) error {
@@ -37,7 +36,7 @@ func (a *app) printSubtitles(ctx context.Context, db *client.Client, dataset, qu
 	for i, e := range events {
 		video := videos[e.Video]
 		fmt.Fprintf(out, "\n%d\n%s --> %s\n%s\n%s\n", i+1, cueTime(video, e.FirstFrame), cueTime(video, e.LastFrame+1),
-			cueText(query), cueText(objectsCell(e.Objects).shown))
+			cueText(query), cueText(objectsCell(e.Objects).Shown()))
 	}
 	return out.Flush()
 }
@@ -58,5 +57,5 @@ func cueTime(video client.Video, frame int) string {
 
 // cueText keeps users' text from ending the cue or becoming markup.
 func cueText(text string) string {
-	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(printable(oneLine(text)))
+	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(output.Printable(output.OneLine(text)))
 }

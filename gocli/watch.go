@@ -10,10 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/gocli/internal/output"
 	"equivocal/watch"
 )
-
-func init() { register(watchCommand) }
 
 func watchCommand(a *app) *cobra.Command {
 	options := watch.Options{Queries: map[string]string{}, Note: func(text string) { a.note("%s", text) }}
@@ -87,7 +86,7 @@ It runs until it is interrupted. Run again, it goes on where it stopped, and nee
 func writeMessages(out io.Writer, messages []client.Message) error {
 	var lines bytes.Buffer
 	for _, message := range messages {
-		line, err := encodeJSON(message)
+		line, err := output.EncodeJSON(message)
 		if err != nil {
 			return err
 		}

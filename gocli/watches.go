@@ -4,12 +4,9 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-)
 
-func init() {
-	register(watchesCommand)
-	register(unwatchCommand)
-}
+	"equivocal/gocli/internal/output"
+)
 
 func watchesCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -25,20 +22,20 @@ func watchesCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r := newResults("dataset", "table", "state", "behind", "kept", "until_lost", "slot")
+			r := output.NewTable("dataset", "table", "state", "behind", "kept", "until_lost", "slot")
 			for _, w := range watches {
-				r.add(textCell(w.Dataset), textCell(w.Table), textCell(w.State), bytesCell(w.Behind), bytesCell(w.Kept), bytesCell(w.UntilLost), textCell(w.Slot))
+				r.Add(output.Text(w.Dataset), output.Text(w.Table), output.Text(w.State), bytesCell(w.Behind), bytesCell(w.Kept), bytesCell(w.UntilLost), output.Text(w.Slot))
 			}
 			return a.print(r)
 		},
 	}
 }
 
-func bytesCell(bytes *int64) cell {
+func bytesCell(bytes *int64) output.Cell {
 	if bytes == nil {
-		return cell{}
+		return output.Cell{}
 	}
-	return intCell(*bytes).shownAs(fmt.Sprintf("%.1f MB", float64(*bytes)/(1<<20)))
+	return output.Int(*bytes).ShownAs(fmt.Sprintf("%.1f MB", float64(*bytes)/(1<<20)))
 }
 
 func unwatchCommand(a *app) *cobra.Command {
@@ -53,7 +50,7 @@ func unwatchCommand(a *app) *cobra.Command {
 				err = db.Unwatch(command.Context(), args[0])
 			}
 			if err == nil {
-				a.note("dropped the replication slot of %s", printable(args[0]))
+				a.note("dropped the replication slot of %s", output.Printable(args[0]))
 			}
 			return err
 		},

@@ -7,11 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/describe"
 	"equivocal/internal/formats"
 )
-
-func init() { register(weightsCommand) }
 
 func weightsCommand(a *app) *cobra.Command {
 	var train string
@@ -68,17 +67,17 @@ func (a *app) trainWeights(ctx context.Context, db *client.Client, dataset, path
 	const mostNotes = 10
 	a.noteEach(training.Notes[:min(len(training.Notes), mostNotes)])
 	if rest := len(training.Notes) - mostNotes; rest > 0 {
-		a.note("and %s", counted(rest, "more note"))
+		a.note("and %s", output.Counted(rest, "more note"))
 	}
 	a.note("learned from %s; object F1 on them is %.3f, and %.3f with the default weights",
-		counted(training.Examples, "sentence"), training.F1After, training.F1Before)
+		output.Counted(training.Examples, "sentence"), training.F1After, training.F1Before)
 	return nil
 }
 
-func weightResults(weights describe.Weights) *results {
-	r := newResults("channel", "weight")
+func weightResults(weights describe.Weights) *output.Table {
+	r := output.NewTable("channel", "weight")
 	for channel := range describe.Channels {
-		r.add(textCell(channel.String()), floatCell(weights[channel], 3))
+		r.Add(output.Text(channel.String()), output.Float(weights[channel], 3))
 	}
 	return r
 }

@@ -4,9 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 )
-
-func init() { register(wordsCommand) }
 
 func wordsCommand(a *app) *cobra.Command {
 	var remove bool
@@ -35,9 +34,9 @@ func wordsCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r := newResults("word", "meaning")
+			r := output.NewTable("word", "meaning")
 			for _, w := range words {
-				r.add(textCell(w.Word), textCell(w.Meaning))
+				r.Add(output.Text(w.Word), output.Text(w.Meaning))
 			}
 			return a.printCounted(r, "word")
 		},

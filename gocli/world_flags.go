@@ -11,6 +11,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/calibration"
 	"equivocal/internal/formats"
 	"equivocal/internal/ingest/manifest"
@@ -84,7 +85,7 @@ func (a *app) describeVideos(ctx context.Context, db *client.Client, dataset str
 	}
 	changed, err := db.SetVideos(ctx, dataset, videos...)
 	if err == nil {
-		a.note("described %s", counted(changed, "video"))
+		a.note("described %s", output.Counted(changed, "video"))
 	}
 	return err
 }

@@ -11,12 +11,11 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/calibration"
 	"equivocal/internal/predicate"
 	"equivocal/internal/zone"
 )
-
-func init() { register(zoneCommand) }
 
 func zoneCommand(a *app) *cobra.Command {
 	return group(&cobra.Command{
@@ -134,7 +133,7 @@ func zoneListCommand(a *app) *cobra.Command {
 			}
 			document, err := zone.Marshal(zones)
 			if err == nil {
-				_, err = fmt.Fprintln(a.stdout, jsonCell(document).json())
+				_, err = fmt.Fprintln(a.stdout, output.JSON(document).Shown())
 			}
 			return err
 		}),
@@ -144,9 +143,9 @@ func zoneListCommand(a *app) *cobra.Command {
 	return command
 }
 
-func zoneResults(zones []client.Zone) *results {
+func zoneResults(zones []client.Zone) *output.Table {
 	const mostShown = 6
-	r := newResults("name", "kind", "camera", "video", "anchor", "points")
+	r := output.NewTable("name", "kind", "camera", "video", "anchor", "points")
 	for _, z := range zones {
 		var shown []string
 		for _, p := range slices.Concat(z.Paths...) {
@@ -155,8 +154,8 @@ func zoneResults(zones []client.Zone) *results {
 		if len(shown) > mostShown {
 			shown = append(shown[:mostShown], fmt.Sprintf("and %d more", len(shown)-mostShown))
 		}
-		r.add(textCell(z.Name), textCell(zoneKind(&z)), optionalCell(z.Camera), optionalCell(z.Video), textCell(string(z.Anchor)),
-			jsonCell(z.Paths).shownAs(strings.Join(shown, " ")))
+		r.Add(output.Text(z.Name), output.Text(zoneKind(&z)), output.Optional(z.Camera), output.Optional(z.Video), output.Text(string(z.Anchor)),
+			output.JSON(z.Paths).ShownAs(strings.Join(shown, " ")))
 	}
 	return r
 }

@@ -1,4 +1,4 @@
-package main
+package labelling
 
 import (
 	"bufio"
@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"equivocal/client"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/calibration"
 	"equivocal/internal/predicate"
 	"equivocal/tracks"
@@ -75,9 +76,9 @@ func boardWidth(out io.Writer) int {
 
 func (b *storyboard) write(to io.Writer) error {
 	out := bufio.NewWriter(to)
-	fmt.Fprintf(out, "segment %s: video %s, frames %d-%d", printable(b.segment), printable(b.video.Name), b.span.First, b.span.Last)
+	fmt.Fprintf(out, "segment %s: video %s, frames %d-%d", output.Printable(b.segment), output.Printable(b.video.Name), b.span.First, b.span.Last)
 	if b.video.Footage != "" {
-		fmt.Fprintf(out, ", in %s", printable(b.video.Footage))
+		fmt.Fprintf(out, ", in %s", output.Printable(b.video.Footage))
 	}
 	fmt.Fprintln(out)
 	for down := range panelsDown {
@@ -91,9 +92,11 @@ func (b *storyboard) write(to io.Writer) error {
 		}
 		fmt.Fprintln(out, strings.Join(lines, "\n"))
 	}
-	b.legend().writeTable(out)
+	if err := b.legend().Write(out, output.FormatTable); err != nil {
+		return err
+	}
 	if others := len(b.video.Objects) - len(b.cast); others > 0 {
-		fmt.Fprintf(out, "and %s, drawn as %c\n", counted(others, "other object"), otherMark)
+		fmt.Fprintf(out, "and %s, drawn as %c\n", output.Counted(others, "other object"), otherMark)
 	}
 	return out.Flush()
 }
@@ -105,7 +108,7 @@ func (b *storyboard) frameAt(i, of int) int32 {
 
 // play shows the frames one after another, at their own pace unless that takes long.
 func (b *storyboard) play(ctx context.Context, out io.Writer) error {
-	if !isTerminal(out) {
+	if !output.IsTerminal(out) {
 		return b.write(out)
 	}
 	frames := int(b.span.Last-b.span.First) + 1
@@ -147,13 +150,13 @@ func (b *storyboard) panel(frame int32, width int) []string {
 	return p.lines(fmt.Sprint("frame ", frame))
 }
 
-func (b *storyboard) legend() *results {
-	r := newResults("", "id", "frames", "what")
+func (b *storyboard) legend() *output.Table {
+	r := output.NewTable("", "id", "frames", "what")
 	for letter, i := range b.cast {
 		o := &b.video.Objects[i]
 		what := slices.Concat(properties(o), b.zonesOf(o), b.relationshipsOf(i))
-		r.add(textCell(objectMarks[letter:][:1]), textCell(o.ID), textCell(fmt.Sprintf("%d-%d", o.Frames[0], o.Frames[len(o.Frames)-1])),
-			textCell(strings.Join(what, "; ")))
+		r.Add(output.Text(objectMarks[letter:][:1]), output.Text(o.ID), output.Text(fmt.Sprintf("%d-%d", o.Frames[0], o.Frames[len(o.Frames)-1])),
+			output.Text(strings.Join(what, "; ")))
 	}
 	return r
 }

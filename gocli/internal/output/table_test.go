@@ -1,4 +1,4 @@
-package main
+package output
 
 import (
 	"bytes"
@@ -8,29 +8,29 @@ import (
 	"testing"
 )
 
-func printedAs(t *testing.T, format outputFormat, r *results) string {
+func printedAs(t *testing.T, format Format, r *Table) string {
 	t.Helper()
 	var out bytes.Buffer
-	if err := (&app{stdout: &out, format: format}).print(r); err != nil {
+	if err := r.Write(&out, format); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
 }
 
 func TestResultsInEachFormat(t *testing.T) {
-	r := newResults("video", "frame", "score", "objects", "kept")
-	r.add(textCell("交差点"), intCell(7), floatCell(0.125, 1), jsonCell(map[string]string{"a": "<1>"}), boolCell(true))
-	r.add(textCell("a,b"), intCell(-1200), floatCell(math.NaN(), 1), cell{}, boolCell(false))
-	for format, want := range map[outputFormat]string{
-		formatTable: `video   frame  score  objects      kept
+	r := NewTable("video", "frame", "score", "objects", "kept")
+	r.Add(Text("交差点"), Int(7), Float(0.125, 1), JSON(map[string]string{"a": "<1>"}), Bool(true))
+	r.Add(Text("a,b"), Int(-1200), Float(math.NaN(), 1), Cell{}, Bool(false))
+	for format, want := range map[Format]string{
+		FormatTable: `video   frame  score  objects      kept
 交差点      7    0.1  {"a":"<1>"}  yes
 a,b     -1200                      no
 `,
-		formatCSV: `video,frame,score,objects,kept
+		FormatCSV: `video,frame,score,objects,kept
 交差点,7,0.125,"{""a"":""<1>""}",true
 "a,b",-1200,,,false
 `,
-		formatJSON: `[
+		FormatJSON: `[
   {"video": "交差点", "frame": 7, "score": 0.125, "objects": {"a":"<1>"}, "kept": true},
   {"video": "a,b", "frame": -1200, "score": null, "objects": null, "kept": false}
 ]
@@ -40,7 +40,7 @@ a,b     -1200                      no
 			t.Errorf("%s:\n%s\nwant\n%s", format, got, want)
 		}
 	}
-	if got := printedAs(t, formatJSON, newResults("video")); got != "[]\n" {
+	if got := printedAs(t, FormatJSON, NewTable("video")); got != "[]\n" {
 		t.Errorf("no rows as JSON: %q", got)
 	}
 }
@@ -50,7 +50,7 @@ func TestCSVHoldsNoFormulas(t *testing.T) {
 		"=1+1": "'=1+1", "+A1": "'+A1", "-2+3": "'-2+3", "@SUM(A1)": "'@SUM(A1)", "\t=1": "'\t=1",
 		"-1": "-1", "a=b": "a=b", "": "",
 	} {
-		if got := textCell(text).csv(); got != want {
+		if got := Text(text).csv(); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}
 	}
@@ -58,12 +58,12 @@ func TestCSVHoldsNoFormulas(t *testing.T) {
 
 func TestNamesCannotSteerTheTerminal(t *testing.T) {
 	const name = "a\x1b[2J\n\u009b\u202e\x7f"
-	r := newResults("video")
-	r.add(textCell(name))
-	if got, want := printedAs(t, formatTable, r), "video\n"+`a\x1b[2J\n\u009b\u202e\x7f`+"\n"; got != want {
+	r := NewTable("video")
+	r.Add(Text(name))
+	if got, want := printedAs(t, FormatTable, r), "video\n"+`a\x1b[2J\n\u009b\u202e\x7f`+"\n"; got != want {
 		t.Errorf("table %q, want %q", got, want)
 	}
-	encoded := printedAs(t, formatJSON, r)
+	encoded := printedAs(t, FormatJSON, r)
 	var rows []struct{ Video string }
 	if err := json.Unmarshal([]byte(encoded), &rows); err != nil || rows[0].Video != name || strings.ContainsAny(encoded, "\x1b\u009b\u202e\x7f") {
 		t.Errorf("JSON %q decodes to %q, %v", encoded, rows, err)

@@ -1,4 +1,5 @@
-package main
+// Package labelling is the terminal's labelling screen: it draws a segment in characters and asks about it.
+package labelling
 
 import (
 	"bufio"
@@ -10,6 +11,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/gocli/internal/output"
 	"equivocal/internal/formats"
 	"equivocal/internal/parallel"
 )
@@ -19,38 +21,42 @@ const interviewHelp = "answer y (or y and the ids of the objects involved), n, s
 // errQuit ends an interview. The labels are already stored.
 var errQuit = errors.New("quit")
 
-// interview asks for a task's labels in the terminal.
-type interview struct {
-	taskRef
+// Interview asks for a task's labels in the terminal.
+type Interview struct {
+	DB            *client.Client
+	Dataset, Task string
+	In            io.Reader
+	Out           io.Writer
+	// ShowRefusal shows why an answer was not taken, before the same segment is asked about again.
+	ShowRefusal func(error)
+
 	lines    *bufio.Reader
 	answered []string // in this run, for undo
 	again    string   // the segment whose answer was just undone
-	shown    string   // the best query, when it was last written out
+	lastBest string   // the best query, when it was last written out
 }
 
-func newInterview(task taskRef) *interview {
-	return &interview{taskRef: task, lines: bufio.NewReader(task.stdin)}
-}
-
-func (v *interview) run(ctx context.Context) error {
+// Run asks until the person quits or there is nothing more to ask. It stores each label as it is given.
+func (v *Interview) Run(ctx context.Context) error {
+	v.lines = bufio.NewReader(v.In)
 	for {
-		progress, err := v.db.Progress(ctx, v.dataset, v.task, 0)
+		progress, err := v.DB.Progress(ctx, v.Dataset, v.Task, 0)
 		if err != nil || progress.Status == client.NeedsPositive && v.again == "" {
 			return err
 		}
 		segment := v.again
 		if v.again = ""; segment == "" {
-			if segment, err = v.db.NextSegment(ctx, v.dataset, v.task); err != nil {
+			if segment, err = v.DB.NextSegment(ctx, v.Dataset, v.Task); err != nil {
 				return err
 			}
 		}
 		if segment == "" {
-			v.note("\nno more questions: the budget is spent, or every segment has been asked about\n")
+			output.Note(v.Out, "\nno more questions: the budget is spent, or every segment has been asked about\n")
 			return nil
 		}
 		v.showProgress(progress)
 		if err := v.askAbout(ctx, segment); errors.Is(err, errQuit) {
-			v.note("")
+			output.Note(v.Out, "")
 			return nil
 		} else if err != nil {
 			return err
@@ -58,33 +64,39 @@ func (v *interview) run(ctx context.Context) error {
 	}
 }
 
-func (v *interview) showProgress(p client.Progress) {
-	v.note("")
+func (v *Interview) showProgress(p client.Progress) {
+	output.Note(v.Out, "")
 	if p.Query != "" {
-		v.note("best so far: %s", printable(p.Query))
+		output.Note(v.Out, "best so far: %s", output.Printable(p.Query))
 	}
-	if p.Query != v.shown && p.Query != "" {
-		v.note("  %s", printable(p.Reading))
+	if p.Query != v.lastBest && p.Query != "" {
+		output.Note(v.Out, "  %s", output.Printable(p.Reading))
 	}
-	v.shown = p.Query
-	v.note("%s\n", summary(p))
+	v.lastBest = p.Query
+	output.Note(v.Out, "%s\n", Summary(p))
 }
 
-func (v *interview) askAbout(ctx context.Context, segment string) error {
-	video, err := v.db.SegmentTracks(ctx, v.dataset, segment)
+// Summary says in one line how far a task has come.
+func Summary(p client.Progress) string {
+	labels := output.Counted(p.Positives+p.Negatives, "label")
+	return fmt.Sprintf("%s (%d positive); confidence %.2f; %s", labels, p.Positives, p.Confidence, p.Advice)
+}
+
+func (v *Interview) askAbout(ctx context.Context, segment string) error {
+	video, err := v.DB.SegmentTracks(ctx, v.Dataset, segment)
 	if err != nil {
 		return err
 	}
-	zones, err := v.db.Zones(ctx, v.dataset, client.Scope{Video: video.Name})
+	zones, err := v.DB.Zones(ctx, v.Dataset, client.Scope{Video: video.Name})
 	if err != nil {
 		return err
 	}
 	board := newStoryboard(segment, video, zones)
-	if err := board.write(v.stderr); err != nil {
+	if err := board.write(v.Out); err != nil {
 		return err
 	}
 	for {
-		fmt.Fprintf(v.stderr, "\nDoes %s show %s? [yes, no, skip, play, undo, quit] ", printable(segment), printable(v.task))
+		fmt.Fprintf(v.Out, "\nDoes %s show %s? [yes, no, skip, play, undo, quit] ", output.Printable(segment), output.Printable(v.Task))
 		line, err := v.readLine(ctx)
 		if err != nil {
 			return err
@@ -96,13 +108,13 @@ func (v *interview) askAbout(ctx context.Context, segment string) error {
 }
 
 // obey acts on an answer, and reports whether the question is done with.
-func (v *interview) obey(ctx context.Context, board *storyboard, line string) (done bool, err error) {
+func (v *Interview) obey(ctx context.Context, board *storyboard, line string) (done bool, err error) {
 	word, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 	switch strings.ToLower(word) {
 	case "q", "quit":
 		return true, errQuit
 	case "p", "play":
-		return false, board.play(ctx, v.stderr)
+		return false, board.play(ctx, v.Out)
 	case "u", "undo":
 		return v.undo(ctx)
 	case "?":
@@ -110,34 +122,34 @@ func (v *interview) obey(ctx context.Context, board *storyboard, line string) (d
 	}
 	switch verdict, _ := formats.ParseVerdict(word); {
 	case verdict == formats.Undecided || verdict != formats.Yes && rest != "":
-		v.note(interviewHelp)
+		output.Note(v.Out, interviewHelp)
 		return false, nil
 	case verdict == formats.Skip:
-		err = v.db.Skip(ctx, v.dataset, v.task, board.segment)
+		err = v.DB.Skip(ctx, v.Dataset, v.Task, board.segment)
 	default:
-		err = v.db.Label(ctx, v.dataset, v.task, client.Label{
+		err = v.DB.Label(ctx, v.Dataset, v.Task, client.Label{
 			Segment: board.segment, Positive: verdict == formats.Yes, Source: client.SourceAsked, Objects: board.ids(formats.ParseIDs(rest)),
 		})
 	}
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.Unknown && rest != "" {
-		v.printError(err)
+		v.ShowRefusal(err)
 		return false, nil
 	}
 	v.answered = append(v.answered, board.segment)
 	return true, err
 }
 
-func (v *interview) undo(ctx context.Context) (done bool, err error) {
+func (v *Interview) undo(ctx context.Context) (done bool, err error) {
 	if len(v.answered) == 0 {
-		v.note("there is nothing to undo; --unlabel removes a label from an earlier run")
+		output.Note(v.Out, "there is nothing to undo; --unlabel removes a label from an earlier run")
 		return false, nil
 	}
 	v.answered, v.again = v.answered[:len(v.answered)-1], v.answered[len(v.answered)-1]
-	return true, v.db.Unlabel(ctx, v.dataset, v.task, v.again)
+	return true, v.DB.Unlabel(ctx, v.Dataset, v.Task, v.again)
 }
 
 // readLine takes the end of the input for quitting, and does not outlast Ctrl-C.
-func (v *interview) readLine(ctx context.Context) (string, error) {
+func (v *Interview) readLine(ctx context.Context) (string, error) {
 	var line string
 	read := parallel.Go(func() (err error) {
 		line, err = v.lines.ReadString('\n')
