@@ -56,6 +56,9 @@ build/objects/flags: FORCE | build/objects
 $(INSTALL_SCRIPT): FORCE | $(OUT)
 	@awk 'FNR == 1 && NR > 1 { print "" } 1' $(sort $(wildcard sql/parts/*.sql)) > $@.new; $(keep_if_same)
 
+$(OUT)/equivocal--%.sql: sql/equivocal--%.sql FORCE | $(OUT)
+	@awk -f sql/upgrade.awk $(sort $(wildcard sql/parts/*.sql)) $< > $@.new && $(keep_if_same)
+
 $(OUT)/%: sql/% | $(OUT)
 	@cp $< $@
 

@@ -133,7 +133,7 @@ func (c *Client) nameLostShard(ctx context.Context, dataset string, err error) e
 	if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Message != someShardIsDown {
 		return err
 	}
-	if named, ok := errors.AsType[*fault.Error](c.exec(ctx, "select equivocal.check_shard_writer($1)", dataset)); ok && named.Code == fault.Unreachable {
+	if named, ok := errors.AsType[*fault.Error](c.exec(ctx, "select equivocal_internal.check_shard_writer($1)", dataset)); ok && named.Code == fault.Unreachable {
 		return named
 	}
 	return err

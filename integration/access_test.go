@@ -58,7 +58,7 @@ func TestEachRoleCanDoWhatItsAccessAllowsAndNoMore(t *testing.T) {
 			db.Exec(c.sql) // the answer is now in this session's memory, and in the cache
 		}
 		for role, may := range map[string]bool{
-			stranger:       false,
+			stranger:       c.dataless && strings.Contains(c.sql, "equivocal_internal."), // that schema needs no grant
 			guest:          c.dataless,
 			lister:         c.dataless || slices.Contains(needOnlyDatasets, c.name),
 			roles["read"]:  reads,
@@ -198,6 +198,10 @@ func TestAPlantedFunctionStopsTheInstallation(t *testing.T) {
 	db := pgtest.SharedServer(t).NewEmptyDatabase(t)
 	other, role := db.As("other")
 	db.Exec("grant create on database " + db.Name + " to " + role)
-	other.Exec("create schema equivocal; create procedure equivocal.after_each_change(text) language sql as ''")
+	other.Exec("create schema equivocal; create procedure equivocal.find(text) language sql as ''")
+	wantRefusal(t, db, "create extension equivocal", "42723", "equivocal.find(text)")
+	other.Exec("drop schema equivocal cascade; create schema equivocal_internal")
+	wantRefusal(t, db, "create extension equivocal", "42P06", "equivocal_internal")
+	other.Exec("create procedure equivocal_internal.after_each_change(text) language sql as ''")
 	wantRefusal(t, db, "create extension equivocal", "42723", "after_each_change")
 }

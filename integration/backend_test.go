@@ -126,8 +126,8 @@ func TestMalformedValuesAreOrdinaryErrors(t *testing.T) {
 					boxes bytea := case when at >= 0 then set_byte(s.boxes, at, get_byte(s.boxes, at) # 165) else s.boxes end;
 				begin
 					perform equivocal.segment_match(scene, boxes, bound);
-					perform from equivocal.segment_objects(scene, boxes);
-					perform from equivocal.segment_relationships(scene);
+					perform from equivocal_internal.segment_objects(scene, boxes);
+					perform from equivocal_internal.segment_relationships(scene);
 				exception when invalid_binary_representation or character_not_in_repertoire or object_not_in_prerequisite_state then
 				end;
 			end loop;
@@ -175,7 +175,7 @@ func TestTheCallersSearchPathChangesNothingAndIsRestored(t *testing.T) {
 func TestEveryFunctionHasAComment(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	bare := pgtest.Column[string](db, `select oid::regprocedure::text from pg_proc
-		where pronamespace = 'equivocal'::regnamespace and obj_description(oid, 'pg_proc') is null`)
+		where pronamespace in ('equivocal'::regnamespace, 'equivocal_internal'::regnamespace) and obj_description(oid, 'pg_proc') is null`)
 	if len(bare) > 0 {
 		t.Errorf("no comment on %q", bare)
 	}

@@ -93,7 +93,7 @@ var dataless = map[string]string{
 	"is_first_change":  `'d'`,
 	"this_database":    ``,
 	"share_lock":       `1, 2, true`,
-	"is_being_changed": `'equivocal.segments'`,
+	"is_being_changed": `'pg_class'`,
 }
 
 // preconditions make calls possible that the dataset does not allow as it is.
@@ -112,6 +112,7 @@ type call struct {
 func everyCall(t *testing.T, db *pgtest.Database) []call {
 	t.Helper()
 	type function struct {
+		Schema      string
 		Name        string
 		IsProcedure bool
 		Learns      bool
@@ -122,8 +123,8 @@ func everyCall(t *testing.T, db *pgtest.Database) []call {
 	own["add_shard"] = pgtest.Value[string](db, `select format('%L, %L', 'third', jsonb_object_agg(option_name, option_value))
 		from pg_user_mappings join pg_foreign_server s on s.oid = srvid, pg_options_to_table(srvoptions || umoptions)`)
 	for _, f := range pgtest.Column[function](db, `
-		select (proname::text, prokind = 'p', ('effort' = any (proargnames)) is true, coalesce(proargnames[1:pronargs - pronargdefaults], '{}')) from pg_proc
-		where pronamespace = 'equivocal'::regnamespace and provolatile <> 'i' and prokind <> 'a' and prorettype not in ('trigger'::regtype, 'event_trigger'::regtype)
+		select (pronamespace::regnamespace::text, proname::text, prokind = 'p', ('effort' = any (proargnames)) is true, coalesce(proargnames[1:pronargs - pronargdefaults], '{}')) from pg_proc
+		where pronamespace in ('equivocal'::regnamespace, 'equivocal_internal'::regnamespace) and provolatile <> 'i' and prokind <> 'a' and prorettype not in ('trigger'::regtype, 'event_trigger'::regtype)
 		order by proname, pronargs`) {
 		list, isDataless := dataless[f.Name]
 		if list += own[f.Name]; list == "" {
@@ -141,7 +142,7 @@ func everyCall(t *testing.T, db *pgtest.Database) []call {
 		if f.IsProcedure {
 			verb = "call"
 		}
-		calls = append(calls, call{f.Name, fmt.Sprintf("%s equivocal.%s(%s)", verb, f.Name, list), isDataless})
+		calls = append(calls, call{f.Name, fmt.Sprintf("%s %s.%s(%s)", verb, f.Schema, f.Name, list), isDataless})
 	}
 	for _, view := range pgtest.Column[string](db, "select viewname::text from pg_views where schemaname = 'equivocal' order by 1") {
 		calls = append(calls, call{name: view, sql: "select * from equivocal." + view})

@@ -58,7 +58,7 @@ func (f fleet) halfCommit(change func() error) {
 			f.t.Fatalf("with %s dying: got %v", name, err)
 		}
 		shard.Exec("drop trigger die on equivocal.parts")
-		if pgtest.Value[bool](f.Database, "select exists (select from equivocal.shard_faults('d'))") {
+		if pgtest.Value[bool](f.Database, "select exists (select from equivocal_internal.shard_faults('d'))") {
 			return
 		}
 	}

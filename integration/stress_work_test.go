@@ -215,5 +215,5 @@ const inconsistencies = `
 	where v.segment_count is distinct from s.count
 	union all
 	select 'a wrong count of ' || value from equivocal.facts full join (
-		select dataset, kind, name, value, sum(count) from equivocal.videos, equivocal.unnest_facts(facts) group by 1, 2, 3, 4
+		select dataset, kind, name, value, sum(count) from equivocal.videos, equivocal_internal.unnest_facts(facts) group by 1, 2, 3, 4
 	) summed using (dataset, kind, name, value) where count is distinct from sum`

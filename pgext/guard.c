@@ -8,6 +8,7 @@
 
 #include "access/table.h"
 #include "access/tableam.h"
+#include "catalog/namespace.h"
 #include "catalog/objectaccess.h"
 #include "catalog/pg_class.h"
 #include "commands/event_trigger.h"
@@ -66,7 +67,7 @@ equivocal_guard_datasets(PG_FUNCTION_ARGS)
 
 	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("guard_datasets can only be called as an event trigger"));
-	schema = get_func_namespace(fcinfo->flinfo->fn_oid);
+	schema = get_namespace_oid("equivocal", false);
 	datasets = get_relname_relid("datasets", schema);
 	parts = get_relname_relid("parts", schema);
 	if (!hooked)

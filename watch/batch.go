@@ -188,7 +188,7 @@ func (b *batch) truncate() error {
 	b.edits, b.edited, b.truncated, b.segmentsGone, b.wrote = 0, nil, true, true, true
 	_, err := b.tx.Exec(b.ctx, `
 		with emptied as (update equivocal.videos set box_count = 0 where dataset = $1 and growing)
-		select equivocal.forget_watched_rows($1)`, b.Dataset)
+		select equivocal_internal.forget_watched_rows($1)`, b.Dataset)
 	return err
 }
 
@@ -215,7 +215,7 @@ func (b *batch) finishDataset() error {
 		}
 	}
 	var dropped int
-	err := b.tx.QueryRow(b.ctx, "select case when $2 then equivocal.release_labels($1, $3) else 0 end from equivocal.end_import($1)",
+	err := b.tx.QueryRow(b.ctx, "select case when $2 then equivocal_internal.release_labels($1, $3) else 0 end from equivocal_internal.end_import($1)",
 		b.Dataset, b.segmentsGone, b.DropLabels).Scan(&dropped)
 	if dropped > 0 {
 		b.notes.say("dropped the labels of deleted segments: %d", dropped)

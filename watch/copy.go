@@ -67,7 +67,7 @@ func (s *session) copyTable(ctx context.Context) error {
 }
 
 func (s *session) createSlot(ctx context.Context) (slot pglogrepl.CreateReplicationSlotResult, err error) {
-	if _, err := s.conn.Exec(ctx, "select equivocal.drop_slot($1)", s.slot); err != nil {
+	if _, err := s.conn.Exec(ctx, "select equivocal_internal.drop_slot($1)", s.slot); err != nil {
 		return slot, err
 	}
 	// The publication comes first: a slot cannot decode a change that was made while it did not exist.

@@ -88,7 +88,7 @@ func (b *batch) readQueries(was map[string]*standing) error {
 		}
 		return err
 	}, []any{&name, &text, &bound, &problem, &defined},
-		"select *, (select coalesce(max(defined), '') from equivocal.segments where dataset = $1) from equivocal.bind_saved_queries($1)", b.Dataset)
+		"select *, (select coalesce(max(defined), '') from equivocal.segments where dataset = $1) from equivocal_internal.bind_saved_queries($1)", b.Dataset)
 }
 
 // startOver has a query's events found afresh in the videos that pass a test.

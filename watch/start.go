@@ -50,7 +50,7 @@ func (s *session) connect(ctx context.Context) (err error) {
 	}
 	var locked bool
 	err = s.conn.QueryRow(ctx, `
-		select slot, case when equivocal.lock_watch(slot) then pg_try_advisory_lock(hashtextextended(slot, 0)) else false end
+		select slot, case when equivocal_internal.lock_watch(slot) then pg_try_advisory_lock(hashtextextended(slot, 0)) else false end
 		from pg_database d, concat('equivocal_', d.oid, '_', left(encode(sha256(convert_to($1, 'UTF8')), 'hex'), 16)) slot
 		where datname = current_database()`, s.Dataset).Scan(&s.slot, &locked)
 	if err != nil {
@@ -126,7 +126,7 @@ func (s *session) register(ctx context.Context) error {
 	}
 	return pgx.BeginFunc(ctx, s.conn, func(tx pgx.Tx) error {
 		var length string
-		if err := tx.QueryRow(ctx, "select segment_length from equivocal.begin_import($1, nullif($2, ''))", s.Dataset, s.Segment).Scan(&length); err != nil {
+		if err := tx.QueryRow(ctx, "select segment_length from equivocal_internal.begin_import($1, nullif($2, ''))", s.Dataset, s.Segment).Scan(&length); err != nil {
 			return err
 		}
 		if _, err := segmentFrames(length, settings.FPS); err != nil {

@@ -14,7 +14,7 @@ const laterVersion = `
 	ALTER TABLE equivocal.labels ADD note text NOT NULL DEFAULT 'old';
 	CREATE TABLE equivocal.remarks (dataset text REFERENCES equivocal.datasets ON DELETE CASCADE);
 	SELECT pg_extension_config_dump('equivocal.remarks', '');
-	CALL equivocal.prepare_for_restore();
+	CALL equivocal_internal.prepare_for_restore();
 	INSERT INTO equivocal.remarks SELECT dataset FROM equivocal.datasets;
 	CREATE OR REPLACE FUNCTION equivocal.bind(dataset text, query text) RETURNS text
 	AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE COST 7;

@@ -104,7 +104,7 @@ func Begin(ctx context.Context, tx Transaction, dataset string, options Options,
 		return nil, err
 	}
 	i := &Importer{ctx: ctx, tx: tx, dataset: dataset, options: options, threads: threads}
-	err = tx.Call("select *, equivocal.check_shard_writer($1) from equivocal.begin_import($1, nullif($2, ''))",
+	err = tx.Call("select *, equivocal_internal.check_shard_writer($1) from equivocal_internal.begin_import($1, nullif($2, ''))",
 		[]any{dataset, rule.String()}, &i.summary.SegmentLength, &i.stamp, &i.sharded)
 	if err != nil {
 		return nil, err
@@ -130,7 +130,7 @@ func (i *Importer) Finish() (Summary, error) {
 			return Summary{}, err
 		}
 	}
-	return i.summary, i.tx.Call("select equivocal.end_import($1)", []any{i.dataset}, nil)
+	return i.summary, i.tx.Call("select equivocal_internal.end_import($1)", []any{i.dataset}, nil)
 }
 
 // Close waits for any cutting that an error left running.
@@ -174,7 +174,7 @@ func (i *Importer) write(b *batch) error {
 		return err
 	}
 	var replaced, dropped int
-	err = i.tx.Call("select * from equivocal.put_videos($1, $2, $3, $4)",
+	err = i.tx.Call("select * from equivocal_internal.put_videos($1, $2, $3, $4)",
 		[]any{i.dataset, i.stamp, json.RawMessage(videos), i.options.DropLabels}, &replaced, &dropped)
 	if err != nil {
 		return err

@@ -1,18 +1,18 @@
 -- A version is random, not counted, so one that was rolled back or dropped never comes again.
-CREATE FUNCTION equivocal.renew_version() RETURNS trigger
+CREATE FUNCTION equivocal_internal.renew_version() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     NEW.version := gen_random_uuid();
     RETURN NEW;
 END
 $$;
-COMMENT ON FUNCTION equivocal.renew_version IS 'trigger: gives a dataset a new version';
+COMMENT ON FUNCTION equivocal_internal.renew_version IS 'trigger: gives a dataset a new version';
 
 CREATE TRIGGER renew_version BEFORE INSERT OR UPDATE ON equivocal.datasets
-    FOR EACH ROW EXECUTE FUNCTION equivocal.renew_version();
+    FOR EACH ROW EXECUTE FUNCTION equivocal_internal.renew_version();
 ALTER TABLE equivocal.datasets ENABLE ALWAYS TRIGGER renew_version;
 
-CREATE FUNCTION equivocal.touch_datasets() RETURNS trigger
+CREATE FUNCTION equivocal_internal.touch_datasets() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF TG_OP = 'TRUNCATE' THEN
@@ -27,9 +27,9 @@ BEGIN
     RETURN NULL;
 END
 $$;
-COMMENT ON FUNCTION equivocal.touch_datasets IS 'trigger: renews the version of each dataset whose rows a statement changed';
+COMMENT ON FUNCTION equivocal_internal.touch_datasets IS 'trigger: renews the version of each dataset whose rows a statement changed';
 
-CREATE PROCEDURE equivocal.after_each_change(changed regclass, action regproc DEFAULT 'equivocal.touch_datasets', prefix text DEFAULT 'changed')
+CREATE PROCEDURE equivocal_internal.after_each_change(changed regclass, action regproc DEFAULT 'equivocal_internal.touch_datasets', prefix text DEFAULT 'changed')
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     event text;
@@ -44,16 +44,16 @@ BEGIN
     END LOOP;
 END
 $$;
-COMMENT ON PROCEDURE equivocal.after_each_change IS 'adds statement triggers to a table with a dataset column; by default they renew the version';
+COMMENT ON PROCEDURE equivocal_internal.after_each_change IS 'adds statement triggers to a table with a dataset column; by default they renew the version';
 
-CREATE FUNCTION equivocal.unnest_facts(facts jsonb) RETURNS TABLE (kind text, name text, value text, count bigint)
+CREATE FUNCTION equivocal_internal.unnest_facts(facts jsonb) RETURNS TABLE (kind text, name text, value text, count bigint)
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT k.key, n.key, v.key, v.value::bigint FROM jsonb_each(facts) k, jsonb_each(k.value) n, jsonb_each(n.value) v;
 END;
-COMMENT ON FUNCTION equivocal.unnest_facts IS 'the rows in a value of videos.facts';
+COMMENT ON FUNCTION equivocal_internal.unnest_facts IS 'the rows in a value of videos.facts';
 
-CREATE FUNCTION equivocal.follow_videos() RETURNS trigger
+CREATE FUNCTION equivocal_internal.follow_videos() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
     -- Of the default collation, since postgres_fdw sends a shard no condition on a value of another.
@@ -61,64 +61,64 @@ DECLARE
     gone text[];
 BEGIN
     IF TG_OP = 'TRUNCATE' THEN
-        PERFORM equivocal.check_shard_writer(dataset COLLATE "default") FROM equivocal.datasets;
+        PERFORM equivocal_internal.check_shard_writer(dataset COLLATE "default") FROM equivocal.datasets;
         DELETE FROM equivocal.facts;
         DELETE FROM equivocal.segments;
     END IF;
     IF TG_OP IN ('UPDATE', 'INSERT') THEN
         INSERT INTO equivocal.facts AS known
-        SELECT v.dataset, f.kind, f.name, f.value, sum(f.count) FROM new_rows v, equivocal.unnest_facts(v.facts) f GROUP BY 1, 2, 3, 4
+        SELECT v.dataset, f.kind, f.name, f.value, sum(f.count) FROM new_rows v, equivocal_internal.unnest_facts(v.facts) f GROUP BY 1, 2, 3, 4
         ON CONFLICT (dataset, kind, name, value) DO UPDATE SET count = known.count + excluded.count;
     END IF;
     IF TG_OP IN ('UPDATE', 'DELETE') THEN
         MERGE INTO equivocal.facts known
         USING (SELECT v.dataset, f.kind, f.name, f.value, sum(f.count) AS count
-               FROM old_rows v, equivocal.unnest_facts(v.facts) f GROUP BY 1, 2, 3, 4) lost
+               FROM old_rows v, equivocal_internal.unnest_facts(v.facts) f GROUP BY 1, 2, 3, 4) lost
         ON (known.dataset, known.kind, known.name, known.value) = (lost.dataset, lost.kind, lost.name, lost.value)
         WHEN MATCHED AND known.count <= lost.count THEN DELETE
         WHEN MATCHED THEN UPDATE SET count = known.count - lost.count;
     END IF;
     IF TG_OP = 'DELETE' THEN
         FOR gone_from, gone IN SELECT dataset, array_agg(video) FROM old_rows GROUP BY dataset LOOP
-            PERFORM equivocal.check_shard_writer(gone_from);
+            PERFORM equivocal_internal.check_shard_writer(gone_from);
             DELETE FROM equivocal.segments WHERE dataset = gone_from AND video = ANY (gone);
         END LOOP;
     END IF;
     RETURN NULL;
 END
 $$;
-COMMENT ON FUNCTION equivocal.follow_videos IS 'trigger: keeps facts summed, and deletes the segments of deleted videos';
+COMMENT ON FUNCTION equivocal_internal.follow_videos IS 'trigger: keeps facts summed, and deletes the segments of deleted videos';
 
 -- Triggers fire in order of name, so the dataset's row is locked before its facts are.
-CALL equivocal.after_each_change('equivocal.videos');
-CALL equivocal.after_each_change('equivocal.videos', 'equivocal.follow_videos', 'followed');
+CALL equivocal_internal.after_each_change('equivocal.videos');
+CALL equivocal_internal.after_each_change('equivocal.videos', 'equivocal_internal.follow_videos', 'followed');
 
 -- Foreign partitions refuse transition tables, so segments has row triggers, each queued once for a statement and dataset.
 -- A shard keeps a version of its own for what it holds.
-CREATE FUNCTION equivocal.is_first_change(dataset text) RETURNS boolean
+CREATE FUNCTION equivocal_internal.is_first_change(dataset text) RETURNS boolean
 AS 'MODULE_PATHNAME', 'equivocal_is_first_change' LANGUAGE c VOLATILE STRICT PARALLEL UNSAFE;
-COMMENT ON FUNCTION equivocal.is_first_change IS 'trigger condition: whether this is the first that the running command asks about a dataset';
+COMMENT ON FUNCTION equivocal_internal.is_first_change IS 'trigger condition: whether this is the first that the running command asks about a dataset';
 
-CREATE FUNCTION equivocal.touch_dataset() RETURNS trigger
+CREATE FUNCTION equivocal_internal.touch_dataset() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     UPDATE equivocal.datasets SET version = DEFAULT WHERE dataset IN (OLD.dataset, NEW.dataset);
     RETURN NULL;
 END
 $$;
-COMMENT ON FUNCTION equivocal.touch_dataset IS 'trigger: renews the version of a row''s dataset';
+COMMENT ON FUNCTION equivocal_internal.touch_dataset IS 'trigger: renews the version of a row''s dataset';
 
 CREATE TRIGGER changed_by_insert AFTER INSERT ON equivocal_parts.local_segments
-    FOR EACH ROW WHEN (equivocal.is_first_change(NEW.dataset)) EXECUTE FUNCTION equivocal.touch_dataset();
+    FOR EACH ROW WHEN (equivocal_internal.is_first_change(NEW.dataset)) EXECUTE FUNCTION equivocal_internal.touch_dataset();
 CREATE TRIGGER changed_by_update AFTER UPDATE ON equivocal_parts.local_segments
-    FOR EACH ROW WHEN (equivocal.is_first_change(OLD.dataset) OR equivocal.is_first_change(NEW.dataset)) EXECUTE FUNCTION equivocal.touch_dataset();
+    FOR EACH ROW WHEN (equivocal_internal.is_first_change(OLD.dataset) OR equivocal_internal.is_first_change(NEW.dataset)) EXECUTE FUNCTION equivocal_internal.touch_dataset();
 CREATE TRIGGER changed_by_delete AFTER DELETE ON equivocal_parts.local_segments
-    FOR EACH ROW WHEN (equivocal.is_first_change(OLD.dataset)) EXECUTE FUNCTION equivocal.touch_dataset();
-CREATE TRIGGER changed_by_truncate AFTER TRUNCATE ON equivocal_parts.local_segments EXECUTE FUNCTION equivocal.touch_datasets();
+    FOR EACH ROW WHEN (equivocal_internal.is_first_change(OLD.dataset)) EXECUTE FUNCTION equivocal_internal.touch_dataset();
+CREATE TRIGGER changed_by_truncate AFTER TRUNCATE ON equivocal_parts.local_segments EXECUTE FUNCTION equivocal_internal.touch_datasets();
 ALTER TABLE equivocal_parts.local_segments
     ENABLE ALWAYS TRIGGER changed_by_insert, ENABLE ALWAYS TRIGGER changed_by_update,
     ENABLE ALWAYS TRIGGER changed_by_delete, ENABLE ALWAYS TRIGGER changed_by_truncate;
 
-CREATE FUNCTION equivocal.is_being_changed(regclass) RETURNS boolean
+CREATE FUNCTION equivocal_internal.is_being_changed(regclass) RETURNS boolean
 AS 'MODULE_PATHNAME', 'equivocal_is_being_changed' LANGUAGE c VOLATILE STRICT PARALLEL RESTRICTED;
-COMMENT ON FUNCTION equivocal.is_being_changed IS 'whether a statement of this session that writes the table is still running';
+COMMENT ON FUNCTION equivocal_internal.is_being_changed IS 'whether a statement of this session that writes the table is still running';

@@ -30,8 +30,8 @@ COMMENT ON COLUMN equivocal.calibrations.homography IS 'from pixels to metres, r
 COMMENT ON COLUMN equivocal.calibrations.error IS 'the root mean square of point_errors: how far, in metres, each pixel lands from its place';
 COMMENT ON COLUMN equivocal.calibrations.held_out_error IS 'the same with each point left out of its own fit; NULL when none can be spared';
 
-CALL equivocal.after_each_change('equivocal.zones');
-CALL equivocal.after_each_change('equivocal.calibrations');
+CALL equivocal_internal.after_each_change('equivocal.zones');
+CALL equivocal_internal.after_each_change('equivocal.calibrations');
 SELECT pg_extension_config_dump('equivocal.zones', '');
 SELECT pg_extension_config_dump('equivocal.calibrations', '');
 

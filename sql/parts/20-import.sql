@@ -1,7 +1,7 @@
 -- The steps of an import, in one transaction: begin_import; for each batch, put_videos and then
 -- the batch's rows of segments; end_import. Package store drives them for the driver and for load.
 
-CREATE FUNCTION equivocal.begin_import(dataset text, INOUT segment_length text, OUT stamp timestamptz)
+CREATE FUNCTION equivocal_internal.begin_import(dataset text, INOUT segment_length text, OUT stamp timestamptz)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 #variable_conflict use_column
 BEGIN
@@ -14,9 +14,9 @@ BEGIN
     RETURNING d.segment_length, clock_timestamp() INTO segment_length, stamp;
 END
 $$;
-COMMENT ON FUNCTION equivocal.begin_import IS 'import step: creates the dataset if need be, and makes other writers of it wait';
+COMMENT ON FUNCTION equivocal_internal.begin_import IS 'import step: creates the dataset if need be, and makes other writers of it wait';
 
-CREATE FUNCTION equivocal.put_videos(dataset text, stamp timestamptz, videos jsonb, drop_labels boolean, OUT replaced bigint, OUT labels_dropped bigint)
+CREATE FUNCTION equivocal_internal.put_videos(dataset text, stamp timestamptz, videos jsonb, drop_labels boolean, OUT replaced bigint, OUT labels_dropped bigint)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_variable
 DECLARE
@@ -66,7 +66,7 @@ BEGIN
 
     DELETE FROM equivocal.videos v WHERE v.dataset = dataset AND v.video = ANY (names);
     GET DIAGNOSTICS replaced = ROW_COUNT;
-    IF replaced < cardinality(names) AND equivocal.check_shard_writer(dataset) THEN
+    IF replaced < cardinality(names) AND equivocal_internal.check_shard_writer(dataset) THEN
         -- A shard may have committed them in an import that then failed here.
         DELETE FROM equivocal.segments s WHERE s.dataset = dataset AND s.video = ANY (names);
     END IF;
@@ -75,9 +75,9 @@ BEGIN
         jsonb_populate_record(NULL::equivocal.videos, jsonb_build_object('dataset', dataset, 'imported_at', stamp)), videos);
 END
 $$;
-COMMENT ON FUNCTION equivocal.put_videos IS 'import step: replaces videos by name, unless labels would lose their segments';
+COMMENT ON FUNCTION equivocal_internal.put_videos IS 'import step: replaces videos by name, unless labels would lose their segments';
 
-CREATE FUNCTION equivocal.end_import(dataset text) RETURNS void
+CREATE FUNCTION equivocal_internal.end_import(dataset text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan AS $$
 #variable_conflict use_variable
 DECLARE
@@ -96,4 +96,4 @@ BEGIN
     END IF;
 END
 $$;
-COMMENT ON FUNCTION equivocal.end_import IS 'import step: checks that no two segments share a name, and evaluates user-defined predicates on the new ones';
+COMMENT ON FUNCTION equivocal_internal.end_import IS 'import step: checks that no two segments share a name, and evaluates user-defined predicates on the new ones';

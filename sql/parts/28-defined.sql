@@ -19,9 +19,9 @@ COMMENT ON TABLE equivocal.defined_predicates IS 'SQL expressions over the objec
 COMMENT ON COLUMN equivocal.defined_predicates.owner IS 'the role with whose rights the expression always runs';
 COMMENT ON COLUMN equivocal.defined_predicates.owner_id IS 'set by a trigger, so that a later role of the same name inherits nothing';
 SELECT pg_extension_config_dump('equivocal.defined_predicates', '');
-CALL equivocal.after_each_change('equivocal.defined_predicates');
+CALL equivocal_internal.after_each_change('equivocal.defined_predicates');
 
-CREATE FUNCTION equivocal.check_predicate_owner() RETURNS trigger
+CREATE FUNCTION equivocal_internal.check_predicate_owner() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF NEW.owner <> current_user AND NOT (SELECT rolsuper FROM pg_roles WHERE rolname = current_user) THEN
@@ -33,24 +33,24 @@ BEGIN
     RETURN NEW;
 END
 $$;
-COMMENT ON FUNCTION equivocal.check_predicate_owner IS 'trigger: lets no role but a superuser write an expression for another';
+COMMENT ON FUNCTION equivocal_internal.check_predicate_owner IS 'trigger: lets no role but a superuser write an expression for another';
 
 CREATE TRIGGER check_owner BEFORE INSERT OR UPDATE ON equivocal.defined_predicates
-    FOR EACH ROW EXECUTE FUNCTION equivocal.check_predicate_owner();
+    FOR EACH ROW EXECUTE FUNCTION equivocal_internal.check_predicate_owner();
 ALTER TABLE equivocal.defined_predicates ENABLE ALWAYS TRIGGER check_owner;
 
 -- The settings make the text the same in every session.
-CREATE FUNCTION equivocal.function_sources(words text[]) RETURNS SETOF text
+CREATE FUNCTION equivocal_internal.function_sources(words text[]) RETURNS SETOF text
 LANGUAGE sql STABLE STRICT PARALLEL SAFE
 SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off SET standard_conforming_strings = on
 SET timezone = 'UTC' SET datestyle = 'ISO' SET intervalstyle = 'postgres' SET extra_float_digits = 1 SET bytea_output = 'hex'
 BEGIN ATOMIC
     SELECT pg_get_functiondef(p.oid) COLLATE "C" FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace
     WHERE p.proname = ANY (words::name[]) AND n.nspname = ANY (words::name[])
-      AND p.prokind = 'f' AND n.nspname NOT IN ('pg_catalog', 'equivocal')
+      AND p.prokind = 'f' AND n.nspname NOT IN ('pg_catalog', 'equivocal', 'equivocal_internal')
     ORDER BY 1;
 END;
-COMMENT ON FUNCTION equivocal.function_sources IS 'the definitions of the users'' functions whose schema and name are among the words';
+COMMENT ON FUNCTION equivocal_internal.function_sources IS 'the definitions of the users'' functions whose schema and name are among the words';
 
 CREATE FUNCTION equivocal.define_predicate(
     dataset text, name text, definition text, replace boolean DEFAULT false,

@@ -95,16 +95,16 @@ FULL JOIN (SELECT * FROM pg_replication_slots WHERE database = current_database(
 CROSS JOIN (SELECT CASE WHEN NOT pg_is_in_recovery() THEN pg_current_wal_lsn() END) log (reached);
 COMMENT ON VIEW equivocal.watch_slots IS 'each watch, and how much write-ahead log its slot keeps on the disk';
 
-CREATE FUNCTION equivocal.forget_watched_rows(dataset text) RETURNS void
+CREATE FUNCTION equivocal_internal.forget_watched_rows(dataset text) RETURNS void
 LANGUAGE sql VOLATILE STRICT PARALLEL UNSAFE
 BEGIN ATOMIC
     DELETE FROM equivocal.watched_videos v WHERE v.dataset = forget_watched_rows.dataset;
     DELETE FROM equivocal.watched_rows r WHERE r.dataset = forget_watched_rows.dataset;
     DELETE FROM equivocal.watched_objects o WHERE o.dataset = forget_watched_rows.dataset;
 END;
-COMMENT ON FUNCTION equivocal.forget_watched_rows IS 'watch step: deletes its copy of the table';
+COMMENT ON FUNCTION equivocal_internal.forget_watched_rows IS 'watch step: deletes its copy of the table';
 
-CREATE FUNCTION equivocal.release_labels(dataset text, drop_labels boolean) RETURNS bigint
+CREATE FUNCTION equivocal_internal.release_labels(dataset text, drop_labels boolean) RETURNS bigint
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan AS $$
 #variable_conflict use_variable
 DECLARE
@@ -129,9 +129,9 @@ BEGIN
     RETURN coalesce(dropped, 0);
 END
 $$;
-COMMENT ON FUNCTION equivocal.release_labels IS 'watch step: refuses, or deletes and counts, the labels whose segments are gone';
+COMMENT ON FUNCTION equivocal_internal.release_labels IS 'watch step: refuses, or deletes and counts, the labels whose segments are gone';
 
-CREATE FUNCTION equivocal.bind_saved_queries(dataset text) RETURNS TABLE (name text, query text, bound text, problem text)
+CREATE FUNCTION equivocal_internal.bind_saved_queries(dataset text) RETURNS TABLE (name text, query text, bound text, problem text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     hint text;
@@ -150,9 +150,9 @@ BEGIN
     END LOOP;
 END
 $$;
-COMMENT ON FUNCTION equivocal.bind_saved_queries IS 'watch step: each saved query as bind gives it, or why it cannot be asked';
+COMMENT ON FUNCTION equivocal_internal.bind_saved_queries IS 'watch step: each saved query as bind gives it, or why it cannot be asked';
 
-CREATE FUNCTION equivocal.lock_watch(slot text) RETURNS boolean
+CREATE FUNCTION equivocal_internal.lock_watch(slot text) RETURNS boolean
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     -- The sessions of a watcher that was just killed may take a moment to end.
@@ -165,9 +165,9 @@ BEGIN
     RETURN false;
 END
 $$;
-COMMENT ON FUNCTION equivocal.lock_watch IS 'watch step: keeps watchers from a slot until the transaction ends; false if one is running';
+COMMENT ON FUNCTION equivocal_internal.lock_watch IS 'watch step: keeps watchers from a slot until the transaction ends; false if one is running';
 
-CREATE FUNCTION equivocal.drop_slot(slot text) RETURNS void
+CREATE FUNCTION equivocal_internal.drop_slot(slot text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF EXISTS (SELECT FROM pg_publication WHERE pubname = slot) THEN
@@ -176,7 +176,7 @@ BEGIN
     PERFORM pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = slot AND database = current_database();
 END
 $$;
-COMMENT ON FUNCTION equivocal.drop_slot IS 'watch step: drops a replication slot and the publication of its name';
+COMMENT ON FUNCTION equivocal_internal.drop_slot IS 'watch step: drops a replication slot and the publication of its name';
 
 CREATE FUNCTION equivocal.unwatch(dataset text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -187,17 +187,17 @@ BEGIN
     IF NOT FOUND THEN
         RAISE undefined_object USING MESSAGE = format('there is no watch named "%s"', dataset),
             HINT = 'list them with: equivocal watches (in SQL, equivocal.watch_slots)';
-    ELSIF NOT equivocal.lock_watch(watch.slot) THEN
+    ELSIF NOT equivocal_internal.lock_watch(watch.slot) THEN
         RAISE object_in_use USING MESSAGE = format('the watch of "%s" is running', dataset), HINT = 'stop it first';
     END IF;
-    PERFORM equivocal.forget_watched_rows(watch.dataset);
+    PERFORM equivocal_internal.forget_watched_rows(watch.dataset);
     DELETE FROM equivocal.watches w WHERE w.dataset = watch.dataset;
-    PERFORM equivocal.drop_slot(watch.slot);
+    PERFORM equivocal_internal.drop_slot(watch.slot);
 END
 $$;
 COMMENT ON FUNCTION equivocal.unwatch IS 'ends the watch of a dataset, or drops an orphaned slot by its name; the dataset and its events stay';
 
-CREATE FUNCTION equivocal.keep_watched_dataset() RETURNS trigger
+CREATE FUNCTION equivocal_internal.keep_watched_dataset() RETURNS trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF EXISTS (SELECT FROM equivocal.watches WHERE dataset = OLD.dataset) THEN
@@ -207,7 +207,7 @@ BEGIN
     RETURN OLD;
 END
 $$;
-COMMENT ON FUNCTION equivocal.keep_watched_dataset IS 'trigger: refuses to drop a dataset whose slot would be left behind';
-REVOKE EXECUTE ON FUNCTION equivocal.keep_watched_dataset FROM PUBLIC;
+COMMENT ON FUNCTION equivocal_internal.keep_watched_dataset IS 'trigger: refuses to drop a dataset whose slot would be left behind';
+REVOKE EXECUTE ON FUNCTION equivocal_internal.keep_watched_dataset FROM PUBLIC;
 
-CREATE TRIGGER keep_watched BEFORE DELETE ON equivocal.datasets FOR EACH ROW EXECUTE FUNCTION equivocal.keep_watched_dataset();
+CREATE TRIGGER keep_watched BEFORE DELETE ON equivocal.datasets FOR EACH ROW EXECUTE FUNCTION equivocal_internal.keep_watched_dataset();

@@ -20,11 +20,12 @@ CREATE INDEX ON equivocal_parts.template (segment);
 CREATE INDEX ON equivocal_parts.template (defined);
 COMMENT ON TABLE equivocal_parts.template IS 'stays empty: the shape of a part';
 
-CREATE FUNCTION equivocal.segment_checksum(video text, imported_at timestamptz) RETURNS numeric
+CREATE FUNCTION equivocal_internal.segment_checksum(video text, imported_at timestamptz) RETURNS numeric
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN hashtextextended(video, (extract(epoch FROM imported_at) * 1000000)::bigint);
-COMMENT ON FUNCTION equivocal.segment_checksum IS 'stands for one segment of one import of a video';
+COMMENT ON FUNCTION equivocal_internal.segment_checksum IS 'stands for one segment of one import of a video';
 
+-- Not in equivocal_internal: the parts' triggers are in every dump of a shard, and name it.
 CREATE FUNCTION equivocal.tally_part() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
@@ -35,10 +36,10 @@ BEGIN
         SELECT -segments, -checksum INTO added, gained FROM equivocal.parts WHERE part = TG_TABLE_NAME::text COLLATE "default";
     END IF;
     IF TG_OP IN ('UPDATE', 'INSERT') THEN
-        SELECT count(*), coalesce(sum(equivocal.segment_checksum(video, imported_at)), 0) INTO added, gained FROM new_rows;
+        SELECT count(*), coalesce(sum(equivocal_internal.segment_checksum(video, imported_at)), 0) INTO added, gained FROM new_rows;
     END IF;
     IF TG_OP IN ('UPDATE', 'DELETE') THEN
-        SELECT added - count(*), gained - coalesce(sum(equivocal.segment_checksum(video, imported_at)), 0) INTO added, gained FROM old_rows;
+        SELECT added - count(*), gained - coalesce(sum(equivocal_internal.segment_checksum(video, imported_at)), 0) INTO added, gained FROM old_rows;
     END IF;
     -- postgres_fdw may update a row at a time, and all but the first of those leave this row alone.
     UPDATE equivocal.parts SET version = NULL, segments = segments + added, checksum = checksum + gained
@@ -48,7 +49,7 @@ END
 $$;
 COMMENT ON FUNCTION equivocal.tally_part IS 'trigger: keeps a part''s count and checksum';
 
-CREATE FUNCTION equivocal.follow_parts() RETURNS trigger
+CREATE FUNCTION equivocal_internal.follow_parts() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     stored text := format('equivocal_parts.%I', coalesce(NEW.part, OLD.part));
@@ -59,22 +60,22 @@ BEGIN
         EXECUTE 'DROP TABLE IF EXISTS ' || stored;
     ELSIF to_regclass(stored) IS NULL THEN -- a restore has made it already
         EXECUTE format('CREATE TABLE %s (LIKE equivocal_parts.template INCLUDING ALL) WITH (toast_tuple_target = 8160)', stored);
-        CALL equivocal.after_each_change(stored::regclass, 'equivocal.tally_part');
+        CALL equivocal_internal.after_each_change(stored::regclass, 'equivocal.tally_part');
     END IF;
     RETURN NULL;
 END
 $$;
-COMMENT ON FUNCTION equivocal.follow_parts IS 'trigger: makes and drops the tables of parts, and renews their versions at commit';
+COMMENT ON FUNCTION equivocal_internal.follow_parts IS 'trigger: makes and drops the tables of parts, and renews their versions at commit';
 
-CREATE TRIGGER follow AFTER INSERT OR DELETE ON equivocal.parts FOR EACH ROW EXECUTE FUNCTION equivocal.follow_parts();
+CREATE TRIGGER follow AFTER INSERT OR DELETE ON equivocal.parts FOR EACH ROW EXECUTE FUNCTION equivocal_internal.follow_parts();
 CREATE CONSTRAINT TRIGGER renew_version AFTER UPDATE ON equivocal.parts DEFERRABLE INITIALLY DEFERRED
-    FOR EACH ROW WHEN (NEW.version IS NULL AND OLD.version IS NOT NULL) EXECUTE FUNCTION equivocal.follow_parts();
+    FOR EACH ROW WHEN (NEW.version IS NULL AND OLD.version IS NOT NULL) EXECUTE FUNCTION equivocal_internal.follow_parts();
 ALTER TABLE equivocal.parts ENABLE ALWAYS TRIGGER renew_version;
 
-CREATE FUNCTION equivocal.ask_part_step(unused text, part text, question text, arguments text) RETURNS text
+CREATE FUNCTION equivocal_internal.ask_part_step(unused text, part text, question text, arguments text) RETURNS text
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE;
-COMMENT ON FUNCTION equivocal.ask_part_step IS 'does the work of ask_part';
+COMMENT ON FUNCTION equivocal_internal.ask_part_step IS 'does the work of ask_part';
 
 -- An aggregate, because postgres_fdw sends those to a shard, but no function in a select list.
-CREATE AGGREGATE equivocal.ask_part(part text, question text, arguments text) (SFUNC = equivocal.ask_part_step, STYPE = text);
+CREATE AGGREGATE equivocal.ask_part(part text, question text, arguments text) (SFUNC = equivocal_internal.ask_part_step, STYPE = text);
 COMMENT ON AGGREGATE equivocal.ask_part(text, text, text) IS 'matches, searches or samples one part, with JSON in and out';

@@ -18,10 +18,10 @@ COMMENT ON TABLE equivocal.placements IS 'which shard holds each part of a datas
 COMMENT ON COLUMN equivocal.placements.retired_by IS 'the transaction that gave the part up; sweep_shards deletes it in a later one';
 SELECT pg_extension_config_dump('equivocal.placements', '');
 
-CREATE FUNCTION equivocal.this_database() RETURNS text
+CREATE FUNCTION equivocal_internal.this_database() RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN (SELECT system_identifier::text FROM pg_control_system()) || '/' || current_database()::text COLLATE "default";
-COMMENT ON FUNCTION equivocal.this_database IS 'tells a coordinator from a restored copy of it';
+COMMENT ON FUNCTION equivocal_internal.this_database IS 'tells a coordinator from a restored copy of it';
 
 CREATE FUNCTION equivocal.add_shard(shard text, options jsonb, replace boolean DEFAULT false) RETURNS void
 LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp SET client_min_messages = warning AS $$
@@ -116,7 +116,7 @@ END
 $$;
 COMMENT ON FUNCTION equivocal.list_shards IS 'each shard, what it holds, and why it cannot be used if it cannot';
 
-CREATE FUNCTION equivocal.check_shards(shards text[]) RETURNS void
+CREATE FUNCTION equivocal_internal.check_shards(shards text[]) RETURNS void
 LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     wrong text;
@@ -132,7 +132,7 @@ BEGIN
     END IF;
 END
 $$;
-COMMENT ON FUNCTION equivocal.check_shards IS 'refuses a name that is not a shard''s, or is there twice';
+COMMENT ON FUNCTION equivocal_internal.check_shards IS 'refuses a name that is not a shard''s, or is there twice';
 
 -- With no two-phase commit, deleting a part in the transaction that gave it up could leave its rows on neither server.
 CREATE FUNCTION equivocal.sweep_shards() RETURNS bigint
@@ -144,7 +144,7 @@ BEGIN
     FOR retired IN SELECT * FROM equivocal.placements WHERE retired_by <> pg_current_xact_id() ORDER BY part FOR UPDATE SKIP LOCKED LOOP
         BEGIN
             EXECUTE format('DELETE FROM equivocal_parts.%I WHERE part = $1 AND coordinator = $2', 'shard_' || retired.shard)
-                USING retired.part, equivocal.this_database();
+                USING retired.part, equivocal_internal.this_database();
             DELETE FROM equivocal.placements WHERE part = retired.part;
             swept := swept + 1;
         EXCEPTION WHEN OTHERS THEN
@@ -163,7 +163,7 @@ DECLARE
     held text := (SELECT string_agg(format('"%s"', p.dataset), ', ' ORDER BY p.dataset) FROM equivocal.placements p
                   WHERE p.shard = shard AND p.dataset IS NOT NULL);
 BEGIN
-    PERFORM equivocal.check_shards(ARRAY[shard]);
+    PERFORM equivocal_internal.check_shards(ARRAY[shard]);
     IF held IS NOT NULL THEN
         RAISE dependent_objects_still_exist USING MESSAGE = format('shard "%s" holds part of %s', shard, held),
             HINT = 'first move each dataset off it, with: equivocal shard move DATASET';

@@ -1,7 +1,7 @@
 -- pg_restore --jobs loads an extension's tables in any order, several at once, with their foreign keys and triggers
 -- already in place. These triggers make that safe. They know a restore by check_function_bodies, which every dump turns off.
 
-CREATE FUNCTION equivocal.restore_before_parent() RETURNS trigger
+CREATE FUNCTION equivocal_internal.restore_before_parent() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     parent_is_loaded boolean;
@@ -13,9 +13,9 @@ BEGIN
     RETURN NEW;
 END
 $$;
-COMMENT ON FUNCTION equivocal.restore_before_parent IS 'trigger: lets a restore load a table, unchecked, while one that it refers to is still empty';
+COMMENT ON FUNCTION equivocal_internal.restore_before_parent IS 'trigger: lets a restore load a table, unchecked, while one that it refers to is still empty';
 
-CREATE PROCEDURE equivocal.prepare_for_restore()
+CREATE PROCEDURE equivocal_internal.prepare_for_restore()
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     key record;
@@ -25,23 +25,23 @@ BEGIN
         WHERE e.extname = 'equivocal' AND c.contype = 'f' AND c.conrelid = ANY (e.extconfig)
     LOOP
         EXECUTE format($sql$CREATE OR REPLACE TRIGGER %I BEFORE INSERT ON %s FOR EACH ROW WHEN (current_setting('check_function_bodies') = 'off')
-            EXECUTE FUNCTION equivocal.restore_before_parent(%L)$sql$, 'restore_' || key.conname, key.child, key.parent);
+            EXECUTE FUNCTION equivocal_internal.restore_before_parent(%L)$sql$, 'restore_' || key.conname, key.child, key.parent);
     END LOOP;
 END
 $$;
-COMMENT ON PROCEDURE equivocal.prepare_for_restore IS 'adds the trigger restore_before_parent for each foreign key of a dumped table';
+COMMENT ON PROCEDURE equivocal_internal.prepare_for_restore IS 'adds the trigger restore_before_parent for each foreign key of a dumped table';
 
-CALL equivocal.prepare_for_restore();
+CALL equivocal_internal.prepare_for_restore();
 
-CREATE FUNCTION equivocal.restore_in_turn() RETURNS trigger
+CREATE FUNCTION equivocal_internal.restore_in_turn() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM pg_advisory_xact_lock(TG_RELID::bigint);
     RETURN NULL;
 END
 $$;
-COMMENT ON FUNCTION equivocal.restore_in_turn IS 'trigger: keeps the jobs of a restore from deadlocking as each renews many datasets'' versions';
+COMMENT ON FUNCTION equivocal_internal.restore_in_turn IS 'trigger: keeps the jobs of a restore from deadlocking as each renews many datasets'' versions';
 
 CREATE TRIGGER restore_in_turn BEFORE UPDATE ON equivocal.datasets
-    FOR EACH STATEMENT WHEN (current_setting('check_function_bodies') = 'off') EXECUTE FUNCTION equivocal.restore_in_turn();
+    FOR EACH STATEMENT WHEN (current_setting('check_function_bodies') = 'off') EXECUTE FUNCTION equivocal_internal.restore_in_turn();
 ALTER TABLE equivocal.datasets ENABLE ALWAYS TRIGGER restore_in_turn;

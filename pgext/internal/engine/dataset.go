@@ -16,7 +16,7 @@ import (
 
 func init() { pgcall.Register("check_dataset", checkDataset) }
 
-// dataTables are those whose changes renew a dataset's version (equivocal.after_each_change).
+// dataTables are those whose changes renew a dataset's version (equivocal_internal.after_each_change).
 // A role shares what the backend keeps only while it may read all of their rows.
 var dataTables = []string{"segments", "videos", "facts", "zones", "calibrations", "defined_predicates"}
 
@@ -41,7 +41,7 @@ var openStatement = sync.OnceValue(func() string {
 	var shared []string
 	for _, table := range dataTables {
 		shared = append(shared, fmt.Sprintf(
-			"has_table_privilege(%[1]s, 'select') and not row_security_active(%[1]s) and not equivocal.is_being_changed(%[1]s)",
+			"has_table_privilege(%[1]s, 'select') and not row_security_active(%[1]s) and not equivocal_internal.is_being_changed(%[1]s)",
 			"'equivocal."+table+"'::regclass"))
 	}
 	return "select version, sharded_as is not null, " + strings.Join(shared, " and ") + " from equivocal.datasets where dataset = $1"

@@ -65,7 +65,7 @@ func lockDataset(c *pgcall.Call, name string) (*dataset, error) {
 		d.shared = false // the version is about to go
 	}
 	if err == nil && sharded {
-		_, err = c.Exec("select equivocal.check_shard_writer($1)", name)
+		_, err = c.Exec("select equivocal_internal.check_shard_writer($1)", name)
 	}
 	return d, err
 }

@@ -65,7 +65,7 @@ func (def definition) functions(c *pgcall.Call) (sources []string, err error) {
 		found = len(sources)
 		words := slices.Concat(def.searchPath, sqlpredicate.Words(def.Expression+"\n"+strings.Join(sources, "\n")))
 		slices.Sort(words)
-		err = c.QueryRow("select array(select equivocal.function_sources($1))", slices.Compact(words)).Scan(&sources)
+		err = c.QueryRow("select array(select equivocal_internal.function_sources($1))", slices.Compact(words)).Scan(&sources)
 	}
 	return sources, err
 }

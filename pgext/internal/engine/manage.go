@@ -64,7 +64,7 @@ func dropDataset(c *pgcall.Call) error {
 		return fault.New(fault.InUse, "dataset %q has labels, for %s", name, fault.List(tasks)).
 			WithHint("to delete them too, add --drop-labels (in SQL, drop_labels => true)")
 	}
-	if _, err := c.Exec("select equivocal.retire_parts(dataset) from equivocal.datasets where dataset = $1 and sharded_as is not null", name); err != nil {
+	if _, err := c.Exec("select equivocal_internal.retire_parts(dataset) from equivocal.datasets where dataset = $1 and sharded_as is not null", name); err != nil {
 		return err
 	}
 	for _, table := range []string{"datasets", "segments"} {

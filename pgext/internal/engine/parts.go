@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	holdCommits   = "select equivocal.share_lock('equivocal.placements'::regclass::oid::integer, hashtext($1), $2)" // see equivocal.commit_with_shards
+	holdCommits   = "select equivocal_internal.share_lock('equivocal.placements'::regclass::oid::integer, hashtext($1), $2)" // see equivocal_internal.commit_with_shards
 	repairCommand = "equivocal shard repair "
 )
 
@@ -64,7 +64,7 @@ func openOnShards(c *pgcall.Call, name string) (*dataset, error) {
 }
 
 func (d *dataset) listParts() error {
-	for row, err := range d.call.Query(`select part, shard, equivocal.dataset_partition($1) is null,
+	for row, err := range d.call.Query(`select part, shard, equivocal_internal.dataset_partition($1) is null,
 			row_security_active('equivocal.segments'::regclass) or row_security_active('equivocal.videos'::regclass)
 		from equivocal.placements where dataset = $1 order by remainder`, d.name) {
 		var p part
@@ -130,7 +130,7 @@ func (d *dataset) talliesDue() (map[string]tally, error) {
 	for _, p := range d.parts {
 		due[p.shard] = tally{0, "0"}
 	}
-	for row, err := range d.call.Query(`select shard, sum(segments), sum(segments * equivocal.segment_checksum(video, imported_at))::text
+	for row, err := range d.call.Query(`select shard, sum(segments), sum(segments * equivocal_internal.segment_checksum(video, imported_at))::text
 		from equivocal.video_shards($1) group by shard`, d.name) {
 		var shard string
 		var t tally
@@ -169,7 +169,7 @@ func (d *dataset) incomplete(wrong *part) error {
 	return failure
 }
 
-// The faults that equivocal.shard_faults names.
+// The faults that equivocal_internal.shard_faults names.
 const (
 	videoLost    = "lost"
 	videoNewer   = "newer"
@@ -179,6 +179,6 @@ const (
 // shardFaults lists videos by what is wrong with them.
 func shardFaults(c *pgcall.Call, name string) (faults map[string][]string, err error) {
 	err = c.QueryRow(`select jsonb_object_agg(fault, videos)
-		from (select fault, array_agg(video order by video collate "C") as videos from equivocal.shard_faults($1) group by fault) kinds`, name).Scan(&faults)
+		from (select fault, array_agg(video order by video collate "C") as videos from equivocal_internal.shard_faults($1) group by fault) kinds`, name).Scan(&faults)
 	return faults, err
 }

@@ -57,7 +57,7 @@ func repairShards(c *pgcall.Call) error {
 // claimParts makes an empty part for each that a shard has lost, and refuses another coordinator's unless it is to take them over.
 func (d *dataset) claimParts(takeOver bool) error {
 	var here string
-	err := d.call.QueryRow("select equivocal.this_database()").Scan(&here)
+	err := d.call.QueryRow("select equivocal_internal.this_database()").Scan(&here)
 	if err == nil {
 		err = d.listParts()
 	}
@@ -70,7 +70,7 @@ func (d *dataset) claimParts(takeOver bool) error {
 		}
 	}
 	if err == nil {
-		_, err = d.call.Exec("select equivocal.check_shard_writer($1)", d.name)
+		_, err = d.call.Exec("select equivocal_internal.check_shard_writer($1)", d.name)
 	}
 	return err
 }

@@ -1,0 +1,42 @@
+\echo Use "ALTER EXTENSION equivocal UPDATE" to load this file. \quit
+
+-- The build fills in each line that starts with @ from sql/parts. So a routine or view that is new, or has a new body,
+-- needs nothing here. Write any other change as a paragraph of its own, before or after the routines.
+
+@checks
+
+-- Before the routines: schemas, types, tables and columns; routines and views that go, or change their signature.
+
+CREATE SCHEMA equivocal_internal;
+COMMENT ON SCHEMA equivocal_internal IS 'the extension''s own routines, which may change in any version';
+GRANT USAGE ON SCHEMA equivocal_internal TO PUBLIC;
+DO $$
+DECLARE
+    routine regprocedure;
+BEGIN
+    FOR routine IN
+        SELECT p.oid FROM pg_proc p JOIN pg_depend d ON (d.classid, d.objid, d.deptype) = ('pg_proc'::regclass, p.oid, 'e')
+        WHERE p.pronamespace = 'equivocal'::regnamespace AND p.proname = ANY ('{
+            after_each_change, ask_part_step, begin_import, bind_saved_queries, check_predicate_owner,
+            check_shard_writer, check_shards, commit_with_shards, dataset_partition, drop_slot,
+            duration_window_end, duration_window_step, end_import, follow_parts, follow_videos,
+            forget_watched_rows, function_sources, guard_datasets, is_being_changed, is_first_change,
+            keep_watched_dataset, lock_watch, prepare_for_restore, put_videos, refuse_sharded_watch,
+            release_labels, renew_version, restore_before_parent, restore_in_turn, retire_parts,
+            segment_attributes, segment_checksum, segment_objects, segment_relationships, shard_faults,
+            share_lock, this_database, touch_dataset, touch_datasets, unnest_facts}')
+    LOOP
+        EXECUTE format('ALTER ROUTINE %s SET SCHEMA equivocal_internal', routine);
+    END LOOP;
+END
+$$;
+
+@routines
+
+-- After the routines: triggers, policies, grants and changes to rows.
+
+CALL equivocal_internal.prepare_for_restore();
+
+-- Last, since no table can be altered while its deferred triggers wait: outdate every cache.
+UPDATE equivocal.datasets SET version = DEFAULT;
+UPDATE equivocal.parts SET version = DEFAULT;
