@@ -19,27 +19,33 @@ const (
 	PostEncroachment = "PostEncroachment"
 )
 
-func init() {
+func conflictPredicates() []*Definition {
 	seconds := []Scale{{query.Seconds, 1.5, []float64{1, 1.5, 2, 3}}}
-	for _, d := range []*Definition{{
+	all := []*Definition{{
 		Name: GapBelow, Needs: Footprints, Symmetric: true, measure: gap,
-		Scales: []Scale{{query.Metres, 1.5, []float64{0.5, 1, 1.5, 2, 3, 5}}},
-		Doc:    "the edges of a's and b's footprints are less than t apart", Reading: "the gap between {a} and {b} is under {t}",
+		Scales:  []Scale{{query.Metres, 1.5, []float64{0.5, 1, 1.5, 2, 3, 5}}},
+		Doc:     "the edges of a's and b's footprints are less than t apart",
+		Reading: "the gap between {a} and {b} is under {t}",
 	}, {
-		Name: TimeToCollision, Aliases: []string{"TTC"}, Needs: FrameRate, Symmetric: true, Scales: seconds, measure: timeToCollision,
-		Doc: "if neither changed speed or course, a and b would touch in less than t", Reading: "{a} and {b} are under {t} from colliding",
+		Name: TimeToCollision, Aliases: []string{"TTC"}, Needs: FrameRate, Symmetric: true, Scales: seconds,
+		measure: timeToCollision,
+		Doc:     "if neither changed speed or course, a and b would touch in less than t",
+		Reading: "{a} and {b} are under {t} from colliding",
 	}, {
-		Name: PostEncroachment, Aliases: []string{"PET"}, Needs: FrameRate, Symmetric: true, Scales: seconds, measure: postEncroachment,
+		Name: PostEncroachment, Aliases: []string{"PET"}, Needs: FrameRate, Symmetric: true, Scales: seconds,
+		measure: postEncroachment,
 		Largest: scene.LookBack, Doc: "one of a and b moves over ground that the other covered less than t before",
 		Reading: "{a} and {b} cover the same ground under {t} apart",
 	}, {
-		Name: "Headway", Needs: FrameRate, Scales: []Scale{{query.Seconds, 2, []float64{0.75, 1, 1.5, 2, 3}}}, measure: headway,
+		Name: "Headway", Needs: FrameRate, Scales: []Scale{{query.Seconds, 2, []float64{0.75, 1, 1.5, 2, 3}}},
+		measure: headway,
 		Doc:     "b is ahead in a's lane, and at its present speed a's front is less than t from where b's is",
 		Reading: "{a} is under {t} behind {b} in its lane",
-	}} {
+	}}
+	for _, d := range all {
 		d.Topic, d.Objects, d.Frame, d.Rarity, d.Selectivity = World, 2, InWorld, 12, 0.1
-		register(d)
 	}
+	return all
 }
 
 var halfLength, halfBreadth = halfSize(tracks.Length), halfSize(tracks.Breadth)

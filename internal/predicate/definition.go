@@ -5,12 +5,11 @@
 // compared with a threshold. A measure reads only as far from its frame as
 // scene.Context allows, so a segment gives the answer that its uncut video does.
 //
-// To add one, append a Definition to the registry from a file's init function.
+// To add one, add a Definition to one of the lists that registry.go joins.
 package predicate
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"equivocal/internal/mask"
@@ -31,8 +30,6 @@ const (
 	Headed   Topic = "along a heading"
 	World    Topic = "world"
 )
-
-var topics = []Topic{Stored, Position, Extent, Zones, Motion, Headed, World}
 
 // Comparison says on which side of its threshold a measure makes a predicate true.
 type Comparison uint8
@@ -112,35 +109,6 @@ type Definition struct {
 type standard struct {
 	table   scene.Standard
 	swapped bool
-}
-
-var (
-	registry []*Definition
-	byName   = map[string]*Definition{}
-)
-
-func register(definitions ...*Definition) {
-	for _, d := range definitions {
-		registry = append(registry, d)
-		for _, name := range append([]string{d.Name}, d.Aliases...) {
-			byName[strings.ToLower(name)] = d
-		}
-	}
-	slices.SortStableFunc(registry, func(a, b *Definition) int {
-		return cmp.Compare(slices.Index(topics, a.Topic), slices.Index(topics, b.Topic))
-	})
-}
-
-// All returns the built-in predicates, by topic.
-func All() []*Definition { return registry }
-
-// Lookup finds a built-in predicate by a name in any letter case, or returns nil.
-func Lookup(name string) *Definition { return byName[strings.ToLower(name)] }
-
-// Reserved reports whether a name belongs to the language, and so cannot call stored data.
-func Reserved(name string) bool {
-	_, keyword := query.LookupKeyword(name)
-	return keyword || Lookup(name) != nil
 }
 
 // Measured reports whether the predicate has a measure, and so a graded form.

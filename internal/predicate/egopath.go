@@ -13,12 +13,13 @@ var (
 	pathHeading = storedNumber(calibration.PathHeading)
 )
 
-func init() {
+func egoPathPredicates() []*Definition {
 	offset := own(always(pathOffset))
 	aside := []Scale{{query.Metres, 1.75, []float64{1, 1.75, 2.5, 5}}}
-	for _, d := range []*Definition{{
+	all := []*Definition{{
 		Name: "OnPath", Scales: aside, measure: offPath, Rarity: 8, Selectivity: 0.2,
-		Doc: "a's centre is less than t to either side of the path that ego drives", Reading: "{a} is within {t} of ego's path",
+		Doc:     "a's centre is less than t to either side of the path that ego drives",
+		Reading: "{a} is within {t} of ego's path",
 	}, {
 		Name: "OffPath", Scales: aside, measure: offPath, Comparison: NotBelow, Rarity: 8,
 		Doc: "it is t or more to either side", Reading: "{a} is {t} or more from ego's path",
@@ -32,13 +33,15 @@ func init() {
 		Name: "UpPath", Scales: []Scale{{query.Metres, 30, []float64{10, 20, 30, 50}}}, measure: upPath, Rarity: 12,
 		Doc: "a is ahead of ego, by less than t along its path", Reading: "{a} is under {t} up the road from ego",
 	}, {
-		Name: "AlongPath", Scales: []Scale{{query.Degrees, 45, []float64{45}}}, measure: alongPath, Needs: FrameRate, Rarity: 12, Selectivity: 0.3,
+		Name: "AlongPath", Scales: []Scale{{query.Degrees, 45, []float64{45}}}, measure: alongPath,
+		Needs: FrameRate, Rarity: 12, Selectivity: 0.3,
 		Doc: "a moves, and faces within t of the way that ego drives there", Reading: "{a} moves ego's way",
-	}} {
+	}}
+	for _, d := range all {
 		d.Topic, d.Objects, d.Frame = World, 1, InWorld
 		d.Needs |= EgoVehicle | Steady
-		register(d)
 	}
+	return all
 }
 
 func offPath(out []float64, a, _ rows, _ *Test) {

@@ -5,18 +5,21 @@ import (
 	"equivocal/internal/query"
 )
 
-func init() {
-	register(&Definition{
-		Name: "Overlaps", Topic: Extent, Objects: 2, Symmetric: true, Needs: BoxSize, Comparison: Above, Rarity: 6, Selectivity: 0.3,
-		Scales:  []Scale{{query.Plain, 0, []float64{0, 0.1, 0.25, 0.5}}},
-		measure: areas(func(a, b, shared float64) float64 { return shared / (a + b - shared) }),
-		Doc:     "the boxes' intersection over their union is above t", Reading: "{a} overlaps {b} by more than {t} of their area",
-	}, &Definition{
-		Name: "Contains", Topic: Extent, Objects: 2, Needs: BoxSize, Comparison: NotBelow, Rarity: 12, Selectivity: 0.1,
-		Scales:  []Scale{{query.Plain, 1, []float64{0.5, 0.8, 1}}},
-		measure: areas(func(_, b, shared float64) float64 { return shared / b }),
-		Doc:     "at least the share t of b's box lies in a's", Reading: "{a} covers a share of {t} or more of {b}",
-	}, &Definition{
+func extentPredicates() []*Definition {
+	return []*Definition{{
+		Name: "Overlaps", Topic: Extent, Objects: 2, Symmetric: true, Needs: BoxSize, Comparison: Above, Rarity: 6,
+		Selectivity: 0.3,
+		Scales:      []Scale{{query.Plain, 0, []float64{0, 0.1, 0.25, 0.5}}},
+		measure:     areas(func(a, b, shared float64) float64 { return shared / (a + b - shared) }),
+		Doc:         "the boxes' intersection over their union is above t",
+		Reading:     "{a} overlaps {b} by more than {t} of their area",
+	}, {
+		Name: "Contains", Topic: Extent, Objects: 2, Needs: BoxSize, Comparison: NotBelow, Rarity: 12,
+		Selectivity: 0.1,
+		Scales:      []Scale{{query.Plain, 1, []float64{0.5, 0.8, 1}}},
+		measure:     areas(func(_, b, shared float64) float64 { return shared / b }),
+		Doc:         "at least the share t of b's box lies in a's", Reading: "{a} covers a share of {t} or more of {b}",
+	}, {
 		Name: "Larger", Topic: Extent, Objects: 2, Needs: BoxSize, Comparison: Above, Rarity: 12,
 		Scales:  []Scale{{query.Plain, 1, []float64{1, 1.5, 2, 4}}},
 		measure: areas(func(a, b, _ float64) float64 { return a / b }),
@@ -25,7 +28,7 @@ func init() {
 		size("WidthAbove", width, Above, "wider"), size("WidthBelow", width, Below, "narrower"),
 		size("HeightAbove", height, Above, "taller"), size("HeightBelow", height, Below, "shorter"),
 		trackEnd("Appears", true, "first", "{a} appears"), trackEnd("Disappears", false, "last", "{a} is seen for the last time"),
-	)
+	}
 }
 
 // areas makes a measure of the areas of two boxes and of their intersection.

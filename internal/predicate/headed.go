@@ -8,15 +8,16 @@ const (
 	passingTime = 0.25  // seconds on each side of the moment at which it draws level
 )
 
-func init() {
+func headedPredicates() []*Definition {
 	far := distances(8, 400, 40, []float64{1.5, 2, 3, 5, 8}, []float64{5, 8, 12, 20, 30, 40})
 	near := distances(3, 150, 6, []float64{1, 1.5, 2, 3, 5}, []float64{2, 3, 4, 6, 10})
-	for _, d := range []*Definition{{
+	all := []*Definition{{
 		Name: "AheadOf", Scales: far, Rarity: 10, measure: sector(1),
 		Doc: "a is within t of b, and within 45 degrees of b's heading", Reading: "{a} is ahead of {b}, within {t}",
 	}, {
 		Name: "BackOf", Scales: far, Rarity: 10, measure: sector(-1),
-		Doc: "a is within t of b, and within 45 degrees of straight behind it", Reading: "{a} is at the back of {b}, within {t}",
+		Doc:     "a is within t of b, and within 45 degrees of straight behind it",
+		Reading: "{a} is at the back of {b}, within {t}",
 	}, {
 		Name: "Beside", Scales: near, Rarity: 8, measure: sector(0),
 		Doc: "a is within t of b, and neither ahead of it nor at its back", Reading: "{a} is beside {b}, within {t}",
@@ -28,10 +29,11 @@ func init() {
 		Name: "Overtakes", Scales: near, Rarity: 8, measure: overtakes,
 		Doc:     "both move the same way, and a, the faster, is within t of b and a quarter of a second of drawing level",
 		Reading: "{a} overtakes {b}, within {t}",
-	}} {
+	}}
+	for _, d := range all {
 		d.Topic, d.Objects, d.Frame, d.InWidths, d.Needs, d.Selectivity = Headed, 2, ByUnit, true, FrameRate, 0.25
-		register(d)
 	}
+	return all
 }
 
 // bearings holds what places a in b's own frame.

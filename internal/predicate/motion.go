@@ -24,52 +24,67 @@ var (
 	compass     = []string{"right", "up-right", "up", "up-left", "left", "down-left", "down", "down-right"}
 )
 
-func init() {
+func motionPredicates() []*Definition {
 	speed := own(measuredSpeed)
 	acceleration := own(func(in *space) *column { return in.acceleration })
 	turn := own(func(in *space) *column { return in.turn })
-	for _, d := range []*Definition{{
-		Name: "Stopped", Aliases: []string{"SpeedBelow"}, Objects: 1, Frame: ByUnit, Scales: speedScales, Rarity: 2, measure: speed,
+	all := []*Definition{{
+		Name: "Stopped", Aliases: []string{"SpeedBelow"}, Objects: 1, Frame: ByUnit, Scales: speedScales,
+		Rarity: 2, measure: speed,
 		Doc: "a's speed is below t", Reading: "{a} is slower than {t}",
 	}, {
-		Name: "Moving", Aliases: []string{"SpeedAbove"}, Objects: 1, Frame: ByUnit, Scales: speedScales, Rarity: 2, measure: speed,
+		Name: "Moving", Aliases: []string{"SpeedAbove"}, Objects: 1, Frame: ByUnit, Scales: speedScales, Rarity: 2,
+		measure:    speed,
 		Comparison: NotBelow, Doc: "a's speed is t or more", Reading: "{a} moves at {t} or more",
 	}, {
 		Name: "Accelerating", Objects: 1, Frame: ByUnit, Scales: accelerationScales, Rarity: 8, measure: acceleration,
 		Comparison: Above, Doc: "a's speed grows faster than t", Reading: "{a} speeds up by more than {t}",
 	}, {
-		Name: "Braking", Objects: 1, Frame: ByUnit, Scales: accelerationScales, Rarity: 8, measure: negated(acceleration),
+		Name: "Braking", Objects: 1, Frame: ByUnit, Scales: accelerationScales, Rarity: 8,
+		measure:    negated(acceleration),
 		Comparison: Above, Doc: "a's speed falls faster than t", Reading: "{a} slows down by more than {t}",
 	}, {
-		Name: "TurningLeft", Objects: 1, Frame: BestKnown, Scales: turnScales, Rarity: 8, measure: turn, Selectivity: 0.3,
-		Comparison: Above, Doc: "a moves, and turns to its left faster than t", Reading: "{a} turns left at over {t}",
+		Name: "TurningLeft", Objects: 1, Frame: BestKnown, Scales: turnScales, Rarity: 8, measure: turn,
+		Selectivity: 0.3,
+		Comparison:  Above, Doc: "a moves, and turns to its left faster than t", Reading: "{a} turns left at over {t}",
 	}, {
-		Name: "TurningRight", Objects: 1, Frame: BestKnown, Scales: turnScales, Rarity: 8, measure: negated(turn), Selectivity: 0.3,
-		Comparison: Above, Doc: "a moves, and turns to its right faster than t", Reading: "{a} turns right at over {t}",
+		Name: "TurningRight", Objects: 1, Frame: BestKnown, Scales: turnScales, Rarity: 8, measure: negated(turn),
+		Selectivity: 0.3,
+		Comparison:  Above, Doc: "a moves, and turns to its right faster than t",
+		Reading: "{a} turns right at over {t}",
 	}, {
-		Name: "Heading", Objects: 1, Texts: []Text{{Name: "direction", Choices: compass}}, Rarity: 4, measure: offCourse,
-		Scales: []Scale{{query.Degrees, 45, []float64{45}}}, Selectivity: 0.4,
-		Doc: "a moves within t of 'left', 'right', 'up', 'down' or a diagonal such as 'up-left'", Reading: "{a} moves {1}",
+		Name: "Heading", Objects: 1, Texts: []Text{{Name: "direction", Choices: compass}}, Rarity: 4,
+		measure: offCourse,
+		Scales:  []Scale{{query.Degrees, 45, []float64{45}}}, Selectivity: 0.4,
+		Doc:     "a moves within t of 'left', 'right', 'up', 'down' or a diagonal such as 'up-left'",
+		Reading: "{a} moves {1}",
 	}, {
 		Name: "Faster", Objects: 2, Frame: BestKnown, Rarity: 8, measure: speedRatio, Comparison: Above,
 		Scales: []Scale{{query.Plain, 1.1, []float64{1.1, 1.5, 2, 3}}},
 		Doc:    "a moves, at more than t times b's speed", Reading: "{a} is more than {t} times as fast as {b}",
 	}, {
-		Name: "Approaching", Aliases: []string{"ClosingSpeed"}, Objects: 2, Symmetric: true, Frame: ByUnit, Scales: closingScales, Rarity: 6, measure: closingSpeed,
-		Comparison: Above, Doc: "the distance of the centres shrinks faster than t", Reading: "{a} and {b} draw nearer at over {t}",
+		Name: "Approaching", Aliases: []string{"ClosingSpeed"}, Objects: 2, Symmetric: true, Frame: ByUnit,
+		Scales: closingScales, Rarity: 6, measure: closingSpeed,
+		Comparison: Above, Doc: "the distance of the centres shrinks faster than t",
+		Reading: "{a} and {b} draw nearer at over {t}",
 	}, {
-		Name: "Receding", Objects: 2, Symmetric: true, Frame: ByUnit, Scales: closingScales, Rarity: 6, measure: negated(closingSpeed),
+		Name: "Receding", Objects: 2, Symmetric: true, Frame: ByUnit, Scales: closingScales, Rarity: 6,
+		measure:    negated(closingSpeed),
 		Comparison: Above, Doc: "it grows faster than t", Reading: "{a} and {b} draw apart at over {t}",
 	}, {
-		Name: "SameDirection", Objects: 2, Symmetric: true, Frame: BestKnown, Scales: angleScales, Rarity: 8, measure: angleBetween(1),
+		Name: "SameDirection", Objects: 2, Symmetric: true, Frame: BestKnown, Scales: angleScales, Rarity: 8,
+		measure:     angleBetween(1),
 		Selectivity: 0.4, Doc: "both move, in directions less than t apart", Reading: "{a} and {b} move the same way",
 	}, {
-		Name: "OppositeDirection", Objects: 2, Symmetric: true, Frame: BestKnown, Scales: angleScales, Rarity: 8, measure: angleBetween(-1),
-		Selectivity: 0.4, Doc: "both move, in directions less than t from opposite", Reading: "{a} and {b} move opposite ways",
-	}} {
+		Name: "OppositeDirection", Objects: 2, Symmetric: true, Frame: BestKnown, Scales: angleScales, Rarity: 8,
+		measure:     angleBetween(-1),
+		Selectivity: 0.4, Doc: "both move, in directions less than t from opposite",
+		Reading: "{a} and {b} move opposite ways",
+	}}
+	for _, d := range all {
 		d.Topic, d.Needs, d.InWidths = Motion, FrameRate, d.Frame == ByUnit
-		register(d)
 	}
+	return all
 }
 
 func negated(measure func([]float64, rows, rows, *Test)) func([]float64, rows, rows, *Test) {

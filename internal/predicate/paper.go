@@ -13,16 +13,18 @@ func distances(widths, pixels, metres float64, widthGrid, metreGrid []float64) [
 	return []Scale{{query.Plain, widths, widthGrid}, {query.Pixels, pixels, nil}, {query.Metres, metres, metreGrid}}
 }
 
-func init() {
-	register(&Definition{
+func paperPredicates() []*Definition {
+	return []*Definition{{
 		Name: "Near", Topic: Position, Objects: 2, Symmetric: true, Rarity: 1, Selectivity: 0.3,
 		Scales: distances(1, 50, 3, []float64{0.4, 0.5, 0.6, 0.75, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4}, []float64{1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15}),
-		Frame:  ByUnit, InWidths: true, Paper: true, measure: distance, table: &standard{table: scene.NearTable}, SQL: distanceSQL("<"),
+		Frame:  ByUnit, InWidths: true, Paper: true, measure: distance, table: &standard{table: scene.NearTable},
+		SQL: distanceSQL("<"),
 		Doc: "the centres are less than t apart", Reading: "{a} is within {t} of {b}",
-	}, &Definition{
+	}, {
 		Name: "Far", Topic: Position, Objects: 2, Symmetric: true, Rarity: 1, Comparison: Above,
 		Scales: distances(3, 150, 15, []float64{1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 10}, []float64{5, 8, 10, 15, 20, 30, 40}),
-		Frame:  ByUnit, InWidths: true, Paper: true, measure: distance, table: &standard{table: scene.FarTable}, SQL: distanceSQL(">"),
+		Frame:  ByUnit, InWidths: true, Paper: true, measure: distance, table: &standard{table: scene.FarTable},
+		SQL: distanceSQL(">"),
 		Doc: "the centres are more than t apart", Reading: "{a} is more than {t} from {b}",
 	},
 		order("LeftOf", "", "x", Below, standard{scene.LeftOfTable, false}, "left of"),
@@ -33,7 +35,7 @@ func init() {
 		half("Right", "x", NotBelow, scene.RightTable, "right"),
 		half("Top", "y", Below, scene.TopTable, "top"),
 		half("Bottom", "y", NotBelow, scene.BottomTable, "bottom"),
-	)
+	}
 }
 
 var (

@@ -9,31 +9,38 @@ import (
 // The ways in which one object can face, in quarter turns to the left of another's heading.
 var facings = []string{"same", "left", "opposite", "right"}
 
-func init() {
+func sidePredicates() []*Definition {
 	aside := distances(0.5, 25, 1.5, []float64{0.5}, []float64{1.5, 5})
-	for _, d := range []*Definition{{
+	all := []*Definition{{
 		Name: "ToLeftOf", Frame: ByUnit, Scales: aside, measure: leftward, Comparison: Above,
-		Doc: "a is more than t to the left of the line along b's heading", Reading: "{a} is over {t} to the left side of {b}",
+		Doc:     "a is more than t to the left of the line along b's heading",
+		Reading: "{a} is over {t} to the left side of {b}",
 	}, {
 		Name: "ToRightOf", Frame: ByUnit, Scales: aside, measure: negated(leftward), Comparison: Above,
 		Doc: "a is more than t to its right", Reading: "{a} is over {t} to the right side of {b}",
 	}, {
-		Name: "InLine", Frame: ByUnit, Scales: distances(0.5, 25, 1.75, []float64{0.5}, []float64{1.75}), measure: offLine, Selectivity: 0.25,
+		Name: "InLine", Frame: ByUnit, Scales: distances(0.5, 25, 1.75, []float64{0.5}, []float64{1.75}),
+		measure: offLine, Selectivity: 0.25,
 		Doc: "a is ahead of b, and less than t from that line", Reading: "{a} is straight ahead of {b}, to within {t}",
 	}, {
-		Name: "Facing", Frame: BestKnown, Texts: []Text{{Name: "way", Choices: facings}}, measure: offFacing, Selectivity: 0.4,
-		Scales:  []Scale{{query.Degrees, 45, []float64{45}}},
-		Doc:     "a's heading is within t of the 'same' as b's, the 'opposite', or a quarter turn to its 'left' or 'right'",
+		Name: "Facing", Frame: BestKnown, Texts: []Text{{Name: "way", Choices: facings}}, measure: offFacing,
+		Selectivity: 0.4,
+		Scales:      []Scale{{query.Degrees, 45, []float64{45}}},
+		Doc: "a's heading is within t of the 'same' as b's, the 'opposite', " +
+			"or a quarter turn to its 'left' or 'right'",
 		Reading: "{a} faces the {1} way, as seen by {b}",
-	}} {
+	}}
+	for _, d := range all {
 		d.Topic, d.Objects, d.InWidths, d.Needs, d.Rarity, d.stillWithEgo = Headed, 2, d.Frame == ByUnit, FrameRate, 24, true
-		register(d)
 	}
-	register(&Definition{
-		Name: "Middle", Topic: Position, Objects: 1, Needs: FrameSize, Scales: []Scale{{query.Plain, 0.1, nil}}, measure: offMiddle,
-		Doc:     "a's centre is less than the share t of the frame's width from its upright middle line",
-		Reading: "{a} is within {t} of the frame's width of the middle",
-	})
+	return all
+}
+
+var middle = &Definition{
+	Name: "Middle", Topic: Position, Objects: 1, Needs: FrameSize, Scales: []Scale{{query.Plain, 0.1, nil}},
+	measure: offMiddle,
+	Doc:     "a's centre is less than the share t of the frame's width from its upright middle line",
+	Reading: "{a} is within {t} of the frame's width of the middle",
 }
 
 func leftward(out []float64, a, b rows, _ *Test) {

@@ -16,33 +16,39 @@ const (
 )
 
 var (
-	attributeKey = Text{Name: "attribute", known: func(c *Catalog, _ []query.Value) []string { return sortedKeys(c.Attributes) }}
-	numberName   = Text{Name: "number", known: func(c *Catalog, _ []query.Value) []string { return c.Numbers }}
+	attributeKey   = Text{Name: "attribute", known: func(c *Catalog, _ []query.Value) []string { return sortedKeys(c.Attributes) }}
+	attributeValue = Text{
+		Name: "value", known: func(c *Catalog, key []query.Value) []string { return c.values(key[0].Text) },
+	}
+	numberName = Text{Name: "number", known: func(c *Catalog, _ []query.Value) []string { return c.Numbers }}
 )
 
-func init() {
-	register(&Definition{
+func storedPredicates() []*Definition {
+	return []*Definition{{
 		Name: attributeName, Topic: Stored, Objects: 1, Rarity: 1, Selectivity: 0.3, frames: storedFact,
-		Texts: []Text{attributeKey, {Name: "value", known: func(c *Catalog, key []query.Value) []string { return c.values(key[0].Text) }}},
-		Doc:   "a has that value; also written Color(a, 'red') or, for a class, Car(a)", Reading: "the {1} of {a} is {2}",
-	}, &Definition{
+		Texts:   []Text{attributeKey, attributeValue},
+		Doc:     "a has that value; also written Color(a, 'red') or, for a class, Car(a)",
+		Reading: "the {1} of {a} is {2}",
+	}, {
 		Name: relationName, Topic: Stored, Rarity: 1, Selectivity: 0.1, frames: storedFact,
 		Texts: []Text{{Name: "relationship", known: func(c *Catalog, _ []query.Value) []string { return sortedKeys(c.Relationships) }}},
 		Doc:   "the stored relationship holds; also written Holds(a, b)", Reading: "{1} is true of {all}",
-	}, &Definition{
+	}, {
 		Name: definedName, Topic: Stored, Rarity: 1, Selectivity: 0.3, frames: storedFact,
 		Texts: []Text{{Name: "predicate", known: func(c *Catalog, _ []query.Value) []string { return sortedKeys(c.Defined) }}},
 		Doc:   "the user-defined predicate holds; also written by its own name", Reading: "{1} is true of {all}",
-	}, &Definition{
-		Name: sameName, Topic: Stored, Objects: 2, Texts: []Text{attributeKey}, Symmetric: true, Rarity: 6, frames: sameValue,
-		Doc: "both have the attribute, with one value", Reading: "{a} and {b} have the same {1}",
-	}, &Definition{
+	}, {
+		Name: sameName, Topic: Stored, Objects: 2, Texts: []Text{attributeKey}, Symmetric: true, Rarity: 6,
+		frames: sameValue,
+		Doc:    "both have the attribute, with one value", Reading: "{a} and {b} have the same {1}",
+	}, {
 		Name: "NumberAbove", Topic: Stored, Objects: 1, Texts: []Text{numberName}, Scales: []Scale{{}}, Required: true,
-		Comparison: Above, measure: number, Doc: "that number of the box, such as its score, is above t", Reading: "the {1} of {a} is above {t}",
-	}, &Definition{
+		Comparison: Above, measure: number, Doc: "that number of the box, such as its score, is above t",
+		Reading: "the {1} of {a} is above {t}",
+	}, {
 		Name: "NumberBelow", Topic: Stored, Objects: 1, Texts: []Text{numberName}, Scales: []Scale{{}}, Required: true,
 		measure: number, Doc: "it is below t", Reading: "the {1} of {a} is below {t}",
-	})
+	}}
 }
 
 func (t *Test) nameFact(objects int) {

@@ -13,22 +13,25 @@ var (
 	lineName    = Text{Name: "line", known: func(c *Catalog, _ []query.Value) []string { return c.Sites.Names(true) }}
 )
 
-func init() {
-	register(&Definition{
-		Name: "Inside", Topic: Zones, Objects: 1, Texts: []Text{polygonName}, Comparison: Above, Rarity: 1, Selectivity: 0.4, measure: inside,
+func zonePredicates() []*Definition {
+	return []*Definition{{
+		Name: "Inside", Topic: Zones, Objects: 1, Texts: []Text{polygonName}, Comparison: Above, Rarity: 1,
+		Selectivity: 0.4, measure: inside,
 		Doc: "a's anchor is in the zone", Reading: "{a} is in {1}",
-	}, &Definition{
-		Name: "Enters", Topic: Zones, Objects: 1, Texts: []Text{polygonName}, Comparison: Above, Rarity: 4, Selectivity: 0.2, measure: passesEdge(true),
+	}, {
+		Name: "Enters", Topic: Zones, Objects: 1, Texts: []Text{polygonName}, Comparison: Above, Rarity: 4,
+		Selectivity: 0.2, measure: passesEdge(true),
 		Doc: "it is a's first frame in the zone after being outside", Reading: "{a} enters {1}",
-	}, &Definition{
-		Name: "Leaves", Topic: Zones, Objects: 1, Texts: []Text{polygonName}, Comparison: Above, Rarity: 4, Selectivity: 0.2, measure: passesEdge(false),
+	}, {
+		Name: "Leaves", Topic: Zones, Objects: 1, Texts: []Text{polygonName}, Comparison: Above, Rarity: 4,
+		Selectivity: 0.2, measure: passesEdge(false),
 		Doc: "it is a's first frame outside after being in", Reading: "{a} leaves {1}",
-	}, &Definition{
+	}, {
 		Name: "Crosses", Topic: Zones, Objects: 1, Comparison: Above, Rarity: 2, Selectivity: 0.2, measure: crosses,
 		Texts:   []Text{lineName, {Name: "side", Optional: true, Choices: []string{"left", "right"}}},
 		Doc:     "it is a's first frame across the line, on its 'left' or 'right' as seen from its first point",
 		Reading: "{a} crosses {1} to {2} side",
-	})
+	}}
 }
 
 // path is the anchor's position in each row of a track.
