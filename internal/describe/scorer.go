@@ -9,6 +9,7 @@ import (
 	"equivocal/internal/mask"
 	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
+	"equivocal/tracks"
 )
 
 // Scorer matches one description to segments. It serves one goroutine.
@@ -30,11 +31,12 @@ type Scorer struct {
 	fits   []fit // by node, then track; ego's comes last
 
 	// Memory that is used again.
-	buffers               [][]float32
-	lent                  int
-	pieces, open, objects []int
-	boxes                 scene.Boxes
-	column                []float64
+	buffers         [][]float32
+	lent            int
+	pieces, objects []int
+	boxes           scene.Boxes
+	unpacked        tracks.Object
+	column          []float64
 }
 
 // Scorer makes a scorer that stops when ctx ends.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/stitch"
 	"equivocal/tracks"
 )
 
@@ -29,7 +30,7 @@ type Gap struct {
 }
 
 // MaxGap is the most frames that cleaning bridges.
-const MaxGap = 10_000
+const MaxGap = stitch.MaxGap
 
 // ParseGap reads "10", "10f" or "0.5s".
 func ParseGap(text string) (Gap, error) {
@@ -68,7 +69,7 @@ func (c *Collector) clean(video *tracks.Video) error {
 		}
 	}
 	if stitchGap > 0 {
-		report.Change("broken tracks stitched to the one before", stitch(video, stitchGap))
+		report.Change("broken tracks stitched to the one before", stitchTracks(video, stitchGap))
 	}
 	if fillGap > 0 {
 		filled, err := fillGaps(video, fillGap)
@@ -100,16 +101,8 @@ type breaks struct {
 	stride         int32 // of a video in which no two frames are neighbours
 }
 
-// usualGap is how many frames a tracker may lose an object for: about a second.
-func usualGap(video *tracks.Video) int32 {
-	if video.FPS == 0 {
-		return 25
-	}
-	return int32(min(max(math.Round(video.FPS), 1), MaxGap))
-}
-
 func (b *breaks) count(video *tracks.Video, joinable, gaps bool) {
-	longest := usualGap(video)
+	longest := int32(stitch.Second(video.FPS))
 	if joinable {
 		b.joinable += len(findJoins(video, longest))
 	}
