@@ -4,8 +4,6 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5"
-
-	"equivocal/internal/store"
 )
 
 // Dataset says how much a dataset holds.
@@ -56,9 +54,6 @@ func (c *Client) Predicates(ctx context.Context, dataset string) ([]Predicate, e
 	return collect(ctx, c, pgx.RowToStructByPos[Predicate], `select predicate, topic, true_when,
 		coalesce(thresholds, ''), available, coalesce(lacks, '') from equivocal.predicates($1)`, dataset)
 }
-
-// Video describes a stored video.
-type Video = store.Video
 
 // ListVideos lists a dataset's videos by name, without their Facts and Segments.
 func (c *Client) ListVideos(ctx context.Context, dataset string) ([]Video, error) {

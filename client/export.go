@@ -63,7 +63,7 @@ func exportVideos(ctx context.Context, tx pgx.Tx, dataset string, out *json.Enco
 			}
 			segments = append(segments, segment)
 		}
-		video, err := videos[i].Unpack(segments)
+		video, err := videos[i].row().Unpack(segments)
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"equivocal/internal/store"
+	"equivocal/internal/store/pgxtx"
 	"equivocal/tracks"
 )
 
@@ -35,7 +36,7 @@ func (c *Client) Import(ctx context.Context, dataset string, videos iter.Seq2[*t
 
 // ImportIn is Import within the caller's transaction, which must be rolled back after an error.
 func ImportIn(ctx context.Context, tx pgx.Tx, dataset string, videos iter.Seq2[*tracks.Video, error], options ImportOptions) (ImportSummary, error) {
-	return store.Import(ctx, Storing(ctx, tx), dataset, videos, options, runtime.GOMAXPROCS(0))
+	return store.Import(ctx, pgxtx.New(ctx, tx, Explain), dataset, videos, options, runtime.GOMAXPROCS(0))
 }
 
 // Videos makes a stream of videos that are already in memory.
@@ -47,25 +48,4 @@ func Videos(videos ...*tracks.Video) iter.Seq2[*tracks.Video, error] {
 			}
 		}
 	}
-}
-
-// Storing adapts a transaction for package store.
-func Storing(ctx context.Context, tx pgx.Tx) store.Transaction { return transaction{ctx, tx} }
-
-type transaction struct {
-	ctx context.Context
-	tx  pgx.Tx
-}
-
-func (t transaction) Call(sql string, args []any, into ...any) error {
-	return Explain(t.ctx, t.tx.QueryRow(t.ctx, sql, args...).Scan(into...))
-}
-
-func (t transaction) AddSegments(dataset string, rows []store.Segment) error {
-	columns := []string{"dataset", "video", "segment", "first_frame", "last_frame", "object_count", "box_count", "masked", "scene", "boxes"}
-	_, err := t.tx.CopyFrom(t.ctx, pgx.Identifier{"equivocal", "segments"}, columns, pgx.CopyFromSlice(len(rows), func(i int) ([]any, error) {
-		r := &rows[i]
-		return []any{dataset, r.Video, r.Name, r.First, r.Last, r.Objects, r.BoxCount, r.Masked, r.Scene, r.Boxes}, nil
-	}))
-	return Explain(t.ctx, err)
 }

@@ -12,6 +12,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/store"
+	"equivocal/internal/store/pgxtx"
 )
 
 // RestoreOptions say how much of an export to trust and to keep.
@@ -107,13 +108,13 @@ func (r *restorer) restoreVideos() error {
 		return fault.New(fault.Duplicate, "dataset %q exists, and an export makes a new one", r.dataset).WithHint("choose another name, or drop it first")
 	}
 	options := store.Options{Segment: r.entry.SegmentLength, Progress: r.options.Progress}
-	importer, err := store.Begin(r.ctx, transaction{r.ctx, r.tx}, r.dataset, options, runtime.GOMAXPROCS(0))
+	importer, err := store.Begin(r.ctx, pgxtx.New(r.ctx, r.tx, Explain), r.dataset, options, runtime.GOMAXPROCS(0))
 	if err != nil {
 		return err
 	}
 	defer importer.Close()
 	for err = r.next(); err == nil && r.entry.Video != nil; err = r.next() {
-		rule, err := r.entry.Video.Rule()
+		rule, err := r.entry.Video.row().Rule()
 		if err == nil {
 			err = importer.Add(r.entry.tracks(), rule)
 		}

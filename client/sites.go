@@ -17,6 +17,26 @@ type Scope = zone.Scope
 // Zone is a polygon or a directed line, in pixels, with its scope. An empty anchor is the bottom centre.
 type Zone = zone.Zone
 
+// ZoneShape is a Zone without its scope: its name, its paths and its anchor.
+type ZoneShape = predicate.Zone
+
+// Point is a place in the picture, in pixels, or on the ground, in metres.
+type Point = calibration.Point
+
+// Anchor is the point of a box that is tested against a zone or a line.
+type Anchor = predicate.Anchor
+
+// The anchors.
+const (
+	AnchorBottom = predicate.Bottom // the bottom centre, where an object stands on the ground
+	AnchorCentre = predicate.Centre
+)
+
+// ParseZones reads a GeoJSON Feature or FeatureCollection. The anchor and scope are for features that name none.
+func ParseZones(geoJSON []byte, anchor Anchor, scope Scope) ([]Zone, error) {
+	return zone.Parse(geoJSON, anchor, scope)
+}
+
 // SetZones adds zones and lines, or replaces those of the same name and scope. It is all or nothing.
 func (c *Client) SetZones(ctx context.Context, dataset string, zones ...Zone) error {
 	document, err := zone.Marshal(zones)
@@ -32,7 +52,7 @@ func (c *Client) Zones(ctx context.Context, dataset string, scope Scope) ([]Zone
 		var geometry zone.Geometry
 		var anchor string
 		if err = row.Scan(&z.Camera, &z.Video, &z.Name, &anchor, &geometry); err == nil {
-			z.Zone, err = zone.New(z.Name, predicate.Anchor(anchor), geometry)
+			z.Zone, err = zone.New(z.Name, Anchor(anchor), geometry)
 		}
 		return z, err
 	}, "select coalesce(camera, ''), coalesce(video, ''), zone, anchor, geometry from equivocal.list_zones($1, $2, $3)",
@@ -44,8 +64,17 @@ func (c *Client) DropZone(ctx context.Context, dataset, name string, scope Scope
 	return c.exec(ctx, "select equivocal.drop_zone($1, $2, $3, $4)", dataset, name, scope.Camera, scope.Video)
 }
 
-// CalibrationPoint is a pixel, and its place in metres or degrees. ground.Survey makes them from marks.
+// CalibrationPoint is a pixel, and its place in metres or degrees. Survey makes them from marks.
 type CalibrationPoint = calibration.SurveyPoint
+
+// Mark is one place, known both in the picture and, in metres, on the ground.
+type Mark = calibration.Mark
+
+// Survey writes marks as the points that Calibrate takes.
+func Survey(marks []Mark) []CalibrationPoint { return calibration.Survey(marks) }
+
+// Homography maps a fixed camera's pixels to the ground: a 3 by 3 matrix, row by row.
+type Homography = calibration.Homography
 
 // Fit says how well a ground plane fits its points, in metres.
 type Fit struct {
@@ -64,7 +93,7 @@ type Calibrated struct {
 type Calibration struct {
 	Scope
 	Points     []CalibrationPoint
-	Homography calibration.Homography
+	Homography Homography
 	Fit
 }
 

@@ -16,7 +16,7 @@ func (c *Client) Tracks(ctx context.Context, dataset string, video Video, span t
 	if err != nil {
 		return nil, err
 	}
-	return video.Unpack(segments)
+	return video.row().Unpack(segments)
 }
 
 func openSegment(row pgx.CollectableRow) (*scene.Segment, error) {

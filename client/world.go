@@ -68,7 +68,10 @@ func (c *Client) SetVideos(ctx context.Context, dataset string, videos ...VideoF
 	return value[int](ctx, c, "select equivocal.set_videos($1, $2)", dataset, append([]VideoFields{}, videos...))
 }
 
+// ObjectSizes holds the length and breadth, in metres, of the objects of some classes.
+type ObjectSizes = calibration.Sizes
+
 // SetObjectSizes gives the objects of some classes their size, in the named videos or in all, and counts the videos.
-func (c *Client) SetObjectSizes(ctx context.Context, dataset string, sizes calibration.Sizes, videos ...string) (int, error) {
+func (c *Client) SetObjectSizes(ctx context.Context, dataset string, sizes ObjectSizes, videos ...string) (int, error) {
 	return value[int](ctx, c, "select equivocal.set_object_sizes($1, $2, $3)", dataset, sizes, allIfNone(videos))
 }

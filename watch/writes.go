@@ -12,6 +12,7 @@ import (
 	"equivocal/client"
 	"equivocal/internal/segment"
 	"equivocal/internal/store"
+	"equivocal/internal/store/pgxtx"
 	"equivocal/tracks"
 )
 
@@ -141,7 +142,7 @@ func (b *batch) writeSegments() error {
 	}
 	b.using.Lock()
 	defer b.using.Unlock()
-	return client.Storing(b.ctx, b.tx).AddSegments(b.Dataset, w.segments)
+	return pgxtx.New(b.ctx, b.tx, client.Explain).AddSegments(b.Dataset, w.segments)
 }
 
 // addVideos makes videos the watch's own, in place of any of their names.

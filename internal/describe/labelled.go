@@ -11,13 +11,6 @@ import (
 	"equivocal/internal/scene"
 )
 
-// Labelled is a sentence about a segment, with the ids of the objects that it is about.
-type Labelled struct {
-	Segment  string   `json:"segment"`
-	Sentence string   `json:"sentence"`
-	Objects  []string `json:"objects"`
-}
-
 // LabelledIn reads the records of a table with the columns segment (or video), sentence
 // and objects, in any letter case. Blanks separate the objects' ids.
 func LabelledIn(records []map[string]string) (all []Labelled, err error) {
@@ -27,7 +20,10 @@ func LabelledIn(records []map[string]string) (all []Labelled, err error) {
 			cells[strings.ToLower(column)] = cell
 		}
 		if len(cells) > 0 {
-			all = append(all, Labelled{cmp.Or(cells["segment"], cells["video"]), cells["sentence"], strings.Fields(cells["objects"])})
+			all = append(all, Labelled{
+				Segment:  cmp.Or(cells["segment"], cells["video"]),
+				Sentence: cells["sentence"], Objects: strings.Fields(cells["objects"]),
+			})
 		}
 	}
 	if !slices.ContainsFunc(all, func(l Labelled) bool { return l.Segment != "" && l.Sentence != "" && len(l.Objects) > 0 }) {

@@ -42,7 +42,7 @@ func (s *Scorer) gains() flow.Problem {
 		}
 		for v := range tracks {
 			if f := s.fit(u, v); f.state == scored {
-				p.Gain[u][v] = s.weights.score(&f.features)
+				p.Gain[u][v] = f.weighted(&s.weights)
 			}
 		}
 	}

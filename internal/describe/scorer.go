@@ -151,7 +151,7 @@ func (s *Scorer) fit(u, v int) *fit {
 				f.first, f.last = max(f.first, best.first), max(min(f.last, best.last), best.first)
 			}
 		}
-		if !s.complete && (n.Landmark && f.worst == 0 || !n.Landmark && s.weights.score(&f.features) <= 0) {
+		if !s.complete && (n.Landmark && f.worst == 0 || !n.Landmark && f.weighted(&s.weights) <= 0) {
 			f.state = excluded
 			return f
 		}

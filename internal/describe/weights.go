@@ -3,41 +3,35 @@ package describe
 import (
 	_ "embed"
 	"encoding/json"
-	"math"
-	"slices"
 	"sync"
 
-	"equivocal/fault"
+	"equivocal/internal/weights"
 )
 
-// Channel is one way in which a node is scored against a track.
-type Channel int
+// The types that the driver shares.
+type (
+	Channel  = weights.Channel
+	Weights  = weights.Weights
+	Labelled = weights.Labelled
+)
 
-// The channels. Bias is always 1, and Prominence is up to 1 for a track that is long in view. The others
-// are shortfalls: 0 when all that is said on the channel is true, and less by up to 1 for each fact that is not.
+// The channels.
 const (
-	Bias Channel = iota
-	Prominence
-	Class
-	Appearance
-	Motion
-	Place
-	Relation
-	Timing
-	Channels // how many there are
+	Bias       = weights.Bias
+	Prominence = weights.Prominence
+	Class      = weights.Class
+	Appearance = weights.Appearance
+	Motion     = weights.Motion
+	Place      = weights.Place
+	Relation   = weights.Relation
+	Timing     = weights.Timing
+	Channels   = weights.Channels
 )
-
-var channelNames = [Channels]string{"bias", "prominence", "class", "appearance", "motion", "place", "relation", "timing"}
-
-func (c Channel) String() string { return channelNames[c] }
-
-// Weights turn a pair's channels into its score. A pair can match only if that is above 0.
-type Weights [Channels]float64
 
 // features are a pair's channels.
 type features [Channels]float64
 
-func (w *Weights) score(f *features) (sum float64) {
+func (f *features) weighted(w *Weights) (sum float64) {
 	for k := range w {
 		sum += w[k] * f[k]
 	}
@@ -50,34 +44,10 @@ var EvenWeights = Weights{1, 0, 2, 2, 2, 2, 2, 2}
 //go:embed weights.json
 var defaultWeights []byte
 
-// DefaultWeights were learned from generated street scenes, by `equivocal bench descriptions weights`.
+// DefaultWeights were learned from generated street scenes, by `go run ./internal/bench/descriptions weights`.
 var DefaultWeights = sync.OnceValue(func() (w Weights) {
 	if err := json.Unmarshal(defaultWeights, &w); err != nil {
 		panic(err)
 	}
 	return w
 })
-
-// MarshalJSON writes the weights by the names of their channels.
-func (w Weights) MarshalJSON() ([]byte, error) {
-	named := map[string]float64{}
-	for k, name := range channelNames {
-		named[name] = w[k]
-	}
-	return json.Marshal(named)
-}
-
-// UnmarshalJSON refuses weights under which a false fact could raise a score, or nothing could match.
-func (w *Weights) UnmarshalJSON(data []byte) error {
-	var named map[string]float64
-	if err := json.Unmarshal(data, &named); err != nil {
-		return fault.New(fault.Malformed, "the weights are not numbers by channel: %v", err)
-	}
-	for k, name := range channelNames {
-		w[k] = named[name]
-	}
-	if w[Bias] <= 0 || slices.Min(w[:]) < 0 || slices.Max(w[:]) > math.MaxFloat32 {
-		return fault.New(fault.BadValue, "weights must not be negative, and the bias must be above 0").WithHint("train them again")
-	}
-	return nil
-}
