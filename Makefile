@@ -18,7 +18,10 @@ OBJECTS := $(patsubst pgext/%.c,build/objects/%.o,$(wildcard pgext/*.c))
 GO_INPUTS := $(shell find * \( -name testdata -o -name '.*' -o -path bin -o -path build -o -path dist -o -path docs \
 	-o -path sql -o -path integration -o -path packaging \) -prune -o ! -name '*_test.go' ! -name '*[ :\#]*' -print)
 SOURCES_SUM = $(firstword $(shell cat $(sort $(filter %.go %.s %.txt %.json go.sum,$(GO_INPUTS))) | cksum))
-C_FLAGS = $(call pg,cflags) $(call pg,cflags_sl) $(call pg,cppflags) -I$(call pg,includedir-server) $(PG_CFLAGS)
+# pg_config's --cflags are for the compiler that built the server, which may not be this one. The headers need these.
+C_FLAGS = -O2 -g -fPIC -fno-strict-aliasing -fwrapv -fexcess-precision=standard -fstack-protector-strong \
+	-Wall -Wmissing-prototypes -Wdeclaration-after-statement -Wformat-security -Werror=vla -Werror=implicit-function-declaration \
+	$(call pg,cppflags) -I$(call pg,includedir-server) -idirafter pgext/compat $(PG_CFLAGS)
 
 # Moves $@.new to $@ only if they differ, so that what depends on $@ is not rebuilt.
 keep_if_same = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
@@ -47,10 +50,11 @@ build/objects/%.o: pgext/%.c build/objects/flags
 	@echo $(CC) -c $<
 	@$(CC) $(C_FLAGS) -MMD -MP -c -o $@ $<
 
-# A change of PG_CONFIG or of flags compiles everything again.
+# A change of PG_CONFIG or of flags compiles the C module and links the CLI again. The Go library suits every version.
 build/objects/flags: FORCE | build/objects
 	@test -f '$(call pg,includedir-server)/postgres.h' || \
 		{ echo "PostgreSQL's server headers are missing: run 'make setup', or set PG_CONFIG" >&2; exit 1; }
+	@test $(PG_MAJOR) -ge 15 || { echo '$(PG_CONFIG) is of PostgreSQL $(PG_MAJOR): set PG_CONFIG to one of 15 to 18' >&2; exit 1; }
 	@echo '$(CC) $(C_FLAGS)' > $@.new; $(keep_if_same)
 
 $(INSTALL_SCRIPT): FORCE | $(OUT)

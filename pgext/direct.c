@@ -10,6 +10,14 @@
 #include "utils/rel.h"
 #include "utils/resowner.h"
 
+#if PG_VERSION_NUM >= 170000
+#define MyLocalTransactionId (MyProc->vxid.lxid)
+#define HoldsExactly(tag, mode) LockHeldByMe(tag, mode, false)
+#else
+#define MyLocalTransactionId (MyProc->lxid)
+#define HoldsExactly(tag, mode) LockHeldByMe(tag, mode)
+#endif
+
 static void
 raise_failure(void)
 {
@@ -171,14 +179,14 @@ equivocal_is_first_change(PG_FUNCTION_ARGS)
 	char	   *dataset = text_to_cstring(PG_GETARG_TEXT_PP(0));
 	MemoryContext before;
 
-	if (transaction != MyProc->lxid)
+	if (transaction != MyLocalTransactionId)
 		seen = NIL;
 	else if (subtransaction != GetCurrentSubTransactionId() || command != GetCurrentCommandId(false))
 	{
 		list_free_deep(seen);
 		seen = NIL;
 	}
-	transaction = MyProc->lxid;
+	transaction = MyLocalTransactionId;
 	subtransaction = GetCurrentSubTransactionId();
 	command = GetCurrentCommandId(false);
 
@@ -203,7 +211,7 @@ equivocal_share_lock(PG_FUNCTION_ARGS)
 	CurrentResourceOwner = CurTransactionResourceOwner;
 	if (PG_GETARG_BOOL(2))
 		LockAcquire(&tag, ShareLock, false, false);
-	else if (LockHeldByMe(&tag, ShareLock))
+	else if (HoldsExactly(&tag, ShareLock))
 		LockRelease(&tag, ShareLock, false);
 	CurrentResourceOwner = before;
 	PG_RETURN_VOID();
