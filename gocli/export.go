@@ -4,13 +4,11 @@ import (
 	"bufio"
 	"compress/gzip"
 	"context"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,6 +18,7 @@ import (
 	"equivocal/client"
 	"equivocal/fault"
 	"equivocal/gocli/internal/output"
+	"equivocal/internal/atomicfile"
 )
 
 func exportCommand(a *app) *cobra.Command {
@@ -71,20 +70,13 @@ func writeWhole(path string, write func(io.Writer) error) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return fault.New(fault.BadValue, "%s is not an ordinary file", path).WithHint("give - to write to standard output")
 	}
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".equivocal-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return fault.New(fault.BadValue, "cannot write %s: %v", path, errors.Unwrap(err))
-	}
-	defer os.Remove(file.Name())
-	defer file.Close()
-	buffered := bufio.NewWriterSize(file, 1<<16)
-	if err := write(buffered); err != nil {
-		return err
-	}
-	if err := errors.Join(buffered.Flush(), file.Sync()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return atomicfile.Write(path, func(draft *os.File) error {
+		buffered := bufio.NewWriterSize(draft, 1<<16)
+		if err := write(buffered); err != nil {
+			return err
+		}
+		return buffered.Flush()
+	})
 }
 
 // addRestoreFlags lets import take what export wrote.

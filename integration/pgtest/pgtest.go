@@ -20,8 +20,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
-	"syscall"
 	"testing"
+
+	"github.com/gofrs/flock"
 
 	"equivocal/internal/localpg"
 )
@@ -82,14 +83,11 @@ var build = sync.OnceValue(func() error {
 	if os.Getenv("EQUIVOCAL_TEST_BUILT") != "" {
 		return nil
 	}
-	lock, err := os.Open(filepath.Join(Root(), "Makefile"))
-	if err != nil {
+	lock := flock.New(filepath.Join(Root(), "Makefile"))
+	if err := lock.Lock(); err != nil {
 		return err
 	}
 	defer lock.Close()
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
-		return err
-	}
 	if said, err := exec.CommandContext(context.Background(), "make", "-s", "-C", Root(), "build").CombinedOutput(); err != nil {
 		return fmt.Errorf("make build: %w\n%s", err, said)
 	}

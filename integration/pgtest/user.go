@@ -2,9 +2,11 @@ package pgtest
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"testing"
 )
@@ -33,9 +35,19 @@ func OrdinaryUser(t testing.TB) *User {
 	if os.Geteuid() == 0 {
 		user.as = &syscall.Credential{Uid: nobody, Gid: nobody}
 		check(t, os.Chown(user.Folder, nobody, nobody))
+		check(t, startedAsRoot())
 	}
 	return user
 }
+
+// startedAsRoot has a server add its line to the control file of a PostgreSQL that needs one, which "nobody" may not do.
+var startedAsRoot = sync.OnceValue(func() error {
+	first, err := newCluster(nil)
+	if err != nil {
+		return err
+	}
+	return errors.Join(first.start(context.Background()), first.remove(context.Background()))
+})
 
 // OpenFolder is a temporary folder that other users can read, unlike t.TempDir.
 func OpenFolder(t testing.TB) string {

@@ -159,7 +159,6 @@ func TestSurvivesAKillOfTheFirstCommand(t *testing.T) {
 func TestRebuildsKeepTheData(t *testing.T) {
 	t.Parallel()
 	in := install(t, pgtest.CurrentUser(t), "home")
-	must(t, os.Chmod(in.Folder, 0o700)) // like /root, which the server's account cannot enter
 	const script = "equivocal--?.?.?.sql"
 	in.edit(script, func(sql string) string {
 		return sql + "\nCREATE TABLE equivocal.added (n int);\nSELECT pg_extension_config_dump('equivocal.added', '');\n"

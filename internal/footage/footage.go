@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/atomicfile"
 	"equivocal/internal/ingest"
 )
 
@@ -141,16 +142,7 @@ func writeWhole(path string, write func(absolutePath string) error) error {
 	if err != nil {
 		return err
 	}
-	folder, err := os.MkdirTemp(filepath.Dir(path), ".equivocal-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(folder)
-	partial := filepath.Join(folder, "partial.mp4")
-	if err := write(partial); err != nil {
-		return err
-	}
-	return os.Rename(partial, path)
+	return atomicfile.Write(path, func(draft *os.File) error { return write(draft.Name()) })
 }
 
 func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }

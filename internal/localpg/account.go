@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"equivocal/fault"
 )
@@ -42,10 +41,7 @@ func (a account) command(ctx context.Context, program string, args ...string) *e
 	command := exec.CommandContext(ctx, program, args...)
 	command.Dir = "/"
 	command.Env = []string{"PATH=/usr/bin:/bin"}
-	command.SysProcAttr = &syscall.SysProcAttr{}
-	if a.borrowed {
-		command.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(a.uid), Gid: uint32(a.gid)}
-	}
+	command.SysProcAttr = a.attributes(false)
 	return command
 }
 
@@ -71,37 +67,56 @@ func (a account) checkPrivate(path string) error {
 	return nil
 }
 
-func ownerOf(info os.FileInfo) int {
-	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-		return int(stat.Uid)
-	}
-	return -1
-}
-
 // makeHome creates the home if it is missing.
-func (a account) makeHome(home string) error {
+func (a account) makeHome(ctx context.Context, home string) error {
 	const otherHome = "set EQUIVOCAL_HOME to another folder"
 	if strings.ContainsAny(home, ":\n\r") {
-		return fault.New(fault.BadValue, "PostgreSQL cannot load libraries from %q: it has a colon or a line break", home).WithHint(otherHome)
+		return fault.New(fault.BadValue, "PostgreSQL cannot load libraries from %q: it has a colon or a line break", home).
+			WithHint(otherHome)
 	}
-	var err error
-	if a.borrowed {
-		err = makeReadableFolder(filepath.Dir(home))
-	}
-	if err == nil {
-		err = os.MkdirAll(home, 0o700)
-	}
-	if err != nil {
+	if err := a.makeFolders(home); err != nil {
 		return fault.New(fault.Denied, "cannot create the private server's folder: %v", err).WithHint(otherHome)
 	}
-	if info, err := os.Stat(home); err != nil {
+	info, err := os.Stat(home)
+	if err != nil {
 		return err
-	} else if ownerOf(info) != os.Geteuid() {
+	}
+	if ownerOf(info) != os.Geteuid() {
 		return fault.New(fault.Denied, "%s belongs to another user", home).WithHint("run this as that user, or " + otherHome)
 	}
-	// A folder that already holds the user's files is never opened up.
-	if entries, err := os.ReadDir(home); err == nil && len(entries) == 0 && a.borrowed {
-		return os.Chmod(home, 0o711)
+	if !a.borrowed {
+		return nil
 	}
-	return nil
+	return a.admit(ctx, home)
+}
+
+func (a account) makeFolders(home string) error {
+	if a.borrowed {
+		if err := makeReadableFolder(filepath.Dir(home)); err != nil {
+			return err
+		}
+	}
+	return os.MkdirAll(home, 0o700)
+}
+
+// admit lets the borrowed account into root's home. A folder that already holds files is never opened up.
+func (a account) admit(ctx context.Context, home string) error {
+	entries, err := os.ReadDir(home)
+	if err != nil {
+		return err
+	}
+	if len(entries) == 0 {
+		if err := os.Chmod(home, 0o711); err != nil {
+			return err
+		}
+	}
+	if err := a.command(ctx, "test", "-x", home).Run(); err == nil || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	refusal := fault.New(fault.Denied, `for root the server runs as "postgres", who cannot enter %s`, home)
+	if exists(filepath.Join(home, "data", "PG_VERSION")) {
+		return refusal.WithHint("run equivocal db stop, move the folder to where that user can reach it, " +
+			"such as /var/lib, and set EQUIVOCAL_HOME to its new path")
+	}
+	return refusal.WithHint("set EQUIVOCAL_HOME to a new folder that this user can reach, or unset it to use %s", rootHome)
 }

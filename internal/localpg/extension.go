@@ -25,6 +25,9 @@ type Extension struct {
 // FindExtension finds the extension that came with this program: beside it in a
 // checkout or an unpacked tarball, or else installed in PostgreSQL.
 func FindExtension(ctx context.Context) (Extension, error) {
+	if err := checkSystem(); err != nil {
+		return Extension{}, err
+	}
 	program, err := os.Executable()
 	if err != nil {
 		return Extension{}, err

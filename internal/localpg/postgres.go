@@ -34,18 +34,21 @@ func FindPostgres(ctx context.Context, pgConfig string) (Postgres, error) {
 		pgConfig = own
 	}
 	pgConfig = cmp.Or(pgConfig, "pg_config")
-	answer, err := output(exec.CommandContext(ctx, pgConfig, "--bindir", "--pkglibdir", "--sharedir", "--version"))
+	notFound := fault.New(fault.NotReady, "cannot find PostgreSQL through %q", pgConfig).
+		WithHint("install PostgreSQL, set PG_CONFIG to its pg_config, or name a server with --db")
+	ask := exec.CommandContext(ctx, pgConfig, "--bindir", "--pkglibdir", "--sharedir", "--version")
+	answer, err := output(ask)
 	lines := strings.Split(answer, "\n")
-	var major int
-	if err == nil {
-		_, err = fmt.Sscanf(lines[len(lines)-1], "PostgreSQL %d", &major)
-	}
 	if err != nil || len(lines) != 4 {
-		return Postgres{}, fault.New(fault.NotReady, "cannot find PostgreSQL through %q", pgConfig).
-			WithHint("install PostgreSQL, set PG_CONFIG to its pg_config, or name a server with --db")
+		return Postgres{}, notFound
+	}
+	var major int
+	if _, err := fmt.Sscanf(lines[3], "PostgreSQL %d", &major); err != nil {
+		return Postgres{}, notFound
 	}
 	if builtForMajor != "" && builtForMajor != strconv.Itoa(major) {
-		return Postgres{}, fault.New(fault.NotReady, "the extension was built for PostgreSQL %s, and %s is of %d", builtForMajor, pgConfig, major).
+		return Postgres{}, fault.
+			New(fault.NotReady, "the extension was built for PostgreSQL %s, and %s is of %d", builtForMajor, pgConfig, major).
 			WithHint("install PostgreSQL %s, or build again with this PG_CONFIG", builtForMajor)
 	}
 	return Postgres{lines[0], lines[1], filepath.Join(lines[2], "extension"), strconv.Itoa(major)}, nil

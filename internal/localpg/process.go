@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"github.com/gofrs/flock"
 )
 
 // postmaster is what the cluster's postmaster.pid says. A killed server leaves that file behind.
@@ -42,33 +44,33 @@ func (s *Server) accepting() bool {
 // gone reports that no process of the server is left. A process id could not
 // tell: ids are used again, and backends outlive a killed postmaster.
 func (s *Server) gone() (bool, error) {
-	lock, err := tryLock(s.path("server.lock"))
-	if lock != nil {
-		lock.Close()
-	}
-	return lock != nil, err
+	lock := flock.New(s.serverLock())
+	defer lock.Close()
+	return lock.TryLock()
 }
+
+func (s *Server) serverLock() string { return s.path("server.lock") }
 
 // Stop shuts the server down, ending its sessions, and reports whether it was running.
 func (s *Server) Stop(ctx context.Context) (wasRunning bool, err error) {
-	return s.endInTurn(ctx, syscall.SIGINT)
+	return s.lockAndEnd(ctx, syscall.SIGINT)
 }
 
 // Kill ends the server as a crash would. The next Start recovers it.
 func (s *Server) Kill(ctx context.Context) error {
-	_, err := s.endInTurn(ctx, syscall.SIGKILL)
+	_, err := s.lockAndEnd(ctx, syscall.SIGKILL)
 	return err
 }
 
-func (s *Server) endInTurn(ctx context.Context, signal syscall.Signal) (wasRunning bool, err error) {
+func (s *Server) lockAndEnd(ctx context.Context, signal syscall.Signal) (wasRunning bool, err error) {
 	if _, err := os.Stat(s.DataFolder()); os.IsNotExist(err) {
 		return false, nil
 	}
-	turn, err := s.takeTurn(ctx)
+	lock, err := s.lockCommands(ctx)
 	if err != nil {
 		return false, err
 	}
-	defer turn.Close()
+	defer lock.Close()
 	return s.end(ctx, signal)
 }
 
@@ -82,7 +84,7 @@ func (s *Server) end(ctx context.Context, signal syscall.Signal) (wasRunning boo
 		// A server that has only just been launched has yet to write its id.
 		if pid := s.postmaster().pid; pid > 0 && !signalled {
 			signalled = true
-			if err := syscall.Kill(pid, signal); err != nil && !errors.Is(err, syscall.ESRCH) {
+			if err := sendSignal(pid, signal); err != nil && !errors.Is(err, os.ErrProcessDone) {
 				return false, err
 			}
 		}
@@ -92,4 +94,12 @@ func (s *Server) end(ctx context.Context, signal syscall.Signal) (wasRunning boo
 		_ = os.Remove(s.SocketFolder()) // after a kill it is not empty, and stays
 	}
 	return wasRunning, err
+}
+
+func sendSignal(pid int, signal syscall.Signal) error {
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return err
+	}
+	return errors.Join(process.Signal(signal), process.Release())
 }

@@ -45,6 +45,9 @@ type Server struct {
 
 // DefaultHome is $EQUIVOCAL_HOME, or else the user's folder for application data.
 func DefaultHome() (string, error) {
+	if err := checkSystem(); err != nil {
+		return "", err
+	}
 	if home := os.Getenv("EQUIVOCAL_HOME"); home != "" {
 		return filepath.Abs(home)
 	}
@@ -79,23 +82,20 @@ func (s *Server) Start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := owner.makeHome(s.Home); err != nil {
+	if err := owner.makeHome(ctx, s.Home); err != nil {
 		return err
 	}
-	turn, err := s.takeTurn(ctx)
+	lock, err := s.lockCommands(ctx)
 	if err != nil {
 		return err
 	}
-	defer turn.Close()
+	defer lock.Close()
 	if s.readyFor(stamp, owner) {
 		return nil
 	}
 	start := startup{Server: s, postgres: postgres, owner: owner}
-	if start.handle, err = start.handleIfNeeded(ctx); err != nil {
-		return err
-	}
-	defer start.handle.Close()
-	for _, step := range []func(context.Context) error{start.createCluster, start.copyExtension, start.launch, start.prepareDatabase} {
+	steps := []func(context.Context) error{start.createCluster, start.copyExtension, start.launch, start.prepareDatabase}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -19,7 +20,11 @@ type startup struct {
 	*Server
 	postgres Postgres
 	owner    account
-	handle   *os.File // on the home, if the owner cannot reach it by its path
+}
+
+// clientCommand prepares a program that connects to the server, as the user does.
+func (s startup) clientCommand(ctx context.Context, program string, args ...string) *exec.Cmd {
+	return account{}.command(ctx, s.postgres.Program(program), args...)
 }
 
 func (s startup) createCluster(ctx context.Context) error {
@@ -44,13 +49,13 @@ func (s startup) createCluster(ctx context.Context) error {
 		return err
 	}
 	args := []string{
-		"--pgdata", s.inside(draft), "--username", Superuser, "--auth-local=trust", "--auth-host=reject",
+		"--pgdata", draft, "--username", Superuser, "--auth-local=trust", "--auth-host=reject",
 		"--encoding=UTF8", "--locale=C", "--lc-ctype=C.UTF-8",
 	}
 	if s.Disposable {
 		args = append(args, "--no-sync")
 	}
-	if _, err := output(s.serverCommand(ctx, "initdb", args...)); err != nil {
+	if _, err := output(s.owner.command(ctx, s.postgres.Program("initdb"), args...)); err != nil {
 		return err
 	}
 	return os.Rename(draft, s.DataFolder())
@@ -64,9 +69,20 @@ func (s startup) checkCluster() error {
 	}
 	if major := strings.TrimSpace(string(content)); major != s.postgres.Major {
 		return fault.New(fault.NotReady, "%s was made by PostgreSQL %s, and this is %s", s.DataFolder(), major, s.postgres.Major).
-			WithHint("build with the PG_CONFIG of PostgreSQL %s, or move the data with pg_dump", major)
+			WithHint("to keep using it, build again after: export PG_CONFIG=%s\n"+
+				`to move the data instead, see "Changing PostgreSQL's version" in docs/install.md`, s.lastPGConfig(major))
 	}
 	return nil
+}
+
+// lastPGConfig is the pg_config of the PostgreSQL that last ran the cluster, which records its command line.
+func (s startup) lastPGConfig(major string) string {
+	commandLine, _ := os.ReadFile(filepath.Join(s.DataFolder(), "postmaster.opts")) // none if it never ran
+	programs, _, _ := strings.Cut(string(commandLine), `/postgres "`)
+	if pgConfig := programs + "/pg_config"; exists(pgConfig) {
+		return pgConfig
+	}
+	return fmt.Sprintf("PATH, where PATH is the pg_config of PostgreSQL %s (install that version first)", major)
 }
 
 // ownCopy is laid out as extension_destdir expects: the installation's path below a prefix.
@@ -109,12 +125,14 @@ func (s startup) launch(ctx context.Context) error {
 		if exited != nil {
 			return false, nil
 		}
-		lock, err := tryLock(s.path("server.lock"))
-		if lock == nil {
-			return false, errors.Join(err, s.endIfUnreachable(ctx))
+		gone, err := s.gone()
+		if err != nil {
+			return false, err
 		}
-		defer lock.Close()
-		exited, err = s.spawn(ctx, lock)
+		if !gone {
+			return false, s.endIfUnreachable(ctx)
+		}
+		exited, err = s.spawn(ctx)
 		return false, err
 	})
 }
@@ -129,8 +147,16 @@ func (s startup) endIfUnreachable(ctx context.Context) error {
 }
 
 // spawn starts the postmaster in a session of its own, and hands it the lock.
-func (s startup) spawn(ctx context.Context, lock *os.File) (exited <-chan error, err error) {
-	if err := errors.Join(s.owner.makePrivateFolder(s.SocketFolder()), s.writeSettings(ctx)); err != nil {
+func (s startup) spawn(ctx context.Context) (exited <-chan error, err error) {
+	lock, err := inheritableLock(s.serverLock())
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	if err := s.owner.makePrivateFolder(s.SocketFolder()); err != nil {
+		return nil, err
+	}
+	if err := s.writeSettings(ctx); err != nil {
 		return nil, err
 	}
 	// PostgreSQL would believe these if their process id now belonged to another process, or to a zombie.
@@ -143,11 +169,11 @@ func (s startup) spawn(ctx context.Context, lock *os.File) (exited <-chan error,
 		return nil, err
 	}
 	defer log.Close()
-	command := s.serverCommand(context.WithoutCancel(ctx), "postgres",
-		"-D", s.inside(s.DataFolder()), "--config-file="+s.inside(s.path("postgresql.conf")))
-	command.SysProcAttr.Setsid = true
+	command := s.owner.command(context.WithoutCancel(ctx), s.postgres.Program("postgres"),
+		"-D", s.DataFolder(), "--config-file="+s.path("postgresql.conf"))
+	command.SysProcAttr = s.owner.attributes(true)
 	command.Stdout, command.Stderr = log, log
-	command.ExtraFiles = append(command.ExtraFiles, lock)
+	command.ExtraFiles = []*os.File{lock}
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
