@@ -26,7 +26,7 @@ C_FLAGS = -O2 -g -fPIC -fno-strict-aliasing -fwrapv -fexcess-precision=standard 
 # Moves $@.new to $@ only if they differ, so that what depends on $@ is not rebuilt.
 keep_if_same = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-.PHONY: build extension setup demo test test-local test-image race lint linter image \
+.PHONY: build extension setup demo test test-local test-image race lint linter lint-js image \
 	install install-extension install-cli uninstall package clean FORCE
 
 build: extension bin/equivocal
@@ -107,6 +107,10 @@ race:
 lint: linter
 	$(GO) vet -trimpath -tags container ./...
 	GOFLAGS="$$GOFLAGS -trimpath" $(LINTER) run
+
+# Only this needs Node.js.
+lint-js:
+	@.ci/javascript/check
 
 # It is built outside go.mod, so that users of the driver do not inherit its dependencies.
 linter:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian packages that are missing for a purpose: build or test.
+# Installs the Debian packages that are missing for a purpose: build, test or ci.
 set -eu
 purpose=$1
 pg_config=${PG_CONFIG:-pg_config}
@@ -43,6 +43,9 @@ if [ "$purpose" != build ]; then
 	if docker info > /dev/null 2>&1; then
 		has mmdebstrap || need mmdebstrap
 	fi
+fi
+if [ "$purpose" = ci ]; then
+	has npm || need nodejs npm
 fi
 [ -n "$missing" ] || exit 0
 
