@@ -41,7 +41,7 @@ bin/equivocal: $(GO_INPUTS) sql/equivocal.control build/objects/flags
 $(OUT)/equivocal_go.so: $(GO_INPUTS)
 	@echo go build $@
 	@CGO_ENABLED=1 $(GO) build -trimpath -buildmode=c-shared -o $@ \
-		-ldflags '-w -X runtime.godebugDefault=asyncpreemptoff=1 -X equivocal/pgext/internal/engine.build=$(SOURCES_SUM)' ./pgext/lib
+		-ldflags '-w -X runtime.godebugDefault=asyncpreemptoff=1 -X equivocal/pgext/internal/engine/cache.build=$(SOURCES_SUM)' ./pgext/lib
 
 $(OUT)/equivocal.so: $(OBJECTS) | $(OUT)
 	@$(CC) -shared -o $@ $(OBJECTS) -ldl -pthread

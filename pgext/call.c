@@ -189,22 +189,22 @@ serve(Call *call)
 		await_request(call, &request);
 		switch (pq_getmsgbyte(&request))
 		{
-			case 'S':
+			case RequestStatement:
 				run_statement(&call->session, &request, &reply);
 				break;
-			case 'F':
+			case RequestFetch:
 				fetch_cursor(&call->session, &request, &reply);
 				break;
-			case 'C':
+			case RequestClose:
 				close_cursor(&call->session, &request);
 				break;
-			case 'N':
+			case RequestNotice:
 				report(&request, NOTICE);
 				break;
-			case 'R':
+			case RequestRows:
 				keep_rows(call, &request);
 				break;
-			case 'D':
+			case RequestDone:
 				keep_rows(call, &request);
 				return;
 			default:

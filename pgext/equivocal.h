@@ -11,7 +11,8 @@
 #include "nodes/pg_list.h"
 #include "tcop/dest.h"
 
-#include "bridge.h"
+#include "internal/pgcall/protocol.h"
+#include "lib/bridge.h"
 
 /* module.c: the functions that pgext/lib exports. None of them raises an error. */
 typedef struct

@@ -1,4 +1,4 @@
-/* Runs the SQL that a handler asks for. The flags and replies are those of pgext/internal/pgcall/statement.go. */
+/* Runs the SQL that a handler asks for. */
 #include "equivocal.h"
 
 #include "access/xact.h"
@@ -9,15 +9,6 @@
 #include "utils/guc.h"
 #include "utils/snapmgr.h"
 
-#define WRITE		1
-#define AS_CALLER	2
-#define ATTEMPT		4
-#define AS_TEXT		8
-#define BY_INDEX	16
-#define AS_OWNER	64
-#define RENEW		128
-
-#define KEPT_PLANS	256
 #define BATCH_BYTES (512 * 1024)
 
 typedef struct
@@ -33,7 +24,7 @@ typedef struct
 	char	   *sql;
 	Oid		   *types;
 	ParamListInfo parameters;
-	Oid			owner;			/* these two only if AS_OWNER */
+	Oid			owner;			/* these two only if ModeAsOwner */
 	char	   *owners_path;
 } Statement;
 
@@ -118,12 +109,12 @@ get_statement(StringInfo request)
 		start_decoder(&codec, parameter->ptype);
 		parameter->value = get_value(request, &codec, &parameter->isnull);
 	}
-	if (statement.flags & AS_OWNER)
+	if (statement.flags & ModeAsOwner)
 	{
 		statement.owner = pq_getmsgint(request, 4);
 		statement.owners_path = get_string(request);
 	}
-	if (statement.slot >= KEPT_PLANS)
+	if (statement.slot >= PlanSlots)
 		statement.slot = 0;
 	return statement;
 }
@@ -131,7 +122,7 @@ get_statement(StringInfo request)
 static SPIPlanPtr
 prepare(Statement *statement)
 {
-	static SPIPlanPtr kept[KEPT_PLANS];
+	static SPIPlanPtr kept[PlanSlots];
 	MemoryContext before = CurrentMemoryContext;
 	SPIPlanPtr	plan = kept[statement->slot];
 
@@ -157,19 +148,19 @@ execute(Statement *statement, StringInfo reply)
 	RowWriter	writer;
 	SPIExecuteOptions options = {
 		.params = statement->parameters,
-		.read_only = !(statement->flags & WRITE),
+		.read_only = !(statement->flags & ModeWrite),
 		.dest = &writer.receiver,
 	};
 	int			status;
 
-	if (statement->flags & AS_OWNER)
+	if (statement->flags & ModeAsOwner)
 		check_owners_plan(plan);
-	start_row_writer(&writer, reply, statement->flags & AS_TEXT);
+	start_row_writer(&writer, reply, statement->flags & ModeAsText);
 	status = SPI_execute_plan_extended(plan, &options);
 	if (status < 0)
 		elog(ERROR, "could not run a statement: %s", SPI_result_code_string(status));
 	pq_sendint64(reply, SPI_processed);
-	pq_sendbyte(reply, 'D');
+	pq_sendbyte(reply, ReplyDone);
 	if (!statement->slot)
 		SPI_freeplan(plan);
 }
@@ -191,7 +182,7 @@ attempt(Statement *statement, StringInfo reply)
 	MemoryContextSwitchTo(context);
 	PG_TRY();
 	{
-		if (statement->flags & AS_OWNER)
+		if (statement->flags & ModeAsOwner)
 			run_as_owner(statement->owner, statement->owners_path, execute_for_owner, statement, reply);
 		else
 		{
@@ -216,7 +207,7 @@ attempt(Statement *statement, StringInfo reply)
 			ReThrowError(error);
 		resetStringInfo(reply);
 		put_error(reply, error);
-		pq_sendbyte(reply, 'E');
+		pq_sendbyte(reply, ReplyFailed);
 	}
 	PG_END_TRY();
 	MemoryContextSwitchTo(context);
@@ -231,7 +222,7 @@ fetch(Session *session, int number, StringInfo reply)
 	RowWriter	writer;
 	long		count = 2;
 
-	start_row_writer(&writer, reply, cursor->flags & AS_TEXT);
+	start_row_writer(&writer, reply, cursor->flags & ModeAsText);
 	while (cursor->portal && reply->len < BATCH_BYTES)
 	{
 		if (PortalRunFetch(cursor->portal, FETCH_FORWARD, count, &writer.receiver) < count)
@@ -239,7 +230,7 @@ fetch(Session *session, int number, StringInfo reply)
 		count = Min(2 * count, 1 + Min(BATCH_BYTES / 4, BATCH_BYTES - reply->len) / (writer.widest + 1));
 	}
 	pq_sendint64(reply, number);
-	pq_sendbyte(reply, cursor->portal ? 'M' : 'D');
+	pq_sendbyte(reply, cursor->portal ? ReplyMore : ReplyDone);
 }
 
 static void
@@ -267,23 +258,23 @@ run_statement(Session *session, StringInfo request, StringInfo reply)
 
 	if (!session->connected)
 		begin_session(session);
-	if (statement.flags & AS_CALLER)
+	if (statement.flags & ModeAsCaller)
 		level = set_for_now("search_path", session->callers_path);
-	else if (statement.flags & BY_INDEX)
+	else if (statement.flags & ModeByIndex)
 		level = set_for_now("enable_sort", "off");
 
-	if (statement.flags & (ATTEMPT | AS_OWNER))
+	if (statement.flags & (ModeAttempt | ModeAsOwner))
 		attempt(&statement, reply);
-	else if (statement.flags & WRITE)
+	else if (statement.flags & ModeWrite)
 		execute(&statement, reply);
 	else
 		open_cursor(session, &statement, reply);
 
 	if (level)
 		AtEOXact_GUC(true, level);
-	if (statement.flags & RENEW)
+	if (statement.flags & ModeRenew)
 		session->is_volatile = true;
-	if (statement.flags & WRITE)
+	if (statement.flags & ModeWrite)
 	{
 		PopActiveSnapshot();
 		push_snapshot(session);
@@ -295,7 +286,7 @@ fetch_cursor(Session *session, StringInfo request, StringInfo reply)
 {
 	int			number = pq_getmsgint(request, 4);
 	Cursor	   *cursor = list_nth(session->cursors, number);
-	int			level = cursor->flags & AS_CALLER ? set_for_now("search_path", session->callers_path) : 0;
+	int			level = cursor->flags & ModeAsCaller ? set_for_now("search_path", session->callers_path) : 0;
 
 	fetch(session, number, reply);
 	if (level)

@@ -1,8 +1,8 @@
 // The Go library that the C module loads. It only converts between C's types
-// and those of packages backend and engine.
+// and those of packages pgcall and engine.
 package main
 
-// #include "../bridge.h"
+// #include "bridge.h"
 import "C"
 
 import (
@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"unsafe"
 
+	"equivocal/pgext/internal/engine"
 	"equivocal/pgext/internal/pgcall"
 )
 
@@ -49,7 +50,7 @@ func equivocalStart(call C.Bytes, s C.Settings, wakeup C.int) C.uintptr_t {
 		// Adding to an eventfd fails only when its count is about to overflow, and then it is readable anyway.
 		_, _ = syscall.Write(int(wakeup), binary.NativeEndian.AppendUint64(nil, 1))
 	}
-	return C.uintptr_t(cgo.NewHandle(pgcall.Start(bytes.Clone(borrow(call)), settings(s), wake)))
+	return C.uintptr_t(cgo.NewHandle(pgcall.Start(engine.Handlers, bytes.Clone(borrow(call)), settings(s), wake)))
 }
 
 //export equivocalPending

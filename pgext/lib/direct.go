@@ -1,6 +1,6 @@
 package main
 
-// #include "../bridge.h"
+// #include "bridge.h"
 import "C"
 
 import (
@@ -12,7 +12,7 @@ import (
 	"equivocal/internal/match"
 	"equivocal/internal/parallel"
 	"equivocal/internal/scene"
-	"equivocal/pgext/internal/engine"
+	"equivocal/pgext/internal/engine/find"
 	"equivocal/pgext/internal/pgcall"
 )
 
@@ -58,7 +58,7 @@ func equivocalBind(text C.Bytes, matcher *C.uintptr_t) C.int {
 	return direct(func() (bool, error) {
 		bound, err := match.ParseBound(string(borrow(text)))
 		if err == nil {
-			*matcher = C.uintptr_t(cgo.NewHandle(engine.NewRowMatcher(bound, interrupted)))
+			*matcher = C.uintptr_t(cgo.NewHandle(find.NewRowMatcher(bound, interrupted)))
 		}
 		return true, err
 	})
@@ -68,7 +68,7 @@ func equivocalBind(text C.Bytes, matcher *C.uintptr_t) C.int {
 func equivocalHolds(matcher C.uintptr_t, packed, boxes C.Bytes, flags C.Interrupts) C.int {
 	interrupts = flags
 	return direct(func() (bool, error) {
-		return cgo.Handle(matcher).Value().(*engine.RowMatcher).Holds(borrow(packed), borrow(boxes))
+		return cgo.Handle(matcher).Value().(*find.RowMatcher).Holds(borrow(packed), borrow(boxes))
 	})
 }
 
@@ -78,7 +78,7 @@ func equivocalRelease(matcher C.uintptr_t) { cgo.Handle(matcher).Delete() }
 //export equivocalWindow
 func equivocalWindow(frames *C.int64_t, count, minFrames C.int64_t, end *C.int64_t) C.int {
 	return direct(func() (bool, error) {
-		frame, found, err := engine.DurationWindow(unsafe.Slice((*int64)(unsafe.Pointer(frames)), count), int64(minFrames))
+		frame, found, err := find.DurationWindow(unsafe.Slice((*int64)(unsafe.Pointer(frames)), count), int64(minFrames))
 		*end = C.int64_t(frame)
 		return found, err
 	})

@@ -1,8 +1,8 @@
 // Package pgcall lets plain Go implement a SQL function.
 //
 // Declare the function AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c, and
-// Register a Handler under its name. The handler runs in a goroutine while the
-// backend's own thread waits, runs its statements and watches for interrupts.
+// list a Handler under its name in Handlers. The handler runs in a goroutine while
+// the backend's own thread waits, runs its statements and watches for interrupts.
 //
 // Statements run with the caller's rights and only pg_catalog on the search
 // path. Reads share one snapshot, which a volatile function renews when it
@@ -15,6 +15,7 @@ package pgcall
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/jackc/pgx/v5/pgtype"
@@ -27,11 +28,8 @@ const resultBatchBytes = 256 << 10
 // Handler implements a SQL function. It must return soon after the call's context ends.
 type Handler func(*Call) error
 
-var handlers = map[string]Handler{}
-
-// Register, called from an init function, names a handler after its SQL function.
-// "name/2" is the overload with two arguments.
-func Register(name string, handler Handler) { handlers[name] = handler }
+// Handlers has the handler of each SQL function, by its name. "name/2" is the overload with two arguments.
+type Handlers map[string]Handler
 
 // Settings is the state of the session when a call starts.
 type Settings struct {
@@ -42,6 +40,16 @@ type Settings struct {
 	ReadOnly         bool  // nothing may be written
 	Standby          bool
 	Serializable     bool
+}
+
+// ScanThreads is how many threads may work on one pass over segments, as on a parallel scan.
+func (s Settings) ScanThreads() int { return min(s.Threads, s.WorkersPerGather+1) }
+
+// OverMemory is the refusal of something that cannot fit in equivocal.memory.
+func (s Settings) OverMemory(format string, args ...any) error {
+	what := fmt.Sprintf(format, args...)
+	return fault.New(fault.OverLimit, "%s cannot fit in equivocal.memory (%d kB)", what, s.Memory>>10).
+		WithHint("raise it, as in: SET equivocal.memory = '4GB'")
 }
 
 // Call is one call of a SQL function. Its methods are for one goroutine at a time.
@@ -95,12 +103,37 @@ func (c *Call) Return(values ...any) error {
 			return err
 		}
 	}
-	c.recording.add(rows[len(c.rows):])
-	c.rows = rows
-	if len(rows) >= resultBatchBytes {
-		c.rows = append(make([]byte, 0, cap(rows)), requestRows)
-		_, err = c.askAhead(rows)
+	return c.endRow(rows)
+}
+
+// ReturnRow is Return for a statement's row that has the result's own types.
+func (c *Call) ReturnRow(row *Row) error {
+	if row.err != nil {
+		return row.err
 	}
+	if !slices.EqualFunc(row.Columns, c.resultTypes, func(column Column, oid uint32) bool { return column.Type == oid }) {
+		return fmt.Errorf("a row of %v returned for columns of %v", row.Columns, c.resultTypes)
+	}
+	rows := c.rows
+	for _, value := range row.Values {
+		if value == nil {
+			rows = appendUint32(rows, null)
+		} else {
+			rows = appendString(rows, string(value))
+		}
+	}
+	return c.endRow(rows)
+}
+
+// endRow takes c.rows with one more row, and sends them on once there are enough.
+func (c *Call) endRow(rows []byte) error {
+	c.recording.add(rows[len(c.rows):])
+	if len(rows) < resultBatchBytes {
+		c.rows = rows
+		return nil
+	}
+	c.rows = append(make([]byte, 0, cap(rows)), requestRows)
+	_, err := c.askAhead(rows)
 	return err
 }
 

@@ -27,6 +27,9 @@ type Row struct {
 	err   error
 }
 
+// Err is the failure of the statement, if this row stands for one.
+func (r *Row) Err() error { return r.err }
+
 // Scan copies the leading values into pointers; nil skips one.
 func (r *Row) Scan(into ...any) error {
 	if r.err != nil {

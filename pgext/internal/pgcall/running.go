@@ -55,7 +55,7 @@ type Running struct {
 }
 
 // Start runs the handler that a message names. Whenever it has a request, it calls wake.
-func Start(message []byte, settings Settings, wake func()) *Running {
+func Start(handlers Handlers, message []byte, settings Settings, wake func()) *Running {
 	ctx, cancel := context.WithCancel(context.Background())
 	call := &Call{
 		Settings: Configure(settings),
@@ -67,7 +67,7 @@ func Start(message []byte, settings Settings, wake func()) *Running {
 		rows:     []byte{requestRows},
 	}
 	ended := parallel.Go(func() error {
-		if err := parallel.Guard(func() error { return call.dispatch(message) }); err != nil {
+		if err := parallel.Guard(func() error { return call.dispatch(handlers, message) }); err != nil {
 			return call.post(AppendError([]byte{requestFail}, err))
 		}
 		call.rows[0] = requestDone
@@ -101,7 +101,7 @@ func (r *Running) End() {
 	<-r.ended //nolint:errcheck // it can only be the cancel; any other error was posted
 }
 
-func (c *Call) dispatch(message reader) error {
+func (c *Call) dispatch(handlers Handlers, message reader) error {
 	c.types = pgtype.NewMap()
 	name := message.string()
 	c.args.types = c.types

@@ -10,36 +10,16 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 )
 
-// Mode says how a statement runs. The values are those of pgext/statement.c.
-type Mode byte
-
-// Modes combine with |.
-const (
-	// Read streams rows from the call's snapshot.
-	Read Mode = 0
-	// Write allows changes and row locks, sees the latest data, and renews the call's snapshot.
-	Write Mode = 1
-	// AsCaller uses the caller's search path and keeps no plan: it is for SQL that the user wrote.
-	AsCaller Mode = 2
-	// Attempt waits for no lock. If the statement fails it is undone, and its *fault.Error is returned.
-	Attempt Mode = 4
-	// AsText gives every column as text.
-	AsText Mode = 8
-	// ByIndex takes the order from an index, so that wide rows stream and are never sorted.
-	// Each batch is fetched while the handler reads the one before.
-	ByIndex Mode = 16
-	// Renew is Write, and renews the snapshot even of a stable function.
-	Renew = Write | 128
-
-	asOwner Mode = 64
-)
-
-// Query reads rows. Other statements may run between them.
+// Query reads rows. Other statements may run between them. A failure comes as a last row, whose Scan and Err report it.
 //
 // A parameter's SQL type follows from its Go type: int is bigint, string is
 // text, []string is text[], and a map, struct or json.RawMessage is jsonb.
-func (c *Call) Query(sql string, args ...any) iter.Seq2[*Row, error] {
-	return c.Run(Read, sql, args...)
+func (c *Call) Query(sql string, args ...any) iter.Seq[*Row] { return c.Run(Read, sql, args...) }
+
+// Value reads the first column of the first row.
+func Value[T any](c *Call, sql string, args ...any) (value T, err error) {
+	err = c.QueryRow(sql, args...).Scan(&value)
+	return value, err
 }
 
 // QueryRow reads the first row. Its Scan reports any error, and ErrNoRows.
@@ -53,44 +33,51 @@ func (c *Call) Exec(sql string, args ...any) (int64, error) {
 
 // RunRow is QueryRow in any mode, such as Write for INSERT ... RETURNING.
 func (c *Call) RunRow(mode Mode, sql string, args ...any) *Row {
-	for row, err := range c.Run(mode, sql, args...) {
-		if err != nil {
-			return &Row{err: err}
-		}
+	for row := range c.Run(mode, sql, args...) {
 		return row
 	}
 	return &Row{err: ErrNoRows}
 }
 
 // Run is Query in any mode. The statement runs when the loop starts.
-func (c *Call) Run(mode Mode, sql string, args ...any) iter.Seq2[*Row, error] {
-	return func(yield func(*Row, error) bool) {
-		next, err := c.send(mode, sql, args)
-		for err == nil {
-			fetch := appendUint32([]byte{requestFetch}, uint32(next.number))
-			var fetched *promise
-			if next.more && mode&ByIndex != 0 {
-				if fetched, err = c.askAhead(fetch); err != nil {
-					break
-				}
-				c.prepareReply(len(next.table))
-			}
-			wanted := next.each(c.types, yield)
-			switch {
-			case !next.more:
-				return
-			case !wanted:
-				// This fails only if the call is cancelled, which closes the cursor too.
-				_, _ = c.ask(appendUint32([]byte{requestClose}, uint32(next.number)))
-				return
-			case fetched != nil:
-				next, err = asBatch(c.await(fetched))
-			default:
-				next, err = asBatch(c.ask(fetch))
-			}
+func (c *Call) Run(mode Mode, sql string, args ...any) iter.Seq[*Row] {
+	return func(yield func(*Row) bool) {
+		if err := c.stream(mode, sql, args, yield); err != nil {
+			yield(&Row{err: err})
 		}
-		yield(nil, err)
 	}
+}
+
+func (c *Call) stream(mode Mode, sql string, args []any, yield func(*Row) bool) error {
+	next, err := c.send(mode, sql, args)
+	if err != nil {
+		return err
+	}
+	for next.more {
+		fetch := appendUint32([]byte{requestFetch}, uint32(next.number))
+		var fetched *promise
+		if mode&ByIndex != 0 {
+			if fetched, err = c.askAhead(fetch); err != nil {
+				return err
+			}
+			c.prepareReply(len(next.table))
+		}
+		if !next.each(c.types, yield) {
+			// This fails only if the call is cancelled, which closes the cursor too.
+			_, _ = c.ask(appendUint32([]byte{requestClose}, uint32(next.number)))
+			return nil
+		}
+		if fetched != nil {
+			next, err = asBatch(c.await(fetched))
+		} else {
+			next, err = asBatch(c.ask(fetch))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	next.each(c.types, yield)
+	return nil
 }
 
 // batch is one reply to a statement.
@@ -100,7 +87,7 @@ type batch struct {
 	more   bool
 }
 
-func (b batch) each(types *pgtype.Map, yield func(*Row, error) bool) bool {
+func (b batch) each(types *pgtype.Map, yield func(*Row) bool) bool {
 	if len(b.table) == 0 {
 		return true
 	}
@@ -116,7 +103,7 @@ func (b batch) each(types *pgtype.Map, yield func(*Row, error) bool) bool {
 			}
 			row.Values[i] = b.table.value()
 		}
-		if !yield(row, nil) {
+		if !yield(row) {
 			return false
 		}
 	}
@@ -128,7 +115,7 @@ func (b batch) each(types *pgtype.Map, yield func(*Row, error) bool) bool {
 func (c *Call) QueryAs(role uint32, searchPath, sql string, args ...any) *Row {
 	reply, err := c.send(asOwner, sql, args, appendString(appendUint32(nil, role), searchPath)...)
 	first := &Row{err: cmp.Or(err, ErrNoRows)}
-	reply.each(c.types, func(row *Row, _ error) bool {
+	reply.each(c.types, func(row *Row) bool {
 		first = row
 		return false
 	})
@@ -182,8 +169,6 @@ func (c *Call) parameterType(arg any) uint32 {
 	return pgtype.JSONBOID
 }
 
-const keptPlans = 256 // KEPT_PLANS in pgext/statement.c
-
 var plans = struct {
 	sync.Mutex
 	slots map[string]uint32
@@ -198,7 +183,7 @@ func planSlot(sql string, types []uint32) uint32 {
 	plans.Lock()
 	defer plans.Unlock()
 	slot, ok := plans.slots[string(key)]
-	if !ok && len(plans.slots)+1 < keptPlans {
+	if !ok && len(plans.slots)+1 < planSlots {
 		slot = uint32(len(plans.slots) + 1)
 		plans.slots[string(key)] = slot
 	}

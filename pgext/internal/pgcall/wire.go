@@ -12,26 +12,6 @@ import (
 	"equivocal/fault"
 )
 
-// A request to the C module starts with one of these. Numbers are big-endian;
-// a string or a value is its length, -1 for NULL, and then its bytes.
-const (
-	requestStatement = 'S' // flags, plan slot, SQL, count, then each parameter's type and value
-	requestFetch     = 'F' // cursor
-	requestClose     = 'C' // cursor
-	requestNotice    = 'N' // as requestFail
-	requestRows      = 'R' // values of the result, row by row
-	requestDone      = 'D' // the last of them
-	requestFail      = 'E' // SQLSTATE, message, detail, hint, source, position
-)
-
-// A reply to a statement or a fetch ends with one of these. Before replyDone
-// and replyMore come the columns' types and names, the rows, and one number.
-const (
-	replyDone   = 'D' // the number counts the rows written
-	replyMore   = 'M' // the number is the cursor
-	replyFailed = 'E' // after an error, as in requestFail
-)
-
 // null is the length that stands for NULL.
 const null = math.MaxUint32
 

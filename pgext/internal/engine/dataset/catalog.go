@@ -1,0 +1,78 @@
+package dataset
+
+import (
+	"strconv"
+
+	"equivocal/internal/predicate"
+	"equivocal/internal/store"
+	"equivocal/pgext/internal/engine/cache"
+)
+
+const catalogKey cache.Key[*predicate.Catalog] = "catalog"
+
+// Catalog returns what some videos offer to queries, or all if videos is nil. Metres and seconds can
+// be asked of these even where the dataset's other videos lack them. The caller must not change it.
+func (d *Dataset) Catalog(videos []string) (*predicate.Catalog, error) {
+	stored, err := catalogKey.Load(d.Cache, d.readCatalog)
+	if err != nil {
+		return nil, err
+	}
+	whole, err := d.WithDefinitions(stored)
+	if err != nil || videos == nil || whole.Lacking == nil {
+		return whole, err
+	}
+	catalog := *whole
+	catalog.Lacking = nil
+	return &catalog, d.readOffers(&catalog, videos)
+}
+
+func (d *Dataset) readCatalog() (*predicate.Catalog, int64, error) {
+	catalog := &predicate.Catalog{Dataset: d.Name, Attributes: map[string][]string{}, Relationships: map[string]int{}}
+	bytes, err := d.readFacts(catalog)
+	if err != nil {
+		return nil, 0, err
+	}
+	if catalog.Sites, err = d.readSites(); err != nil {
+		return nil, 0, err
+	}
+	return catalog, bytes + siteBytes(&catalog.Sites), d.readOffers(catalog, nil)
+}
+
+func (d *Dataset) readFacts(catalog *predicate.Catalog) (bytes int64, err error) {
+	const overhead = 32 // of a string in a slice
+	for row := range d.Call.Query(`select case kind when $2 then $3 else kind end, name, value from equivocal.facts
+		where dataset = $1 group by 1, 2, 3 order by sum(count) desc, name, value`, d.Name, store.State, store.Property) {
+		if err := row.Err(); err != nil {
+			return 0, err
+		}
+		kind, name, value := string(row.Values[0]), string(row.Values[1]), string(row.Values[2])
+		bytes += int64(len(value) + overhead)
+		switch {
+		case kind == store.Property:
+			catalog.Attributes[name] = append(catalog.Attributes[name], value)
+		case kind == store.Number:
+			catalog.Numbers = append(catalog.Numbers, name)
+		case kind == store.Relationship && catalog.Relationships[name] == 0: // the commonest number of objects
+			if catalog.Relationships[name], err = strconv.Atoi(value); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return bytes, nil
+}
+
+// readOffers notes one video of each kind and view, among some videos or all.
+func (d *Dataset) readOffers(catalog *predicate.Catalog, videos []string) error {
+	for row := range d.Call.Query(`select min(video), offers from equivocal.videos
+		where dataset = $1 and segment_count > 0 and ($2 is null or video = any ($2))
+		group by offers, camera, video in (select video from equivocal.calibrations where dataset = $1)
+		order by 1`, d.Name, videos) {
+		var video string
+		var offers predicate.Need
+		if err := row.Scan(&video, &offers); err != nil {
+			return err
+		}
+		catalog.Note(video, offers)
+	}
+	return nil
+}

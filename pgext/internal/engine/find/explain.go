@@ -1,0 +1,62 @@
+package find
+
+import (
+	"slices"
+
+	"equivocal/internal/match"
+	"equivocal/internal/query"
+	"equivocal/pgext/internal/engine/dataset"
+	"equivocal/pgext/internal/pgcall"
+)
+
+// Explain is explain.
+func Explain(c *pgcall.Call) error {
+	var text, name string
+	d, err := dataset.FromArgs(c, &text, &name)
+	if err != nil {
+		return err
+	}
+	bound, err := d.Bind(text, nil)
+	if err != nil {
+		return err
+	}
+	segment, err := d.Segment(name, bound.NeedsBoxes())
+	if err != nil {
+		return err
+	}
+	attempt, err := bound.Matcher(func() bool { return c.Context().Err() != nil }).Explain(&segment.Scene)
+	if err != nil {
+		return err
+	}
+	return returnDemands(c, bound, attempt)
+}
+
+// returnDemands gives a row for each demand: true up to the one that failed, and NULL after it.
+func returnDemands(c *pgcall.Call, bound *match.Bound, attempt match.Explanation) error {
+	written, err := query.Parse(bound.Query.Source) // the user's own names, not the resolved ones
+	if err != nil {
+		return err
+	}
+	tried := true
+	for _, demand := range bound.Demands() {
+		var holds *bool
+		var objects map[string]string
+		var first, last *int32
+		if tried {
+			tried = attempt.Failure == nil || *attempt.Failure != demand
+			holds, objects = new(tried), map[string]string{}
+			for _, variable := range bound.Speaks(demand) {
+				if id := attempt.Objects[slices.Index(bound.Variables(), variable)]; id != "" {
+					objects[variable] = id
+				}
+			}
+			if demand.Step < len(attempt.Steps) {
+				first, last = &attempt.Steps[demand.Step].First, &attempt.Steps[demand.Step].Last
+			}
+		}
+		if err := c.Return(demand.Step+1, demand.Text(written), holds, objects, first, last); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+// Package find has the SQL functions that match a query, explain it or write it as SQL.
+package find
+
+import (
+	"equivocal/internal/match"
+	"equivocal/pgext/internal/engine/cache"
+	"equivocal/pgext/internal/engine/dataset"
+	"equivocal/pgext/internal/pgcall"
+)
+
+// request is a query to match in some videos, or in all if Videos is nil.
+type request struct {
+	Bound  boundQuery
+	Videos []string
+}
+
+// boundQuery crosses the wire as its text.
+type boundQuery struct{ *match.Bound }
+
+func (b boundQuery) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
+
+func (b *boundQuery) UnmarshalText(text []byte) (err error) {
+	b.Bound, err = match.ParseBound(string(text))
+	return err
+}
+
+// requestFromArgs reads the arguments dataset and query, any others, and then videos and filter.
+func requestFromArgs(c *pgcall.Call, others ...any) (*dataset.Dataset, request, error) {
+	var (
+		text   string
+		videos []string
+		filter []byte
+	)
+	d, err := dataset.FromArgs(c, append(append([]any{&text}, others...), &videos, &filter)...)
+	if err != nil {
+		return nil, request{}, err
+	}
+	if videos, err = d.ChooseVideos(videos, filter); err != nil {
+		return nil, request{}, err
+	}
+	bound, err := d.Bind(text, videos)
+	return d, request{boundQuery{bound}, videos}, err
+}
+
+func (r request) selection() dataset.Selection {
+	return dataset.Selection{Videos: r.Videos, Boxes: r.Bound.NeedsBoxes()}
+}
+
+func (r request) resultKey(function, options string) cache.ResultKey {
+	return cache.ResultKey{Function: function, Options: options, Bound: r.Bound.String(), Videos: r.Videos}
+}

@@ -1,0 +1,138 @@
+package manage
+
+import (
+	"encoding/json"
+	"math"
+
+	"equivocal/fault"
+	"equivocal/internal/calibration"
+	"equivocal/internal/zone"
+	"equivocal/pgext/internal/engine/dataset"
+	"equivocal/pgext/internal/pgcall"
+)
+
+// Calibrate is calibrate.
+func Calibrate(c *pgcall.Call) error {
+	var (
+		name          string
+		document      json.RawMessage
+		camera, video *string
+		points        []calibration.SurveyPoint
+	)
+	if err := c.Args(&name, &document, &camera, &video); err != nil {
+		return err
+	}
+	if json.Unmarshal(document, &points) != nil {
+		return fault.New(fault.Malformed, "cannot read the calibration points").
+			WithHint(`give an array of objects such as {"x": 412, "y": 530, "ground_x": 0, "ground_y": 3.5}`)
+	}
+	marks, err := calibration.Marks(points)
+	if err != nil {
+		return err
+	}
+	fitted, err := calibration.Fit(marks)
+	if err != nil {
+		return err
+	}
+	d, scope, err := openView(c, name, newScope(camera, video))
+	if err != nil {
+		return err
+	}
+	videos, err := checkView(d, scope, marks)
+	if err != nil {
+		return err
+	}
+	var heldOut *float64
+	if !math.IsNaN(fitted.HeldOutError) {
+		heldOut = &fitted.HeldOutError
+	}
+	_, err = c.Exec(`insert into equivocal.calibrations
+		values ($1, nullif($2, ''), nullif($3, ''), $4, $5, $6, $7, $8) on conflict (dataset, camera, video)
+		do update set (points, homography, error, held_out_error, point_errors) = ($4, $5, $6, $7, $8)`,
+		name, scope.Camera, scope.Video, document, fitted.Homography[:], fitted.Error, heldOut, fitted.Errors)
+	if err != nil {
+		return err
+	}
+	return c.Return(fitted.Error, heldOut, fitted.Errors, videos)
+}
+
+// openView opens a dataset to change it, and settles whose view is meant. Cameras never share
+// a ground plane, so no scope means the videos without a camera, or else the only camera.
+func openView(c *pgcall.Call, name string, scope zone.Scope) (*dataset.Dataset, zone.Scope, error) {
+	d, err := dataset.OpenLocked(c, name)
+	if err != nil || scope != (zone.Scope{}) {
+		return d, scope, err
+	}
+	cameras, err := pgcall.Value[[]string](c,
+		"select array(select distinct coalesce(camera, '') from equivocal.videos where dataset = $1 order by 1)", name)
+	switch {
+	case err != nil || len(cameras) == 0 || cameras[0] == "":
+		return d, scope, err
+	case len(cameras) == 1:
+		return d, zone.Scope{Camera: cameras[0]}, nil
+	}
+	return nil, scope, fault.New(fault.BadValue,
+		"dataset %q has %d cameras, and a calibration belongs to one", name, len(cameras)).
+		WithHint("name it with --camera (in SQL, camera =>): %s", fault.List(cameras))
+}
+
+// checkView counts the videos that a calibration would serve, and refuses those that one ground plane cannot fit.
+func checkView(d *dataset.Dataset, scope zone.Scope, marks []calibration.Mark) (videos int, err error) {
+	if err := checkScope(d, scope); err != nil {
+		return 0, err
+	}
+	var moving *string
+	var sizes []string
+	if err := d.Call.QueryRow(`select count(*) filter (where not moving), min(video) filter (where moving),
+			array_remove(array_agg(distinct width || 'x' || height) filter (where not moving), null)
+		from equivocal.videos where dataset = $1 and case when $3 = '' then coalesce(camera, '') = $2 else video = $3 end`,
+		d.Name, scope.Camera, scope.Video).Scan(&videos, &moving, &sizes); err != nil {
+		return 0, err
+	}
+	switch {
+	case videos == 0 && moving != nil:
+		return 0, fault.New(fault.Unsupported, "the camera of video %q moves, so it has no one ground plane", *moving).
+			WithHint("import tracks that have 3-D or map positions")
+	case len(sizes) > 1:
+		return 0, fault.New(fault.BadValue, "the videos of %s have different frame sizes: %s", scope, fault.List(sizes)).
+			WithHint("give those of each size a camera of their own, or calibrate one video")
+	}
+	pixels := make([]calibration.Point, len(marks))
+	for i, mark := range marks {
+		pixels[i] = mark.Pixel
+	}
+	return videos, checkInFrame(d, "the calibration", pixels, scope)
+}
+
+// DropCalibration is drop_calibration.
+func DropCalibration(c *pgcall.Call) error {
+	var name string
+	var camera, video *string
+	if err := c.Args(&name, &camera, &video); err != nil {
+		return err
+	}
+	_, scope, err := openView(c, name, newScope(camera, video))
+	if err != nil {
+		return err
+	}
+	dropped, err := c.Exec("delete from equivocal.calibrations where dataset = $1 and "+inScope,
+		name, scope.Camera, scope.Video)
+	if err != nil || dropped > 0 {
+		return err
+	}
+	return fault.New(fault.Unknown, "%s has no calibration of its own", scope)
+}
+
+// ListCalibrations is list_calibrations.
+func ListCalibrations(c *pgcall.Call) error {
+	d, view, err := viewFromArgs(c)
+	if err != nil {
+		return err
+	}
+	if view == nil {
+		return returnRows(c, `select * from equivocal.calibrations where dataset = $1
+			order by camera nulls first, video nulls first`, d.Name)
+	}
+	return returnRows(c, "select t.* from equivocal.calibrations"+ofScopes+"order by precedence limit 1",
+		d.Name, view.CalibrationScopes())
+}

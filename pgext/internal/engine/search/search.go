@@ -1,0 +1,145 @@
+// Package search has the SQL functions that take a description in English.
+package search
+
+import (
+	"cmp"
+
+	"equivocal/fault"
+	"equivocal/internal/describe"
+	"equivocal/pgext/internal/engine/dataset"
+	"equivocal/pgext/internal/pgcall"
+)
+
+// maxHits is the largest top that a search takes.
+const maxHits = 10_000
+
+// Search is search.
+func Search(c *pgcall.Call) error {
+	var r request
+	var filter []byte
+	d, err := dataset.FromArgs(c, &r.Sentence, &r.Top, &r.Videos, &filter)
+	if err != nil {
+		return err
+	}
+	if r.Top < 1 || r.Top > maxHits {
+		return fault.New(fault.OverLimit, "top must be from 1 to %d, not %d", maxHits, r.Top).
+			WithHint("for every occurrence, run find on the query that sentence_query gives")
+	}
+	if r.Videos, err = d.ChooseVideos(r.Videos, filter); err != nil {
+		return err
+	}
+	if r.Lexicon, err = lexiconOf(d, r.Videos); err != nil {
+		return err
+	}
+	if r.description, err = r.Lexicon.describe(c, r.Sentence); err != nil {
+		return err
+	}
+	if r.Weights, _, err = weightsOf(d); err != nil {
+		return err
+	}
+	hits, err := Rank.Collect(d.Segments, r)
+	if err != nil {
+		return err
+	}
+	for i, hit := range hits[:min(len(hits), r.Top)] {
+		objects := map[string][]string{}
+		for _, found := range hit.Objects {
+			phrase := r.description.Phrase(found.Node)
+			objects[phrase] = append(objects[phrase], found.Object)
+		}
+		if err := c.Return(i+1, hit.Segment, hit.Score, objects, r.description.Notes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// request is a search, with all that a shard needs to read the sentence as its coordinator did.
+type request struct {
+	Sentence string
+	Top      int
+	Videos   []string
+	Lexicon  lexicon
+	Weights  describe.Weights
+
+	description *describe.Description // does not cross the wire
+}
+
+// hit is a segment that a search found.
+type hit struct {
+	Video, Segment string
+	describe.Match
+}
+
+// Rank yields each server's best segments. Equals stay in order of video and time.
+var Rank = dataset.Operation[request, hit]{
+	Name:    "search",
+	Produce: rank,
+	Compare: func(a, b hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Video, b.Video)) },
+}
+
+func rank(segments *dataset.Segments, r request, yield func(hit) error) (err error) {
+	if r.description == nil {
+		if r.description, err = r.Lexicon.reader().Read(r.Sentence); err != nil {
+			return err
+		}
+	}
+	c := segments.Call
+	search := r.description.Search(c.Context(), r.Weights, min(r.Top, maxHits), c.ScanThreads())
+	named, seen := map[int]hit{}, 0
+	err = segments.Scan(dataset.Selection{Videos: r.Videos, Boxes: true}, func(batch dataset.Batch) error {
+		if err := search.Add(batch.Scenes()); err != nil {
+			return err
+		}
+		for _, found := range search.Hits {
+			if i := found.Segment - seen; i >= 0 {
+				named[found.Segment] = hit{batch[i].Video, batch[i].Name, found.Match}
+			}
+		}
+		seen += len(batch)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, found := range search.Hits {
+		if err := yield(named[found.Segment]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Locate is locate.
+func Locate(c *pgcall.Call) error {
+	var name, sentence string
+	d, err := dataset.FromArgs(c, &name, &sentence)
+	if err != nil {
+		return err
+	}
+	segment, err := d.Segment(name, true)
+	if err != nil {
+		return err
+	}
+	description, err := Describe(d, sentence, []string{segment.Video})
+	if err != nil {
+		return err
+	}
+	weights, _, err := weightsOf(d)
+	if err != nil {
+		return err
+	}
+	match, err := description.Scorer(c.Context(), weights).Match(&segment.Scene)
+	if err != nil {
+		return err
+	}
+	for _, found := range match.Objects {
+		if found.Landmark {
+			continue
+		}
+		if err := c.Return(description.Phrase(found.Node), found.Object, found.Score, description.Notes); err != nil {
+			return err
+		}
+	}
+	return nil
+}

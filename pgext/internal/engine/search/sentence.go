@@ -1,0 +1,116 @@
+package search
+
+import (
+	"strings"
+
+	"equivocal/internal/describe"
+	"equivocal/internal/predicate"
+	"equivocal/pgext/internal/engine/dataset"
+	"equivocal/pgext/internal/pgcall"
+)
+
+// lexicon is what a dataset adds to the meanings of English words.
+type lexicon struct {
+	Catalog *predicate.Catalog
+	Words   map[string]string // that users have given
+}
+
+// lexiconOf is that of some videos, or of all if videos is nil.
+func lexiconOf(d *dataset.Dataset, videos []string) (lexicon, error) {
+	catalog, err := d.Catalog(videos)
+	if err != nil {
+		return lexicon{}, err
+	}
+	words, err := pgcall.Value[map[string]string](d.Call,
+		"select jsonb_object_agg(word, meaning) from equivocal.words where dataset = $1", d.Name)
+	return lexicon{catalog, words}, err
+}
+
+func (l lexicon) reader() *describe.Reader { return describe.NewReader(l.Catalog, l.Words) }
+
+// describe reads a sentence, and sends each note as a NOTICE, which reaches the user even when no row does.
+func (l lexicon) describe(c *pgcall.Call, sentence string) (*describe.Description, error) {
+	description, err := l.reader().Read(sentence)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range description.Notes {
+		if err := c.Notice("%s", note); err != nil {
+			return nil, err
+		}
+	}
+	return description, nil
+}
+
+// Describe reads a sentence about some videos, or about all if videos is nil, and tells the user its notes.
+func Describe(d *dataset.Dataset, sentence string, videos []string) (*describe.Description, error) {
+	l, err := lexiconOf(d, videos)
+	if err != nil {
+		return nil, err
+	}
+	return l.describe(d.Call, sentence)
+}
+
+// describeFromArgs reads the arguments dataset and sentence.
+func describeFromArgs(c *pgcall.Call) (*describe.Description, error) {
+	var sentence string
+	d, err := dataset.FromArgs(c, &sentence)
+	if err != nil {
+		return nil, err
+	}
+	return Describe(d, sentence, nil)
+}
+
+// SentenceGraph is sentence_graph.
+func SentenceGraph(c *pgcall.Call) error {
+	description, err := describeFromArgs(c)
+	if err != nil {
+		return err
+	}
+	for i, n := range description.Graph.Nodes {
+		err := c.Return(i+1, description.Phrase(i), n.Number(), strings.Join(n.Nouns, " or "), n.Landmark, n.Says(),
+			description.Classes(i), description.Checks(i))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SentenceNotes is sentence_notes.
+func SentenceNotes(c *pgcall.Call) error {
+	var (
+		sentence string
+		videos   []string
+		filter   []byte
+	)
+	d, err := dataset.FromArgs(c, &sentence, &videos, &filter)
+	if err != nil {
+		return err
+	}
+	if videos, err = d.ChooseVideos(videos, filter); err != nil {
+		return err
+	}
+	l, err := lexiconOf(d, videos)
+	if err != nil {
+		return err
+	}
+	description, err := l.reader().Read(sentence)
+	if err != nil {
+		return err
+	}
+	return c.Return(description.Notes)
+}
+
+// SentenceQuery is sentence_query.
+func SentenceQuery(c *pgcall.Call) error {
+	description, err := describeFromArgs(c)
+	if err != nil {
+		return err
+	}
+	q, err := description.Query()
+	if err != nil {
+		return err
+	}
+	return c.Return(q.String())
+}

@@ -1,0 +1,75 @@
+package task
+
+import (
+	"slices"
+
+	"equivocal/pgext/internal/pgcall"
+	"equivocal/synth"
+)
+
+// canLearn reports whether the task has anything to go on.
+func (t *task) canLearn(labels synth.Labels) bool {
+	return t.hasStarter() || slices.ContainsFunc(labels.Given, func(l synth.Label) bool { return l.Positive })
+}
+
+// Status is task_status.
+func Status(c *pgcall.Call) error {
+	t, labels, err := labelledTask(c)
+	if err != nil {
+		return err
+	}
+	outcome := &synth.Outcome{}
+	if t.canLearn(labels) {
+		if outcome, err = t.learn(labels); err != nil {
+			return err
+		}
+	}
+	var text, reading *string
+	var labelF1 *float64
+	if outcome.Explains {
+		best := outcome.Answers[0]
+		text, reading, labelF1 = new(best.Query.String()), &best.Reading, &best.LabelF1
+	}
+	positives := 0
+	for _, l := range labels.Given {
+		if l.Positive {
+			positives++
+		}
+	}
+	negatives := len(labels.Given) - positives
+	status, advice := statusOf(outcome, negatives)
+	return c.Return(status, positives, negatives, len(labels.Skipped), pgcall.OrNull(t.options.Limit()),
+		text, reading, labelF1, outcome.Confidence, outcome.Settled, outcome.Explains, len(outcome.Doubts), advice)
+}
+
+func statusOf(outcome *synth.Outcome, negatives int) (status, advice string) {
+	switch {
+	case len(outcome.Answers) == 0:
+		return "needs_positive", "label a segment that shows the event, or give the task a starter query"
+	case !outcome.Explains:
+		return "unexplained", unexplained + ": " + unexplainedCures
+	case negatives == 0 && !outcome.Settled:
+		return "learning", "there is no negative label yet, so the query may match far too much: answer some questions"
+	case outcome.Settled:
+		return "settled", "more labels are unlikely to change the query"
+	}
+	return "learning", "more labels may improve the query"
+}
+
+// DoubtedLabels is doubted_labels.
+func DoubtedLabels(c *pgcall.Call) error {
+	t, labels, err := labelledTask(c)
+	if err != nil || !t.canLearn(labels) {
+		return err
+	}
+	outcome, err := t.learn(labels)
+	if err != nil {
+		return err
+	}
+	for _, doubt := range outcome.Doubts {
+		if err := c.Return(doubt.Segment, doubt.Positive, string(doubt.Source), doubt.Chance); err != nil {
+			return err
+		}
+	}
+	return nil
+}
