@@ -133,7 +133,7 @@ func TestTheCacheNeverWaitsOrFails(t *testing.T) {
 func TestTheCacheIsBoundedAndForgetsOldVersions(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importVideos(t, db, "d", "", passingVideo("v", 10, 5))
-	const fill = `insert into equivocal.cached_results (version, question, answer)
+	const fill = `insert into equivocal.cached_results (version, key, answer)
 		select version, int4send(i), repeat('x', %d)::bytea from equivocal.datasets, generate_series(1, %d) i`
 	db.Exec(fmt.Sprintf(fill, 1, 1500))
 	wantSegments(t, db, "d", "Car(a)", "v")

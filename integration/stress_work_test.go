@@ -124,7 +124,7 @@ func (u *stressUser) find(ctx context.Context) error {
 }
 
 func (u *stressUser) findInStill(ctx context.Context) error {
-	// Each threshold is another question, so that some are cached and some are matched afresh.
+	// Each threshold is another query, so that some are cached and some are matched afresh.
 	found, err := u.FindSegments(ctx, "still", fmt.Sprintf("%s, Near(a, b, %d)", stillQuery, 100+u.random.IntN(200)))
 	if err == nil && (len(found) == 0 || !slices.Equal(found, u.still)) {
 		return wrongAnswer(fmt.Sprintf("got %q, want %q", found, u.still))

@@ -17,7 +17,7 @@ BEGIN
     FOR routine IN
         SELECT p.oid FROM pg_proc p JOIN pg_depend d ON (d.classid, d.objid, d.deptype) = ('pg_proc'::regclass, p.oid, 'e')
         WHERE p.pronamespace = 'equivocal'::regnamespace AND p.proname = ANY ('{
-            after_each_change, ask_part_step, begin_import, bind_saved_queries, check_predicate_owner,
+            after_each_change, begin_import, bind_saved_queries, check_predicate_owner,
             check_shard_writer, check_shards, commit_with_shards, dataset_partition, drop_slot,
             duration_window_end, duration_window_step, end_import, follow_parts, follow_videos,
             forget_watched_rows, function_sources, guard_datasets, is_being_changed, is_first_change,
@@ -30,6 +30,12 @@ BEGIN
     END LOOP;
 END
 $$;
+
+DROP AGGREGATE equivocal.ask_part(text, text, text);
+DROP FUNCTION equivocal.ask_part_step;
+
+ALTER TABLE equivocal.cached_results RENAME question TO key;
+ALTER INDEX equivocal.cached_results_by_question RENAME TO cached_results_by_key;
 
 @routines
 

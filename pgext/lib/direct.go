@@ -78,7 +78,8 @@ func equivocalRelease(matcher C.uintptr_t) { cgo.Handle(matcher).Delete() }
 //export equivocalWindow
 func equivocalWindow(frames *C.int64_t, count, minFrames C.int64_t, end *C.int64_t) C.int {
 	return direct(func() (bool, error) {
-		frame, found, err := find.DurationWindow(unsafe.Slice((*int64)(unsafe.Pointer(frames)), count), int64(minFrames))
+		gathered := unsafe.Slice((*int64)(unsafe.Pointer(frames)), count)
+		frame, found, err := find.DurationWindow(gathered, int64(minFrames))
 		*end = C.int64_t(frame)
 		return found, err
 	})

@@ -3,14 +3,14 @@
 CREATE UNLOGGED TABLE equivocal.cached_results (
     role      name NOT NULL DEFAULT current_user,
     version   uuid NOT NULL,
-    question  bytea NOT NULL,
+    key       bytea NOT NULL,
     stored_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     answer    bytea NOT NULL
 );
 ALTER TABLE equivocal.cached_results ALTER answer SET STORAGE EXTERNAL;
-CREATE INDEX cached_results_by_question ON equivocal.cached_results (version, question);
+CREATE INDEX cached_results_by_key ON equivocal.cached_results (version, key);
 COMMENT ON TABLE equivocal.cached_results IS 'answers to earlier queries; any row may be deleted at any time';
-COMMENT ON COLUMN equivocal.cached_results.question IS 'a digest of the function and its bound query';
+COMMENT ON COLUMN equivocal.cached_results.key IS 'a digest of the function and its bound query';
 
 -- A role can neither see another's answers nor plant one for it, and loses its own with its right to the segments.
 ALTER TABLE equivocal.cached_results ENABLE ROW LEVEL SECURITY;

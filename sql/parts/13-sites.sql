@@ -63,3 +63,7 @@ COMMENT ON FUNCTION equivocal.calibrate IS 'fits a fixed camera''s ground plane 
 CREATE FUNCTION equivocal.drop_calibration(dataset text, camera text DEFAULT NULL, video text DEFAULT NULL)
 RETURNS void AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.drop_calibration IS 'removes a calibration';
+
+CREATE FUNCTION equivocal.list_calibrations(dataset text, camera text DEFAULT NULL, video text DEFAULT NULL)
+RETURNS SETOF equivocal.calibrations AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE;
+COMMENT ON FUNCTION equivocal.list_calibrations IS 'all of a dataset''s calibrations, or the one in force for a camera or video';

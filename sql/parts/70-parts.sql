@@ -72,10 +72,11 @@ CREATE CONSTRAINT TRIGGER renew_version AFTER UPDATE ON equivocal.parts DEFERRAB
     FOR EACH ROW WHEN (NEW.version IS NULL AND OLD.version IS NOT NULL) EXECUTE FUNCTION equivocal_internal.follow_parts();
 ALTER TABLE equivocal.parts ENABLE ALWAYS TRIGGER renew_version;
 
-CREATE FUNCTION equivocal_internal.ask_part_step(unused text, part text, question text, arguments text) RETURNS text
+CREATE FUNCTION equivocal_internal.ask_part_step(unused text, part text, operation text, request text) RETURNS text
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal_internal.ask_part_step IS 'does the work of ask_part';
 
 -- An aggregate, because postgres_fdw sends those to a shard, but no function in a select list.
-CREATE AGGREGATE equivocal.ask_part(part text, question text, arguments text) (SFUNC = equivocal_internal.ask_part_step, STYPE = text);
-COMMENT ON AGGREGATE equivocal.ask_part(text, text, text) IS 'matches, searches or samples one part, with JSON in and out';
+CREATE AGGREGATE equivocal_internal.ask_part(part text, operation text, request text) (
+    SFUNC = equivocal_internal.ask_part_step, STYPE = text);
+COMMENT ON AGGREGATE equivocal_internal.ask_part(text, text, text) IS 'matches, searches or samples one part, with JSON in and out';

@@ -111,7 +111,8 @@ func (c *Call) ReturnRow(row *Row) error {
 	if row.err != nil {
 		return row.err
 	}
-	if !slices.EqualFunc(row.Columns, c.resultTypes, func(column Column, oid uint32) bool { return column.Type == oid }) {
+	hasType := func(column Column, oid uint32) bool { return column.Type == oid }
+	if !slices.EqualFunc(row.Columns, c.resultTypes, hasType) {
 		return fmt.Errorf("a row of %v returned for columns of %v", row.Columns, c.resultTypes)
 	}
 	rows := c.rows

@@ -64,7 +64,8 @@ func (def Definition) functions(c *pgcall.Call) ([]string, error) {
 	for {
 		words := slices.Concat(def.SearchPath, sqlpredicate.Words(def.Expression+"\n"+strings.Join(sources, "\n")))
 		slices.Sort(words)
-		found, err := pgcall.Value[[]string](c, "select array(select equivocal_internal.function_sources($1))", slices.Compact(words))
+		found, err := pgcall.Value[[]string](c,
+			"select array(select equivocal_internal.function_sources($1))", slices.Compact(words))
 		if err != nil || len(found) <= len(sources) {
 			return found, err
 		}
@@ -83,7 +84,8 @@ func (def Definition) Runner(c *pgcall.Call) sqlpredicate.Run {
 	}
 	return func(p sqlpredicate.Predicate, arguments []any) (tuples []byte, err error) {
 		if def.OwnerID == 0 {
-			return nil, fault.New(fault.Denied, "its owner, role %q, is gone or may no longer read the dataset", def.Owner)
+			return nil, fault.New(fault.Denied,
+				"its owner, role %q, is gone or may no longer read the dataset", def.Owner)
 		}
 		err = c.QueryAs(def.OwnerID, path+", pg_temp", p.Statement(), arguments...).Scan(&tuples)
 		return tuples, err

@@ -86,8 +86,8 @@ func (d *Dataset) videosWith(key string, values []string) (videos []string, err 
 }
 
 func (d *Dataset) unknownValue(key, value string) error {
-	metadata, err := pgcall.Value[[]string](d.Call,
-		"select array(select distinct jsonb_object_keys(metadata) from equivocal.videos where dataset = $1 order by 1)", d.Name)
+	metadata, err := pgcall.Value[[]string](d.Call, `select array(select distinct jsonb_object_keys(metadata)
+		from equivocal.videos where dataset = $1 order by 1)`, d.Name)
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,8 @@ func (d *Dataset) checkNames(kind string, names []string) error {
 		return nil
 	}
 	existing := fmt.Sprintf("select %[1]s from equivocal.%[1]ss where dataset = $1", kind)
-	sql := fmt.Sprintf("select name from unnest($2) name where name not in (%s and %s = any ($2)) limit 1", existing, kind)
+	sql := fmt.Sprintf("select name from unnest($2) name where name not in (%s and %s = any ($2)) limit 1",
+		existing, kind)
 	missing, err := pgcall.Value[string](d.Call, sql, d.Name, names)
 	if errors.Is(err, pgcall.ErrNoRows) {
 		return nil

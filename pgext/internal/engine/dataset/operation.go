@@ -126,7 +126,8 @@ func openPart(c *pgcall.Call, name string) (*Segments, error) {
 		return nil, err
 	}
 	relation := "equivocal_parts." + sqlgen.Identifier(name)
-	seesAll, err := pgcall.Value[bool](c, "select has_table_privilege($1, 'select') and not row_security_active($1)", relation)
+	seesAll, err := pgcall.Value[bool](c,
+		"select has_table_privilege($1, 'select') and not row_security_active($1)", relation)
 	if err != nil {
 		return nil, err
 	}

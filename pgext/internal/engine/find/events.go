@@ -100,12 +100,13 @@ func videoRows(d *dataset.Dataset, condition string) (map[string]*store.Video, e
 	const bytesEach = 400
 	return videoRowsKey.For(condition).Load(d.Cache, func() (map[string]*store.Video, int64, error) {
 		rows := map[string]*store.Video{}
-		for row := range d.Call.Query(`select video, coalesce(camera, ''), start_time, coalesce(time_zone, ''), start_frame,
-				coalesce(fps, 0), coalesce(duration, 0), first_frame, last_frame
+		for row := range d.Call.Query(`select video, coalesce(camera, ''), start_time, coalesce(time_zone, ''),
+				start_frame, coalesce(fps, 0), coalesce(duration, 0), first_frame, last_frame
 			from equivocal.videos where dataset = $1 and (`+condition+`)`, d.Name) {
 			var v store.Video
 			var start *time.Time
-			err := row.Scan(&v.Name, &v.Camera, &start, &v.TimeZone, &v.StartFrame, &v.FPS, &v.Seconds, &v.First, &v.Last)
+			err := row.Scan(&v.Name, &v.Camera, &start, &v.TimeZone, &v.StartFrame,
+				&v.FPS, &v.Seconds, &v.First, &v.Last)
 			if err != nil {
 				return nil, 0, err
 			}

@@ -40,7 +40,8 @@ func Predicates(c *pgcall.Call) error {
 		return err
 	}
 	for _, o := range catalog.Offers() {
-		err := c.Return(o.Usage, string(o.Topic), o.Doc, pgcall.OrNull(o.Thresholds), o.Lacks == "", pgcall.OrNull(o.Lacks))
+		err := c.Return(o.Usage, string(o.Topic), o.Doc,
+			pgcall.OrNull(o.Thresholds), o.Lacks == "", pgcall.OrNull(o.Lacks))
 		if err != nil {
 			return err
 		}

@@ -152,7 +152,8 @@ func severities(
 		if err != nil {
 			return nil, err
 		}
-		for column, value := range [...]float64{s.Distance, s.Gap, s.ClosingSpeed, s.TimeToCollision, s.PostEncroachment} {
+		values := [...]float64{s.Distance, s.Gap, s.ClosingSpeed, s.TimeToCollision, s.PostEncroachment}
+		for column, value := range values {
 			if !math.IsNaN(value) && !math.IsInf(value, 0) {
 				all[i][column] = new(math.Round(value*1000) / 1000) // millimetres or milliseconds
 			}

@@ -42,7 +42,8 @@ func TableSQL(c *pgcall.Call) error {
 	bound, err := match.Bind(q, catalog)
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.NotReady {
 		refusal.Message, _, _ = strings.Cut(refusal.Message, ", which video")
-		refusal.Hint = "a table of boxes can be given a size and a rate (width, height, fps); for more, load it into a dataset"
+		refusal.Hint = "a table of boxes can be given a size and a rate (width, height, fps); " +
+			"for more, load it into a dataset"
 	}
 	if err != nil {
 		return err
@@ -81,7 +82,8 @@ func describeTable(c *pgcall.Call, rows string, info tracks.Info) (sqlgen.Table,
 		{"x1", &table.X1}, {"y1", &table.Y1}, {"x2", &table.X2}, {"y2", &table.Y2},
 	} {
 		if *wanted.column = ingest.ColumnFor(ingest.Role(wanted.role), names); *wanted.column == "" {
-			return table, fault.New(fault.BadValue, "%s has no column for %s, among %s", source.Name(), wanted.role, fault.List(names)).
+			return table, fault.New(fault.BadValue,
+				"%s has no column for %s, among %s", source.Name(), wanted.role, fault.List(names)).
 				WithHint("give a query that names its columns video, frame, id, x1, y1, x2 and y2")
 		}
 		delete(table.Attributes, tracks.Fold(*wanted.column))

@@ -85,7 +85,8 @@ func checkView(d *dataset.Dataset, scope zone.Scope, marks []calibration.Mark) (
 	var sizes []string
 	if err := d.Call.QueryRow(`select count(*) filter (where not moving), min(video) filter (where moving),
 			array_remove(array_agg(distinct width || 'x' || height) filter (where not moving), null)
-		from equivocal.videos where dataset = $1 and case when $3 = '' then coalesce(camera, '') = $2 else video = $3 end`,
+		from equivocal.videos
+		where dataset = $1 and case when $3 = '' then coalesce(camera, '') = $2 else video = $3 end`,
 		d.Name, scope.Camera, scope.Video).Scan(&videos, &moving, &sizes); err != nil {
 		return 0, err
 	}
@@ -94,7 +95,8 @@ func checkView(d *dataset.Dataset, scope zone.Scope, marks []calibration.Mark) (
 		return 0, fault.New(fault.Unsupported, "the camera of video %q moves, so it has no one ground plane", *moving).
 			WithHint("import tracks that have 3-D or map positions")
 	case len(sizes) > 1:
-		return 0, fault.New(fault.BadValue, "the videos of %s have different frame sizes: %s", scope, fault.List(sizes)).
+		return 0, fault.New(fault.BadValue,
+			"the videos of %s have different frame sizes: %s", scope, fault.List(sizes)).
 			WithHint("give those of each size a camera of their own, or calibrate one video")
 	}
 	pixels := make([]calibration.Point, len(marks))

@@ -63,8 +63,8 @@ func DropDataset(c *pgcall.Call) error {
 	if _, err := c.Exec("select from equivocal.tasks where dataset = $1 for update", name); err != nil {
 		return err
 	}
-	tasks, err := pgcall.Value[[]string](c,
-		"select array(select distinct task from equivocal.labels where dataset = $1 and positive is not null order by 1)", name)
+	tasks, err := pgcall.Value[[]string](c, `select array(select distinct task from equivocal.labels
+		where dataset = $1 and positive is not null order by 1)`, name)
 	if err != nil {
 		return err
 	}

@@ -71,16 +71,19 @@ func checkPredicateName(d *dataset.Dataset, name string, replace bool) (string, 
 		return "", fault.New(fault.Duplicate, "predicate %q is already defined", definitions[at].Name).
 			WithHint(toReplace)
 	case len(definitions) >= sqlpredicate.MaxPerDataset:
-		return "", fault.New(fault.OverLimit, "dataset %q already has %d user-defined predicates", d.Name, len(definitions)).
+		return "", fault.New(fault.OverLimit,
+			"dataset %q already has %d user-defined predicates", d.Name, len(definitions)).
 			WithHint("drop one")
 	}
-	taken, err := pgcall.Value[[]string](d.Call, `select array(select distinct case name when $2 then value else name end
+	taken, err := pgcall.Value[[]string](d.Call, `
+		select array(select distinct case name when $2 then value else name end
 		from equivocal.facts where dataset = $1 and kind <> 'number')`, d.Name, tracks.Class)
 	if err != nil {
 		return "", err
 	}
 	if slices.ContainsFunc(taken, func(other string) bool { return tracks.SameName(other, name) }) {
-		return "", fault.New(fault.Duplicate, "%q already names a class, attribute or relationship of the dataset", name).
+		return "", fault.New(fault.Duplicate,
+			"%q already names a class, attribute or relationship of the dataset", name).
 			WithHint("choose another")
 	}
 	return "", nil

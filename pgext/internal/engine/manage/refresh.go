@@ -125,7 +125,8 @@ func restate(d *dataset.Dataset, pending pendingSegments, wanted []dataset.Defin
 	run := func(p sqlpredicate.Predicate, arguments []any) ([]byte, error) {
 		tuples, err := wanted[indexOfDefinition(wanted, p.Name)].Runner(d.Call)(p, arguments)
 		if failure, ok := errors.AsType[*fault.Error](err); ok {
-			failure.Detail = strings.TrimSpace(failure.Detail + "\nit was being evaluated on the segments " + fault.List(names))
+			failure.Detail = strings.TrimSpace(failure.Detail +
+				"\nit was being evaluated on the segments " + fault.List(names))
 			failure.Hint = "nothing was changed; mend it with equivocal predicate define --replace, or drop it"
 		}
 		return tuples, err

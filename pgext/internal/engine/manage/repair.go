@@ -54,7 +54,8 @@ func claimParts(c *pgcall.Call, name string, takeOver bool) (shard.Faults, error
 	if err := dataset.Lock(c, name); err != nil {
 		return shard.Faults{}, err
 	}
-	sharded, err := pgcall.Value[bool](c, "select sharded_as is not null from equivocal.datasets where dataset = $1", name)
+	sharded, err := pgcall.Value[bool](c,
+		"select sharded_as is not null from equivocal.datasets where dataset = $1", name)
 	if err != nil {
 		return shard.Faults{}, err
 	}

@@ -32,7 +32,8 @@ func checkScope(d *dataset.Dataset, scope zone.Scope) error {
 // checkInFrame refuses points that cannot be pixels of the scope's videos, where their size is known.
 func checkInFrame(d *dataset.Dataset, what string, points []calibration.Point, scope zone.Scope) error {
 	var width, height int
-	err := d.Call.QueryRow(`select coalesce(max(width), 0), coalesce(max(height), 0) * (count(width) = count(*))::integer
+	err := d.Call.QueryRow(`
+		select coalesce(max(width), 0), coalesce(max(height), 0) * (count(width) = count(*))::integer
 		from equivocal.videos where dataset = $1 and $2 in ('', camera) and $3 in ('', video)`,
 		d.Name, scope.Camera, scope.Video).Scan(&width, &height)
 	if err != nil || height == 0 {
@@ -55,7 +56,8 @@ func viewFromArgs(c *pgcall.Call) (*dataset.Dataset, *dataset.View, error) {
 	if view.Video == "" {
 		return d, view, nil
 	}
-	return d, view, c.QueryRow("select coalesce(camera, ''), moving from equivocal.videos where dataset = $1 and video = $2",
+	return d, view, c.QueryRow(
+		"select coalesce(camera, ''), moving from equivocal.videos where dataset = $1 and video = $2",
 		d.Name, view.Video).Scan(&view.Camera, &view.Moving)
 }
 

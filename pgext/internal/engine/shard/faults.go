@@ -10,7 +10,7 @@ import (
 
 const repairCommand = "equivocal shard repair "
 
-// Faults are the videos that shards hold otherwise than the coordinator says, under equivocal_internal.shard_faults' names.
+// Faults are the videos that shards hold otherwise than the coordinator says.
 type Faults struct {
 	Lost    []string `json:"lost"`    // in whole or part
 	Newer   []string `json:"newer"`   // from a later import

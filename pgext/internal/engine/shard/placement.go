@@ -37,7 +37,8 @@ func Locate(c *pgcall.Call, dataset string) (*Placement, error) {
 			return nil, fault.New(fault.Moved, "dataset %q was moved while this transaction ran", dataset).
 				WithHint("try again")
 		case secured:
-			return nil, fault.New(fault.Unsupported, "dataset %q is on shards, which cannot apply row security", dataset)
+			return nil, fault.New(fault.Unsupported,
+				"dataset %q is on shards, which cannot apply row security", dataset)
 		}
 		placement.parts = append(placement.parts, p)
 	}
@@ -50,7 +51,7 @@ func Locate(c *pgcall.Call, dataset string) (*Placement, error) {
 // Call runs an operation on all of the parts at once, and returns their replies.
 func (p *Placement) Call(operation string, request []byte) ([][]byte, error) {
 	replies := make([][]byte, len(p.parts))
-	sql := p.onEachPart("equivocal.ask_part(part, " + sqlgen.Literal(operation) + ", $1)")
+	sql := p.onEachPart("equivocal_internal.ask_part(part, " + sqlgen.Literal(operation) + ", $1)")
 	for row := range p.call.Query(sql, string(request)) {
 		var i int
 		if err := row.Scan(&i); err != nil {
@@ -86,7 +87,8 @@ func (p *Placement) Claim(takeOver bool) error {
 	}
 	for _, part := range p.parts {
 		table := "equivocal_parts." + part.foreignTable()
-		_, err := p.call.Exec("insert into "+table+" values ($1, $2, $3) on conflict do nothing", part.name, p.dataset, here)
+		_, err := p.call.Exec("insert into "+table+" values ($1, $2, $3) on conflict do nothing",
+			part.name, p.dataset, here)
 		if err != nil {
 			return err
 		}

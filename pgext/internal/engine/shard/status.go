@@ -9,7 +9,8 @@ import (
 )
 
 // commitLock takes ($2) or releases a share of the lock that equivocal_internal.commit_with_shards waits for.
-const commitLock = "select equivocal_internal.share_lock('equivocal.placements'::regclass::oid::integer, hashtext($1), $2)"
+const commitLock = `select equivocal_internal.share_lock(
+	'equivocal.placements'::regclass::oid::integer, hashtext($1), $2)`
 
 // PauseCommits runs read with a new snapshot, and no change to the dataset committing meanwhile.
 // What it sees of the coordinator and of the shards therefore agrees.

@@ -112,7 +112,8 @@ func (t *task) advance(work func(*learning) error) error {
 		}
 		// An attempt, so that it never waits. If it fails, the next call catches up from the labels.
 		row := c.RunRow(pgcall.Attempt|pgcall.Write, `insert into equivocal.populations values ($1, $2, $3, $4)
-			on conflict (dataset, task) do update set setting = excluded.setting, state = excluded.state returning true`,
+			on conflict (dataset, task) do update set setting = excluded.setting, state = excluded.state
+			returning true`,
 			t.d.Name, t.name, setting, l.state)
 		if row.Err() == nil {
 			l.stored = l.state

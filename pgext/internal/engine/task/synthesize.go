@@ -77,7 +77,8 @@ func examples(positives, negatives []string) (labels synth.Labels, err error) {
 	for i, segments := range [][]string{positives, negatives} {
 		for _, segment := range slices.Compact(slices.Sorted(slices.Values(segments))) {
 			if seen[segment] {
-				return labels, fault.New(fault.BadValue, "segment %q is among both the positives and the negatives", segment)
+				return labels, fault.New(fault.BadValue,
+					"segment %q is among both the positives and the negatives", segment)
 			}
 			seen[segment] = true
 			labels.Given = append(labels.Given, synth.Label{Segment: segment, Positive: i == 0, Source: synth.Example})

@@ -35,8 +35,8 @@ func newTask(d *dataset.Dataset, name string) *task {
 func findTask(d *dataset.Dataset, name string) (*task, error) {
 	t := newTask(d, name)
 	var given givenOptions
-	err := d.Call.QueryRow("select options, filter from equivocal.tasks where dataset = $1 and task = $2", d.Name, name).
-		Scan(&given, &t.filter)
+	err := d.Call.QueryRow("select options, filter from equivocal.tasks where dataset = $1 and task = $2",
+		d.Name, name).Scan(&given, &t.filter)
 	if err != nil {
 		return t, err
 	}
