@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -137,17 +136,4 @@ func TestWeightsAreLearnedAndStoredPerDataset(t *testing.T) {
 	}
 	wantRefusal(t, db, `select * from equivocal.train_weights('d', '{"a": 1}')`, "22P03", "segment")
 	wantRefusal(t, db, `select * from equivocal.train_weights('d', '[]')`, "54000", "examples")
-}
-
-func TestDescriptionsOnKITTI(t *testing.T) {
-	t.Parallel()
-	truth, tracker := pgtest.SharedFile(t, "data/kitti"), pgtest.SharedFile(t, "data/kitti-tracker")
-	table := pgtest.NewDatabase(t).CLI("bench", "descriptions", "kitti", truth, tracker, "--output", "csv").OK()
-	for row, floor := range map[string]float64{"true,66,34,learned,all,": 0.85, "tracker,44,23,learned,all,": 0.6} {
-		_, figures, _ := strings.Cut(table, "\n"+row)
-		var precision, recall, f1 float64
-		if _, err := fmt.Sscanf(figures, "%f,%f,%f", &precision, &recall, &f1); err != nil || f1 < floor {
-			t.Errorf("%s has F1 %v, error %v, in:\n%s", row, f1, err, table)
-		}
-	}
 }

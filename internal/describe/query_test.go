@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"equivocal/internal/describe/study"
+	"equivocal/internal/bench/study"
 	"equivocal/internal/match"
 	"equivocal/internal/predicate"
 	"equivocal/internal/scene"

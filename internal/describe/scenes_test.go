@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"equivocal/internal/bench/study"
 	"equivocal/internal/calibration"
 	"equivocal/internal/describe"
-	"equivocal/internal/describe/study"
 	"equivocal/internal/predicate"
 	"equivocal/internal/segment"
 	"equivocal/internal/streetsim"

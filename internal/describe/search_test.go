@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"equivocal/fault"
+	"equivocal/internal/bench/study"
 	"equivocal/internal/describe"
-	"equivocal/internal/describe/study"
 	"equivocal/internal/match"
 	"equivocal/internal/predicate"
 	"equivocal/internal/scene"

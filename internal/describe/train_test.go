@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"equivocal/internal/bench/study"
 	"equivocal/internal/describe"
-	"equivocal/internal/describe/study"
 	"equivocal/internal/formats"
 )
 
@@ -39,7 +39,7 @@ func TestShippedWeightsAreWhatTheirCommandMakes(t *testing.T) {
 	}
 	for channel, shipped := range describe.DefaultWeights() {
 		if math.Abs(made[channel]-shipped) > 0.5 { // so that a small change to the scenes or a predicate needs no new file
-			t.Fatalf("shipped %v, made %v; run: equivocal bench descriptions weights > describe/weights.json", describe.DefaultWeights(), made)
+			t.Fatalf("shipped %v, made %v; run: go run ./internal/bench/descriptions weights, and keep that as weights.json", describe.DefaultWeights(), made)
 		}
 	}
 }

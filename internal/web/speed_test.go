@@ -3,14 +3,45 @@ package web_test
 import (
 	"flag"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
+	"equivocal/client"
 	"equivocal/integration/pgtest"
+	"equivocal/internal/streetsim"
+	"equivocal/tracks"
 )
 
-var segments = flag.Int("segments", 10_000, "about how many segments BenchmarkKeyToPicture generates")
+var segments = flag.Int("segments", 10_000, "about how many segments the benchmarks generate")
+
+// longStreet is the dataset "street", calibrated, and its segments in which a car passes close to a cyclist.
+func longStreet(b *testing.B) (db *pgtest.Database, truth []string) {
+	const perVideo, seconds = 120, 600
+	db = pgtest.NewDatabase(b)
+	driver, err := client.Connect(b.Context(), db.URL)
+	must(b, err)
+	defer driver.Close()
+	_, err = driver.Import(b.Context(), "street", func(yield func(*tracks.Video, error) bool) {
+		for i := range (*segments + perVideo - 1) / perVideo {
+			if !yield(streetsim.Generate(streetsim.Options{Seconds: seconds, FPS: 10}, i), nil) {
+				return
+			}
+		}
+	}, client.ImportOptions{})
+	must(b, err)
+	_, err = driver.Calibrate(b.Context(), "street", client.Scope{}, client.Survey(streetsim.Marks()))
+	must(b, err)
+	truth = segmentsOf(db, "street", "Car(a), Cyclist(b), Overtakes(a, b, 3m)")
+	if len(truth) < 3 {
+		b.Fatal("so few segments hardly show the event to learn; give -segments 1000 or more")
+	}
+	return db, truth
+}
+
+func startTask(db *pgtest.Database, task string, truth []string) {
+	examples := []string{truth[0], truth[len(truth)/2], truth[len(truth)-1]}
+	db.Exec("select equivocal.label('street', $1, unnest($2::text[]), true)", task, examples)
+}
 
 // stopwatch times from a key to the frame after the one in which another segment is drawn.
 const stopwatch = `window.waits = [];
@@ -23,16 +54,14 @@ addEventListener('keydown', ({timeStamp}) => {
 
 // BenchmarkKeyToPicture labels in a browser, after watching each segment for a while. Run it with -benchtime 20x.
 func BenchmarkKeyToPicture(b *testing.B) {
-	db := pgtest.NewDatabase(b)
-	b.Log("\n" + db.CLI("bench", "page", "--keep", "--segments", strconv.Itoa(*segments)).OK())
-	truth := segmentsOf(db, "bench-page", "Car(a), Cyclist(b), Overtakes(a, b, 3m)")
+	db, truth := longStreet(b)
 	s := serve(b, db)
 	for _, watching := range []time.Duration{2 * time.Second, 0} {
 		task := "watching " + watching.String()
-		db.Exec("select equivocal.label('bench-page', $1, unnest($2::text[]), true)", task, []string{truth[0], truth[len(truth)/2], truth[len(truth)-1]})
+		startTask(db, task, truth)
 		b.Run(task, func(b *testing.B) {
 			page := newTab(b)
-			page.open(s, "teach", "dataset", "bench-page", "task", task)
+			page.open(s, "teach", "dataset", "street", "task", task)
 			asked := page.question("")
 			evaluate[bool](page, stopwatch+", true")
 			for n := 1; b.Loop(); n++ {
