@@ -3,21 +3,15 @@ package main
 import (
 	"bufio"
 	"compress/gzip"
-	"context"
 	"errors"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"equivocal/client"
 	"equivocal/fault"
-	"equivocal/gocli/internal/output"
 	"equivocal/internal/atomicfile"
 )
 
@@ -77,45 +71,4 @@ func writeWhole(path string, write func(io.Writer) error) error {
 		}
 		return buffered.Flush()
 	})
-}
-
-// addRestoreFlags lets import take what export wrote.
-func (j *importJob) addRestoreFlags(flags *pflag.FlagSet) {
-	var options client.RestoreOptions
-	flags.BoolVar(&options.RunSQL, "run-sql", false, "define an export's user-defined predicates, whose SQL runs with your rights")
-	j.read.ExportMark = client.ExportMark
-	j.read.Restore = func(ctx context.Context, export io.Reader) (err error) {
-		flags.Visit(func(flag *pflag.Flag) {
-			if !slices.Contains([]string{"run-sql", "dry-run", "db", "output"}, flag.Name) {
-				err = fault.New(fault.BadValue, "an export is imported as it is, so --%s does not apply", flag.Name).WithHint("change the dataset afterwards with set")
-			}
-		})
-		if err != nil {
-			return err
-		}
-		db, err := j.connect(ctx)
-		if err != nil {
-			return err
-		}
-		options.DryRun = j.dryRun
-		restored, err := db.Restore(ctx, j.dataset, export, options)
-		j.restored = &restored
-		return err
-	}
-}
-
-func (j *importJob) noteRestored() {
-	verb := "restored"
-	if j.dryRun {
-		verb = "would restore"
-	}
-	j.noteTotals(verb, j.restored.ImportSummary, 0)
-	for _, table := range slices.Sorted(maps.Keys(j.restored.Rows)) {
-		if table != "questions" && table != "populations" { // parts of tasks
-			j.note("  %s: %d", strings.ReplaceAll(table, "_", " "), j.restored.Rows[table])
-		}
-	}
-	for _, definition := range j.restored.LeftOut {
-		j.note("  left out, unless you trust its SQL and give --run-sql: predicate %s", output.Printable(definition))
-	}
 }

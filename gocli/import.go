@@ -2,35 +2,28 @@ package main
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"io"
+	"iter"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"equivocal/client"
 	"equivocal/fault"
 	"equivocal/gocli/internal/output"
-	"equivocal/internal/formats"
-	"equivocal/internal/ingest"
-	"equivocal/internal/segment"
+	"equivocal/importer"
+	"equivocal/tracks"
 )
 
 // importJob is one run of the import command.
 type importJob struct {
 	*app
-	dataset string
-	paths   []string
-	dryRun  bool
-	read    formats.Options
-	ingest  ingest.Options
-	store   client.ImportOptions
-	// restored is set if the file was an export.
-	restored *client.Restored
-	// setUps run in order once the flags are parsed, to complete the options.
-	setUps []func(context.Context) error
-	// additions run before the tracks are read, to add what other files say of them.
-	additions []func(context.Context, *ingest.Collector) error
+	options importer.Options
+	size    frameSize
 }
 
 func importCommand(a *app) *cobra.Command {
@@ -40,32 +33,23 @@ func importCommand(a *app) *cobra.Command {
 		Short: "Import object tracks from files or folders",
 		Long: `Import object tracks from files, folders, or - for standard input. Files may be gzipped.
 
-Each file's format is recognized from its content: ` + strings.Join(formats.Names(), ", ") + `.
+Each file's format is recognized from its content: ` + strings.Join(importer.Formats(), ", ") + `.
 The import is all or nothing. A video replaces the one of its name, and keeps its labels.`,
 		Example: `  equivocal import street tracks.csv --fps 25 --size 1920x1080
   equivocal import kitti training/ --size 1242x375
   equivocal import fish run7.txt --columns frame,id,cx,cy --dry-run`,
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			job.dataset, job.paths = args[0], args[1:]
-			if err := checkNotAPath(job.dataset); err != nil {
-				return err
+			job.options.Dataset, job.options.Paths = args[0], args[1:]
+			job.options.Width, job.options.Height = job.size.width, job.size.height
+			err := job.run(command.Context())
+			if errors.Is(err, importer.ErrExportWithSettings) {
+				return errFlagOnExport(command.Flags())
 			}
-			return job.run(command.Context())
+			return err
 		},
 	}
-	flags := command.Flags()
-	flags.SortFlags = false
-	job.addFootageFlags(flags)
-	job.addVideoFlags(flags)
-	flags.StringVar(&job.store.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole (default: as before, or 5s)")
-	flags.BoolVar(&job.dryRun, "dry-run", false, "read and check everything, list the videos, and store nothing")
-	flags.BoolVar(&job.store.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")
-	job.addWorldFlags(flags)
-	job.addFileFlags(flags)
-	job.addSecondFileFlags(flags)
-	job.addCleaningFlags(flags)
-	job.addRestoreFlags(flags)
+	job.addFlags(command.Flags())
 	return command
 }
 
@@ -79,112 +63,64 @@ func checkNotAPath(dataset string) error {
 }
 
 func (j *importJob) run(ctx context.Context) error {
-	rule, err := segment.ParseRule(j.store.Segment)
-	if err != nil {
+	if err := checkNotAPath(j.options.Dataset); err != nil {
 		return err
 	}
-	for _, setUp := range j.setUps {
-		if err := setUp(ctx); err != nil {
+	if err := j.options.Check(); err != nil {
+		return err
+	}
+	var db importer.Database = lazyDatabase{j.app}
+	verb := "checking"
+	if !j.options.DryRun { // a server that is down should say so before the files are read
+		connected, err := j.connect(ctx)
+		if err != nil {
 			return err
 		}
+		db, verb = connected, "storing"
 	}
-	var db *client.Client
-	if !j.dryRun {
-		if db, err = j.connect(ctx); err != nil {
-			return err
-		}
-	}
-	collector := ingest.New(j.ingest)
-	defer collector.Close()
 	status := output.NewStatus(j.stderr)
-	defer status.Clear()
-	j.read.Stdin, j.read.Progress = j.stdin, status.Reading
-	for _, add := range j.additions {
-		if err := add(ctx, collector); err != nil {
-			return err
-		}
+	j.options.Stdin, j.options.Reading = j.stdin, status.Reading
+	j.options.Storing = func(done client.ImportSummary) {
+		status.Show("%s: %s, %s", verb, output.Counted(done.Videos, "video"), output.Counted(done.Boxes, "box"))
 	}
-	if err := formats.Read(ctx, collector, j.paths, j.read); err != nil {
-		return err
-	}
-	if j.restored != nil {
-		status.Clear()
-		j.noteRestored()
-		return nil
-	}
-	if j.dryRun {
-		return j.rehearse(ctx, collector, rule, status)
-	}
-	j.store.Progress = func(done client.ImportSummary) {
-		status.Show("storing: %s, %s", output.Counted(done.Videos, "video"), output.Counted(done.Boxes, "box"))
-	}
-	summary, err := db.Import(ctx, j.dataset, collector.Videos(ctx), j.store)
+	report, err := importer.Run(ctx, db, j.options)
+	status.Clear()
 	if err != nil {
 		return err
 	}
-	status.Clear()
-	j.noteImport("imported", summary, &collector.Report)
-	return nil
+	return j.printReport(report)
 }
 
-// rehearse does all that an import does short of storing, and lists the videos.
-func (j *importJob) rehearse(ctx context.Context, collector *ingest.Collector, rule segment.Rule, status *output.Status) error {
-	videos := output.NewTable("video", "fps", "size", "first_frame", "last_frame", "segments", "objects", "boxes")
-	var summary client.ImportSummary
-	for video, err := range collector.Videos(ctx) {
-		if err != nil {
-			return err
+// errFlagOnExport names a flag that made the importer refuse an export.
+func errFlagOnExport(flags *pflag.FlagSet) error {
+	var name string
+	flags.Visit(func(flag *pflag.Flag) {
+		if !slices.Contains([]string{"run-sql", "dry-run", "db", "output"}, flag.Name) {
+			name = flag.Name
 		}
-		segments, err := segment.Cut(video, rule)
-		if err != nil {
-			return err
-		}
-		var rate, size output.Cell
-		if video.FPS != 0 {
-			rate = output.Float(video.FPS, 2)
-		}
-		if video.Width != 0 {
-			size = output.Text(fmt.Sprintf("%dx%d", video.Width, video.Height))
-		}
-		span, _ := video.Span()
-		videos.Add(output.Text(video.Name), rate, size, output.Int(span.First), output.Int(span.Last),
-			output.Int(len(segments)), output.Int(len(video.Objects)), output.Int(video.Boxes()))
-		summary.Segments += len(segments)
-		status.Show("checking: %s", output.Counted(len(videos.Rows), "video"))
-	}
-	status.Clear()
-	report := &collector.Report
-	summary.Videos, summary.Objects, summary.Boxes = report.Videos, report.Objects, report.Boxes
-	if err := j.print(videos); err != nil {
-		return err
-	}
-	j.noteImport("would import", summary, report)
-	return nil
+	})
+	return fault.New(fault.BadValue, "an export is imported as it is, so --%s does not apply", name).
+		WithHint("change the dataset afterwards with set")
 }
 
-func (j *importJob) noteTotals(verb string, summary client.ImportSummary, relationships int) {
-	held := []string{output.Counted(summary.Segments, "segment"), output.Counted(summary.Objects, "object"), output.Counted(summary.Boxes, "box")}
-	if relationships > 0 {
-		held = append(held, output.Counted(relationships, "relationship"))
+// lazyDatabase connects when it is used, so that a dry run on tracks starts no server.
+type lazyDatabase struct{ *app }
+
+func (l lazyDatabase) Import(ctx context.Context, dataset string, videos iter.Seq2[*tracks.Video, error],
+	options client.ImportOptions,
+) (client.ImportSummary, error) {
+	db, err := l.connect(ctx)
+	if err != nil {
+		return client.ImportSummary{}, err
 	}
-	j.note("%s %s into %s: %s", verb, output.Counted(summary.Videos, "video"), j.dataset, strings.Join(held, ", "))
+	return db.Import(ctx, dataset, videos, options)
 }
 
-func (j *importJob) noteImport(verb string, summary client.ImportSummary, report *ingest.Report) {
-	j.noteTotals(verb, summary, report.Relationships)
-	if summary.Replaced > 0 {
-		j.note("  replaced %s of the same name", output.Counted(summary.Replaced, "video"))
+func (l lazyDatabase) Restore(ctx context.Context, dataset string, export io.Reader, options client.RestoreOptions,
+) (client.Restored, error) {
+	db, err := l.connect(ctx)
+	if err != nil {
+		return client.Restored{}, err
 	}
-	if summary.LabelsDropped > 0 {
-		j.note("  dropped %s", output.Counted(summary.LabelsDropped, "label"))
-	}
-	for _, note := range report.Notes() {
-		j.note("  %s", output.Printable(note))
-	}
-	if report.WithoutRate > 0 {
-		j.note("  unknown: the frame rate of %s, so queries cannot use seconds; give --fps here or to set", output.Counted(report.WithoutRate, "video"))
-	}
-	if report.WithoutSize > 0 {
-		j.note("  unknown: the frame size of %s, so queries cannot use halves of the frame; give --size here or to set", output.Counted(report.WithoutSize, "video"))
-	}
+	return db.Restore(ctx, dataset, export, options)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"math"
 	"strconv"
@@ -9,84 +8,122 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"equivocal/importer"
 	"equivocal/internal/ingest"
 )
 
-// addFootageFlags adds the flags that say what the tracks were made from.
-func (j *importJob) addFootageFlags(flags *pflag.FlagSet) {
-	var size frameSize
-	flags.Var(&size, "size", "frame size in pixels")
-	addRateFlag(flags, &j.ingest.FPS)
-	j.setUps = append(j.setUps, func(context.Context) error {
-		j.ingest.Width, j.ingest.Height = size.width, size.height
-		return nil
-	})
+// addFlags binds the flags to the options, in the order of the help.
+func (j *importJob) addFlags(flags *pflag.FlagSet) {
+	o := &j.options
+	flags.SortFlags = false
+	flags.Var(&j.size, "size", "frame size in pixels")
+	addRateFlag(flags, &o.FPS)
+	addFootageFlags(flags, &o.Settings)
+	flags.StringVar(&o.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole (default: as before, or 5s)")
+	flags.BoolVar(&o.DryRun, "dry-run", false, "read and check everything, list the videos, and store nothing")
+	flags.BoolVar(&o.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")
+	addManifestFlags(flags, &o.Fields, &o.NamePattern, &o.Manifest)
+	flags.BoolVar(&o.Moving, "moving", false, "the camera moves, so motion in the picture is not motion in the world")
+	flags.StringVar(&o.Poses, "poses", "", "`FOLDER` of KITTI oxts or poses files (default: beside the labels' folder)")
+	addSizesFlag(flags, &o.ObjectSizes)
+	addFileFlags(flags, &o.Settings)
+	flags.StringArrayVar(&o.Attributes, "attributes", nil, "`TABLE` of attributes for each object, such as id,team")
+	flags.StringArrayVar(&o.Relationships, "relationships", nil,
+		"`TABLE` of relationships: subject,relationship,object,first_frame,last_frame")
+	addCleaningFlags(flags, &o.Settings)
+	flags.BoolVar(&o.RunSQL, "run-sql", false,
+		"define an export's user-defined predicates, whose SQL runs with your rights")
+}
+
+// addFootageFlags adds the flags that link video files.
+func addFootageFlags(flags *pflag.FlagSet, s *importer.Settings) {
+	flags.StringVar(&s.Footage, "video", "",
+		"link the footage: a video `FILE`, or a folder of files named after the videos")
+	flags.BoolVar(&s.Colors, "colors", false, "give each object its dominant color in the footage")
+	flags.Func("first-frame",
+		"`NUMBER` that the tracks give the footage's first frame (default: 1 for MOT and Label Studio, else 0)",
+		func(text string) error {
+			frame, err := strconv.ParseInt(text, 0, 32)
+			s.FirstFrame = new(int32(frame))
+			return err
+		})
 }
 
 // addFileFlags adds the flags that say how to read the files.
-func (j *importJob) addFileFlags(flags *pflag.FlagSet) {
-	table := &j.read.Table
-	flags.StringVar(&j.read.Format, "format", "", "read every file in this `FORMAT`")
-	flags.StringVar(&table.Video, "name", "", "`NAME` for the video of a file that holds one (default: after the file)")
-	flags.Func("columns", "a table's `COLUMNS`: all in order (frame,id,x1,y1,x2,y2,-), or by role (frame=Step,id=Fish)", func(text string) (err error) {
-		table.Columns, err = ingest.ParseColumns(text)
-		return err
-	})
-	addBoxFlags(flags, &table.Shape, &j.ingest.Units)
+func addFileFlags(flags *pflag.FlagSet, s *importer.Settings) {
+	flags.StringVar(&s.Format, "format", "", "read every file in this `FORMAT`")
+	flags.StringVar(&s.Name, "name", "", "`NAME` for the video of a file that holds one (default: after the file)")
+	flags.Func("columns", "a table's `COLUMNS`: all in order (frame,id,x1,y1,x2,y2,-), or by role (frame=Step,id=Fish)",
+		func(text string) error {
+			s.Columns = text
+			_, err := ingest.ParseColumns(text)
+			return err
+		})
+	addBoxFlags(flags, (*ingest.Shape)(&s.Box), &s.Units)
 	flags.Func("decimal", "decimal `MARK` of a table's numbers: point or comma", func(text string) error {
-		mark, ok := map[string]ingest.Decimal{"point": ingest.DecimalPoint, "comma": ingest.DecimalComma}[text]
+		mark, ok := map[string]importer.Decimal{"point": importer.DecimalPoint, "comma": importer.DecimalComma}[text]
 		if !ok {
 			return errors.New("choose point or comma")
 		}
-		table.Decimal = mark
+		s.Decimal = mark
 		return nil
 	})
 }
 
 // addCleaningFlags adds the flags that change or leave out tracks.
-func (j *importJob) addCleaningFlags(flags *pflag.FlagSet) {
-	flags.BoolVar(&j.ingest.SkipBadBoxes, "skip-bad-boxes", false, "leave out inverted, infinite and NaN boxes instead of refusing the file")
+func addCleaningFlags(flags *pflag.FlagSet, s *importer.Settings) {
+	flags.BoolVar(&s.SkipBadBoxes, "skip-bad-boxes", false,
+		"leave out inverted, infinite and NaN boxes instead of refusing the file")
 	flags.Func("min-score", "leave out boxes with a lower `SCORE`", func(text string) error {
 		score, err := strconv.ParseFloat(text, 64)
 		if err != nil || math.IsNaN(score) {
 			return errors.New("give a number")
 		}
-		j.ingest.MinScore = &score
+		s.MinScore = &score
 		return nil
 	})
-	cleaning := &j.ingest.Cleaning
-	flags.Func("stitch", "join broken tracks across a `GAP` of up to, say, 1s or 25f, and fill such gaps", func(text string) (err error) {
-		cleaning.Stitch, err = ingest.ParseGap(text)
-		return err
-	})
-	flags.Func("fill-gaps", "fill in the boxes of a track that is missing for a `GAP` of up to, say, 0.5s or 10f", func(text string) error {
-		gap, err := ingest.ParseGap(text)
-		cleaning.FillGaps = &gap
-		return err
-	})
-	flags.Func("smooth", "against jitter, average each box over a `WINDOW` such as 0.5s or 9f", func(text string) (err error) {
-		cleaning.Smooth, err = ingest.ParseGap(text)
-		return err
-	})
-	flags.BoolVar(&cleaning.MergeRiders, "merge-riders", false, "make one cyclist of a person and the bicycle under them; likewise motorcyclists")
+	length := func(name, usage string, set func(importer.Length)) {
+		flags.Func(name, usage, func(text string) error {
+			parsed, err := ingest.ParseGap(text)
+			set(parsed)
+			return err
+		})
+	}
+	length("stitch", "join broken tracks across a `GAP` of up to, say, 1s or 25f, and fill such gaps",
+		func(gap importer.Length) { s.Stitch = gap })
+	length("fill-gaps", "fill in the boxes of a track that is missing for a `GAP` of up to, say, 0.5s or 10f",
+		func(gap importer.Length) { s.FillGaps = &gap })
+	length("smooth", "against jitter, average each box over a `WINDOW` such as 0.5s or 9f",
+		func(window importer.Length) { s.Smooth = window })
+	flags.BoolVar(&s.MergeRiders, "merge-riders", false,
+		"make one cyclist of a person and the bicycle under them; likewise motorcyclists")
 	flags.Func("class", "`CLASS` for objects that have none", func(text string) error {
-		j.ingest.DefaultClass = strings.TrimSpace(text)
+		s.Class = strings.TrimSpace(text)
 		return ingest.CheckText(text)
 	})
-	j.ingest.Classes = map[string]string{}
-	flags.Func("rename", "rename classes by `OLD=NEW,...`; with nothing after = a class is left out", func(text string) error {
-		for pair := range strings.SplitSeq(text, ",") {
-			old, name, ok := strings.Cut(pair, "=")
-			if old = strings.TrimSpace(old); !ok || old == "" {
-				return errors.New("write OLD=NEW, such as truck=car,van=car")
+	flags.Func("rename", "rename classes by `OLD=NEW,...`; with nothing after = a class is left out",
+		func(text string) error {
+			for pair := range strings.SplitSeq(text, ",") {
+				old, name, ok := strings.Cut(pair, "=")
+				old = strings.TrimSpace(old)
+				if !ok || old == "" {
+					return errors.New("write OLD=NEW, such as truck=car,van=car")
+				}
+				if err := ingest.CheckText(name); err != nil {
+					return err
+				}
+				put(&s.Rename, strings.ToLower(old), strings.TrimSpace(name))
 			}
-			if err := ingest.CheckText(name); err != nil {
-				return err
-			}
-			j.ingest.Classes[strings.ToLower(old)] = strings.TrimSpace(name)
-		}
-		return nil
-	})
+			return nil
+		})
+}
+
+// put sets a key of a map, which stays nil until a flag gives it one.
+func put[Map ~map[string]Value, Value any](m *Map, key string, value Value) {
+	if *m == nil {
+		*m = Map{}
+	}
+	(*m)[key] = value
 }
 
 func addRateFlag(flags *pflag.FlagSet, rate *float64) {

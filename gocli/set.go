@@ -7,14 +7,13 @@ import (
 
 	"equivocal/client"
 	"equivocal/gocli/internal/output"
-	"equivocal/internal/calibration"
 )
 
 func setCommand(a *app) *cobra.Command {
 	var size frameSize
 	var changes client.Changes
 	var described manifestFlags
-	sizes := calibration.Sizes{}
+	var sizes client.ObjectSizes
 	packed := []string{"size", "fps", "segment"}
 	command := &cobra.Command{
 		Use:   "set DATASET",
@@ -28,7 +27,7 @@ func setCommand(a *app) *cobra.Command {
 				return err
 			}
 			if slices.ContainsFunc(manifestFlagNames, command.Flags().Changed) {
-				if err := a.describeVideos(command.Context(), db, args[0], changes.Videos, &described); err != nil {
+				if err := a.describeVideos(command.Context(), db, args[0], changes.Videos, described); err != nil {
 					return err
 				}
 			}
@@ -60,8 +59,8 @@ func setCommand(a *app) *cobra.Command {
 	flags.StringVar(&changes.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole")
 	flags.StringArrayVar(&changes.Videos, "video", nil, "change only the video with this `NAME`; may be repeated")
 	flags.BoolVar(&changes.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")
-	described.add(flags)
-	addSizesFlag(flags, sizes)
+	addManifestFlags(flags, &described.common, &described.pattern, &described.path)
+	addSizesFlag(flags, &sizes)
 	command.MarkFlagsOneRequired(slices.Concat(packed, manifestFlagNames, []string{"object-size"})...)
 	return command
 }
