@@ -46,7 +46,9 @@ func ExampleRun() {
 		fmt.Println(e.Camera, e.Start.Format("2006-01-02 MST"), e.Objects)
 	}
 	// Output:
-	// ?
+	// 1 video, 2 objects, 24 boxes
+	// changed: boxes filled in across gaps: 1
+	// north 2026-05-04 CEST map[a:7 b:9]
 }
 
 func ExampleRun_dryRun() {
