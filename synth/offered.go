@@ -64,7 +64,7 @@ func (v *vocabulary) addTexts(d *predicate.Definition, texts []query.Value, weig
 		v.addObjects(d, texts, weight)
 		return
 	}
-	text, choices := d.Texts[len(texts)], v.catalog.Choices(d, texts)
+	text, choices := d.Texts[len(texts)], d.Choices(v.catalog, texts)
 	if text.Optional {
 		weight /= 2
 		v.addObjects(d, texts, weight)
@@ -79,7 +79,7 @@ func (v *vocabulary) addTexts(d *predicate.Definition, texts []query.Value, weig
 }
 
 func (v *vocabulary) addObjects(d *predicate.Definition, texts []query.Value, weight float64) {
-	n := v.catalog.Arity(d, texts)
+	n := d.Arity(v.catalog, texts)
 	if n > len(match.TermVariables) {
 		return
 	}
@@ -180,7 +180,7 @@ func (v *vocabulary) addPredicate(call query.Condition, weight float64, usual bo
 	negatable := test.Topic == predicate.Stored || test.Name == "Inside" || test.Name == "Overlaps" && usual
 	if test.Attribute {
 		weight *= attributeWeight
-		negatable = len(v.catalog.Choices(test.Definition, call.Values[:1])) != 2
+		negatable = len(test.Choices(v.catalog, call.Values[:1])) != 2
 	}
 	if negatable {
 		v.add(query.Condition{Op: query.Not, Parts: [][]query.Condition{{call}}}, weight*negationShare, words...)

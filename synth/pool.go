@@ -24,7 +24,7 @@ const (
 )
 
 // Fetch opens segments by name, in that order. Without boxes, it may still give them.
-type Fetch func(names []string, boxes bool) ([]*scene.Segment, error)
+type Fetch func(names []string, boxes bool) ([]*Segment, error)
 
 // Session is what one call may use.
 type Session struct {
@@ -68,7 +68,7 @@ func NewPool(session Session, dataset Dataset, starter string) (*Pool, error) {
 		return nil, fault.New(fault.NotReady, "there are no segments to learn from").WithHint("import tracks first")
 	}
 	p := &Pool{Dataset: dataset, vocabulary: newVocabulary(dataset.Catalog), tabled: map[string]*match.Tabled{}}
-	probe, err := session.Fetch(dataset.Names[:min(len(dataset.Names), leastReference)], false)
+	probe, err := session.fetch(dataset.Names[:min(len(dataset.Names), leastReference)], false)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (p *Pool) Bytes() int64 { return p.bytes + p.tables.Bytes() + p.shares.byte
 func (p *Pool) open(session Session, names []string) ([]*match.Tabled, error) {
 	missing := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return p.tabled[name] != nil })
 	if len(missing) > 0 {
-		fetched, err := session.Fetch(missing, true)
+		fetched, err := session.fetch(missing, true)
 		if err != nil {
 			return nil, err
 		}

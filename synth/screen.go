@@ -98,7 +98,7 @@ func thinned(voters []voter, n int) []voter {
 // screen estimates the votes for the segments of Names from one up to another.
 func (p *Pool) screen(c *crew, outlines [][2]outline, from, to int) ([]float64, error) {
 	if have := len(p.reference) + len(p.scenes); have < to {
-		fetched, err := c.Fetch(p.Names[have:to], false)
+		fetched, err := c.fetch(p.Names[have:to], false)
 		if err != nil {
 			return nil, err
 		}

@@ -25,7 +25,7 @@ type street struct {
 	catalog  *predicate.Catalog
 }
 
-func must[T *query.Query | *match.Bound | *Pool | *Outcome | *scene.Segment | []segment.Row | string | bool](value T, err error) T {
+func must[T *query.Query | *match.Bound | *Pool | *Outcome | *Segment | []segment.Row | string | bool](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
@@ -42,7 +42,7 @@ var theStreet = sync.OnceValue(func() street {
 		video := streetsim.Generate(streetsim.Options{Seed: 5, Seconds: 500, Metres: true}, i)
 		s.note(video)
 		for _, row := range must(segment.Cut(video, segment.Rule{})) {
-			s.segments = append(s.segments, must(scene.Open(row.Scene, row.Boxes)))
+			s.segments = append(s.segments, (*scene.Segment)(must(OpenSegment(row.Scene, row.Boxes))))
 			s.catalog.Note(video.Name, row.Has)
 		}
 	}
@@ -93,9 +93,9 @@ func newPupil(t *testing.T, truth string, options Options, positives, negatives 
 		options.Effort = 0.03
 	}
 	p := &pupil{street: theStreet(), truth: theStreet().matches(truth)}
-	p.session = Session{Context: t.Context(), Threads: 2, Fetch: func(names []string, _ bool) (found []*scene.Segment, _ error) {
+	p.session = Session{Context: t.Context(), Threads: 2, Fetch: func(names []string, _ bool) (found []*Segment, _ error) {
 		for _, name := range names {
-			found = append(found, p.segments[index(name)])
+			found = append(found, (*Segment)(p.segments[index(name)]))
 		}
 		return found, nil
 	}}

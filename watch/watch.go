@@ -32,16 +32,22 @@ const (
 	DefaultSettle   = 3 * time.Second
 )
 
+// Shape says how four numbers describe a box: "corners", "corner" or "centre".
+type Shape = ingest.Shape
+
+// Units say what coordinates measure: "pixels", "fraction" or "percent".
+type Units = ingest.Units
+
 // Settings say how rows become videos. They are kept with the watch, and a zero field leaves the kept one as it is.
 type Settings struct {
-	FPS     float64      `json:"fps,omitzero"`
-	Width   int          `json:"width,omitzero"`
-	Height  int          `json:"height,omitzero"`
-	Segment string       `json:"segment,omitzero"` // "5s" or "20f"
-	Columns string       `json:"columns,omitzero"` // such as "frame=step,id=fish"
-	Box     ingest.Shape `json:"box,omitzero"`
-	Units   ingest.Units `json:"units,omitzero"`
-	Video   string       `json:"video,omitzero"` // of a table with no column for it; by default the table's name
+	FPS     float64 `json:"fps,omitzero"`
+	Width   int     `json:"width,omitzero"`
+	Height  int     `json:"height,omitzero"`
+	Segment string  `json:"segment,omitzero"` // "5s" or "20f"
+	Columns string  `json:"columns,omitzero"` // such as "frame=step,id=fish"
+	Box     Shape   `json:"box,omitzero"`
+	Units   Units   `json:"units,omitzero"`
+	Video   string  `json:"video,omitzero"` // of a table with no column for it; by default the table's name
 }
 
 // Options say what to watch, and whom to tell.

@@ -45,7 +45,7 @@ func (r *bareRow) locate(frame, id, box int, shape ingest.Shape) {
 	for i := range values {
 		values[i] = r.float(box+i, "a coordinate")
 	}
-	shape.Place(&r.box, values)
+	r.box.Place(shape, values)
 }
 
 func (r *bareRow) whole(column int) string { return ingest.WholeText(r.cells[column]) }

@@ -184,6 +184,6 @@ func (r *cocoReader) video(id scalar) *cocoVideo {
 
 func (r *cocoReader) place(box *ingest.Box, frame int64, corner []*float64) error {
 	box.Frame = frame
-	ingest.Corner.Place(box, orNaN(corner...))
+	box.Place(ingest.Corner, orNaN(corner...))
 	return r.writer.Add(box)
 }

@@ -42,15 +42,15 @@ func (s *cvatShape) keyframe(kind string) (key keyframe, ok bool, err error) {
 	cos, sin := math.Abs(math.Cos(radians)), math.Abs(math.Sin(radians))
 	switch kind {
 	case "box":
-		ingest.Corners.Place(&key.Box, [4]float64{field("xtl"), field("ytl"), field("xbr"), field("ybr")})
+		key.Place(ingest.Corners, [4]float64{field("xtl"), field("ytl"), field("xbr"), field("ybr")})
 		if w, h := key.X2-key.X1, key.Y2-key.Y1; radians != 0 && w > 0 && h > 0 {
-			ingest.Centre.Place(&key.Box, [4]float64{key.X1 + w/2, key.Y1 + h/2, w*cos + h*sin, w*sin + h*cos})
+			key.Place(ingest.Centre, [4]float64{key.X1 + w/2, key.Y1 + h/2, w*cos + h*sin, w*sin + h*cos})
 		}
 	case "ellipse":
 		rx, ry := field("rx"), field("ry")
-		ingest.Centre.Place(&key.Box, [4]float64{field("cx"), field("cy"), 2 * math.Hypot(rx*cos, ry*sin), 2 * math.Hypot(rx*sin, ry*cos)})
+		key.Place(ingest.Centre, [4]float64{field("cx"), field("cy"), 2 * math.Hypot(rx*cos, ry*sin), 2 * math.Hypot(rx*sin, ry*cos)})
 	case "mask":
-		ingest.Corner.Place(&key.Box, [4]float64{field("left"), field("top"), field("width"), field("height")})
+		key.Place(ingest.Corner, [4]float64{field("left"), field("top"), field("width"), field("height")})
 	case "polygon", "polyline", "points":
 		key.X1, key.Y1, key.X2, key.Y2, key.Point = math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1), kind != "polygon"
 		for point := range strings.SplitSeq(s.Fields.text("points"), ";") {

@@ -154,7 +154,7 @@ func addStudioTracks(ctx context.Context, adder *interpolator, video string, res
 			key := keyframe{last: !placed.Enabled}
 			key.Box = ingest.Box{Video: video, Object: string(r.ID), Line: line, Frame: placed.Frame, Attributes: said[r.ID]}
 			key.Numbers = appendNumber(nil, tracks.Score, placed.Score)
-			ingest.Corner.Place(&key.Box, orNaN(placed.X, placed.Y, placed.Width, placed.Height))
+			key.Place(ingest.Corner, orNaN(placed.X, placed.Y, placed.Width, placed.Height))
 			if keys = append(keys, key); key.Frame >= final.Frame {
 				final = key
 			}

@@ -86,7 +86,7 @@ func (frame *scalabelFrame) add(w *ingest.Writer, line int) error {
 			continue
 		}
 		box := ingest.Box{Video: frame.VideoName, Object: string(label.ID), Line: line, Frame: *number}
-		ingest.Corners.Place(&box, orNaN(label.Box2D.X1, label.Box2D.Y1, label.Box2D.X2, label.Box2D.Y2))
+		box.Place(ingest.Corners, orNaN(label.Box2D.X1, label.Box2D.Y1, label.Box2D.X2, label.Box2D.Y2))
 		box.Attributes = appendAttributes([]tracks.Attribute{{Key: tracks.Class, Value: string(label.Category)}}, label.Attributes)
 		box.Numbers = appendNumber(nil, tracks.Score, label.Score)
 		if err := w.Add(&box); err != nil {

@@ -55,7 +55,7 @@ func readVidOR(_ context.Context, f *file) error {
 		for _, entry := range entries {
 			box := ingest.Box{Video: name, Object: string(entry.ID), Frame: int64(frame)}
 			box.Attributes = []tracks.Attribute{{Key: tracks.Class, Value: classes[entry.ID]}}
-			ingest.Corners.Place(&box, orNaN(entry.Box.XMin, entry.Box.YMin, entry.Box.XMax, entry.Box.YMax))
+			box.Place(ingest.Corners, orNaN(entry.Box.XMin, entry.Box.YMin, entry.Box.XMax, entry.Box.YMax))
 			if err := w.Add(&box); err != nil {
 				return err
 			}

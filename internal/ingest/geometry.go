@@ -29,7 +29,7 @@ func ParseShape(name string) (Shape, error) {
 }
 
 // Place sets a box's corners from four numbers.
-func (s Shape) Place(box *Box, v [4]float64) {
+func (box *Box) Place(s Shape, v [4]float64) {
 	box.Point = s == point
 	switch s {
 	case Corners:
@@ -112,7 +112,7 @@ func (g *geometry) read(box *Box, cells []string, l *Layout) (err error) {
 			values[i], err = l.decimal.Float(cells[g.columns[i]], l.header[g.columns[i]])
 		}
 	}
-	g.shape.Place(box, values)
+	box.Place(g.shape, values)
 	return err
 }
 

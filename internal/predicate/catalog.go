@@ -145,16 +145,16 @@ func (c *Catalog) Spell(call query.Condition) query.Condition {
 	return call
 }
 
-// Choices lists what the dataset offers for a predicate's next text, after those given.
-func (c *Catalog) Choices(d *Definition, given []query.Value) []string {
+// Choices lists what a dataset offers for the predicate's next text, after those given.
+func (d *Definition) Choices(c *Catalog, given []query.Value) []string {
 	if text := d.Texts[len(given)]; text.known != nil {
 		return text.known(c, given)
 	}
 	return d.Texts[len(given)].Choices
 }
 
-// Arity returns the number of objects that a predicate takes with the given texts.
-func (c *Catalog) Arity(d *Definition, texts []query.Value) int {
+// Arity returns the number of objects that the predicate takes with the given texts.
+func (d *Definition) Arity(c *Catalog, texts []query.Value) int {
 	switch d.Name {
 	case relationName:
 		return arity(c.Relationships, texts[0].Text)

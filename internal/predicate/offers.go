@@ -62,7 +62,7 @@ func (c *Catalog) Offers() []Offer {
 func (c *Catalog) lacks(d *Definition) string {
 	call := query.Call(d.Name, sampleObjects[:d.Objects])
 	for _, text := range d.Texts {
-		names := c.Choices(d, call.Values)
+		names := d.Choices(c, call.Values)
 		if len(names) == 0 {
 			return "the dataset has no " + text.Name
 		}

@@ -57,7 +57,7 @@ func (c *Catalog) Resolve(call query.Condition) (query.Condition, error) {
 		}
 		call.Values[i] = query.Value{Text: strings.ToLower(text), At: call.Values[i].At}
 	}
-	if n := c.Arity(d, call.Values); n != len(call.Objects) {
+	if n := d.Arity(c, call.Values); n != len(call.Objects) {
 		return call, placed(fault.New(fault.Syntax, "%s takes %d objects, not %d", test.Texts[0], n, len(call.Objects)), call.At)
 	}
 	return call, c.Require(written, test.Needs, call.At)

@@ -50,5 +50,17 @@ func (t *task) putPool(pool *sharedPool, key cache.Key[*sharedPool]) {
 }
 
 func (t *task) session() synth.Session {
-	return synth.Session{Context: t.d.Call.Context(), Threads: t.d.Call.Threads, Fetch: t.d.Segments.Fetch}
+	return synth.Session{Context: t.d.Call.Context(), Threads: t.d.Call.Threads, Fetch: t.fetch}
+}
+
+func (t *task) fetch(names []string, boxes bool) ([]*synth.Segment, error) {
+	fetched, err := t.d.Segments.Fetch(names, boxes)
+	if err != nil {
+		return nil, err
+	}
+	segments := make([]*synth.Segment, len(fetched))
+	for i, s := range fetched {
+		segments[i] = (*synth.Segment)(s)
+	}
+	return segments, nil
 }

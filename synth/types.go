@@ -1,0 +1,39 @@
+package synth
+
+import (
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
+	"equivocal/internal/scene"
+)
+
+// Types that are shared with package sqlgen, which names their parts too.
+type (
+	Query   = query.Query
+	Amount  = query.Amount
+	Catalog = predicate.Catalog
+)
+
+// Segment is a segment that is open for reading. It has none of the matcher's methods, which are not public.
+type Segment scene.Segment
+
+// SegmentFlags say what a segment holds.
+type SegmentFlags = scene.Flags
+
+// OpenSegment reads the columns scene and boxes of a row of equivocal.segments, which must not change afterwards.
+// The boxes may be nil where a Fetch is not asked for them.
+func OpenSegment(packed, boxes []byte) (*Segment, error) {
+	opened, err := scene.Open(packed, boxes)
+	return (*Segment)(opened), err
+}
+
+func (s Session) fetch(names []string, boxes bool) ([]*scene.Segment, error) {
+	fetched, err := s.Fetch(names, boxes)
+	if err != nil {
+		return nil, err
+	}
+	opened := make([]*scene.Segment, len(fetched))
+	for i, segment := range fetched {
+		opened[i] = (*scene.Segment)(segment)
+	}
+	return opened, nil
+}
