@@ -55,6 +55,7 @@ var ownArguments = map[string]string{
 	"find_severity":        `'d', 'pass', '{street}'`,
 	"set_dataset":          `'d', width => 200, height => 200`,
 	"set_object_sizes":     `'d', '{"car": [4, 2]}'`,
+	"release_labels":       `'d', '{unlabelled}', false`,
 	"put_videos":           `'d', '2026-01-01', '[]', false`,
 	"create_task":          `'d', 'other', labels_from => 'pass'`,
 	"drop_task":            `'d', 'pass', true`,

@@ -129,8 +129,13 @@ func (w *running) commit(sql string, args ...any) {
 	if err != nil {
 		w.t.Fatal(err)
 	}
+	// A batch that the commit did not prompt may record a position between the two. The slot passes the later one
+	// only once the commit is in the dataset.
+	after := pgtest.Value[string](w.db, "select pg_current_wal_flush_lsn()::text")
 	w.until("the commit", func() bool {
-		return pgtest.Value[bool](w.db, "select coalesce(position > $1::text::pg_lsn, false) from equivocal.watches", before)
+		return pgtest.Value[bool](w.db, `
+			select coalesce(position > $1::text::pg_lsn and greatest(position, confirmed_flush_lsn) >= $2::text::pg_lsn, false)
+			from equivocal.watches left join pg_replication_slots on slot_name = slot`, before, after)
 	})
 }
 

@@ -36,6 +36,7 @@ DROP FUNCTION equivocal.ask_part_step;
 
 ALTER TABLE equivocal.cached_results RENAME question TO key;
 ALTER INDEX equivocal.cached_results_by_question RENAME TO cached_results_by_key;
+DROP FUNCTION equivocal_internal.release_labels(text, boolean);
 
 @routines
 

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"runtime"
 	"slices"
@@ -13,19 +14,26 @@ import (
 	"github.com/jackc/pglogrepl"
 	"github.com/jackc/pgx/v5"
 
+	"equivocal/client"
+	"equivocal/fault"
 	"equivocal/internal/ingest"
 	"equivocal/internal/parallel"
 	"equivocal/internal/store"
+	"equivocal/internal/store/pgxtx"
 )
 
 // editsPerRound is how many rows' changes are held in memory. A larger commit takes several rounds of one batch.
 const editsPerRound = 1 << 17
+
+// editsPerBatch is where a batch stops taking further commits.
+const editsPerBatch = editsPerRound / 2
 
 // batch is one transaction, which takes the dataset from one commit of the table to a later one.
 type batch struct {
 	*session
 	ctx   context.Context
 	tx    pgx.Tx
+	store *store.Live
 	using sync.Mutex // the transaction
 
 	reached pglogrepl.LSN
@@ -35,19 +43,17 @@ type batch struct {
 	cells   []string
 	writes  writes
 
-	segmentsAdded map[string]int // by video, less those deleted
-	segmentsGone  bool
-	wrote         bool
-	truncated     bool
-	rebind        bool
-	behind        bool // more commits wait than it could take
+	wrote     bool
+	truncated bool
+	rebind    bool
+	behind    bool // more commits wait than it could take
 }
 
 // inBatch commits what fill adds, with its events, and delivers their messages.
 func (s *session) inBatch(ctx context.Context, fill func(*batch) error) error {
-	b := &batch{session: s, ctx: ctx, reached: s.position, waiting: map[string]map[int32]*chunkEdits{}, segmentsAdded: map[string]int{}}
+	b := &batch{session: s, ctx: ctx, reached: s.position, waiting: map[string]map[int32]*chunkEdits{}}
 	err := pgx.BeginFunc(ctx, s.conn, func(tx pgx.Tx) error {
-		b.tx = tx
+		b.tx, b.store = tx, store.NewLive(pgxtx.New(ctx, tx, client.Explain), s.Dataset)
 		for _, step := range []func() error{b.lock, func() error { return fill(b) }, b.applyRound, b.finishDataset, b.bindQueries, b.findEvents, b.savePosition} {
 			if err := step(); err != nil {
 				return err
@@ -83,25 +89,35 @@ func (b *batch) lock() (err error) {
 		where w.dataset = $1 and (v.video is null or w.video = any ($3))`, b.Dataset, b.copiedAt, slices.Collect(maps.Keys(b.videos)))
 }
 
-// take adds a delivery and those that were queued behind it, up to the end of a commit.
-func (b *batch) take(d delivery) (err error) {
-	for queued, taken := len(b.stream.deliveries), 0; err == nil; queued-- {
-		for i := 0; i < len(d.edits) && err == nil; i++ {
-			err = b.add(d.edits[i])
+// take adds some deliveries, and the rest of the commit that the last is in.
+func (b *batch) take(deliveries []delivery) error {
+	taken := 0
+	for {
+		d := deliveries[0]
+		for _, e := range d.edits {
+			if err := b.add(e); err != nil {
+				return err
+			}
 		}
-		if d.truncates && err == nil {
-			err = b.truncate()
+		if d.truncates {
+			if err := b.truncate(); err != nil {
+				return err
+			}
 		}
 		taken += len(d.edits)
-		if b.behind = taken >= editsPerRound/2; d.reached != 0 && (queued <= 0 || b.behind) {
-			b.reached = max(b.reached, d.reached)
+		b.reached, b.behind = max(b.reached, d.reached), taken >= editsPerBatch
+		if deliveries = deliveries[1:]; len(deliveries) > 0 {
+			continue
+		}
+		if d.reached != 0 {
+			return nil
+		}
+		next, _, err := b.stream.next(nil)
+		if err != nil {
 			return err
 		}
-		if err == nil {
-			d, _, err = b.stream.next(nil)
-		}
+		deliveries = append(deliveries, next)
 	}
-	return err
 }
 
 // add files an edit under its video and chunk.
@@ -185,10 +201,11 @@ func (b *batch) each(videos []*video, work func(*video) error) error {
 func (b *batch) truncate() error {
 	clear(b.waiting)
 	clear(b.videos)
-	b.edits, b.edited, b.truncated, b.segmentsGone, b.wrote = 0, nil, true, true, true
-	_, err := b.tx.Exec(b.ctx, `
-		with emptied as (update equivocal.videos set box_count = 0 where dataset = $1 and growing)
-		select equivocal_internal.forget_watched_rows($1)`, b.Dataset)
+	b.edits, b.edited, b.truncated, b.wrote = 0, nil, true, true
+	if err := b.store.Empty(); err != nil {
+		return err
+	}
+	_, err := b.tx.Exec(b.ctx, "select equivocal_internal.forget_watched_rows($1)", b.Dataset)
 	return err
 }
 
@@ -197,7 +214,6 @@ func (b *batch) finishDataset() error {
 	if !b.wrote {
 		return nil
 	}
-	emptied := b.truncated
 	for _, v := range b.videos {
 		if err := b.checkLimits(v); err != nil {
 			return err
@@ -205,21 +221,23 @@ func (b *batch) finishDataset() error {
 		if len(v.changed) > 0 { // however long the batch takes, its videos are not quiet
 			v.changedAt = time.Now()
 		}
-		emptied = emptied || v.row.Boxes == 0
 	}
-	if emptied {
-		_, err := b.tx.Exec(b.ctx, `with gone as (delete from equivocal.videos where dataset = $1 and growing and box_count = 0 returning video)
-			delete from equivocal.watched_videos where dataset = $1 and video in (table gone)`, b.Dataset)
-		if err != nil {
-			return err
-		}
+	deleted, dropped, err := b.store.Finish(b.DropLabels)
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.InUse {
+		return refusal.WithHint("the watched table no longer gives it, and the dataset is as it was; " +
+			"to give up such labels and go on, watch with --drop-labels")
 	}
-	var dropped int
-	err := b.tx.QueryRow(b.ctx, "select case when $2 then equivocal_internal.release_labels($1, $3) else 0 end from equivocal_internal.end_import($1)",
-		b.Dataset, b.segmentsGone, b.DropLabels).Scan(&dropped)
+	if err != nil {
+		return err
+	}
 	if dropped > 0 {
 		b.notes.say("dropped the labels of deleted segments: %d", dropped)
 	}
+	if len(deleted) == 0 {
+		return nil
+	}
+	_, err = b.tx.Exec(b.ctx, "delete from equivocal.watched_videos where dataset = $1 and video = any ($2)",
+		b.Dataset, deleted)
 	return err
 }
 

@@ -17,13 +17,9 @@ import (
 
 // copyTable makes a new slot, and replaces the dataset's videos with the table as that slot first sees it.
 func (s *session) copyTable(ctx context.Context) error {
-	var report ingest.Report
-	t, err := inspect(ctx, s.conn, s.source, s.settings, &report)
-	if err != nil {
+	// A table that cannot be followed must not be published.
+	if _, err := inspect(ctx, s.conn, s.source, s.settings, &ingest.Report{}); err != nil {
 		return err
-	}
-	for _, note := range report.Notes() {
-		s.notes.once("%s", note)
 	}
 	slot, err := s.createSlot(ctx)
 	if err != nil {
@@ -36,6 +32,15 @@ func (s *session) copyTable(ctx context.Context) error {
 	defer reader.Close(ctx)
 	if _, err := reader.Exec(ctx, "begin isolation level repeatable read read only; set transaction snapshot '"+slot.SnapshotName+"'"); err != nil {
 		return err
+	}
+	// The columns are judged by the rows that are copied, which may be more than there were a moment ago.
+	var report ingest.Report
+	t, err := inspect(ctx, reader, s.source, s.settings, &report)
+	if err != nil {
+		return err
+	}
+	for _, note := range report.Notes() {
+		s.notes.once("%s", note)
 	}
 	s.table = t
 	position, err := pglogrepl.ParseLSN(slot.ConsistentPoint)
@@ -71,7 +76,7 @@ func (s *session) createSlot(ctx context.Context) (slot pglogrepl.CreateReplicat
 		return slot, err
 	}
 	// The publication comes first: a slot cannot decode a change that was made while it did not exist.
-	if _, err := s.conn.Exec(ctx, "create publication "+s.slot+" for table "+s.source); err != nil {
+	if err := s.publish(ctx); err != nil {
 		return slot, err
 	}
 	waiting := time.AfterFunc(3*time.Second, func() { s.notes.say("waiting for the server's open transactions to end") })

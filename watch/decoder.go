@@ -12,6 +12,7 @@ type decoder struct {
 	relations map[uint32]relation
 	pending   delivery
 	inCommit  bool
+	xid       uint32
 	cells     [][]byte
 }
 
@@ -47,6 +48,7 @@ func (d *decoder) decode(data []byte) (next delivery, ready bool, err error) {
 	}
 	if ready = d.pending.reached != 0 || d.pending.truncates || len(d.pending.edits) >= editsPerDelivery; ready {
 		next, d.pending = d.pending, delivery{}
+		next.xid = d.xid
 	}
 	return next, ready, nil
 }
@@ -54,7 +56,7 @@ func (d *decoder) decode(data []byte) (next delivery, ready bool, err error) {
 func (d *decoder) apply(message pglogrepl.Message) error {
 	switch m := message.(type) {
 	case *pglogrepl.BeginMessage:
-		d.inCommit = true
+		d.inCommit, d.xid = true, m.Xid
 	case *pglogrepl.CommitMessage:
 		d.inCommit, d.pending.reached = false, m.TransactionEndLSN
 	case *pglogrepl.RelationMessage:
@@ -85,7 +87,9 @@ func (d *decoder) describe(m *pglogrepl.RelationMessage) error {
 	own := d.table.Definition.Columns
 	r := relation{identity: make([]bool, len(own)), full: m.ReplicaIdentity == 'f'}
 	for _, streamed := range m.Columns {
-		at := slices.Index(own, column{Name: streamed.Name, Type: streamed.DataType, Modifier: streamed.TypeModifier})
+		at := slices.IndexFunc(own, func(c column) bool {
+			return c.Name == streamed.Name && c.Type == streamed.DataType && c.Modifier == streamed.TypeModifier
+		})
 		if at < 0 {
 			return definitionChanged
 		}

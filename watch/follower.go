@@ -101,7 +101,7 @@ func (p *pass) horizon() int {
 // eachFrom visits the segments from the start of one to the video's end.
 func (p *pass) eachFrom(from int, visit func(*scene.Segment) error) error {
 	// Only the stored segments have the answers of user-defined predicates.
-	if tail := p.v.tail; tail.rows == nil || int(tail.from) != from || p.asked.Defined != "" {
+	if tail := p.v.tail; tail.rows == nil || int(tail.from) != from || p.asked.bound.UsesDefined() {
 		return p.eachSegment(p.v, frames(from, tracks.MaxFrame), p.asked.bound.NeedsBoxes(), visit)
 	}
 	for _, row := range p.v.tail.rows {

@@ -27,10 +27,11 @@ const (
 type session struct {
 	*watcher
 	record
-	slot        string
-	conn        *pgx.Conn
-	replication *pgconn.PgConn
-	stream      *stream
+	serverVersion int
+	slot          string
+	conn          *pgx.Conn
+	replication   *pgconn.PgConn
+	stream        *stream
 
 	videos  map[string]*video
 	version [16]byte          // of the dataset, as the last batch left it
@@ -89,6 +90,12 @@ func (s *session) forgetPosition(ctx context.Context) error {
 
 // prepare brings the session to where the stream can start.
 func (s *session) prepare(ctx context.Context) error {
+	if err := s.publishGenerated(ctx); err != nil {
+		return err
+	}
+	if err := s.unblockWriters(ctx); err != nil {
+		return err
+	}
 	if !s.started {
 		if err := s.readRecord(ctx); err != nil {
 			return err
@@ -157,9 +164,7 @@ func (s *session) run(ctx context.Context) (err error) {
 				time.Sleep(time.Until(began.Add(s.Interval)))
 			}
 			began = time.Now()
-			if err = s.checkSample(ctx); err == nil {
-				err = s.inBatch(ctx, func(b *batch) error { return b.take(first) })
-			}
+			err = s.apply(ctx, s.stream.queuedBehind(first))
 		}
 		if err != nil {
 			return err
@@ -168,6 +173,14 @@ func (s *session) run(ctx context.Context) (err error) {
 	}
 	s.Settle = 0
 	return s.tend(ctx)
+}
+
+// apply makes one batch of some deliveries.
+func (s *session) apply(ctx context.Context, deliveries []delivery) error {
+	if err := s.checkSample(ctx, deliveries); err != nil {
+		return err
+	}
+	return s.inBatch(ctx, func(b *batch) error { return b.take(deliveries) })
 }
 
 // tend does what no commit to the table prompts.

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 
 	"equivocal/internal/match"
@@ -69,26 +68,44 @@ func (b *batch) bindQueries() (err error) {
 func (b *batch) readQueries(was map[string]*standing) error {
 	b.queries, b.saved, b.unbound = map[string]*standing{}, map[string]string{}, false
 	var name, text, bound, problem, defined string
-	return b.query(func() (err error) {
+	return b.query(func() error {
 		b.saved[name] = text
-		q, old := &standing{Text: text, Bound: bound}, was[name]
-		if strings.Contains(bound, "Defined(") {
-			q.Defined = defined
+		old := was[name]
+		if problem != "" {
+			b.unbound = true
+			// Deleting the last car makes Car unknown, and the query that was bound before withdraws the cars' events.
+			if old != nil && old.Text == text {
+				b.queries[name] = old
+			} else {
+				b.notes.seldom("query "+name+text, "query %q waits until it can be asked: %s", name, problem)
+			}
+			return nil
 		}
-		b.unbound = b.unbound || problem != ""
-		switch {
-		// Deleting the last car makes Car unknown, and the query that was bound before withdraws the cars' events.
-		case old != nil && old.Text == text && (problem != "" || old.Bound == bound && old.Defined == q.Defined):
-			b.queries[name] = old
-		case problem != "":
-			b.notes.seldom("query "+name+text, "query %q waits until it can be asked: %s", name, problem)
-		default:
-			q.bound, err = match.ParseBound(bound)
-			b.queries[name] = q
+		q, err := restate(old, text, bound, defined)
+		if err != nil {
+			return err
 		}
-		return err
+		b.queries[name] = q
+		return nil
 	}, []any{&name, &text, &bound, &problem, &defined},
 		"select *, (select coalesce(max(defined), '') from equivocal.segments where dataset = $1) from equivocal_internal.bind_saved_queries($1)", b.Dataset)
+}
+
+// restate returns a saved query as it is now bound. That is the old one, which may be nil, if nothing has changed.
+// Defined stands for the present definitions of the dataset's user-defined predicates.
+func restate(old *standing, text, bound, defined string) (*standing, error) {
+	if old != nil && old.Text == text && old.Bound == bound && (old.Defined == defined || !old.bound.UsesDefined()) {
+		return old, nil
+	}
+	parsed, err := match.ParseBound(bound)
+	if err != nil {
+		return nil, err
+	}
+	q := &standing{Text: text, Bound: bound, bound: parsed}
+	if parsed.UsesDefined() {
+		q.Defined = defined
+	}
+	return q, nil
 }
 
 // startOver has a query's events found afresh in the videos that pass a test.

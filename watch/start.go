@@ -35,6 +35,10 @@ type record struct {
 
 // connect opens the session's two connections, and keeps any other watcher of the dataset away.
 func (s *session) connect(ctx context.Context) (err error) {
+	err = s.db.Pool().QueryRow(ctx, "select current_setting('server_version_num')::integer").Scan(&s.serverVersion)
+	if err != nil {
+		return err
+	}
 	config := s.db.Pool().Config().ConnConfig
 	maps.Copy(config.RuntimeParams, map[string]string{
 		"application_name": "equivocal watch", "client_encoding": "UTF8", "default_transaction_isolation": "read committed",
@@ -42,6 +46,9 @@ func (s *session) connect(ctx context.Context) (err error) {
 		"plan_cache_mode": "force_custom_plan", // a plan for the tables as they start would not suit them later
 		"jit":             "off", "statement_timeout": "0", "lock_timeout": "0", "idle_in_transaction_session_timeout": "0",
 	})
+	if s.serverVersion >= hasTransactionTimeout {
+		config.RuntimeParams["transaction_timeout"] = "0"
+	}
 	if s.conn, err = pgx.ConnectConfig(ctx, config); err != nil {
 		return err
 	}
@@ -236,21 +243,4 @@ func (s *session) checkSource(ctx context.Context) error {
 		return copyAgain("its publication was dropped")
 	}
 	return nil
-}
-
-// checkSample looks again at a table that had too few rows to be sure of its columns.
-func (s *session) checkSample(ctx context.Context) error {
-	if len(s.table.Sample) >= ingest.SampleRows {
-		return nil
-	}
-	now, err := inspect(ctx, s.conn, s.source, s.settings, &ingest.Report{})
-	switch {
-	case err != nil || len(now.Sample) <= len(s.table.Sample):
-		return err
-	case !now.reader.Equal(s.table.reader):
-		return copyAgain("its new rows show what its columns hold")
-	}
-	s.table.Sample = now.Sample
-	_, err = s.conn.Exec(ctx, "update equivocal.watches set copied = $2 where dataset = $1", s.Dataset, s.table)
-	return err
 }

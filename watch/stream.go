@@ -24,6 +24,7 @@ const (
 
 // delivery is the next piece of the stream. A commit may take several.
 type delivery struct {
+	xid       uint32 // of the commit
 	edits     []edit
 	truncates bool // after the edits
 	// reached is 0 inside a commit. Else every commit before it has been delivered.
@@ -133,6 +134,16 @@ func (s *stream) next(alarm <-chan time.Time) (d delivery, ok bool, err error) {
 	case <-alarm:
 	}
 	return d, ok, nil
+}
+
+// queuedBehind returns a delivery and those that already wait behind it, up to a batch's worth.
+func (s *stream) queuedBehind(first delivery) []delivery {
+	all, edits := []delivery{first}, len(first.edits)
+	for queued := len(s.deliveries); queued > 0 && edits < editsPerBatch; queued-- {
+		next := <-s.deliveries
+		all, edits = append(all, next), edits+len(next.edits)
+	}
+	return all
 }
 
 // wait returns why the goroutine has ended, once it has.

@@ -29,6 +29,7 @@ type column struct {
 	Type      uint32 `json:"type,string"`
 	Modifier  int32  `json:"modifier"`
 	Generated bool   `json:"generated"`
+	Virtual   bool   `json:"virtual,omitzero"` // generated, and not stored
 }
 
 type leaf struct {
@@ -44,7 +45,8 @@ select jsonb_build_object(
 	'oid', t.oid::text, 'name', t.relnamespace::regnamespace || '.' || quote_ident(t.relname), 'kind', t.relkind,
 	'inherits', t.relkind = 'r' and exists (select from pg_inherits where inhparent = t.oid),
 	'columns', (select jsonb_agg(jsonb_build_object(
-			'name', attname, 'type', atttypid::text, 'modifier', atttypmod, 'generated', attgenerated <> '') order by attnum)
+			'name', attname, 'type', atttypid::text, 'modifier', atttypmod,
+			'generated', attgenerated <> '', 'virtual', attgenerated = 'v') order by attnum)
 		from pg_attribute where attrelid = t.oid and attnum > 0 and not attisdropped),
 	'leaves', (select jsonb_agg(jsonb_build_object(
 			'oid', l.oid::text, 'name', l.relnamespace::regnamespace || '.' || quote_ident(l.relname),
@@ -122,7 +124,7 @@ func (t *table) skipColumns(settings Settings) error {
 	t.skipped = nil
 	for _, c := range t.Definition.Columns {
 		if c.Generated && !columns.Skips(c.Name) {
-			return fault.New(fault.Unsupported, "PostgreSQL does not replicate the generated column %q", c.Name).
+			return fault.New(fault.Unsupported, "the generated column %q cannot be followed", c.Name).
 				WithHint("leave it out with --columns skip=%s", c.Name)
 		}
 		identifies := slices.ContainsFunc(t.Definition.Leaves, func(l leaf) bool { return slices.Contains(l.Identity, c.Name) })
@@ -146,17 +148,35 @@ func (t *table) understand(settings Settings, report *ingest.Report) error {
 		return err
 	}
 	t.key = t.reader.Key()
-	needed := t.keyColumns()
+	return t.Definition.checkIdentity(t.keyColumns())
+}
+
+// checkIdentity refuses a replica identity that lacks a needed column, or with which PostgreSQL
+// would refuse the table's updates and deletes once it is published.
+func (d *definition) checkIdentity(needed []string) error {
+	virtual := slices.IndexFunc(d.Columns, func(c column) bool { return c.Virtual })
+	quoted := make([]string, len(needed))
+	for i, name := range needed {
+		quoted[i] = pgx.Identifier{name}.Sanitize()
+	}
 	var fixes []string
-	for _, l := range t.Definition.Leaves {
-		if !l.Full && slices.ContainsFunc(needed, func(name string) bool { return !slices.Contains(l.Identity, name) }) {
+	for _, l := range d.Leaves {
+		keyed := !slices.ContainsFunc(needed, func(name string) bool { return !slices.Contains(l.Identity, name) })
+		switch {
+		case keyed || l.Full && virtual < 0:
+		case virtual < 0:
 			fixes = append(fixes, "ALTER TABLE "+l.Name+" REPLICA IDENTITY FULL;")
+		default:
+			return fault.New(fault.NotReady, "%s has the virtual column %q, so its replica identity must be a key",
+				l.Name, d.Columns[virtual].Name).
+				WithHint("make (%s) its primary key and run: ALTER TABLE %s REPLICA IDENTITY DEFAULT; "+
+					"or make that column STORED", strings.Join(quoted, ", "), l.Name)
 		}
 	}
 	if len(fixes) == 0 {
 		return nil
 	}
-	refusal := fault.New(fault.NotReady, "the replica identity of %s does not say which box an update or delete means", t.Definition.Name)
+	refusal := fault.New(fault.NotReady, "the replica identity of %s does not say which box an update or delete means", d.Name)
 	refusal.Detail = "it must be the whole row, or a primary key that includes " + fault.List(needed)
 	return refusal.WithHint("run: %s", strings.Join(fixes, " "))
 }

@@ -6,13 +6,10 @@ import (
 	"sync"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/klauspost/compress/s2"
 
-	"equivocal/client"
 	"equivocal/internal/segment"
 	"equivocal/internal/store"
-	"equivocal/internal/store/pgxtx"
 	"equivocal/tracks"
 )
 
@@ -37,7 +34,7 @@ type rowWrites struct {
 }
 
 type segmentWrites struct {
-	replaced struct{ videos, names []string }
+	replaced []store.Window
 	segments []store.Segment
 	bytes    int
 }
@@ -108,10 +105,11 @@ func (b *batch) putSegments(v *video, window tracks.Span, rows []segment.Row) er
 	w := &b.writes
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.replaced.videos = append(w.replaced.videos, v.row.Name)
+	replaced := store.Window{Video: v.row.Name}
 	for frame := int(window.First); frame <= int(window.Last); frame += v.row.SegmentFrames {
-		w.replaced.names = append(w.replaced.names, segment.Name(v.row.Name, frame, v.row.SegmentFrames))
+		replaced.Segments = append(replaced.Segments, segment.Name(v.row.Name, frame, v.row.SegmentFrames))
 	}
+	w.replaced = append(w.replaced, replaced)
 	for _, row := range rows {
 		w.segments, w.bytes = append(w.segments, store.Segment{Video: v.row.Name, Row: row}), w.bytes+len(row.Scene)+len(row.Boxes)
 	}
@@ -121,28 +119,13 @@ func (b *batch) putSegments(v *video, window tracks.Span, rows []segment.Row) er
 	return b.writeSegments()
 }
 
-// writeSegments stores those that wait, and keeps count of each video's.
+// writeSegments stores those that wait.
 func (b *batch) writeSegments() error {
 	w := b.writes.segmentWrites
 	b.writes.segmentWrites = segmentWrites{}
-	written := map[string]bool{}
-	for _, s := range w.segments {
-		written[s.Name] = true
-		b.segmentsAdded[s.Video]++
-	}
-	var video, name string
-	err := b.query(func() error {
-		b.segmentsAdded[video]--
-		b.segmentsGone = b.segmentsGone || !written[name]
-		return nil
-	}, []any{&video, &name}, "delete from equivocal.segments where dataset = $1 and segment = any ($2) and video || '' = any ($3) returning video, segment",
-		b.Dataset, w.replaced.names, w.replaced.videos)
-	if err != nil {
-		return err
-	}
 	b.using.Lock()
 	defer b.using.Unlock()
-	return pgxtx.New(b.ctx, b.tx, client.Explain).AddSegments(b.Dataset, w.segments)
+	return b.store.ReplaceSegments(w.replaced, w.segments)
 }
 
 // addVideos makes videos the watch's own, in place of any of their names.
@@ -152,37 +135,32 @@ func (b *batch) addVideos(names []string) error {
 		rows[i] = &b.videos[name].row
 	}
 	b.rebind = true // they may have zones of their own
-	var statements pgx.Batch
-	statements.Queue("delete from equivocal.videos where dataset = $1 and video = any ($2)", b.Dataset, names).Exec(func(tag pgconn.CommandTag) error {
-		b.segmentsGone = b.segmentsGone || tag.RowsAffected() > 0
-		return nil
-	})
-	statements.Queue(`insert into equivocal.videos select * from jsonb_populate_recordset(
-		jsonb_populate_record(null::equivocal.videos, jsonb_build_object('dataset', $1::text, 'imported_at', $2::timestamptz)), $3)`, b.Dataset, b.copiedAt, rows)
-	statements.Queue("insert into equivocal.watched_videos select $1, unnest($2::text[]), '{}'", b.Dataset, names)
-	return b.tx.SendBatch(b.ctx, &statements).Close()
+	if err := b.store.AddVideos(rows, b.copiedAt); err != nil {
+		return err
+	}
+	_, err := b.tx.Exec(b.ctx, "insert into equivocal.watched_videos select $1, unnest($2::text[]), '{}'", b.Dataset, names)
+	return err
 }
 
 // writeVideos stores what a round has changed in the rows of videos.
 func (b *batch) writeVideos(videos []*video) error {
-	type changedVideo struct {
-		*store.Video
-		Crowded []string `json:"crowded"`
-	}
-	rows := make([]changedVideo, len(videos))
+	rows := make([]*store.Video, len(videos))
+	crowded := map[string][]string{}
 	for i, v := range videos {
-		v.row.SegmentCount += b.segmentsAdded[v.row.Name]
-		rows[i] = changedVideo{&v.row, v.crowded}
+		rows[i] = &v.row
+		if len(v.crowded) > 0 {
+			crowded[v.row.Name] = v.crowded
+		}
 	}
-	clear(b.segmentsAdded)
+	if err := b.store.UpdateVideos(rows); err != nil {
+		return err
+	}
+	if len(crowded) == 0 {
+		return nil
+	}
 	_, err := b.tx.Exec(b.ctx, `
-		with crowding as (
-			update equivocal.watched_videos w set crowded = new.crowded from jsonb_to_recordset($2) new (video text, crowded text[])
-			where w.dataset = $1 and w.video = new.video and w.crowded <> new.crowded)
-		update equivocal.videos v
-		set (first_frame, last_frame, object_count, box_count, segment_count, offers, facts, camera, start_time, time_zone, start_frame) =
-			(new.first_frame, new.last_frame, new.object_count, new.box_count, new.segment_count, new.offers, new.facts,
-			 new.camera, new.start_time, new.time_zone, new.start_frame)
-		from jsonb_populate_recordset(null::equivocal.videos, $2) new where v.dataset = $1 and v.video = new.video`, b.Dataset, rows)
+		update equivocal.watched_videos w set crowded = array(select jsonb_array_elements_text(new.value))
+		from jsonb_each($2) new where w.dataset = $1 and w.video = new.key and to_jsonb(w.crowded) <> new.value`,
+		b.Dataset, crowded)
 	return err
 }

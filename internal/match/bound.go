@@ -92,5 +92,8 @@ func (b *Bound) Variables() []string { return b.variables }
 // NeedsBoxes reports whether even segments that have the standard masks must be opened with their boxes.
 func (b *Bound) NeedsBoxes() bool { return b.needsBoxes }
 
+// UsesDefined reports whether the query calls a user-defined predicate.
+func (b *Bound) UsesDefined() bool { return b.defined }
+
 // Sites returns the zones and calibrations that the query reads.
 func (b *Bound) Sites() *predicate.Sites { return &b.sites }

@@ -51,6 +51,7 @@ type compiled struct {
 	inSeconds  bool
 	needsBoxes bool
 	calibrated bool
+	defined    bool
 }
 
 type compiler struct {
@@ -134,6 +135,7 @@ func (c *compiler) predicate(n *node, call query.Condition) (err error) {
 	c.needs |= n.test.Needs
 	c.needsBoxes = c.needsBoxes || n.test.NeedsBoxes()
 	c.calibrated = c.calibrated || n.test.Calibrated()
+	c.defined = c.defined || n.test.UserDefined()
 	if zone := n.test.Zone(); zone != "" {
 		c.zones = append(c.zones, zone)
 	}

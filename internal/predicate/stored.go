@@ -64,6 +64,9 @@ func (t *Test) nameFact(objects int) {
 	}
 }
 
+// UserDefined reports whether the test reads the answers of a user-defined predicate.
+func (t *Test) UserDefined() bool { return t.Name == definedName }
+
 func (t *Test) reading() string {
 	if t.Attribute && t.Texts[0] == tracks.Class {
 		return "{a} is a {2}"

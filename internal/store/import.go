@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"iter"
 	"time"
 
@@ -75,7 +74,7 @@ type source struct {
 }
 
 type batch struct {
-	videos   []Video
+	videos   []*Video
 	segments [][]segment.Row
 }
 
@@ -151,7 +150,7 @@ func (i *Importer) advance() error {
 		}
 	}
 	if sources := i.open; len(sources) > 0 {
-		next := &batch{make([]Video, len(sources)), make([][]segment.Row, len(sources))}
+		next := &batch{make([]*Video, len(sources)), make([][]segment.Row, len(sources))}
 		i.open, i.boxes, i.cut = nil, 0, next
 		i.cutting = parallel.Go(func() error {
 			return parallel.Each(i.ctx, i.threads, len(sources), func(_, n int) (err error) {
@@ -169,13 +168,7 @@ func (i *Importer) advance() error {
 }
 
 func (i *Importer) write(b *batch) error {
-	videos, err := json.Marshal(b.videos)
-	if err != nil {
-		return err
-	}
-	var replaced, dropped int
-	err = i.tx.Call("select * from equivocal_internal.put_videos($1, $2, $3, $4)",
-		[]any{i.dataset, i.stamp, json.RawMessage(videos), i.options.DropLabels}, &replaced, &dropped)
+	replaced, dropped, err := putVideos(i.tx, i.dataset, i.stamp, b.videos, i.options.DropLabels)
 	if err != nil {
 		return err
 	}

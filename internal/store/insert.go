@@ -1,6 +1,22 @@
 package store
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+)
+
+// putVideos inserts rows into equivocal.videos, in place of those of the same names and their segments.
+func putVideos(
+	tx Transaction, dataset string, importedAt time.Time, videos []*Video, dropLabels bool,
+) (replaced, labelsDropped int, err error) {
+	rows, err := json.Marshal(videos)
+	if err != nil {
+		return 0, 0, err
+	}
+	err = tx.Call("select * from equivocal_internal.put_videos($1, $2, $3, $4)",
+		[]any{dataset, importedAt, json.RawMessage(rows), dropLabels}, &replaced, &labelsDropped)
+	return replaced, labelsDropped, err
+}
 
 // A statement's parameters must stay well under PostgreSQL's 1 GB.
 const insertBytes = 16 << 20

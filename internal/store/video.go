@@ -1,5 +1,5 @@
-// Package store is the way into the extension's tables: it turns videos into
-// rows and takes an import through its steps, for the driver and the engine alike.
+// Package store writes the extension's tables of videos and segments. An Importer replaces whole videos,
+// for the driver and the engine alike; Live changes growing videos in place, for a watch.
 package store
 
 import (
@@ -131,8 +131,8 @@ func (v *Video) Rule() (segment.Rule, error) {
 }
 
 // describe makes the row of a video that has been cut into the given segments.
-func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (Video, error) {
-	row := Video{
+func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (*Video, error) {
+	row := &Video{
 		Name: v.Name, Objects: len(v.Objects), Boxes: v.Boxes(), SegmentCount: len(segments), SegmentLength: rule.String(),
 		Growing: rule.Growing, Offers: predicate.Everything, Facts: factsOf(v), Segments: make([]string, len(segments)),
 	}

@@ -16,6 +16,46 @@ END
 $$;
 COMMENT ON FUNCTION equivocal_internal.begin_import IS 'import step: creates the dataset if need be, and makes other writers of it wait';
 
+CREATE FUNCTION equivocal_internal.release_labels(dataset text, segments text[], drop_labels boolean) RETURNS bigint
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
+#variable_conflict use_variable
+DECLARE
+    labelled text[];
+    example text;
+    dropped bigint;
+BEGIN
+    IF coalesce(segments, '{}') = '{}' THEN
+        RETURN 0;
+    END IF;
+    -- Writers of labels share this lock, so none labels a segment that is going.
+    PERFORM pg_advisory_xact_lock('equivocal.datasets'::regclass::oid::integer, hashtext(dataset));
+    labelled := ARRAY(
+        SELECT s.segment FROM unnest(segments) WITH ORDINALITY s (segment, place)
+        WHERE s.segment IN (SELECT l.segment FROM equivocal.labels l WHERE l.dataset = dataset) ORDER BY s.place);
+    IF labelled = '{}' THEN
+        RETURN 0;
+    END IF;
+    SELECT format('task "%s" has a label on segment "%s"', l.task, l.segment), count(*) OVER () INTO example, dropped
+    FROM equivocal.labels l WHERE l.dataset = dataset AND l.segment = ANY (labelled) AND l.positive IS NOT NULL
+    ORDER BY l.ordinal LIMIT 1;
+    IF FOUND AND NOT drop_labels THEN
+        RAISE dependent_objects_still_exist USING
+            MESSAGE = example || ', which would no longer exist as it was labelled',
+            DETAIL = 'labelled segments that would go: ' || array_to_string(labelled[:12], ', ')
+                || CASE WHEN cardinality(labelled) > 12 THEN ' and more' ELSE '' END,
+            HINT = concat(
+                (SELECT format('keep the cuts with --segment %s, use another dataset, or ',
+                               CASE v.segment_frames WHEN 0 THEN 'whole' ELSE v.segment_frames || 'f' END)
+                 FROM equivocal.segments s JOIN equivocal.videos v USING (dataset, video)
+                 WHERE s.dataset = dataset AND s.segment = labelled[1] LIMIT 1),
+                'give up these labels with --drop-labels (in SQL, drop_labels => true)');
+    END IF;
+    DELETE FROM equivocal.labels l WHERE l.dataset = dataset AND l.segment = ANY (labelled);
+    RETURN coalesce(dropped, 0);
+END
+$$;
+COMMENT ON FUNCTION equivocal_internal.release_labels IS 'import step: refuses, or deletes and counts, the labels of segments that go; skips go silently';
+
 CREATE FUNCTION equivocal_internal.put_videos(dataset text, stamp timestamptz, videos jsonb, drop_labels boolean, OUT replaced bigint, OUT labels_dropped bigint)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_variable
@@ -38,31 +78,7 @@ BEGIN
         WHERE s.dataset = dataset AND s.video = ANY (names) AND was.video = ANY (names)
           AND NOT (now.segments ? s.segment AND now.segment_frames = was.segment_frames)
         ORDER BY s.video, s.first_frame);
-    labels_dropped := 0;
-    IF orphans <> '{}' THEN
-        -- Writers of labels share this lock, so none labels a segment that is going.
-        PERFORM pg_advisory_xact_lock('equivocal.datasets'::regclass::oid::integer, hashtext(dataset));
-        orphans := ARRAY(
-            SELECT o.segment FROM unnest(orphans) WITH ORDINALITY o (segment, place)
-            WHERE o.segment IN (SELECT l.segment FROM equivocal.labels l WHERE l.dataset = dataset) ORDER BY o.place);
-    END IF;
-    IF orphans <> '{}' THEN
-        SELECT format('task "%s" has a label on segment "%s"', l.task, l.segment), count(*) OVER () INTO twice, labels_dropped
-        FROM equivocal.labels l WHERE l.dataset = dataset AND l.segment = ANY (orphans) AND l.positive IS NOT NULL
-        ORDER BY l.ordinal LIMIT 1;
-        IF FOUND AND NOT drop_labels THEN
-            RAISE dependent_objects_still_exist USING
-                MESSAGE = twice || ', which would no longer exist as it was labelled',
-                DETAIL = 'labelled segments that would go: ' || array_to_string(orphans[:12], ', ')
-                    || CASE WHEN cardinality(orphans) > 12 THEN ' and more' ELSE '' END,
-                HINT = (SELECT format('keep the cuts with --segment %s, use another dataset, or give up these labels with --drop-labels (in SQL, drop_labels => true)',
-                                      CASE v.segment_frames WHEN 0 THEN 'whole' ELSE v.segment_frames || 'f' END)
-                        FROM equivocal.segments s JOIN equivocal.videos v USING (dataset, video)
-                        WHERE s.dataset = dataset AND s.segment = orphans[1] LIMIT 1);
-        END IF;
-        labels_dropped := coalesce(labels_dropped, 0);
-        DELETE FROM equivocal.labels l WHERE l.dataset = dataset AND l.segment = ANY (orphans);
-    END IF;
+    labels_dropped := equivocal_internal.release_labels(dataset, orphans, drop_labels);
 
     DELETE FROM equivocal.videos v WHERE v.dataset = dataset AND v.video = ANY (names);
     GET DIAGNOSTICS replaced = ROW_COUNT;

@@ -104,33 +104,6 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION equivocal_internal.forget_watched_rows IS 'watch step: deletes its copy of the table';
 
-CREATE FUNCTION equivocal_internal.release_labels(dataset text, drop_labels boolean) RETURNS bigint
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan AS $$
-#variable_conflict use_variable
-DECLARE
-    labelled text[];
-    orphans text[];
-    example text;
-    dropped bigint;
-BEGIN
-    PERFORM pg_advisory_xact_lock('equivocal.datasets'::regclass::oid::integer, hashtext(dataset)); -- see put_videos
-    labelled := ARRAY(SELECT DISTINCT l.segment FROM equivocal.labels l WHERE l.dataset = dataset);
-    orphans := ARRAY(SELECT unnest(labelled) EXCEPT
-        SELECT s.segment FROM equivocal.segments s WHERE s.dataset = dataset AND s.segment = ANY (labelled));
-    SELECT format('task "%s" has a label on segment "%s"', l.task, l.segment), count(*) OVER () INTO example, dropped
-    FROM equivocal.labels l WHERE l.dataset = dataset AND l.segment = ANY (orphans) AND l.positive IS NOT NULL
-    ORDER BY l.ordinal LIMIT 1;
-    IF FOUND AND NOT drop_labels THEN
-        RAISE dependent_objects_still_exist USING
-            MESSAGE = example || ', which the watched table no longer gives',
-            HINT = 'the dataset is as it was; to give up such labels and go on, watch with --drop-labels';
-    END IF;
-    DELETE FROM equivocal.labels l WHERE l.dataset = dataset AND l.segment = ANY (orphans);
-    RETURN coalesce(dropped, 0);
-END
-$$;
-COMMENT ON FUNCTION equivocal_internal.release_labels IS 'watch step: refuses, or deletes and counts, the labels whose segments are gone';
-
 CREATE FUNCTION equivocal_internal.bind_saved_queries(dataset text) RETURNS TABLE (name text, query text, bound text, problem text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
