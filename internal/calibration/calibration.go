@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"equivocal/fault"
 )
 
@@ -45,7 +47,7 @@ func Fit(marks []Mark) (*Calibration, error) {
 	}
 	c.Error, c.HeldOutError = rootMeanSquare(c.Errors), rootMeanSquare(heldOut)
 	// Rows of pixels count downwards, so a right-handed ground seen from above has a negative determinant.
-	if c.Mirrored = h.determinant() > 0; c.Mirrored {
+	if c.Mirrored = mat.Det(h.matrix()) > 0; c.Mirrored {
 		c.Homography = *(&Homography{1, 0, 0, 0, -1, 0, 0, 0, 1}).times(h)
 	}
 	return c, nil

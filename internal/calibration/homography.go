@@ -1,6 +1,10 @@
 package calibration
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+)
 
 // Homography maps a fixed camera's pixels to the ground: a 3 by 3 matrix, row by row,
 // whose last row is positive below the horizon.
@@ -26,40 +30,23 @@ func (h *Homography) Scale(pixel Point) float64 {
 
 func (h *Homography) weight(p Point) float64 { return h[6]*p.X + h[7]*p.Y + h[8] }
 
+// matrix shares the homography's memory.
+func (h *Homography) matrix() *mat.Dense { return mat.NewDense(3, 3, h[:]) }
+
 func (h *Homography) times(g *Homography) *Homography {
 	var product Homography
-	for i := range product {
-		row, column := i/3*3, i%3
-		product[i] = h[row]*g[column] + h[row+1]*g[3+column] + h[row+2]*g[6+column]
-	}
+	product.matrix().Mul(h.matrix(), g.matrix())
 	return &product
 }
 
-func (h *Homography) cofactor(row, column int) float64 {
-	r1, r2, c1, c2 := (row+1)%3*3, (row+2)%3*3, (column+1)%3, (column+2)%3
-	return h[r1+c1]*h[r2+c2] - h[r1+c2]*h[r2+c1]
-}
-
-func (h *Homography) determinant() float64 {
-	return h[0]*h.cofactor(0, 0) + h[1]*h.cofactor(0, 1) + h[2]*h.cofactor(0, 2)
-}
-
-func (h *Homography) inverse() *Homography {
-	var inverse Homography
-	determinant := h.determinant()
-	for i := range inverse {
-		inverse[i] = h.cofactor(i%3, i/3) / determinant
-	}
-	return &inverse
-}
-
 // normalizer moves points to the origin and scales them to a mean distance of 1, which keeps the fit well conditioned.
-func normalizer(points []Point) *Homography {
+func normalizer(points []Point) (forward, back *Homography) {
 	centre, spread := centroid(points), 0.0
 	for _, p := range points {
 		spread += p.Distance(centre) / float64(len(points))
 	}
-	return &Homography{1 / spread, 0, -centre.X / spread, 0, 1 / spread, -centre.Y / spread, 0, 0, 1}
+	return &Homography{1 / spread, 0, -centre.X / spread, 0, 1 / spread, -centre.Y / spread, 0, 0, 1},
+		&Homography{spread, 0, centre.X, 0, spread, centre.Y, 0, 0, 1}
 }
 
 func centroid(points []Point) (centre Point) {
@@ -76,19 +63,27 @@ func centroid(points []Point) (centre Point) {
 // round divides the linear equations by the last round's depths, which turns their residuals into pixels.
 func leastSquares(pixels, places []Point) (*Homography, bool) {
 	const rounds = 6
-	fromPixels, fromPlaces := normalizer(pixels), normalizer(places)
+	fromPixels, _ := normalizer(pixels)
+	fromPlaces, toPlaces := normalizer(places)
 	view := &Homography{8: 1}
+	equations := mat.NewDense(2*len(pixels), unknowns+1, nil)
 	for range rounds {
-		var normal equations
 		for i := range pixels {
 			p, q := fromPlaces.Ground(places[i]), fromPixels.Ground(pixels[i])
-			depth := view.weight(p)
-			normal.add([9]float64{p.X, p.Y, 1, 0, 0, 0, -q.X * p.X, -q.X * p.Y, q.X}, 1/(depth*depth))
-			normal.add([9]float64{0, 0, 0, p.X, p.Y, 1, -q.Y * p.X, -q.Y * p.Y, q.Y}, 1/(depth*depth))
+			w := 1 / view.weight(p)
+			x, y := p.X*w, p.Y*w
+			copy(equations.RawRowView(2*i), []float64{x, y, w, 0, 0, 0, -q.X * x, -q.X * y, q.X * w})
+			copy(equations.RawRowView(2*i+1), []float64{0, 0, 0, x, y, w, -q.Y * x, -q.Y * y, q.Y * w})
 		}
-		copy(view[:], normal.solve())
+		if err := solve(equations, view[:unknowns]); err != nil {
+			return nil, false
+		}
 	}
-	h := fromPlaces.inverse().times(view.inverse()).times(fromPixels)
+	var inverse Homography
+	if err := inverse.matrix().Inverse(view.matrix()); err != nil {
+		return nil, false
+	}
+	h := toPlaces.times(&inverse).times(fromPixels)
 	for i := range pixels {
 		if !(view.weight(fromPlaces.Ground(places[i])) > 0) || !h.Ground(pixels[i]).finite() {
 			return nil, false
@@ -97,33 +92,11 @@ func leastSquares(pixels, places []Point) (*Homography, bool) {
 	return h, true
 }
 
-// equations are the normal equations of eight unknowns, with the right-hand side last.
-type equations [8][9]float64
+// unknowns are all of a homography's entries but the last, which is 1.
+const unknowns = 8
 
-func (e *equations) add(row [9]float64, weight float64) {
-	for i := range e {
-		for j := range row {
-			e[i][j] += weight * row[i] * row[j]
-		}
-	}
-}
-
-// solve eliminates without pivoting, which is stable for normal equations.
-func (e *equations) solve() []float64 {
-	for pivot := range e {
-		for i := range e {
-			if i == pivot {
-				continue
-			}
-			factor := e[i][pivot] / e[pivot][pivot]
-			for j := range e[i] {
-				e[i][j] -= factor * e[pivot][j]
-			}
-		}
-	}
-	solution := make([]float64, len(e))
-	for i := range e {
-		solution[i] = e[i][8] / e[i][i]
-	}
-	return solution
+// solve finds the least-squares solution of equations that have their right-hand side last.
+func solve(equations *mat.Dense, solution []float64) error {
+	rows, _ := equations.Dims()
+	return mat.NewVecDense(unknowns, solution).SolveVec(equations.Slice(0, rows, 0, unknowns), equations.ColView(unknowns))
 }
