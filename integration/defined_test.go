@@ -217,6 +217,7 @@ func TestDefinedPredicateRunsAsItsOwner(t *testing.T) {
 	for body, text := range map[string]string{
 		"perform from public.private": "permission denied", "reset role": "role",
 		"prepare planted as select 1": "security-restricted", "create temporary table planted ()": "cannot",
+		"delete from equivocal.labels": "read-only", "set transaction_read_only = off": "read-write",
 	} {
 		ann.Exec("create or replace function later(frame integer) returns boolean language plpgsql as $$ begin if frame = 99 then " + body + "; end if; return true; end $$")
 		define(ann, "Later", "later(a.frame)")

@@ -42,8 +42,8 @@ run_as_owner(Oid owner, const char *search_path, void (*run) (void *, StringInfo
 
 	GetUserIdAndSecContext(&caller, &context);
 	SetUserIdAndSecContext(owner, context | SECURITY_LOCAL_USERID_CHANGE | SECURITY_RESTRICTED_OPERATION);
+	XactReadOnly = true;		/* until the subtransaction ends; version 16 and later refuse to pin it */
 	pin("search_path", search_path);
-	pin("transaction_read_only", "on");
 	pin("standard_conforming_strings", "on");
 	pin("TimeZone", "UTC");
 	pin("DateStyle", "ISO, MDY");
