@@ -214,3 +214,53 @@ func TestSaysWhyItCannotStart(t *testing.T) {
 	in.cli("db", "stop").OK()
 	in.cli("db", "url").Fails("did not start", `"absent"`, "server.log")
 }
+
+func TestRootsDataInAClosedFolderOpensOnceMoved(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root's server runs as another user")
+	}
+	t.Parallel()
+	in := install(t, pgtest.CurrentUser(t), "closed/home")
+	in.expect("CREATE TABLE kept AS SELECT 1 AS n", "")
+	in.cli("db", "stop").OK()
+	must(t, os.Chmod(filepath.Dir(in.home), 0o700)) // like /root
+	in.sql("SELECT").Fails("cannot enter", "move the folder")
+
+	moved := filepath.Join(in.Folder, "moved")
+	must(t, os.Rename(in.home, moved))
+	in.Env = append(in.Env, "EQUIVOCAL_HOME="+moved)
+	in.expect("SELECT n FROM kept", "1")
+}
+
+func TestDataOfAnotherPostgreSQLIsLeftAsItIs(t *testing.T) {
+	t.Parallel()
+	in := install(t, pgtest.CurrentUser(t), "home")
+	in.expect("CREATE TABLE kept AS SELECT 1 AS n", "")
+	in.cli("db", "stop").OK()
+	versionFile := filepath.Join(in.home, "data", "PG_VERSION")
+	version, err := os.ReadFile(versionFile)
+	must(t, err)
+
+	must(t, os.WriteFile(versionFile, []byte("14\n"), 0o600))
+	in.sql("SELECT").Fails("made by PostgreSQL 14", "export PG_CONFIG="+pgtest.Program(t, "pg_config"))
+	must(t, os.WriteFile(versionFile, version, 0o600))
+	in.expect("SELECT n FROM kept", "1")
+}
+
+func TestHomesOnOnePostgreSQLKeepTheirOwnBuilds(t *testing.T) {
+	t.Parallel()
+	builds := map[string]installation{}
+	for _, name := range []string{"first", "second"} {
+		in := install(t, pgtest.CurrentUser(t), "home")
+		in.edit("equivocal.control", func(control string) string { return control + "comment = '" + name + "'\n" })
+		in.cli("db", "url").OK()
+		builds[name] = in
+	}
+	for name, in := range builds {
+		in.expect("SELECT comment FROM pg_available_extensions WHERE name = 'equivocal'", name)
+		const load = "LOAD 'equivocal'; SELECT pg_read_file('/proc/self/maps')"
+		if library := in.home + "/extension/equivocal.so"; !strings.Contains(in.sql(load).OK(), library) {
+			t.Errorf("the %s server did not load %s", name, library)
+		}
+	}
+}
