@@ -1,4 +1,5 @@
-# PostgreSQL with the extension and the CLI. BUILDER and BASE must be of one Debian release.
+# PostgreSQL with the extension and the CLI. BUILDER and BASE must be of one Debian release,
+# and PG_MAJOR the version that it has: 15 for bookworm, 17 for trixie.
 ARG BUILDER=golang:1.26-bookworm
 ARG BASE=debian:bookworm-slim
 ARG PG_MAJOR=15

@@ -26,7 +26,7 @@ C_FLAGS = -O2 -g -fPIC -fno-strict-aliasing -fwrapv -fexcess-precision=standard 
 # Moves $@.new to $@ only if they differ, so that what depends on $@ is not rebuilt.
 keep_if_same = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-.PHONY: build extension setup demo test test-local test-image race lint linter lint-js image \
+.PHONY: build extension setup demo test test-local test-image race lint linter lint-js cross image \
 	install install-extension install-cli uninstall package clean FORCE
 
 build: extension bin/equivocal
@@ -88,13 +88,14 @@ test:
 
 # Checks
 
+PACKAGES = ./...
 GO_TEST = EQUIVOCAL_TEST_BUILT=yes $(GO) test -trimpath -count=1 -vet=off $(TESTFLAGS)
 LINTER_VERSION := v2.15.0
 LINTER ?= $(shell $(GO) env GOCACHE)/../equivocal/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
 test-local: build
-	@echo 'testing against a local cluster'
-	$(GO_TEST) ./...
+	@echo 'testing against a local cluster of $(call pg,version)'
+	$(GO_TEST) $(PACKAGES)
 
 test-image: image
 	@echo 'testing against containers of the image $(IMAGE)'
@@ -116,6 +117,15 @@ lint-js:
 linter:
 	@test -x $(LINTER) || { echo 'building golangci-lint $(LINTER_VERSION)'; GOBIN=$(abspath $(dir $(LINTER))) \
 		$(GO) install -trimpath -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION); }
+
+# The command and the driver for other systems, where they need --db.
+PLATFORMS ?= darwin/amd64 darwin/arm64 linux/arm64 windows/amd64
+cross:
+	@for platform in $(PLATFORMS); do \
+		export CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
+		program=build/cross/$$GOOS-$$GOARCH/equivocal$$($(GO) env GOEXE); echo go build $$program; \
+		$(GO) build -trimpath ./client ./watch && \
+		$(GO) build -trimpath -o $$program -ldflags '-w -X main.version=$(VERSION)' ./gocli || exit; done
 
 # Installing
 

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
-	"syscall"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/spf13/cobra"
@@ -45,7 +44,7 @@ func psqlCommand(a *app) *cobra.Command {
 			if url, err = hidePassword(url); err != nil {
 				return err
 			}
-			return syscall.Exec(psql, append([]string{"psql", "--dbname", url}, args...), os.Environ())
+			return become(psql, append([]string{"--dbname", url}, args...))
 		},
 	}
 }

@@ -24,6 +24,7 @@ check_go() {
 check_postgres() {
 	if version=$("$pg_config" --version 2> /dev/null); then
 		major=$(echo "$version" | sed 's/^PostgreSQL \([0-9]*\).*/\1/')
+		[ "$major" -ge 15 ] || fail "$pg_config is of PostgreSQL $major." "Install one of 15 to 18, and set PG_CONFIG to its pg_config."
 		[ -x "$("$pg_config" --bindir)/postgres" ] || need "postgresql-$major"
 		[ -f "$("$pg_config" --includedir-server)/postgres.h" ] || need "postgresql-server-dev-$major"
 	elif [ "$pg_config" = pg_config ]; then

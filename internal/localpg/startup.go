@@ -82,7 +82,7 @@ func (s startup) lastPGConfig(major string) string {
 	if pgConfig := programs + "/pg_config"; exists(pgConfig) {
 		return pgConfig
 	}
-	return fmt.Sprintf("PATH, where PATH is the pg_config of PostgreSQL %s (install that version first)", major)
+	return fmt.Sprintf("FILE, where FILE is the pg_config of PostgreSQL %s (install that version first)", major)
 }
 
 // ownCopy is laid out as extension_destdir expects: the installation's path below a prefix.
