@@ -56,9 +56,13 @@ func (c *Client) SegmentsOver(ctx context.Context, dataset, video string, span t
 func (c *Client) Video(ctx context.Context, dataset, name string) (Video, error) {
 	video, err := value[Video](ctx, c, "select to_jsonb(v) - 'facts' from equivocal.videos v where dataset = $1 and video = $2", dataset, name)
 	if errors.Is(err, pgx.ErrNoRows) {
-		err = fault.New(fault.Unknown, "dataset %q has no video %q", dataset, name)
+		err = noVideo(dataset, name)
 	}
 	return video, err
+}
+
+func noVideo(dataset, name string) error {
+	return fault.New(fault.Unknown, "dataset %q has no video %q", dataset, name)
 }
 
 // FindVideos names the first few videos that have boxes and whose names hold a text, in any letter case.

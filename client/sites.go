@@ -107,11 +107,26 @@ func (c *Client) Calibrate(ctx context.Context, dataset string, scope Scope, poi
 		dataset, json.RawMessage(document), scope.Camera, scope.Video)
 }
 
+const selectCalibrations = `select coalesce(camera, ''), coalesce(video, ''), points, to_jsonb(homography),
+	error, held_out_error, point_errors from `
+
 // Calibrations lists a dataset's ground planes.
 func (c *Client) Calibrations(ctx context.Context, dataset string) ([]Calibration, error) {
-	return collect(ctx, c, pgx.RowToStructByPos[Calibration], `
-		select coalesce(camera, ''), coalesce(video, ''), points, to_jsonb(homography), error, held_out_error, point_errors
-		from equivocal.calibrations where dataset = $1 order by 1, 2`, dataset)
+	return collect(ctx, c, pgx.RowToStructByPos[Calibration],
+		selectCalibrations+"equivocal.calibrations where dataset = $1 order by 1, 2", dataset)
+}
+
+// VideoCalibration returns the ground plane that queries use for a video, or nil if it has none.
+func (c *Client) VideoCalibration(ctx context.Context, dataset, video string) (*Calibration, error) {
+	if video == "" { // which would list them all
+		return nil, noVideo(dataset, video)
+	}
+	inForce, err := collect(ctx, c, pgx.RowToStructByPos[Calibration],
+		selectCalibrations+"equivocal.list_calibrations($1, video => $2)", dataset, video)
+	if err != nil || len(inForce) == 0 {
+		return nil, err
+	}
+	return &inForce[0], nil
 }
 
 // DropCalibration removes a ground plane.

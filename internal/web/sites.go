@@ -27,14 +27,7 @@ func (s *Server) site(ctx context.Context, r inVideo) (found site, err error) {
 		return found, err
 	}
 	found.Moving = video.Moving
-	calibrations, err := s.browsing.Calibrations(ctx, r.Dataset)
-	for _, scope := range []client.Scope{{}, {Camera: video.Camera}, {Video: video.Name}} { // the narrowest wins
-		for i := range calibrations {
-			if calibrations[i].Scope == scope {
-				found.Calibration = &calibrations[i]
-			}
-		}
-	}
+	found.Calibration, err = s.browsing.VideoCalibration(ctx, r.Dataset, video.Name)
 	return found, err
 }
 
