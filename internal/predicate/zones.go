@@ -47,11 +47,21 @@ func follow(a rows, t *Test, line bool) (*Zone, path) {
 	if zone == nil || zone.Line != line {
 		return nil, path{}
 	}
-	ys := centreY
-	if zone.Anchor == Bottom {
-		ys = bottom
-	}
+	ys := anchorY(zone.Anchor, centreY, bottom)
 	return zone, path{a.all(centreX), a.all(ys), a.frames(), scene.Smoothing(a.stage.FPS)}
+}
+
+// anchorY chooses the height of an anchor, for one box or for a column of them. Across, every anchor is at the centre.
+func anchorY[Y float64 | *column](anchor Anchor, centre, bottom Y) Y {
+	if anchor == Centre {
+		return centre
+	}
+	return bottom
+}
+
+// ContainsBox reports whether a box's anchor is inside the polygon, as Inside does.
+func (z *Zone) ContainsBox(x1, y1, x2, y2 float64) bool {
+	return !z.Line && z.Contains(calibration.Point{X: (x1 + x2) / 2, Y: anchorY(z.Anchor, (y1+y2)/2, y2)})
 }
 
 // Contains reports whether a point is inside the polygon.

@@ -15,8 +15,6 @@ import (
 
 	"equivocal/client"
 	"equivocal/gocli/internal/output"
-	"equivocal/internal/calibration"
-	"equivocal/internal/predicate"
 	"equivocal/tracks"
 )
 
@@ -179,11 +177,7 @@ func (b *storyboard) zonesOf(o *tracks.Object) (said []string) {
 	for _, zone := range b.zones {
 		var spans []tracks.Span
 		for row, frame := range o.Frames {
-			anchor := calibration.Point{X: (o.X1[row] + o.X2[row]) / 2, Y: o.Y2[row]}
-			if zone.Anchor == predicate.Centre {
-				anchor.Y = (o.Y1[row] + o.Y2[row]) / 2
-			}
-			if !zone.Line && zone.Contains(anchor) {
+			if zone.ContainsBox(o.X1[row], o.Y1[row], o.X2[row], o.Y2[row]) {
 				spans = tracks.Extend(spans, tracks.Span{First: frame, Last: frame})
 			}
 		}
