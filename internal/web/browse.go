@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"equivocal/client"
-	"equivocal/internal/query"
 )
 
 const (
@@ -41,15 +40,6 @@ func (s *Server) dataset(ctx context.Context, r inDataset) (c contents, err erro
 	c.Cameras, errs[1] = s.browsing.Cameras(ctx, r.Dataset)
 	c.Zones, errs[2] = s.browsing.Zones(ctx, r.Dataset, client.Scope{})
 	return c, errors.Join(errs[:]...)
-}
-
-// vocabulary lists what may be written in a query: the predicates, and the language's own words in the same form.
-func (s *Server) vocabulary(ctx context.Context, r inDataset) ([]client.Predicate, error) {
-	words, err := s.browsing.Predicates(ctx, r.Dataset)
-	for _, keyword := range query.Keywords {
-		words = append(words, client.Predicate{Usage: keyword.Usage, Topic: "language", TrueWhen: keyword.Doc, Available: true})
-	}
-	return words, err
 }
 
 type listRequest struct {

@@ -3,7 +3,6 @@
 
 const mostSuggestions = 40;
 
-export const nameIn = usage => usage.match(/([\p{L}\w]+)\(/u)?.[1] ?? usage;
 const same = (a, b) => a.toLowerCase() === b.toLowerCase();
 
 /** isQuery tells a query, or a saved query's name, from a sentence. */
@@ -16,16 +15,16 @@ function ranked(suggestions, typed) {
 }
 
 /** template writes a predicate with the arguments that it needs. A class goes to a variable that has none yet. */
-function template({ Usage, Topic }, text, classes) {
-  const name = nameIn(Usage);
+function template({ Name: name, Topic, Objects, Texts, NeedsThreshold }, text, classes) {
   if (Topic === 'language') return `${name}(|)`;
   if (classes.some(c => same(c, name))) {
     const taken = [...text.matchAll(/([\p{L}\w]+)\((\w+)\)/gu)].filter(call => classes.some(c => same(c, call[1]))).map(call => call[2]);
     return `${name}(${[...'abcdefgh'].find(variable => !taken.includes(variable)) ?? 'a'})|`;
   }
-  const needed = Usage.replace(/\[[^[\]]*\]/g, '').replace(/\[[^[\]]*\]/g, '').replace(/'[^']*'/g, "''");
-  if (needed.includes("''")) return needed.replace("''", "'|'");
-  return needed.endsWith(', t)') ? needed.replace(/t\)$/, '|)') : `${needed}|`;
+  const texts = Texts.filter(t => !t.Optional).map((_, i) => (i ? "''" : "'|'"));
+  const threshold = NeedsThreshold ? [texts.length ? 't' : '|'] : [];
+  const call = `${name}(${[...'abc'.slice(0, Objects), ...texts, ...threshold].join(', ')})`;
+  return call.includes('|') ? call : `${call}|`;
 }
 
 export const classesIn = contents => contents.Attributes.find(a => a.Name === 'class')?.Values.map(v => v.Name) ?? [];
@@ -35,12 +34,12 @@ export const insertionOf = (word, text, contents) => template(word, text, classe
 /** valuesFor lists what may stand in the quotes of a call, given the texts before it there. */
 function valuesFor(name, earlier, { words, contents }) {
   const valuesOf = attribute => contents.Attributes.find(a => same(a.Name, attribute))?.Values.map(v => v.Name);
-  const word = words.find(w => same(nameIn(w.Usage), name));
-  const wanted = word?.Usage.match(/'[^']*'/g)?.[earlier.length];
-  if (wanted === "'zone'" || wanted === "'line'") return contents.Zones.filter(z => Boolean(z.line) === (wanted === "'line'")).map(z => z.name);
-  if (wanted === "'attribute'") return contents.Attributes.map(a => a.Name);
-  if (wanted === "'value'") return valuesOf(earlier[0]) ?? [];
-  return valuesOf(name) ?? word?.TrueWhen.match(/(?<=\s')[\w-]+(?=')/g) ?? [];
+  const word = words.find(w => same(w.Name, name));
+  const wanted = word?.Texts[earlier.length];
+  if (wanted?.Name === 'zone' || wanted?.Name === 'line') return contents.Zones.filter(z => Boolean(z.line) === (wanted.Name === 'line')).map(z => z.name);
+  if (wanted?.Name === 'attribute') return contents.Attributes.map(a => a.Name);
+  if (wanted?.Name === 'value') return valuesOf(earlier[0]) ?? [];
+  return wanted?.Choices.length ? wanted.Choices : valuesOf(name) ?? [];
 }
 
 /** suggest offers nothing in a sentence, nor before a word is begun, unless it is forced. */
@@ -66,7 +65,7 @@ export function suggest(text, caret, vocabulary, forced) {
   return ranked([
     ...(alone ? contents.Saved : []).map(q => ({ ...place, name: q.Name, label: q.Name, doc: 'saved query', insert: [q.Name, ''] })),
     ...words.filter(w => w.Available).map(w => ({
-      ...place, name: nameIn(w.Usage), label: w.Usage, insert: insertionOf(w, text, contents),
+      ...place, name: w.Name, label: w.Usage, insert: insertionOf(w, text, contents),
       doc: w.TrueWhen + (w.Thresholds ? ` (t: ${w.Thresholds})` : ''),
     })),
   ], typed);

@@ -38,7 +38,7 @@ export async function showEvents({ question, sort, vocabulary, gallery, results,
   fill(verdict, h('p.reading', null, `${outline.Reading}.`));
   fill(meaning, h('h3', null, 'The query'), diagram(outline)).hidden = false;
 
-  const inMetres = vocabulary.words.some(word => word.Available && word.Usage.startsWith('TimeToCollision('));
+  const inMetres = vocabulary.words.some(word => word.Available && word.Name === 'TimeToCollision');
   const sortable = inMetres && (outline.Variables.length > 1 || /\bego\b/i.test(outline.Query));
   const order = (sortable && orders.find(o => o.by === sort)) || orders[0];
   const sorted = { ...question, SortBy: order.by };

@@ -5,10 +5,10 @@ import { h } from '../lib/dom.js';
 import { capital } from '../lib/format.js';
 import { iconButton } from '../lib/icons.js';
 import { go, link } from '../lib/route.js';
-import { classesIn, nameIn } from '../query/completion.js';
+import { classesIn } from '../query/completion.js';
 
 function examples({ words, contents }) {
-  const offered = name => words.filter(w => w.Available).map(w => nameIn(w.Usage)).find(known => known.toLowerCase() === name.toLowerCase());
+  const offered = name => words.filter(w => w.Available).map(w => w.Name).find(known => known.toLowerCase() === name.toLowerCase());
   const classes = classesIn(contents).filter(offered);
   const [first, second = first] = classes;
   const some = (noun = 'object') => `${/^[aeiou]/i.test(noun) ? 'an' : 'a'} ${noun.toLowerCase()}`;
@@ -37,7 +37,7 @@ function reference(words, box) {
   return h('.reference', null, [...Map.groupBy(words, word => word.Topic)].filter(([, some]) => some.some(w => w.Available)).map(([topic, some]) => (
     h('section', null, h('h4', null, capital(topic)), h('.row.wrap.tight', null, some.map(word => h('button.chip.code', {
       type: 'button', tabindex: -1, disabled: !word.Available, title: `${word.Usage}\n${word.Lacks || word.TrueWhen}`, onclick: () => box.insert(word),
-    }, nameIn(word.Usage))))))));
+    }, word.Name)))))));
 }
 
 export function ideas(dataset, vocabulary, box) {
