@@ -59,7 +59,7 @@ func addFileFlags(flags *pflag.FlagSet, s *importer.Settings) {
 			_, err := ingest.ParseColumns(text)
 			return err
 		})
-	addBoxFlags(flags, (*ingest.Shape)(&s.Box), &s.Units)
+	addBoxFlags(flags, &s.Box, &s.Units)
 	flags.Func("decimal", "decimal `MARK` of a table's numbers: point or comma", func(text string) error {
 		mark, ok := map[string]importer.Decimal{"point": importer.DecimalPoint, "comma": importer.DecimalComma}[text]
 		if !ok {

@@ -66,7 +66,7 @@ type Settings struct {
 	Name string
 	// Columns gives a table's columns: all in order ("frame,id,x1,y1,x2,y2,-"), or by role ("frame=Step,id=Fish").
 	Columns string
-	Box     Box
+	Box     Shape
 	Units   Units
 	Decimal Decimal
 
@@ -94,14 +94,14 @@ type Settings struct {
 // Formats lists the formats that can be read.
 func Formats() []string { return formats.Names() }
 
-// Box says what the four numbers of a table's box are. The zero value leaves that to the columns' names.
-type Box string
+// Shape says what the four numbers of a table's box are. The zero value leaves that to the columns' names.
+type Shape = ingest.Shape
 
 // The kinds of box.
 const (
-	Corners = Box(ingest.Corners) // left, top, right, bottom
-	Corner  = Box(ingest.Corner)  // left, top, width, height
-	Centre  = Box(ingest.Centre)  // centre, width, height
+	Corners = ingest.Corners // left, top, right, bottom
+	Corner  = ingest.Corner  // left, top, width, height
+	Centre  = ingest.Centre  // centre, width, height
 )
 
 // Units say what coordinates measure. The zero value is what the format says, or else pixels.
