@@ -12,11 +12,8 @@ import (
 	"equivocal/importer"
 )
 
-const (
-	boxes = "frame,id,class,x1,y1,x2,y2\n0,7,car,10,10,30,30\n1,7,car,12,10,32,30\n"
-	gate  = `{"type": "Feature", "properties": {"name": "gate"},
-		"geometry": {"type": "LineString", "coordinates": [[21, 0], [21, 90]]}}`
-)
+const gate = `{"type": "Feature", "properties": {"name": "gate"},
+	"geometry": {"type": "LineString", "coordinates": [[21, 0], [21, 90]]}}`
 
 func must[T any](value T, err error) T {
 	check(err)
@@ -40,6 +37,10 @@ func main() {
 }
 
 func tryOut(ctx context.Context, db *client.Client, dataset string) {
+	boxes := "frame,id,class,x1,y1,x2,y2\n"
+	for frame := range 20 {
+		boxes += fmt.Sprintf("%d,7,car,%d,10,%d,30\n", frame, 3*frame, 3*frame+20)
+	}
 	must(importer.Run(ctx, db, importer.Options{
 		Dataset: dataset, Paths: []string{"-"}, Stdin: strings.NewReader(boxes),
 		Settings: importer.Settings{FPS: 10, Name: "north", Box: importer.Corners, Units: importer.Pixels},
