@@ -10,12 +10,16 @@ import (
 	"equivocal/integration/pgtest"
 )
 
-func ExampleRun() {
-	ctx := context.Background()
-	db, err := client.Connect(ctx, pgtest.ExampleURL())
+func check(err error) {
 	if err != nil {
 		log.Fatal(err)
 	}
+}
+
+func ExampleRun() {
+	ctx := context.Background()
+	db, err := client.Connect(ctx, pgtest.ExampleURL())
+	check(err)
 	defer db.Close()
 
 	report, err := importer.Run(ctx, db, importer.Options{
@@ -30,18 +34,14 @@ func ExampleRun() {
 			Rename:      map[string]string{"VAN": "car"},
 		},
 	})
-	if err != nil {
-		log.Fatal(err)
-	}
+	check(err)
 	fmt.Println(report.Videos, "video,", report.Objects, "objects,", report.Boxes, "boxes")
 	for _, note := range report.Notes {
 		fmt.Println(note)
 	}
 
 	events, err := db.Find(ctx, "street", "Car(a), Owner(a, 'post'), Cyclist(b), LeftOf(a, b); RightOf(a, b)")
-	if err != nil {
-		log.Fatal(err)
-	}
+	check(err)
 	for _, e := range events {
 		fmt.Println(e.Camera, e.Start.Format("2006-01-02 MST"), e.Objects)
 	}
@@ -55,9 +55,7 @@ func ExampleRun_dryRun() {
 	report, err := importer.Run(context.Background(), nil, importer.Options{
 		Paths: []string{"testdata/north_20260504.csv"}, DryRun: true, Settings: importer.Settings{Segment: "4f"},
 	})
-	if err != nil {
-		log.Fatal(err)
-	}
+	check(err)
 	for _, video := range report.Checked {
 		fmt.Println(video.Name, "frames", video.Frames, "in", video.Segments, "segments")
 	}

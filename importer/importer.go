@@ -22,7 +22,8 @@ import (
 type Database interface {
 	Import(ctx context.Context, dataset string, videos iter.Seq2[*tracks.Video, error],
 		options client.ImportOptions) (client.ImportSummary, error)
-	Restore(ctx context.Context, dataset string, export io.Reader, options client.RestoreOptions) (client.Restored, error)
+	Restore(ctx context.Context, dataset string, export io.Reader,
+		options client.RestoreOptions) (client.Restored, error)
 }
 
 // ErrExportWithSettings is the error for an export that comes with any Settings.

@@ -72,7 +72,8 @@ func TestADryRunCountsWhatAnImportStores(t *testing.T) {
 	}
 	stored, err := importer.Run(t.Context(), db, options)
 	must(t, err)
-	if dry.Videos != 1 || dry.Segments != stored.Segments || dry.Objects != stored.Objects || dry.Boxes != stored.Boxes {
+	if dry.Videos != 1 || dry.Segments != stored.Segments ||
+		dry.Objects != stored.Objects || dry.Boxes != stored.Boxes {
 		t.Errorf("the dry run counted %+v, and the import %+v", dry.ImportSummary, stored.ImportSummary)
 	}
 }

@@ -26,7 +26,8 @@ var layers = [][]string{
 }
 
 func layerOf(path string) int {
-	return slices.IndexFunc(layers, func(layer []string) bool { return within(strings.TrimPrefix(path, module), layer...) })
+	path = strings.TrimPrefix(path, module)
+	return slices.IndexFunc(layers, func(layer []string) bool { return within(path, layer...) })
 }
 
 func TestImportsPointToEarlierLayers(t *testing.T) {

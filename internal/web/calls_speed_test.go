@@ -65,7 +65,8 @@ func (c *callTimer) teach(truth []string) {
 	segment := c.time("the next segment, with its tracks", "next", `"Task": "timed"`)
 	c.time("the best query", "progress", `"Task": "timed"`)
 	for _, positive := range []bool{false, true} {
-		c.time("a segment fetched ahead", "next", `"Task": "timed", "If": {"Segment": %q, "Positive": %t}`, segment, positive)
+		c.time("a segment fetched ahead", "next",
+			`"Task": "timed", "If": {"Segment": %q, "Positive": %t}`, segment, positive)
 	}
 	answer := "no"
 	if slices.Contains(truth, segment) {

@@ -14,8 +14,9 @@ import (
 // completer loads the page's completion with a dataset's vocabulary, as globals.
 const completer = `(async () => {
 	const {api} = await import('./lib/api.js');
+	const request = {Dataset: 'd'};
 	window.completion = await import('./query/completion.js');
-	window.vocabulary = {words: await api('vocabulary', {Dataset: 'd'}), contents: await api('dataset', {Dataset: 'd'})};
+	window.vocabulary = {words: await api('vocabulary', request), contents: await api('dataset', request)};
 	return true;
 })()`
 

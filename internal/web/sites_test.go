@@ -14,7 +14,8 @@ func TestThePageShowsTheCalibrationThatQueriesUse(t *testing.T) {
 	agree := func(when string, calibrated bool, says string) {
 		t.Helper()
 		const inMetres = "select available from equivocal.predicates('d') where predicate like 'TimeToCollision(%'"
-		shown := call[struct{ Calibration *client.Calibration }](s, "site", `{"Dataset": "d", "Video": "v"}`).Calibration
+		type site struct{ Calibration *client.Calibration }
+		shown := call[site](s, "site", `{"Dataset": "d", "Video": "v"}`).Calibration
 		if used := pgtest.Value[bool](db, inMetres); used != calibrated || (shown != nil) != calibrated {
 			t.Fatalf("%s: queries have metres: %v; the page has %+v", when, used, shown)
 		}

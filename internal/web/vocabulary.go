@@ -50,7 +50,7 @@ func wordOf(p client.Predicate) (w word, known bool) {
 	}
 	call := parsed.Steps[0].Conditions[0]
 	w = word{Predicate: p, Name: call.Name, Objects: len(call.Objects), Texts: make([]predicate.Text, len(call.Values))}
-	if d := predicate.Lookup(call.Name); d != nil { // a name that cannot stand alone, as in Attribute(a, 'class', 'near')
+	if d := predicate.Lookup(call.Name); d != nil { // as in Attribute(a, 'class', 'near')
 		w.Texts = d.Texts
 	}
 	return w, true

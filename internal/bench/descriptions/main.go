@@ -70,7 +70,8 @@ func writeKITTI(ctx context.Context, folders []string, out io.Writer) error {
 	rows := [][]string{columns}
 	for _, r := range results {
 		row := []string{r.Tracks, strconv.Itoa(r.Sentences), strconv.Itoa(r.Segments), r.Method, r.Config}
-		for _, figure := range slices.Concat([]float64{r.Precision(), r.Recall(), r.F1()}, r.HitRate[:], r.Relevance[:]) {
+		figures := slices.Concat([]float64{r.Precision(), r.Recall(), r.F1()}, r.HitRate[:], r.Relevance[:])
+		for _, figure := range figures {
 			row = append(row, rounded(figure))
 		}
 		rows = append(rows, row)
