@@ -49,9 +49,13 @@ func numberRows(t *testing.T, path, separator string) (cells [][]string, numbers
 
 func kittiLabels(t *testing.T, folder string) (labels []kittiLabel) {
 	t.Helper()
-	for sequence := range 11 {
-		video := fmt.Sprintf("%04d", sequence)
-		cells, numbers := numberRows(t, filepath.Join(folder, "label_02", video+".txt"), " ")
+	files, err := os.ReadDir(filepath.Join(folder, "label_02"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range files {
+		video := strings.TrimSuffix(file.Name(), ".txt")
+		cells, numbers := numberRows(t, filepath.Join(folder, "label_02", file.Name()), " ")
 		for i, n := range numbers {
 			labels = append(labels, kittiLabel{video, cells[i][1], cells[i][2], int(n[0]), complex(n[13], n[15]), cmplx.Rect(1, -n[16]), n[12], n[11]})
 		}
@@ -75,8 +79,10 @@ func (l kittiLabel) gapTo(other kittiLabel) float64 {
 	return least
 }
 
-func TestKITTIInMetres(t *testing.T) {
-	folder := pgtest.SharedFile(t, "data/kitti")
+func TestKITTIInMetres(t *testing.T) { checkKITTI(t, pgtest.SharedFile(t, "data/kitti")) }
+
+// checkKITTI takes a folder in KITTI's layout, in which two vehicles cut in.
+func checkKITTI(t *testing.T, folder string) {
 	labels := kittiLabels(t, folder)
 	db := pgtest.NewDatabase(t)
 	db.CLI("import", "kitti", folder).OK()

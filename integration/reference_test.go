@@ -37,13 +37,7 @@ func TestTheReferenceEventsOccurInRealTracks(t *testing.T) {
 		"a crowd gathers":                         {"pets", "", 130, 2},
 		"two meet":                                {"pets", "15 9", 25, 1},
 	}
-	page, err := os.ReadFile(filepath.Join(pgtest.Root(), "docs", "language.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, section, _ := strings.Cut(string(page), "## Ten events")
-	section, _, _ = strings.Cut(section, "\n## ")
-	rows := regexp.MustCompile("(?m)^\\| (.+) \\| `(.+)` \\|$").FindAllStringSubmatch(section, -1)
+	rows := referenceEvents(t)
 	if len(rows) != len(seen) {
 		t.Fatalf("the page has %d events, not %d", len(rows), len(seen))
 	}
@@ -55,4 +49,16 @@ func TestTheReferenceEventsOccurInRealTracks(t *testing.T) {
 			t.Errorf("%s: %d events, want %+v", row[1], len(found), want)
 		}
 	}
+}
+
+// referenceEvents returns the rows of the manual's table of events. Cell 1 is the name, and 2 the query.
+func referenceEvents(t *testing.T) [][]string {
+	t.Helper()
+	page, err := os.ReadFile(filepath.Join(pgtest.Root(), "docs", "language.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, section, _ := strings.Cut(string(page), "## Ten events")
+	section, _, _ = strings.Cut(section, "\n## ")
+	return regexp.MustCompile("(?m)^\\| (.+) \\| `(.+)` \\|$").FindAllStringSubmatch(section, -1)
 }

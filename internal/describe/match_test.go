@@ -131,6 +131,23 @@ func TestBrokenTracksStillMatch(t *testing.T) {
 	})
 }
 
+// The bus pulls away before the van has stopped.
+func TestAWhileThatIsNotKeptOnlyLowersTheScore(t *testing.T) {
+	corpus := corpusOf(t, predicate.Sites{}, street())
+	var scores []float64
+	for _, sentence := range []string{"a van waits while a bus moves", "a van waits while a bus waits"} {
+		wantLocated(t, corpus, map[string]string{sentence: "starter stopper"})
+		match, err := read(t, corpus, sentence).Scorer(t.Context(), describe.DefaultWeights()).Match(corpus.Segments["street"])
+		if err != nil {
+			t.Fatal(err)
+		}
+		scores = append(scores, match.Score)
+	}
+	if scores[1] >= scores[0] {
+		t.Errorf("kept, it scores %v, and not kept %v", scores[0], scores[1])
+	}
+}
+
 func TestNoWordIsDroppedSilently(t *testing.T) {
 	plain := drive()
 	for i := range plain.Objects {

@@ -61,8 +61,8 @@ func TestAPieceMustGoOnAsTheLastWasGoing(t *testing.T) {
 func TestTheBestRivalWinsAndChainsAreInOrder(t *testing.T) {
 	joins := stitch.Find(pieces{
 		{first: 60, last: 70, x: 300, speed: 5, size: 40},
-		{first: 25, last: 40, x: 131, speed: 5, size: 40, class: "car"},
-		{first: 28, last: 33, x: 146, speed: 5, size: 40}, // earlier, but further off
+		{first: 25, last: 40, x: 125, speed: 5, size: 40, class: "car"},
+		{first: 28, last: 58, x: 146, speed: 5, size: 40}, // earlier, but further off
 		{first: 30, last: 55, x: 150, speed: 5, size: 40},
 		{first: 0, last: 20, speed: 5, size: 40},
 	}, 25, 25)

@@ -51,6 +51,11 @@ type Result struct {
 // KITTI trains on the true tracks of the training sequences, and tests on the true
 // tracks of the others and then on a tracker's, for those sequences that it has.
 func KITTI(ctx context.Context, truth, tracker []*tracks.Video) ([]Result, error) {
+	return measure(ctx, trainingSentences, testSentences, truth, tracker)
+}
+
+// measure is KITTI for any two tables of sentences.
+func measure(ctx context.Context, training, tests string, truth, tracker []*tracks.Video) ([]Result, error) {
 	actual, err := NewCorpus(truth, segment.Rule{}, predicate.Sites{})
 	if err != nil {
 		return nil, err
@@ -69,7 +74,7 @@ func KITTI(ctx context.Context, truth, tracker []*tracks.Video) ([]Result, error
 	}
 	var results [2][]Result
 	for _, config := range Configs {
-		learned, err := config.train(ctx, actual)
+		learned, err := config.train(ctx, training, actual)
 		if err != nil {
 			return nil, err
 		}
@@ -79,7 +84,7 @@ func KITTI(ctx context.Context, truth, tracker []*tracks.Video) ([]Result, error
 		}
 		for i, corpus := range []*Corpus{actual, tracked} {
 			for _, r := range runs {
-				result, err := r.test(ctx, corpus, actual)
+				result, err := r.test(ctx, tests, corpus, actual)
 				if err != nil {
 					return nil, err
 				}
@@ -116,8 +121,8 @@ func (c Config) word(corpus *Corpus, sentence string) (*describe.Description, er
 	return corpus.Word(graph), nil
 }
 
-func (c Config) train(ctx context.Context, corpus *Corpus) (describe.Weights, error) {
-	records, err := formats.ReadRecords(ctx, "-", strings.NewReader(trainingSentences))
+func (c Config) train(ctx context.Context, sentences string, corpus *Corpus) (describe.Weights, error) {
+	records, err := formats.ReadRecords(ctx, "-", strings.NewReader(sentences))
 	if err != nil {
 		return describe.Weights{}, err
 	}
@@ -141,11 +146,11 @@ type run struct {
 	weights describe.Weights
 }
 
-func (r run) test(ctx context.Context, corpus, truth *Corpus) (Result, error) {
+func (r run) test(ctx context.Context, sentences string, corpus, truth *Corpus) (Result, error) {
 	result := Result{Method: r.method, Config: r.Name}
 	var rows [][]string
 	var pool []string
-	for _, line := range strings.Split(strings.TrimSpace(testSentences), "\n")[1:] {
+	for _, line := range strings.Split(strings.TrimSpace(sentences), "\n")[1:] {
 		if row := strings.Split(line, "\t"); corpus.Segments[row[0]] != nil {
 			rows, pool = append(rows, row), append(pool, row[0])
 		}
