@@ -38,10 +38,10 @@ bin/equivocal: $(GO_INPUTS) sql/equivocal.control build/objects/flags
 	@CGO_ENABLED=0 $(GO) build -trimpath -o $@ -ldflags '-w $(BUILD_FACTS)' ./gocli
 
 # PostgreSQL wakes its latches with SIGURG, so Go must not preempt with it.
+LIBRARY_FLAGS = -X runtime.godebugDefault=asyncpreemptoff=1 -X equivocal/pgext/internal/engine/cache.build=$(SOURCES_SUM)
 $(OUT)/equivocal_go.so: $(GO_INPUTS)
 	@echo go build $@
-	@CGO_ENABLED=1 $(GO) build -trimpath -buildmode=c-shared -o $@ \
-		-ldflags '-w -X runtime.godebugDefault=asyncpreemptoff=1 -X equivocal/pgext/internal/engine/cache.build=$(SOURCES_SUM)' ./pgext/lib
+	@CGO_ENABLED=1 $(GO) build -trimpath -buildmode=c-shared -o $@ -ldflags '-w $(LIBRARY_FLAGS)' ./pgext/lib
 
 $(OUT)/equivocal.so: $(OBJECTS) | $(OUT)
 	@$(CC) -shared -o $@ $(OBJECTS) -ldl -pthread
@@ -101,9 +101,17 @@ test-image: image
 	@echo 'testing against containers of the image $(IMAGE)'
 	EQUIVOCAL_TEST_IMAGE=$(IMAGE) $(GO_TEST) -tags container ./integration ./integration/image
 
-# A race in a backend can bring the whole server down, so this covers every package that runs there.
-race:
+# A race in a backend can bring the whole server down. So after the packages' own tests, this runs
+# integration tests on a library that has the race detector, which works only at a low address.
+RACE_OUT := build/race
+# The first of these calls every SQL function; the others use threads, interrupts and caches.
+RACE_TESTS := EachRoleCanDo|Stress|Shards|Threads|Stop|Cancels|Parallel|Cache|LoadGives|EachConstruct|Severity|SearchRanks|StarterIsEnough|FollowTheData
+race: build
 	$(GO_TEST) -race -short $$($(GO) list -deps ./pgext/lib | grep '^equivocal/')
+	@mkdir -p $(RACE_OUT) && cp $(OUT)/equivocal.so $(SCRIPTS) $(RACE_OUT)
+	$(GO) build -race -trimpath -buildmode=c-shared -o $(RACE_OUT)/equivocal_go.so \
+		-ldflags '-w $(LIBRARY_FLAGS) -extldflags=-Wl,-Ttext-segment=0x10000000' ./pgext/lib
+	EQUIVOCAL_TEST_EXTENSION=$(RACE_OUT) $(GO_TEST) -run '$(RACE_TESTS)' ./integration
 
 lint: linter
 	$(GO) vet -trimpath -tags container ./...

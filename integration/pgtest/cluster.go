@@ -1,12 +1,14 @@
 package pgtest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"equivocal/internal/localpg"
 )
@@ -22,7 +24,7 @@ func newCluster(settings []string) (*cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	built := filepath.Join(Root(), "build", "extension")
+	built := filepath.Join(Root(), cmp.Or(os.Getenv("EQUIVOCAL_TEST_EXTENSION"), "build/extension"))
 	return &cluster{&localpg.Server{
 		Home:       home,
 		Extension:  localpg.Extension{Libraries: built, Scripts: built},
@@ -33,12 +35,25 @@ func newCluster(settings []string) (*cluster, error) {
 
 func (c *cluster) String() string                  { return "a local cluster" }
 func (c *cluster) start(ctx context.Context) error { return c.private.Start(ctx) }
-func (c *cluster) kill(ctx context.Context) error  { return c.private.Kill(ctx) }
 func (c *cluster) url(database string) string      { return c.private.URL(database) }
 
 func (c *cluster) stop(ctx context.Context) error {
 	_, err := c.private.Stop(ctx)
-	return err
+	return errors.Join(err, c.checkForRaces(ctx))
+}
+
+func (c *cluster) kill(ctx context.Context) error {
+	return errors.Join(c.private.Kill(ctx), c.checkForRaces(ctx))
+}
+
+// checkForRaces looks for what a backend under `make race` reports to the log.
+func (c *cluster) checkForRaces(ctx context.Context) error {
+	log, _ := c.log(ctx) // a server that never started has none
+	if _, report, found := strings.Cut(log, "WARNING: DATA RACE"); found {
+		report, _, _ = strings.Cut(report, "=====")
+		return errors.New("data race in a backend:" + report)
+	}
+	return nil
 }
 
 func (c *cluster) remove(ctx context.Context) error {
