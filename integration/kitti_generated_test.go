@@ -56,7 +56,8 @@ func generatedDrive(t *testing.T, withFixes bool) string {
 		fmt.Fprintf(&poses, "%f 0 %f %f 0 1 0 0 %f 0 %f %f\n",
 			real(facing), -imag(facing), -imag(camera)*poseError, imag(facing), real(facing), real(camera)*poseError)
 		gps := (camera + facing*gpsFromCamera) / metresPerDegree
-		fmt.Fprintf(&fixes, "%.12f %.12f 0 0 0 %f%s\n", imag(gps), real(gps), cmplx.Phase(facing), strings.Repeat(" 0", 24))
+		fmt.Fprintf(&fixes, "%.12f %.12f 0 0 0 %f%s\n",
+			imag(gps), real(gps), cmplx.Phase(facing), strings.Repeat(" 0", 24))
 		for id, u := range roadUsers {
 			if u.cutIn > 0 {
 				u.left *= 1 - min(max(seconds-u.cutIn, 0)/2, 1)
@@ -103,7 +104,8 @@ func TestAGeneratedDriveInMetres(t *testing.T) {
 				"Duration((Moving(ego, 7.9m/s), Stopped(ego, 8.1m/s), Cyclist(a)), 2s)": "7",
 				"Duration(Stopped(a, 0.1m/s), 2s)":                                      "4 5 6",
 			} {
-				found := pgtest.Column[string](db, "select distinct objects ->> 'a' from equivocal.find('d', $1) order by 1", query)
+				found := pgtest.Column[string](db,
+					"select distinct objects ->> 'a' from equivocal.find('d', $1) order by 1", query)
 				if got := strings.Join(found, " "); got != want {
 					t.Errorf("%s holds of %q, want %q", query, got, want)
 				}

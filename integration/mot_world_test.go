@@ -53,7 +53,8 @@ func TestCalibrationOnAGeneratedSquare(t *testing.T) {
 			scale := focal / (y*cos + mast*sin)
 			u, v := 640+x*scale+r.NormFloat64(), 360+(mast*cos-y*sin)*scale+r.NormFloat64()
 			width, height := 0.5*scale, 1.7*scale
-			fmt.Fprintf(&rows, "%d,%d,%.2f,%.2f,%.2f,%.2f,1,%.3f,%.3f,0\n", frame, id, u-width/2, v-height, width, height, x, y)
+			fmt.Fprintf(&rows, "%d,%d,%.2f,%.2f,%.2f,%.2f,1,%.3f,%.3f,0\n",
+				frame, id, u-width/2, v-height, width, height, x, y)
 		}
 	}
 	checkCalibration(t, "square", pgtest.WriteFile(t, "square/gt/gt.txt", rows.String()))
@@ -68,11 +69,15 @@ func checkCalibration(t *testing.T, sequence, path string) {
 	_, rows := numberRows(t, path, ",")
 	for _, n := range rows {
 		if n[6] == 1 {
-			marks = append(marks, calibration.Mark{Pixel: calibration.Point{X: n[2] + n[4]/2, Y: n[3] + n[5]}, Ground: calibration.Point{X: n[7], Y: n[8]}})
+			marks = append(marks, calibration.Mark{
+				Pixel:  calibration.Point{X: n[2] + n[4]/2, Y: n[3] + n[5]},
+				Ground: calibration.Point{X: n[7], Y: n[8]},
+			})
 		}
 	}
 	db.CLI("import", sequence, path).OK()
-	const nearFrames = `select concat_ws(' ', least(objects ->> 'a', objects ->> 'b'), greatest(objects ->> 'a', objects ->> 'b'), frame)
+	const nearFrames = `select concat_ws(' ',
+			least(objects ->> 'a', objects ->> 'b'), greatest(objects ->> 'a', objects ->> 'b'), frame)
 		from equivocal.find($1, 'Near(a, b, 2m)'), generate_series(first_frame, last_frame) frame`
 	truth := pgtest.Column[string](db, nearFrames, sequence) // from the file's own world coordinates
 	slices.Sort(truth)
@@ -93,10 +98,15 @@ func checkCalibration(t *testing.T, sequence, path string) {
 		}
 		slices.Sort(errors)
 		found := pgtest.Column[string](db, nearFrames, sequence)
-		right := len(slices.DeleteFunc(slices.Clone(found), func(frame string) bool { _, ok := slices.BinarySearch(truth, frame); return !ok }))
+		right := len(slices.DeleteFunc(slices.Clone(found), func(frame string) bool {
+			_, ok := slices.BinarySearch(truth, frame)
+			return !ok
+		}))
 		median := errors[len(errors)/2]
-		t.Logf("%s, %d points: on the other %d, median %.3f m, 95th percentile %.3f m, worst %.3f m; Near(a, b, 2m) finds %d of %d frames and %d others",
-			sequence, count, len(errors), median, errors[len(errors)*95/100], errors[len(errors)-1], right, len(truth), len(found)-right)
+		t.Logf("%s, %d points: on the other %d, median %.3f m, 95th percentile %.3f m, worst %.3f m; "+
+			"Near(a, b, 2m) finds %d of %d frames and %d others",
+			sequence, count, len(errors), median, errors[len(errors)*95/100], errors[len(errors)-1],
+			right, len(truth), len(found)-right)
 		if len(truth) == 0 || count == 8 && (median > tolerated || 10*right < 9*max(len(truth), len(found))) {
 			t.Errorf("%s is calibrated badly", sequence)
 		}

@@ -134,7 +134,8 @@ func (w *running) commit(sql string, args ...any) {
 	after := pgtest.Value[string](w.db, "select pg_current_wal_flush_lsn()::text")
 	w.until("the commit", func() bool {
 		return pgtest.Value[bool](w.db, `
-			select coalesce(position > $1::text::pg_lsn and greatest(position, confirmed_flush_lsn) >= $2::text::pg_lsn, false)
+			select coalesce(position > $1::text::pg_lsn
+				and greatest(position, confirmed_flush_lsn) >= $2::text::pg_lsn, false)
 			from equivocal.watches left join pg_replication_slots on slot_name = slot`, before, after)
 	})
 }

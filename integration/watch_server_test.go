@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -27,14 +28,16 @@ func TestWatchJudgesColumnsByACommitThatIsNotVisibleYet(t *testing.T) {
 	writer, committed := db.Connect(), make(chan error, 1)
 	go func() {
 		// These rows show that light holds numbers.
-		_, err := writer.Exec(t.Context(), `set synchronous_commit = on; insert into boxes (video, frame, track, light, x1, y1, x2, y2)
+		_, err := writer.Exec(t.Context(), `set synchronous_commit = on;
+			insert into boxes (video, frame, track, light, x1, y1, x2, y2)
 			select 'v', f, '3', f + 0.5, 0, 0, 9, 9 from generate_series(0, 99) f`)
 		committed <- err
 	}()
 	const moved = "exists (select from equivocal.watches where position > $1::text::pg_lsn)"
 	w.until("the commit to reach the watch", func() bool {
-		return pgtest.Value[bool](db, `select exists (select from pg_stat_activity where wait_event = 'SyncRep') and (`+moved+`
-			or exists (select from pg_stat_activity where application_name = 'equivocal watch' and query like '%pg_locks%'))`, before)
+		return pgtest.Value[bool](db, `select exists (select from pg_stat_activity where wait_event = 'SyncRep')
+			and (`+moved+` or exists (select from pg_stat_activity
+				where application_name = 'equivocal watch' and query like '%pg_locks%'))`, before)
 	})
 	db.Exec("select pg_cancel_backend($1)", writer.PgConn().PID()) // ends the wait, not the commit
 	if err := <-committed; err != nil {
@@ -50,7 +53,8 @@ func TestWatchLiftsTheTransactionTimeout(t *testing.T) {
 	needVersion(t, db, 17)
 	db.Exec(passRows, "v", 0, 99, 40)
 	// The copy keeps a transaction open on all three of the watch's connections, and this makes it outlast the limit.
-	db.Exec(`create function linger() returns trigger language plpgsql as 'begin perform pg_sleep(1.5); return null; end';
+	db.Exec(`create function linger() returns trigger language plpgsql
+			as 'begin perform pg_sleep(1.5); return null; end';
 		create trigger linger after insert on equivocal.watched_videos execute function linger();
 		alter database ` + db.Name + " set transaction_timeout = '1s'")
 	w := startWatch(t, db, liveOptions(nil))
@@ -86,7 +90,8 @@ func TestWatchLeavesTablesWithGeneratedColumnsWritable(t *testing.T) {
 	}{
 		"stored": {15, "alter table boxes add " + areaColumn + "stored"},
 		"stored in partitions": {15, "alter table boxes add " + areaColumn + `stored; alter table boxes rename to v;
-			create table boxes (like v including generated) partition by list (video); alter table boxes attach partition v default`},
+			create table boxes (like v including generated) partition by list (video);
+			alter table boxes attach partition v default`},
 		"stored in the key": {15, "alter table boxes add " + areaColumn + `stored,
 			add primary key (video, frame, track, area), replica identity default`},
 		"virtual beside a key": {18, "alter table boxes add " + areaColumn + `virtual,
@@ -110,11 +115,13 @@ func TestWatchRefusesAVirtualColumnInTheReplicaIdentity(t *testing.T) {
 	db := liveDatabase(t)
 	needVersion(t, db, 18)
 	db.Exec("alter table boxes add " + areaColumn + `virtual; alter table boxes rename to v;
-		create table boxes (like v including generated) partition by list (video); alter table boxes attach partition v default`)
+		create table boxes (like v including generated) partition by list (video);
+		alter table boxes attach partition v default`)
 	db.Exec(passRows, "v", 0, 99, 40)
 	for _, table := range []string{"v", "boxes"} {
 		db.CLI("watch", "live", table, "--once", "--columns", "skip=area").
-			Fails(`virtual column "area"`, `("video", "frame", "track")`, "ALTER TABLE public.v REPLICA IDENTITY DEFAULT")
+			Fails(`virtual column "area"`, `("video", "frame", "track")`,
+				"ALTER TABLE public.v REPLICA IDENTITY DEFAULT")
 	}
 	wantWritable(t, db, nil)
 }
@@ -149,7 +156,7 @@ func TestWatchWithdrawsAPublicationThatStopsWrites(t *testing.T) {
 				db.Exec("alter table boxes " + c.alter)
 				_, err = watchOnce(t, db, liveOptions(nil))
 			}
-			if err == nil || !strings.Contains(err.Error(), "replica identity") && !strings.Contains(err.Error(), "area") {
+			if said := fmt.Sprint(err); !strings.Contains(said, "replica identity") && !strings.Contains(said, "area") {
 				t.Errorf("the watch ended with %v", err)
 			}
 			wantWritable(t, db, nil)

@@ -54,7 +54,8 @@ func TestMessagesBecomeEdits(t *testing.T) {
 		"a delete":           {keyed, &pglogrepl.DeleteMessage{OldTuple: tuple("1", "a", "")}, "-1,a,,"},
 		"the same key":       {keyed, &pglogrepl.UpdateMessage{NewTuple: tuple("1", "a", "n")}, "-1,a,n,+1,a,n,"},
 		"a long value": {
-			full, &pglogrepl.UpdateMessage{OldTuple: tuple("1", "a", "n"), NewTuple: tuple("2", "a", "~")}, "-1,a,n,+2,a,n,",
+			full, &pglogrepl.UpdateMessage{OldTuple: tuple("1", "a", "n"), NewTuple: tuple("2", "a", "~")},
+			"-1,a,n,+2,a,n,",
 		},
 		"a long value that is lost": {keyed, &pglogrepl.UpdateMessage{NewTuple: tuple("1", "a", "~")}, "copy"},
 		"a key without the id":      {"frame* id note", &pglogrepl.DeleteMessage{OldTuple: tuple("1", "", "")}, "copy"},

@@ -24,13 +24,22 @@ func TestAnEventKeepsItsNumberWhileItOverlaps(t *testing.T) {
 		"grown":         {found: []match.Sighting{seen(10, 60, 99, "x", "y")}, want: []string{"1 {10 60} 0"}},
 		"roles swapped": {found: []match.Sighting{seen(10, 20, 0, "y", "x")}, want: []string{"1 {10 20} 0"}},
 		"gone":          {want: []string{"1 {10 20} 2"}},
-		"moved":         {found: []match.Sighting{seen(21, 30, 0, "x", "y")}, want: []string{"2 {21 30} 0", "1 {10 20} 3"}},
-		"other objects": {found: []match.Sighting{seen(10, 20, 0, "x", "z")}, want: []string{"2 {10 20} 0", "1 {10 20} 3"}},
+		"moved": {
+			found: []match.Sighting{seen(21, 30, 0, "x", "y")},
+			want:  []string{"2 {21 30} 0", "1 {10 20} 3"},
+		},
+		"other objects": {
+			found: []match.Sighting{seen(10, 20, 0, "x", "z")},
+			want:  []string{"2 {10 20} 0", "1 {10 20} 3"},
+		},
 		"split": {
 			found: []match.Sighting{seen(10, 12, 0, "x", "y"), seen(15, 20, reached, "x", "y")},
 			want:  []string{"1 {10 12} 0", "2 {15 20} 0"},
 		},
-		"too new": {found: []match.Sighting{seen(10, 20, 0, "x", "y"), seen(45, 50, reached+1, "x", "y")}, waiting: true},
+		"too new": {
+			found:   []match.Sighting{seen(10, 20, 0, "x", "y"), seen(45, 50, reached+1, "x", "y")},
+			waiting: true,
+		},
 	} {
 		r := revision{last: new(int64(1))}
 		stored := []event{{Event: 1, First: 10, Last: 20, Objects: map[string]string{"a": "x", "b": "y"}}}

@@ -176,7 +176,8 @@ func (d *definition) checkIdentity(needed []string) error {
 	if len(fixes) == 0 {
 		return nil
 	}
-	refusal := fault.New(fault.NotReady, "the replica identity of %s does not say which box an update or delete means", d.Name)
+	refusal := fault.New(fault.NotReady,
+		"the replica identity of %s does not say which box an update or delete means", d.Name)
 	refusal.Detail = "it must be the whole row, or a primary key that includes " + fault.List(needed)
 	return refusal.WithHint("run: %s", strings.Join(fixes, " "))
 }

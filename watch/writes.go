@@ -138,7 +138,8 @@ func (b *batch) addVideos(names []string) error {
 	if err := b.store.AddVideos(rows, b.copiedAt); err != nil {
 		return err
 	}
-	_, err := b.tx.Exec(b.ctx, "insert into equivocal.watched_videos select $1, unnest($2::text[]), '{}'", b.Dataset, names)
+	_, err := b.tx.Exec(b.ctx, "insert into equivocal.watched_videos select $1, unnest($2::text[]), '{}'",
+		b.Dataset, names)
 	return err
 }
 

@@ -137,7 +137,8 @@ func TestAWhileThatIsNotKeptOnlyLowersTheScore(t *testing.T) {
 	var scores []float64
 	for _, sentence := range []string{"a van waits while a bus moves", "a van waits while a bus waits"} {
 		wantLocated(t, corpus, map[string]string{sentence: "starter stopper"})
-		match, err := read(t, corpus, sentence).Scorer(t.Context(), describe.DefaultWeights()).Match(corpus.Segments["street"])
+		scorer := read(t, corpus, sentence).Scorer(t.Context(), describe.DefaultWeights())
+		match, err := scorer.Match(corpus.Segments["street"])
 		if err != nil {
 			t.Fatal(err)
 		}

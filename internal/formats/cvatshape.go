@@ -48,7 +48,8 @@ func (s *cvatShape) keyframe(kind string) (key keyframe, ok bool, err error) {
 		}
 	case "ellipse":
 		rx, ry := field("rx"), field("ry")
-		key.Place(ingest.Centre, [4]float64{field("cx"), field("cy"), 2 * math.Hypot(rx*cos, ry*sin), 2 * math.Hypot(rx*sin, ry*cos)})
+		width, height := 2*math.Hypot(rx*cos, ry*sin), 2*math.Hypot(rx*sin, ry*cos)
+		key.Place(ingest.Centre, [4]float64{field("cx"), field("cy"), width, height})
 	case "mask":
 		key.Place(ingest.Corner, [4]float64{field("left"), field("top"), field("width"), field("height")})
 	case "polygon", "polyline", "points":

@@ -16,7 +16,9 @@ const (
 )
 
 var (
-	attributeKey   = Text{Name: "attribute", known: func(c *Catalog, _ []query.Value) []string { return sortedKeys(c.Attributes) }}
+	attributeKey = Text{
+		Name: "attribute", known: func(c *Catalog, _ []query.Value) []string { return sortedKeys(c.Attributes) },
+	}
 	attributeValue = Text{
 		Name: "value", known: func(c *Catalog, key []query.Value) []string { return c.values(key[0].Text) },
 	}

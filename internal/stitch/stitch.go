@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// mostRivals bounds the starts that one end is compared with, so that time does not grow with the square of the tracks.
+	// mostRivals bounds the starts that one end is compared with, or time would be quadratic.
 	mostRivals  = 500
 	mostChoices = 4 // of them that are kept
 )
@@ -64,7 +64,9 @@ func Find(all Tracks, fps float64, longest int) []Join {
 	var candidates []Join
 	for before := range all.Len() {
 		_, last := all.Lifetime(before)
-		next, _ := slices.BinarySearchFunc(starts, last+1, func(s start, frame int) int { return cmp.Compare(s.frame, frame) })
+		next, _ := slices.BinarySearchFunc(starts, last+1, func(s start, frame int) int {
+			return cmp.Compare(s.frame, frame)
+		})
 		own := len(candidates)
 		for _, after := range starts[next:min(next+mostRivals, len(starts))] {
 			if after.frame-last-1 > longest {

@@ -113,7 +113,8 @@ func (l *Live) Finish(dropLabels bool) (deleted []string, labelsDropped int, err
 	return deleted, labelsDropped, err
 }
 
-// deleteVideos deletes the videos that meet a condition, whose parameters start at $2. A trigger deletes their segments.
+// deleteVideos deletes the videos that meet a condition, whose parameters start at $2.
+// A trigger deletes their segments.
 func (l *Live) deleteVideos(condition string, args ...any) (videos []string, err error) {
 	var segments []string
 	err = l.tx.Call(`
