@@ -1,0 +1,24 @@
+-- What only a dump holds.
+SELECT dataset, task, segment FROM questions ORDER BY 1, 2, 3;
+SELECT dataset, task, md5(state) FROM populations ORDER BY 1, 2;
+SELECT number, change, event, query, video, first_frame, last_frame, objects FROM event_messages ORDER BY 1;
+SELECT video, shard, segments FROM video_shards('far') ORDER BY 1;
+SELECT * FROM compact ORDER BY 1;
+SELECT * FROM relational ORDER BY 1;
+SELECT query, segment FROM bound, segments WHERE dataset = 'town' AND video = 'street' AND segment_match(scene, boxes, bind) ORDER BY 1, 2;
+SELECT * FROM access_levels ORDER BY 1;
+BEGIN;
+SET ROLE tenant;
+SELECT video FROM videos;
+SELECT video, first_frame FROM find('town', 'pass');
+SET ROLE reader;
+SELECT video, first_frame FROM find('far', 'Wider(a, b), Eastern(b)');
+SELECT count(*) FROM objects;
+SELECT duration_window(frame, 3) FROM generate_series(1, 5) frame;
+SET ROLE labeller;
+SELECT label('town', 'pass', 'yard', true);
+SELECT next_segment('town', 'pass') IS NOT NULL;
+SET ROLE writer;
+SELECT videos, boxes FROM unnest('{town,far}'::text[]) dataset, load(dataset, 'SELECT ''new'' AS video, 0 AS frame, 1 AS id, 70 AS x1, 0 AS y1, 80 AS x2, 9 AS y2', 100, 100, 10);
+SELECT dataset, segment FROM unnest('{town,far}'::text[]) dataset, find_segments(dataset, 'Eastern(a)', '{new}');
+ROLLBACK;
