@@ -19,7 +19,7 @@ GO_INPUTS := $(shell find * \( -name testdata -o -name '.*' -o -path bin -o -pat
 	-o -path sql -o -path integration -o -path packaging \) -prune -o ! -name '*_test.go' ! -name '*[ :\#]*' -print)
 SOURCES_SUM = $(firstword $(shell cat $(sort $(filter %.go %.s %.txt %.json go.sum,$(GO_INPUTS))) | cksum))
 # pg_config's --cflags are for the compiler that built the server, which may not be this one. The headers need these.
-C_FLAGS = -O2 -g -fPIC -fno-strict-aliasing -fwrapv -fexcess-precision=standard -fstack-protector-strong \
+C_FLAGS = -DEQUIVOCAL_VERSION=$(VERSION) -O2 -g -fPIC -fno-strict-aliasing -fwrapv -fexcess-precision=standard -fstack-protector-strong \
 	-Wall -Wmissing-prototypes -Wdeclaration-after-statement -Wformat-security -Werror=vla -Werror=implicit-function-declaration \
 	$(call pg,cppflags) -I$(call pg,includedir-server) -idirafter pgext/compat $(PG_CFLAGS)
 

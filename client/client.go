@@ -17,6 +17,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 )
 
 // cancelGrace is how long the server has to act on a cancel before the connection is dropped.
@@ -25,7 +26,7 @@ const cancelGrace = 2 * time.Second
 // Client is a pool of connections to one database. It is safe for concurrent use.
 type Client struct{ pool *pgxpool.Pool }
 
-// Connect opens a database by URL or connection string, and checks that it has the extension.
+// Connect opens a database by URL or connection string, and checks that it has the extension in this Version.
 func Connect(ctx context.Context, url string) (*Client, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
@@ -37,18 +38,19 @@ func Connect(ctx context.Context, url string) (*Client, error) {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}
 	}
 	config.AfterConnect = putCatalogFirst
+	if hint.CLI() {
+		// Here, it also reaches the connections that are made from the pool's settings, such as a watch's.
+		config.ConnConfig.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error {
+			return conn.Exec(ctx, "set equivocal.hints = cli").Close()
+		}
+	}
 	forwardNotices(config)
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, err
 	}
 	c := New(pool)
-	installed, err := value[bool](ctx, c, "select exists (select from pg_catalog.pg_extension where extname = 'equivocal')")
-	if err == nil && !installed {
-		err = fault.New(fault.NotReady, "database %q does not have the equivocal extension", config.ConnConfig.Database).
-			WithHint("run CREATE EXTENSION equivocal, or: equivocal db install --db URL")
-	}
-	if err != nil {
+	if err := c.checkVersion(ctx, config.ConnConfig.Database); err != nil {
 		pool.Close()
 		return nil, err
 	}
@@ -64,7 +66,7 @@ func putCatalogFirst(ctx context.Context, conn *pgx.Conn) error {
 	return err
 }
 
-// New uses a pool that the caller made.
+// New uses a pool that the caller made. Unlike Connect, it does not check the extension's version.
 func New(pool *pgxpool.Pool) *Client { return &Client{pool} }
 
 // Pool returns the connections, for SQL of your own.

@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 )
 
 // Shard is another database that holds parts of this one's datasets.
@@ -117,7 +118,9 @@ func shardFailure(refusal *pgconn.PgError) *fault.Error {
 	if !lost || named == nil && !strings.Contains(refusal.Where, "remote SQL command") {
 		return nil
 	}
-	failure := fault.New(fault.Unreachable, someShardIsDown).WithHint("start it and try again; equivocal shard list shows each shard's state")
+	failure := fault.New(fault.Unreachable, someShardIsDown).
+		WithHint("start it and try again; %s shows each shard's state",
+			hint.Either("equivocal.list_shards()", "equivocal shard list"))
 	if named != nil {
 		failure.Message = `shard "` + named[1] + `" cannot be reached`
 	}

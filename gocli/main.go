@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"equivocal/gocli/internal/output"
+	"equivocal/internal/hint"
 )
 
 // version is the extension's. The Makefile sets it.
@@ -31,6 +32,7 @@ func main() {
 }
 
 func run(ctx context.Context, a *app, args []string) (exitCode int) {
+	hint.SetCLI(true)
 	root := newRoot(a)
 	root.SetArgs(args)
 	started := false

@@ -9,6 +9,7 @@ import (
 	"equivocal/client"
 	"equivocal/fault"
 	"equivocal/internal/formats"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/internal/segment"
 )
@@ -132,7 +133,8 @@ func (s *Settings) Check() error {
 		return err
 	}
 	if s.Colors && s.Footage == "" {
-		return fault.New(fault.BadValue, "--colors needs the footage").WithHint("give --video FILE or --video FOLDER")
+		return fault.New(fault.BadValue, "%s needs the footage", hint.Either("Colors", "--colors")).
+			WithHint("give %s", hint.Either("Footage a file or a folder", "--video FILE or --video FOLDER"))
 	}
 	if _, err := s.readOptions(); err != nil {
 		return err

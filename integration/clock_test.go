@@ -150,7 +150,7 @@ func TestSetVideosFromSQL(t *testing.T) {
 	}
 	for manifest, want := range map[string][2]string{
 		`{"video": "a_1"}`: {"22P03", "array"}, `[{"camera": "c"}]`: {"22023", "names no video"}, `[{"video": "c_1"}]`: {"42704", "unknown video"},
-		`[{"video": "a_1", "fps": 5}]`: {"0A000", "--fps"}, `[{"video": "a_1", "timezone": "Mars"}]`: {"42704", "time zone"},
+		`[{"video": "a_1", "fps": 5}]`: {"0A000", "fps =>"}, `[{"video": "a_1", "timezone": "Mars"}]`: {"42704", "time zone"},
 		`[{"video": "a_1", "duration": -1}]`: {"22023", "duration"},
 	} {
 		wantRefusal(t, db, "select equivocal.set_videos('d', '"+manifest+"')", want[0], want[1])

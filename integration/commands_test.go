@@ -57,5 +57,5 @@ func TestTheDatasetCommands(t *testing.T) {
 }
 
 func TestADatabaseWithoutTheExtensionIsNamed(t *testing.T) {
-	pgtest.SharedServer(t).NewEmptyDatabase(t).CLI("datasets").Fails("does not have the equivocal extension", "CREATE EXTENSION")
+	pgtest.SharedServer(t).NewEmptyDatabase(t).CLI("datasets").Fails("does not have the equivocal extension", "equivocal db install")
 }

@@ -116,8 +116,8 @@ func TestDefinedPredicatesFollowTheData(t *testing.T) {
 
 	// A function that it reaches through another is replaced.
 	db.Exec("create or replace function middle(integer) returns float8 language sql return 0")
-	wantRefusal(t, db, "select equivocal.find('d', 'East(a)')", "55000", "predicate refresh d")
-	wantRefusal(t, db, "select equivocal.find('d', $$Defined(a, 'east')$$)", "55000", "predicate refresh d")
+	wantRefusal(t, db, "select equivocal.find('d', 'East(a)')", "55000", "refresh_predicates('d')")
+	wantRefusal(t, db, "select equivocal.find('d', $$Defined(a, 'east')$$)", "55000", "refresh_predicates('d')")
 	wantLike(t, db, "Flagged(a)", "Flag(a, 'up')")
 	if listed := db.CLI("predicate", "list", "d", "-o", "csv").OK(); !strings.Contains(listed, "East,1,east(a),") || strings.Count(listed, "false") != 1 {
 		t.Errorf("listed %s", listed)
@@ -238,7 +238,7 @@ func TestDefinedPredicateRunsAsItsOwner(t *testing.T) {
 	// A later role of the same name inherits nothing.
 	db.Exec(fmt.Sprintf("reassign owned by %[1]s to current_user; drop owned by %[1]s; drop role %[1]s; create role %[1]s superuser", annRole))
 	wantSegments(t, db, "d", "Mine(a)", "bob", "root", "v")
-	wantRefusal(t, db, fmt.Sprintf(load, "orphaned", 1), "42501", "is gone", "--replace")
+	wantRefusal(t, db, fmt.Sprintf(load, "orphaned", 1), "42501", "is gone", "replace => true")
 	define(bob, "Mine", "true")
 	db.Exec(fmt.Sprintf(load, "adopted", 1))
 }

@@ -45,7 +45,7 @@ func TestALabelIsRevisedInPlace(t *testing.T) {
 		t.Error("it asks on when no segment is left")
 	}
 
-	wantRefusal(t, db, "select equivocal.drop_task('d', 'copy')", "2BP01", "--drop-labels")
+	wantRefusal(t, db, "select equivocal.drop_task('d', 'copy')", "2BP01", "drop_labels => true")
 	db.Exec("select equivocal.drop_task('d', 'copy', true)")
 	wantSame(t, "tasks", pgtest.Column[string](db, "select concat_ws(' ', task, positives, negatives) from equivocal.task_sizes"), []string{"t 1 2"})
 }

@@ -9,7 +9,7 @@ import (
 func TestWhatWouldSwampABackendIsRefused(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importVideos(t, db, "d", "20f", passingVideo("v", 20_000, 10))
-	wantRefusal(t, db, "select equivocal.set_dataset('d', fps => 10000)", "54000", "too short", "--segment 5s")
+	wantRefusal(t, db, "select equivocal.set_dataset('d', fps => 10000)", "54000", "too short", "segment_length => '5s'")
 	wantRefusal(t, db, `select equivocal.add_attributes('d', $$select 'v' video, 1 as object, 'speed' as key, n * 0.37 as value, n frame
 		from generate_series(0, 19999) n$$)`, "54000", "more than 250 values of speed")
 	wantRefusal(t, db, `select equivocal.add_attributes('d', $$select 'v' video, 1 as object, 'note' as key, repeat('x', 1001) as value$$)`,

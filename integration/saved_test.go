@@ -58,7 +58,7 @@ func TestSavedQueryRefusals(t *testing.T) {
 	for range 2 {
 		db.Exec("select equivocal.save_query('d', 'passes', $1)", carPasses)
 	}
-	wantRefusal(t, db, "select equivocal.save_query('d', 'passes', 'Car(a)')", "42710", "--replace")
+	wantRefusal(t, db, "select equivocal.save_query('d', 'passes', 'Car(a)')", "42710", "replace => true")
 	wantRefusal(t, db, "select equivocal.save_query('d', 'passes', 'Naer(a, b)', replace => true)", "42704", `"Near"`)
 	wantRefusal(t, db, "select equivocal.save_query('d', 'Car(a)', 'Van(a)')", "22023", "without parentheses")
 	wantRefusal(t, db, "select equivocal.save_query('d', ' ', 'Van(a)')", "22023", "invalid name")

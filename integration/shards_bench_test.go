@@ -76,7 +76,7 @@ func BenchmarkShards(b *testing.B) {
 	alone, bound := f.south.For(b), pgtest.Value[string](f.Database, "select equivocal.bind('d', $1)", query)
 	for _, function := range []string{"find_segments", "find"} {
 		b.Run("one of the two alone/"+function, func(b *testing.B) {
-			const sql = "select length(equivocal_internal.ask_part(part, $1, jsonb_build_object('Bound', $2::text)::text)) from equivocal.parts"
+			const sql = "select length(equivocal.ask_part(part, $1 || '/sql', jsonb_build_object('Bound', $2::text)::text)) from equivocal.parts"
 			bytes := pgtest.Value[float64](alone, sql, function, bound)
 			for b.Loop() {
 				alone.Exec(sql, function, bound)

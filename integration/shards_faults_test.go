@@ -27,7 +27,7 @@ func shardsThatLostRowsAreAnError(t *testing.T, f fleet) {
 	part := partOn(f.south)
 	video := pgtest.Value[string](f.south, "select min(video) from "+part)
 	f.south.Exec("delete from "+part+" where segment = $1", video+":20")
-	wantNoAnswer(t, f.Database, "XX001", `shard "south"`, video, "shard repair d")
+	wantNoAnswer(t, f.Database, "XX001", `shard "south"`, video, "repair_shards('d')")
 	f.CLI("export", "d", t.TempDir()+"/d.jsonl").Fails(`shard "south"`)
 	repair := f.CLI("shard", "repair", "d")
 	repair.Fails("still lacks 1 video")
@@ -106,7 +106,7 @@ func shardsSurviveADump(t *testing.T, f fleet) {
 	wantSegments(t, copied, "local", carPasses, "v0:20")
 	for _, sql := range []string{"select equivocal.set_dataset('d', fps => 20)", "delete from equivocal.videos", "truncate equivocal.videos",
 		"select equivocal.define_predicate('d', 'Wide', 'a.width > 1')"} {
-		wantRefusal(t, copied, sql, "55000", "belongs to another database", "--take-over")
+		wantRefusal(t, copied, sql, "55000", "belongs to another database", "take_over => true")
 	}
 	copied.CLI("shard", "move", "d", "--here").OK()
 	wantSegments(t, copied, "d", carPasses, want...)

@@ -157,6 +157,7 @@ func shardsGiveTheAnswersOfOneServer(t *testing.T, f fleet) {
 
 func shardsSendOnlyResults(t *testing.T, f fleet) {
 	want := f.withPasses()
+	segmentsFound(f.Database, "d", "Car(a)") // the first call after a change also asks each shard's version
 	for _, shard := range []*pgtest.Database{f.north, f.south} {
 		shard.Exec("alter database " + shard.Name + " set log_statement = 'all'")
 	}
@@ -173,7 +174,7 @@ func shardsSendOnlyResults(t *testing.T, f fleet) {
 	for function, text := range map[string]string{"find_segments": carPasses, "find": carPasses, "search": "a red car"} {
 		got := remoteSQL(fmt.Sprintf("select * from equivocal.%s('d', '%s')", function, text))
 		if len(got) != 2 || !strings.HasPrefix(got[0], "SELECT 0, array_agg(version), min(segments), min(checksum) FROM equivocal.parts WHERE") ||
-			!regexp.MustCompile(`^SELECT 0, equivocal_internal.ask_part\(part, '`+function+`'::text, .*\) FROM equivocal.parts WHERE`).MatchString(got[1]) {
+			!regexp.MustCompile(`^SELECT 0, equivocal.ask_part\(part, '`+function+`/sql'::text, .*\) FROM equivocal.parts WHERE`).MatchString(got[1]) {
 			t.Errorf("%s sent %q", function, got)
 		}
 	}

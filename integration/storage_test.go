@@ -101,7 +101,7 @@ func TestImportingAgainKeepsLabelsOrIsRefused(t *testing.T) {
 	_, err := again(50, client.ImportOptions{})
 	wantFault(t, err, fault.InUse, `segment "v:60"`)
 	_, err = again(80, client.ImportOptions{Segment: "30f"}) // both names remain, but for other frames
-	wantFault(t, err, fault.InUse, "--segment 20f")
+	wantFault(t, err, fault.InUse, "segment_length => '20f'")
 	wantRefusal(t, db, "select equivocal.set_dataset('d', segment_length => 'whole')", "2BP01", "drop_labels")
 	wantRefusal(t, db, "select equivocal.drop_dataset('d')", "2BP01", `"passing"`, "drop_labels")
 	if storedData(db) != before {
@@ -133,8 +133,8 @@ func TestSetGivesWhatAFreshImportWould(t *testing.T) {
 		v.Info = info
 	}
 	importVideos(t, db, "set", "", videos...)
-	wantRefusal(t, db, "select from equivocal.find('set', 'Left(a)')", "55000", "equivocal set set --size")
-	wantRefusal(t, db, "select from equivocal.find('set', 'Duration(Car(a), 2s)')", "55000", "equivocal set set --fps")
+	wantRefusal(t, db, "select from equivocal.find('set', 'Left(a)')", "55000", "set_dataset('set', width =>")
+	wantRefusal(t, db, "select from equivocal.find('set', 'Duration(Car(a), 2s)')", "55000", "set_dataset('set', fps =>")
 	db.CLI("set", "set", "--size", "200x120", "--fps", "12.5", "--segment", "3s").OK()
 
 	info.Width, info.Height, info.FPS = 200, 120, 12.5

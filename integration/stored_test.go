@@ -39,12 +39,11 @@ func withAnswers(db *pgtest.Database, questions []string) string {
 	return script.String()
 }
 
-func TestTheStoredDumpOfEachVersionGivesItsAnswers(t *testing.T) {
+func TestUpgradeFromTheStoredDumpOfEachVersionGivesItsAnswers(t *testing.T) {
 	t.Parallel()
 	if *remake {
 		storeThisVersion(t)
 	}
-	t.Log("after changing the schema or the scene format of a version that is not released: go test ./integration -run StoredDump -remake")
 	dumps, _ := filepath.Glob("testdata/versions/*/dump.sql") // the pattern is valid
 	if len(dumps) == 0 {
 		t.Fatal("no dump is stored")
@@ -66,6 +65,9 @@ func storeThisVersion(t *testing.T) {
 	// Earlier releases of psql do not know the lines that restrict it.
 	dump := regexp.MustCompile(`(?m)^(\\(un)?restrict .*|--.*|)\n`).ReplaceAllString(fileText(t, dumpTo(t, db, "--no-owner")), "")
 	folder := "testdata/versions/" + pgtest.Value[string](db, "select extversion from pg_extension where extname = 'equivocal'")
+	if _, err := os.Stat(filepath.Join(folder, "install.sql")); !os.IsNotExist(err) {
+		t.Fatalf("%s is of a released version, and is never made again", folder)
+	}
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		t.Fatal(err)
 	}

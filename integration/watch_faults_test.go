@@ -179,7 +179,7 @@ func TestWatchRefusalsSayWhatToDo(t *testing.T) {
 	for table, texts := range map[string][]string{
 		"keyless":     {"ALTER TABLE public.keyless REPLICA IDENTITY FULL;"},
 		`"by serial"`: {`ALTER TABLE public."by serial" REPLICA IDENTITY FULL;`, "video", "frame", "track"},
-		"recent":      {"is not a table", "equivocal.load"},
+		"recent":      {"is not a table", "equivocal import"},
 		"scratch":     {"ALTER TABLE public.scratch SET LOGGED"},
 		"sums":        {"--columns skip=area"},
 		"other":       {"no column"},

@@ -265,7 +265,7 @@ func TestWatchKeepsLabelsAndOtherVideos(t *testing.T) {
 	if err := once("delete from boxes where frame < 30"); err != nil {
 		t.Fatal(err)
 	}
-	if err := once("truncate boxes"); err == nil || !strings.Contains(err.Error(), `label on segment "v:40"`) || !strings.Contains(err.Error(), "--drop-labels") {
+	if err := once("truncate boxes"); err == nil || !strings.Contains(err.Error(), `label on segment "v:40"`) || !strings.Contains(err.Error(), "DropLabels") {
 		t.Fatalf("losing a labelled segment gave %v", err)
 	}
 	wantSegments(t, db, "live", "Appears(a)", "imported:0", "v:20")

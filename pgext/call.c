@@ -231,6 +231,7 @@ equivocal_call(PG_FUNCTION_ARGS)
 	StringInfoData start;
 
 	check_stack_depth();
+	check_version();
 	call.session.home = AllocSetContextCreate(call.callers, "equivocal call", ALLOCSET_DEFAULT_SIZES);
 	call.scratch = AllocSetContextCreate(call.session.home, "equivocal request", ALLOCSET_DEFAULT_SIZES);
 	MemoryContextSwitchTo(call.session.home);

@@ -64,6 +64,9 @@ extern char *get_string(StringInfo in);
 extern Datum get_value(StringInfo in, Codec *codec, bool *is_null);
 extern void report(StringInfo in, int level);
 
+/* version.c */
+extern void check_version(void);
+
 /* guard.c: the setting equivocal.allow_drop */
 extern bool allow_drop;
 

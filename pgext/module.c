@@ -17,6 +17,9 @@ void		_PG_init(void);
 static bool cache = true;
 static int	threads = 0;
 static int	memory_kb = 1024 * 1024;
+static int	cli_hints = false;
+
+static const struct config_enum_entry hint_readers[] = {{"sql", false}, {"cli", true}, {NULL}};
 
 void
 _PG_init(void)
@@ -29,6 +32,8 @@ _PG_init(void)
 							&memory_kb, 1024 * 1024, 64, INT_MAX, PGC_USERSET, GUC_UNIT_KB, NULL, NULL, NULL);
 	DefineCustomBoolVariable("equivocal.allow_drop", "Lets the extension be dropped with datasets in it.", NULL,
 							 &allow_drop, false, PGC_USERSET, 0, NULL, NULL, NULL);
+	DefineCustomEnumVariable("equivocal.hints", "Whether hints name SQL calls, or the CLI's commands.", NULL,
+							 &cli_hints, false, hint_readers, PGC_USERSET, 0, NULL, NULL, NULL);
 	MarkGUCPrefixReserved("equivocal");
 }
 
@@ -40,6 +45,7 @@ current_settings(void)
 		.threads = IsParallelWorker() ? 1 : threads,
 		.workers_per_gather = max_parallel_workers_per_gather,
 		.cache = cache,
+		.cli_hints = cli_hints,
 		.read_only = XactReadOnly || IsInParallelMode(),
 		.standby = RecoveryInProgress(),
 		.serializable = IsolationIsSerializable(),

@@ -2,6 +2,7 @@
 
 -- The build fills in each line that starts with @ from sql/parts. So a routine or view that is new, or has a new body,
 -- needs nothing here. Write any other change as a paragraph of its own, before or after the routines.
+-- Git merges this file by keeping both sides, so after a merge run: go test ./integration/private -run Upgrade
 
 @checks
 
@@ -35,7 +36,9 @@ DROP AGGREGATE equivocal.ask_part(text, text, text);
 DROP FUNCTION equivocal.ask_part_step;
 
 ALTER TABLE equivocal.cached_results RENAME question TO key;
-ALTER INDEX equivocal.cached_results_by_question RENAME TO cached_results_by_key;
+DROP INDEX equivocal.cached_results_by_question; -- its own column would keep the old name
+CREATE INDEX cached_results_by_key ON equivocal.cached_results (version, key);
+
 DROP FUNCTION equivocal_internal.release_labels(text, boolean);
 
 @routines

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 )
 
 // Roughly the memory of a candidate, with room for its list to grow, and of an entry of seen.
@@ -20,7 +21,8 @@ func (r *beamRun) expand(c *crew) error {
 		}
 		if int64(len(children)*(bytesPerChild+len(r.labels)/8)+len(r.seen)*bytesPerKey) > r.Memory {
 			return fault.New(fault.OverLimit, "the beam needs more memory than equivocal.memory allows").
-				WithHint("raise that setting, lower beam_width, or narrow the task's vocabulary")
+				WithHint("raise that setting, lower %s, or narrow the task's vocabulary",
+					hint.Either("beam_width", "--beam-width"))
 		}
 		r.children(&parent.sketch, func(child sketch) {
 			if key := r.key(&child); !r.seen[key] {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 )
 
 // Chances in the prior over queries.
@@ -72,7 +73,8 @@ func newPrior(p *Pool, o *Options) (*prior, error) {
 
 func errNoTerms() error {
 	return fault.New(fault.NotReady, "the task's vocabulary has no predicate that can be asked of the dataset").
-		WithHint("widen the vocabulary; equivocal info lists what the dataset offers")
+		WithHint("widen the vocabulary; %s lists what the dataset offers",
+			hint.Either("equivocal.predicates", "equivocal info"))
 }
 
 // slotOdds gives the chances that a slot holds the starter's atom, and that it is otherwise empty.

@@ -16,6 +16,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/internal/parallel"
 	"equivocal/internal/store"
@@ -224,8 +225,8 @@ func (b *batch) finishDataset() error {
 	}
 	deleted, dropped, err := b.store.Finish(b.DropLabels)
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.InUse {
-		return refusal.WithHint("the watched table no longer gives it, and the dataset is as it was; " +
-			"to give up such labels and go on, watch with --drop-labels")
+		return refusal.WithHint("the watched table no longer gives it, and the dataset is as it was; "+
+			"to give up such labels and go on, watch with %s", hint.Either("DropLabels", "--drop-labels"))
 	}
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 )
 
@@ -86,7 +87,9 @@ func (s *session) createSlot(ctx context.Context) (slot pglogrepl.CreateReplicat
 	const configurationLimit = "53400"
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == configurationLimit {
 		return slot, fault.New(configurationLimit, "the server has no replication slot to spare").
-			WithHint("drop one that equivocal watches lists with equivocal unwatch, or raise max_replication_slots")
+			WithHint("drop one that %s, or raise max_replication_slots", hint.Either(
+				"equivocal.watch_slots lists with equivocal.unwatch",
+				"equivocal watches lists with equivocal unwatch"))
 	}
 	return slot, err
 }

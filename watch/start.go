@@ -15,6 +15,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/internal/query"
 	"equivocal/internal/segment"
@@ -114,7 +115,8 @@ func (s *session) readRecord(ctx context.Context) error {
 // register checks the options and stores them. It changes nothing if the table cannot be watched.
 func (s *session) register(ctx context.Context) error {
 	if s.Table == "" && s.source == "" {
-		return fault.New(fault.Unknown, "dataset %q does not follow a table", s.Dataset).WithHint("name one: equivocal watch DATASET TABLE")
+		return fault.New(fault.Unknown, "dataset %q does not follow a table", s.Dataset).
+			WithHint("name one%s", hint.Either(" in Options.Table", ": equivocal watch DATASET TABLE"))
 	}
 	name := cmp.Or(s.Table, s.source)
 	settings, err := s.mergeSettings(ctx, name)
@@ -182,14 +184,17 @@ func segmentFrames(length string, fps float64) (int, error) {
 		return 0, err
 	}
 	if rule.Whole {
-		return 0, fault.New(fault.BadValue, "a video that grows cannot be one segment").WithHint("give a length, such as --segment 5s")
+		return 0, fault.New(fault.BadValue, "a video that grows cannot be one segment").
+			WithHint("give a length, such as %s", hint.Either(`Segment: "5s"`, "--segment 5s"))
 	}
 	return rule.Length(fps)
 }
 
 func (s *session) checkOptions(ctx context.Context, t *table) error {
 	if s.source != "" && s.source != t.Definition.Name {
-		return fault.New(fault.Duplicate, "dataset %q follows %s", s.Dataset, s.source).WithHint("use another dataset, or first run: equivocal unwatch %s", s.Dataset)
+		return fault.New(fault.Duplicate, "dataset %q follows %s", s.Dataset, s.source).
+			WithHint("use another dataset, or first run: "+
+				hint.Either("SELECT equivocal.unwatch(%s)", "equivocal unwatch %s"), hint.Name(s.Dataset))
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Queries)) {
 		if err := query.CheckSavedName(name); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 )
 
@@ -97,7 +98,7 @@ func inspect(ctx context.Context, conn *pgx.Conn, name string, settings Settings
 
 func (t *table) checkKind() error {
 	d := &t.Definition
-	const useLoad = "import it once with equivocal.load"
+	useLoad := "import it once " + hint.Either("with equivocal.load", "from a file, with equivocal import")
 	switch {
 	case d.Kind != "r" && d.Kind != "p":
 		return fault.New(fault.Unsupported, "%s is not a table, so its changes cannot be followed", d.Name).WithHint("watch the table beneath it, or %s", useLoad)
@@ -125,7 +126,7 @@ func (t *table) skipColumns(settings Settings) error {
 	for _, c := range t.Definition.Columns {
 		if c.Generated && !columns.Skips(c.Name) {
 			return fault.New(fault.Unsupported, "the generated column %q cannot be followed", c.Name).
-				WithHint("leave it out with --columns skip=%s", c.Name)
+				WithHint("leave it out with %s", skipping(c.Name))
 		}
 		identifies := slices.ContainsFunc(t.Definition.Leaves, func(l leaf) bool { return slices.Contains(l.Identity, c.Name) })
 		t.skipped = append(t.skipped, c.Generated || columns.Skips(c.Name) && !identifies)
@@ -210,4 +211,9 @@ func (t *table) eachRow(ctx context.Context, conn *pgconn.PgConn, clause string,
 	}
 	_, err := result.Close()
 	return err
+}
+
+// skipping is the option that leaves a column out, for hints.
+func skipping(column string) string {
+	return hint.Either("Columns set to ", "--columns ") + hint.Name("skip="+column)
 }

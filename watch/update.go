@@ -48,7 +48,8 @@ func (b *batch) applyEdits(v *video) error {
 	}
 	for key, values := range v.row.Facts[store.State] {
 		if len(values) > manyValues {
-			b.notes.once("warning: column %q has over %d values in one video, which slows the watch; --columns skip=%[1]s leaves it out", key, manyValues)
+			b.notes.once("warning: column %q has over %d values in one video, which slows the watch; %s leaves it out",
+				key, manyValues, skipping(key))
 		}
 	}
 	return b.writes.putObjects(v, slices.Collect(maps.Keys(t.touched)))

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"equivocal/client"
 	"equivocal/integration/pgtest"
 )
 
@@ -159,11 +160,8 @@ func TestSurvivesAKillOfTheFirstCommand(t *testing.T) {
 func TestRebuildsKeepTheData(t *testing.T) {
 	t.Parallel()
 	in := install(t, pgtest.CurrentUser(t), "home")
-	const script = "equivocal--?.?.?.sql"
-	in.edit(script, func(sql string) string {
-		return sql + "\nCREATE TABLE equivocal.added (n int);\nSELECT pg_extension_config_dump('equivocal.added', '');\n"
-	})
-	in.expect("INSERT INTO added VALUES (7); CREATE TABLE own AS SELECT 8 AS n", "")
+	const script = "equivocal--" + client.Version + ".sql"
+	in.expect("CREATE TABLE own AS SELECT 8 AS n", "")
 	first := in.postmaster()
 
 	in.edit("equivocal.so", func(same string) string { return same })
@@ -175,22 +173,14 @@ func TestRebuildsKeepTheData(t *testing.T) {
 		t.Error("a new library did not restart the server")
 	}
 
-	replace := func(old, text string) {
-		in.edit(script, func(sql string) string { return strings.Replace(sql, old, text, 1) })
+	url := in.cli("db", "url").OK()
+	in.edit(script, func(sql string) string { return sql + "-- changed" })
+	in.sql("SELECT").Fails("unreleased build", "EQUIVOCAL_HOME", url)
+	if dump := in.Run(pgtest.Program(t, "pg_dump"), url).OK(); !strings.Contains(dump, "COPY public.own (n)") {
+		t.Errorf("the dump lacks the user's table:\n%s", dump)
 	}
-	replace("added (n int)", "added (n int, more int DEFAULT 9)")
-	in.expect("SELECT added.n, own.n, more FROM added, own", "7|8|9")
-
-	replace("added (n int,", "added (renamed int,")
-	in.sql("SELECT").Fails("could not be moved", `column "n"`)
-	replace("added (renamed int,", "added (n int,")
-	in.expect("SELECT added.n, own.n, more FROM added, own", "7|8|9")
-
-	version := in.sql("SELECT extversion FROM pg_extension WHERE extname = 'equivocal'").OK()
-	upgrade := filepath.Join(in.extension, "equivocal--"+version+"--99.sql")
-	must(t, os.WriteFile(upgrade, []byte("UPDATE equivocal.added SET more = 10;"), 0o644))
-	in.edit("equivocal.control", func(control string) string { return strings.Replace(control, "'"+version+"'", "'99'", 1) })
-	in.expect("SELECT n, more FROM added", "7|10")
+	in.edit(script, func(sql string) string { return strings.TrimSuffix(sql, "-- changed") })
+	in.expect("SELECT n FROM own", "8")
 }
 
 func TestSaysWhyItCannotStart(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/describe/english"
+	"equivocal/internal/hint"
 	"equivocal/internal/mask"
 	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
@@ -84,7 +85,7 @@ func (s *Scorer) start(segment *scene.Segment) {
 	s.look(segment)
 	if s.tracks, s.ego = s.tracks[:0], (track{}); segment.Frames > MaxFrames || segment.Objects > MaxObjects {
 		s.fail(fault.New(fault.OverLimit, "a segment of video %q has more than %d frames or %d objects", segment.Video(), MaxFrames, MaxObjects).
-			WithHint("cut it shorter with: equivocal set %s --segment 5s", s.catalog.Dataset))
+			WithHint("cut it shorter with: %s", hint.Set(s.catalog.Dataset, hint.Segment("5s"))))
 	} else {
 		s.findTracks()
 	}

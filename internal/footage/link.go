@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
@@ -89,7 +90,7 @@ func (l *Linker) Link(ctx context.Context, video *tracks.Video) (err error) {
 			WithHint("give a folder that holds only one")
 	case l.strange != "" && l.linked > 0:
 		return fault.New(fault.BadValue, "there are several videos, and %q is not named after %s", l.strange, l.place).
-			WithHint("give --video a folder with a file named after each video")
+			WithHint("give %s a folder with a file named after each video", hint.Either("Footage", "--video"))
 	}
 	if l.last, err = Probe(ctx, paths[0]); err != nil {
 		return err
@@ -131,7 +132,8 @@ func (l *Linker) Finish(ctx context.Context, video *tracks.Video, colours bool) 
 func (l *Linker) End() error {
 	if l.linked == 0 {
 		return fault.New(fault.BadValue, "no file in %s is named after a video", l.place).
-			WithHint("name each file after its video, as in NAME.mp4; --dry-run without --video lists the videos")
+			WithHint("name each file after its video, as in NAME.mp4; %s lists the videos",
+				hint.Either("DryRun without Footage", "--dry-run without --video"))
 	}
 	return nil
 }

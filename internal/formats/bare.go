@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
@@ -92,7 +93,7 @@ func (b bareFormat) read(ctx context.Context, f *file, video string, parse func(
 			switch {
 			case row.err != nil && !slices.ContainsFunc(cells, ingest.IsNumber) && line == sample.lines[0]:
 				return f.At(line, fault.New(fault.BadValue, "the header %s has no names that are known", fault.List(cells)).
-					WithHint("say what the columns hold with --columns"))
+					WithHint("say what the columns hold with %s", hint.Either("Columns", "--columns")))
 			case row.err != nil:
 				return f.At(line, row.err)
 			case leftOut != "":

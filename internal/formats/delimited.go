@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 )
 
@@ -58,7 +59,8 @@ func (f *file) splitTable() (header []string, body *preview, firstLine int, err 
 	if len(names) == 0 {
 		p, _ := f.findHeader(f.options.Table.Columns.Known)
 		if p == nil {
-			return nil, nil, 0, fault.New(fault.Malformed, "the file has no header").WithHint("name its columns with --columns")
+			return nil, nil, 0, fault.New(fault.Malformed, "the file has no header").
+				WithHint("name its columns with %s", hint.Either("Columns", "--columns"))
 		}
 		return p.rows[0], p.from(1), p.lines[0] + 1, nil
 	}
@@ -66,7 +68,8 @@ func (f *file) splitTable() (header []string, body *preview, firstLine int, err 
 		return len(cells) >= len(names) && len(withoutEmptyEnd(cells)) <= len(names)
 	})
 	if body == nil {
-		return nil, nil, 0, fault.New(fault.BadValue, "--columns names %d columns, but the rows have another number", len(names)).
+		return nil, nil, 0, fault.New(fault.BadValue, "%s names %d columns, but the rows have another number",
+			hint.Either("Columns", "--columns"), len(names)).
 			WithHint("name every column in order, with - for one to skip")
 	}
 	if !slices.ContainsFunc(body.rows[0], ingest.IsNumber) { // the file's own header

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 )
 
@@ -138,11 +139,13 @@ func (f *file) readAs(ctx context.Context, chosen *reader) error {
 		return f.At(0, fault.New(fault.Unsupported, "this is a zip file or a workbook").WithHint("unpack it, or save the sheet as CSV"))
 	case chosen == nil && bytes.Index(f.head, []byte("ftyp")) == 4: // MP4 and QuickTime
 		return f.At(0, fault.New(fault.Unsupported, "this is footage, not tracks").
-			WithHint("run a detector and a tracker on it, import their output, and link this file with --video"))
+			WithHint("run a detector and a tracker on it, import their output, and link this file with %s",
+				hint.Either("Footage", "--video")))
 	case chosen == nil:
 		line, _, _ := strings.Cut(strings.TrimSpace(string(f.head)), "\n")
 		return f.At(0, fault.New(fault.Malformed, "cannot tell the format of a file that starts %.60q", line).
-			WithHint("name a table's columns with --columns, or give --format: %s", strings.Join(Names(), ", ")))
+			WithHint("name a table's columns with %s: %s",
+				hint.Either("Columns, or give Format", "--columns, or give --format"), strings.Join(Names(), ", ")))
 	}
 	f.Video = f.video()
 	return f.placed(chosen.read(ctx, f))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
@@ -33,7 +34,8 @@ var kitti = bareFormat{
 func readKITTI(ctx context.Context, f *file) error {
 	video := f.video()
 	f.Describe(video, tracks.Info{FPS: kittiFPS, Moving: true})
-	f.Report().Assume("KITTI tracking files: %d frames a second unless --fps says otherwise, from a moving camera", kittiFPS)
+	f.Report().Assume("KITTI tracking files: %d frames a second unless %s says otherwise, from a moving camera",
+		kittiFPS, hint.Either("FPS", "--fps"))
 	if err := followEgo(ctx, f, video); err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"gopkg.in/ini.v1"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
@@ -127,7 +128,8 @@ func findMOTColumns(f *file, sample [][]string, width int) (motColumns, error) {
 			read += ", " + column.name
 		}
 	}
-	f.Report().Assume("rows of %d cells without a header are MOT: %s; --columns names others", width, read)
+	f.Report().Assume("rows of %d cells without a header are MOT: %s; %s names others",
+		width, read, hint.Either("Columns", "--columns"))
 	if !c.consider || !c.class {
 		return c, nil
 	}
@@ -139,7 +141,8 @@ func findMOTColumns(f *file, sample [][]string, width int) (motColumns, error) {
 		return c, err
 	case !wordClass:
 		c.classNames = motClasses
-		f.Report().Assume("class numbers in MOT ground truth are MOTChallenge's, where 1 is pedestrian; --rename changes them")
+		f.Report().Assume("class numbers in MOT ground truth are MOTChallenge's, where 1 is pedestrian; %s changes them",
+			hint.Either("Rename", "--rename"))
 	}
 	return c, nil
 }

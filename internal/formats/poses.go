@@ -10,6 +10,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/calibration"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
@@ -49,7 +50,8 @@ func followEgo(ctx context.Context, f *file, video string) error {
 		return err
 	}
 	if path == "" {
-		f.Report().Assume("without oxts or poses beside the labels' folder, or --poses, KITTI gives distances in metres but no motion")
+		f.Report().Assume("without oxts or poses beside the labels' folder, or %s, "+
+			"KITTI gives distances in metres but no motion", hint.Either("Poses", "--poses"))
 		f.OnFinish(video, func(v *tracks.Video) error {
 			calibration.Ride(v)
 			return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
@@ -65,7 +66,8 @@ func readScalabel(_ context.Context, f *file) error {
 		var info tracks.Info
 		if bddName.MatchString(video) {
 			info = bddInfo
-			f.Report().Assume("videos named as in BDD100K are labelled at 5 frames a second and 1280x720, from a moving camera; --fps and --size change that")
+			f.Report().Assume("videos named as in BDD100K are labelled at 5 frames a second and 1280x720, "+
+				"from a moving camera; %s change that", hint.Either("FPS, Width and Height", "--fps and --size"))
 		}
 		if size = cmp.Or(size, config.ImageSize); size.Width > 0 {
 			info.Width, info.Height = size.Width, size.Height

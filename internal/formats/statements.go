@@ -7,6 +7,7 @@ import (
 	"unique"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/tracks"
 )
@@ -82,7 +83,8 @@ func (s *statements[T]) end(source *ingest.Source) error {
 	}
 	err := fault.New(fault.BadValue, "no row is about an object in the tracks").WithHint("its ids and frames must be those of the track files")
 	if len(others) > 0 {
-		err = err.WithHint("it names the videos %s; --dry-run without it lists those of the tracks", fault.List(others))
+		err = err.WithHint("it names the videos %s; %s without it lists those of the tracks",
+			fault.List(others), hint.Either("DryRun", "--dry-run"))
 	}
 	return source.At(0, err)
 }

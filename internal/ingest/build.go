@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"equivocal/internal/hint"
 	"equivocal/tracks"
 )
 
@@ -238,6 +239,7 @@ func (b *builder) noteIdleOptions() {
 		report.Assume("there is nothing to rename from %q, since no object has that class", class)
 	}
 	if b.collector.options.MinScore != nil && !b.scored {
-		report.Assume("boxes without a score pass --min-score, and none that was kept has one")
+		report.Assume("boxes without a score pass %s, and none that was kept has one",
+			hint.Either("MinScore", "--min-score"))
 	}
 }

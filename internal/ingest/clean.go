@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/stitch"
 	"equivocal/tracks"
 )
@@ -51,7 +52,7 @@ func (g Gap) frames(video *tracks.Video) (int32, error) {
 	}
 	if video.FPS == 0 {
 		return 0, fault.New(fault.NotReady, "video %q has no frame rate, so %g s cannot be counted in frames", video.Name, g.Seconds).
-			WithHint("give --fps, or a length in frames, such as 25f")
+			WithHint("give %s, or a length in frames, such as 25f", hint.Either("FPS", "--fps"))
 	}
 	return int32(min(math.Round(g.Seconds*video.FPS), MaxGap)), nil
 }
@@ -133,13 +134,23 @@ func (b *breaks) count(video *tracks.Video, joinable, gaps bool) {
 func (b *breaks) notes() []string {
 	var notes []string
 	if b.joinable > 0 {
-		notes = append(notes, fmt.Sprintf("broken: tracks that start where another has just ended: %d; --stitch 1s joins them, and --smooth 0.5s steadies a tracker's boxes", b.joinable))
+		notes = append(notes, fmt.Sprintf("broken: tracks that start where another has just ended: %d; %s",
+			b.joinable, hint.Either(
+				"give each object one id in the rows, or import them from a file, where they can be stitched",
+				"--stitch 1s joins them, and --smooth 0.5s steadies a tracker's boxes")))
 	}
 	if b.gaps > 0 {
-		notes = append(notes, fmt.Sprintf("broken: short gaps within tracks, which split events: %d; --fill-gaps 1s fills them", b.gaps))
+		notes = append(notes, fmt.Sprintf("broken: short gaps within tracks, which split events: %d; %s",
+			b.gaps, hint.Either(
+				"bridge them in a query with Tolerate, or add the missing rows",
+				"--fill-gaps 1s fills them")))
 	}
 	if b.stride > 0 {
-		notes = append(notes, fmt.Sprintf("broken: boxes are %d frames apart in some videos, so nothing lasts there; --fill-gaps %df fills in the rest", b.stride, b.stride-1))
+		notes = append(notes, fmt.Sprintf("broken: boxes are %d frames apart in some videos, so nothing lasts there; "+
+			hint.Either(
+				"divide their frame numbers and their rate by %[1]d",
+				"--fill-gaps %[2]df fills in the rest"),
+			b.stride, b.stride-1))
 	}
 	return notes
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/walltime"
 	"equivocal/tracks"
 )
@@ -60,7 +61,8 @@ func (c *Collector) startClock(video *tracks.Video) error {
 	case len(stamps) == 0 || !video.Start.IsZero():
 		return nil
 	case c.options.Zone == nil && math.IsNaN(stamps[0].Offset):
-		c.Report.LeaveOut("videos' timestamps, which name no time zone; give --timezone", 1, video.Name)
+		c.Report.LeaveOut("videos' timestamps, which name no time zone; "+
+			hint.Either("give them an offset, as timestamptz has", "give --timezone"), 1, video.Name)
 		return nil
 	}
 	start, fps, err := walltime.Fit(stamps, video.FPS, c.options.Zone)
@@ -68,7 +70,7 @@ func (c *Collector) startClock(video *tracks.Video) error {
 		return fault.New(refusal.Code, "video %q: %s", video.Name, refusal.Message).WithHint("%s", refusal.Hint)
 	}
 	if video.FPS == 0 && fps > 0 {
-		c.Report.Assume("the timestamps give a frame rate of %g; --fps chooses", fps)
+		c.Report.Assume("the timestamps give a frame rate of %g; %s chooses", fps, hint.Either("fps => RATE", "--fps"))
 	}
 	if video.FPS = fps; video.Footage != "" && fps > 0 { // StartFrame is also the footage's first
 		video.Start = walltime.After(start, int64(video.StartFrame)-int64(stamps[0].Frame), fps)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 )
 
 // Shape says how four numbers describe a box. The zero value is "not stated".
@@ -89,7 +90,8 @@ func (t *table) takeGeometry(chosen Shape) (geometry, error) {
 			g.shape = chosen
 		case g.shape == "":
 			return g, fault.New(fault.BadValue, "%s may give a box's top left corner or its centre", fault.List(names)).
-				WithHint("give --box corner or --box centre (or corners, for two of them), or name the columns left, top or cx, cy")
+				WithHint("%sname the columns left, top or cx, cy",
+					hint.Either("", "give --box corner or --box centre (or corners, for two of them), or "))
 		}
 		return g, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/tracks"
 )
 
@@ -56,8 +57,8 @@ func NewLayout(source *Source, header []string, sample [][]string, options Table
 	case l.frame < 0:
 		return nil, t.errMissing("the frame number", "frame=NAME")
 	case l.id < 0:
-		return nil, errDetections("no column of " + fault.List(t.header) + " holds an object id").
-			WithHint("name the column with --columns id=NAME, or run a tracker first")
+		return nil, errDetections("no column of "+fault.List(t.header)+" holds an object id").
+			WithHint("name the column with %s, or run a tracker first", hint.Columns("id=NAME"))
 	}
 	if class := t.takeClass(); class >= 0 {
 		l.attributes = append(l.attributes, namedColumn{tracks.Class, class})
@@ -140,7 +141,8 @@ func (l *Layout) read(box *Box, cells []string) (err error) {
 	for _, number := range l.numbers {
 		value, err := l.decimal.Optional(cells[number.column], l.header[number.column])
 		if failure, ok := errors.AsType[*fault.Error](err); ok {
-			return failure.WithHint("%s", cmp.Or(failure.Hint, "to keep the column as text, give --columns attribute="+l.header[number.column]))
+			return failure.WithHint("%s", cmp.Or(failure.Hint,
+				"to keep the column as text, give "+hint.Columns("attribute="+l.header[number.column])))
 		}
 		box.Numbers = append(box.Numbers, Number{number.name, value})
 	}

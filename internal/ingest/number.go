@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 )
 
 // Decimal is the decimal mark of a table's numbers. The zero value is "not known".
@@ -99,10 +100,12 @@ func (d Decimal) unusual(cell, what string) (float64, error) {
 			WithHint("save the file with one decimal mark and no thousands separators")
 	case d == decimalUnclear && maybeGroupedByDot.MatchString(cell):
 		return 0, fault.New(fault.Malformed, "%s is %q, where the dot may mark decimals or thousands", what, cell).
-			WithHint("give --decimal point, or save the file without thousands separators")
+			WithHint("%s without thousands separators",
+				hint.Either("write the numbers with a decimal point and", "give --decimal point, or save the file"))
 	case (d == 0 || d == decimalUnclear) && strings.Contains(cell, ",") && maybeGrouped.MatchString(cell):
 		return 0, fault.New(fault.Malformed, "%s is %q, where the comma may mark decimals or thousands", what, cell).
-			WithHint("give --decimal comma, or save the file without thousands separators")
+			WithHint("%s without thousands separators",
+				hint.Either("write the numbers with a decimal point and", "give --decimal comma, or save the file"))
 	case d != DecimalPoint:
 		text = strings.Replace(cell, ",", ".", 1)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/tracks"
 )
 
@@ -64,7 +65,8 @@ func (t *table) take(role Role) int {
 	}
 	best := columns[0]
 	if len(columns) > 1 && t.meanings[best].rank > 0 {
-		t.source.Report().Assume("the %s is in column %q, not %q; --columns %s=NAME chooses", role, t.header[best], t.header[columns[1]], role)
+		t.source.Report().Assume("the %s is in column %q, not %q; %s chooses",
+			role, t.header[best], t.header[columns[1]], hint.Columns(string(role)+"=NAME"))
 	}
 	t.used[best] = true
 	return best
@@ -84,7 +86,7 @@ func (t *table) takeClass() int {
 		}
 		if i := slices.IndexFunc(columns, func(column int) bool { return !t.used[column] && t.survey(column).worded }); i >= 0 {
 			best = columns[i]
-			t.source.Report().Assume("the class is in column %q; --columns class=NAME chooses", t.header[best])
+			t.source.Report().Assume("the class is in column %q; %s chooses", t.header[best], hint.Columns("class=NAME"))
 		}
 	}
 	t.used[best] = true
@@ -103,14 +105,16 @@ func (t *table) takeRest(l *Layout) {
 		}
 		restless := cells.distinct > restlessSample && t.changesWithEachBox(l, i)
 		if restless && cells.worded && role != roleAttribute && role != roleNumber {
-			t.source.Report().Assume("column %q is not kept, since it changes with every box; --columns attribute=NAME keeps it", name)
+			t.source.Report().Assume("column %q is not kept, since it changes with every box; %s keeps it",
+				name, hint.Columns("attribute=NAME"))
 			continue
 		}
 		measured := restless || cells.fractional || cells.distinct > MaxValues && role != RoleID ||
 			slices.Contains(coordinateRoles, role) || slices.Contains(understoodNumbers, folded)
 		if role == roleNumber || role != roleAttribute && !cells.worded && measured {
 			l.numbers = append(l.numbers, namedColumn{folded, i})
-			t.source.Report().Assume("column %q is a number for each box, not an attribute; --columns attribute=NAME chooses", name)
+			t.source.Report().Assume("column %q is a number for each box, not an attribute; %s chooses",
+				name, hint.Columns("attribute=NAME"))
 		} else {
 			l.attributes = append(l.attributes, namedColumn{name, i})
 		}
@@ -162,5 +166,5 @@ func (t *table) survey(column int) survey {
 
 func (t *table) errMissing(what, example string) error {
 	return fault.New(fault.BadValue, "no column of %s holds %s", fault.List(t.header), what).
-		WithHint("say which with --columns %s", example)
+		WithHint("say which with %s", hint.Columns(example))
 }

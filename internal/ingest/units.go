@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/tracks"
 )
 
@@ -39,7 +40,8 @@ func (c *Collector) toPixels(video *tracks.Video, source *Source) error {
 	}
 	if video.Width == 0 {
 		return fault.New(fault.NotReady, "the boxes of video %q are relative to a frame of unknown size", video.Name).
-			WithHint("give --size WxH, or with --video its footage: a file, or a folder with a file named after it")
+			WithHint("give %s: a file, or a folder with a file named after it",
+				hint.Either("Width and Height, or its Footage", "--size WxH, or with --video its footage"))
 	}
 	scale := func(values []float64, size int) {
 		for i := range values {
@@ -71,9 +73,12 @@ func (c *Collector) checkPixels(video *tracks.Video) error {
 	switch {
 	case fractional && largest <= overhang:
 		return fault.New(fault.BadValue, "no coordinate of video %q is above %g, so they may be fractions of the frame", video.Name, largest).
-			WithHint("give --units fraction with --size WxH, or --units pixels")
+			WithHint("%s", hint.Either(
+				"give pixels: multiply them by the frame's width and height",
+				"give --units fraction with --size WxH, or --units pixels"))
 	case fractional && largest <= 105 && (video.Width == 0 || video.Width > 200):
-		c.Report.Assume("coordinates are pixels, though some videos have none much above 100; if they are percent of the frame, give --units percent")
+		c.Report.Assume("coordinates are pixels, though some videos have none much above 100; "+
+			"if they are percent of the frame, %s", hint.Either("scale them to pixels", "give --units percent"))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/calibration"
+	"equivocal/internal/hint"
 	"equivocal/tracks"
 )
 
@@ -52,7 +53,8 @@ func (c *Collector) placeInWorld(video *tracks.Video) error {
 		}
 		if video.Ego == nil && slices.ContainsFunc(o.Number(tracks.Heading), func(angle float64) bool { return math.Abs(angle) > 4*math.Pi }) {
 			return fault.New(fault.BadValue, "the heading of object %q is not in radians", o.ID).
-				WithHint("give radians counter-clockwise from X (east), or take headings from the motion with --columns skip=heading")
+				WithHint("give radians counter-clockwise from X (east), or take headings from the motion with %s",
+					hint.Columns("skip=heading"))
 		}
 	}
 	return nil

@@ -2,137 +2,63 @@ package localpg
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"strings"
 
 	"equivocal/fault"
 )
 
-const (
-	draftDatabase    = Database + "_draft"
-	asideDatabase    = Database + "_reloading"
-	previousDatabase = Database + "_previous"
-
-	createExtension  = "CREATE EXTENSION IF NOT EXISTS equivocal CASCADE"
-	installedVersion = "SELECT extversion FROM pg_extension WHERE extname = 'equivocal'"
-)
-
-// prepareDatabase makes Database hold the extension as its scripts now define
-// it. The database's comment records which scripts those were.
+// prepareDatabase makes Database hold this build's version of the extension.
 func (s startup) prepareDatabase(ctx context.Context) error {
-	scripts, err := digest(s.Extension.scriptFiles())
-	if err != nil {
-		return err
-	}
-	if err := s.putBack(ctx); err != nil {
-		return err
-	}
 	state, err := s.sql(ctx, "postgres", "SELECT pg_is_in_recovery()",
-		"SELECT coalesce(shobj_description(oid, 'pg_database'), 'unknown') FROM pg_database WHERE datname = '"+Database+"'")
+		"SELECT '>' || coalesce(shobj_description(oid, 'pg_database'), '') "+
+			"FROM pg_database WHERE datname = '"+Database+"'")
 	if err != nil {
 		return err
 	}
-	isStandby, madeBy, _ := strings.Cut(state, "\n")
-	if isStandby == "t" || madeBy == scripts {
+	isStandby, comment, found := strings.Cut(state, "\n>")
+	if isStandby == "t" {
 		return nil
 	}
-	record := fmt.Sprintf("COMMENT ON DATABASE %s IS '%s'", Database, scripts)
-	if madeBy == "" {
-		return s.createDatabase(ctx, record)
-	}
-	versions, err := s.sql(ctx, Database, createExtension, installedVersion, "ALTER EXTENSION equivocal UPDATE", installedVersion)
-	if err != nil {
-		return err
-	}
-	if before, after, _ := strings.Cut(versions, "\n"); before != after {
-		s.note("updated the extension from %s to %s", before, after)
-		_, err := s.sql(ctx, Database, record)
-		return err
-	}
-	return s.reloadDatabase(ctx, record)
-}
-
-func (s startup) createDraft(ctx context.Context) error {
-	_, err := s.sql(ctx, "postgres", "DROP DATABASE IF EXISTS "+draftDatabase+" (FORCE)", "CREATE DATABASE "+draftDatabase+" TEMPLATE template0")
-	return err
-}
-
-func (s startup) createDatabase(ctx context.Context, record string) error {
-	if err := s.createDraft(ctx); err != nil {
-		return err
-	}
-	if _, err := s.sql(ctx, draftDatabase, createExtension); err != nil {
-		return err
-	}
-	_, err := s.sql(ctx, "postgres", rename(draftDatabase, Database)+record)
-	return err
-}
-
-// reloadDatabase is for scripts that changed under the same version, which no
-// upgrade script covers. The data goes through pg_dump into a new database, and
-// the old one is kept until the next time.
-func (s startup) reloadDatabase(ctx context.Context, record string) error {
-	s.note("the extension's SQL has changed: reloading the data, and keeping the old database as %s", previousDatabase)
-	if err := s.createDraft(ctx); err != nil {
-		return err
-	}
-	// Under another name it takes no writes that the dump would miss.
-	if _, err := s.sql(ctx, "postgres", rename(Database, asideDatabase)); err != nil {
-		return err
-	}
-	if err := s.copyData(ctx); err != nil {
-		if failure := s.putBack(context.WithoutCancel(ctx)); failure != nil {
-			return failure
+	if !found {
+		if _, err := s.sql(ctx, "postgres", "CREATE DATABASE "+Database+" TEMPLATE template0"); err != nil {
+			return err
 		}
-		failure := fault.New(fault.NotReady, "the data could not be moved to this build of the extension, and was left as it is").
-			WithHint("go back to the earlier build, or set EQUIVOCAL_HOME to a new folder; the data is at %s", s.URL(Database))
-		failure.Detail = err.Error()
-		if cause, ok := errors.AsType[*fault.Error](err); ok {
-			failure.Detail = cause.Detail
-		}
-		return failure
 	}
-	_, err := s.sql(ctx, "postgres",
-		"DROP DATABASE IF EXISTS "+previousDatabase+" (FORCE)",
-		// A slot cannot follow the data, and left behind it would only hold back the log.
-		"SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = '"+asideDatabase+"'",
-		rename(asideDatabase, previousDatabase)+rename(draftDatabase, Database)+record)
-	return err
-}
-
-// putBack undoes a reload that failed or was killed.
-func (s startup) putBack(ctx context.Context) error {
-	found, err := s.sql(ctx, "postgres", "SELECT datname FROM pg_database WHERE datname = '"+asideDatabase+"'")
-	if found != "" {
-		_, err = s.sql(ctx, "postgres", rename(asideDatabase, Database))
-	}
-	return err
-}
-
-func (s startup) copyData(ctx context.Context) error {
-	folder := s.path(".dump")
-	defer os.RemoveAll(folder)
-	if err := os.RemoveAll(folder); err != nil {
-		return err
-	}
-	_, err := output(s.clientCommand(ctx, "pg_dump",
-		"--format=directory", "--compress=0", "--no-sync", "--file", folder, s.URL(asideDatabase)))
+	const installedVersion = "SELECT extversion FROM pg_extension WHERE extname = 'equivocal'"
+	versions, err := s.sql(ctx, Database,
+		"CREATE EXTENSION IF NOT EXISTS equivocal CASCADE", installedVersion,
+		"ALTER EXTENSION equivocal UPDATE", installedVersion)
 	if err != nil {
 		return err
 	}
-	_, err = output(s.clientCommand(ctx, "pg_restore", "--single-transaction", "--dbname", s.URL(draftDatabase), folder))
+	before, version, _ := strings.Cut(versions, "\n")
+	if before != version {
+		s.note("updated the extension from %s to %s", before, version)
+	}
+	return s.checkScript(ctx, version, comment)
+}
+
+// checkScript refuses a database that another install script of the same version made, since no
+// upgrade script leads from one to the other. The database's comment records the script.
+func (s startup) checkScript(ctx context.Context, version, comment string) error {
+	script, err := digest([]string{filepath.Join(s.Extension.Scripts, "equivocal--"+version+".sql")})
 	if err != nil {
 		return err
 	}
-	_, err = s.sql(ctx, draftDatabase, createExtension, "ANALYZE")
-	return err
-}
-
-// rename is the SQL that ends a database's sessions and renames it.
-func rename(from, to string) string {
-	return fmt.Sprintf("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '%s'; ALTER DATABASE %[1]s RENAME TO %s; ", from, to)
+	recorded, sameVersion := strings.CutPrefix(comment, version+" ")
+	if !sameVersion {
+		_, err := s.sql(ctx, "postgres", fmt.Sprintf("COMMENT ON DATABASE %s IS '%s %s'", Database, version, script))
+		return err
+	}
+	if recorded != script {
+		return fault.New(fault.NotReady,
+			"the data in %s is of an unreleased build of %s with other SQL", s.Home, version).
+			WithHint("go back to that build, or set EQUIVOCAL_HOME to a new folder; the data is untouched, "+
+				"and pg_dump can read it at %s", s.URL(Database))
+	}
+	return nil
 }
 
 // sql runs each command in a transaction of its own, and returns what they print.

@@ -160,7 +160,7 @@ func TestBindErrors(t *testing.T) {
 		"Holds(a)":              "takes 2 objects",
 		"Near(a)":               "write Near(a, b[, t])",
 		"Near(a, b, 3s)":        "3s is not a threshold for Near",
-		"Near(a, b, 3m)":        "equivocal calibrate",
+		"Near(a, b, 3m)":        "equivocal.calibrate",
 		"Inside(a, 'gate')":     `unknown zone "gate"`,
 		"Heading(a, 'lefft')":   `did you mean "left"?`,
 		"LeftOf(a, ego)":        "not in the picture",

@@ -2,6 +2,7 @@ package predicate
 
 import (
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/scene"
 )
 
@@ -53,17 +54,21 @@ func Refusal(what string, missing Need, dataset, video string) *fault.Error {
 	}
 	switch missing & -missing {
 	case FrameSize:
-		return refuse("the frame size").WithHint("set it with: equivocal set %s --size WIDTHxHEIGHT", dataset)
+		return refuse("the frame size").WithHint("set it with: %s", hint.Set(dataset, hint.Size()))
 	case FrameRate:
-		return refuse("the frame rate").WithHint("set it with: equivocal set %s --fps RATE", dataset)
+		return refuse("the frame rate").WithHint("set it with: %s", hint.Set(dataset, hint.FPS()))
 	case BoxSize:
 		return refuse("boxes with a size").WithHint("its objects are points, so give thresholds in pixels or metres, such as 40px")
 	case Metres:
 		return refuse("positions in metres").
-			WithHint("calibrate its camera with equivocal calibrate, or import tracks that have 3-D or map positions")
+			WithHint("calibrate its camera with %s, or import tracks that have 3-D or map positions",
+				hint.Either("equivocal.calibrate", "equivocal calibrate"))
 	case Footprints:
 		return refuse("the sizes of objects").
-			WithHint("give them with: equivocal set %s --object-size car=4.4x1.8; or measure between centres, as in Near(a, b, 3m)", dataset)
+			WithHint("give them with: "+hint.Either(
+				`SELECT equivocal.set_object_sizes(%s, '{"car": [4.4, 1.8]}')`,
+				"equivocal set %s --object-size car=4.4x1.8",
+			)+"; or measure between centres, as in Near(a, b, 3m)", hint.Name(dataset))
 	case EgoVehicle:
 		return refuse("an ego vehicle").WithHint("import footage from a vehicle, such as a KITTI folder")
 	}

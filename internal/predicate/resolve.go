@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/query"
 )
 
@@ -73,7 +74,8 @@ func (c *Catalog) checkCurrent(call query.Condition) error {
 		return nil
 	}
 	return placed(fault.New(fault.NotReady, "predicate %s, a function that it calls or the data has changed since it was evaluated", name).
-		WithHint("run: equivocal predicate refresh %s (in SQL, equivocal.refresh_predicates)", c.Dataset), call.At)
+		WithHint("run: "+hint.Either("SELECT equivocal.refresh_predicates(%s)", "equivocal predicate refresh %s"),
+			hint.Name(c.Dataset)), call.At)
 }
 
 // clarify words an error in the arguments of a name from the data in the user's terms.

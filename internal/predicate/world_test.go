@@ -222,7 +222,7 @@ func TestWhatTheDataCannotGiveIsRefused(t *testing.T) {
 		*filmed
 		text, want string
 	}{
-		{calibrated, "GapBelow(a, b)", "--object-size"}, {calibrated, "OnPath(a)", "ego vehicle"}, {calibrated, "PET(a, b, 4s)", "at most 3s"},
+		{calibrated, "GapBelow(a, b)", "set_object_sizes"}, {calibrated, "OnPath(a)", "ego vehicle"}, {calibrated, "PET(a, b, 4s)", "at most 3s"},
 		{unposed, "Stopped(a)", "poses"}, {unposed, "TTC(a, ego)", "poses"}, {unposed, "OnPath(a)", "poses"}, {unposed, "GapBelow(a, ego)", ""},
 	} {
 		if _, err := c.bind(c.text); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/mask"
 	"equivocal/tracks"
 )
@@ -82,7 +83,7 @@ type stated struct {
 func (e *encoder) checkSize() error {
 	if len(e.words) > maxMaskWords || len(e.boxes) > maxBoxBytes {
 		return fault.New(fault.OverLimit, "video %q is too large for segments of %d frames", e.Video.Name, e.frames()).
-			WithHint("cut it into shorter ones, for example with --segment 5s")
+			WithHint("cut it into shorter ones, for example with %s", hint.Segment("5s"))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/tracks"
 )
 
@@ -64,7 +65,7 @@ func (r Rule) Length(fps float64) (int, error) {
 		return r.Frames, nil
 	case fps == 0 && r.Seconds > 0:
 		return 0, fault.New(fault.NotReady, "segments of %s need a frame rate", r).
-			WithHint("give --fps, or a length in frames such as --segment 128f")
+			WithHint("give %s, or a length in frames such as %s", hint.FPS(), hint.Segment("128f"))
 	case fps == 0:
 		return defaultFrames, nil
 	case r.Seconds == 0:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/scene"
 	"equivocal/tracks"
 )
@@ -36,7 +37,8 @@ func checkSize(v *tracks.Video, pieces []*piece, length int) error {
 		return nil
 	}
 	return fault.New(fault.OverLimit, "segments of %d frames are too short for video %q: each also holds %d frames of its neighbours",
-		length, v.Name, before+after).WithHint("cut it into longer ones, for example with --segment 5s")
+		length, v.Name, before+after).
+		WithHint("cut it into longer ones, for example with %s", hint.Segment("5s"))
 }
 
 func rowsBetween(o *tracks.Object, first, last int) int {

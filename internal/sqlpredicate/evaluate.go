@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/scene"
 	"equivocal/tracks"
 )
@@ -126,7 +127,8 @@ func (e *evaluation) flush() error {
 		}
 		if len(e.places) > mostAnswers {
 			return fault.New(fault.OverLimit, "%s holds of too many objects in one segment of video %q", p.Usage(), b.subjects[len(b.subjects)-1].Video).
-				WithHint("make it more selective, or cut shorter segments with equivocal set --segment 5s")
+				WithHint("make it more selective, or cut shorter segments with: %s",
+					hint.Set("DATASET", hint.Segment("5s")))
 		}
 	}
 	e.open = batch{}

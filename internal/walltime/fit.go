@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 )
 
 // How far timestamps may stray from a steady frame rate.
@@ -88,7 +89,8 @@ func firstStray(stamps []Stamp, start time.Time, fps float64) error {
 		off := stamp.Wall - offset - seconds(expected)
 		if math.Abs(off) > strayingSeconds+strayingShare*expected.Sub(start).Seconds() {
 			return fault.New(fault.BadValue, "the timestamp of frame %d is %+.0f s from where a steady %.4g frames a second puts it", stamp.Frame, off, fps).
-				WithHint("check --fps, make a video of each unbroken stretch, or leave the column out with --columns skip=NAME")
+				WithHint("check %s, make a video of each unbroken stretch, or leave the column out with %s",
+					hint.Either("fps", "--fps"), hint.Columns("skip=NAME"))
 		}
 	}
 	return nil

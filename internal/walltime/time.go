@@ -13,6 +13,7 @@ import (
 	_ "time/tzdata" // servers and containers often lack the zone files
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 )
 
 var offsetName = regexp.MustCompile(`^([+-])(0\d|1[0-4]):?([0-5]\d)$`)
@@ -115,13 +116,15 @@ func (r Reading) In(zone *time.Location) (time.Time, error) {
 	switch {
 	case zone == nil:
 		return time.Time{}, fault.New(fault.NotReady, "the time %s has no time zone", text).
-			WithHint("name one, as in --timezone Europe/Berlin")
+			WithHint("name one, as in %s", hint.Either(`"timezone": "Europe/Berlin"`, "--timezone Europe/Berlin"))
 	case len(found) == 0:
 		return time.Time{}, fault.New(fault.BadValue, "clocks in %s skip the time %s", zone, text).
 			WithHint("if the camera ignores summer time, give its offset as the time zone, such as +01:00")
 	}
 	return time.Time{}, fault.New(fault.BadValue, "clocks in %s show the time %s twice", zone, text).
-		WithHint("give this start with its offset, in --start or a manifest: %s or %s", found[0].Format(time.RFC3339), found[1].Format(time.RFC3339))
+		WithHint("give this start with its offset, in %s: %s or %s",
+			hint.Either("the manifest", "--start or a manifest"),
+			found[0].Format(time.RFC3339), found[1].Format(time.RFC3339))
 }
 
 // instants lists when a zone's clocks show the reading. Around a change to or from summer time that is never, or twice.

@@ -22,6 +22,7 @@ typedef struct
 	int32_t		threads;
 	int32_t		workers_per_gather;
 	bool		cache;
+	bool		cli_hints;
 	bool		read_only;
 	bool		standby;
 	bool		serializable;

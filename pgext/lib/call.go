@@ -29,6 +29,7 @@ func settings(s C.Settings) pgcall.Settings {
 		Threads:          int(s.threads),
 		WorkersPerGather: int(s.workers_per_gather),
 		Cache:            bool(s.cache),
+		CLIHints:         bool(s.cli_hints),
 		ReadOnly:         bool(s.read_only),
 		Standby:          bool(s.standby),
 		Serializable:     bool(s.serializable),

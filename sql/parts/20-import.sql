@@ -44,11 +44,12 @@ BEGIN
             DETAIL = 'labelled segments that would go: ' || array_to_string(labelled[:12], ', ')
                 || CASE WHEN cardinality(labelled) > 12 THEN ' and more' ELSE '' END,
             HINT = concat(
-                (SELECT format('keep the cuts with --segment %s, use another dataset, or ',
+                (SELECT equivocal_internal.hint('keep the cuts with segment_length => %s, use another dataset, or ',
+                               'keep the cuts with --segment %s, use another dataset, or ',
                                CASE v.segment_frames WHEN 0 THEN 'whole' ELSE v.segment_frames || 'f' END)
                  FROM equivocal.segments s JOIN equivocal.videos v USING (dataset, video)
                  WHERE s.dataset = dataset AND s.segment = labelled[1] LIMIT 1),
-                'give up these labels with --drop-labels (in SQL, drop_labels => true)');
+                'give up these labels with ' || equivocal_internal.hint('drop_labels => true', '--drop-labels'));
     END IF;
     DELETE FROM equivocal.labels l WHERE l.dataset = dataset AND l.segment = ANY (labelled);
     RETURN coalesce(dropped, 0);

@@ -27,7 +27,8 @@ BEGIN
     IF NEW.owner <> current_user AND NOT (SELECT rolsuper FROM pg_roles WHERE rolname = current_user) THEN
         RAISE insufficient_privilege USING
             MESSAGE = format('only role "%s" may write a predicate that runs with its rights', NEW.owner),
-            HINT = 'define it again as your own, with equivocal.define_predicate';
+            HINT = 'define it again as your own, with '
+                || equivocal_internal.hint('equivocal.define_predicate', 'equivocal predicate define --replace');
     END IF;
     NEW.owner_id := (SELECT oid FROM pg_roles WHERE rolname = NEW.owner);
     RETURN NEW;

@@ -159,7 +159,7 @@ BEGIN
     SELECT w.dataset, w.slot INTO watch FROM equivocal.watch_slots w WHERE unwatch.dataset IN (w.dataset, w.slot);
     IF NOT FOUND THEN
         RAISE undefined_object USING MESSAGE = format('there is no watch named "%s"', dataset),
-            HINT = 'list them with: equivocal watches (in SQL, equivocal.watch_slots)';
+            HINT = 'list them with: ' || equivocal_internal.hint('TABLE equivocal.watch_slots', 'equivocal watches');
     ELSIF NOT equivocal_internal.lock_watch(watch.slot) THEN
         RAISE object_in_use USING MESSAGE = format('the watch of "%s" is running', dataset), HINT = 'stop it first';
     END IF;
@@ -175,7 +175,8 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF EXISTS (SELECT FROM equivocal.watches WHERE dataset = OLD.dataset) THEN
         RAISE dependent_objects_still_exist USING MESSAGE = format('dataset "%s" follows a table', OLD.dataset),
-            HINT = 'first drop its replication slot with: equivocal unwatch DATASET (in SQL, equivocal.unwatch)';
+            HINT = 'first drop its replication slot with: '
+                || equivocal_internal.hint('SELECT equivocal.unwatch(%s)', 'equivocal unwatch %s', OLD.dataset);
     END IF;
     RETURN OLD;
 END

@@ -77,6 +77,7 @@ AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal_internal.ask_part_step IS 'does the work of ask_part';
 
 -- An aggregate, because postgres_fdw sends those to a shard, but no function in a select list.
-CREATE AGGREGATE equivocal_internal.ask_part(part text, operation text, request text) (
+-- Not in equivocal_internal: coordinators and shards of all versions reach each other by this name, if only to refuse.
+CREATE AGGREGATE equivocal.ask_part(part text, operation text, request text) (
     SFUNC = equivocal_internal.ask_part_step, STYPE = text);
-COMMENT ON AGGREGATE equivocal_internal.ask_part(text, text, text) IS 'matches, searches or samples one part, with JSON in and out';
+COMMENT ON AGGREGATE equivocal.ask_part(text, text, text) IS 'matches, searches or samples one part, with JSON in and out';

@@ -39,7 +39,7 @@ BEGIN
         RAISE invalid_parameter_value USING MESSAGE = 'a shard''s name must be 1 to 30 of a-z, 0-9 and _';
     ELSIF existed AND NOT replace THEN
         RAISE duplicate_object USING MESSAGE = format('shard "%s" exists', shard),
-            HINT = 'to change its address or password, add --replace (in SQL, replace => true)';
+            HINT = 'to change its address or password, add ' || equivocal_internal.hint('replace => true', '--replace');
     ELSIF NOT current_setting('is_superuser')::boolean THEN
         RAISE insufficient_privilege USING MESSAGE = 'only a superuser may add a shard';
     ELSIF jsonb_typeof(options) <> 'object' THEN
@@ -78,7 +78,7 @@ BEGIN
     EXCEPTION -- raised anew, since the context of an error would quote the password
         WHEN undefined_table THEN
             RAISE object_not_in_prerequisite_state USING MESSAGE = format('shard "%s" does not have the equivocal extension', shard),
-                HINT = 'run there: equivocal db install --db URL';
+                HINT = 'run there: ' || equivocal_internal.hint('CREATE EXTENSION equivocal', 'equivocal db install --db URL');
         WHEN OTHERS OR query_canceled THEN
             GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
             RAISE USING ERRCODE = SQLSTATE, MESSAGE = format('shard "%s" cannot be used', shard), DETAIL = concat_ws(': ', SQLERRM, nullif(detail, ''));
@@ -124,7 +124,8 @@ BEGIN
     SELECT name INTO wrong FROM unnest(shards) name WHERE NOT EXISTS (SELECT FROM equivocal.shards WHERE shard = name);
     IF FOUND THEN
         RAISE undefined_object USING MESSAGE = format('unknown shard "%s"', wrong),
-            HINT = coalesce('there are: ' || (SELECT string_agg(shard, ', ' ORDER BY shard) FROM equivocal.shards), 'add it with: equivocal shard add NAME URL');
+            HINT = coalesce('there are: ' || (SELECT string_agg(shard, ', ' ORDER BY shard) FROM equivocal.shards),
+                'add it with: ' || equivocal_internal.hint('equivocal.add_shard', 'equivocal shard add NAME URL'));
     END IF;
     SELECT name INTO wrong FROM unnest(shards) name GROUP BY name HAVING count(*) > 1;
     IF FOUND THEN
@@ -148,7 +149,8 @@ BEGIN
             DELETE FROM equivocal.placements WHERE part = retired.part;
             swept := swept + 1;
         EXCEPTION WHEN OTHERS THEN
-            RAISE NOTICE 'shard "%" still has rows that are no longer needed (%): run equivocal shard sweep later', retired.shard, SQLERRM;
+            RAISE NOTICE 'shard "%" still has rows that are no longer needed (%): run % later', retired.shard, SQLERRM,
+                equivocal_internal.hint('SELECT equivocal.sweep_shards()', 'equivocal shard sweep');
         END;
     END LOOP;
     RETURN swept;
@@ -166,7 +168,8 @@ BEGIN
     PERFORM equivocal_internal.check_shards(ARRAY[shard]);
     IF held IS NOT NULL THEN
         RAISE dependent_objects_still_exist USING MESSAGE = format('shard "%s" holds part of %s', shard, held),
-            HINT = 'first move each dataset off it, with: equivocal shard move DATASET';
+            HINT = 'first move each dataset off it, with: '
+                || equivocal_internal.hint('equivocal.move_dataset', 'equivocal shard move DATASET');
     END IF;
     DELETE FROM equivocal.placements p WHERE p.shard = shard AND p.dataset IS NULL;
     DELETE FROM equivocal.shards s WHERE s.shard = shard;

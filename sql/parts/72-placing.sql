@@ -1,5 +1,33 @@
 -- A dataset on shards is one partition of segments, partitioned again by a hash of video into a foreign table for each part.
 
+CREATE FUNCTION equivocal_internal.check_shard_version(shard text, part text) RETURNS void
+LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    ours text := (SELECT extversion FROM pg_extension WHERE extname = 'equivocal');
+    theirs text;
+BEGIN
+    BEGIN
+        EXECUTE format($sql$SELECT equivocal.ask_part(part, 'version', '') FROM equivocal.%I WHERE part = %L$sql$,
+                       'shard_' || shard, part) INTO theirs;
+    EXCEPTION
+        WHEN undefined_object THEN -- the one version that cannot say
+            theirs := '0.1.0';
+        WHEN object_not_in_prerequisite_state THEN
+            RAISE object_not_in_prerequisite_state USING
+                MESSAGE = format('shard "%s" is only partly updated', shard), DETAIL = SQLERRM,
+                HINT = 'on the shard, run: '
+                    || equivocal_internal.hint('ALTER EXTENSION equivocal UPDATE', 'equivocal db install --db URL');
+    END;
+    IF theirs <> ours THEN
+        RAISE object_not_in_prerequisite_state USING
+            MESSAGE = format('shard "%s" has equivocal %s, and this database has %s', shard, theirs, ours),
+            HINT = 'install the newer files on the older one''s server, and there run: '
+                || equivocal_internal.hint('ALTER EXTENSION equivocal UPDATE', 'equivocal db install --db URL');
+    END IF;
+END
+$$;
+COMMENT ON FUNCTION equivocal_internal.check_shard_version IS 'refuses a shard that holds a part under another version of the extension';
+
 CREATE FUNCTION equivocal_internal.check_shard_writer(dataset text) RETURNS boolean
 LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
 #variable_conflict use_variable
@@ -14,13 +42,20 @@ BEGIN
         EXECUTE format('SELECT coordinator FROM equivocal.%I WHERE part = $1', 'shard_' || placed.shard) INTO coordinator USING placed.part;
         IF coordinator IS NULL THEN
             RAISE data_corrupted USING MESSAGE = format('shard "%s" has lost its part of dataset "%s"', placed.shard, dataset),
-                HINT = format('restore the shard, or run: equivocal shard repair %s', dataset);
+                HINT = 'restore the shard, or run: '
+                    || equivocal_internal.hint('SELECT * FROM equivocal.repair_shards(%s)', 'equivocal shard repair %s', dataset);
         ELSIF coordinator <> equivocal_internal.this_database() THEN
             RAISE object_not_in_prerequisite_state USING
                 MESSAGE = format('dataset "%s" on shard "%s" belongs to another database, so this one may only read it', dataset, placed.shard),
                 DETAIL = format('that one is %s, and this is %s', coordinator, equivocal_internal.this_database()),
-                HINT = format('if this replaces it, run: equivocal shard repair %1$s --take-over; for a copy of your own: equivocal shard move %1$s --here', dataset);
+                HINT = 'if this replaces it, run: ' || equivocal_internal.hint(
+                    'SELECT * FROM equivocal.repair_shards(%s, take_over => true)',
+                    'equivocal shard repair %s --take-over', dataset)
+                || '; for a copy of your own: ' || equivocal_internal.hint(
+                    'SELECT equivocal.move_dataset(%s, ''{}'')',
+                    'equivocal shard move %s --here', dataset);
         END IF;
+        PERFORM equivocal_internal.check_shard_version(placed.shard, placed.part);
     END LOOP;
     RETURN true;
 END
@@ -119,7 +154,9 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF (SELECT sharded_as IS NOT NULL FROM equivocal.datasets WHERE dataset = NEW.dataset FOR SHARE) THEN
         RAISE feature_not_supported USING MESSAGE = format('dataset "%s" is on shards, so it cannot follow a table', NEW.dataset),
-            HINT = format('use another dataset, or bring it back with: equivocal shard move %s --here', NEW.dataset);
+            HINT = 'use another dataset, or bring it back with: ' || equivocal_internal.hint(
+                'SELECT equivocal.move_dataset(%s, ''{}'')',
+                'equivocal shard move %s --here', NEW.dataset);
     END IF;
     RETURN NEW;
 END

@@ -21,6 +21,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 )
 
 const resultBatchBytes = 256 << 10
@@ -37,6 +38,7 @@ type Settings struct {
 	Threads          int   // equivocal.threads; at least 1 in a Call
 	WorkersPerGather int   // max_parallel_workers_per_gather
 	Cache            bool  // equivocal.cache
+	CLIHints         bool  // equivocal.hints
 	ReadOnly         bool  // nothing may be written
 	Standby          bool
 	Serializable     bool
@@ -49,7 +51,8 @@ func (s Settings) ScanThreads() int { return min(s.Threads, s.WorkersPerGather+1
 func (s Settings) OverMemory(format string, args ...any) error {
 	what := fmt.Sprintf(format, args...)
 	return fault.New(fault.OverLimit, "%s cannot fit in equivocal.memory (%d kB)", what, s.Memory>>10).
-		WithHint("raise it, as in: SET equivocal.memory = '4GB'")
+		WithHint("raise it, as in: %s",
+			hint.Either("SET equivocal.memory = '4GB'", "export PGOPTIONS='-c equivocal.memory=4GB'"))
 }
 
 // Call is one call of a SQL function. Its methods are for one goroutine at a time.

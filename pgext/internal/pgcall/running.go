@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/parallel"
 )
 
@@ -42,6 +43,7 @@ func Configure(settings Settings) Settings {
 	if settings.Memory != configured.Memory {
 		debug.SetMemoryLimit(max(settings.Memory, leastHeap))
 	}
+	hint.SetCLI(settings.CLIHints)
 	configured = settings
 	return settings
 }
@@ -118,7 +120,7 @@ func (c *Call) dispatch(handlers Handlers, message reader) error {
 		}
 	}
 	return fault.New(fault.NotReady, "the loaded equivocal library has no function %q", name).
-		WithHint("connect again, and if that does not help run ALTER EXTENSION equivocal UPDATE")
+		WithHint("connect again, and if that does not help run: %s", hint.Update())
 }
 
 func (c *Call) post(request []byte) error {

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/pgext/internal/engine/cache"
 	"equivocal/pgext/internal/pgcall"
 	"equivocal/sqlgen"
@@ -91,6 +93,11 @@ func Serve(operations ...Servable) pgcall.Handler {
 		if err := c.Args(nil, &partName, &operation, &request); err != nil {
 			return err
 		}
+		operation, hints, found := strings.Cut(operation, "/")
+		if !found {
+			return answerVersion(c, operation)
+		}
+		hint.SetCLI(hints == "cli")
 		names := make([]string, len(operations))
 		for i, op := range operations {
 			names[i] = op.name()
@@ -113,6 +120,19 @@ func Serve(operations ...Servable) pgcall.Handler {
 		}
 		return c.Return(reply)
 	}
+}
+
+// answerVersion tells a coordinator this shard's version. One of 0.1.0 does not ask, and goes straight to an operation.
+func answerVersion(c *pgcall.Call, operation string) error {
+	version, err := pgcall.Value[string](c, "select extversion from pg_extension where extname = 'equivocal'")
+	if err != nil {
+		return err
+	}
+	if operation != "version" {
+		return fault.New(fault.NotReady, "a shard has equivocal %s, and its coordinator has 0.1.0", version).
+			WithHint("install the newer files on the coordinator's server, and there run: %s", hint.Update())
+	}
+	return c.Return(version)
 }
 
 func openPart(c *pgcall.Call, name string) (*Segments, error) {

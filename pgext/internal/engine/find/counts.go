@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/predicate"
 	"equivocal/internal/store"
 	"equivocal/internal/walltime"
@@ -103,7 +104,10 @@ func (c *counter) addFootage(videos []string) error {
 		switch {
 		case byClock && video.Start.IsZero():
 			return fault.New(fault.NotReady, "counting by the clock needs a start time, which video %q lacks", name).
-				WithHint("give it with: equivocal set %s --start TIME --timezone ZONE, or with --name-pattern or --manifest", c.d.Name)
+				WithHint("give it with: "+hint.Either(
+					`SELECT equivocal.set_videos(%s, '[{"video": "NAME", "start": "TIME", "timezone": "ZONE"}]')`,
+					"equivocal set %s --start TIME --timezone ZONE, or with --name-pattern or --manifest",
+				), hint.Name(c.d.Name))
 		case byClock && !timed:
 			return predicate.Refusal("counting by the clock", predicate.FrameRate, c.d.Name, name)
 		case end.Sub(start) > walltime.Longest || c.tally.Len() > maxCountRows:

@@ -6,6 +6,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/calibration"
+	"equivocal/internal/hint"
 	"equivocal/internal/zone"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
@@ -73,7 +74,7 @@ func openView(c *pgcall.Call, name string, scope zone.Scope) (*dataset.Dataset, 
 	}
 	return nil, scope, fault.New(fault.BadValue,
 		"dataset %q has %d cameras, and a calibration belongs to one", name, len(cameras)).
-		WithHint("name it with --camera (in SQL, camera =>): %s", fault.List(cameras))
+		WithHint("name it with %s: %s", hint.Either("camera => NAME", "--camera"), fault.List(cameras))
 }
 
 // checkView counts the videos that a calibration would serve, and refuses those that one ground plane cannot fit.

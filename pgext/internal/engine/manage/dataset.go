@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/store"
 	"equivocal/pgext/internal/engine/argument"
 	"equivocal/pgext/internal/engine/cache"
@@ -70,7 +71,7 @@ func DropDataset(c *pgcall.Call) error {
 	}
 	if len(tasks) > 0 && !dropLabels {
 		return fault.New(fault.InUse, "dataset %q has labels, for %s", name, fault.List(tasks)).
-			WithHint("to delete them too, add --drop-labels (in SQL, drop_labels => true)")
+			WithHint("to delete them too, add %s", hint.DropLabels())
 	}
 	_, err = c.Exec(`select equivocal_internal.retire_parts(dataset) from equivocal.datasets
 		where dataset = $1 and sharded_as is not null`, name)

@@ -69,7 +69,7 @@ func checkPredicateName(d *dataset.Dataset, name string, replace bool) (string, 
 		return definitions[at].Name, nil
 	case at >= 0:
 		return "", fault.New(fault.Duplicate, "predicate %q is already defined", definitions[at].Name).
-			WithHint(toReplace)
+			WithHint("%s", toReplace())
 	case len(definitions) >= sqlpredicate.MaxPerDataset:
 		return "", fault.New(fault.OverLimit,
 			"dataset %q already has %d user-defined predicates", d.Name, len(definitions)).

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/sqlpredicate"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/tracks"
@@ -127,7 +128,9 @@ func restate(d *dataset.Dataset, pending pendingSegments, wanted []dataset.Defin
 		if failure, ok := errors.AsType[*fault.Error](err); ok {
 			failure.Detail = strings.TrimSpace(failure.Detail +
 				"\nit was being evaluated on the segments " + fault.List(names))
-			failure.Hint = "nothing was changed; mend it with equivocal predicate define --replace, or drop it"
+			failure.Hint = "nothing was changed; mend it with " +
+				hint.Either("equivocal.define_predicate(..., replace => true)", "equivocal predicate define --replace") +
+				", or drop it"
 		}
 		return tuples, err
 	}

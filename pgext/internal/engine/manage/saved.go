@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/query"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
@@ -36,10 +37,10 @@ func SaveQuery(c *pgcall.Call) error {
 	if err != nil || saved > 0 {
 		return err
 	}
-	return fault.New(fault.Duplicate, "another query is saved as %q", name).WithHint(toReplace)
+	return fault.New(fault.Duplicate, "another query is saved as %q", name).WithHint("%s", toReplace())
 }
 
-const toReplace = "choose another name, or add --replace (in SQL, replace => true)"
+func toReplace() string { return "choose another name, or add " + hint.Replace() }
 
 // DropQuery is drop_query.
 func DropQuery(c *pgcall.Call) error {

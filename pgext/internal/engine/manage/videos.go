@@ -5,6 +5,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/calibration"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest/manifest"
 	"equivocal/internal/query"
 	"equivocal/internal/store"
@@ -70,7 +71,7 @@ func SetVideos(c *pgcall.Call) error {
 		if info.FPS != row.FPS || info.Moving != row.Moving {
 			return fault.New(fault.Unsupported,
 				"a manifest cannot change the frame rate or the moving camera of video %q", row.Name).
-				WithHint("use equivocal set --fps, or import it again")
+				WithHint("use %s, or import it again", hint.Set("DATASET", hint.FPS()))
 		}
 		row.Describe(info)
 	}

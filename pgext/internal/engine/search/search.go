@@ -6,6 +6,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/describe"
+	"equivocal/internal/hint"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
 )
@@ -23,7 +24,9 @@ func Search(c *pgcall.Call) error {
 	}
 	if r.Top < 1 || r.Top > maxHits {
 		return fault.New(fault.OverLimit, "top must be from 1 to %d, not %d", maxHits, r.Top).
-			WithHint("for every occurrence, run find on the query that sentence_query gives")
+			WithHint("for every occurrence, run %s", hint.Either(
+				"equivocal.find on the query that equivocal.sentence_query gives",
+				"equivocal find on the query that equivocal search --query prints"))
 	}
 	if r.Videos, err = d.ChooseVideos(r.Videos, filter); err != nil {
 		return err

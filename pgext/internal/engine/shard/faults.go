@@ -5,10 +5,14 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/pgext/internal/pgcall"
 )
 
-const repairCommand = "equivocal shard repair "
+func repair(dataset string) string {
+	return fmt.Sprintf(hint.Either("SELECT * FROM equivocal.repair_shards(%s)", "equivocal shard repair %s"),
+		hint.Name(dataset))
+}
 
 // Faults are the videos that shards hold otherwise than the coordinator says.
 type Faults struct {
@@ -26,7 +30,7 @@ func (p *Placement) Faults() (Faults, error) {
 
 func (p *Placement) lost(part part) error {
 	return fault.New(fault.Incomplete, "shard %q has lost its part of dataset %q", part.shard, p.dataset).
-		WithHint("restore the shard, or run: %s", repairCommand+p.dataset)
+		WithHint("restore the shard, or run: %s", repair(p.dataset))
 }
 
 func (p *Placement) incomplete(wrong part) error {
@@ -46,7 +50,7 @@ func (p *Placement) incomplete(wrong part) error {
 	failure := fault.New(fault.Incomplete,
 		"shard %q does not hold what dataset %q should have there", wrong.shard, p.dataset).
 		WithHint("if an import ended during this transaction, try again; if one was interrupted, run it again; "+
-			"otherwise run: %s", repairCommand+p.dataset)
+			"otherwise run: %s", repair(p.dataset))
 	failure.Detail = strings.Join(details, "\n")
 	return failure
 }

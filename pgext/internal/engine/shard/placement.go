@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/pgext/internal/pgcall"
 	"equivocal/sqlgen"
 )
@@ -51,7 +52,8 @@ func Locate(c *pgcall.Call, dataset string) (*Placement, error) {
 // Call runs an operation on all of the parts at once, and returns their replies.
 func (p *Placement) Call(operation string, request []byte) ([][]byte, error) {
 	replies := make([][]byte, len(p.parts))
-	sql := p.onEachPart("equivocal_internal.ask_part(part, " + sqlgen.Literal(operation) + ", $1)")
+	operation += hint.Either("/sql", "/cli") // how the shard is to word its hints
+	sql := p.onEachPart("equivocal.ask_part(part, " + sqlgen.Literal(operation) + ", $1)")
 	for row := range p.call.Query(sql, string(request)) {
 		var i int
 		if err := row.Scan(&i); err != nil {

@@ -92,10 +92,15 @@ func (s *Status) Check(c *cache.Cache) error {
 	return nil
 }
 
-// expected is what each shard should hold.
+// expected is what each shard should hold. It refuses a shard with another version of the extension.
 func (p *Placement) expected() (map[string]contents, error) {
 	expected := map[string]contents{}
 	for _, part := range p.parts {
+		// An update renews a part's version, so this too is asked again whenever it may have changed.
+		err := p.call.QueryRow("select equivocal_internal.check_shard_version($1, $2)", part.shard, part.name).Err()
+		if err != nil {
+			return nil, err
+		}
 		expected[part.shard] = contents{0, "0"}
 	}
 	for row := range p.call.Query(`

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
 	"equivocal/synth"
@@ -120,7 +121,8 @@ func configureTask(c *pgcall.Call, create bool) error {
 		return err
 	case create && exists:
 		return fault.New(fault.Duplicate, "dataset %q already has a task %q", d.Name, name).
-			WithHint("change it with set_task, or choose another name")
+			WithHint("change it with %s, or choose another name",
+				hint.Either("equivocal.set_task", "equivocal synthesize"))
 	case !create && !exists:
 		return noTask(d, name)
 	}
@@ -158,7 +160,7 @@ func Drop(c *pgcall.Call) error {
 	}
 	if labels > 0 && !dropLabels {
 		return fault.New(fault.InUse, "task %q has labels (%d)", name, labels).
-			WithHint("to delete them too, add --drop-labels (in SQL, drop_labels => true)")
+			WithHint("to delete them too, add %s", hint.DropLabels())
 	}
 	_, err = c.Exec("delete from equivocal.tasks where dataset = $1 and task = $2", d.Name, name)
 	return err
