@@ -57,7 +57,9 @@ build/objects/flags: FORCE | build/objects
 	@test $(PG_MAJOR) -ge 15 || { echo '$(PG_CONFIG) is of PostgreSQL $(PG_MAJOR): set PG_CONFIG to one of 15 to 18' >&2; exit 1; }
 	@echo '$(CC) $(C_FLAGS)' > $@.new; $(keep_if_same)
 
+# Scripts that a build of another version left would be installed along with these.
 $(INSTALL_SCRIPT): FORCE | $(OUT)
+	@rm -f $(filter-out $(SCRIPTS),$(wildcard $(OUT)/*.sql))
 	@awk 'FNR == 1 && NR > 1 { print "" } 1' $(sort $(wildcard sql/parts/*.sql)) > $@.new; $(keep_if_same)
 
 $(OUT)/equivocal--%.sql: sql/equivocal--%.sql FORCE | $(OUT)

@@ -54,7 +54,7 @@ func (s startup) redirectControlFile() error {
 		return nil
 	}
 	err = replaceFile(path, append(shared, redirect...), 0o644)
-	if err != nil && !s.Extension.sameAs(Extension{s.postgres.Libraries, s.postgres.Scripts}) {
+	if err != nil && !s.Extension.installedIn(s.postgres) {
 		failure := fault.New(fault.NotReady, "the PostgreSQL in %s can use only extensions that are installed in it",
 			s.postgres.Programs).WithHint("run: sudo equivocal db install")
 		failure.Detail = err.Error()

@@ -105,9 +105,20 @@ func (e Extension) stamp() (string, error) {
 	return stamp.String(), nil
 }
 
-func (e Extension) sameAs(other Extension) bool {
-	ours, err := digest(e.files())
-	theirs, _ := digest(other.files())
+func (e Extension) sameAs(other Extension) bool { return sameContent(e.files(), other.files()) }
+
+// installedIn reports whether a PostgreSQL has each of the files. It may have scripts of earlier releases too.
+func (e Extension) installedIn(p Postgres) bool {
+	installed := Extension{Libraries: p.Libraries}.libraryFiles()
+	for _, script := range e.scriptFiles() {
+		installed = append(installed, filepath.Join(p.Scripts, filepath.Base(script)))
+	}
+	return sameContent(e.files(), installed)
+}
+
+func sameContent(files, others []string) bool {
+	ours, err := digest(files)
+	theirs, _ := digest(others)
 	return err == nil && ours == theirs
 }
 
