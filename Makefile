@@ -129,7 +129,7 @@ linter:
 		$(GO) install -trimpath -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION); }
 
 # The command and the driver for other systems, where they need --db.
-PLATFORMS ?= darwin/amd64 darwin/arm64 linux/arm64 windows/amd64
+PLATFORMS ?= darwin/arm64 linux/arm64 windows/amd64
 cross:
 	@for platform in $(PLATFORMS); do \
 		export CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
