@@ -36,6 +36,9 @@ DROP AGGREGATE equivocal.ask_part(text, text, text);
 DROP FUNCTION equivocal.ask_part_step;
 
 ALTER TABLE equivocal.cached_results RENAME question TO key;
+-- PostgreSQL 18 names the constraint after its column.
+ALTER TABLE equivocal.cached_results ALTER key DROP NOT NULL;
+ALTER TABLE equivocal.cached_results ALTER key SET NOT NULL;
 DROP INDEX equivocal.cached_results_by_question; -- its own column would keep the old name
 CREATE INDEX cached_results_by_key ON equivocal.cached_results (version, key);
 
