@@ -40,7 +40,8 @@ func OrdinaryUser(t testing.TB) *User {
 	return user
 }
 
-// startedAsRoot has a server add its line to the control file of a PostgreSQL that needs one, which "nobody" may not do.
+// startedAsRoot has a server add its line to the control file of a PostgreSQL that needs one.
+// "nobody" may not write there.
 var startedAsRoot = sync.OnceValue(func() error {
 	first, err := newCluster(nil)
 	if err != nil {

@@ -98,5 +98,6 @@ const unknowns = 8
 // solve finds the least-squares solution of equations that have their right-hand side last.
 func solve(equations *mat.Dense, solution []float64) error {
 	rows, _ := equations.Dims()
-	return mat.NewVecDense(unknowns, solution).SolveVec(equations.Slice(0, rows, 0, unknowns), equations.ColView(unknowns))
+	left, right := equations.Slice(0, rows, 0, unknowns), equations.ColView(unknowns)
+	return mat.NewVecDense(unknowns, solution).SolveVec(left, right)
 }

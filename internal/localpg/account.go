@@ -71,7 +71,8 @@ func (a account) checkPrivate(path string) error {
 func (a account) makeHome(ctx context.Context, home string) error {
 	const otherHome = "set EQUIVOCAL_HOME to another folder"
 	if strings.ContainsAny(home, ":\n\r") {
-		return fault.New(fault.BadValue, "PostgreSQL cannot load libraries from %q: it has a colon or a line break", home).
+		return fault.
+			New(fault.BadValue, "PostgreSQL cannot load libraries from %q: it has a colon or a line break", home).
 			WithHint(otherHome)
 	}
 	if err := a.makeFolders(home); err != nil {
@@ -118,5 +119,5 @@ func (a account) admit(ctx context.Context, home string) error {
 		return refusal.WithHint("run equivocal db stop, move the folder to where that user can reach it, " +
 			"such as /var/lib, and set EQUIVOCAL_HOME to its new path")
 	}
-	return refusal.WithHint("set EQUIVOCAL_HOME to a new folder that this user can reach, or unset it to use %s", rootHome)
+	return refusal.WithHint("set EQUIVOCAL_HOME to a new folder that it can reach, or unset it to use %s", rootHome)
 }

@@ -47,8 +47,8 @@ func FindPostgres(ctx context.Context, pgConfig string) (Postgres, error) {
 		return Postgres{}, notFound
 	}
 	if builtForMajor != "" && builtForMajor != strconv.Itoa(major) {
-		return Postgres{}, fault.
-			New(fault.NotReady, "the extension was built for PostgreSQL %s, and %s is of %d", builtForMajor, pgConfig, major).
+		return Postgres{}, fault.New(fault.NotReady, "the extension was built for PostgreSQL %s, and %s is of %d",
+			builtForMajor, pgConfig, major).
 			WithHint("install PostgreSQL %s, or build again with this PG_CONFIG", builtForMajor)
 	}
 	return Postgres{lines[0], lines[1], filepath.Join(lines[2], "extension"), strconv.Itoa(major)}, nil

@@ -70,7 +70,8 @@ func (s startup) checkCluster() error {
 	if major := strings.TrimSpace(string(content)); major != s.postgres.Major {
 		return fault.New(fault.NotReady, "%s was made by PostgreSQL %s, and this is %s", s.DataFolder(), major, s.postgres.Major).
 			WithHint("to keep using it, build again after: export PG_CONFIG=%s\n"+
-				`to move the data instead, see "Changing PostgreSQL's version" in docs/install.md`, s.lastPGConfig(major))
+				`to move the data instead, see "Changing PostgreSQL's version" in docs/install.md`,
+				s.lastPGConfig(major))
 	}
 	return nil
 }
