@@ -39,7 +39,10 @@ ALTER TABLE equivocal.cached_results RENAME question TO key;
 -- PostgreSQL 18 names the constraint after its column.
 ALTER TABLE equivocal.cached_results ALTER key DROP NOT NULL;
 ALTER TABLE equivocal.cached_results ALTER key SET NOT NULL;
-DROP INDEX equivocal.cached_results_by_question; -- its own column would keep the old name
+-- The index's own column, and from PostgreSQL 18 the constraint, would keep the old name.
+ALTER TABLE equivocal.cached_results ALTER key DROP NOT NULL;
+ALTER TABLE equivocal.cached_results ALTER key SET NOT NULL;
+DROP INDEX equivocal.cached_results_by_question;
 CREATE INDEX cached_results_by_key ON equivocal.cached_results (version, key);
 
 DROP FUNCTION equivocal_internal.release_labels(text, boolean);
