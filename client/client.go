@@ -9,6 +9,7 @@ package client
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -78,13 +79,18 @@ func (c *Client) Close() { c.pool.Close() }
 // Explain turns an error from the server into a *fault.Error, or into the
 // context's error if that ended the statement. Others, and nil, pass through.
 func Explain(ctx context.Context, err error) error {
-	const queryCanceled = "57014"
+	const queryCanceled, noSuchSchema = "57014", "3F000"
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok {
 		return err
 	}
 	if refusal.Code == queryCanceled && ctx.Err() != nil {
 		return ctx.Err()
+	}
+	// Only a Client from New gets this far with a database of 0.1.0.
+	if refusal.Code == noSuchSchema && strings.Contains(refusal.Message, "equivocal_internal") {
+		return fault.New(fault.NotReady, "the database does not have equivocal %s", Version).
+			WithHint("install its files on the server, and run: %s", hint.Update())
 	}
 	if failure := shardFailure(refusal); failure != nil {
 		return failure

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"equivocal/client"
 	"equivocal/integration/pgtest"
 )
@@ -117,6 +119,13 @@ func TestUpgradeIsAskedForWhereVersionsDiffer(t *testing.T) {
 	old.sql("INSERT INTO datasets VALUES ('d')").OK()
 	old.sql(call).Fails(`database "old" has equivocal `+released, "library is of "+client.Version, update)
 	old.cli("datasets").Fails("has equivocal "+released, "equivocal db install --db URL")
+	pool, err := pgxpool.New(t.Context(), old.url)
+	must(t, err)
+	defer pool.Close()
+	_, err = client.New(pool).Import(t.Context(), "d", client.Videos(), client.ImportOptions{})
+	if err == nil || !strings.Contains(err.Error(), update) {
+		t.Errorf("an import through a pool of one's own: %v", err)
+	}
 	// One session sees an update come and go.
 	old.psql("-c", "BEGIN;"+update+";"+call+"ROLLBACK", "-c", call).Fails("has equivocal " + released)
 
