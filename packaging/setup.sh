@@ -41,6 +41,8 @@ if [ "$purpose" != build ]; then
 	has git || need git
 	has chromium || need chromium
 	has ffmpeg || need ffmpeg
+	has xz || need xz-utils
+	has zstd || need zstd
 	if docker info > /dev/null 2>&1; then
 		has mmdebstrap || need mmdebstrap
 	fi
