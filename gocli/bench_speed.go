@@ -23,7 +23,7 @@ It works in databases of its own, which it drops, so on another server it needs 
 		Example: "  equivocal bench speed\n  equivocal bench speed --part find --input usual,tenfold\n  equivocal bench speed --folder kitti/label_02",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if options.Server, err = a.databaseURL(command.Context()); err != nil {
+			if options.Server, err = a.readyURL(command.Context()); err != nil {
 				return err
 			}
 			if options.Command, err = os.Executable(); err != nil {

@@ -2,10 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
+	"time"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/spf13/cobra"
 
 	"equivocal/client"
+	"equivocal/fault"
 )
 
 // connect opens the database until the command ends.
@@ -14,11 +18,51 @@ func (a *app) connect(ctx context.Context) (*client.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := client.Connect(ctx, url)
-	if err == nil {
-		a.onExit(db.Close)
+	var db *client.Client
+	err = a.afterRecovery(ctx, func() (err error) {
+		db, err = client.Connect(ctx, url)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	return db, err
+	a.onExit(db.Close)
+	return db, nil
+}
+
+// readyURL is databaseURL for a command that hands the connecting to something else.
+func (a *app) readyURL(ctx context.Context) (string, error) {
+	url, err := a.databaseURL(ctx)
+	if err != nil || a.namedDatabase() != "" {
+		return url, err
+	}
+	return url, a.afterRecovery(ctx, func() error {
+		conn, err := pgconn.Connect(ctx, url)
+		if err != nil {
+			return client.Explain(ctx, err)
+		}
+		return conn.Close(ctx)
+	})
+}
+
+// afterRecovery tries to connect again for as long as the server is starting, or recovering from a crash.
+func (a *app) afterRecovery(ctx context.Context, connect func() error) error {
+	const cannotConnectNow, patience = "57P03", 10 * time.Minute
+	for deadline, first := time.Now().Add(patience), true; ; first = false {
+		err := connect()
+		refusal, ok := errors.AsType[*fault.Error](err)
+		if !ok || refusal.Code != cannotConnectNow || time.Now().After(deadline) {
+			return err
+		}
+		if first {
+			a.note("waiting: %s", refusal.Message)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
 }
 
 // showNotices notes each of the server's notices once.

@@ -27,7 +27,7 @@ func dbURLCommand(a *app) *cobra.Command {
 		Example: `  pg_dump "$(equivocal db url)" > backup.sql`,
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			url, err := a.databaseURL(command.Context())
+			url, err := a.readyURL(command.Context())
 			if err == nil {
 				_, err = fmt.Fprintln(a.stdout, url)
 			}

@@ -26,7 +26,7 @@ func psqlCommand(a *app) *cobra.Command {
 			if len(args) == 1 && args[0] == "--help" {
 				return command.Help()
 			}
-			url, err := a.databaseURL(command.Context())
+			url, err := a.readyURL(command.Context())
 			if err != nil {
 				return err
 			}

@@ -83,7 +83,7 @@ func (a *app) serve(ctx context.Context, listener net.Listener, hosts []string) 
 
 // openPage makes the page's handler, which lasts until the command ends.
 func (a *app) openPage(ctx context.Context, hosts []string) (*web.Server, error) {
-	url, err := a.databaseURL(ctx)
+	url, err := a.readyURL(ctx)
 	if err != nil {
 		return nil, err
 	}
