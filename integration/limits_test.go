@@ -19,3 +19,19 @@ func TestWhatWouldSwampABackendIsRefused(t *testing.T) {
 		"54000", "equivocal.memory")
 	wantSegments(t, db, "d", carPasses, "v:0")
 }
+
+func TestAnOrdinaryRoleStaysWithinTheOwnersLimits(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "", randomVideos(1, 40, 6, 200)...)
+	reader, role := withAccess(db, "read")
+	db.Exec("alter role " + role + " set equivocal.max_memory = '64kB'; alter role " + role + " set equivocal.max_threads = 2")
+	reader.URL += "&equivocal.memory=8GB"
+	const gather = `select equivocal.synthesize('d', '{v0:50}', '{v1:0}')`
+	wantRefusal(t, reader, gather, "54000", "equivocal.memory")
+	wantRefusal(t, reader, "set equivocal.memory = '1GB'", denied, "equivocal.max_memory")
+	wantRefusal(t, reader, "set equivocal.threads = 3", denied, "equivocal.max_threads")
+	wantRefusal(t, reader, "set equivocal.max_threads = 3", denied)
+	reader.Exec("set equivocal.threads = 2; set equivocal.memory = '64kB'")
+	db.Exec("select equivocal.check_dataset('d'); set equivocal.threads = 64; set equivocal.memory = '64GB'")
+}

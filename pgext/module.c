@@ -3,10 +3,12 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <unistd.h>
 
 #include "access/parallel.h"
 #include "access/xact.h"
 #include "access/xlog.h"
+#include "miscadmin.h"
 #include "optimizer/cost.h"
 #include "utils/guc.h"
 
@@ -17,19 +19,63 @@ void		_PG_init(void);
 static bool cache = true;
 static int	threads = 0;
 static int	memory_kb = 1024 * 1024;
+static int	max_threads = 0;
+static int	max_memory_kb = 1024 * 1024;
 static int	cli_hints = false;
 
 static const struct config_enum_entry hint_readers[] = {{"sql", false}, {"cli", true}, {NULL}};
 
+static int
+cores(void)
+{
+	static int	count;
+
+	return count ? count : (count = Max(1, sysconf(_SC_NPROCESSORS_ONLN)));
+}
+
+static int
+thread_limit(void)
+{
+	return max_threads ? max_threads : cores();
+}
+
+/* Refuses a SET. A value that comes another way, as with a connection's options, is held to the limit when it is used. */
+static bool
+check_limit(int value, int limit, const char *limit_name, GucSource source)
+{
+	if (value <= limit || source < PGC_S_INTERACTIVE || IsParallelWorker() || !IsTransactionState() || superuser())
+		return true;
+	GUC_check_errcode(ERRCODE_INSUFFICIENT_PRIVILEGE);
+	GUC_check_errdetail("It is above %s.", limit_name);
+	GUC_check_errhint("A superuser can raise that limit.");
+	return false;
+}
+
+static bool
+check_threads(int *value, void **extra, GucSource source)
+{
+	return check_limit(*value, thread_limit(), "equivocal.max_threads", source);
+}
+
+static bool
+check_memory(int *value, void **extra, GucSource source)
+{
+	return check_limit(*value, max_memory_kb, "equivocal.max_memory", source);
+}
+
 void
 _PG_init(void)
 {
+	DefineCustomIntVariable("equivocal.max_threads", "The most equivocal.threads for an ordinary role; 0 is one for each core.", NULL,
+							&max_threads, 0, 0, 1024, PGC_SUSET, 0, NULL, NULL, NULL);
+	DefineCustomIntVariable("equivocal.max_memory", "The most equivocal.memory for an ordinary role.", NULL,
+							&max_memory_kb, 1024 * 1024, 64, INT_MAX, PGC_SUSET, GUC_UNIT_KB, NULL, NULL, NULL);
 	DefineCustomBoolVariable("equivocal.cache", "Reads and writes cached query results.", NULL,
 							 &cache, true, PGC_USERSET, 0, NULL, NULL, NULL);
 	DefineCustomIntVariable("equivocal.threads", "Threads that one call may use; 0 is one for each core.", NULL,
-							&threads, 0, 0, 1024, PGC_USERSET, 0, NULL, NULL, NULL);
+							&threads, 0, 0, 1024, PGC_USERSET, 0, check_threads, NULL, NULL);
 	DefineCustomIntVariable("equivocal.memory", "Memory that one backend may keep for segments and tasks.", NULL,
-							&memory_kb, 1024 * 1024, 64, INT_MAX, PGC_USERSET, GUC_UNIT_KB, NULL, NULL, NULL);
+							&memory_kb, 1024 * 1024, 64, INT_MAX, PGC_USERSET, GUC_UNIT_KB, check_memory, NULL, NULL);
 	DefineCustomBoolVariable("equivocal.allow_drop", "Lets the extension be dropped with datasets in it.", NULL,
 							 &allow_drop, false, PGC_USERSET, 0, NULL, NULL, NULL);
 	DefineCustomEnumVariable("equivocal.hints", "Whether hints name SQL calls, or the CLI's commands.", NULL,
@@ -40,9 +86,14 @@ _PG_init(void)
 Settings
 current_settings(void)
 {
+	bool		limited = !superuser();
+	bool		at_max_memory = limited && memory_kb >= max_memory_kb;
+	bool		over_max_threads = limited && (threads ? threads : cores()) > thread_limit();
+
 	return (Settings) {
-		.memory = (int64_t) memory_kb * 1024,
-		.threads = IsParallelWorker() ? 1 : threads,
+		.memory = (int64_t) (at_max_memory ? max_memory_kb : memory_kb) * 1024,
+		.at_max_memory = at_max_memory,
+		.threads = IsParallelWorker() ? 1 : over_max_threads ? thread_limit() : threads,
 		.workers_per_gather = max_parallel_workers_per_gather,
 		.cache = cache,
 		.cli_hints = cli_hints,

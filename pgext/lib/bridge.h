@@ -21,6 +21,7 @@ typedef struct
 	int64_t		memory;
 	int32_t		threads;
 	int32_t		workers_per_gather;
+	bool		at_max_memory;
 	bool		cache;
 	bool		cli_hints;
 	bool		read_only;

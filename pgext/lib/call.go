@@ -26,6 +26,7 @@ func borrow(b C.Bytes) []byte {
 func settings(s C.Settings) pgcall.Settings {
 	return pgcall.Settings{
 		Memory:           int64(s.memory),
+		AtMaxMemory:      bool(s.at_max_memory),
 		Threads:          int(s.threads),
 		WorkersPerGather: int(s.workers_per_gather),
 		Cache:            bool(s.cache),

@@ -35,6 +35,7 @@ type Handlers map[string]Handler
 // Settings is the state of the session when a call starts.
 type Settings struct {
 	Memory           int64 // equivocal.memory, in bytes
+	AtMaxMemory      bool  // the role may not raise it
 	Threads          int   // equivocal.threads; at least 1 in a Call
 	WorkersPerGather int   // max_parallel_workers_per_gather
 	Cache            bool  // equivocal.cache
@@ -50,9 +51,12 @@ func (s Settings) ScanThreads() int { return min(s.Threads, s.WorkersPerGather+1
 // OverMemory is the refusal of something that cannot fit in equivocal.memory.
 func (s Settings) OverMemory(format string, args ...any) error {
 	what := fmt.Sprintf(format, args...)
-	return fault.New(fault.OverLimit, "%s cannot fit in equivocal.memory (%d kB)", what, s.Memory>>10).
-		WithHint("raise it, as in: %s",
-			hint.Either("SET equivocal.memory = '4GB'", "export PGOPTIONS='-c equivocal.memory=4GB'"))
+	refusal := fault.New(fault.OverLimit, "%s cannot fit in equivocal.memory (%d kB)", what, s.Memory>>10)
+	if s.AtMaxMemory {
+		return refusal.WithHint("ask a superuser to raise both it and equivocal.max_memory")
+	}
+	return refusal.WithHint("raise it, as in: %s",
+		hint.Either("SET equivocal.memory = '4GB'", "export PGOPTIONS='-c equivocal.memory=4GB'"))
 }
 
 // Call is one call of a SQL function. Its methods are for one goroutine at a time.
