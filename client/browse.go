@@ -94,7 +94,7 @@ func (c *Client) Attributes(ctx context.Context, dataset string, values int) ([]
 	return collect(ctx, c, pgx.RowToStructByPos[Attribute], `
 		select name, jsonb_agg(jsonb_build_object('name', value, 'count', count) order by place) from (
 			select name, value, sum(count) as count, row_number() over (partition by name order by sum(count) desc, value) as place
-			from equivocal.facts where dataset = $1 and kind in ('property', 'state') group by name, value) f
+			from equivocal_internal.visible_facts($1) where kind in ('property', 'state') group by name, value) f
 		where place <= $2 group by name order by name`, dataset, values)
 }
 

@@ -152,3 +152,19 @@ func TestDroppingTheExtensionDoesNotTakeDatasetsUnasked(t *testing.T) {
 	wantRefusal(t, db, "drop extension equivocal", "2BP01")
 	db.Exec("set equivocal.allow_drop = on; drop extension equivocal")
 }
+
+func TestADumpWithoutSegmentsGivesErrorsAndNoEmptyAnswers(t *testing.T) {
+	t.Parallel()
+	db, restored := pgtest.NewDatabase(t), pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "", passingVideo("v", 10, 5), passingVideo("w", 10, 5))
+	dump := dumpTo(t, db, "--format=custom", "--schema=equivocal")
+	runProgram(t, "pg_restore", "--data-only", "--exit-on-error", "--dbname", restored.URL, dump).OK()
+	for _, call := range []string{
+		"find('d', 'Car(a)')", "find_segments('d', 'Car(a)', '{v}')", "count_events('d', 'Car(a)')", "search('d', 'a car')",
+		"create_task('d', 't')", "set_dataset('d', fps => 5)",
+	} {
+		wantRefusal(t, restored, "select equivocal."+call, "XX001", `lacks segments of the videos "v"`)
+	}
+	importVideos(t, restored, "d", "", passingVideo("v", 10, 5), passingVideo("w", 10, 5))
+	wantSegments(t, restored, "d", carPasses, "v", "w")
+}

@@ -55,11 +55,12 @@ func TestAnyChangeIsSeenAtOnce(t *testing.T) {
 			other.Exec("update equivocal.segments set segment = 'renamed' where video = 'c'")
 			wantSegments(t, db, "d", carPasses, "a", "renamed")
 
-			db.Exec("begin; delete from equivocal.segments where video = 'a'")
+			const find, incomplete = "select equivocal.find_segments('d', 'Car(a)')", "XX001"
+			db.Exec("begin; delete from equivocal.videos where video = 'a'")
 			wantSegments(t, db, "d", carPasses, "renamed")
 			wantSegments(t, other, "d", carPasses, "a", "renamed")
-			db.Exec("savepoint s; delete from equivocal.videos where video = 'c'")
-			wantSegments(t, db, "d", carPasses)
+			db.Exec("savepoint s; delete from equivocal.segments where video = 'c'")
+			wantRefusal(t, db, find, incomplete, `videos "c"`)
 			db.Exec("rollback to s")
 			wantSegments(t, db, "d", carPasses, "renamed")
 			db.Exec("rollback")
@@ -69,10 +70,12 @@ func TestAnyChangeIsSeenAtOnce(t *testing.T) {
 			other.Exec("set session_replication_role = replica; delete from equivocal.segments where video = 'a'; reset session_replication_role")
 			wantSegments(t, db, "d", carPasses, "a", "renamed")
 			db.Exec("commit")
+			wantRefusal(t, db, find, incomplete, `videos "a"`)
+			other.Exec("delete from equivocal.videos where video = 'a'")
 			wantSegments(t, db, "d", carPasses, "renamed")
 
 			other.Exec("truncate equivocal.segments")
-			wantSegments(t, db, "d", carPasses)
+			wantRefusal(t, db, find, incomplete, `videos "b", "c"`)
 			other.Exec("select equivocal.drop_dataset('d')")
 			importVideos(t, db, "d", "", passingVideo("z", 10, 5))
 			wantSegments(t, db, "d", carPasses, "z")
@@ -84,10 +87,10 @@ func TestWhatIsReadInTheMiddleOfAChangeIsNotKept(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importVideos(t, db, "d", "", passingVideo("a", 10, 5), passingVideo("b", 10, 5))
 	db.Exec("begin")
-	during := pgtest.Column[string](db, `delete from equivocal.segments where video = 'a'
+	during := pgtest.Column[string](db, `update equivocal.segments set segment = 'renamed' where video = 'a'
 		returning (select string_agg(f.segment, ' ') from equivocal.find_segments(dataset, $1) f)`, carPasses)
 	db.Exec("rollback")
-	if !reflect.DeepEqual(during, []string{"b"}) {
+	if !reflect.DeepEqual(during, []string{"renamed b"}) {
 		t.Errorf("the statement itself saw %q", during)
 	}
 	wantSegments(t, db, "d", carPasses, "a", "b")

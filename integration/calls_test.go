@@ -87,17 +87,22 @@ var ownArguments = map[string]string{
 
 // dataless are the functions that touch none of the extension's tables, so that any role may call them.
 var dataless = map[string]string{
-	"table_sql":        oneBox + `, 'Near(a, b)'`,
-	"function_sources": `'{public,east}'`,
-	"lock_watch":       `'none'`,
-	"drop_slot":        `'none'`,
-	"segment_checksum": `'v', '2026-01-01'`,
-	"is_first_change":  `'d'`,
-	"hint":             `'for SQL', 'for the CLI'`,
-	"this_database":    ``,
-	"share_lock":       `1, 2, true`,
-	"is_being_changed": `'pg_class'`,
+	"table_sql":            oneBox + `, 'Near(a, b)'`,
+	"function_sources":     `'{public,east}'`,
+	"lock_watch":           `'none'`,
+	"drop_slot":            `'none'`,
+	"segment_checksum":     `'v', '2026-01-01'`,
+	"row_security_to_dump": ``,
+	"sees_whole_videos":    ``,
+	"is_first_change":      `'d'`,
+	"hint":                 `'for SQL', 'for the CLI'`,
+	"this_database":        ``,
+	"share_lock":           `1, 2, true`,
+	"is_being_changed":     `'pg_class'`,
 }
+
+// ofEventTrigger are steps that only read the catalog, unless the extension's owner has just changed row security.
+var ofEventTrigger = strings.Fields("follower_policies next_policy_change follow_row_security grant_shards")
 
 // preconditions make calls possible that the dataset does not allow as it is.
 var preconditions = map[string]string{
@@ -129,6 +134,9 @@ func everyCall(t *testing.T, db *pgtest.Database) []call {
 		select (pronamespace::regnamespace::text, proname::text, prokind = 'p', ('effort' = any (proargnames)) is true, coalesce(proargnames[1:pronargs - pronargdefaults], '{}')) from pg_proc
 		where pronamespace in ('equivocal'::regnamespace, 'equivocal_internal'::regnamespace) and provolatile <> 'i' and prokind <> 'a' and prorettype not in ('trigger'::regtype, 'event_trigger'::regtype)
 		order by proname, pronargs`) {
+		if slices.Contains(ofEventTrigger, f.Name) {
+			continue
+		}
 		list, isDataless := dataless[f.Name]
 		if list += own[f.Name]; list == "" {
 			for i, parameter := range f.Required {

@@ -47,11 +47,32 @@ CREATE INDEX cached_results_by_key ON equivocal.cached_results (version, key);
 
 DROP FUNCTION equivocal_internal.release_labels(text, boolean);
 
+CREATE TABLE equivocal_internal.row_security (
+    relation text,
+    enabled  boolean,
+    forced   boolean,
+    policies text[],
+    CONSTRAINT restore_with_triggers_enabled CHECK (false)
+);
+COMMENT ON TABLE equivocal_internal.row_security IS 'stays empty: carries the row security of the extension''s tables through a dump';
+
 @routines
 
 -- After the routines: triggers, policies, grants and changes to rows.
 
 CALL equivocal_internal.prepare_for_restore();
+
+REVOKE EXECUTE ON FUNCTION equivocal_internal.follow_videos, equivocal_internal.after_security_change FROM PUBLIC;
+CREATE EVENT TRIGGER equivocal_follow_row_security ON ddl_command_end
+    WHEN TAG IN ('ALTER TABLE', 'CREATE POLICY', 'ALTER POLICY', 'DROP POLICY')
+    EXECUTE FUNCTION equivocal_internal.after_security_change();
+ALTER EVENT TRIGGER equivocal_follow_row_security ENABLE ALWAYS;
+CALL equivocal_internal.follow_row_security();
+
+CREATE TRIGGER restore BEFORE INSERT ON equivocal_internal.row_security
+    FOR EACH ROW EXECUTE FUNCTION equivocal_internal.restore_row_security();
+ALTER TABLE equivocal_internal.row_security ENABLE ALWAYS TRIGGER restore;
+SELECT pg_extension_config_dump('equivocal_internal.row_security', 'UNION ALL SELECT * FROM equivocal_internal.row_security_to_dump()');
 
 -- Last, since no table can be altered while its deferred triggers wait: outdate every cache.
 UPDATE equivocal.datasets SET version = DEFAULT;

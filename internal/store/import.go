@@ -60,6 +60,7 @@ type Importer struct {
 	rule    segment.Rule
 	stamp   time.Time
 	sharded bool
+	secured bool // row security applies to segments
 
 	open    []source
 	boxes   int          // in open
@@ -103,8 +104,9 @@ func Begin(ctx context.Context, tx Transaction, dataset string, options Options,
 		return nil, err
 	}
 	i := &Importer{ctx: ctx, tx: tx, dataset: dataset, options: options, threads: threads}
-	err = tx.Call("select *, equivocal_internal.check_shard_writer($1) from equivocal_internal.begin_import($1, nullif($2, ''))",
-		[]any{dataset, rule.String()}, &i.summary.SegmentLength, &i.stamp, &i.sharded)
+	err = tx.Call(`select *, equivocal_internal.check_shard_writer($1), row_security_active('equivocal.segments')
+		from equivocal_internal.begin_import($1, nullif($2, ''))`,
+		[]any{dataset, rule.String()}, &i.summary.SegmentLength, &i.stamp, &i.sharded, &i.secured)
 	if err != nil {
 		return nil, err
 	}
@@ -180,9 +182,12 @@ func (i *Importer) write(b *batch) error {
 		i.summary.Objects += b.videos[n].Objects
 		i.summary.Boxes += b.videos[n].Boxes
 	}
-	if i.sharded { // postgres_fdw sends the rows of an INSERT in batches, but those of a COPY one by one
+	switch {
+	case i.sharded: // postgres_fdw sends the rows of an INSERT in batches, but those of a COPY one by one
 		err = InsertSegments(i.tx, i.dataset, rows, &i.stamp)
-	} else {
+	case i.secured: // COPY is refused
+		err = InsertSegments(i.tx, i.dataset, rows, nil)
+	default:
 		err = i.tx.AddSegments(i.dataset, rows)
 	}
 	if err != nil {

@@ -53,8 +53,9 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION equivocal_internal.unnest_facts IS 'the rows in a value of videos.facts';
 
+-- As the owner, since row security hides the facts, and the segments of a video that has gone.
 CREATE FUNCTION equivocal_internal.follow_videos() RETURNS trigger
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
     -- Of the default collation, since postgres_fdw sends a shard no condition on a value of another.
     gone_from text;
@@ -88,6 +89,7 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION equivocal_internal.follow_videos IS 'trigger: keeps facts summed, and deletes the segments of deleted videos';
+REVOKE EXECUTE ON FUNCTION equivocal_internal.follow_videos FROM PUBLIC;
 
 -- Triggers fire in order of name, so the dataset's row is locked before its facts are.
 CALL equivocal_internal.after_each_change('equivocal.videos');

@@ -23,6 +23,28 @@ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN (SELECT system_identifier::text FROM pg_control_system()) || '/' || current_database()::text COLLATE "default";
 COMMENT ON FUNCTION equivocal_internal.this_database IS 'tells a coordinator from a restored copy of it';
 
+-- A shard's answers pass by any row security on segments.
+CREATE PROCEDURE equivocal_internal.grant_shards()
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    change text;
+BEGIN
+    FOR change IN
+        WITH shard AS (SELECT * FROM pg_class WHERE relnamespace = 'equivocal'::regnamespace AND relkind = 'f')
+        SELECT format(CASE WHEN due.oid IS NULL THEN 'REVOKE ALL ON %s FROM %s' ELSE 'GRANT SELECT ON %s TO %s' END,
+                      oid::regclass, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
+        FROM (SELECT shard.oid, a.grantee FROM shard, pg_class s, aclexplode(s.relacl) a
+              WHERE s.oid = 'equivocal.segments'::regclass AND a.privilege_type = 'SELECT' AND a.grantee <> shard.relowner
+                AND (NOT s.relrowsecurity OR a.grantee IN (SELECT oid FROM pg_roles WHERE rolbypassrls))) due
+        FULL JOIN (SELECT oid, grantee FROM shard, aclexplode(relacl) WHERE privilege_type = 'SELECT' AND grantee <> relowner) held
+        USING (oid, grantee) WHERE due.oid IS NULL OR held.oid IS NULL
+    LOOP
+        EXECUTE change;
+    END LOOP;
+END
+$$;
+COMMENT ON PROCEDURE equivocal_internal.grant_shards IS 'lets just those roles ask shards that may read all of segments';
+
 CREATE FUNCTION equivocal.add_shard(shard text, options jsonb, replace boolean DEFAULT false) RETURNS void
 LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp SET client_min_messages = warning AS $$
 #variable_conflict use_variable
@@ -31,7 +53,6 @@ DECLARE
     existed boolean := EXISTS (SELECT FROM equivocal.shards s WHERE s.shard = shard);
     of_server text;
     of_user text;
-    reader text;
     detail text;
 BEGIN
     IF shard !~ '^[a-z0-9_]{1,30}$' COLLATE "C" THEN
@@ -67,11 +88,7 @@ BEGIN
                     SERVER %1$I OPTIONS (table_name 'parts', updatable 'false', truncatable 'false');
                 CREATE FOREIGN TABLE equivocal_parts.%1$I (part text, dataset text, coordinator text)
                     SERVER %1$I OPTIONS (schema_name 'equivocal', table_name 'parts')$sql$, server);
-            FOR reader IN SELECT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl)
-                WHERE oid = 'equivocal.segments'::regclass AND privilege_type = 'SELECT' AND NOT relrowsecurity
-            LOOP
-                EXECUTE format('GRANT SELECT ON equivocal.%I TO %s', server, reader);
-            END LOOP;
+            CALL equivocal_internal.grant_shards();
         END IF;
         EXECUTE format('ALTER SERVER %1$I OPTIONS (%2$s); DROP USER MAPPING IF EXISTS FOR PUBLIC SERVER %1$I;
             CREATE USER MAPPING FOR PUBLIC SERVER %1$I OPTIONS (%3$s); SELECT count(*) FROM equivocal.%1$I', server, of_server, of_user);

@@ -25,12 +25,7 @@ BEGIN
         CONTINUE WHEN level = 'none';
         EXECUTE format('GRANT %s ON %s TO %I', CASE WHEN member.writable THEN 'SELECT, INSERT, UPDATE, DELETE' ELSE 'SELECT' END, member.id, role);
     END LOOP;
-    -- A shard's answers pass by any row security on segments.
-    FOR member IN SELECT oid::regclass AS id FROM pg_class WHERE relnamespace = 'equivocal'::regnamespace AND relkind = 'f' LOOP
-        EXECUTE format('REVOKE ALL ON %s FROM %I', member.id, role);
-        CONTINUE WHEN level = 'none' OR (SELECT relrowsecurity FROM pg_class WHERE oid = 'equivocal.segments'::regclass);
-        EXECUTE format('GRANT SELECT ON %s TO %I', member.id, role);
-    END LOOP;
+    CALL equivocal_internal.grant_shards();
     EXECUTE format(CASE level WHEN 'none' THEN 'REVOKE USAGE ON SCHEMA equivocal FROM %I' ELSE 'GRANT USAGE ON SCHEMA equivocal TO %I' END, role);
 END
 $$;

@@ -40,8 +40,8 @@ func (d *Dataset) readCatalog() (*predicate.Catalog, int64, error) {
 
 func (d *Dataset) readFacts(catalog *predicate.Catalog) (bytes int64, err error) {
 	const overhead = 32 // of a string in a slice
-	for row := range d.Call.Query(`select case kind when $2 then $3 else kind end, name, value from equivocal.facts
-		where dataset = $1 group by 1, 2, 3 order by sum(count) desc, name, value`,
+	for row := range d.Call.Query(`select case kind when $2 then $3 else kind end, name, value
+		from equivocal_internal.visible_facts($1) group by 1, 2, 3 order by sum(count) desc, name, value`,
 		d.Name, store.State, store.Property) {
 		if err := row.Err(); err != nil {
 			return 0, err

@@ -72,7 +72,7 @@ func lookUp(c *pgcall.Call, name string) (d *Dataset, sharded bool, err error) {
 		return nil, false, err
 	}
 	cached.Version = cached.RowVersion
-	segments := &Segments{Call: c, name: name, cache: cached, source: table{rows: segmentsOfDataset}}
+	segments := &Segments{Call: c, name: name, cache: cached, source: local{table{segmentsOfDataset}}}
 	return &Dataset{Call: c, Name: name, Cache: cached, Segments: segments}, sharded, nil
 }
 
@@ -91,7 +91,7 @@ func openOnShards(c *pgcall.Call, name string) (d *Dataset, err error) {
 			return err
 		}
 		status.AddVersions(d.Cache)
-		d.Segments.source = shards{table{segmentsOfDataset, status.Segments()}, placement}
+		d.Segments.source = shards{counted{table{segmentsOfDataset}, status.Segments()}, placement}
 		return nil
 	})
 	if err != nil || status == nil {

@@ -152,5 +152,6 @@ func openPart(c *pgcall.Call, name string) (*Segments, error) {
 		return nil, err
 	}
 	cached := &cache.Cache{Call: c, Dataset: name, Version: pgcall.OrZero(version), Enabled: seesAll && version != nil}
-	return &Segments{Call: c, name: name, cache: cached, source: table{relation + " where $1 is not null", count}}, nil
+	part := counted{table{relation + " where $1 is not null"}, count}
+	return &Segments{Call: c, name: name, cache: cached, source: part}, nil
 }

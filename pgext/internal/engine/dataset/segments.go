@@ -129,13 +129,15 @@ func (s *Segments) Names(videos []string, visit func(name []byte)) error {
 	if videos != nil {
 		sql, args = sql+" and video = any ($2)", append(args, videos)
 	}
+	count := 0
 	for row := range s.Call.Query(sql, args...) {
 		if err := row.Err(); err != nil {
 			return err
 		}
 		visit(row.Values[0])
+		count++
 	}
-	return nil
+	return s.source.check(s, videos, count)
 }
 
 // read streams a selection from its source.
@@ -173,8 +175,10 @@ func (s *Segments) read(want Selection, visit func(Batch) error) error {
 		batch = append(batch, Segment{string(name), video, size, *opened})
 		bytes, count = bytes+size, count+1
 	}
-	if due := s.source.count(); want.isAll() && due != 0 && count != due {
-		return fault.New(fault.Incomplete, "%q has %d segments where there should be %d", s.name, count, due)
+	if want.Segments == nil {
+		if err := s.source.check(s, want.Videos, count); err != nil {
+			return err
+		}
 	}
 	if len(batch) == 0 {
 		return nil

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"equivocal/fault"
 	"equivocal/pgext/internal/engine/shard"
+	"equivocal/pgext/internal/pgcall"
 )
 
 // source is where segments are stored.
@@ -13,8 +15,8 @@ type source interface {
 	from() string
 	// scanStatement selects segment, video, scene and, if $2 or the segment needs them, boxes. It ends likewise.
 	scanStatement(boxes bool) string
-	// count is how many a whole scan must find, or 0 if that is not known.
-	count() int
+	// check refuses unless a scan of some videos, or of all, has found every segment that they should have.
+	check(s *Segments, videos []string, found int) error
 	// run does a job next to the segments.
 	run(job) error
 }
@@ -29,23 +31,49 @@ type job struct {
 
 const segmentsOfDataset = "equivocal.segments where dataset = $1"
 
-// table is segments on this server: a dataset's or, on a shard, a part's.
-type table struct {
-	rows     string
-	segments int
-}
+// table is segments on this server, with nothing to check them against.
+type table struct{ rows string }
 
-func (t table) from() string    { return t.rows }
-func (t table) count() int      { return t.segments }
-func (t table) run(j job) error { return j.here() }
+func (t table) from() string                         { return t.rows }
+func (t table) check(*Segments, []string, int) error { return nil }
+func (t table) run(j job) error                      { return j.here() }
 
 func (t table) scanStatement(bool) string {
 	return "select segment, video, scene, case when $2 or not masked then boxes end from " + t.rows
 }
 
+// local is a dataset's segments on this server, which its videos count.
+type local struct{ table }
+
+func (local) check(s *Segments, videos []string, found int) error {
+	sql, args := `select coalesce(sum(segment_count), 0) from equivocal.videos
+		where dataset = $1 and (select equivocal_internal.sees_whole_videos())`, []any{s.name}
+	if videos != nil {
+		sql, args = sql+" and video = any ($2)", append(args, videos)
+	}
+	due, err := pgcall.Value[int](s.Call, sql, args...)
+	if err != nil || found >= due {
+		return err
+	}
+	return missingSegments(s.Call, s.name, videos)
+}
+
+// counted is a part's segments on a shard, or those of all the parts, whose number is kept with them.
+type counted struct {
+	table
+	segments int
+}
+
+func (c counted) check(s *Segments, videos []string, found int) error {
+	if videos != nil || found == c.segments {
+		return nil
+	}
+	return fault.New(fault.Incomplete, "%q has %d segments where there should be %d", s.name, found, c.segments)
+}
+
 // shards is segments on other servers, which foreign tables show here.
 type shards struct {
-	table
+	counted
 	placement *shard.Placement
 }
 
@@ -69,4 +97,16 @@ func (s shards) run(j job) error {
 		return err
 	}
 	return j.merge(replies)
+}
+
+func missingSegments(c *pgcall.Call, dataset string, videos []string) error {
+	lacking, err := pgcall.Value[[]string](c, `select array(select video from equivocal.videos v
+		where dataset = $1 and ($2 is null or video = any ($2)) and segment_count > (
+			select count(*) from equivocal.segments s where s.dataset = $1 and s.video = v.video) order by 1)`,
+		dataset, videos)
+	if err != nil {
+		return err
+	}
+	return fault.New(fault.Incomplete, "dataset %q lacks segments of the videos %s", dataset, fault.List(lacking)).
+		WithHint("import those again, or restore a dump that has the schema equivocal_parts too")
 }

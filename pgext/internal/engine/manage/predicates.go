@@ -77,7 +77,7 @@ func checkPredicateName(d *dataset.Dataset, name string, replace bool) (string, 
 	}
 	taken, err := pgcall.Value[[]string](d.Call, `
 		select array(select distinct case name when $2 then value else name end
-		from equivocal.facts where dataset = $1 and kind <> 'number')`, d.Name, tracks.Class)
+		from equivocal_internal.visible_facts($1) where kind <> 'number')`, d.Name, tracks.Class)
 	if err != nil {
 		return "", err
 	}
