@@ -60,7 +60,7 @@ func Parse(text string) (*Query, error) {
 	}
 	p := parser{query: &Query{Source: text}, spellings: map[string]string{Ego: Ego}}
 	s := scanner{text: []rune(text)}
-	groups, err := s.groups(end, 0)
+	groups, err := s.groups(end, nesting{})
 	if err == nil {
 		err = p.sequence(groups)
 	}

@@ -53,6 +53,20 @@ func TestErrorsSayWhereAndWhy(t *testing.T) {
 	}
 }
 
+func TestAQueryAtTheNestingLimitParsesOncePrinted(t *testing.T) {
+	const levels = MaxDepth - 2
+	for _, level := range []string{"Not(", "No(p, Car(p), "} {
+		text := "Duration(Left(a), " + strings.Repeat(level, levels) + "Car(a)" + strings.Repeat(")", levels) + ", 2)"
+		q, err := Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if again, err := Parse(q.String()); err != nil || again.String() != q.String() {
+			t.Errorf("%s: %v", q, err)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for text := range spellings {
 		f.Add(text)

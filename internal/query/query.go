@@ -7,7 +7,7 @@ import "slices"
 // Limits on a query, all far above real use.
 const (
 	MaxLength     = 16 << 10 // bytes
-	MaxDepth      = 16       // of nested parentheses
+	MaxDepth      = 16       // of nested calls, and of other parentheses
 	MaxSteps      = 16
 	MaxPredicates = 100
 	MaxVariables  = 8 // of the query; counts may own as many again

@@ -69,9 +69,13 @@ func (s *scanner) unexpected(wanted string) *fault.Error {
 	return errorAt(s.at+1, fault.Syntax, "expected %s but found %s", wanted, found)
 }
 
+// nesting counts the two kinds of parentheses apart. Printing adds groups around conjunctions,
+// but no more than there are calls, so a query that is within the limit stays within it.
+type nesting struct{ calls, groups int }
+
 // groups reads terms up to the closer, which is a parenthesis or the end.
-func (s *scanner) groups(closer rune, depth int) ([][]term, error) {
-	if depth > MaxDepth {
+func (s *scanner) groups(closer rune, depth nesting) ([][]term, error) {
+	if max(depth.calls, depth.groups) > MaxDepth {
 		return nil, errorAt(s.at, fault.OverLimit, "parentheses nest more than %d deep", MaxDepth).
 			WithHint("flatten the query, or register a part of it as a predicate")
 	}
@@ -102,14 +106,14 @@ func (s *scanner) groups(closer rune, depth int) ([][]term, error) {
 	}
 }
 
-func (s *scanner) term(depth int) (t term, err error) {
+func (s *scanner) term(depth nesting) (t term, err error) {
 	first := s.peek()
 	t.at = s.at + 1
 	switch {
 	case first == '(':
 		s.at++
 		t.kind = groupTerm
-		t.groups, err = s.groups(')', depth+1)
+		t.groups, err = s.groups(')', nesting{depth.calls, depth.groups + 1})
 	case first == '\'' || first == '"':
 		t.kind = textTerm
 		t.text, err = s.quoted(first)
@@ -120,7 +124,7 @@ func (s *scanner) term(depth int) (t term, err error) {
 		if t.text = s.takeWhile(inName); s.peek() == '(' {
 			s.at++
 			t.kind = callTerm
-			t.groups, err = s.groups(')', depth+1)
+			t.groups, err = s.groups(')', nesting{depth.calls + 1, depth.groups})
 		}
 	case strings.ContainsRune("‘’“”", first):
 		err = s.unexpected("a predicate or a value").WithHint("use straight quotes, as in 'red'")
