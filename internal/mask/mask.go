@@ -43,6 +43,15 @@ func (m Mask) Clone(space *Arena) Mask {
 	return Mask{m.Lo, words}
 }
 
+// Over is the mask's words that another has too. It is no copy.
+func (m Mask) Over(other Mask) Mask {
+	lo, hi := max(m.Lo, other.Lo), min(m.Hi(), other.Hi())
+	if hi <= lo {
+		return Mask{}
+	}
+	return Mask{lo, m.Words[lo-m.Lo : hi-m.Lo]}
+}
+
 // Trim drops the empty words at either end.
 func (m Mask) Trim() Mask {
 	for len(m.Words) > 0 && m.Words[len(m.Words)-1] == 0 {

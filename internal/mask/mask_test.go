@@ -38,7 +38,7 @@ func TestReachAgreesWithCounting(t *testing.T) {
 				want = f + 1
 			}
 		}
-		if got := Reach([]Mask{a, b}, from, length); got != want {
+		if got := Reach([]Mask{a, b}, from, 1<<20, length); got != want {
 			t.Fatalf("Reach(%x, %x, %d, %d) = %d, want %d", a, b, from, length, got, want)
 		}
 	}

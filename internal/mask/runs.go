@@ -37,9 +37,9 @@ const Never = -1
 
 // Reach looks in the intersection of one or more masks for the earliest
 // stretch of the given length that starts at or after from, and returns the
-// frame that follows it. This is the matcher's inner loop.
-func Reach(masks []Mask, from, length int) int {
-	lo, hi := from>>6, masks[0].Hi()
+// frame that follows it. It need not look past the frame until. This is the matcher's inner loop.
+func Reach(masks []Mask, from, until, length int) int {
+	lo, hi := from>>6, until>>6+1
 	for i := range masks {
 		lo, hi = max(lo, masks[i].Lo), min(hi, masks[i].Hi())
 	}

@@ -21,7 +21,7 @@ func (s *search) count(n *node, frames mask.Mask) {
 			continue
 		}
 		s.chosen[n.counted] = object
-		holding := s.maskOf(n.parts[0][0]).Clone(&s.space)
+		holding := s.maskOf(n.parts[0][0]).Over(frames).Clone(&s.space)
 		holding.And(frames)
 		holding = holding.Trim()
 		s.restrict(&holding, n.parts[0][1:])

@@ -13,6 +13,8 @@ import (
 // MaxEvents is the most events that one query may give.
 const MaxEvents = 1_000_000
 
+const reserveEvery = 1 << 10 // events
+
 // TooManyEvents is the refusal of a query that gives more than MaxEvents.
 func TooManyEvents() error {
 	return fault.New(fault.OverLimit, "the query gives more than %d events", MaxEvents).
@@ -85,6 +87,18 @@ type collector struct {
 	seen   map[eventKey]int
 }
 
+func (c *collector) admit(events int) error {
+	switch {
+	case events > MaxEvents:
+		return TooManyEvents()
+	case c.Reserve != nil && events%reserveEvery == 0:
+		// An event, its entry in seen, and the room that both take while they grow.
+		each := 400 + 8*len(c.bound.steps) + 16*len(c.bound.variables)
+		return c.Reserve(int64(events) * int64(each))
+	}
+	return nil
+}
+
 // collect adds the present assignment's events. Of those with the same objects and frames, it keeps that whose ids sort first.
 func (c *collector) collect() (stop bool) {
 	var key eventKey
@@ -103,8 +117,8 @@ func (c *collector) collect() (stop bool) {
 			continue
 		}
 		if !seen {
-			if at = len(c.events); at == MaxEvents {
-				c.err = TooManyEvents()
+			at = len(c.events)
+			if c.err = c.admit(at + 1); c.err != nil {
 				return true
 			}
 			if c.seen == nil {

@@ -8,6 +8,12 @@ import (
 // span is the frames from first to last.
 type span struct{ first, last int }
 
+func (s span) within(other span) span {
+	return span{max(s.first, other.first), min(s.last, other.last)}
+}
+func (s span) widened(frames int) span { return span{s.first - frames, s.last + frames} }
+func (s span) length() int             { return s.last - s.first + 1 }
+
 // lifetimes finds the objects seen during some frames, in time that grows with
 // their number and not with the video's.
 type lifetimes struct {

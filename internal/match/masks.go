@@ -8,7 +8,37 @@ import (
 	"equivocal/internal/scene"
 )
 
-func (s *search) atomMask(a *atom) mask.Mask {
+// atomMask returns an atom's frames for the chosen objects. Those that take more than one test are kept if they are long.
+func (s *search) atomMask(index uint8) mask.Mask {
+	a, key := &s.plan.atoms[index], memoKey{test: -1 - int32(index)}
+	if a.node != nil && a.node.op == query.Predicate {
+		return s.testMask(a.node)
+	}
+	if s.source.objects <= fewObjects || bits.OnesCount32(uint32(a.names)) > len(key.objects) ||
+		mask.Width(s.sharedLife(a.names).length()) <= longWords {
+		return s.compoundMask(a)
+	}
+	for i, left := 0, a.names; left != 0; i, left = i+1, left&(left-1) {
+		key.objects[i] = int32(s.chosen[bits.TrailingZeros32(uint32(left))])
+	}
+	frames, kept := s.memo.find(key)
+	if !kept {
+		frames = s.compoundMask(a).Trim()
+		s.memo.keep(key, frames)
+	}
+	return frames
+}
+
+// sharedLife is the frames between the last of the named objects to appear and the first to go.
+func (s *search) sharedLife(names slotSet) span {
+	shared := span{0, s.source.frames - 1}
+	for ; names != 0; names &= names - 1 {
+		shared = shared.within(s.source.lifetimes().spans[s.chosen[bits.TrailingZeros32(uint32(names))]])
+	}
+	return shared
+}
+
+func (s *search) compoundMask(a *atom) mask.Mask {
 	if a.node != nil {
 		return s.maskOf(a.node)
 	}
@@ -62,9 +92,13 @@ func (s *search) visible(names slotSet) mask.Mask {
 		return all
 	}
 	var all mask.Mask
+	shared := span{0, s.source.frames - 1}
+	if len(s.source.segments) > 1 {
+		shared = s.sharedLife(names)
+	}
 	for left := names; left != 0; left &= left - 1 {
 		at := bits.TrailingZeros32(uint32(left))
-		one, _ := s.source.mask(nil, s.chosen[at:at+1], &s.space) // no boxes are read
+		one, _ := s.source.mask(nil, s.chosen[at:at+1], shared, &s.space) // no boxes are read
 		if left == names {
 			all = one.Clone(&s.space)
 		}
@@ -97,7 +131,7 @@ func (s *search) testMask(n *node) mask.Mask {
 			return frames
 		}
 	}
-	frames, err := s.source.mask(n.test, objects, &s.space)
+	frames, err := s.source.mask(n.test, objects, span{0, s.source.frames - 1}, &s.space)
 	if s.work += 1 + 8*len(frames.Words); err != nil {
 		s.err = err
 		return mask.Mask{}

@@ -8,6 +8,9 @@ import (
 
 // Matcher matches one bound query. It serves one goroutine, and keeps its memory from one segment to the next.
 type Matcher struct {
+	// Reserve, if set, is told now and then how many bytes the events of the video in hand take. It may wait, or refuse.
+	Reserve func(bytes int64) error
+
 	search
 	bound   *Bound
 	planned bool

@@ -56,11 +56,9 @@ type check struct {
 
 // level is the state of a search with so many variables assigned.
 type level struct {
-	fresh  []uint8 // the atoms that it decides
-	checks []check
-	// The variable assigned last, and an earlier one whose object is seen within radius frames of it, if any.
-	variable, anchor slot
-	radius           int
+	fresh    []uint8 // the atoms that it decides
+	checks   []check
+	variable slot // the one assigned last
 }
 
 // plan is the order of work for a query at one frame rate. Its memory is reused.
@@ -68,6 +66,7 @@ type plan struct {
 	atoms     []atom // by step, then by level
 	timings   []timing
 	nodes     [][]*node
+	stepNames [query.MaxSteps]slotSet
 	window    int
 	levels    [query.MaxVariables + 1]level
 	variables int
@@ -96,18 +95,18 @@ func (p *plan) addStep(nodes []*node, t timing) {
 
 // finish orders the variables, and works out what is known as each is assigned.
 func (p *plan) finish() {
-	var stepNames [query.MaxSteps]slotSet
+	clear(p.stepNames[:])
 	var left slotSet
 	for i := range p.atoms {
 		a := &p.atoms[i]
 		a.names &^= 1 << egoSlot
-		stepNames[a.step] |= a.names
+		p.stepNames[a.step] |= a.names
 		left |= a.names
 	}
 	var assigned slotSet
 	for p.variables = 0; left != 0; p.variables++ {
 		next := &p.levels[p.variables+1]
-		p.chooseVariable(next, left, assigned, stepNames[:len(p.timings)])
+		p.chooseVariable(next, left, assigned)
 		left, assigned = left&^(1<<next.variable), assigned|1<<next.variable
 		for i := range p.atoms {
 			if p.atoms[i].names.has(next.variable) {
@@ -138,7 +137,7 @@ func (p *plan) finish() {
 
 // chooseVariable takes the one that leaves the fewest assignments, preferring
 // one that is tied in time to another: in a long video that matters most.
-func (p *plan) chooseVariable(next *level, left, assigned slotSet, stepNames []slotSet) {
+func (p *plan) chooseVariable(next *level, left, assigned slotSet) {
 	best := float32(math.MaxFloat32)
 	for ; left != 0; left &= left - 1 {
 		variable := slot(bits.TrailingZeros32(uint32(left)))
@@ -148,38 +147,33 @@ func (p *plan) chooseVariable(next *level, left, assigned slotSet, stepNames []s
 				share *= p.atoms[i].selectivity
 			}
 		}
-		anchor, radius := p.tie(variable, assigned, stepNames)
-		if radius == 0 {
+		if p.radius(variable, assigned) == 0 {
 			share /= 100
 		}
 		if share < best {
-			best, next.variable, next.anchor, next.radius = share, variable, anchor, radius
+			best, next.variable = share, variable
 		}
 	}
 }
 
-// tie finds the assigned variable whose object must be seen closest in time to this one's.
-func (p *plan) tie(variable slot, assigned slotSet, stepNames []slotSet) (anchor slot, radius int) {
-	radius = unlimited
-	consider := func(names slotSet, frames int) {
-		if names &= assigned; names != 0 && frames < radius {
-			anchor, radius = slot(bits.TrailingZeros32(uint32(names))), frames
-		}
-	}
-	consider(assigned, p.window)
+// radius is the most frames by which the steps let a variable's object be seen apart from one of some others'.
+func (p *plan) radius(variable slot, others slotSet) int {
+	radius, stepNames := unlimited, p.stepNames[:len(p.timings)]
 	for i, names := range stepNames {
 		if !names.has(variable) {
 			continue
 		}
-		consider(names, 0)
-		if i > 0 {
-			consider(stepNames[i-1], p.timings[i].mostGap+1)
+		if names&others != 0 {
+			return 0
 		}
-		if i+1 < len(stepNames) {
-			consider(stepNames[i+1], p.timings[i+1].mostGap+1)
+		if i > 0 && stepNames[i-1]&others != 0 {
+			radius = min(radius, p.timings[i].mostGap+1)
+		}
+		if i+1 < len(stepNames) && stepNames[i+1]&others != 0 {
+			radius = min(radius, p.timings[i+1].mostGap+1)
 		}
 	}
-	return anchor, radius
+	return radius
 }
 
 func (p *plan) fillLevel(depth int) {

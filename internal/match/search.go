@@ -31,6 +31,9 @@ type search struct {
 	tables  []table       // by atom; without words, the mask is computed
 	masks   []mask.Mask   // by atom, for the objects chosen
 	width   int
+	// horizon is where an event of the objects chosen can lie, by their lifetimes and the window.
+	// It keeps the work for an assignment from growing with the life of its longest-lived object.
+	horizon span
 	// found is told of each assignment that the checks allow, and returns whether to stop.
 	// Without it, the search stops at the first.
 	found func() bool
@@ -42,6 +45,7 @@ type search struct {
 	source   source
 	space    mask.Arena
 	memo     memo
+	runs     runCache
 	timeline timeline
 }
 
@@ -56,6 +60,7 @@ func (s *search) finishPlan() {
 func (s *search) begin() bool {
 	p, objects := &s.plan, s.source.objects
 	s.chosen[egoSlot], s.width, s.err = objects, mask.Width(s.source.frames), nil
+	s.horizon = span{0, unlimited}
 	everyone := uint64(1)<<uint(objects) - 1
 	for depth := 1; depth <= p.variables; depth++ {
 		s.allowed[p.levels[depth].variable%slots] = everyone
@@ -66,6 +71,7 @@ func (s *search) begin() bool {
 // run reports whether the search was stopped: by a match, by found, or by s.err.
 func (s *search) run() bool {
 	s.memo.reset()
+	s.runs.reset()
 	s.space.Reset()
 	return s.admits(&s.plan.levels[0]) && s.extend(0, 0) || s.err != nil
 }
@@ -91,13 +97,10 @@ func (s *search) extend(depth int, taken uint64) bool {
 
 func (s *search) extendAmongMany(depth int) bool {
 	next, mark, lives := &s.plan.levels[depth+1], s.space.Mark(), s.source.lifetimes()
-	frames := span{0, s.source.frames}
-	if next.radius < unlimited {
-		life := lives.spans[s.chosen[next.anchor]]
-		frames = span{life.first - next.radius, life.last + next.radius}
-	}
+	horizon := s.horizon
+	defer func() { s.horizon = horizon }()
 candidates:
-	for object := range lives.during(frames) {
+	for object := range lives.during(s.whereToLook(depth)) {
 		for earlier := 1; earlier <= depth; earlier++ {
 			if s.chosen[s.plan.levels[earlier].variable] == object {
 				continue candidates
@@ -106,15 +109,29 @@ candidates:
 		s.chosen[next.variable] = object
 		if depth == 0 && s.memo.full() {
 			s.memo.reset()
+			s.horizon = horizon
 			s.admits(&s.plan.levels[0]) // whose masks the memo may have held
 			mark = s.space.Mark()
 		}
+		s.horizon = horizon.within(lives.spans[object].widened(s.plan.window - 1))
 		if s.admits(next) && s.extend(depth+1, 0) || s.err != nil {
 			return true
 		}
 		s.space.Release(mark)
 	}
 	return false
+}
+
+// whereToLook returns the shortest span that the next variable's object must be seen in.
+func (s *search) whereToLook(depth int) span {
+	variable, frames := s.plan.levels[depth+1].variable, s.horizon
+	for _, earlier := range s.plan.levels[1 : depth+1] {
+		life := s.source.lifetimes().spans[s.chosen[earlier.variable]]
+		if near := life.widened(s.plan.radius(variable, 1<<earlier.variable)); near.length() < frames.length() {
+			frames = near
+		}
+	}
+	return frames
 }
 
 // admits fetches the masks that a level decides, and reports whether the steps can still follow one another.
@@ -127,14 +144,14 @@ func (s *search) admits(l *level) bool {
 		if t.words != nil {
 			at := s.chosen[a.a%slots]*t.strideA + s.chosen[a.b%slots]*t.strideB
 			s.masks[i] = mask.Mask{Words: t.words[at : at+s.width]}
-		} else if s.masks[i] = s.atomMask(a); s.masks[i].Empty() {
+		} else if s.masks[i] = s.atomMask(i); s.masks[i].Empty() {
 			return false
 		}
 	}
-	from := 0
+	from := s.horizon.first
 	for i := range l.checks {
 		c := &l.checks[i]
-		if from = mask.Reach(s.masks[c.from:c.to], from+c.lead, c.least); from == mask.Never {
+		if from = mask.Reach(s.masks[c.from:c.to], from+c.lead, s.horizon.last, c.least); from == mask.Never {
 			return false
 		}
 	}
@@ -159,21 +176,4 @@ func (s *search) complete() bool {
 // fitsTimes holds an assignment to the window and the greatest gaps, which the checks do not see.
 func (s *search) fitsTimes() bool {
 	return !s.plan.timed && s.plan.window >= s.source.frames || s.loadTimeline().earliest(0, 0)
-}
-
-// loadTimeline hands the timeline each step's runs under the present assignment.
-func (s *search) loadTimeline() *timeline {
-	t := &s.timeline
-	t.reset(s.plan.timings, s.plan.window)
-	for step, c := range s.plan.levels[s.plan.variables].checks {
-		frames := s.masks[c.from].Clone(&s.space)
-		for _, other := range s.masks[c.from+1 : c.to] {
-			frames.And(other)
-		}
-		for first, last := range frames.Runs() {
-			t.addRun(step, span{first, last})
-		}
-		s.work += len(frames.Words)
-	}
-	return t
 }

@@ -111,7 +111,7 @@ func (s *small) follow(chosen *[4]int, width int) bool {
 		for s.masks = s.masks[:0]; i < step.end; i++ {
 			s.masks = append(s.masks, mask.Mask{Words: s.atoms[i].words[s.atoms[i].start(chosen):][:width]})
 		}
-		if from = mask.Reach(s.masks, from, step.least); from == mask.Never {
+		if from = mask.Reach(s.masks, from, unlimited, step.least); from == mask.Never {
 			return false
 		}
 	}

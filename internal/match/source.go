@@ -92,14 +92,13 @@ func (s *source) lifetimes() *lifetimes {
 }
 
 // mask returns the frames in which a test holds of the objects or, without a test, in which the one object is visible.
-func (s *source) mask(test *predicate.Test, objects []int, space *mask.Arena) (mask.Mask, error) {
+// It may leave out those beyond a span.
+func (s *source) mask(test *predicate.Test, objects []int, shared span, space *mask.Arena) (mask.Mask, error) {
 	if len(s.segments) == 1 {
 		return s.maskIn(0, test, objects, space)
 	}
-	shared := span{0, s.frames - 1}
 	for _, object := range objects {
-		life := s.lifetimes().spans[object]
-		shared = span{max(shared.first, life.first), min(shared.last, life.last)}
+		shared = shared.within(s.lifetimes().spans[object])
 	}
 	whole := mask.New(space, shared.first, shared.last)
 	mark := space.Mark()

@@ -13,8 +13,13 @@ import (
 	"equivocal/internal/parallel"
 )
 
-// The runtime needs some room however little equivocal.memory allows for data.
-const leastHeap = 256 << 20
+const (
+	leastHeap     = 256 << 20 // the runtime needs some room, however little equivocal.memory allows for data
+	heapPerThread = 64 << 20  // for the tracks that it has decoded, and the masks that it keeps
+)
+
+// Heap is the memory that the backend's Go may take in all.
+func (s Settings) Heap() int64 { return max(s.Memory, leastHeap) }
 
 // ballast is never touched, so it takes no memory. It keeps the collector, whose
 // every round wakes several threads, from running each few megabytes while the heap is small.
@@ -36,12 +41,13 @@ func Configure(settings Settings) Settings {
 	if settings.Threads == 0 {
 		settings.Threads = cores
 	}
+	settings.Threads = min(settings.Threads, int(settings.Heap()/heapPerThread))
 	if settings.Threads != configured.Threads {
 		// One more, so that the backend's thread can always get in to cancel.
 		runtime.GOMAXPROCS(settings.Threads + 1)
 	}
 	if settings.Memory != configured.Memory {
-		debug.SetMemoryLimit(max(settings.Memory, leastHeap))
+		debug.SetMemoryLimit(settings.Heap())
 	}
 	hint.SetCLI(settings.CLIHints)
 	configured = settings

@@ -88,7 +88,7 @@ func (w *Workers) events(videos []dataset.Video, total *atomic.Int64) ([][]match
 	events := make([][]match.Event, len(videos))
 	return events, w.each(len(videos), func(m *match.Matcher, i int) (err error) {
 		videos[min(i+prefetchAhead, len(videos)-1)].Scenes[0].Prefetch()
-		events[i], err = m.Events(videos[i].Scenes)
+		events[i], err = w.eventsOfVideo(m, videos[i])
 		if err != nil || len(events[i]) == 0 {
 			return err
 		}
@@ -97,6 +97,27 @@ func (w *Workers) events(videos []dataset.Video, total *atomic.Int64) ([][]match
 		}
 		return nil
 	})
+}
+
+// eventsOfVideo lets one thread at a time take more than its share of the memory.
+func (w *Workers) eventsOfVideo(m *match.Matcher, video dataset.Video) ([]match.Event, error) {
+	exclusive := false
+	m.Reserve = func(bytes int64) error {
+		if bytes > w.settings.Heap() {
+			return w.settings.OverMemory("the events of video %q", video.Name)
+		}
+		if !exclusive && bytes > w.settings.Heap()/8/int64(len(w.matchers)) {
+			w.large.Lock()
+			exclusive = true
+		}
+		return w.ctx.Err()
+	}
+	defer func() {
+		if exclusive {
+			w.large.Unlock()
+		}
+	}()
+	return m.Events(video.Scenes)
 }
 
 // describer returns a function that adds to a video's events what was asked for.

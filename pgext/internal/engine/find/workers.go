@@ -2,6 +2,7 @@ package find
 
 import (
 	"context"
+	"sync"
 
 	"equivocal/internal/match"
 	"equivocal/internal/parallel"
@@ -17,13 +18,15 @@ const (
 // Workers matches one query on all of a call's threads.
 type Workers struct {
 	ctx      context.Context //nolint:containedctx // they last for one call
+	settings pgcall.Settings
 	bound    *match.Bound
 	matchers []*match.Matcher // one for each thread, made when it first works
+	large    sync.Mutex       // held by the thread whose video has very many events
 }
 
 // NewWorkers starts none yet.
 func NewWorkers(c *pgcall.Call, bound *match.Bound) *Workers {
-	return &Workers{c.Context(), bound, make([]*match.Matcher, c.ScanThreads())}
+	return &Workers{ctx: c.Context(), settings: c.Settings, bound: bound, matchers: make([]*match.Matcher, c.ScanThreads())}
 }
 
 // Holds says which segments of a batch hold the event.

@@ -1,0 +1,108 @@
+package match_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"testing"
+
+	"equivocal/internal/match"
+	"equivocal/internal/match/matchtest"
+	"equivocal/internal/segment"
+	"equivocal/tracks"
+)
+
+// passersBy has two objects that stay throughout, and others that each pass in a few frames.
+func passersBy(r *rand.Rand, count int) *tracks.Video {
+	const apart = 5
+	v := matchtest.Video(r, "v", 2, count*apart)
+	v.Relationships = nil
+	for i := range count {
+		o := matchtest.Video(r, "", 1, 20).Objects[0]
+		o.ID, o.States = fmt.Sprint("passer", i), nil
+		for row := range o.Frames {
+			o.Frames[row] += int32(i * apart)
+		}
+		v.Objects = append(v.Objects, o)
+	}
+	return v
+}
+
+var withLongLives = []string{
+	"Within(Near(a, b, 3); Far(a, c), 12)",
+	"Within(Not(Top(a)); Person(b); Or(Top(a), Left(a)), 30)",
+	"Within(Duration(Tolerate(Left(a), 3), 4, 60); Appears(b), 25)",
+	"Appears(b); Gap(0, 3); Near(a, c, 2), Disappears(c)",
+	"Not(Near(a, b, 3)), Appears(b), No(p, Car(p), Near(p, b))",
+}
+
+func TestLongLivesAgreeWithBruteForce(t *testing.T) {
+	match.ShortenLongMasks(t)
+	v := passersBy(rand.New(rand.NewPCG(7, 8)), 64)
+	o, segments := newOracle(t, v), cut(t, v, segment.Rule{Frames: 200})
+	for _, text := range withLongLives {
+		if len(bind(t, text).Variables()) < 3 && !agree(t, o, segments, text) {
+			t.Errorf("%s has no events", text)
+		}
+	}
+}
+
+// Brute force is too slow for three of so many objects. Those of an event, taken alone, are few, and have the same one.
+func TestAnEventAmongManyIsOneAmongFew(t *testing.T) {
+	match.ShortenLongMasks(t)
+	r := rand.New(rand.NewPCG(9, 10))
+	v := passersBy(r, 100)
+	few := *v
+	few.Objects = v.Objects[:50]
+	isFew := map[string]bool{}
+	for _, o := range few.Objects {
+		isFew[o.ID] = true
+	}
+	for _, text := range withLongLives[:4] {
+		all, err := bind(t, text).Matcher(nil).Events(cut(t, v, segment.Rule{Frames: 90}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []match.Event
+		for _, e := range all {
+			if isFew[e.Objects[0]] && isFew[e.Objects[1]] && isFew[e.Objects[len(e.Objects)-1]] {
+				got = append(got, e)
+			}
+		}
+		want, err := bind(t, text).Matcher(nil).Events(cut(t, &few, segment.Rule{Frames: 90}))
+		if err != nil || len(want) == 0 || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: %d events, want %d: %v", text, len(got), len(want), err)
+		}
+	}
+}
+
+// The matcher polls for a stop after each so much work.
+func TestWorkGrowsWithTheVideoAndNoFaster(t *testing.T) {
+	polls := func(text string, objects int) (count int) {
+		segments := cut(t, passersBy(rand.New(rand.NewPCG(11, 12)), objects), segment.Rule{Frames: 128})
+		if _, err := bind(t, text).Matcher(func() bool { count++; return false }).Events(segments); err != nil {
+			t.Fatal(err)
+		}
+		return count
+	}
+	for _, text := range withLongLives {
+		if short, long := polls(text, 1000), polls(text, 4000); long > 6*(short+1) {
+			t.Errorf("%s: %d polls, and %d for a video four times as long", text, short, long)
+		}
+	}
+}
+
+func TestAMatcherReservesMemoryForItsEvents(t *testing.T) {
+	m := bind(t, "Appears(a); Appears(b)").Matcher(nil)
+	m.Reserve = func(bytes int64) error {
+		if bytes > 1<<20 {
+			return errors.ErrUnsupported
+		}
+		return nil
+	}
+	segments := cut(t, passersBy(rand.New(rand.NewPCG(1, 2)), 100), segment.Rule{Frames: 128})
+	if _, err := m.Events(segments); !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("5,000 events in a megabyte: %v", err)
+	}
+}
