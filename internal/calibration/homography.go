@@ -20,9 +20,12 @@ func (h *Homography) Ground(pixel Point) Point {
 	return Point{(h[0]*pixel.X + h[1]*pixel.Y + h[2]) * w, (h[3]*pixel.X + h[4]*pixel.Y + h[5]) * w}
 }
 
-// Scale is how many metres of ground lie between a pixel and the one below it.
+// Scale is how many metres of ground lie between a pixel and the one below it. It is infinite on and above the horizon.
 func (h *Homography) Scale(pixel Point) float64 {
 	w := h.weight(pixel)
+	if !(w > 0) {
+		return math.Inf(1)
+	}
 	dx := h[1]*w - h[7]*(h[0]*pixel.X+h[1]*pixel.Y+h[2])
 	dy := h[4]*w - h[7]*(h[3]*pixel.X+h[4]*pixel.Y+h[5])
 	return math.Sqrt(dx*dx+dy*dy) / (w * w)

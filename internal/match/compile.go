@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"equivocal/fault"
@@ -58,6 +59,7 @@ type compiler struct {
 	compiled
 	owned   []string // the variables of the enclosing counts
 	testIDs map[string]int32
+	negated bool // within an odd number of Nots, since the last count
 }
 
 func compile(q *query.Query) (compiled, error) {
@@ -100,6 +102,10 @@ func (c *compiler) all(conditions []query.Condition) ([]*node, error) {
 			err = c.predicate(n, condition)
 		case query.Count:
 			err = c.count(n, condition)
+		case query.Not:
+			c.negated = !c.negated
+			err = c.parts(n, condition.Parts)
+			c.negated = !c.negated
 		default:
 			err = c.parts(n, condition.Parts)
 		}
@@ -119,6 +125,7 @@ func (c *compiler) predicate(n *node, call query.Condition) (err error) {
 		at, _ := c.slotOf(name)
 		n.args, n.names = append(n.args, at), n.names|1<<at
 	}
+	n.test.OrUnknown = c.negated
 	n.table, n.swapped, n.tabled = n.test.Table()
 	n.selectivity = float32(cmp.Or(n.test.Selectivity, 0.6))
 
@@ -126,7 +133,7 @@ func (c *compiler) predicate(n *node, call query.Condition) (err error) {
 	if c.testIDs == nil {
 		c.testIDs = map[string]int32{}
 	}
-	key := call.String()
+	key := fmt.Sprint(call, c.negated)
 	if _, seen := c.testIDs[key]; !seen {
 		c.testIDs[key] = int32(len(c.testIDs))
 	}
@@ -183,7 +190,9 @@ func (c *compiler) count(n *node, count query.Condition) error {
 	}
 	n.counted, n.least, n.most = slot(query.MaxVariables+len(c.owned)), count.Least, count.Most
 	c.owned = append(c.owned, count.Objects[0])
-	defer func() { c.owned = c.owned[:len(c.owned)-1] }()
+	negated := c.negated
+	c.negated = false // only objects that are known to satisfy it are counted
+	defer func() { c.owned, c.negated = c.owned[:len(c.owned)-1], negated }()
 
 	// A further variable that is known only here asks for some such object.
 	body := count.Parts[0]

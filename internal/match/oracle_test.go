@@ -1,6 +1,7 @@
 package match_test
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -19,12 +20,13 @@ import (
 // oracle reads the semantics frame by frame, by brute force. It works out the
 // paper's predicates by itself, and takes the others from the uncut video.
 type oracle struct {
-	t     *testing.T
-	video *tracks.Video
-	rows  []map[int]int // each object's row, by frame
-	uncut predicate.Stage
-	masks map[string]mask.Mask
-	space mask.Arena
+	negated bool
+	t       *testing.T
+	video   *tracks.Video
+	rows    []map[int]int // each object's row, by frame
+	uncut   predicate.Stage
+	masks   map[string]mask.Mask
+	space   mask.Arena
 }
 
 type binding map[string]int
@@ -114,7 +116,7 @@ func (o *oracle) predicate(c query.Condition, b binding, frame int) bool {
 }
 
 func (o *oracle) onUncut(c query.Condition, objects ...int) mask.Mask {
-	key := c.String() + o.video.Objects[objects[0]].ID + o.video.Objects[objects[1]].ID
+	key := fmt.Sprint(c, o.negated) + o.video.Objects[objects[0]].ID + o.video.Objects[objects[1]].ID
 	if _, known := o.masks[key]; !known {
 		var numbers []int
 		for _, object := range objects[:len(c.Objects)] {
@@ -126,6 +128,7 @@ func (o *oracle) onUncut(c query.Condition, objects ...int) mask.Mask {
 		}
 		test, err := predicate.NewTest(c)
 		if err == nil {
+			test.OrUnknown = o.negated
 			o.masks[key], err = o.uncut.Mask(test, numbers, &o.space)
 		}
 		if err != nil {
@@ -164,10 +167,14 @@ func (o *oracle) all(conditions []query.Condition, b binding, frame int) bool {
 	return !slices.ContainsFunc(conditions, func(c query.Condition) bool {
 		switch c.Op {
 		case query.Not:
+			defer func(was bool) { o.negated = was }(o.negated)
+			o.negated = !o.negated
 			return o.all(c.Parts[0], b, frame)
 		case query.Or:
 			return !slices.ContainsFunc(c.Parts, func(part []query.Condition) bool { return o.all(part, b, frame) })
 		case query.Count:
+			defer func(was bool) { o.negated = was }(o.negated)
+			o.negated = false
 			n := o.count(c.Objects[0], c.Parts[0], b, frame)
 			return n < c.Least || c.Most != query.Unbounded && n > c.Most
 		}

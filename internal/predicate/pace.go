@@ -7,46 +7,94 @@ import (
 	"equivocal/internal/scene"
 )
 
-var slowVX, slowVY = rateOver(groundX, 2), rateOver(groundY, 2)
+// Through a calibrated camera a pixel of jitter is centimetres on the ground, and near the horizon metres.
+const (
+	gentleAcceleration = 1 // metres a second, each second: the default threshold
+	// The slope of a slope over a second has this many times its noise.
+	accelerationNoise = 2.03
+	noiseDeviations   = 5 // beyond which a value is more than jitter
+)
+
+var (
+	speedNoise, slowNoise = slopeNoise(1), slopeNoise(2)
+	slowVX, slowVY        = rateOver(uncutGroundX, 2), rateOver(uncutGroundY, 2)
+)
+
+// slopeNoise is the standard deviation, in metres a second, that jitter gives a velocity over so many half
+// seconds on each side. It takes the jitter from the boxes, but as a pixel at least. It is empty without a calibration.
+func slopeNoise(halves int) *column {
+	return newOptionalColumn(func(t *track) []float64 {
+		plane := t.stage.site.Ground
+		if plane == nil {
+			return nil
+		}
+		out, frames, reach := t.stage.work.numbers.Take(t.Rows), t.frames(), int32(halves*scene.Smoothing(t.stage.FPS))
+		xs, ys, roughness := t.all(centreX), t.all(bottom), t.all(roughnessSum)
+		from, to := 0, 0
+		for i := range out {
+			for to+1 < len(frames) && frames[to+1]-frames[i] <= reach {
+				to++
+			}
+			for frames[i]-frames[from] > reach {
+				from++
+			}
+			n, length, variance := float64(to-from+1), float64(frames[to]-frames[from]+1), 1.0
+			if to-from >= 2 { // a second difference has six times the variance
+				variance = max(1, (roughness[to]-roughness[from+1])/(6*(n-2)))
+			}
+			// Near the horizon the scale changes within the jitter, so it is taken at the far side of that.
+			jitter := math.Sqrt(variance)
+			scale := plane.Scale(calibration.Point{X: xs[i], Y: ys[i] - noiseDeviations*jitter})
+			// The variance of a least-squares slope through n points over a length is 12 / (n length²) of theirs.
+			out[i] = scale * jitter * t.stage.FPS * math.Sqrt(12/n) / length
+		}
+		return out
+	})
+}
+
+// roughnessSum is the running sum of the squared second differences of a box's bottom.
+// They are whole numbers, so that differences of the sum do not depend on where the segment was cut.
+var roughnessSum = newColumn(func(t *track, out []float64) {
+	const largest = 1 << 20
+	ys, frames, sum := t.all(bottom), t.frames(), 0.0
+	for i := range out {
+		if i >= 2 && frames[i]-frames[i-1] == frames[i-1]-frames[i-2] {
+			bend := ys[i] - 2*ys[i-1] + ys[i-2]
+			sum += math.Round(min(bend*bend, largest))
+		}
+		out[i] = sum
+	}
+})
+
+// couldBeJitter reports whether noise may be all there is to a value that would otherwise pass for motion, or for rest.
+func couldBeJitter(value, noise, resting float64) bool {
+	return value < noiseDeviations*noise && max(value, noise) >= resting
+}
 
 // pace is the speed in the world that thresholds are compared with.
 //
-// Through a calibrated camera a pixel of jitter is centimetres on the ground, which over one second
-// is a large share of a walker's speed. So the speed over two seconds is taken instead, wherever
-// jitter explains the difference between the two. A real change of speed does not pass that test.
+// Over one second, jitter is a large share of a walker's speed. So the speed over two seconds is taken
+// instead, wherever jitter explains the difference between the two. A real change of speed does not pass that test.
 var pace = newColumn(func(t *track, out []float64) {
 	const (
 		deviations = 4
 		harmless   = 0.03 // jitter that can explain only this share of the speed is left alone
 	)
 	copy(out, t.all(world.speed))
-	plane, frames, reach := t.stage.site.Ground, t.frames(), int32(scene.Smoothing(t.stage.FPS))
-	if plane == nil {
-		return
-	}
-	xs, ys, from, to := t.all(centreX), t.all(bottom), 0, 0
-	var n int
-	var spread float64
-	var vx, vy []float64
-	for i, speed := range out {
-		for to < len(frames) && frames[to]-frames[i] <= reach {
-			to++
+	var vx, vy, slowVXs, slowVYs, slowNoises []float64
+	for i, noise := range t.all(speedNoise) {
+		explained := deviations * noise
+		if explained <= harmless*out[i] {
+			continue
 		}
-		for frames[i]-frames[from] > reach {
-			from++
+		if vx == nil {
+			vx, vy = t.all(world.slopeX), t.all(world.slopeY)
+			slowVXs, slowVYs, slowNoises = t.all(slowVX), t.all(slowVY), t.all(slowNoise)
 		}
-		// The variance of a least-squares slope through n evenly spaced points is 12 / n³ of theirs.
-		if n != to-from {
-			n = to - from
-			spread = math.Sqrt(12 / float64(n*n*n))
-		}
-		explained := deviations * plane.Scale(calibration.Point{X: xs[i], Y: ys[i]}) * t.stage.FPS * spread
-		if explained > harmless*speed {
-			if vx == nil {
-				vx, vy = t.all(slowVX), t.all(slowVY)
-			}
-			if slow := length(vx[i], vy[i]); math.Abs(slow-speed) < explained {
-				out[i] = slow
+		slow := length(slowVXs[i], slowVYs[i])
+		if math.Abs(slow-length(vx[i], vy[i])) < explained {
+			if out[i] = slow; couldBeJitter(slow, slowNoises[i], restingMetres) {
+				out[i] = undefined
 			}
 		}
 	}

@@ -19,21 +19,35 @@ const halfLaneMetres = 1.75
 // space is the picture or the world, with the columns of motion in it. Both are
 // right-handed, so in the picture y points up. Rates are per second.
 type space struct {
-	x, y, vx, vy *column
-	speed        *column
-	moving       *column // 1 or 0; NaN where the speed is unknown
-	acceleration *column // the change of speed
-	turn         *column // degrees to the left; NaN near rest
-	hx, hy       *column // the heading as a unit vector; NaN where unknown
-	halfLane     *column // how far to the side another object may be and still be in line with this one
+	x, y, vx, vy   *column
+	slopeX, slopeY *column // the velocity, even where it is an artefact
+	speed          *column
+	moving         *column // 1 or 0; NaN where the speed is unknown
+	acceleration   *column // the change of speed
+	turn           *column // degrees to the left; NaN near rest
+	hx, hy         *column // the heading as a unit vector; NaN where unknown
+	halfLane       *column // how far to the side another object may be and still be in line with this one
 }
 
 var (
 	givenHeading = storedNumber(tracks.Heading)
 
-	picture = newSpace(centreX, upward, nil, blend(restingWidths, width, 0, width), blend(0.5, width, 0, width))
-	world   = newSpace(groundX, groundY, givenHeading, constant(restingMetres), constant(halfLaneMetres))
+	picture = newSpace(view{
+		x: centreX, y: upward, cut: cutInPicture, noise: newOptionalColumn(func(*track) []float64 { return nil }),
+		resting: blend(restingWidths, width, 0, width), halfLane: blend(0.5, width, 0, width),
+	})
+	world = newSpace(view{
+		x: groundX, y: groundY, cut: cutOnGround, noise: speedNoise, heading: givenHeading,
+		resting: constant(restingMetres), halfLane: constant(halfLaneMetres),
+	})
 )
+
+// view is what a space is made from.
+type view struct {
+	x, y, heading     *column
+	cut, noise        *column // where the frame's edge, and how much jitter, falsify a velocity
+	resting, halfLane *column
+}
 
 func constant(value float64) *column {
 	return newColumn(func(_ *track, out []float64) {
@@ -43,8 +57,10 @@ func constant(value float64) *column {
 	})
 }
 
-func newSpace(x, y, givenHeading, resting, halfLane *column) *space {
-	s := &space{x: x, y: y, vx: rate(x), vy: rate(y), halfLane: halfLane}
+func newSpace(v view) *space {
+	s := &space{x: v.x, y: v.y, slopeX: rate(uncut(v.x, v.cut)), slopeY: rate(uncut(v.y, v.cut)), halfLane: v.halfLane}
+	resting, artefacts := v.resting, s.artefacts(v)
+	s.vx, s.vy = uncut(s.slopeX, artefacts), uncut(s.slopeY, artefacts)
 	s.speed = newColumn(func(t *track, out []float64) {
 		vx, vy := t.all(s.vx)[:len(out)], t.all(s.vy)[:len(out)]
 		for i := range out {
@@ -57,10 +73,47 @@ func newSpace(x, y, givenHeading, resting, halfLane *column) *space {
 			out[i] = flag(speed[i] > resting[i]) + 0*speed[i]
 		}
 	})
-	s.acceleration = rate(s.speed)
+	s.acceleration = s.accelerating(rate(s.speed), v)
 	s.turn = s.turning(rate(s.vx), rate(s.vy), resting)
-	s.hx, s.hy = s.heading(givenHeading)
+	s.hx, s.hy = s.heading(v.heading)
 	return s
+}
+
+// artefacts is NaN where a velocity was not measured, and 0 elsewhere. It is empty if all were.
+func (s *space) artefacts(v view) *column {
+	return newOptionalColumn(func(t *track) (unknown []float64) {
+		cut, noise := t.all(v.cut), t.all(v.noise)
+		if len(cut)+len(noise) == 0 {
+			return nil
+		}
+		vx, vy, resting := t.all(s.slopeX), t.all(s.slopeY), t.all(v.resting)
+		for i := range vx {
+			// A slope reaches a little way into the rows that are cut. Only rest is taken on trust there.
+			speed := length(vx[i], vy[i])
+			if speed > resting[i] && t.staysCut(cut, i) ||
+				len(noise) > 0 && couldBeJitter(speed, noise[i], resting[i]) {
+				unknown = t.markUnknown(unknown, i)
+			}
+		}
+		return unknown
+	})
+}
+
+// accelerating is the change of speed, where the speed is known and the change is more than jitter.
+func (s *space) accelerating(change *column, v view) *column {
+	return newOptionalColumn(func(t *track) []float64 {
+		values, noise := t.all(change), t.all(v.noise)
+		if len(t.all(v.cut))+len(noise) == 0 {
+			return values
+		}
+		for i, speed := range t.all(s.speed) {
+			if math.IsNaN(speed) ||
+				len(noise) > 0 && couldBeJitter(math.Abs(values[i]), accelerationNoise*noise[i], gentleAcceleration) {
+				values[i] = undefined
+			}
+		}
+		return values
+	})
 }
 
 // turning is known only where the object keeps moving for half a second on each side.

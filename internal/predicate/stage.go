@@ -135,6 +135,9 @@ func (s *Stage) measureBelow(cutoff float64, t *Test, objects []int, visit func(
 			if t.inWidths {
 				simd.DivideByMean(values, ra.of(width), rb.of(width))
 			}
+			if t.OrUnknown {
+				t.passUnknown(values, ra, rb)
+			}
 			visit(first-s.Origin, values)
 		}
 		if x.Last < y.Last {

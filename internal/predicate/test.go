@@ -20,6 +20,8 @@ type Test struct {
 	// Fact is the stored fact that it looks up, if Attribute is set or it is a relationship.
 	Fact      scene.Name
 	Attribute bool
+	// OrUnknown makes it hold also where its motion was not measured, so that under Not it holds in neither way.
+	OrUnknown bool
 
 	frame     Frame
 	inWidths  bool

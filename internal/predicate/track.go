@@ -21,12 +21,21 @@ type track struct {
 // column is a number per box, worked out when first read.
 type column struct {
 	index   int
-	compute func(t *track, out []float64)
+	compute func(t *track) []float64
 }
 
 var columnCount int
 
 func newColumn(compute func(t *track, out []float64)) *column {
+	return newOptionalColumn(func(t *track) []float64 {
+		out := t.stage.work.numbers.Take(t.Rows)
+		compute(t, out)
+		return out
+	})
+}
+
+// newOptionalColumn makes one that finds its own memory. It may be another column's, or be empty if it does not apply.
+func newOptionalColumn(compute func(t *track) []float64) *column {
 	columnCount++
 	return &column{columnCount - 1, compute}
 }
@@ -94,9 +103,9 @@ func onGround(t *track, xs, ys []float64) {
 // all returns a column for all the track's rows, those beyond the segment too.
 func (t *track) all(c *column) []float64 {
 	if t.columns[c.index] == nil {
-		values := t.stage.work.numbers.Take(t.Rows)
-		c.compute(t, values)
-		t.columns[c.index] = values
+		if t.columns[c.index] = c.compute(t); t.columns[c.index] == nil {
+			t.columns[c.index] = []float64{}
+		}
 	}
 	return t.columns[c.index]
 }

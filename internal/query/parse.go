@@ -19,7 +19,7 @@ var Keywords = []Keyword{
 	{"Gap", "step; Gap(least[, most]); step", "so much time lies between two steps"},
 	{"Within", "Within(query, time)", "the whole event takes no longer"},
 	{"Merge", "Merge(query, time)", "events of the same objects that lie this close become one"},
-	{"Not", "Not(condition)", "its objects are visible and it does not hold"},
+	{"Not", "Not(condition)", "its objects are visible and it is known not to hold"},
 	{"Or", "Or(condition, condition, ...)", "at least one holds"},
 	{"AtLeast", "AtLeast(n, variable, condition)", "n or more objects satisfy it"},
 	{"AtMost", "AtMost(n, variable, condition)", "n or fewer objects satisfy it"},

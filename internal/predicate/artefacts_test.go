@@ -1,0 +1,92 @@
+package predicate_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"equivocal/internal/calibration"
+	"equivocal/internal/predicate"
+	"equivocal/internal/segment"
+	"equivocal/tracks"
+)
+
+const frameWidth, frameHeight = 1280, 720
+
+// filmBox films one box, given its bottom centre by the second, and cuts it at the frame's edges as a detector does.
+func filmBox(t *testing.T, plane *calibration.Homography, fps, seconds, jitter float64, at func(float64) (x, y float64)) *filmed {
+	r, o := rand.New(rand.NewPCG(uint64(fps), 1)), tracks.Object{ID: "1"}
+	noisy := func(value, limit float64) float64 { return min(max(value+jitter*r.NormFloat64(), 0), limit) }
+	for frame := range int32(fps * seconds) {
+		x, y := at(float64(frame) / fps)
+		x1, x2, y1, y2 := noisy(x-60, frameWidth), noisy(x+60, frameWidth), noisy(y-50, frameHeight), noisy(y, frameHeight)
+		if x2-x1 > 4 && y2-y1 > 4 {
+			o.Frames, o.X1, o.X2 = append(o.Frames, frame), append(o.X1, x1), append(o.X2, x2)
+			o.Y1, o.Y2 = append(o.Y1, y1), append(o.Y2, y2)
+		}
+	}
+	info := tracks.Info{FPS: fps, Width: frameWidth, Height: frameHeight}
+	f := stored(t, &tracks.Video{Name: "v", Info: info, Objects: []tracks.Object{o}}, segment.Rule{Seconds: 2})
+	f.catalog.Sites.All = []predicate.Site{{Ground: plane}}
+	return f
+}
+
+func (f *filmed) wantEvents(t *testing.T, want map[string]int) {
+	t.Helper()
+	for text, count := range want {
+		if events := f.events(text); len(events) != count {
+			t.Errorf("%s: %d events, want %d: %.200s", text, len(events), count, fmt.Sprint(events))
+		}
+	}
+}
+
+// fromAbove has 40 pixels to the metre.
+var fromAbove = &calibration.Homography{0: 0.025, 4: -0.025, 8: 1}
+
+func TestTheFramesEdgeChangesNoSpeed(t *testing.T) {
+	for name, at := range map[string]func(float64) (x, y float64){
+		"rightward": func(s float64) (float64, float64) { return -60 + 200*s, 400 },
+		"leftward":  func(s float64) (float64, float64) { return 1340 - 200*s, 400 },
+		"downward":  func(s float64) (float64, float64) { return 600, 200 * s },
+		"upward":    func(s float64) (float64, float64) { return 600, 770 - 200*s },
+		"slantwise": func(s float64) (float64, float64) { return -60 + 160*s, 100 + 120*s },
+	} {
+		for _, fps := range []float64{10, 25, 60} {
+			t.Run(name, func(t *testing.T) {
+				filmBox(t, fromAbove, fps, 8, 0.5, at).wantEvents(t, map[string]int{
+					"Or(Braking(a), Accelerating(a), Braking(a, 40px/s2), Accelerating(a, 40px/s2))":    0,
+					"Or(Stopped(a, 4.5m/s), Stopped(a, 180px/s), Moving(a, 2), Not(Moving(a, 4.5m/s)))": 0,
+					"Or(TurningLeft(a), TurningRight(a))":                                               0,
+					"Duration(Moving(a, 4.5m/s), 3s)":                                                   1,
+				})
+			})
+		}
+	}
+}
+
+func TestACarThatIsPartlyOutOfViewStillParksAndDrivesAlongTheEdge(t *testing.T) {
+	parked := filmBox(t, fromAbove, 25, 30, 1, func(float64) (float64, float64) { return 10, 740 })
+	parked.wantEvents(t, map[string]int{"Duration(Stopped(a), 29s)": 1, "Duration(Stopped(a, 0.2), 29s)": 1, "Moving(a)": 0})
+	along := filmBox(t, fromAbove, 25, 5, 1, func(s float64) (float64, float64) { return 100 + 200*s, 740 })
+	along.wantEvents(t, map[string]int{"Duration(Tolerate(Moving(a, 4.5m/s), 0.2s), 4.5s)": 1})
+}
+
+func TestJitterNearTheHorizonIsNoMotion(t *testing.T) {
+	// A camera 8 m high, with a focal length of 1000 pixels, and the horizon at y = 100.
+	plane := &calibration.Homography{0: 8, 2: -8 * 640, 5: 8000, 7: 1, 8: -100}
+	away := func(metres float64) (x, y float64) { return 640, 100 + 8000/metres }
+	for _, fps := range []float64{10, 25} {
+		for _, metres := range []float64{60, 100, 200, 500} {
+			for _, jitter := range []float64{0.5, 1, 2} {
+				parked := filmBox(t, plane, fps, 30, jitter, func(float64) (float64, float64) { return away(metres) })
+				t.Run(fmt.Sprint(fps, "fps ", metres, "m ", jitter, "px"), func(t *testing.T) {
+					parked.wantEvents(t, map[string]int{"Or(Moving(a), Not(Stopped(a)))": 0, "Or(Braking(a), Accelerating(a))": 0})
+				})
+			}
+		}
+		near := filmBox(t, plane, fps, 30, 1, func(float64) (float64, float64) { return away(30) })
+		near.wantEvents(t, map[string]int{"Duration(Stopped(a), 28s)": 1})
+		driving := filmBox(t, plane, fps, 5, 1, func(s float64) (float64, float64) { return away(130 - 14*s) })
+		driving.wantEvents(t, map[string]int{"Duration(Moving(a, 30km/h), 4s)": 1, "Duration(Not(Stopped(a)), 4s)": 1})
+	}
+}
