@@ -123,6 +123,9 @@ func (p *pass) replay(since, until int) (*match.Follower, error) {
 		return nil, err
 	}
 	f := p.prepared.Follower(func() bool { return p.ctx.Err() != nil })
+	if footage, known := p.v.row.Frames(); known && lives == everyFrame {
+		f.StartAt(int(footage.First))
+	}
 	return f, p.eachSegment(p.v, frames(int(lives.First), until+p.prepared.Slack), p.asked.bound.NeedsBoxes(), f.Add)
 }
 

@@ -102,10 +102,10 @@ func takeStamps(video *tracks.Video) []walltime.Stamp {
 	return slices.CompactFunc(stamps, func(a, b walltime.Stamp) bool { return a.Frame == b.Frame })
 }
 
-// observed reports whether it is known when a video was filmed, so that even one without objects says something.
-func observed(video *tracks.Video) bool { return !video.Start.IsZero() && video.Duration > 0 }
+// observed reports whether it is known for how long a video was filmed, so that even one without objects says something.
+func observed(video *tracks.Video) bool { return video.Duration > 0 }
 
-// yieldEmpty yields a video for each track file without rows, if it is known when it was filmed.
+// yieldEmpty yields a video for each track file without rows, if its duration is known.
 func (c *Collector) yieldEmpty(yield func(*tracks.Video) bool) bool {
 	for _, source := range c.sources {
 		if source.Video == "" || source.identified {

@@ -19,6 +19,7 @@ type Follower struct {
 	byNumber map[int32]*followed
 	numbered int32
 	added    span // frames; empty before any
+	start    int  // of the footage, if that is known
 	stop     func() bool
 	timeline timeline
 }
@@ -46,7 +47,7 @@ type stepTrails struct {
 // Follower starts on a video. Stop is as for a Matcher.
 func (s *Standing) Follower(stop func() bool) *Follower {
 	f := &Follower{
-		Standing: s, steps: make([]stepTrails, len(s.parts)), stop: stop, added: span{0, -1},
+		Standing: s, steps: make([]stepTrails, len(s.parts)), stop: stop, added: span{0, -1}, start: unlimited,
 		byID: map[string]*followed{}, byNumber: map[int32]*followed{},
 	}
 	for i := range f.steps {
@@ -55,10 +56,13 @@ func (s *Standing) Follower(stop func() bool) *Follower {
 	return f
 }
 
+// StartAt, before the first Add of all of a video's segments, says that its footage starts at a frame.
+func (f *Follower) StartAt(frame int) { f.start = frame }
+
 // Add reads the video's next segment.
 func (f *Follower) Add(segment *scene.Segment) error {
 	if f.added.last < f.added.first {
-		f.added = span{segment.Origin, segment.Origin - 1}
+		f.added = span{min(f.start, segment.Origin), min(f.start, segment.Origin) - 1}
 	}
 	numbers := make([]int32, segment.Objects)
 	for i := range numbers {

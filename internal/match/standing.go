@@ -109,7 +109,7 @@ func (b *Bound) part(step int) part {
 			p.variables = append(p.variables, variable)
 		}
 	}
-	p.holdsOfNothing = names == 0 && holdsOfNothing(b.steps[step])
+	p.holdsOfNothing = holdsInEmptyFrames(b.steps[step])
 	return p
 }
 

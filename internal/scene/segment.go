@@ -110,6 +110,15 @@ func (s *Segment) Bytes() int64 {
 // Video returns the name of the segment's video.
 func (s *Segment) Video() string { return s.textAt(s.videoName) }
 
+// EmptyFrame returns a segment of the same video that is one frame, with nothing in it.
+func (s *Segment) EmptyFrame(frame int) *Segment {
+	return &Segment{
+		Flags: s.Flags &^ (Masked | CutBefore | CutAfter), Frames: 1, Origin: frame,
+		FPS: s.FPS, Width: s.Width, Height: s.Height,
+		objects: make([]objectRecord, len(s.objects)-s.Objects), text: s.text, videoName: s.videoName,
+	}
+}
+
 // ID returns the user's id of an object.
 func (s *Segment) ID(object int) string { return s.textAt(s.objects[object].ID) }
 

@@ -17,6 +17,7 @@ import (
 // eventsRequest asks for events, and for what can only be told of them where the segments are.
 type eventsRequest struct {
 	request
+	Footage  map[string]tracks.Span // of the videos that may go on beyond their boxes, if that matters
 	Classes  bool
 	Severity *predicate.Sites // if not nil, the calibrations by which to measure it
 }
@@ -40,14 +41,28 @@ var MatchEvents = dataset.Operation[eventsRequest, videoEvents]{
 }
 
 // eachVideoWithEvents runs MatchEvents, and holds the sum of any shards to the limit that each has.
-func eachVideoWithEvents(d *dataset.Dataset, r eventsRequest, visit func(videoEvents) error) error {
+// It adds the videos that have no segments.
+func eachVideoWithEvents(d *dataset.Dataset, r eventsRequest, visit func(videoEvents) error) (err error) {
+	var unseen []videoEvents
+	if r.Footage, unseen, err = emptyFootage(d, r.request); err != nil {
+		return err
+	}
 	total := 0
-	return MatchEvents.Run(d.Segments, r, func(found videoEvents) error {
+	err = MatchEvents.Run(d.Segments, r, func(found videoEvents) error {
 		if total += len(found.Events); total > match.MaxEvents {
 			return match.TooManyEvents()
 		}
+		for ; len(unseen) > 0 && unseen[0].Video < found.Video; unseen = unseen[1:] {
+			if err := visit(unseen[0]); err != nil {
+				return err
+			}
+		}
 		return visit(found)
 	})
+	if err != nil {
+		return err
+	}
+	return dataset.YieldEach(unseen, visit)
 }
 
 func matchEvents(segments *dataset.Segments, r eventsRequest, yield func(videoEvents) error) error {
@@ -62,7 +77,7 @@ func matchEvents(segments *dataset.Segments, r eventsRequest, yield func(videoEv
 	var total atomic.Int64
 	return segments.Scan(want, func(batch dataset.Batch) error {
 		for videos := range slices.Chunk(batch.ByVideo(), videosAtOnce) {
-			events, err := workers.events(videos, &total)
+			events, err := workers.events(videos, r.Footage, &total)
 			if err != nil {
 				return err
 			}
@@ -84,11 +99,13 @@ func matchEvents(segments *dataset.Segments, r eventsRequest, yield func(videoEv
 }
 
 // events finds those of each video, and adds their number to a total.
-func (w *Workers) events(videos []dataset.Video, total *atomic.Int64) ([][]match.Event, error) {
+func (w *Workers) events(
+	videos []dataset.Video, footage map[string]tracks.Span, total *atomic.Int64,
+) ([][]match.Event, error) {
 	events := make([][]match.Event, len(videos))
 	return events, w.each(len(videos), func(m *match.Matcher, i int) (err error) {
 		videos[min(i+prefetchAhead, len(videos)-1)].Scenes[0].Prefetch()
-		events[i], err = w.eventsOfVideo(m, videos[i])
+		events[i], err = w.eventsOfVideo(m, videos[i], footage)
 		if err != nil || len(events[i]) == 0 {
 			return err
 		}
@@ -100,7 +117,9 @@ func (w *Workers) events(videos []dataset.Video, total *atomic.Int64) ([][]match
 }
 
 // eventsOfVideo lets one thread at a time take more than its share of the memory.
-func (w *Workers) eventsOfVideo(m *match.Matcher, video dataset.Video) ([]match.Event, error) {
+func (w *Workers) eventsOfVideo(
+	m *match.Matcher, video dataset.Video, footage map[string]tracks.Span,
+) ([]match.Event, error) {
 	exclusive := false
 	m.Reserve = func(bytes int64) error {
 		if bytes > w.settings.Heap() {
@@ -117,6 +136,9 @@ func (w *Workers) eventsOfVideo(m *match.Matcher, video dataset.Video) ([]match.
 			w.large.Unlock()
 		}
 	}()
+	if frames, ok := footage[video.Name]; ok {
+		return m.EventsInFootage(video.Scenes, frames)
+	}
 	return m.Events(video.Scenes)
 }
 

@@ -1,0 +1,37 @@
+package find
+
+import (
+	"maps"
+	"slices"
+
+	"equivocal/pgext/internal/engine/dataset"
+	"equivocal/tracks"
+)
+
+// emptyFootage finds what a query's events owe to frames without boxes. It returns the frames of the
+// videos that have some before or after their boxes, and in order, the events of those that have no boxes.
+func emptyFootage(d *dataset.Dataset, r request) (frames map[string]tracks.Span, unseen []videoEvents, err error) {
+	if !r.Bound.SeesEmptyFootage() {
+		return nil, nil, nil
+	}
+	videos, err := videoRows(d, "start_time is not null or duration is not null")
+	if err != nil {
+		return nil, nil, err
+	}
+	frames = map[string]tracks.Span{}
+	wanted := dataset.Among(r.Videos)
+	for _, name := range slices.Sorted(maps.Keys(videos)) {
+		video := videos[name]
+		footage, known := video.Frames()
+		switch {
+		case !known || !wanted(name):
+		case video.First != nil:
+			frames[name] = footage
+		default:
+			if events := r.Bound.EventsOfNothing(footage, video.FPS); events != nil {
+				unseen = append(unseen, videoEvents{Video: name, Events: events, Classes: make([]string, len(events))})
+			}
+		}
+	}
+	return frames, unseen, nil
+}
