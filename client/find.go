@@ -60,7 +60,8 @@ func readEvent(row pgx.CollectableRow, severity bool) (e Event, err error) {
 	into := []any{&e.Video, &e.FirstFrame, &e.LastFrame, &e.Objects, &e.Steps, &e.Camera, &start, &end, &zone}
 	if severity {
 		s := &Severity{}
-		e.Severity, into = s, append(into, &s.Distance, &s.Gap, &s.ClosingSpeed, &s.TimeToCollision, &s.PostEncroachment)
+		e.Severity = s
+		into = append(into, &s.Distance, &s.Gap, &s.ClosingSpeed, &s.TimeToCollision, &s.PostEncroachment, &s.Angle)
 	}
 	if err = row.Scan(into...); err == nil && start != nil && end != nil {
 		e.Start, e.End = store.InZone(*start, zone), store.InZone(*end, zone)

@@ -25,15 +25,16 @@ type Severity struct {
 	ClosingSpeed     *float64 // the greatest, in metres a second
 	TimeToCollision  *float64 // the least, in seconds
 	PostEncroachment *float64
+	Angle            *float64 // in degrees, between their paths where PostEncroachment is least
 }
 
 // Measures are the columns of severity, in the order of its fields.
-var Measures = []string{"distance", "gap", "closing_speed", "ttc", "pet"}
+var Measures = []string{"distance", "gap", "closing_speed", "ttc", "pet", "angle"}
 
 // worstFirst is the ORDER BY for one of Measures.
 func worstFirst(measure string) (string, error) {
 	for _, known := range Measures {
-		if strings.EqualFold(measure, known) && known == "closing_speed" {
+		if strings.EqualFold(measure, known) && (known == "closing_speed" || known == "angle") {
 			return known + " desc nulls last", nil
 		} else if strings.EqualFold(measure, known) {
 			return known, nil

@@ -52,7 +52,8 @@ func addWorldColumns(r *output.Table, events []client.Event) {
 	for i, name := range client.Measures {
 		add(name, func(e client.Event) bool { return e.Severity != nil }, func(e *client.Event) output.Cell {
 			s := e.Severity
-			return output.OptionalFloat([]*float64{s.Distance, s.Gap, s.ClosingSpeed, s.TimeToCollision, s.PostEncroachment}[i], 2)
+			values := []*float64{s.Distance, s.Gap, s.ClosingSpeed, s.TimeToCollision, s.PostEncroachment, s.Angle}
+			return output.OptionalFloat(values[i], 2)
 		})
 	}
 }

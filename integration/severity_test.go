@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -42,7 +43,8 @@ func TestEventsAreSortedBySeverity(t *testing.T) {
 	for i, want := range []float64{0.4, 1.2} {
 		closing := 6 * 9 / math.Hypot(9, want+1.2) // in the first frame
 		if s := events[i].Severity; math.Abs(*s.Gap-want) > 0.02 || math.Abs(*s.Distance-want-1.2) > 0.02 ||
-			math.Abs(*s.ClosingSpeed-closing) > 0.05 || s.TimeToCollision != nil || s.PostEncroachment != nil {
+			math.Abs(*s.ClosingSpeed-closing) > 0.05 || s.TimeToCollision != nil || s.PostEncroachment != nil ||
+			s.Angle != nil {
 			t.Errorf("event %d, in video %s: gap %v, distance %v, closing %v", i, events[i].Video, *s.Gap, *s.Distance, *s.ClosingSpeed)
 		}
 	}
@@ -92,6 +94,31 @@ func TestWorldPredicatesAreLearned(t *testing.T) {
 		f1 := 2 * float64(shared) / float64(len(found)+len(holding))
 		if name, _, _ := strings.Cut(target, "("); f1 < 0.85 || !strings.Contains(learned, name) {
 			t.Errorf("%s was learned as %s, with F1 %.2f", target, learned, f1)
+		}
+	}
+}
+
+func TestSeverityHasTheAngleOfAConflict(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	rows := "video,frame,id,x,y,ground_x,ground_y\n"
+	for _, degrees := range []float64{10, 120, 60} {
+		sin, cos := math.Sincos(degrees * math.Pi / 180)
+		for frame := range 70 {
+			first, second := 0.8*float64(frame-30), 0.8*float64(frame-42)
+			rows += fmt.Sprintf("at%v,%d,1,5,5,%.3f,0\n", degrees, frame, first)
+			rows += fmt.Sprintf("at%v,%d,2,9,9,%.3f,%.3f\n", degrees, frame, second*cos, second*sin)
+		}
+	}
+	db.CLI("import", "d", pgtest.WriteFile(t, "paths.csv", rows), "--fps", "10").OK()
+	table := db.CLI("find", "d", "PET(a, b), ConflictAngle(a, b)", "--sort", "angle", "-o", "csv").OK()
+	lines := strings.Split(strings.TrimSpace(table), "\n")
+	if len(lines) != 3 || !strings.HasSuffix(lines[0], ",angle") {
+		t.Fatalf("got\n%s", table)
+	}
+	for i, want := range []float64{120, 60} {
+		got, err := strconv.ParseFloat(lines[i+1][strings.LastIndex(lines[i+1], ",")+1:], 64)
+		if err != nil || math.Abs(got-want) > 0.1 {
+			t.Errorf("got %s, want an angle of %v", lines[i+1], want)
 		}
 	}
 }

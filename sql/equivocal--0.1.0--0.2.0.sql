@@ -47,6 +47,8 @@ CREATE INDEX cached_results_by_key ON equivocal.cached_results (version, key);
 
 DROP FUNCTION equivocal_internal.release_labels(text, boolean);
 
+DROP FUNCTION equivocal.find_severity(text, text, text[], jsonb);
+
 CREATE TABLE equivocal_internal.row_security (
     relation text,
     enabled  boolean,

@@ -17,6 +17,7 @@ const (
 	GapBelow         = "GapBelow"
 	TimeToCollision  = "TimeToCollision"
 	PostEncroachment = "PostEncroachment"
+	ConflictAngle    = "ConflictAngle"
 )
 
 func conflictPredicates() []*Definition {
@@ -36,6 +37,11 @@ func conflictPredicates() []*Definition {
 		measure: postEncroachment,
 		Largest: scene.LookBack, Doc: "one of a and b moves over ground that the other covered less than t before",
 		Reading: "{a} and {b} cover the same ground under {t} apart",
+	}, {
+		Name: ConflictAngle, Needs: FrameRate, Symmetric: true, Comparison: Above, measure: conflictAngle,
+		Scales:  []Scale{{query.Degrees, 30, nil}},
+		Doc:     "within 3s, a and b cover the same ground, at headings there that are more than t apart",
+		Reading: "the paths of {a} and {b} meet at over {t}",
 	}, {
 		Name: "Headway", Needs: FrameRate, Scales: []Scale{{query.Seconds, 2, []float64{0.75, 1, 1.5, 2, 3}}},
 		measure: headway,

@@ -129,13 +129,22 @@ func (t *trail) touches(f *calibration.Footprint, row, now int) bool {
 		return apart.Dot(apart) <= contact*contact
 	}
 	if !t.headed(row) && (t.frames[now]-t.frames[row] > t.trusted || !t.moves(row)) {
-		for t.frames[now]-t.frames[row] > t.trusted {
-			row++
-		}
+		row = t.headingRow(row, now)
 		if was.Facing = (calibration.Point{X: b.hx[row], Y: b.hy[row]}); !t.onCourse(row) {
 			was.Facing.X = undefined
 			orient(&was, f)
 		}
 	}
 	return was.Touches(f)
+}
+
+// headingRow returns the first row from a given one whose heading is the same in any cut that holds the row now.
+func (t *trail) headingRow(row, now int) int {
+	if t.headed(row) {
+		return row
+	}
+	for t.frames[now]-t.frames[row] > t.trusted {
+		row++
+	}
+	return row
 }

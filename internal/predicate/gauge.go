@@ -15,6 +15,7 @@ type Severity struct {
 	ClosingSpeed     float64 // the greatest, in metres a second
 	TimeToCollision  float64 // the least, in seconds
 	PostEncroachment float64
+	Angle            float64 // in degrees, between their paths where PostEncroachment is least
 }
 
 // Gauge measures the severity of encounters. It serves one goroutine.
@@ -32,7 +33,8 @@ func NewGauge(sites *Sites) (*Gauge, error) {
 		name      string
 		dimension query.Dimension
 	}{
-		{"Near", query.Metres}, {GapBelow, query.Metres}, {"Approaching", query.Speed}, {TimeToCollision, query.Seconds}, {PostEncroachment, query.Seconds},
+		{"Near", query.Metres}, {GapBelow, query.Metres}, {"Approaching", query.Speed},
+		{TimeToCollision, query.Seconds}, {PostEncroachment, query.Seconds}, {ConflictAngle, query.Degrees},
 	} {
 		test, err := NewTest(query.Call(measure.name, []string{"a", "b"}, query.Value{Amount: query.Of(1, measure.dimension)}))
 		if err != nil {
@@ -46,7 +48,8 @@ func NewGauge(sites *Sites) (*Gauge, error) {
 // Measure gives the severity of two objects over some frames, given the segments of their video in order.
 // An object is its id, or "" for ego.
 func (g *Gauge) Measure(segments []*scene.Segment, ids [2]string, frames tracks.Span) (Severity, error) {
-	worst := [...]float64{undefined, undefined, undefined, undefined, undefined}
+	const pet, angle = 4, 5
+	worst := [...]float64{undefined, undefined, undefined, undefined, undefined, undefined}
 	start := sort.Search(len(segments), func(i int) bool { return segments[i].Origin+segments[i].Frames > int(frames.First) })
 	for _, segment := range segments[start:] {
 		first, last := int(frames.First)-segment.Origin, int(frames.Last)-segment.Origin
@@ -61,14 +64,21 @@ func (g *Gauge) Measure(segments []*scene.Segment, ids [2]string, frames tracks.
 			g.work.Reset()
 			g.stage.Open(segment, g.sites, &g.work)
 		}
+		conflict := -1 // the frame of the least PET so far, if it is in this segment
 		for i, test := range g.tests {
-			if test.Needs&^g.stage.has != 0 {
+			if test.Needs&^g.stage.has != 0 || i == angle && conflict < 0 {
 				continue
+			}
+			if i == angle {
+				first, last, worst[i] = conflict, conflict, undefined
 			}
 			err := g.stage.Measure(test, objects, func(from int, values []float64) {
 				for frame := max(first, from); frame <= min(last, from+len(values)-1); frame++ {
 					if value := values[frame-from]; math.IsNaN(worst[i]) || test.sign*value < test.sign*worst[i] {
 						worst[i] = value
+						if i == pet && !math.IsNaN(value) {
+							conflict = frame
+						}
 					}
 				}
 			})
@@ -77,7 +87,7 @@ func (g *Gauge) Measure(segments []*scene.Segment, ids [2]string, frames tracks.
 			}
 		}
 	}
-	return Severity{worst[0], worst[1], worst[2], worst[3], worst[4]}, nil
+	return Severity{worst[0], worst[1], worst[2], worst[3], worst[pet], worst[angle]}, nil
 }
 
 // numberOf returns -1 for an object that is not in the segment.

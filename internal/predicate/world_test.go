@@ -233,6 +233,7 @@ func TestWhatTheDataCannotGiveIsRefused(t *testing.T) {
 
 var worldCalls = []string{
 	"GapBelow(a, b, 1m)", "TTC(a, b, 3s)", "PET(a, b, 3s)", "Headway(a, b)", "Stopped(a, 1.4m/s)", "ClosingSpeed(a, b, 9m/s)",
+	"ConflictAngle(a, b, 5deg)",
 	"Headway(ego, a)", "TTC(ego, a, 5s)", "PET(a, ego, 3s)", "OnPath(a)", "UpPath(a)", "AlongPath(a)",
 }
 

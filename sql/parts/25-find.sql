@@ -14,9 +14,9 @@ COMMENT ON FUNCTION equivocal.find IS 'a query''s events in whole videos, in ord
 CREATE FUNCTION equivocal.find_severity(dataset text, query text, videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL)
 RETURNS TABLE (video text, first_frame integer, last_frame integer, objects jsonb, steps jsonb,
     camera text, start_time timestamptz, end_time timestamptz, time_zone text,
-    distance float8, gap float8, closing_speed float8, ttc float8, pet float8)
+    distance float8, gap float8, closing_speed float8, ttc float8, pet float8, angle float8)
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
-COMMENT ON FUNCTION equivocal.find_severity IS 'find, with the worst values between each event''s first two objects (or its one and ego), in metres and seconds';
+COMMENT ON FUNCTION equivocal.find_severity IS 'find, with the worst values between each event''s first two objects (or its one and ego), in metres, seconds and degrees';
 
 CREATE FUNCTION equivocal.count_events(dataset text, query text, by text DEFAULT '', videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL)
 RETURNS TABLE (period timestamptz, local_time text, camera text, class text, events bigint, hours_observed float8, per_hour float8)

@@ -16,6 +16,7 @@ const orders = [
   { by: 'closing_speed', title: 'Fastest closing first', field: 'ClosingSpeed', unit: 'm/s' },
   { by: 'ttc', title: 'Least time to collision', field: 'TimeToCollision', unit: 's' },
   { by: 'pet', title: 'Least post-encroachment', field: 'PostEncroachment', unit: 's' },
+  { by: 'angle', title: 'Widest conflict angle', field: 'Angle', unit: '°' },
 ];
 
 export const stepLabel = (outline, i) => `${i + 1}. ${outline.Steps[i].Reading}`;

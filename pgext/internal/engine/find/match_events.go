@@ -31,7 +31,7 @@ type videoEvents struct {
 }
 
 // severity has find_severity's own columns, in their order.
-type severity [5]*float64
+type severity [6]*float64
 
 // MatchEvents yields the videos that have events.
 var MatchEvents = dataset.Operation[eventsRequest, videoEvents]{
@@ -195,7 +195,7 @@ func severities(
 		if err != nil {
 			return nil, err
 		}
-		values := [...]float64{s.Distance, s.Gap, s.ClosingSpeed, s.TimeToCollision, s.PostEncroachment}
+		values := [...]float64{s.Distance, s.Gap, s.ClosingSpeed, s.TimeToCollision, s.PostEncroachment, s.Angle}
 		for column, value := range values {
 			if !math.IsNaN(value) && !math.IsInf(value, 0) {
 				all[i][column] = new(math.Round(value*1000) / 1000) // millimetres or milliseconds

@@ -1,0 +1,72 @@
+package predicate
+
+import (
+	"math"
+
+	"equivocal/internal/calibration"
+	"equivocal/internal/scene"
+)
+
+// conflictAngle is that between two objects' headings, each as it passed the place of their encroachment.
+// Their headings at one time would differ for a follower in a bend.
+func conflictAngle(out []float64, a, b rows, t *Test) {
+	a.stage.cutoff = scene.LookBack
+	postEncroachment(out, a, b, t)
+	first, second := newTrail(a), newTrail(b)
+	for i, time := range out {
+		if math.IsNaN(time) {
+			continue
+		}
+		angle, since := first.angleTo(&second, i)
+		if other, otherSince := second.angleTo(&first, i); otherSince < since || otherSince == since && other < angle {
+			angle = other
+		}
+		out[i] = angle
+	}
+}
+
+// angleTo compares the second's heading in one of its rows with this object's at that place.
+// It also gives the frames since this one left the place.
+func (t *trail) angleTo(second *trail, i int) (angle float64, since int32) {
+	if !second.moves(second.from + i) {
+		return undefined, math.MaxInt32
+	}
+	var f calibration.Footprint
+	second.bodies().place(&f, second.from+i)
+	now, reach := t.from+i, int32(math.Ceil(scene.LookBack*t.stage.FPS))
+	since, nearest, least := math.MaxInt32, -1, math.Inf(1)
+	for row := now; row >= 0 && t.frames[now]-t.frames[row] <= reach; row-- {
+		if !t.touches(&f, row, now) {
+			continue
+		}
+		since = min(since, t.frames[now]-t.frames[row])
+		known := t.headingRow(row, now)
+		if apart := norm(t.centre(row).Minus(f.Centre)); apart < least && t.onCourse(known) {
+			nearest, least = known, apart
+		}
+	}
+	if nearest < 0 {
+		return undefined, since
+	}
+	turn := turnFrom(f.Facing, t.facing(nearest)) - t.turnSince(f.Centre, nearest, now)
+	return math.Abs(math.Remainder(turn, 2*math.Pi)) * (180 / math.Pi), since
+}
+
+// turnSince estimates how far the object turned between passing a place and a row, from how it went on turning.
+// It may have passed before it came into view, or longer ago than can be looked back.
+func (t *trail) turnSince(place point, row, now int) float64 {
+	past := t.centre(row).Minus(place).Dot(t.facing(row))
+	for later := row + 1; later <= now && past > 0; later++ {
+		if gone := norm(t.centre(later).Minus(t.centre(row))); gone >= past && t.onCourse(later) {
+			return turnFrom(t.facing(row), t.facing(later)) * past / gone
+		}
+	}
+	return 0
+}
+
+func (t *trail) centre(row int) point { return point{X: t.body.x[row], Y: t.body.y[row]} }
+
+func (t *trail) facing(row int) point { return point{X: t.body.hx[row], Y: t.body.hy[row]} }
+
+// turnFrom is in radians, to the left.
+func turnFrom(from, to point) float64 { return math.Atan2(from.Cross(to), from.Dot(to)) }
