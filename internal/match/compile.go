@@ -49,6 +49,7 @@ type compiled struct {
 	steps      [][]*node
 	needs      predicate.Need
 	zones      []string
+	passages   []*node // the predicates that are passages
 	inSeconds  bool
 	needsBoxes bool
 	calibrated bool
@@ -145,6 +146,9 @@ func (c *compiler) predicate(n *node, call query.Condition) (err error) {
 	c.defined = c.defined || n.test.UserDefined()
 	if zone := n.test.Zone(); zone != "" {
 		c.zones = append(c.zones, zone)
+	}
+	if n.test.IsPassage() {
+		c.passages = append(c.passages, n)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package match
 import (
 	"slices"
 
+	"equivocal/internal/predicate"
 	"equivocal/internal/query"
 	"equivocal/internal/scene"
 )
@@ -22,13 +23,15 @@ type Follower struct {
 	start    int  // of the footage, if that is known
 	stop     func() bool
 	timeline timeline
+	work     predicate.Workspace
 }
 
 // followed is an object, and a frame after which it has not been seen.
 type followed struct {
-	id     string
-	number int32
-	last   int
+	id      string
+	number  int32
+	last    int
+	courses map[int32]*course // by testID
 }
 
 // tuple gives each variable an object's number, or 0.
@@ -69,6 +72,9 @@ func (f *Follower) Add(segment *scene.Segment) error {
 		_, last := segment.Visible(i).Bounds()
 		numbers[i] = f.see(segment.ID(i), segment.Origin+last)
 	}
+	if err := f.addPassages(segment, numbers); err != nil {
+		return err
+	}
 	for i := range f.parts {
 		part, step := &f.parts[i], &f.steps[i]
 		if part.holdsOfNothing && f.added.last+1 < segment.Origin {
@@ -89,6 +95,9 @@ func (f *Follower) addRuns(part *part, step *stepTrails, segment *scene.Segment,
 		return err
 	}
 	m.source.openSegment(segment)
+	m.source.followed = func(test *predicate.Test, object int) []predicate.Passage {
+		return f.passagesOf(test, numbers[object], segment)
+	}
 	m.stop, m.found = f.stop, func() bool {
 		var objects tuple
 		for _, variable := range part.variables {
@@ -148,6 +157,9 @@ func (f *Follower) Rewind(frame int) {
 	f.added.last = frame - 1
 	for _, o := range f.byID {
 		o.last = min(o.last, frame-1)
+		for _, c := range o.courses {
+			c.rewind(frame)
+		}
 	}
 	for i := range f.steps {
 		for j := range f.steps[i].trails {
@@ -183,6 +195,9 @@ func (f *Follower) Forget(frame int) error {
 		}
 	}
 	for number, o := range f.byNumber {
+		for _, c := range o.courses {
+			c.forget(frame)
+		}
 		if o.last >= frame {
 			continue
 		}

@@ -77,49 +77,55 @@ func TestFollowerAgreesWithMatcher(t *testing.T) {
 		moments := grow(t, r, v)
 		for range 20 {
 			text := matchtest.Query(r)
-			bound := bind(t, text)
-			standing, err := bound.Standing(matchtest.FPS)
+			standing, err := bind(t, text).Standing(matchtest.FPS)
 			if err != nil {
 				continue
 			}
-			f, forgotten := standing.Follower(nil), 0
-			var known []match.Sighting
-			for n, moment := range moments {
-				since, last := moment.changed-standing.Slack, moment.segments[len(moment.segments)-1]
-				from := moment.changed
-				if since < forgotten {
-					f, forgotten, from = standing.Follower(nil), 0, 0
-				}
-				readFrom(t, f, moment, from)
-				recent, err := f.Events(since)
-				if err != nil {
-					t.Fatal(err)
-				}
-				earlier := known
-				known = append(slices.DeleteFunc(slices.Clone(known), func(e match.Sighting) bool { return int(e.Last) >= since }), recent...)
-				want, _ := bound.Matcher(nil).Events(moment.segments)
-				if len(known) != len(want) || slices.ContainsFunc(want, func(w match.Event) bool {
-					return !slices.ContainsFunc(known, func(e match.Sighting) bool { return sameEvent(e, w) })
-				}) {
-					t.Fatalf("%s at moment %d, since %d\ngot  %.600s\nwant %.600s", text, n, since, fmt.Sprint(known), fmt.Sprint(want))
-				}
-				if n > 0 && !strings.Contains(text, "Disappears") {
-					was := moments[n-1].segments[len(moments[n-1].segments)-1]
-					checkSettled(t, text, earlier, known, was.Origin+was.Frames-1)
-				}
-				if frame := last.Origin - 70 - standing.Slack; frame > forgotten && r.IntN(2) == 0 {
-					if err := f.Forget(frame); err != nil {
-						t.Fatal(err)
-					}
-					forgotten, forgot = frame, forgot+1
-				}
-			}
-			matched += min(1, len(known))
+			events, times := follow(t, r, text, standing, moments)
+			matched, forgot = matched+min(1, events), forgot+times
 		}
 	}
 	if matched < 40 || forgot < 250 {
 		t.Errorf("only %d queries had events, and followers forgot %d times", matched, forgot)
 	}
+}
+
+// follow takes a follower through the moments, and counts the events at the last one and the times that it forgot.
+func follow(t *testing.T, r *rand.Rand, text string, standing *match.Standing, moments []growth) (events, forgot int) {
+	bound := bind(t, text)
+	f, forgotten := standing.Follower(nil), 0
+	var known []match.Sighting
+	for n, moment := range moments {
+		since, last := moment.changed-standing.Slack, moment.segments[len(moment.segments)-1]
+		from := moment.changed
+		if since < forgotten {
+			f, forgotten, from = standing.Follower(nil), 0, 0
+		}
+		readFrom(t, f, moment, from)
+		recent, err := f.Events(since)
+		if err != nil {
+			t.Fatal(err)
+		}
+		earlier := known
+		known = append(slices.DeleteFunc(slices.Clone(known), func(e match.Sighting) bool { return int(e.Last) >= since }), recent...)
+		want, _ := bound.Matcher(nil).Events(moment.segments)
+		if len(known) != len(want) || slices.ContainsFunc(want, func(w match.Event) bool {
+			return !slices.ContainsFunc(known, func(e match.Sighting) bool { return sameEvent(e, w) })
+		}) {
+			t.Fatalf("%s at moment %d, since %d\ngot  %.600s\nwant %.600s", text, n, since, fmt.Sprint(known), fmt.Sprint(want))
+		}
+		if n > 0 && !strings.Contains(text, "Disappears") {
+			was := moments[n-1].segments[len(moments[n-1].segments)-1]
+			checkSettled(t, text, earlier, known, was.Origin+was.Frames-1)
+		}
+		if frame := last.Origin - 70 - standing.Slack; frame > forgotten && r.IntN(2) == 0 {
+			if err := f.Forget(frame); err != nil {
+				t.Fatal(err)
+			}
+			forgotten, forgot = frame, forgot+1
+		}
+	}
+	return len(known), forgot
 }
 
 func checkSettled(t *testing.T, text string, earlier, later []match.Sighting, reached int) {

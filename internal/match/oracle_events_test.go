@@ -38,8 +38,20 @@ func (o *oracle) runs(step query.Step, b binding, in extent) []tracks.Span {
 	})
 }
 
+// inOrder reports whether both steps have passages in a frame, and the first's all come before the second's.
+func (o *oracle) inOrder(first, second query.Step, b binding, frame int) bool {
+	var times [2][]float64
+	for i, step := range []query.Step{first, second} {
+		whole := query.Condition{Op: query.Or, Parts: [][]query.Condition{step.Conditions}}
+		for _, p := range o.passages(whole, b, frame) {
+			times[i] = append(times[i], p.Time)
+		}
+	}
+	return len(times[0]) > 0 && len(times[1]) > 0 && slices.Max(times[0]) < slices.Min(times[1])
+}
+
 // latestStarts gives, for each frame in which the last step can end, the latest start of the first.
-func latestStarts(q *query.Query, runs [][]tracks.Span) map[int]int {
+func (o *oracle) latestStarts(q *query.Query, b binding, runs [][]tracks.Span) map[int]int {
 	var ends map[int]int
 	for i, step := range q.Steps {
 		next := map[int]int{}
@@ -50,7 +62,11 @@ func latestStarts(q *query.Query, runs [][]tracks.Span) map[int]int {
 					best = start
 				}
 				for end, began := range ends {
-					if gap := start - end - 1; gap >= frames(step.LeastGap) && (!step.MostGap.Given || gap <= frames(step.MostGap)) {
+					gap := start - end - 1
+					if gap == -1 && o.inOrder(q.Steps[i-1], step, b, end) {
+						gap = 0
+					}
+					if gap >= frames(step.LeastGap) && (!step.MostGap.Given || gap <= frames(step.MostGap)) {
 						best = max(best, began)
 					}
 				}
@@ -72,12 +88,15 @@ func (o *oracle) occurrences(q *query.Query, b binding, in extent) []tracks.Span
 		}
 	}
 	var found []tracks.Span
-	starts, earliest := latestStarts(q, runs), 0
+	starts, earliest := o.latestStarts(q, b, runs), 0
 	for _, run := range runs[len(runs)-1] {
 		for end := int(run.First); end <= int(run.Last); end++ {
 			if start, ok := starts[end]; ok && start >= earliest && (!q.Within.Given || end-start < frames(q.Within)) {
 				if len(runs) > 1 {
 					run, earliest = tracks.Span{First: int32(start), Last: int32(end)}, int(run.First)
+					if start == end {
+						earliest = end + 1
+					}
 				}
 				found = append(found, run)
 				break

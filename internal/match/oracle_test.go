@@ -27,6 +27,7 @@ type oracle struct {
 	uncut   predicate.Stage
 	masks   map[string]mask.Mask
 	space   mask.Arena
+	shown   *predicate.Stage // that whose passages count: a segment by itself knows less than its video
 }
 
 type binding map[string]int
@@ -98,6 +99,8 @@ func (o *oracle) predicate(c query.Condition, b binding, frame int) bool {
 		return ax < matchtest.Width/2 == (c.Name == "LeftQuadrant")
 	case "TopQuadrant", "BottomQuadrant":
 		return ay < matchtest.Height/2 == (c.Name == "TopQuadrant")
+	case "Enters", "Leaves", "Crosses":
+		return len(o.passages(c, b, frame)) > 0
 	case "Appears":
 		return frame == int(frames[0])
 	case "Disappears":
@@ -136,6 +139,31 @@ func (o *oracle) onUncut(c query.Condition, objects ...int) mask.Mask {
 		}
 	}
 	return o.masks[key]
+}
+
+// passages returns those of a condition, or of the branches of an Or, in a frame.
+func (o *oracle) passages(c query.Condition, b binding, frame int) (found []predicate.Passage) {
+	if c.Op == query.Or {
+		for _, branch := range slices.Concat(c.Parts...) {
+			found = append(found, o.passages(branch, b, frame)...)
+		}
+	}
+	if c.Op != query.Predicate || !predicate.Lookup(c.Name).IsPassage() {
+		return found
+	}
+	test, err := predicate.NewTest(c)
+	if err != nil {
+		o.t.Fatal(err)
+	}
+	for number := range o.shown.Objects {
+		if o.shown.ID(number) != o.video.Objects[b[c.Objects[0]]].ID {
+			continue
+		}
+		if found, err = o.shown.Passages(nil, test, number, nil); err != nil {
+			o.t.Fatal(err)
+		}
+	}
+	return predicate.PassagesIn(found, frame, frame)
 }
 
 // named lists the bound objects that the conditions speak of.

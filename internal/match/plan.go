@@ -16,6 +16,16 @@ type timing struct {
 	least, most       int
 	tolerance         int
 	leastGap, mostGap int
+	// sharesFrame lets it start in the frame where the step before it ends, if their passages there are in order.
+	sharesFrame bool
+}
+
+// lead is the fewest frames between the step and the one before it.
+func (t *timing) lead() int {
+	if t.sharesFrame {
+		return -1
+	}
+	return t.leastGap
 }
 
 func timingOf(step query.Step, fps float64) timing {
@@ -71,7 +81,7 @@ type plan struct {
 	levels    [query.MaxVariables + 1]level
 	variables int
 	shortest  int  // frames in the shortest possible event
-	timed     bool // it has a greatest gap, which checks do not see
+	timed     bool // it has a greatest gap or a shared frame, which checks do not see
 }
 
 func (p *plan) reset(window int) {
@@ -80,6 +90,7 @@ func (p *plan) reset(window int) {
 
 func (p *plan) addStep(nodes []*node, t timing) {
 	step := uint8(len(p.timings))
+	t.sharesFrame = step > 0 && mayShareFrame(p.nodes[step-1], nodes, t)
 	p.timings, p.nodes = append(p.timings, t), append(p.nodes, nodes)
 	for _, n := range nodes {
 		a := atom{node: n, names: n.names, selectivity: n.selectivity, step: step, filter: t.reshapes()}
@@ -130,8 +141,8 @@ func (p *plan) finish() {
 	}
 	p.shortest, p.timed = 0, false
 	for _, t := range p.timings {
-		p.shortest += t.leastGap + t.least
-		p.timed = p.timed || t.mostGap != unlimited
+		p.shortest += t.lead() + t.least
+		p.timed = p.timed || t.mostGap != unlimited || t.sharesFrame
 	}
 }
 
@@ -193,7 +204,7 @@ func (p *plan) fillLevel(depth int) {
 			}
 		}
 		t := &p.timings[step]
-		if lead += t.leastGap; from == to {
+		if lead += t.lead(); from == to {
 			lead += t.least
 			continue
 		}

@@ -61,6 +61,9 @@ func (s *search) loadTimeline() *timeline {
 			t.addRun(step, run)
 		}
 	}
+	if s.plan.timed {
+		t.shareFrames(s.plan.nodes, s.passagesAt)
+	}
 	return t
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"equivocal/internal/mask"
+	"equivocal/internal/predicate"
 )
 
 // ErrStopped is returned when a matcher's stop function asked it to.
@@ -46,6 +47,7 @@ type search struct {
 	space    mask.Arena
 	memo     memo
 	runs     runCache
+	passages map[memoKey][]predicate.Passage // of the objects whose steps have met in a frame
 	timeline timeline
 }
 
@@ -72,6 +74,7 @@ func (s *search) begin() bool {
 func (s *search) run() bool {
 	s.memo.reset()
 	s.runs.reset()
+	s.passages = nil
 	s.space.Reset()
 	return s.admits(&s.plan.levels[0]) && s.extend(0, 0) || s.err != nil
 }

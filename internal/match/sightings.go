@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"equivocal/internal/predicate"
 	"equivocal/tracks"
 )
 
@@ -114,6 +115,9 @@ func (f *Follower) load(trails []*trail) *timeline {
 			}
 		}
 	}
+	f.timeline.shareFrames(f.bound.steps, func(step int, n *node, frame int) []predicate.Passage {
+		return predicate.PassagesIn(f.byNumber[trails[step].objects[n.args[0]]].courses[n.testID].passages, frame, frame)
+	})
 	return &f.timeline
 }
 

@@ -19,6 +19,9 @@ type source struct {
 	stages          []predicate.Stage // opened when first needed
 	places          [][]place         // of each object, if there are several segments
 	lives           lifetimes         // worked out when first needed
+	// followed, if set, has the passages of a segment's objects, from one who has read the segments before it.
+	followed func(test *predicate.Test, object int) []predicate.Passage
+	passed   []predicate.Passage
 }
 
 // place is an object's number in one of the segments.
@@ -94,6 +97,9 @@ func (s *source) lifetimes() *lifetimes {
 // mask returns the frames in which a test holds of the objects or, without a test, in which the one object is visible.
 // It may leave out those beyond a span.
 func (s *source) mask(test *predicate.Test, objects []int, shared span, space *mask.Arena) (mask.Mask, error) {
+	if test != nil && test.IsPassage() {
+		return s.passageMask(test, objects[0], space)
+	}
 	if len(s.segments) == 1 {
 		return s.maskIn(0, test, objects, space)
 	}

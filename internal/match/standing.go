@@ -53,11 +53,15 @@ func (b *Bound) Standing(fps float64) (*Standing, error) {
 			named[variable]++
 		}
 		t := timingOf(step, fps)
+		t.sharesFrame = i > 0 && mayShareFrame(b.steps[i-1], b.steps[i], t)
 		s.parts, s.timings = append(s.parts, p), append(s.timings, t)
 		s.unvaried = s.unvaried && len(p.variables) == len(b.variables)
 		s.lag = max(s.lag, lagOf(b.steps[i], fps))
 	}
 	s.Anchored = slices.Contains(named[:], len(s.parts))
+	for _, n := range b.passages { // a passage needs its object's whole track, so that too must be seen at the end
+		s.Anchored = s.Anchored && namesOf(b.steps[len(b.steps)-1]).has(n.args[0])
+	}
 	for variable := range b.variables {
 		if !slices.Contains(s.parts[len(s.parts)-1].variables, variable) {
 			s.outlived[variable] = s.window

@@ -22,7 +22,8 @@ type placed struct {
 	timing
 	runs    []span // those long enough
 	stretch span
-	run     int // the one that holds the stretch
+	run     int   // the one that holds the stretch
+	shared  []int // the frames, ascending, in which it follows the step before it within the frame
 }
 
 func (t *timeline) reset(timings []timing, window int) {
@@ -36,6 +37,14 @@ func (t *timeline) addRun(step int, run span) {
 	if p := &t.steps[step]; run.last-run.first+1 >= p.least {
 		p.runs = append(p.runs, run)
 	}
+}
+
+// startAfter returns the first frame that the step may take, given the last of the step before it.
+func (p *placed) startAfter(frame int) int {
+	if _, shared := slices.BinarySearch(p.shared, frame); shared {
+		return frame
+	}
+	return frame + 1 + p.leastGap
 }
 
 // settle moves the stretch forward to the first place where it fits, and reports whether there is one.
@@ -67,7 +76,7 @@ func (t *timeline) earliest(start, lastStepStart int) bool {
 		}
 		step := &t.steps[i]
 		if i > 0 {
-			step.stretch.first = max(step.stretch.first, t.steps[i-1].stretch.last+1+step.leastGap)
+			step.stretch.first = max(step.stretch.first, step.startAfter(t.steps[i-1].stretch.last))
 		}
 		if !step.settle() {
 			return false
@@ -94,6 +103,9 @@ func (t *timeline) reverse() *timeline {
 		for _, run := range slices.Backward(original.runs) {
 			r.steps[i].runs = append(r.steps[i].runs, run.reversed())
 		}
+		for _, frame := range slices.Backward(next.shared) {
+			r.steps[i].shared = append(r.steps[i].shared, -frame)
+		}
 	}
 	return r
 }
@@ -116,7 +128,7 @@ func (t *timeline) occurrences() iter.Seq2[span, []span] {
 		}
 		var reversed *timeline
 		last := &t.steps[n-1]
-		for ended := (span{0, -1}); t.earliest(ended.first, ended.last+1); ended = last.runs[last.run] {
+		for ended := (span{0, -1}); t.earliest(ended.first, ended.last+1); {
 			if reversed == nil {
 				reversed = t.reverse()
 			}
@@ -126,8 +138,12 @@ func (t *timeline) occurrences() iter.Seq2[span, []span] {
 			for i, step := range reversed.steps {
 				runs[n-1-i] = step.runs[step.run].reversed()
 			}
-			if !yield(span{-reversed.steps[n-1].stretch.last, end}, runs) {
+			start := -reversed.steps[n-1].stretch.last
+			if !yield(span{start, end}, runs) {
 				return
+			}
+			if ended = last.runs[last.run]; start == end { // its first step came before its last, though in that frame
+				ended.first = end + 1
 			}
 		}
 	}

@@ -100,6 +100,8 @@ type Definition struct {
 	stillWithEgo bool
 	// measure fills out for consecutive frames in which a and b are visible.
 	measure func(out []float64, a, b rows, t *Test)
+	// passage is set if the measure marks an object's changes of side.
+	passage passageKind
 	// frames stands in for a measure.
 	frames func(s *Stage, t *Test, objects []int, space *mask.Arena) mask.Mask
 	// table is the standard table that holds its masks at the default threshold.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,6 +48,9 @@ func rectangle(name string, anchor predicate.Anchor, x1, y1, x2, y2 float64) pre
 var site = predicate.Site{Zones: []predicate.Zone{
 	rectangle("yard", predicate.Centre, 300, 100, 500, 200),
 	rectangle("floor", predicate.Bottom, 300, 100, 500, 200),
+	rectangle("strip", predicate.Centre, 600, 100, 620, 200),
+	{Name: "yards", Anchor: predicate.Centre, Parts: []int{1}, Paths: slices.Concat(
+		rectangle("", "", 300, 100, 420, 200).Paths, rectangle("", "", 400, 150, 500, 250).Paths)},
 	{Name: "gate", Line: true, Anchor: predicate.Centre, Paths: [][]calibration.Point{{{X: 400, Y: 100}, {X: 400, Y: 200}}}},
 }}
 
@@ -123,7 +127,9 @@ func TestZonesOnRealWorldTracks(t *testing.T) {
 		"crosses":              {"Crosses(a, 'gate', 'left')", through, "1 40-40"},
 		"the other way":        {"Crosses(a, 'gate', 'right')", through, ""},
 		"crosses while hidden": {"Crosses(a, 'gate')", []script{hidden(through[0], 36, 44)}, "1 45-45"},
-		"crosses slowly":       {"Crosses(a, 'gate')", []script{straight(394.95, 150, 1, 0)}, "1 51-51"},
+		"crosses slowly":       {"Crosses(a, 'gate')", []script{straight(349.5, 150, 10, 0)}, "1 51-51"},
+		"creeps across":        {"Crosses(a, 'gate')", []script{straight(384.85, 150, 3, 0)}, "1 67-67"},
+		"never clear of it":    {"Crosses(a, 'gate')", []script{straight(394.95, 150, 1, 0)}, ""},
 		"one frame of jitter":  {"Crosses(a, 'gate')", []script{blip}, ""},
 		"at rest on the line":  {"Crosses(a, 'gate')", parked, ""},
 		"beyond its end":       {"Crosses(a, 'gate')", []script{straight(5, 205, 100, 0)}, ""},
@@ -134,6 +140,47 @@ func TestZonesOnRealWorldTracks(t *testing.T) {
 		"tolerated occlusion":  {"Duration(Tolerate(Stopped(a), 0.5s), 8s)", parked, "1 0-99"},
 		"dwell is consecutive": {"Duration(Inside(a, 'yard'), 3s)", []script{returns}, ""},
 		"unless merged":        {"Merge(Inside(a, 'yard'), 2s)", []script{returns}, "1 0-99"},
+	})
+}
+
+// via moves evenly between places along y = 150, given as pairs of a frame and an x.
+func via(knots ...float64) []script {
+	return []script{func(f float64) (float64, float64) {
+		for i := 2; i < len(knots); i += 2 {
+			if f <= knots[i] {
+				return knots[i-1] + (knots[i+1]-knots[i-1])*(f-knots[i-2])/(knots[i]-knots[i-2]), 150
+			}
+		}
+		return math.NaN(), 0
+	}}
+}
+
+func TestPassagesAtTheEdgesOfTheRule(t *testing.T) {
+	const gate, visit = "Crosses(a, 'gate')", "Enters(a, 'strip'); Leaves(a, 'strip')"
+	waits := via(0, 200, 10, 401, 80, 401, 99, 591)
+	glitch := via(0, 290, 10, 390, 40, 390, 41, 450, 42, 450, 43, 390, 99, 390)
+	run(t, map[string]scripted{
+		"dated as it drives off": {gate, waits, "1 72-72"},
+		"hidden while it waits":  {gate, []script{hidden(waits[0], 20, 69)}, "1 72-72"},
+		"lost for too long":      {gate, []script{hidden(straight(5, 150, 100, 0), 20, 69)}, ""},
+		"backs away":             {gate, via(0, 200, 10, 404, 80, 404, 99, 200), ""},
+		"a box that jumps":       {gate, glitch, ""},
+		"starts just before":     {gate, via(0, 397, 20, 597), "1 1-1"},
+		"ends just beyond":       {gate, via(0, 203, 20, 403), "1 20-20"},
+		"ends waiting":           {gate, via(0, 203, 20, 403, 99, 403), ""},
+		"dips in and out":        {visit, via(0, 510, 10, 610, 20, 510), "1 9-12"},
+		"stays in a thin zone":   {visit, via(0, 510, 10, 610, 80, 610, 90, 510), "1 9-82"},
+		"stops on its edge":      {visit, via(0, 502, 10, 602, 80, 602, 90, 502), ""},
+		"between two frames":     {visit, via(0, 30, 9, 930), "1 6-6"},
+		"not in reverse":         {"Leaves(a, 'strip'); Enters(a, 'strip')", via(0, 30, 9, 930), ""},
+		"nor with a gap":         {"Enters(a, 'strip'); Gap(1); Leaves(a, 'strip')", via(0, 30, 9, 930), ""},
+		"three in one frame":     {"Enters(a, 'yard'); " + gate + "; Leaves(a, 'yard')", via(0, 0, 3, 840), "1 2-2"},
+		"cuts a corner":          {"Enters(a, 'yard')", []script{straight(203, 202, 100, -100)}, "1 10-10"},
+		"parts add up":           {"Inside(a, 'yards')", []script{straight(5, 170, 100, 0)}, "1 30-49"},
+		"no edge between parts": {
+			"Or(Enters(a, 'yards'), Leaves(a, 'yards'))", []script{straight(5, 170, 100, 0)}, "1 30-30, 1 50-50",
+		},
+		"enters along a seam": {"Enters(a, 'yards')", []script{straight(401, 305, 0, -100)}, "1 6-6"},
 	})
 }
 

@@ -25,8 +25,10 @@ type Zone struct {
 	Name   string `json:"name"`
 	Line   bool   `json:"line,omitempty"`
 	Anchor Anchor `json:"anchor"`
-	// Paths are a line's strokes, or a polygon's rings: a point is inside if an odd number of them surround it.
+	// Paths are a line's pieces, or a polygon's rings: each part's outline, followed by its holes.
 	Paths [][]calibration.Point `json:"paths"`
+	// Parts has the index in Paths of each outline after the first. The polygon is the union of its parts.
+	Parts []int `json:"parts,omitempty"`
 }
 
 // Site is what belongs to the place that a video shows.
@@ -110,6 +112,9 @@ func (s *Sites) Check() error {
 		for _, zone := range site.Zones {
 			if len(slices.Concat(zone.Paths...)) > MaxZonePoints {
 				return fault.New(fault.OverLimit, "zone %q has more than %d points", zone.Name, MaxZonePoints)
+			}
+			if err := zone.CheckParts(); err != nil {
+				return err
 			}
 		}
 	}

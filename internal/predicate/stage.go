@@ -18,6 +18,7 @@ type Workspace struct {
 	numbers arena.Arena[float64]
 	frames  arena.Arena[int32]
 	tracks  []*track
+	borders map[*Zone]*border
 	used    int
 	epoch   int
 }
@@ -166,7 +167,7 @@ func (s *Stage) track(object int) (*track, error) {
 		return nil, err
 	}
 	clear(t.columns)
-	t.hulls, t.radius = t.hulls[:0], 0
+	t.hulls, t.radius, t.passed = t.hulls[:0], 0, nil
 	t.stage, t.frameNumbers, s.tracks[object] = s, nil, t
 	w.used++
 	return t, nil

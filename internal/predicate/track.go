@@ -16,6 +16,8 @@ type track struct {
 	frameNumbers []int32
 	radius       float64 // of its largest footprint; 0 until footprintRadius is called
 	hulls        []hull
+	passed       *Test // whose ownPassages it has
+	ownPassages  []Passage
 }
 
 // column is a number per box, worked out when first read.

@@ -95,11 +95,11 @@ func Parse(data []byte, anchor predicate.Anchor, scope Scope) ([]Zone, error) {
 			return nil, fault.New(fault.BadValue, "feature %d lacks a name or a geometry", i+1).WithHint(expected)
 		}
 		p := feature.Properties
-		z, err := New(string(p.Name), cmp.Or(predicate.Anchor(p.Anchor), anchor), *feature.Geometry)
-		if err == nil {
-			err = Check(&z)
-		}
+		z, err := asWritten(string(p.Name), cmp.Or(predicate.Anchor(p.Anchor), anchor), *feature.Geometry)
 		if err != nil {
+			return nil, err
+		}
+		if err := Check(&z); err != nil {
 			return nil, err
 		}
 		at := place{cmp.Or(Scope{string(p.Camera), string(p.Video)}, scope), tracks.Fold(z.Name)}
@@ -114,6 +114,16 @@ func Parse(data []byte, anchor predicate.Anchor, scope Scope) ([]Zone, error) {
 
 // New makes a zone from its geometry. An empty anchor is the bottom centre.
 func New(name string, anchor predicate.Anchor, geometry Geometry) (predicate.Zone, error) {
+	z, err := asWritten(name, anchor, geometry)
+	if err != nil {
+		return z, err
+	}
+	z.Parts = partsOf(&z)
+	return z, nil
+}
+
+// asWritten takes the geometry's word for which rings are holes.
+func asWritten(name string, anchor predicate.Anchor, geometry Geometry) (predicate.Zone, error) {
 	z := predicate.Zone{Name: name, Line: strings.HasSuffix(geometry.Type, "LineString")}
 	switch strings.ToLower(string(anchor)) {
 	case "", string(predicate.Bottom):
@@ -123,11 +133,12 @@ func New(name string, anchor predicate.Anchor, geometry Geometry) (predicate.Zon
 	default:
 		return z, fault.NotFound("anchor", string(anchor), []string{string(predicate.Bottom), string(predicate.Centre)})
 	}
-	paths, err := geometry.paths()
+	paths, parts, err := geometry.paths()
 	if err != nil {
 		return z, fault.New(fault.BadValue, "zone %q: %v", name, err).
 			WithHint("give a polygon or a line, with points in pixels, as in [[10, 20], [90, 20], [50, 80]]")
 	}
+	z.Parts = parts
 	for _, path := range paths {
 		var points []calibration.Point
 		for _, position := range path {
@@ -147,7 +158,7 @@ func New(name string, anchor predicate.Anchor, geometry Geometry) (predicate.Zon
 
 type path [][]*float64
 
-func (g Geometry) paths() (paths []path, err error) {
+func (g Geometry) paths() (paths []path, parts []int, err error) {
 	switch g.Type {
 	case "LineString":
 		paths = make([]path, 1)
@@ -157,14 +168,19 @@ func (g Geometry) paths() (paths []path, err error) {
 	case "MultiPolygon":
 		var polygons [][]path
 		err = json.Unmarshal(g.Coordinates, &polygons)
-		paths = slices.Concat(polygons...)
+		for _, rings := range polygons {
+			if len(paths) > 0 && len(rings) > 0 {
+				parts = append(parts, len(paths))
+			}
+			paths = append(paths, rings...)
+		}
 	default:
-		return nil, fmt.Errorf("a %q is neither a polygon nor a line", g.Type)
+		return nil, nil, fmt.Errorf("a %q is neither a polygon nor a line", g.Type)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("its coordinates are not those of a %s", g.Type)
+		return nil, nil, fmt.Errorf("its coordinates are not those of a %s", g.Type)
 	}
-	return paths, nil
+	return paths, parts, nil
 }
 
 // GeometryOf is the inverse of New. It fails on a coordinate that is not finite.
@@ -187,8 +203,13 @@ func GeometryOf(z *predicate.Zone) (g Geometry, err error) {
 		g.Coordinates, err = json.Marshal(paths)
 	default:
 		g.Type = "Polygon"
-		polygons := groupRings(z.Paths, paths)
-		if g.Coordinates, err = json.Marshal(paths); len(polygons) > 1 {
+		g.Coordinates, err = json.Marshal(paths)
+		if parts := partsOf(z); len(parts) > 0 {
+			var polygons [][][][2]float64
+			from := 0
+			for _, to := range slices.Concat(parts, []int{len(paths)}) {
+				polygons, from = append(polygons, paths[from:to]), to
+			}
 			g.Type = "MultiPolygon"
 			g.Coordinates, err = json.Marshal(polygons)
 		}
@@ -197,18 +218,6 @@ func GeometryOf(z *predicate.Zone) (g Geometry, err error) {
 		return g, outOfRange(z)
 	}
 	return g, nil
-}
-
-// groupRings starts a polygon at each ring that is not a hole in the one before.
-func groupRings(rings [][]calibration.Point, written [][][2]float64) (polygons [][][][2]float64) {
-	var outer []calibration.Point
-	for i, ring := range rings {
-		if i == 0 || len(ring) == 0 || !surrounds(outer, ring[0]) {
-			outer, polygons = ring, append(polygons, nil)
-		}
-		polygons[len(polygons)-1] = append(polygons[len(polygons)-1], written[i])
-	}
-	return polygons
 }
 
 // Marshal writes zones as a FeatureCollection that Parse reads back.

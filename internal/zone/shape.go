@@ -46,7 +46,7 @@ func Check(z *predicate.Zone) error {
 			return fault.New(fault.BadValue, "zone %q has no area", z.Name)
 		}
 	}
-	return nil
+	return checkHoles(z)
 }
 
 func area(ring []calibration.Point) float64 {
@@ -57,23 +57,23 @@ func area(ring []calibration.Point) float64 {
 	return math.Abs(sum) / 2
 }
 
-func crossesItself(ring []calibration.Point) bool {
+// cross reports whether the edge from a to b passes through that from c to d. Touching is not enough.
+func cross(a, b, c, d calibration.Point) bool {
 	straddles := func(a, b, c, d calibration.Point) bool {
 		return b.Minus(a).Cross(c.Minus(a))*b.Minus(a).Cross(d.Minus(a)) < 0
 	}
+	return straddles(a, b, c, d) && straddles(c, d, a, b)
+}
+
+func crossesItself(ring []calibration.Point) bool {
 	for i, a := range ring {
-		b := ring[(i+1)%len(ring)]
 		for j := 1; j < i; j++ {
-			if c, d := ring[j-1], ring[j]; straddles(a, b, c, d) && straddles(c, d, a, b) {
+			if cross(a, ring[(i+1)%len(ring)], ring[j-1], ring[j]) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func surrounds(ring []calibration.Point, p calibration.Point) bool {
-	return (&predicate.Zone{Paths: [][]calibration.Point{ring}}).Contains(p)
 }
 
 // CheckInFrame refuses points that cannot be pixels of a frame: those that span less than

@@ -41,9 +41,13 @@ export function trace(pen, view, paths, closed) {
 }
 
 export function paintZone(pen, view, zone, color, strength) {
-  trace(pen, view, zone.paths, !zone.line);
   Object.assign(pen, { fillStyle: color, strokeStyle: color, lineWidth: strength > 0.5 ? 2 : 1, globalAlpha: 0.16 * strength });
-  if (!zone.line) pen.fill('evenodd');
+  const starts = zone.line ? [] : [0, ...(zone.parts ?? [])];
+  starts.forEach((start, i) => {
+    trace(pen, view, zone.paths.slice(start, starts[i + 1]), true);
+    pen.fill('evenodd');
+  });
+  trace(pen, view, zone.paths, !zone.line);
   pen.globalAlpha = strength;
   pen.stroke();
   pen.globalAlpha = 1;
