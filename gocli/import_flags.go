@@ -74,6 +74,7 @@ func addFileFlags(flags *pflag.FlagSet, s *importer.Settings) {
 func addCleaningFlags(flags *pflag.FlagSet, s *importer.Settings) {
 	flags.BoolVar(&s.SkipBadBoxes, "skip-bad-boxes", false,
 		"leave out inverted, infinite and NaN boxes instead of refusing the file")
+	addKeepIDsFlag(flags, &s.KeepIDs)
 	flags.Func("min-score", "leave out boxes with a lower `SCORE`", func(text string) error {
 		score, err := strconv.ParseFloat(text, 64)
 		if err != nil || math.IsNaN(score) {
@@ -124,6 +125,10 @@ func put[Map ~map[string]Value, Value any](m *Map, key string, value Value) {
 		*m = Map{}
 	}
 	(*m)[key] = value
+}
+
+func addKeepIDsFlag(flags *pflag.FlagSet, keep *bool) {
+	flags.BoolVar(keep, "keep-ids", false, "take each id as one object, even if it jumps, is shared or has a twin")
 }
 
 func addRateFlag(flags *pflag.FlagSet, rate *float64) {

@@ -64,6 +64,7 @@ It runs until it is interrupted. Run again, it goes on where it stopped, and nee
 	flags.StringVar(&options.Segment, "segment", "", "segment `LENGTH`: 5s or 20f (default: as before, or 5s)")
 	flags.StringVar(&options.Columns, "columns", "", "roles of the table's `COLUMNS`, such as frame=step,id=fish,skip=note")
 	addBoxFlags(flags, &options.Box, &options.Units)
+	addKeepIDsFlag(flags, &options.KeepIDs)
 	flags.StringVar(&options.Video, "name", "", "`NAME` for the video of a table with no column for it (default: the table's)")
 	flags.StringVar(&file, "append", "", "add the lines to this `FILE` instead, each exactly once")
 	flags.Func("after", "print the messages that follow this `NUMBER` (default: the last one printed)", func(text string) error {

@@ -31,7 +31,7 @@ type Options struct {
 	Settings
 }
 
-// Settings say what the files cannot, and how to change the tracks. The zero value takes them as they are.
+// Settings say what the files cannot, and how to change the tracks. The zero value repairs only their ids.
 // Each is a flag of the import command, and docs/driver.md pairs them.
 type Settings struct {
 	// FPS, Width and Height replace what the files and the footage say.
@@ -78,6 +78,8 @@ type Settings struct {
 	SkipBadBoxes bool
 	// MinScore leaves out boxes whose score is known and lower.
 	MinScore *float64
+	// KeepIDs takes each id as one object, where otherwise ids are split and merged by what their boxes show.
+	KeepIDs bool
 	// Stitch joins broken tracks across a gap of up to this length.
 	Stitch Length
 	// FillGaps fills in the boxes of a track that is missing for up to this long; nil is Stitch.
@@ -179,6 +181,7 @@ func (s *Settings) ingestOptions() (ingest.Options, error) {
 	return ingest.Options{
 		FPS: s.FPS, Width: s.Width, Height: s.Height, Units: s.Units,
 		SkipBadBoxes: s.SkipBadBoxes, MinScore: s.MinScore, Classes: classes, DefaultClass: s.Class,
+		IDs:      ingest.RepairIDs.Unless(s.KeepIDs),
 		Cleaning: ingest.Cleaning{Stitch: s.Stitch, FillGaps: s.FillGaps, Smooth: s.Smooth, MergeRiders: s.MergeRiders},
 	}, nil
 }

@@ -172,7 +172,8 @@ func wantEqualsLoad(t testing.TB, db *pgtest.Database, rows string) {
 	t.Helper()
 	db.Exec("delete from equivocal.videos where dataset = 'fresh'")
 	db.Exec(`select from equivocal.watches w, jsonb_to_record(settings) s (width integer, height integer, fps float8, segment text, columns text),
-		equivocal.load('fresh', $1, width, height, fps, segment, columns, growing => true)`, rows)
+		equivocal.load('fresh', $1, width, height, fps, segment, columns, growing => true,
+			keep_ids => settings ? 'keep_ids')`, rows)
 	for _, selected := range []string{
 		"select segment, first_frame, last_frame, object_count, box_count, masked, md5(scene) scene, md5(boxes) boxes from equivocal.segments",
 		"select to_jsonb(v) - 'dataset' - 'imported_at' from equivocal.videos v",

@@ -57,7 +57,7 @@ func randomQueries(db *pgtest.Database, r *rand.Rand) map[string]string {
 		"long": "Far(a, b); Near(a, b); Far(a, b)", "run": "Merge(Duration((Car(a), Left(a)), 3), 12)",
 		"nobody": "Exactly(0, p, Person(p))", "apart": "Within(Appears(a); Disappears(b), 40)",
 	}
-	db.Exec("select from equivocal.load('staged', 'staged', 200, 120, 10)")
+	db.Exec("select from equivocal.load('staged', 'staged', 200, 120, 10, keep_ids => true)")
 	for len(queries) < 10 {
 		text := matchtest.Query(r)
 		var events int
@@ -93,6 +93,7 @@ func TestWatchEqualsLoadAndFind(t *testing.T) {
 			r, db := rand.New(rand.NewPCG(seed, 9)), liveDatabase(t)
 			stageRows(t, db, r, frames)
 			options := liveOptions(randomQueries(db, r))
+			options.KeepIDs = true // the disturbances put ids in two places at once
 			options.Segment = []string{"20f", "5s", "7f", "130f"}[seed%4]
 			db.Exec("insert into boxes select * from staged where frame < 300")
 			w := startWatch(t, db, options)

@@ -58,6 +58,8 @@ CREATE TABLE equivocal_internal.row_security (
 );
 COMMENT ON TABLE equivocal_internal.row_security IS 'stays empty: carries the row security of the extension''s tables through a dump';
 
+DROP FUNCTION equivocal.load(text, text, integer, integer, float8, text, text, boolean, boolean);
+
 @routines
 
 -- After the routines: triggers, policies, grants and changes to rows.

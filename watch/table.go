@@ -148,7 +148,7 @@ func (t *table) understand(settings Settings, report *ingest.Report) error {
 	if t.reader, err = ingest.NewPartReader(t.Definition.Name, header, t.Sample, options, settings.Units, report); err != nil {
 		return err
 	}
-	t.key = t.reader.Key()
+	t.reader.KeepIDs, t.key = settings.KeepIDs, t.reader.Key()
 	return t.Definition.checkIdentity(t.keyColumns())
 }
 

@@ -47,7 +47,8 @@ type Settings struct {
 	Columns string  `json:"columns,omitzero"` // such as "frame=step,id=fish"
 	Box     Shape   `json:"box,omitzero"`
 	Units   Units   `json:"units,omitzero"`
-	Video   string  `json:"video,omitzero"` // of a table with no column for it; by default the table's name
+	KeepIDs bool    `json:"keep_ids,omitzero"` // takes an id that is in two places at once as one object
+	Video   string  `json:"video,omitzero"`    // of a table with no column for it; by default the table's name
 }
 
 // Options say what to watch, and whom to tell.

@@ -90,23 +90,28 @@ const withoutObject = "attributes of objects that have no boxes at the time"
 
 // addAttributes returns how many rows it used. The first, which are about every video, each have a place in usedSomewhere.
 func addAttributes(video *tracks.Video, rows []statement[objectAttribute], usedSomewhere []bool, source *ingest.Source) (used int, err error) {
-	objects := video.ObjectsByID()
+	index := source.Index(video)
 	properties := map[[2]string]string{} // by id and key
 	for n, row := range rows {
 		attribute, key := row.what.Attribute, [2]string{row.what.id, strings.ToLower(row.what.Key)}
 		if key[1] == tracks.Class {
 			attribute.Key, row.span = tracks.Class, allFrames
 		}
-		i, known := objects[row.what.id]
+		objects, err := index.Find(row.what.id)
+		if err != nil {
+			return used, source.At(row.line, err)
+		}
 		switch {
-		case known && row.span == allFrames:
+		case objects != nil && row.span == allFrames:
 			if other, said := properties[key]; said && !tracks.SameName(other, attribute.Value) {
 				return used, source.At(row.line, fault.New(fault.Duplicate, "object %q has both %q and %q as its %s", row.what.id, other, attribute.Value, attribute.Key).
 					WithHint("keep one, or say when each holds with first_frame and last_frame"))
 			}
 			properties[key] = attribute.Value
-			ingest.SetProperty(&video.Objects[i], attribute.Key, attribute.Value)
-		case known && ingest.AddState(&video.Objects[i], attribute, row.span):
+			for _, i := range objects {
+				ingest.SetProperty(&video.Objects[i], attribute.Key, attribute.Value)
+			}
+		case addState(video, objects, attribute, row.span):
 		case n < len(usedSomewhere):
 			continue
 		default:
@@ -118,4 +123,12 @@ func addAttributes(video *tracks.Video, rows []statement[objectAttribute], usedS
 		}
 	}
 	return used, nil
+}
+
+// addState reports whether any of the objects is there on those frames.
+func addState(video *tracks.Video, objects []int, attribute tracks.Attribute, span tracks.Span) (added bool) {
+	for _, i := range objects {
+		added = ingest.AddState(&video.Objects[i], attribute, span) || added
+	}
+	return added
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"equivocal/fault"
@@ -55,6 +56,9 @@ var readers = []reader{
 	{"stanford-drone", stanfordDrone.recognize, readStanfordDrone},
 	{"mot", mot.recognize, readMOT},
 }
+
+// annotationFormats are written by tools in which people draw tracks.
+var annotationFormats = []string{"cvat", "vidor", "label-studio", "stanford-drone"}
 
 var otherNames = map[string]string{"tsv": "csv", "jsonl": "json", "tao": "coco", "coco-video": "coco", "scalabel": "bdd100k"}
 
@@ -148,6 +152,7 @@ func (f *file) readAs(ctx context.Context, chosen *reader) error {
 				hint.Either("Columns, or give Format", "--columns, or give --format"), strings.Join(Names(), ", ")))
 	}
 	f.Video = f.video()
+	f.Annotated = slices.Contains(annotationFormats, chosen.name) || chosen.name == "mot" && isMOTTruth(f)
 	return f.placed(chosen.read(ctx, f))
 }
 

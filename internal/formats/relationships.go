@@ -53,8 +53,9 @@ func ReadRelationships(ctx context.Context, collector *ingest.Collector, path st
 			row.what.Span, row.what.Line = row.span, row.line
 			links = append(links, row.what)
 		}
-		rows.matched += ingest.AddLinks(video, links, source)
-		return nil
+		matched, err := ingest.AddLinks(video, links, source)
+		rows.matched += matched
+		return err
 	})
 	collector.AtEnd(func() error { return rows.end(source) })
 	return nil

@@ -72,8 +72,8 @@ func readVidOR(_ context.Context, f *file) error {
 	}
 	source := f.Source // the hook outlives the file and its buffers
 	f.OnFinish(name, func(video *tracks.Video) error {
-		ingest.AddLinks(video, links, source)
-		return nil
+		_, err := ingest.AddLinks(video, links, source)
+		return err
 	})
 	return nil
 }

@@ -27,6 +27,11 @@ type builder struct {
 	unrenamed map[string]string // the entries of Options.Classes that no object has had
 	crowded   []string
 	partial   bool // the records are a Part of their video
+
+	// Of the current video:
+	reach         *vector // see frame
+	smallest      float64 // see leastSize
+	countedWithin string  // the attribute by which some id was separated
 }
 
 // tag is what many records share.
@@ -48,17 +53,20 @@ func newBuilder(c *Collector) *builder {
 }
 
 func (b *builder) build(records *videoRecords) (*tracks.Video, error) {
-	b.video = records
+	b.video, b.reach, b.smallest, b.countedWithin = records, nil, 0, ""
 	b.index()
 	if len(b.ids) > tracks.MaxObjects {
 		return nil, errTooLarge(records.name, tracks.MaxObjects, "objects")
 	}
-	video := &tracks.Video{Name: records.name, Objects: make([]tracks.Object, 0, len(b.ids))}
-	for i, entries := range b.group() {
-		entries = b.oncePerFrame(b.ids[i], entries)
-		object := b.boxes(b.ids[i], entries)
+	identified, err := b.identify()
+	if err != nil {
+		return nil, err
+	}
+	video := &tracks.Video{Name: records.name, Objects: make([]tracks.Object, 0, len(identified))}
+	for _, t := range identified {
+		object := b.boxes(t.id, t.entries)
 		b.scored = b.scored || object.Number(tracks.Score) != nil
-		b.addAttributes(&object, entries)
+		b.addAttributes(&object, t.entries)
 		if b.classify(&object) {
 			video.Objects = append(video.Objects, object)
 		}
@@ -146,14 +154,10 @@ func (b *builder) group() [][]entry {
 	return groups
 }
 
-// oncePerFrame sorts an object's entries and keeps the best of each frame.
-func (b *builder) oncePerFrame(id string, entries []entry) []entry {
-	ascending := true
-	for i := 1; i < len(entries) && ascending; i++ {
-		ascending = entries[i-1].frame < entries[i].frame
-	}
-	if ascending {
-		return entries
+// sortByFrame puts the best entry of each frame first, and reports whether each frame has only one.
+func (b *builder) sortByFrame(entries []entry) bool {
+	if ascend(entries) {
+		return true
 	}
 	slices.SortFunc(entries, func(x, y entry) int {
 		if x.frame != y.frame {
@@ -161,6 +165,20 @@ func (b *builder) oncePerFrame(id string, entries []entry) []entry {
 		}
 		return b.compareRivals(x, y)
 	})
+	return ascend(entries)
+}
+
+func ascend(entries []entry) bool {
+	for i := 1; i < len(entries); i++ {
+		if entries[i-1].frame >= entries[i].frame {
+			return false
+		}
+	}
+	return true
+}
+
+// oncePerFrame keeps the best of each frame's sorted entries.
+func (b *builder) oncePerFrame(id string, entries []entry) []entry {
 	kept := entries[:1]
 	var repeats, rivals tally
 	for _, e := range entries[1:] {

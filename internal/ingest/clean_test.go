@@ -25,10 +25,10 @@ func TestStitchingFollowsMotionAndClass(t *testing.T) {
 		walk("2", "car", 0, 19, 490, -10), walk("6", "car", 30, 49, 190, -10), // each starts where the other ended
 		walk("3", "car", 0, 19, 2000, 0), walk("7", "van", 21, 40, 2000, 0),
 		walk("4", "car", 0, 19, 3000, 0), walk("9", "car", 60, 70, 3000, 0))
-	_, notes := oneVideo(t, Options{FPS: 25}, boxes)
+	_, notes := oneVideo(t, Options{IDs: KeepIDs, FPS: 25}, boxes)
 	same(t, "notes", notes, "broken: tracks that start where another has just ended: 3; --stitch 1s joins them, and --smooth 0.5s steadies a tracker's boxes")
 
-	c := New(Options{FPS: 25, Cleaning: Cleaning{Stitch: Gap{Seconds: 1}}})
+	c := New(Options{IDs: KeepIDs, FPS: 25, Cleaning: Cleaning{Stitch: Gap{Seconds: 1}}})
 	c.AddToEach(func(video *tracks.Video) error {
 		follows := func(a, b string, first, last int32) Link {
 			return Link{Name: "follows", Objects: [3]string{a, b}, Span: tracks.Span{First: first, Last: last}}

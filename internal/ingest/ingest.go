@@ -28,7 +28,7 @@ const (
 	MaxCoordinate = 1e9
 )
 
-// Options are the user's choices. The zero value changes nothing in the data.
+// Options are the user's choices. The zero value changes nothing in the data but its ids.
 type Options struct {
 	// FPS, Width and Height, where not zero, replace what the sources say.
 	FPS           float64
@@ -43,6 +43,7 @@ type Options struct {
 	Classes map[string]string
 	// DefaultClass is given to objects that have none.
 	DefaultClass string
+	IDs          IDs
 	Cleaning     Cleaning
 	// Zone is the time zone of a table's timestamps.
 	Zone *time.Location
@@ -69,6 +70,7 @@ type Collector struct {
 	sources   []*Source
 	additions []Hook
 	endings   []func() error
+	renames   renames
 
 	mutex    sync.Mutex // guards the fields below, and those of a Source
 	buffers  []*buffer

@@ -105,7 +105,7 @@ func TestOrderAndSpillingChangeNothing(t *testing.T) {
 	boxes := randomBoxes(r, 5000)
 	describe := func(budget int) (string, []*tracks.Video) {
 		folder := t.TempDir()
-		c := New(Options{TempDir: folder})
+		c := New(Options{TempDir: folder, IDs: KeepIDs})
 		c.budget = budget
 		videos, err := collect(t, c, boxes)
 		if err != nil {

@@ -16,32 +16,50 @@ type Link struct {
 	Line    int
 }
 
-// AddLinks adds relationships to a video, within the frames that all their objects span, and returns how many links it used.
-func AddLinks(video *tracks.Video, links []Link, source *Source) (used int) {
-	index := video.ObjectsByID()
+// AddLinks adds relationships to a video, within the frames that all their objects span.
+// It returns how many links it used.
+func AddLinks(video *tracks.Video, links []Link, source *Source) (used int, err error) {
+	index := source.Index(video)
 	for _, link := range links {
-		relationship, span, known := tracks.Relationship{Name: link.Name}, link.Span, true
+		found, known := []tracks.Relationship{{Name: link.Name, Spans: []tracks.Span{link.Span}}}, true
 		for _, id := range link.Objects {
-			if object, found := index[id]; found {
-				relationship.Objects = append(relationship.Objects, object)
-				span = overlap(span, lifetime(&video.Objects[object]))
-			} else if id != "" {
-				known = false
+			if id == "" {
+				continue
 			}
+			objects, err := index.Find(id)
+			if err != nil {
+				return 0, source.At(link.Line, err)
+			}
+			found, known = withEach(video, found, objects), known && objects != nil
 		}
 		switch {
 		case !known:
 			source.Report().LeaveOut("relationships of objects that have no boxes", 1, source.Place(link.Line))
-		case span.Last < span.First || repeatsObject(relationship):
-			source.Report().LeaveOut("relationships whose objects are the same, or not there together at the time", 1, source.Place(link.Line))
+		case found == nil:
+			source.Report().LeaveOut("relationships whose objects are the same, or not there together at the time",
+				1, source.Place(link.Line))
 		default:
-			relationship.Spans = []tracks.Span{span}
-			video.Relationships = append(video.Relationships, relationship)
+			video.Relationships = append(video.Relationships, found...)
 			used++
 		}
 	}
 	mergeRelationships(video)
-	return used
+	return used, nil
+}
+
+// withEach adds to relationships of one span each further object that is there at the time.
+func withEach(video *tracks.Video, relationships []tracks.Relationship, objects []int) (longer []tracks.Relationship) {
+	for _, r := range relationships {
+		for _, object := range objects {
+			span := overlap(r.Spans[0], lifetime(&video.Objects[object]))
+			if span.First <= span.Last && !slices.Contains(r.Objects, object) {
+				longer = append(longer, tracks.Relationship{
+					Name: r.Name, Objects: append(slices.Clip(r.Objects), object), Spans: []tracks.Span{span},
+				})
+			}
+		}
+	}
+	return longer
 }
 
 // mergeRelationships leaves one relationship for each name and list of objects.

@@ -25,6 +25,8 @@ type Part struct {
 
 // PartReader reads a table that is still growing. It may be shared by goroutines.
 type PartReader struct {
+	KeepIDs bool // in place of CheckIDs
+
 	layout *Layout
 	name   string
 	units  Units
@@ -40,7 +42,8 @@ func NewPartReader(name string, header []string, sample [][]string, options Tabl
 	}
 	r.units = cmp.Or(units, source.Units, Pixels)
 	if cmp.Or(units, source.Units) == "" { // a Part is too small to judge by
-		part, _ := r.Read(slices.Values(sample), name, tracks.Info{}, &Report{}) // as one video, its rows may lie too far apart
+		mixed := PartReader{KeepIDs: true, layout: r.layout, name: name, units: r.units}
+		part, _ := mixed.Read(slices.Values(sample), name, tracks.Info{}, &Report{}) // as one video, its rows may lie too far apart
 		if err := c.checkPixels(&tracks.Video{Name: name, Objects: part.Objects}); err != nil {
 			return nil, err
 		}
@@ -71,7 +74,7 @@ func (r *PartReader) Place(cells []string) (video string, frame int32, err error
 
 // Read takes rows as Layout.Add does, all as one video's. A row that would end an import is left out and reported.
 func (r *PartReader) Read(rows iter.Seq[[]string], name string, info tracks.Info, report *Report) (Part, error) {
-	c := New(Options{Units: r.units})
+	c := New(Options{Units: r.units, IDs: CheckIDs.Unless(r.KeepIDs)})
 	c.budget = math.MaxInt
 	source := &Source{Name: r.name, collector: c}
 	writer, layout := source.Writer(), *r.layout

@@ -17,6 +17,8 @@ type Source struct {
 	Units Units
 	// Video names the video that a track file stands for if it has no rows.
 	Video string
+	// Annotated says that people gave the ids, who know an object that returns and can tell two apart.
+	Annotated bool
 
 	collector  *Collector
 	index      int

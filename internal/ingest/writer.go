@@ -176,11 +176,6 @@ func CheckText(text string) error {
 	return nil
 }
 
-// isNoID recognizes what trackers and data frames write for a box that belongs to no track.
-func isNoID(id string) bool {
-	return id == "" || id[0] == '-' && id == "-1" || id[0] > '9' && isMissing(id)
-}
-
 func isMissing(cell string) bool {
 	if len(cell) > 4 {
 		return false

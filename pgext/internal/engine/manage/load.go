@@ -24,10 +24,11 @@ func Load(c *pgcall.Call) error {
 		footage         argument.Footage
 		length, columns *string
 		options         store.Options
+		keepIDs         bool
 		table           = ingest.TableOptions{Decimal: ingest.DecimalPoint}
 	)
 	err := c.Args(&name, &rows, &footage.Width, &footage.Height, &footage.FPS,
-		&length, &columns, &options.DropLabels, &options.Growing)
+		&length, &columns, &options.DropLabels, &options.Growing, &keepIDs)
 	if err != nil {
 		return err
 	}
@@ -52,8 +53,13 @@ func Load(c *pgcall.Call) error {
 		}
 		return nil
 	}
+	ids := ingest.RepairIDs
+	if options.Growing { // as a watch, which sees a few frames at a time
+		ids = ingest.CheckIDs
+	}
 	collector := ingest.New(ingest.Options{
 		FPS: info.FPS, Width: info.Width, Height: info.Height, TempDir: tempFolder, Admit: admit,
+		IDs: ids.Unless(keepIDs),
 	})
 	defer collector.Close()
 	err = collector.Read(source.Name(), func(s *ingest.Source) error { return readRows(c, s, source.SQL, table) })

@@ -1,0 +1,197 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"equivocal/internal/stitch"
+)
+
+const (
+	// An object may be this many of its sizes from where it was, beyond what its speed explains.
+	jumpSizes  = 2
+	speedSlack = 1.25
+	// sideBoxes is how many boxes on each side of a gap give the speed there.
+	sideBoxes = 6
+	leastSide = 3
+	// erraticShare: an object with a jump in every so many boxes just moves that way.
+	erraticShare = 10
+)
+
+// splitAtJumps gives a new id, such as 7-2, to what follows a jump that one object could not have made.
+func (b *builder) splitAtJumps(all []track) []track {
+	for i := range len(all) {
+		objects := b.resume(b.pieces(all[i].entries))
+		if len(objects) < 2 {
+			continue
+		}
+		id := all[i].id
+		var names []string
+		for n, entries := range objects[1:] {
+			names = append(names, b.newID(id+"-"+strconv.Itoa(n+2)))
+			all = append(all, track{names[n], entries})
+		}
+		all[i].entries = objects[0]
+		put(&b.collector.renames.pieces, id, names)
+		b.collector.Report.Change("objects that took over an id after a jump, named ID-2 and so on", len(names))
+	}
+	return all
+}
+
+// pieces cuts entries at each jump. It returns nil if there is none, or if jumping is just how the object moves.
+func (b *builder) pieces(entries []entry) (pieces [][]entry) {
+	start, strays, previous := 0, 0, b.rect(entries[0])
+	for i := 1; i < len(entries); i++ {
+		box := b.rect(entries[i])
+		switch {
+		case box.touches(previous):
+		case b.isJump(entries[:i], entries[i:]):
+			pieces, start = append(pieces, entries[start:i:i]), i
+		case i > 1 && b.strays(entries[i-2:i+1]):
+			strays++
+		}
+		previous = box
+	}
+	if len(pieces) <= 2*strays || len(pieces) > 2 && erraticShare*len(pieces) > len(entries) {
+		return nil
+	}
+	return append(pieces, slices.Clip(entries[start:]))
+}
+
+// strays reports whether the last of three boxes, after no gap, is clear of where the first two were heading.
+func (b *builder) strays(three []entry) bool {
+	size := b.rect(three[2]).size()
+	return three[2].frame-three[1].frame <= three[1].frame-three[0].frame &&
+		b.miss(three) > cmp.Or(size, b.leastSize())
+}
+
+// miss is how far the last of three boxes is from where the first two were heading.
+func (b *builder) miss(three []entry) float64 {
+	change := b.velocity(three[1], three[2]).minus(b.velocity(three[0], three[1]))
+	return change.length() * float64(three[2].frame-three[1].frame)
+}
+
+// resume joins a piece to the object that had the id just before another borrowed it.
+func (b *builder) resume(pieces [][]entry) (objects [][]entry) {
+	var before, latest int // of objects
+	for _, piece := range pieces {
+		if before != latest && b.resumes(objects[before], piece) {
+			objects[before] = append(objects[before], piece...)
+			before, latest = latest, before
+		} else {
+			before, latest = latest, len(objects)
+			objects = append(objects, piece)
+		}
+	}
+	return objects
+}
+
+func (b *builder) resumes(object, piece []entry) bool {
+	return int(piece[0].frame-object[len(object)-1].frame) <= b.second() && !b.isJump(object, piece)
+}
+
+// isJump reports whether the first box of after is too far from the last of before for the speed on either side.
+func (b *builder) isJump(before, after []entry) bool {
+	before, after = before[max(0, len(before)-sideBoxes):], after[:min(len(after), sideBoxes)]
+	end, start := before[len(before)-1], after[0]
+	from, to := b.rect(end), b.rect(start)
+	way := to.centre().minus(from.centre())
+	distance, elapsed := way.length(), float64(start.frame-end.frame)
+	excess := distance - jumpSizes*max(from.size(), to.size(), b.leastSize())
+	if excess <= 0 || min(len(before), len(after)) < leastSide {
+		return false
+	}
+	if b.classChanges(before, after) {
+		return true
+	}
+	leaving, arriving := b.usualVelocity(before), b.usualVelocity(after)
+	speed := max(leaving.length(), arriving.length())
+	if speed == 0 && elapsed == 1 { // a tracker's boxes are never quite still, so these were placed by hand
+		return false
+	}
+	if int(elapsed) > b.second() { // given long enough any speed would do, so it must be the right way
+		speed = max(0, leaving.dot(way), arriving.dot(way)) / distance
+	}
+	unseen := elapsed > 1 || b.isOutside(from) || b.isOutside(to)
+	return excess > speedSlack*speed*elapsed && (!unseen || !b.returns(from, to, leaving))
+}
+
+// classChanges reports whether no class is on both sides.
+func (b *builder) classChanges(before, after []entry) bool {
+	return !slices.ContainsFunc(before, func(x entry) bool {
+		class := b.class(x)
+		return class == "" || slices.ContainsFunc(after, func(y entry) bool { return cmp.Or(b.class(y), class) == class })
+	})
+}
+
+func (b *builder) velocity(from, to entry) vector {
+	return b.rect(to).centre().minus(b.rect(from).centre()).over(float64(to.frame - from.frame))
+}
+
+// usualVelocity is that of the step of median speed, which another jump nearby does not change.
+func (b *builder) usualVelocity(entries []entry) vector {
+	var steps [sideBoxes]vector
+	n := len(entries) - 1
+	for i := range n {
+		steps[i] = b.velocity(entries[i], entries[i+1])
+	}
+	slices.SortFunc(steps[:n], func(v, w vector) int { return cmp.Compare(v.dot(v), w.dot(w)) })
+	return steps[max(0, n-1)/2]
+}
+
+// returns reports whether an object left at an edge of the frame, and is next seen at the same edge.
+func (b *builder) returns(from, to rect, leaving vector) bool {
+	frame, known := b.frame()
+	margins := func(r rect) [4]float64 { return [4]float64{r.x1, r.y1, frame.x - r.x2, frame.y - r.y2} }
+	outward := [4]float64{-leaving.x, -leaving.y, leaving.x, leaving.y}
+	for edge := range outward {
+		atEdge := margins(from)[edge] <= from.size()/4 && margins(to)[edge] <= to.size()/4
+		if atEdge && (known || edge < 2 || 3*outward[edge] > leaving.length()) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOutside recognizes a box that was not seen in the picture, but worked out.
+func (b *builder) isOutside(box rect) bool {
+	frame, _ := b.frame()
+	return !box.touches(rect{0, 0, frame.x, frame.y})
+}
+
+// frame returns the frame's size where it is known by now, and otherwise how far the boxes reach.
+func (b *builder) frame() (size vector, known bool) {
+	options, source := &b.collector.options, b.video.source
+	info := source.videos[b.video.name].info
+	size = vector{float64(cmp.Or(options.Width, info.Width)), float64(cmp.Or(options.Height, info.Height))}
+	switch units := cmp.Or(options.Units, source.Units); {
+	case units == Fraction:
+		return vector{1, 1}, true
+	case units == Percent:
+		return vector{100, 100}, true
+	case size.x > 0:
+		return size, true
+	}
+	if b.reach == nil {
+		b.reach = &vector{}
+		for _, e := range b.entries {
+			box := b.rect(e)
+			*b.reach = vector{max(b.reach.x, box.x2), max(b.reach.y, box.y2)}
+		}
+	}
+	return *b.reach, false
+}
+
+// leastSize stands for the size of a point or a ball, whose own says nothing of how far it may stray.
+func (b *builder) leastSize() float64 {
+	if b.smallest == 0 {
+		frame, _ := b.frame()
+		b.smallest = max(frame.x, frame.y) / 40
+	}
+	return b.smallest
+}
+
+func (b *builder) second() int {
+	return stitch.Second(cmp.Or(b.collector.options.FPS, b.video.source.videos[b.video.name].info.FPS))
+}
