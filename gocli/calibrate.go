@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -73,27 +71,11 @@ func (a *app) calibrationPoints(ctx context.Context, files, pairs []string) ([]c
 	}
 	points := calibration.Survey(marks)
 	for _, path := range files {
-		records, err := formats.ReadRecords(ctx, path, a.stdin)
+		read, err := formats.ReadPoints(ctx, path, a.stdin)
 		if err != nil {
 			return nil, err
 		}
-		for i, record := range records {
-			var p client.CalibrationPoint
-			columns := map[string]**float64{
-				"x": &p.X, "y": &p.Y, "ground_x": &p.GroundX, "ground_y": &p.GroundY,
-				"lat": &p.Latitude, "latitude": &p.Latitude, "lon": &p.Longitude, "lng": &p.Longitude, "longitude": &p.Longitude,
-			}
-			for name, text := range record {
-				if into := columns[strings.ToLower(name)]; into != nil {
-					number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-					if err != nil || math.IsNaN(number-number) {
-						return nil, fault.New(fault.BadValue, "%s, point %d: %s is %q, not a number", path, i+1, name, text)
-					}
-					*into = &number
-				}
-			}
-			points = append(points, p)
-		}
+		points = append(points, read...)
 	}
 	return points, nil
 }

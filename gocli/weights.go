@@ -52,17 +52,16 @@ objects: the ids that the sentence is about, with blanks between them.`,
 }
 
 func (a *app) trainWeights(ctx context.Context, db *client.Client, dataset, path string) error {
-	records, err := formats.ReadRecords(ctx, path, a.stdin)
+	examples, err := formats.ReadSentences(ctx, path, a.stdin)
 	if err != nil {
 		return err
 	}
-	examples, err := describe.LabelledIn(records)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	if _, err := db.Dataset(ctx, dataset); err != nil { // so that only faults of the file are given its name
+		return err
 	}
 	training, err := db.TrainWeights(ctx, dataset, examples)
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", path, err)
 	}
 	const mostNotes = 10
 	a.noteEach(training.Notes[:min(len(training.Notes), mostNotes)])

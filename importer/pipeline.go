@@ -75,7 +75,8 @@ func (p *pipeline) readTables(ctx context.Context) error {
 // prepare says where and when a video was filmed. Its footage gives only the rate and size that it then still lacks.
 func (p *pipeline) prepare(ctx context.Context, video *tracks.Video) error {
 	if p.Manifest != "" && !p.manifest.Names(video.Name) {
-		return fault.New(fault.BadValue, "the manifest has no row for video %q", video.Name)
+		return fault.New(fault.BadValue, "the manifest has no row for video %q", video.Name).
+			WithHint("add one to %s", p.Manifest)
 	}
 	video.Moving = video.Moving || p.Moving
 	if err := p.manifest.Describe(video.Name, &video.Info); err != nil {

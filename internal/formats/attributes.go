@@ -16,15 +16,20 @@ type objectAttribute struct {
 	tracks.Attribute
 }
 
+var attributesFormat = sideFormat{what: "attributes", hint: "name them video, id, and then each attribute", names: "key value"}
+
 // ReadAttributes reads a table of attributes of the objects that the collector is given:
 // a column for each attribute, or columns named key and value.
 func ReadAttributes(ctx context.Context, collector *ingest.Collector, path string, options Options) error {
 	rows := newStatements[objectAttribute]()
-	source, err := readSecond(ctx, collector, path, options, func(t *secondTable) (rowFunc, error) {
+	source, err := attributesFormat.read(ctx, collector, path, options.Stdin, func(t *sideTable) (rowFunc, error) {
+		when, err := takeSpanColumns(t)
+		if err != nil {
+			return nil, err
+		}
 		id := t.byRole(ingest.RoleID)
-		if id < 0 || !slices.Contains(t.used, false) {
-			return nil, fault.New(fault.BadValue, "the columns %s do not give attributes", fault.List(t.header)).
-				WithHint("name them video, id, and then each attribute")
+		if id < 0 || len(t.rest()) == 0 {
+			return nil, t.errColumns()
 		}
 		attributesOf := t.attributeReader()
 		return func(line int, cells []string) error {
@@ -36,7 +41,7 @@ func ReadAttributes(ctx context.Context, collector *ingest.Collector, path strin
 				if err := keep(&said.id, &said.Key, &said.Value); err != nil {
 					return err
 				}
-				if err := rows.add(t, line, cells, said); err != nil {
+				if err := rows.add(when, line, cells, said); err != nil {
 					return err
 				}
 			}
@@ -67,7 +72,7 @@ func ReadAttributes(ctx context.Context, collector *ingest.Collector, path strin
 	return nil
 }
 
-func (t *secondTable) attributeReader() func(cells []string) []tracks.Attribute {
+func (t *sideTable) attributeReader() func(cells []string) []tracks.Attribute {
 	if slices.ContainsFunc(t.header, func(name string) bool { return ingest.PlainName(name) == "value" }) {
 		if key := t.column("key attribute"); key >= 0 {
 			value := t.column("value")
@@ -76,11 +81,10 @@ func (t *secondTable) attributeReader() func(cells []string) []tracks.Attribute 
 			}
 		}
 	}
+	rest := t.rest()
 	return func(cells []string) (attributes []tracks.Attribute) {
-		for column, name := range t.header {
-			if !t.used[column] {
-				attributes = append(attributes, tracks.Attribute{Key: name, Value: cellAt(cells, column)})
-			}
+		for _, column := range rest {
+			attributes = append(attributes, tracks.Attribute{Key: t.header[column], Value: cellAt(cells, column)})
 		}
 		return attributes
 	}

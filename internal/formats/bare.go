@@ -70,23 +70,32 @@ func (b bareFormat) sample(f *file) (rows *preview, width int, err error) {
 	return rows, len(withoutEmptyEnd(rows.rows[slices.IndexFunc(rows.rows, b.fitsTrimmed)])), nil
 }
 
+func (b bareFormat) errWidth(cells, width int) error {
+	return fault.New(fault.Malformed, "the row has %d cells, but others have %d", cells, width).
+		WithHint("the columns of the %s format are %s", b.name, b.columns)
+}
+
+// decimal finds the decimal mark of rows that are all numbers.
+func (f *file) decimal(sample *preview, width int) ingest.Decimal {
+	columns := make([]int, width)
+	for i := range columns {
+		columns[i] = i
+	}
+	return cmp.Or(f.options.Table.Decimal, ingest.FindDecimal(sample.rows, columns, sample.delimiter == ';'))
+}
+
 // read calls parse on each row. It fills in the row's box, or returns the reason to leave it out.
 func (b bareFormat) read(ctx context.Context, f *file, video string, parse func(*bareRow) (leftOut string)) error {
 	sample, width, err := b.sample(f)
 	if err != nil {
 		return err
 	}
-	columns := make([]int, width)
-	for i := range columns {
-		columns[i] = i
-	}
-	decimal := cmp.Or(f.options.Table.Decimal, ingest.FindDecimal(sample.rows, columns, sample.delimiter == ';'))
+	decimal := f.decimal(sample, width)
 	return f.eachRow(ctx, sample.dialect, sample.lines[0], func(w *ingest.Writer) rowFunc {
 		row := &bareRow{decimal: decimal}
 		return func(line int, cells []string) error {
 			if row.cells = withoutEmptyEnd(cells); len(row.cells) != width {
-				return f.At(line, fault.New(fault.Malformed, "the row has %d cells, but others have %d", len(row.cells), width).
-					WithHint("the columns of the %s format are %s", b.name, b.columns))
+				return f.At(line, b.errWidth(len(row.cells), width))
 			}
 			row.box = ingest.Box{Video: video, Line: line, Attributes: row.box.Attributes[:0], Numbers: row.box.Numbers[:0]}
 			leftOut := parse(row)

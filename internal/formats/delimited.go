@@ -34,6 +34,9 @@ func (f *file) findHeader(count func(row []string) int) (best *preview, known in
 }
 
 func readDelimited(ctx context.Context, f *file) error {
+	if err := f.checkIsTable(); err != nil {
+		return err
+	}
 	header, body, firstLine, err := f.splitTable()
 	if err != nil {
 		return err
@@ -68,8 +71,12 @@ func (f *file) splitTable() (header []string, body *preview, firstLine int, err 
 		return len(cells) >= len(names) && len(withoutEmptyEnd(cells)) <= len(names)
 	})
 	if body == nil {
-		return nil, nil, 0, fault.New(fault.BadValue, "%s names %d columns, but the rows have another number",
-			hint.Either("Columns", "--columns"), len(names)).
+		widest, _ := f.findHeader(func([]string) int { return 0 })
+		if widest == nil {
+			return nil, nil, 0, f.errUnknown()
+		}
+		return nil, nil, 0, fault.New(fault.BadValue, "%s names %d columns, but the rows have %d",
+			hint.Either("Columns", "--columns"), len(names), len(widest.rows[0])).
 			WithHint("name every column in order, with - for one to skip")
 	}
 	if !slices.ContainsFunc(body.rows[0], ingest.IsNumber) { // the file's own header

@@ -33,6 +33,9 @@ type file struct {
 	zipped   bool
 	previews map[byte]*preview // by delimiter
 	keys     map[string]int    // see jsonKeys
+
+	wholeColumn string   // a column besides the box whose lists and objects are kept, as their text
+	skipped     []string // columns that are not kept, since they hold lists
 }
 
 func open(ctx context.Context, in input, source *ingest.Source, options *Options, progress *progress) (f *file, err error) {

@@ -6,13 +6,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"strings"
 
 	"equivocal/fault"
-	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 )
 
@@ -135,32 +133,33 @@ func (f *file) readAs(ctx context.Context, chosen *reader) error {
 			chosen = &readers[i]
 		}
 	}
-	switch {
-	case chosen == nil && f.inFolder:
+	if chosen == nil && f.inFolder {
 		f.Report().LeaveOut("files in no known format", 1, f.Name)
 		return nil
-	case chosen == nil && bytes.HasPrefix(f.head, []byte("PK\x03\x04")):
-		return f.At(0, fault.New(fault.Unsupported, "this is a zip file or a workbook").WithHint("unpack it, or save the sheet as CSV"))
-	case chosen == nil && bytes.Index(f.head, []byte("ftyp")) == 4: // MP4 and QuickTime
-		return f.At(0, fault.New(fault.Unsupported, "this is footage, not tracks").
-			WithHint("run a detector and a tracker on it, import their output, and link this file with %s",
-				hint.Either("Footage", "--video")))
-	case chosen == nil:
-		line, _, _ := strings.Cut(strings.TrimSpace(string(f.head)), "\n")
-		return f.At(0, fault.New(fault.Malformed, "cannot tell the format of a file that starts %.60q", line).
-			WithHint("name a table's columns with %s: %s",
-				hint.Either("Columns, or give Format", "--columns, or give --format"), strings.Join(Names(), ", ")))
 	}
 	f.Video = f.video()
+	if chosen == nil {
+		return f.placed(f.readUnrecognized(ctx))
+	}
 	f.Annotated = slices.Contains(annotationFormats, chosen.name) || chosen.name == "mot" && isMOTTruth(f)
 	return f.placed(chosen.read(ctx, f))
 }
 
+// readUnrecognized refuses a file for what it is. That of a table is the column that it lacks.
+func (f *file) readUnrecognized(ctx context.Context) error {
+	if err := f.checkIsTable(); err != nil {
+		return err
+	}
+	if f.hasHeader() {
+		return readDelimited(ctx, f)
+	}
+	return f.errUnknown()
+}
+
 // placed makes sure that an error names the file.
 func (f *file) placed(err error) error {
-	var placed *fault.Error
-	if err == nil || errors.As(err, &placed) && strings.HasPrefix(placed.Message, f.Name) {
-		return err
+	if err == nil {
+		return nil
 	}
 	return f.At(0, err)
 }

@@ -158,7 +158,7 @@ func TestBrokenFilesAreNamedByLine(t *testing.T) {
 	job{}.text(t, whole[:len(whole)-10]).refused(t, "street.txt")
 	job{}.text(t, "0 0.5 0.5 0.1 0.1 3\n").refused(t, "cannot tell the format")
 	job{}.text(t, "PK\x03\x04").refused(t, "save the sheet as CSV")
-	job{}.text(t, "Dear diary").refused(t, "cannot tell the format", "--columns")
+	job{}.text(t, "Dear diary").refused(t, "cannot tell the format", "convert it to a table")
 	job{read: Options{Format: "kitti"}}.paths(t, "testdata/paper.csv").refused(t, "not in the KITTI format")
 	job{read: Options{Format: "kiti"}}.paths(t, "testdata/paper.csv").refused(t, `did you mean "kitti"`)
 }

@@ -175,6 +175,8 @@ func (t *jsonTable) flatten(object jsontext.Value, prefix string, depth int, lis
 		}
 		end := int(decoder.InputOffset())
 		switch value = object[end-len(value) : end]; {
+		case name == t.stream.file.wholeColumn && name != "" && isIDs(value):
+			t.fields = append(t.fields, jsonField{name, string(value)})
 		case value.Kind() == '{' && name == "attributes":
 			lists, err = t.flatten(value, "", depth+1, lists)
 		case value.Kind() == '{':
@@ -194,6 +196,11 @@ func (t *jsonTable) flatten(object jsontext.Value, prefix string, depth int, lis
 	return lists, err
 }
 
+// isIDs is true of a list or an object that has no objects within it.
+func isIDs(value jsontext.Value) bool {
+	return (value.Kind() == '[' || value.Kind() == '{') && !bytes.Contains(value[1:], []byte("{"))
+}
+
 func (t *jsonTable) skipList(name string) {
 	if kind := t.kind(name); !kind.skipped && len(t.names) < 2*ingest.MaxKeys {
 		kind.skipped = true
@@ -203,6 +210,7 @@ func (t *jsonTable) skipList(name string) {
 }
 
 func (f *file) skipColumn(name string) {
+	f.skipped = append(f.skipped, name)
 	f.Report().Assume("column %q is not kept, since it holds lists or other values that are neither text nor numbers", name)
 }
 

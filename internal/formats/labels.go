@@ -3,9 +3,6 @@ package formats
 import (
 	"context"
 	"io"
-	"slices"
-	"strconv"
-	"strings"
 
 	"equivocal/fault"
 	"equivocal/internal/ingest"
@@ -21,124 +18,75 @@ type LabelRow struct {
 	Objects []string
 }
 
-// labelColumns are the places of a table's columns, or -1.
-type labelColumns struct{ segment, video, frame, verdict, source, objects int }
+const (
+	segmentNames = "segment segmentid segmentname"
+	verdictNames = "positive label answer verdict"
+)
 
-func findLabelColumns(header []string) labelColumns {
-	named := func(names ...string) int {
-		for _, name := range names {
-			name = ingest.PlainName(name)
-			if i := slices.IndexFunc(header, func(cell string) bool { return ingest.PlainName(cell) == name }); i >= 0 && name != "" {
-				return i
-			}
-		}
-		return -1
-	}
-	return labelColumns{
-		segment: named("segment", "segment_id", "segment_name"),
-		video:   named(ingest.ColumnFor(ingest.RoleVideo, header)),
-		frame:   named(ingest.ColumnFor(ingest.RoleFrame, header), "first_frame"),
-		verdict: named("positive", "label", "answer", "verdict"),
-		source:  named("source"),
-		objects: named("objects"),
-	}
+var labelsFormat = sideFormat{
+	what:  "labels",
+	hint:  "give it the columns segment and positive (yes or no), or video, frame and positive",
+	names: segmentNames + " " + verdictNames,
+	bare: func(cells []string) bool {
+		_, isVerdict := ParseVerdict(cellAt(cells, 1))
+		return isVerdict && len(withoutEmptyEnd(cells)) == 2
+	},
+	bareHeader: []string{"segment", "positive"},
 }
 
-func (c labelColumns) complete() bool { return max(c.segment, c.video) >= 0 && c.verdict >= 0 }
+// labelColumns are the places of a table's columns, or -1.
+type labelColumns struct {
+	segment, video, frame, verdict, source, objects int
+	decimal                                         ingest.Decimal
+}
 
 // ReadLabels reads a table that has the columns positive and either segment, or video and frame.
 // Without a header, it must have just a segment and a verdict in each row. The path "-" is stdin.
 func ReadLabels(ctx context.Context, path string, stdin io.Reader) ([]LabelRow, error) {
-	text, err := ReadText(ctx, path, stdin)
-	if err != nil {
-		return nil, err
-	}
-	f := &file{Source: &ingest.Source{Name: input{path: path}.name(), Counts: "line"}, head: text, complete: true}
-	columns, body, err := f.splitLabels()
-	if err != nil {
-		return nil, f.At(0, err)
-	}
 	var labels []LabelRow
-	for rows := (splitter{dialect: body.dialect, text: string(text), line: 1}); ; {
-		cells, line, err := rows.next()
-		switch {
-		case err != nil:
-			return nil, f.At(line, err)
-		case cells == nil:
-			return labels, nil
-		case line < body.firstLine || cells[0] == "#" || strings.HasPrefix(cells[0], "# "):
-			continue
+	err := labelsFormat.readAlone(ctx, path, stdin, func(t *sideTable) (rowFunc, error) {
+		c := labelColumns{
+			segment: t.column(segmentNames), video: t.byRole(ingest.RoleVideo), frame: t.byRole(ingest.RoleFrame),
+			verdict: t.column(verdictNames), source: t.column("source"), objects: t.column("objects"),
 		}
-		label, err := columns.read(cells)
-		if err != nil {
-			return nil, f.At(line, err)
+		if max(c.segment, c.video) < 0 || c.verdict < 0 {
+			return nil, t.errColumns()
 		}
-		label.Place = f.Place(line)
-		labels = append(labels, label)
-	}
-}
-
-// labelBody is where a table's labels start, and how they are split.
-type labelBody struct {
-	dialect
-	firstLine int
-}
-
-func (f *file) splitLabels() (labelColumns, labelBody, error) {
-	const hint = "save it as CSV, with the columns segment and positive (yes or no), or video, frame and positive"
-	for _, delimiter := range delimiters {
-		p := f.preview(delimiter)
-		for i, row := range p.rows[:min(len(p.rows), mostTitleRows)] {
-			if columns := findLabelColumns(row); columns.complete() {
-				return columns, labelBody{p.dialect, p.lines[i] + 1}, nil
-			}
+		if c.frame < 0 {
+			c.frame = t.column("firstframe")
 		}
-	}
-	bare := f.bareRows(func(cells []string) bool {
-		if cells = withoutEmptyEnd(cells); len(cells) != 2 {
-			return false
-		}
-		_, ok := ParseVerdict(cells[1])
-		return ok
+		c.decimal = t.decimal(c.frame)
+		return func(line int, cells []string) error {
+			label, err := c.read(cells)
+			label.Place = t.Place(line)
+			labels = append(labels, label)
+			return err
+		}, nil
 	})
-	if bare == nil {
-		line, _, _ := strings.Cut(strings.TrimSpace(string(f.head)), "\n")
-		return labelColumns{}, labelBody{}, fault.New(fault.Malformed, "there are no labels in a file that starts %.60q", line).WithHint(hint)
-	}
-	// From the first line, since a row with a slip in it would pass for a title.
-	return labelColumns{0, -1, -1, 1, -1, -1}, labelBody{bare.dialect, 1}, nil
+	return labels, err
 }
 
-func (c labelColumns) read(cells []string) (label LabelRow, err error) {
-	cell := func(column int) string {
-		if column < 0 || column >= len(cells) {
-			return ""
-		}
-		if text := cells[column]; len(text) > 1 && text[0] == '\'' && strings.ContainsAny(text[1:2], "=+-@") {
-			return text[1:] // it was kept from being a spreadsheet's formula
-		}
-		return cells[column]
-	}
-	verdict, ok := ParseVerdict(cell(c.verdict))
+func (c labelColumns) read(cells []string) (LabelRow, error) {
+	word := textAt(cells, c.verdict)
+	verdict, ok := ParseVerdict(word)
 	if !ok {
-		return label, fault.New(fault.BadValue, "%.40q is not a label", cell(c.verdict)).WithHint("write yes, no or skip")
+		return LabelRow{}, fault.New(fault.BadValue, "%.40q is not a label", word).WithHint("write yes, no or skip")
 	}
-	label = LabelRow{Segment: cell(c.segment), Verdict: verdict, Source: cell(c.source)}
+	label := LabelRow{Segment: textAt(cells, c.segment), Verdict: verdict, Source: textAt(cells, c.source)}
 	if verdict == Yes {
-		label.Objects = ParseIDs(cell(c.objects))
+		label.Objects = ParseIDs(textAt(cells, c.objects))
 	}
 	if label.Segment != "" || verdict == Undecided {
 		return label, nil
 	}
-	if label.Segment = cell(c.video); label.Segment == "" {
+	label.Segment = textAt(cells, c.video)
+	if label.Segment == "" {
 		return label, fault.New(fault.BadValue, "the row names no segment")
 	}
-	if c.frame >= 0 {
-		frame, err := strconv.ParseInt(strings.TrimSuffix(cell(c.frame), ".0"), 10, 32)
-		if err != nil {
-			return label, fault.New(fault.BadValue, "%.40q is not a frame number", cell(c.frame))
-		}
-		label.Frame = new(int(frame))
+	if c.frame < 0 {
+		return label, nil
 	}
-	return label, nil
+	frame, err := frameAt(cells, c.frame, c.decimal)
+	label.Frame = new(int(frame))
+	return label, err
 }

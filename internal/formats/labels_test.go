@@ -47,10 +47,10 @@ func TestLabelsByFrameWithObjectsAndWithSlips(t *testing.T) {
 		"segment,positive\na,yes\nb,maybe\n":                                                            `line 3: "maybe" is not a label`,
 		"a,ye\nb,no\nc,no\n":                                                                            `line 1: "ye" is not a label`,
 		"segment,positive\n,yes\n":                                                                      "line 2: the row names no segment",
-		"video,frame,positive\nv,1:30,yes\n":                                                            `line 2: "1:30" is not a frame number`,
+		"video,frame,positive\nv,1:30,yes\n":                                                            `line 2: the frame is "1:30"`,
 		"segment,positive\n\"a,yes\n":                                                                   "line 2: a quote is never closed",
 		"segment\na\nb\n":                                                                               "the columns segment and positive",
-		"PK\x03\x04":                                                                                    "save it as CSV",
+		"PK\x03\x04":                                                                                    "save the sheet as CSV",
 		"":                                                                                              "there are no labels",
 	} {
 		if got := labelsRead(t, content); !strings.Contains(got, want) {

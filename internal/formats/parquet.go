@@ -114,7 +114,7 @@ func parquetColumns(f *file, schema *parquet.Schema) (header []string, columns [
 		leaf, _ := schema.Lookup(path...)
 		name, text := strings.Join(path, "_"), parquetText(leaf.Node.Type())
 		if leaf.MaxRepetitionLevel > 0 {
-			if name = path[0]; f.options.Table.Columns.RoleOf(name) != ingest.RoleBox {
+			if name = path[0]; f.options.Table.Columns.RoleOf(name) != ingest.RoleBox && name != f.wholeColumn {
 				text = nil
 			}
 		}

@@ -5,8 +5,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 
 	"equivocal/fault"
 	"equivocal/internal/calibration"
@@ -95,33 +93,59 @@ func findPoses(f *file) (string, error) {
 	return "", nil
 }
 
+var posesFormat = bareFormat{
+	name:    "poses or oxts",
+	columns: "the 12 numbers of a 3x4 matrix, or the 30 of oxts",
+	fits: func(cells []string) bool {
+		return (len(cells) == matrixWidth || len(cells) == oxtsWidth) && allNumbers(cells)
+	},
+}
+
 // readPoses reads a line for each frame, in either format. Matrices are estimated from the pictures, and oxts is measured.
 func readPoses(ctx context.Context, path string) (poses []calibration.Pose, estimated bool, err error) {
-	text, err := ReadText(ctx, path, nil)
-	if err != nil {
-		return nil, false, err
-	}
+	collector := ingest.New(ingest.Options{})
+	defer collector.Close()
 	var origin calibration.Place
-	for line := range strings.Lines(strings.TrimSpace(string(text))) {
-		var numbers []float64
-		for cell := range strings.FieldsSeq(line) {
-			if number, err := strconv.ParseFloat(cell, 64); err == nil && math.Abs(number) <= ingest.MaxCoordinate {
-				numbers = append(numbers, number)
-			}
+	add := func(numbers []float64) {
+		estimated = len(numbers) == matrixWidth
+		if estimated {
+			poses = append(poses, calibration.KITTIPose([matrixWidth]float64(numbers)))
+			return
 		}
-		switch len(numbers) {
-		case matrixWidth:
-			poses, estimated = append(poses, calibration.KITTIPose([matrixWidth]float64(numbers))), true
-		case oxtsWidth:
-			place := calibration.Place{Latitude: numbers[0], Longitude: numbers[1]}
-			if poses == nil {
-				origin = place
-			}
-			poses = append(poses, calibration.KITTIFix(place, origin, numbers[oxtsYaw]))
-		default:
-			return nil, false, fault.New(fault.Malformed, "%s, line %d: there are %d numbers", path, len(poses)+1, len(numbers)).
-				WithHint("a line of poses has %d, and one of oxts has %d", matrixWidth, oxtsWidth)
+		place := calibration.Place{Latitude: numbers[0], Longitude: numbers[1]}
+		if poses == nil {
+			origin = place
 		}
+		poses = append(poses, calibration.KITTIFix(place, origin, numbers[oxtsYaw]))
 	}
-	return poses, estimated, nil
+	_, err = readFile(ctx, collector, path, nil, func(f *file) error { return eachPose(ctx, f, add) })
+	return poses, estimated, err
+}
+
+func eachPose(ctx context.Context, f *file, add func(numbers []float64)) error {
+	sample, width, err := posesFormat.sample(f)
+	if err != nil {
+		return err
+	}
+	return f.eachRowOn(ctx, 1, sample.dialect, sample.lines[0], func(*ingest.Writer) rowFunc {
+		row := &bareRow{decimal: f.decimal(sample, width)}
+		return func(line int, cells []string) error {
+			row.cells = withoutEmptyEnd(cells)
+			if len(row.cells) != width {
+				return f.At(line, posesFormat.errWidth(len(row.cells), width))
+			}
+			numbers := make([]float64, width)
+			for i := range numbers {
+				numbers[i] = row.float(i, "a cell")
+				if row.err != nil {
+					return f.At(line, row.err)
+				}
+				if math.IsNaN(numbers[i]) || math.Abs(numbers[i]) > ingest.MaxCoordinate {
+					return f.At(line, fault.New(fault.BadValue, "the number %.40q is out of range", cells[i]))
+				}
+			}
+			add(numbers)
+			return nil
+		}
+	})
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 )
 
@@ -52,8 +54,9 @@ func (t *recordTable) flush() (err error) {
 	for i, cells := range t.sample {
 		t.sample[i] = append(cells, make([]string, len(t.header)-len(cells))...)
 	}
-	if t.layout, err = t.file.layout(t.header, t.sample, false); err != nil {
-		return err
+	t.layout, err = t.file.layout(t.header, t.sample, false)
+	if err != nil {
+		return t.explain(err)
 	}
 	for i, cells := range t.sample[len(t.sample)-len(t.lines):] {
 		if err := t.layout.Add(t.writer, t.lines[i], cells); err != nil {
@@ -62,4 +65,18 @@ func (t *recordTable) flush() (err error) {
 	}
 	t.lines = nil
 	return nil
+}
+
+// explain points to the lists, which are not among the columns, when no column has the box.
+func (t *recordTable) explain(err error) error {
+	lists := t.file.skipped
+	placed := slices.ContainsFunc(t.header, func(name string) bool {
+		return t.file.options.Table.Columns.RoleOf(name).IsPosition()
+	})
+	if placed || len(lists) == 0 {
+		return err
+	}
+	return fault.New(fault.BadValue, "no column of %s holds a box or a point, and there are lists in %s",
+		fault.List(t.header), fault.List(lists)).
+		WithHint("if one has the four numbers of the box, name it, as in %s", hint.Columns("box="+lists[0]))
 }

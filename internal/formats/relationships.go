@@ -16,14 +16,23 @@ const (
 	relationshipNames = "relationship relation predicate name rel pid label type"
 )
 
+var relationshipsFormat = sideFormat{
+	what:  "relationships",
+	hint:  "name them video, subject, relationship, object, first_frame and last_frame",
+	names: subjectNames + " " + objectNames + " " + relationshipNames,
+}
+
 // ReadRelationships reads a table of relationships among the objects that the collector is given.
 func ReadRelationships(ctx context.Context, collector *ingest.Collector, path string, options Options) error {
 	rows := newStatements[ingest.Link]()
-	source, err := readSecond(ctx, collector, path, options, func(t *secondTable) (rowFunc, error) {
+	source, err := relationshipsFormat.read(ctx, collector, path, options.Stdin, func(t *sideTable) (rowFunc, error) {
+		when, err := takeSpanColumns(t)
+		if err != nil {
+			return nil, err
+		}
 		name, objects := t.column(relationshipNames), []int{t.column(subjectNames), t.column(objectNames), t.column(thirdNames)}
 		if name < 0 || objects[0] < 0 {
-			return nil, fault.New(fault.BadValue, "the columns %s do not give relationships", fault.List(t.header)).
-				WithHint("name them video, subject, relationship, object, first_frame and last_frame")
+			return nil, t.errColumns()
 		}
 		return func(line int, cells []string) error {
 			link := ingest.Link{Name: cellAt(cells, name)}
@@ -36,7 +45,7 @@ func ReadRelationships(ctx context.Context, collector *ingest.Collector, path st
 			if err := keep(&link.Name, &link.Objects[0], &link.Objects[1], &link.Objects[2]); err != nil {
 				return err
 			}
-			return rows.add(t, line, cells, link)
+			return rows.add(when, line, cells, link)
 		}, nil
 	})
 	if err != nil {

@@ -23,7 +23,7 @@ func keep(texts ...*string) error {
 	return nil
 }
 
-// statements are a second table's rows, by video. Each says one thing over some frames.
+// statements are a side table's rows, by video. Each says one thing over some frames.
 type statements[T comparable] struct {
 	byVideo map[string][]statement[T]
 	latest  map[videoStatement[T]]int // index in byVideo
@@ -46,9 +46,9 @@ func newStatements[T comparable]() *statements[T] {
 	return &statements[T]{byVideo: map[string][]statement[T]{}, latest: map[videoStatement[T]]int{}}
 }
 
-func (s *statements[T]) add(t *secondTable, line int, cells []string, what T) error {
-	video := cellAt(cells, t.video)
-	span, err := t.span(cells)
+func (s *statements[T]) add(when *spanColumns, line int, cells []string, what T) error {
+	video := cellAt(cells, when.video)
+	span, err := when.span(cells)
 	if err := cmp.Or(err, keep(&video)); err != nil {
 		return err
 	}
@@ -57,8 +57,8 @@ func (s *statements[T]) add(t *secondTable, line int, cells []string, what T) er
 		s.byVideo[video][i].span.Last = span.Last
 		return nil
 	}
-	if s.count++; s.count > maxSecondRows {
-		return fault.New(fault.OverLimit, "the table has more than %d rows", maxSecondRows).WithHint("sort it by frame, or give ranges as first_frame and last_frame")
+	if s.count++; s.count > maxSideRows {
+		return fault.New(fault.OverLimit, "the table has more than %d rows", maxSideRows).WithHint("sort it by frame, or give ranges as first_frame and last_frame")
 	}
 	s.latest[key], s.byVideo[video] = len(s.byVideo[video]), append(s.byVideo[video], statement[T]{what, span, line})
 	return nil

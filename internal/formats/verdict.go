@@ -3,6 +3,9 @@ package formats
 import (
 	"encoding/json"
 	"strings"
+	"unicode"
+
+	"equivocal/internal/ingest"
 )
 
 // Verdict is what a person says of a segment.
@@ -39,7 +42,11 @@ func ParseIDs(text string) (ids []string) {
 	var byVariable map[string]string // as find writes them
 	ids = nil
 	if json.Unmarshal([]byte(text), &byVariable) != nil {
-		return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,;[]{}", r) })
+		ids = strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;[]{}", r) })
+		for i, id := range ids {
+			ids[i] = ingest.WholeText(id)
+		}
+		return ids
 	}
 	for _, id := range byVariable {
 		ids = append(ids, id)

@@ -10,7 +10,6 @@ package ingest
 
 import (
 	"context"
-	"errors"
 	"iter"
 	"slices"
 	"sync"
@@ -141,7 +140,7 @@ func (c *Collector) eachVideo(ctx context.Context, yield func(*tracks.Video) boo
 			err = c.finish(video, records.source)
 		}
 		if err != nil {
-			return within(records.source.Name, err)
+			return At(records.source.Name, err)
 		}
 		if c.Report.count(video) && !yield(video) {
 			return nil
@@ -216,18 +215,4 @@ func (c *Collector) key(name string) (int, error) {
 	c.keyIndex[name] = len(c.keys)
 	c.keys = append(c.keys, name)
 	return len(c.keys) - 1, nil
-}
-
-// within puts a place before an error's message.
-func within(place string, err error) error {
-	var known *fault.Error
-	switch {
-	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
-		return err
-	case errors.As(err, &known):
-		placed := *known
-		placed.Message = place + ": " + known.Message
-		return &placed
-	}
-	return fault.New(fault.Malformed, "%s: %v", place, err)
 }

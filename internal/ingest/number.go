@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"equivocal/fault"
 	"equivocal/internal/hint"
@@ -99,21 +100,31 @@ func (d Decimal) unusual(cell, what string) (float64, error) {
 		return 0, fault.New(fault.Malformed, "%s is %.40q, but other numbers have a decimal comma", what, cell).
 			WithHint("save the file with one decimal mark and no thousands separators")
 	case d == decimalUnclear && maybeGroupedByDot.MatchString(cell):
-		return 0, fault.New(fault.Malformed, "%s is %q, where the dot may mark decimals or thousands", what, cell).
-			WithHint("%s without thousands separators",
-				hint.Either("write the numbers with a decimal point and", "give --decimal point, or save the file"))
+		return 0, errGrouped(what, cell, "dot")
 	case (d == 0 || d == decimalUnclear) && strings.Contains(cell, ",") && maybeGrouped.MatchString(cell):
-		return 0, fault.New(fault.Malformed, "%s is %q, where the comma may mark decimals or thousands", what, cell).
-			WithHint("%s without thousands separators",
-				hint.Either("write the numbers with a decimal point and", "give --decimal comma, or save the file"))
+		return 0, errGrouped(what, cell, "comma")
 	case d != DecimalPoint:
 		text = strings.Replace(cell, ",", ".", 1)
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	if err != nil && !errors.Is(err, strconv.ErrRange) || strings.ContainsAny(text, "_xX") {
-		return 0, fault.New(fault.Malformed, "%s is %.40q, which is not a number", what, cell)
+		failure := fault.New(fault.Malformed, "%s is %.40q, which is not a number", what, cell)
+		if grouped().MatchString(cell) {
+			failure.Hint = "save the file without thousands separators"
+		}
+		return 0, failure
 	}
 	return value, nil
+}
+
+var grouped = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[-+]?\d{1,3}([.,'’\pZ]\d{3})+([.,]\d+)?$`)
+})
+
+func errGrouped(what, cell, mark string) error {
+	return fault.New(fault.Malformed, "%s is %q, where the %s may mark decimals or thousands", what, cell, mark).
+		WithHint("save the file without thousands separators or, if it has none, write this number as %s0%s", cell,
+			hint.Either("", "; for a file of tracks, --decimal "+strings.Replace(mark, "dot", "point", 1)+" also says so"))
 }
 
 // Optional is Float, but gives NaN for a cell that is empty or says that it has no value.

@@ -78,7 +78,7 @@ func (s *Source) Place(line int) string {
 }
 
 // At puts the place of a line before an error's message.
-func (s *Source) At(line int, err error) error { return within(s.Place(line), err) }
+func (s *Source) At(line int, err error) error { return At(s.Place(line), err) }
 
 // end moves the writers' counts to the report, and refuses a source without ids.
 func (s *Source) end() error {

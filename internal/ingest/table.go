@@ -20,29 +20,49 @@ type table struct {
 }
 
 func newTable(source *Source, header []string, sample [][]string, columns Columns) (*table, error) {
-	if len(header) > MaxKeys {
-		return nil, fault.New(fault.OverLimit, "the table has more than %d columns", MaxKeys)
-	}
-	t := &table{source: source, sample: sample, used: make([]bool, len(header))}
-	seen := map[string]bool{}
-	for i, name := range header {
+	t := &table{source: source, sample: sample}
+	var kept []string
+	for _, name := range header {
 		name = strings.Clone(strings.TrimSpace(name))
 		meaning := columns.meaning(name)
-		folded := strings.ToLower(name)
-		// A data frame writes its index under no name, and reads that back as "Unnamed: 0".
-		t.used[i] = meaning.role == roleSkip || name == "" || name == "-" || strings.HasPrefix(folded, "unnamed: ")
-		if seen[folded] && !t.used[i] {
-			return nil, fault.New(fault.Duplicate, "two columns are named %q", name).WithHint("rename one")
-		}
-		seen[folded] = true
 		t.header, t.meanings = append(t.header, name), append(t.meanings, meaning)
+		t.used = append(t.used, meaning.role == roleSkip || IsUnnamed(name))
+		if meaning.role == roleSkip {
+			name = ""
+		}
+		kept = append(kept, name)
+	}
+	if err := CheckHeader(kept); err != nil {
+		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(columns.Roles)) {
-		if !seen[strings.ToLower(name)] {
+		if !slices.ContainsFunc(t.header, func(h string) bool { return strings.EqualFold(h, name) }) {
 			return nil, fault.NotFound("column", name, t.header)
 		}
 	}
 	return t, nil
+}
+
+// IsUnnamed is true of a column that is never read.
+// A data frame writes its index under no name, and reads that back as "Unnamed: 0".
+func IsUnnamed(name string) bool {
+	return name == "" || name == "-" || strings.HasPrefix(strings.ToLower(name), "unnamed: ")
+}
+
+// CheckHeader refuses too many columns, and two of one name.
+func CheckHeader(header []string) error {
+	if len(header) > MaxKeys {
+		return fault.New(fault.OverLimit, "the table has more than %d columns", MaxKeys)
+	}
+	seen := map[string]bool{}
+	for _, name := range header {
+		folded := strings.ToLower(name)
+		if seen[folded] && !IsUnnamed(name) {
+			return fault.New(fault.Duplicate, "two columns are named %q", name).WithHint("rename one")
+		}
+		seen[folded] = true
+	}
+	return nil
 }
 
 // candidates returns the unused columns of a role, best first.

@@ -170,6 +170,11 @@ func CheckText(text string) error {
 	if len(text) > MaxText {
 		return fault.New(fault.OverLimit, "the text %.30q... is longer than %d bytes", text, MaxText)
 	}
+	return CheckUTF8(text)
+}
+
+// CheckUTF8 is CheckText for text of any length.
+func CheckUTF8(text string) error {
 	if !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 {
 		return fault.New(fault.Malformed, "%q is not UTF-8 text", text).WithHint("save the file as UTF-8")
 	}

@@ -63,7 +63,8 @@ type Reading struct {
 	Offset float64 // seconds by which that clock is ahead of UTC, or NaN if that was not said
 }
 
-// Read reads an ISO 8601 time, or seconds, milliseconds, microseconds or nanoseconds since 1970.
+// Read reads a date and time in any spelling that has one meaning,
+// or seconds, milliseconds, microseconds or nanoseconds since 1970.
 func Read(text string) (Reading, error) {
 	text = strings.TrimSpace(text)
 	if count, err := strconv.ParseFloat(text, 64); err == nil {
@@ -75,20 +76,35 @@ func Read(text string) (Reading, error) {
 			}
 		}
 	}
+	if reading, ok := readISO(text); ok {
+		return reading, nil
+	}
+	iso, err := DateOrder(0).ISO(text)
+	if err != nil {
+		return Reading{}, err
+	}
+	if reading, ok := readISO(iso); ok {
+		return reading, nil
+	}
+	return Reading{}, fault.New(fault.BadValue, "cannot read the time %q", text).WithHint(spellingHint)
+}
+
+const spellingHint = "write it as 2026-03-29 14:30:00, with an offset such as +02:00 if you know it"
+
+func readISO(text string) (Reading, bool) {
 	spaced := strings.Replace(text, "T", " ", 1)
 	for _, layout := range wallLayouts {
 		if wall, err := time.Parse(layout, spaced); err == nil {
-			return Reading{seconds(wall), math.NaN()}, nil
+			return Reading{seconds(wall), math.NaN()}, true
 		}
 		for _, suffix := range offsetLayouts {
 			if t, err := time.Parse(layout+suffix, spaced); err == nil {
 				_, offset := t.Zone()
-				return Reading{seconds(t) + float64(offset), float64(offset)}, nil
+				return Reading{seconds(t) + float64(offset), float64(offset)}, true
 			}
 		}
 	}
-	return Reading{}, fault.New(fault.BadValue, "cannot read the time %q", text).
-		WithHint("write it as 2026-03-29 14:30:00, with an offset such as +02:00 if you know it")
+	return Reading{}, false
 }
 
 func seconds(t time.Time) float64 { return float64(t.UnixMicro()) / 1e6 }

@@ -122,11 +122,7 @@ func (c Config) word(corpus *Corpus, sentence string) (*describe.Description, er
 }
 
 func (c Config) train(ctx context.Context, sentences string, corpus *Corpus) (describe.Weights, error) {
-	records, err := formats.ReadRecords(ctx, "-", strings.NewReader(sentences))
-	if err != nil {
-		return describe.Weights{}, err
-	}
-	labelled, err := describe.LabelledIn(records)
+	labelled, err := formats.ReadSentences(ctx, "-", strings.NewReader(sentences))
 	if err != nil {
 		return describe.Weights{}, err
 	}

@@ -37,47 +37,63 @@ type Fields map[string]string
 type Manifest struct {
 	Common  Fields
 	Pattern *walltime.Pattern
-	rows    map[string]Fields
+	rows    map[string]Row
 }
 
-// canonical returns the key with a meaning that a column stands for, or else the column's own name.
-func canonical(column string) string {
-	switch folded := strings.ReplaceAll(strings.ToLower(column), " ", "_"); folded {
+// Row is a row of the table.
+type Row struct {
+	Place  string // its file and line
+	Fields Fields // by Key
+}
+
+// Key returns the key with a meaning that a column stands for, or else the column's own name.
+func Key(column string) string {
+	switch plain := ingest.PlainName(column); plain {
 	case "file", "filename":
 		return Video
-	case "start_time":
+	case "starttime":
 		return Start
-	case "time_zone", "tz":
+	case "startframe":
+		return StartFrame
+	case "tz":
 		return TimeZone
-	case Video, Camera, Start, StartFrame, TimeZone, Duration, FPS, Moving:
-		return folded
+	case Video, Camera, Start, TimeZone, Duration, FPS, Moving:
+		return plain
 	}
 	return column
 }
 
 func (f Fields) take(others map[string]string) {
 	for column, value := range others {
-		f[canonical(column)] = value
+		f[Key(column)] = value
 	}
 }
 
 // AddRows takes a table whose column video names a video or its file.
-func (m *Manifest) AddRows(records []map[string]string) error {
-	m.rows = map[string]Fields{}
-	for i, record := range records {
-		row := Fields{}
-		row.take(record)
-		name := row[Video]
-		switch {
-		case name == "":
-			return fault.New(fault.BadValue, "row %d of the manifest names no video", i+1).WithHint("give it a column named video")
-		case m.rows[name] != nil:
-			return fault.New(fault.Duplicate, "the manifest has two rows for %q", name)
+func (m *Manifest) AddRows(rows []Row) error {
+	var starts []string
+	for _, row := range rows {
+		starts = append(starts, row.Fields[Start])
+	}
+	order := walltime.FindDateOrder(starts)
+	m.rows = map[string]Row{}
+	for _, row := range rows {
+		name := row.Fields[Video]
+		if name == "" {
+			return ingest.At(row.Place, fault.New(fault.BadValue, "the row names no video"))
+		}
+		if m.Names(name) {
+			return ingest.At(row.Place, fault.New(fault.Duplicate, "the manifest has two rows for %q", name))
+		}
+		if order != 0 && row.Fields[Start] != "" {
+			iso, _ := order.ISO(row.Fields[Start]) // a date that cannot be read is refused if its row is used
+			row.Fields[Start] = cmp.Or(iso, row.Fields[Start])
 		}
 		m.rows[name] = row
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.rows)) {
-		if stem := strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), path.Ext(strings.TrimSuffix(name, ".gz"))); m.rows[stem] == nil {
+		file := strings.TrimSuffix(name, ".gz")
+		if stem := strings.TrimSuffix(file, path.Ext(file)); !m.Names(stem) {
 			m.rows[stem] = m.rows[name]
 		}
 	}
@@ -85,7 +101,7 @@ func (m *Manifest) AddRows(records []map[string]string) error {
 }
 
 // Names reports whether the table has a row for a video.
-func (m *Manifest) Names(video string) bool { return m.rows[video] != nil }
+func (m *Manifest) Names(video string) bool { return m.rows[video].Fields != nil }
 
 // FromJSON reads one row. A number or a boolean stands for its text, and null for nothing.
 func FromJSON(record map[string]json.RawMessage) (Fields, error) {
@@ -98,7 +114,7 @@ func FromJSON(record map[string]json.RawMessage) (Fields, error) {
 		if strings.ContainsAny(text[:1], `"{[`) && json.Unmarshal(value, &text) != nil {
 			return nil, fault.New(fault.BadValue, "the manifest's %s is %.100s, not text", column, value)
 		}
-		fields[canonical(column)] = text
+		fields[Key(column)] = text
 	}
 	if fields[Video] == "" {
 		return nil, fault.New(fault.BadValue, "a row of the manifest names no video")
@@ -119,9 +135,27 @@ func (m *Manifest) Of(video string) (Fields, error) {
 			fields[Start] = start
 		}
 	}
-	fields.take(m.rows[video])
+	row := m.rows[video]
+	fields.take(row.Fields)
 	fields[Video] = video
+	if err := row.check(fields[TimeZone]); err != nil {
+		return nil, ingest.At(row.Place, err)
+	}
 	return fields, nil
+}
+
+// check refuses a value that no video could take. A stored video may have the time zone that the row lacks.
+func (r Row) check(zoneName string) error {
+	zone, err := namedZone(zoneName)
+	if err != nil && r.Fields[TimeZone] != "" {
+		return err
+	}
+	for _, key := range slices.Sorted(maps.Keys(r.Fields)) {
+		if err := set(&tracks.Info{}, key, r.Fields[key], cmp.Or(zone, time.UTC)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Describe puts what is said of a video into its Info.
@@ -139,7 +173,11 @@ func (m *Manifest) Describe(video string, info *tracks.Info) error {
 		info.Start = info.Start.In(zone)
 	}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		if err := set(info, key, fields[key], zone); err != nil {
+		err := set(info, key, fields[key], zone)
+		if row := m.rows[video]; err != nil && row.Fields[key] != "" {
+			return ingest.At(row.Place, err)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -174,8 +212,11 @@ func set(info *tracks.Info, key, value string, zone *time.Location) (err error) 
 			return fault.New(fault.BadValue, "invalid start frame %q", value)
 		}
 	case Moving:
-		moving, failure := strconv.ParseBool(value)
-		if info.Moving = info.Moving || moving; failure != nil {
+		switch strings.ToLower(ingest.WholeText(value)) {
+		case "true", "t", "yes", "y", "1":
+			info.Moving = true
+		case "false", "f", "no", "n", "0":
+		default:
 			return fault.New(fault.BadValue, "moving is %q, not true or false", value)
 		}
 	default:
