@@ -39,7 +39,7 @@ func (e *edge) offset(x, y float64) float64 {
 type border struct {
 	*Zone
 	edges     []edge
-	extent    float64 // the diagonal of the box around it
+	low, high point   // the corners of the box around it
 	thickness float64 // of a polygon: twice its area over its perimeter, which for a band is its width
 }
 
@@ -75,7 +75,7 @@ func newBorder(z *Zone) *border {
 			doubleArea += math.Abs(swept) * (1 - 2*flag(i > 0))
 		}
 	}
-	b.extent, b.thickness = norm(high.Minus(low)), max(0, doubleArea/perimeter)
+	b.low, b.high, b.thickness = low, high, max(0, doubleArea/perimeter)
 	if z.Line {
 		// Moved by a hair, a line has whole pixels on its right, and no step between them goes through a corner.
 		for i := range b.edges {
@@ -86,9 +86,32 @@ func newBorder(z *Zone) *border {
 	return b
 }
 
+// near leaves out the steps at each end of a track that lie wholly to one side of the border's box.
+func (b *border) near(xs, ys []float64) (from, to int) {
+	aside := func(i int) bool {
+		return xs[i-1] < b.low.X && xs[i] < b.low.X || xs[i-1] > b.high.X && xs[i] > b.high.X ||
+			ys[i-1] < b.low.Y && ys[i] < b.low.Y || ys[i-1] > b.high.Y && ys[i] > b.high.Y
+	}
+	to = len(xs)
+	for from+1 < to && aside(from+1) {
+		from++
+	}
+	for from+1 < to && aside(to-1) {
+		to--
+	}
+	return from, to
+}
+
 // markSteps sets the rows to which the step from the row before may meet an edge, and reports whether there are any.
 func (b *border) markSteps(marks, xs, ys []float64) (some bool) {
 	clear(marks)
+	if !b.Line { // most of a track is far from a polygon
+		from, to := b.near(xs, ys)
+		marks, xs, ys = marks[from:to], xs[from:to], ys[from:to]
+	}
+	if len(xs) < 2 {
+		return false
+	}
 	ys = ys[:len(xs)]
 	for _, e := range b.edges {
 		before := e.offset(xs[0], ys[0])

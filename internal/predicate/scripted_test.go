@@ -162,7 +162,8 @@ func TestPassagesAtTheEdgesOfTheRule(t *testing.T) {
 	run(t, map[string]scripted{
 		"dated as it drives off": {gate, waits, "1 72-72"},
 		"hidden while it waits":  {gate, []script{hidden(waits[0], 20, 69)}, "1 72-72"},
-		"lost for too long":      {gate, []script{hidden(straight(5, 150, 100, 0), 20, 69)}, ""},
+		"hidden as it crosses":   {gate, []script{hidden(straight(5, 150, 100, 0), 20, 69)}, "1 70-70"},
+		"its id is reused":       {gate, []script{hidden(via(0, 500, 20, 700, 60, 100, 80, 300)[0], 21, 59)}, ""},
 		"backs away":             {gate, via(0, 200, 10, 404, 80, 404, 99, 200), ""},
 		"a box that jumps":       {gate, glitch, ""},
 		"starts just before":     {gate, via(0, 397, 20, 597), "1 1-1"},
