@@ -76,6 +76,7 @@ func videoEntry(row *Video, video *tracks.Video) entry {
 
 func (e *entry) tracks() *tracks.Video {
 	video := &tracks.Video{Name: e.Video.Name, Info: e.Video.Info(), Relationships: e.Relationships, Unposed: e.Unposed}
+	video.Source, video.Added = e.Video.Source, e.Video.row().Additions()
 	for i := range e.Objects {
 		video.Objects = append(video.Objects, e.Objects[i].object())
 	}

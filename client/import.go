@@ -18,11 +18,17 @@ type ImportOptions = store.Options
 // ImportSummary counts what an import stored.
 type ImportSummary = store.Summary
 
+// Kept counts what videos took over from those that they replaced.
+type Kept = store.Kept
+
+// Carried counts what became of the attributes and relationships that had been added to them.
+type Carried = store.Carried
+
 // Import stores a stream of videos in a dataset, which it creates if need be.
 // It is all or nothing: an error from the stream or the server, or the end of
-// ctx, leaves the database as it was. A video replaces the one of its name and
-// keeps the labels of the segments that remain. The stream must not change a
-// video that it has yielded.
+// ctx, leaves the database as it was. A video replaces the tracks of the one of its
+// name. It keeps the Info that it lacks, added facts, and the labels of the segments
+// that remain. The stream must not change a video that it has yielded.
 func (c *Client) Import(ctx context.Context, dataset string, videos iter.Seq2[*tracks.Video, error], options ImportOptions) (summary ImportSummary, err error) {
 	err = pgx.BeginTxFunc(ctx, c.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		summary, err = ImportIn(ctx, tx, dataset, videos, options)

@@ -34,7 +34,8 @@ func importCommand(a *app) *cobra.Command {
 		Long: `Import object tracks from files, folders, or - for standard input. Files may be gzipped.
 
 Each file's format is recognized from its content: ` + strings.Join(importer.Formats(), ", ") + `.
-The import is all or nothing. A video replaces the one of its name, and keeps its labels.`,
+The import is all or nothing. A video replaces the tracks of the one of its name, and keeps its
+labels, description and added facts.`,
 		Example: `  equivocal import street tracks.csv --fps 25 --size 1920x1080
   equivocal import kitti training/ --size 1242x375
   equivocal import fish run7.txt --columns frame,id,cx,cy --dry-run`,

@@ -22,6 +22,8 @@ func (j *importJob) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole (default: as before, or 5s)")
 	flags.BoolVar(&o.DryRun, "dry-run", false, "read and check everything, list the videos, and store nothing")
 	flags.BoolVar(&o.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")
+	flags.BoolVar(&o.Replace, "replace", false,
+		"replace videos of the same name whole, even if they came from other files")
 	addManifestFlags(flags, &o.Fields, &o.NamePattern, &o.Manifest)
 	flags.BoolVar(&o.Moving, "moving", false, "the camera moves, so motion in the picture is not motion in the world")
 	flags.StringVar(&o.Poses, "poses", "", "`FOLDER` of KITTI oxts or poses files (default: beside the labels' folder)")

@@ -108,7 +108,7 @@ func (p *pipeline) readFiles(ctx context.Context, db Database) (restored *client
 }
 
 func (p *pipeline) store(ctx context.Context, db Database) (Report, error) {
-	options := client.ImportOptions{Segment: p.Segment, DropLabels: p.DropLabels, Progress: p.Storing}
+	options := client.ImportOptions{Segment: p.Segment, DropLabels: p.DropLabels, Replace: p.Replace, Progress: p.Storing}
 	if p.DryRun {
 		return dryRun(p.collector.Videos(ctx), options)
 	}
@@ -117,6 +117,6 @@ func (p *pipeline) store(ctx context.Context, db Database) (Report, error) {
 }
 
 func (r *Report) add(read *ingest.Report) {
-	r.Relationships, r.WithoutRate, r.WithoutSize = read.Relationships, read.WithoutRate, read.WithoutSize
-	r.Notes = read.Notes()
+	r.WithoutRate, r.WithoutSize = read.WithoutRate-r.Kept.Rates, read.WithoutSize-r.Kept.Sizes
+	r.Relationships, r.Notes = read.Relationships, append(r.Kept.Notes(), read.Notes()...)
 }

@@ -41,6 +41,8 @@ type Settings struct {
 	Segment string
 	// DropLabels deletes the labels of segments that would no longer exist, where otherwise the import is refused.
 	DropLabels bool
+	// Replace has a video keep nothing but the labels of the one of its name, whatever file that came from.
+	Replace bool
 
 	// Footage is a video file, or a folder of files named after the videos.
 	Footage string

@@ -100,5 +100,8 @@ func (p *pipeline) finish(ctx context.Context, video *tracks.Video) error {
 	if p.linker == nil {
 		return nil
 	}
+	if p.Colors {
+		video.Added.Record(tracks.Addition{Name: "color"})
+	}
 	return p.linker.Finish(ctx, video, p.Colors)
 }

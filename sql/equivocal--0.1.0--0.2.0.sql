@@ -58,6 +58,10 @@ CREATE TABLE equivocal_internal.row_security (
 );
 COMMENT ON TABLE equivocal_internal.row_security IS 'stays empty: carries the row security of the extension''s tables through a dump';
 
+ALTER TABLE equivocal.videos ADD source text, ADD added jsonb;
+COMMENT ON COLUMN equivocal.videos.source IS 'the file that it came from, so that another of the same name does not replace it';
+COMMENT ON COLUMN equivocal.videos.added IS 'which facts and sizes were added to its tracks, and outlast importing it again; NULL if 0.1.0 stored it';
+
 DROP FUNCTION equivocal.load(text, text, integer, integer, float8, text, text, boolean, boolean);
 
 @routines

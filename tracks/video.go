@@ -29,7 +29,16 @@ type Video struct {
 	// Unposed says that the camera moves and its poses are unknown. Positions in
 	// metres, Ego's too, are then relative to the camera: they give distances but not motion.
 	Unposed bool
+
+	// Source is where the tracks came from: a file's absolute path, StandardInput, or the address of their footage.
+	Source string
+	// NamedAfterSource says that nobody chose the name, so a stored video that has it may be another recording.
+	NamedAfterSource bool
+	Added            Additions
 }
+
+// StandardInput is the Source of tracks that were piped in.
+const StandardInput = "standard input"
 
 // Info describes a video's footage. A zero field is unknown.
 type Info struct {

@@ -1,6 +1,7 @@
 package calibration
 
 import (
+	"maps"
 	"slices"
 
 	"equivocal/fault"
@@ -23,15 +24,52 @@ func (s Sizes) Check() error {
 }
 
 // Apply gives each object the size of its class, in any letter case, in place of its own.
-func (s Sizes) Apply(video *tracks.Video) {
+func (s Sizes) Apply(video *tracks.Video) { s.give(video, func(*tracks.Object) bool { return true }) }
+
+// Complete is Apply for the objects that have no size. It reports whether there were any.
+func (s Sizes) Complete(video *tracks.Video) bool {
+	return s.give(video, func(o *tracks.Object) bool { return o.Number(tracks.Length) == nil })
+}
+
+func (s Sizes) give(video *tracks.Video, wanted func(*tracks.Object) bool) (given bool) {
 	for class, size := range s {
 		for i := range video.Objects {
-			if o := &video.Objects[i]; tracks.SameName(o.Property(tracks.Class), class) {
-				fillNumber(o, tracks.Length, size[0])
-				fillNumber(o, tracks.Breadth, size[1])
+			o := &video.Objects[i]
+			if !tracks.SameName(o.Property(tracks.Class), class) || !wanted(o) {
+				continue
 			}
+			o.Numbers = slices.Clone(o.Numbers)
+			fillNumber(o, tracks.Length, size[0])
+			fillNumber(o, tracks.Breadth, size[1])
+			if video.Added.Sizes[tracks.Fold(class)] != size {
+				recorded := Sizes{}
+				maps.Copy(recorded, video.Added.Sizes)
+				recorded[tracks.Fold(class)], video.Added.Sizes = size, recorded
+			}
+			given = true
 		}
 	}
+	return given
+}
+
+// SizesOf returns the sizes of the classes whose objects all have one and the same, as Apply leaves them.
+func SizesOf(video *tracks.Video) Sizes {
+	sizes, varied := Sizes{}, map[string]bool{}
+	for _, o := range video.Objects {
+		class, lengths, breadths := tracks.Fold(o.Property(tracks.Class)), o.Number(tracks.Length), o.Number(tracks.Breadth)
+		if lengths == nil || breadths == nil {
+			varied[class] = true
+			continue
+		}
+		size := [2]float64{slices.Max(lengths), slices.Max(breadths)}
+		other, seen := sizes[class]
+		if size != [2]float64{slices.Min(lengths), slices.Min(breadths)} || seen && other != size {
+			varied[class] = true
+		}
+		sizes[class] = size
+	}
+	maps.DeleteFunc(sizes, func(class string, _ [2]float64) bool { return varied[class] })
+	return sizes
 }
 
 // fillNumber gives an object a column of one value, and returns it.

@@ -96,7 +96,9 @@ const withoutObject = "attributes of objects that have no boxes at the time"
 func addAttributes(video *tracks.Video, rows []statement[objectAttribute], usedSomewhere []bool, source *ingest.Source) (used int, err error) {
 	index := source.Index(video)
 	properties := map[[2]string]string{} // by id and key
+	var added []tracks.Addition
 	for n, row := range rows {
+		added = withAddition(added, tracks.Addition{Name: row.what.Key})
 		attribute, key := row.what.Attribute, [2]string{row.what.id, strings.ToLower(row.what.Key)}
 		if key[1] == tracks.Class {
 			attribute.Key, row.span = tracks.Class, allFrames
@@ -126,7 +128,16 @@ func addAttributes(video *tracks.Video, rows []statement[objectAttribute], usedS
 			usedSomewhere[n] = true
 		}
 	}
+	video.Added.Record(added...)
 	return used, nil
+}
+
+// withAddition adds one unless it is among the last few, since a table repeats a few names.
+func withAddition(added []tracks.Addition, next tracks.Addition) []tracks.Addition {
+	if slices.Contains(added[max(0, len(added)-32):], next) {
+		return added
+	}
+	return append(added, next)
 }
 
 // addState reports whether any of the objects is there on those frames.

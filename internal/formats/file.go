@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"equivocal/internal/ingest"
+	"equivocal/tracks"
 )
 
 const headSize = 256 << 10
@@ -85,6 +86,18 @@ func (f *file) video() string {
 	return cmp.Or(f.options.Table.Video, f.withFolders(f.path, stem(f.path)))
 }
 
+// setOrigin says where the file is, and which names of videos are only its own or its folders'.
+func (f *file) setOrigin() {
+	f.Origin = tracks.StandardInput
+	if f.path != "-" {
+		f.Origin = strings.ToValidUTF8(filepath.Join(f.folder(), filepath.Base(f.path)), "?")
+	}
+	chosen, own, folders := f.options.Table.Video, f.video(), filepath.ToSlash(filepath.Dir(f.Origin))+"/"
+	f.NamesAfterOrigin = func(video string) bool {
+		return video != chosen && (video == own || strings.Contains(folders, "/"+video+"/"))
+	}
+}
+
 // withFolders puts as many of the folders above a path before a name as Options.NameFolders asks for.
 func (f *file) withFolders(path, name string) string {
 	if f.options.NameFolders == 0 {
@@ -139,14 +152,19 @@ func (r *watchedReader) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
-// urlStem is the stem of a path or URL that a file gives for its footage, or "".
-func urlStem(location string) string {
+// urlPath is the path in a location that a file gives for its footage.
+func urlPath(location string) string {
 	if parsed, err := url.Parse(location); err == nil {
 		// Label Studio serves local files as /data/local-files/?d=PATH.
 		location = cmp.Or(parsed.Query().Get("d"), parsed.Path, location)
 	}
+	return strings.ReplaceAll(location, `\`, "/")
+}
+
+// urlStem is the stem of such a location, or "".
+func urlStem(location string) string {
 	if location == "" {
 		return ""
 	}
-	return stem(strings.ReplaceAll(location, `\`, "/"))
+	return stem(urlPath(location))
 }

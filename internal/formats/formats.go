@@ -124,6 +124,7 @@ func (f *file) restore(ctx context.Context, alone bool) error {
 }
 
 func (f *file) readAs(ctx context.Context, chosen *reader) error {
+	f.setOrigin()
 	if start := string(bytes.TrimSpace(f.head)); start == "" || start == "[]" {
 		f.Video = f.video()
 		return nil

@@ -67,16 +67,17 @@ var (
 func readLabelStudio(ctx context.Context, f *file) error {
 	f.Units = ingest.Percent
 	stream, adder := f.jsonStream(), newInterpolator(f)
-	named := map[string]bool{}
+	names := footageNames{}
 	addTask := func(task *studioTask, line int) error {
-		name := cmp.Or(task.videoName(), f.video())
-		if named[name] {
+		location := task.location()
+		name, isNew := names.add(cmp.Or(studioName(location), f.video()), location)
+		if !isNew {
 			return f.At(line, fault.New(fault.Duplicate, "two tasks would both become video %q", name).
 				WithHint("export as JSON, which has one task for each video, or rename one of the videos"))
 		}
-		named[name] = true
 		return addStudioTracks(ctx, adder, name, task.results(f), line)
 	}
+	defer names.settle(f.Source)
 	if stream.PeekKind() == '[' {
 		return stream.finish(decodeEach(stream, addTask))
 	}
@@ -87,19 +88,25 @@ func readLabelStudio(ctx context.Context, f *file) error {
 	return addTask(&task, 1)
 }
 
-func (t *studioTask) videoName() string {
+// location is where the task's footage is, or "".
+func (t *studioTask) location() string {
 	for _, key := range []string{"video", "video_url", "videoUrl", "url"} {
 		inline, _ := scalarText(t.Rest[key]) // the decoder has checked it
-		if location := cmp.Or(string(t.Data[key]), inline); uploadPath.MatchString(location) {
-			return uploadPrefix.ReplaceAllString(urlStem(location), "")
-		} else if location != "" {
-			return urlStem(location)
+		if location := cmp.Or(string(t.Data[key]), inline); location != "" {
+			return location
 		}
 	}
 	if values := slices.Collect(maps.Values(t.Data)); len(values) == 1 {
-		return urlStem(string(values[0]))
+		return string(values[0])
 	}
 	return ""
+}
+
+func studioName(location string) string {
+	if uploadPath.MatchString(location) {
+		return uploadPrefix.ReplaceAllString(urlStem(location), "")
+	}
+	return urlStem(location)
 }
 
 // results chooses whose work to read: the ground truth, the last annotation, or the last prediction.

@@ -58,10 +58,13 @@ func ReadRelationships(ctx context.Context, collector *ingest.Collector, path st
 			return source.At(rows.byVideo[""][0].line, fault.New(fault.BadValue, "the row names no video, and there are several").WithHint("add a column named video"))
 		}
 		var links []ingest.Link
+		var added []tracks.Addition
 		for _, row := range rows.take(video.Name) {
 			row.what.Span, row.what.Line = row.span, row.line
 			links = append(links, row.what)
+			added = withAddition(added, tracks.Addition{Name: row.what.Name, Relationship: true})
 		}
+		video.Added.Record(added...)
 		matched, err := ingest.AddLinks(video, links, source)
 		rows.matched += matched
 		return err

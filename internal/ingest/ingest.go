@@ -168,6 +168,7 @@ func (c *Collector) eachVideo(ctx context.Context, yield func(*tracks.Video) boo
 func (c *Collector) finish(video *tracks.Video, source *Source) error {
 	described := source.videos[video.Name]
 	video.Info = described.info
+	source.label(video)
 	if err := runHooks(c.options.Prepare, video); err != nil {
 		return err
 	}

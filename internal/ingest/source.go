@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/tracks"
 )
 
@@ -17,6 +18,9 @@ type Source struct {
 	Units Units
 	// Video names the video that a track file stands for if it has no rows.
 	Video string
+	// Origin is the Source of its videos, and NamesAfterOrigin reports whether one's name was taken from that.
+	Origin           string
+	NamesAfterOrigin func(video string) bool
 	// Annotated says that people gave the ids, who know an object that returns and can tell two apart.
 	Annotated bool
 
@@ -30,11 +34,27 @@ type Source struct {
 type description struct {
 	info  tracks.Info
 	hooks []Hook
+	// Set by NameAfter:
+	name, origin string
 }
 
 // Describe records what the source knows of a video's footage.
 func (s *Source) Describe(video string, info tracks.Info) {
 	s.update(video, func(d *description) { d.info = info })
+}
+
+// NameAfter gives a video its final name, taken from the address of its footage.
+func (s *Source) NameAfter(video, name, address string) {
+	s.update(video, func(d *description) { d.name, d.origin = name, address })
+}
+
+// label gives a video its final name, and says where that came from.
+func (s *Source) label(video *tracks.Video) {
+	if described := s.videos[video.Name]; described.name != "" {
+		video.Name, video.Source, video.NamedAfterSource = described.name, described.origin, true
+	} else if s.Origin != "" {
+		video.Source, video.NamedAfterSource = s.Origin, s.NamesAfterOrigin(video.Name)
+	}
 }
 
 // OnFinish adds a hook that runs once a video has its Info and its objects, in pixels and not yet cleaned.
@@ -114,5 +134,6 @@ func errOneVideo(video string, a, b *Source) error {
 		a, b = b, a
 	}
 	return fault.New(fault.Duplicate, "%s and %s would both become video %q", a.Name, b.Name, video).
-		WithHint("rename one, or import them into different datasets")
+		WithHint("rename one, or if the files are in different folders, put those in the names with %s",
+			hint.Either("NamePattern */*", "--name-pattern '*/*'"))
 }

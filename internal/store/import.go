@@ -38,6 +38,8 @@ type Options struct {
 	Growing bool
 	// DropLabels deletes labels whose segments would go, where otherwise the change is refused.
 	DropLabels bool
+	// Replace has a video keep nothing but the labels of the one of its name, whatever file that came from.
+	Replace bool
 	// Progress, if set, is given the totals so far after each batch. It is called from the importing goroutine.
 	Progress func(Summary)
 }
@@ -48,19 +50,21 @@ type Summary struct {
 	Replaced                         int    // videos that were there already
 	LabelsDropped                    int    // under Options.DropLabels
 	SegmentLength                    string // the rule that was used; "" is the default
+	Kept                             Kept
 }
 
 // Importer adds videos to one dataset within a transaction, which the caller rolls back after any error.
 type Importer struct {
-	ctx     context.Context
-	tx      Transaction
-	dataset string
-	options Options
-	threads int
-	rule    segment.Rule
-	stamp   time.Time
-	sharded bool
-	secured bool // row security applies to segments
+	ctx      context.Context
+	tx       Transaction
+	dataset  string
+	options  Options
+	threads  int
+	rule     segment.Rule
+	stamp    time.Time
+	sharded  bool
+	inherits bool // videos keep what those that they replace have, and they lack
+	secured  bool // row security applies to segments
 
 	open    []source
 	boxes   int          // in open
@@ -79,13 +83,14 @@ type batch struct {
 	segments [][]segment.Row
 }
 
-// Import stores a stream of videos, replacing those of the same name.
+// Import stores a stream of videos, replacing the tracks of those of the same name.
 func Import(ctx context.Context, tx Transaction, dataset string, videos iter.Seq2[*tracks.Video, error], options Options, threads int) (Summary, error) {
 	importer, err := Begin(ctx, tx, dataset, options, threads)
 	if err != nil {
 		return Summary{}, err
 	}
 	defer importer.Close()
+	importer.inherits = !options.Replace
 	for video, err := range videos {
 		if err == nil {
 			err = importer.Add(video, importer.rule)
@@ -144,6 +149,11 @@ func (i *Importer) Close() {
 
 // advance starts to cut the open batch, and meanwhile writes the one before it.
 func (i *Importer) advance() error {
+	if i.inherits && len(i.open) > 0 {
+		if err := i.inherit(i.open); err != nil {
+			return err
+		}
+	}
 	ready, cutting := i.cut, i.cutting
 	i.cut, i.cutting = nil, nil
 	if cutting != nil {

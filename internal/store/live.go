@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"equivocal/tracks"
 )
 
 // Live changes growing videos in place, a few segments at a time, where an Importer replaces videos whole.
@@ -29,7 +31,7 @@ func NewLive(tx Transaction, dataset string) *Live {
 func (l *Live) AddVideos(videos []*Video, importedAt time.Time) error {
 	names := make([]string, len(videos))
 	for i, v := range videos {
-		names[i] = v.Name
+		names[i], v.Source, v.Added = v.Name, "", &tracks.Additions{}
 	}
 	// Deleted first, so that their labels wait for Finish, by when the same segments may be back.
 	if _, err := l.deleteVideos("video = any ($2)", names); err != nil {

@@ -35,6 +35,8 @@ type Video struct {
 	Seconds    float64           `json:"duration,omitzero"`
 	Footage    string            `json:"footage,omitzero"`
 	Metadata   map[string]string `json:"metadata"`
+	Source     string            `json:"source,omitzero"`
+	Added      *tracks.Additions `json:"added,omitzero"` // nil for a video that 0.1.0 stored
 
 	First         *int32         `json:"first_frame"` // nil, like Last, for a video with no boxes
 	Last          *int32         `json:"last_frame"`
@@ -97,6 +99,14 @@ func (v *Video) Info() tracks.Info {
 	}
 }
 
+// Additions returns what the row says was added to the tracks.
+func (v *Video) Additions() tracks.Additions {
+	if v.Added == nil {
+		return tracks.Additions{Unknown: true}
+	}
+	return *v.Added
+}
+
 // Describe is the inverse of Info.
 func (v *Video) Describe(info tracks.Info) {
 	v.FPS, v.Width, v.Height, v.Camera, v.Moving = info.FPS, info.Width, info.Height, info.Camera, info.Moving
@@ -113,7 +123,7 @@ func (v *Video) Unpack(segments []*scene.Segment) (video *tracks.Video, err erro
 			return nil, err
 		}
 	}
-	video.Name, video.Info = v.Name, v.Info()
+	video.Name, video.Info, video.Source, video.Added = v.Name, v.Info(), v.Source, v.Additions()
 	return video, nil
 }
 
@@ -137,6 +147,9 @@ func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (*Vide
 		Growing: rule.Growing, Offers: predicate.Everything, Facts: factsOf(v), Segments: make([]string, len(segments)),
 	}
 	row.Describe(v.Info)
+	if row.Source = v.Source; !v.Added.Unknown || v.Added.Facts != nil || v.Added.Sizes != nil {
+		row.Added = &v.Added
+	}
 	if span, ok := v.Span(); ok {
 		row.First, row.Last = &span.First, &span.Last
 	}

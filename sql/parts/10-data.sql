@@ -34,6 +34,8 @@ CREATE TABLE equivocal.videos (
     offers         integer NOT NULL,
     imported_at    timestamptz NOT NULL,
     facts          jsonb NOT NULL,
+    source         text,
+    added          jsonb,
     PRIMARY KEY (dataset, video)
 );
 CREATE INDEX videos_named_like_segments ON equivocal.videos (dataset, video) WHERE video ~ ':[0-9]+$';
@@ -44,6 +46,8 @@ COMMENT ON COLUMN equivocal.videos.duration IS 'seconds of footage from start_fr
 COMMENT ON COLUMN equivocal.videos.segment_frames IS 'frames in each segment; 0 when the video is one segment';
 COMMENT ON COLUMN equivocal.videos.offers IS 'what predicates may need of it, such as a size or metres: the bits of Go''s predicate.Need';
 COMMENT ON COLUMN equivocal.videos.facts IS 'its share of the table facts, as {kind: {name: {value: count}}}';
+COMMENT ON COLUMN equivocal.videos.source IS 'the file that it came from, so that another of the same name does not replace it';
+COMMENT ON COLUMN equivocal.videos.added IS 'which facts and sizes were added to its tracks, and outlast importing it again; NULL if 0.1.0 stored it';
 
 -- No unique key and no foreign key, so that the table can be partitioned over foreign servers.
 CREATE TABLE equivocal.segments (

@@ -34,6 +34,7 @@ func AddAttributes(v *tracks.Video, list *List) (int, error) {
 			return 0, err
 		}
 	}
+	v.Added.Record(list.additions(false)...)
 	return len(list.order), nil
 }
 

@@ -36,6 +36,7 @@ func AddRelationships(v *tracks.Video, list *List) (int, error) {
 		}
 		v.Relationships[at].Spans = tracks.Union(v.Relationships[at].Spans, list.frames[fact])
 	}
+	v.Added.Record(list.additions(true)...)
 	return len(list.order), nil
 }
 

@@ -70,7 +70,7 @@ func Load(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	for _, note := range collector.Report.Notes() {
+	for _, note := range append(summary.Kept.Notes(), collector.Report.Notes()...) {
 		if err := c.Notice("%s", note); err != nil {
 			return err
 		}
