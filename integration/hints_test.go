@@ -42,6 +42,7 @@ func TestAHintFromGoCanBePastedByWhoeverGotIt(t *testing.T) {
 	db.Exec(toPaste(db.Refused("select equivocal.find($1, $2)", awkward, query).Hint))
 	db.CLI("find", awkward, query).OK()
 
+	db.Exec("delete from equivocal.videos")
 	importVideos(t, db, awkward, "20f", video)
 	pasteInShell(t, db, toPaste(hintOf(t, db.CLI("find", awkward, query))))
 	db.CLI("find", awkward, query).OK()

@@ -39,8 +39,9 @@ func TestLoadGivesWhatImportingTheSameRowsDoes(t *testing.T) {
 		}
 	}
 
-	_, err := driver(t, db).Load(t.Context(), "table", client.Table{Rows: "mine.boxes"}, client.ImportOptions{})
-	wantFault(t, err, "55000", "frame rate") // the dataset is cut in seconds
+	_, err := driver(t, db).Load(t.Context(), "unrated", client.Table{Rows: "mine.boxes"},
+		client.ImportOptions{Segment: "4s"})
+	wantFault(t, err, "55000", "frame rate")
 	summary, err := driver(t, db).Load(t.Context(), "table", client.Table{Rows: "mine.boxes", FPS: 10}, client.ImportOptions{})
 	if err != nil {
 		t.Fatal(err)

@@ -134,8 +134,8 @@ func TestAnotherFileOfTheSameNameReplacesNothingUnasked(t *testing.T) {
 	db.CLI("import", "d", monday).OK()
 	db.CLI("import", "d", tuesday).Fails(monday, tuesday, "--name", "--replace")
 	db.CLI("import", "d", write("other/mon", 21)).Fails("would replace it")
-	db.CLI("import", "d", monday, tuesday).Fails("would both become", "--name-pattern '*/*'")
-	db.CLI("import", "both", monday, tuesday, "--name-pattern", "*/*").OK()
+	db.CLI("import", "d", monday, tuesday).Fails("would both become", "--name-pattern '{folder}/*'")
+	db.CLI("import", "both", monday, tuesday, "--name-pattern", "{folder}/*").OK()
 	db.CLI("import", "d", write("new/mon", 15)).OK()
 	if err := os.Rename(filepath.Join(root, "new"), filepath.Join(root, "old")); err != nil {
 		t.Fatal(err)

@@ -65,6 +65,7 @@ func TestWatchOutlastsKills(t *testing.T) {
 	db.Exec(liveTable + "; create index on boxes (frame)")
 	log := filepath.Join(t.TempDir(), "events.jsonl")
 	args := []string{"watch", "live", "boxes", "--fps", "10", "--size", "200x120", "--interval", "1ms", "--append", log,
+		"--keep-ids", // the car jumps back to its start
 		"--query", "passes=" + carPasses, "--query", "ahead=Duration((Car(a), RightOf(a, b)), 5)"}
 	start := func() *exec.Cmd {
 		watcher := db.Command(args...)

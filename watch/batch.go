@@ -45,6 +45,7 @@ type batch struct {
 	writes  writes
 
 	wrote     bool
+	firstCopy bool // of a new watch
 	truncated bool
 	rebind    bool
 	behind    bool // more commits wait than it could take

@@ -49,7 +49,7 @@ func (s *session) copyTable(ctx context.Context) error {
 		return err
 	}
 	err = s.inBatch(ctx, func(b *batch) error {
-		b.reached = position
+		b.reached, b.firstCopy = position, s.copiedAt.Unix() == 0
 		err := b.tx.QueryRow(ctx, "update equivocal.watches set copied = $2, copied_at = clock_timestamp() where dataset = $1 returning copied_at",
 			s.Dataset, t).Scan(&s.copiedAt)
 		if err == nil {

@@ -55,6 +55,9 @@ func (b *batch) cut(v *video, window tracks.Span) error {
 	if err := b.loadObjects(v, ids); err != nil {
 		return err
 	}
+	if err := b.checkIDs(v, ids, shares, min(window.Last, v.span().Last)); err != nil {
+		return err
+	}
 	part, loaded := &tracks.Video{Name: v.row.Name, Info: v.row.Info()}, framesOf(chunks)
 	for _, id := range ids {
 		o, own := v.objects[id], shares[id]

@@ -14,10 +14,11 @@ import (
 
 // video is a watched video, with as much of it as is in memory. One goroutine at a time works on it.
 type video struct {
-	row       store.Video
-	crowded   []string // once an attribute is left out, it stays out until the next copy
-	unsettled bool
-	changedAt time.Time
+	row        store.Video
+	crowded    []string // once an attribute is left out, it stays out until the next copy
+	unsettled  bool
+	changedAt  time.Time
+	idsChecked int32 // the last frame that checkIDs has seen
 
 	lastChunk int32 // no later one is stored
 	chunks    map[int32]*chunk

@@ -91,9 +91,9 @@ func (r *PartReader) Read(rows iter.Seq[[]string], name string, info tracks.Info
 	if len(writer.buffer.pieces) == 0 {
 		return Part{}, nil
 	}
-	only, builder := writer.buffer.pieces[0], newBuilder(c)
+	builder := newBuilder(c)
 	builder.partial = true
-	video, err := builder.build(&videoRecords{name: name, source: source, count: int(only.count), data: writer.buffer.log[2+len(name) : only.end]})
+	video, err := builder.build(writer.records(name))
 	if err != nil {
 		return Part{}, err
 	}

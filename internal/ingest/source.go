@@ -135,5 +135,5 @@ func errOneVideo(video string, a, b *Source) error {
 	}
 	return fault.New(fault.Duplicate, "%s and %s would both become video %q", a.Name, b.Name, video).
 		WithHint("rename one, or if the files are in different folders, put those in the names with %s",
-			hint.Either("NamePattern */*", "--name-pattern '*/*'"))
+			hint.Either("NamePattern {folder}/*", "--name-pattern '{folder}/*'"))
 }

@@ -47,6 +47,6 @@ func errOtherFile(row *Video, video *tracks.Video) error {
 	return fault.New(fault.Duplicate, "video %q came from %s, and %s would replace it", row.Name, row.Source, video.Source).
 		WithHint("to keep both, give %s another name, or %s to put folders in the names; "+
 			"if it is the same recording, give %s %s; to discard the old one, %s",
-			name, hint.Either("NamePattern */*", "--name-pattern '*/*'"), name, hint.Name(row.Name),
+			name, hint.Either("NamePattern {folder}/*", "--name-pattern '{folder}/*'"), name, hint.Name(row.Name),
 			hint.Either("set Replace", "give --replace"))
 }

@@ -1,0 +1,38 @@
+package integration
+
+import (
+	"strings"
+	"testing"
+
+	"equivocal/integration/pgtest"
+)
+
+// reusedID is a car that drives for 3 s, and another that takes its id on the far side of the frame.
+const reusedID = `insert into boxes (video, frame, track, class, x1, y1, x2, y2)
+	select 'v', f, '1', 'car', x, 50, x + 10, 60 from generate_series(0, 59) f,
+	lateral (values (case when f < 30 then 10 + f else 120 + f end)) o (x)`
+
+func TestLoadRepairsIDsUnlessToldToKeepThem(t *testing.T) {
+	t.Parallel()
+	db := liveDatabase(t)
+	db.Exec(reusedID)
+	const objects = "select objects from equivocal.load('d', 'boxes', 200, 120, 10, keep_ids => $1)"
+	if repaired, kept := pgtest.Value[int](db, objects, false), pgtest.Value[int](db, objects, true); repaired != 2 || kept != 1 {
+		t.Errorf("%d objects, and %d with the ids kept", repaired, kept)
+	}
+}
+
+func TestWatchRefusesIDsThatItCannotRepair(t *testing.T) {
+	t.Parallel()
+	const sharedID = `insert into boxes (video, frame, track, class, x1, y1, x2, y2)
+		select 'v', f, '1', class, x, 50, x + 10, 60 from generate_series(0, 19) f,
+		(values ('car', 10), ('dog', 90)) o (class, x)`
+	for rows, cause := range map[string]string{reusedID: `id "1" jumps`, sharedID: "within each class"} {
+		db := liveDatabase(t)
+		db.Exec(rows)
+		command := strings.Fields("watch live boxes --fps 10 --size 200x120 --segment 20f --once")
+		db.CLI(command...).Fails(cause, "--keep-ids")
+		db.CLI(append(command, "--keep-ids")...).OK()
+		wantEqualsLoad(t, db, "boxes")
+	}
+}
