@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -148,5 +149,9 @@ func (j *clipsJob) cut(ctx context.Context, db *client.Client, row client.Video,
 			marks = append(marks, footage.Mark{Object: o, Caption: fmt.Sprintf("%.20s: %.20s %.20s", variable, o.Property(tracks.Class), o.ID)})
 		}
 	}
-	return file.Clip(ctx, video, span, marks, path)
+	return align(file, row).Clip(ctx, video, span, marks, path)
+}
+
+func align(file footage.File, video client.Video) footage.Alignment {
+	return file.Align(video.Info(), *cmp.Or(video.Last, new(int32)))
 }

@@ -12,6 +12,7 @@ import (
 	"equivocal/client"
 	"equivocal/fault"
 	"equivocal/gocli/internal/output"
+	"equivocal/internal/footage"
 )
 
 // printSubtitles writes the events of one video as WebVTT, timed from the start of its footage.
@@ -31,11 +32,14 @@ func (a *app) printSubtitles(ctx context.Context, db *client.Client, dataset, qu
 		}
 	}
 	slices.SortStableFunc(events, func(x, y client.Event) int { return cmp.Compare(x.FirstFrame, y.FirstFrame) })
+	var seconds func(frame int) float64
+	if len(events) > 0 {
+		seconds = a.footageSeconds(ctx, videos[events[0].Video])
+	}
 	out := bufio.NewWriter(a.stdout)
 	out.WriteString("WEBVTT\n")
 	for i, e := range events {
-		video := videos[e.Video]
-		fmt.Fprintf(out, "\n%d\n%s --> %s\n%s\n%s\n", i+1, cueTime(video, e.FirstFrame), cueTime(video, e.LastFrame+1),
+		fmt.Fprintf(out, "\n%d\n%s --> %s\n%s\n%s\n", i+1, cueTime(seconds(e.FirstFrame)), cueTime(seconds(e.LastFrame+1)),
 			cueText(query), cueText(objectsCell(e.Objects).Shown()))
 	}
 	return out.Flush()
@@ -50,8 +54,20 @@ func videosByName(ctx context.Context, db *client.Client, dataset string) (map[s
 	return byName, err
 }
 
-func cueTime(video client.Video, frame int) string {
-	ms := int64(math.Round(max(0, float64(frame)-float64(video.StartFrame)) / video.FPS * 1000))
+// footageSeconds says when a player of a video's footage shows a frame.
+func (a *app) footageSeconds(ctx context.Context, video client.Video) func(frame int) float64 {
+	if video.Footage != "" {
+		file, err := footage.Probe(ctx, video.Footage)
+		if err == nil {
+			return func(frame int) float64 { return align(file, video).Seconds(int32(frame)) }
+		}
+		a.note("note: the cues go by the tracks' frame rate, and not by the footage: %v", err)
+	}
+	return func(frame int) float64 { return (float64(frame) - float64(video.StartFrame)) / video.FPS }
+}
+
+func cueTime(seconds float64) string {
+	ms := int64(math.Round(max(0, seconds) * 1000))
 	return fmt.Sprintf("%02d:%02d:%02d.%03d", ms/3_600_000, ms/60_000%60, ms/1000%60, ms%1000)
 }
 

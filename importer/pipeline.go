@@ -8,6 +8,7 @@ import (
 	"equivocal/internal/formats"
 	"equivocal/internal/ingest"
 	"equivocal/internal/ingest/manifest"
+	"equivocal/internal/walltime"
 	"equivocal/tracks"
 )
 
@@ -44,6 +45,9 @@ func newPipeline(ctx context.Context, options *Options) (*pipeline, error) {
 	p := &pipeline{Options: options, read: read, manifest: described}
 	cleaning.Prepare = []ingest.Hook{func(video *tracks.Video) error { return p.prepare(ctx, video) }}
 	cleaning.Finish = []ingest.Hook{func(video *tracks.Video) error { return p.finish(ctx, video) }}
+	if options.Footage != "" {
+		cleaning.UnevenFootage = func(video *tracks.Video) *walltime.Timeline { return p.linker.Uneven(video) }
+	}
 	p.collector = ingest.New(cleaning)
 	if options.Footage == "" {
 		return p, nil

@@ -10,9 +10,9 @@ import (
 )
 
 // seenFrom is a passingVideo of 2 s whose boxes start at a frame, in footage of some seconds.
-func seenFrom(name string, frame int32, seconds time.Duration) *tracks.Video {
+func seenFrom(name string, frame int32, seconds int) *tracks.Video {
 	v := passingVideo(name, 20, 5)
-	v.Duration = seconds * time.Second
+	v.Duration = time.Duration(seconds) * time.Second
 	for _, o := range v.Objects {
 		for i := range o.Frames {
 			o.Frames[i] += frame

@@ -30,14 +30,15 @@ type Mark struct {
 }
 
 // Clip writes a span of a video's frames as an MP4, with the boxes of the marked objects drawn on them.
-func (f File) Clip(ctx context.Context, video *tracks.Video, span tracks.Span, marks []Mark, path string) error {
-	v := newView(f, video, widestClip)
+// It shows each picture once, at the rate that makes it last as long as the span.
+func (a Alignment) Clip(ctx context.Context, video *tracks.Video, span tracks.Span, marks []Mark, path string) error {
+	v, f := newView(a, video, widestClip), a.file
 	pen, err := newPen(v.size.Y)
 	if err != nil {
 		return err
 	}
 	return writeWhole(path, func(partial string) error {
-		raw := []string{"-f", "rawvideo", "-pix_fmt", "rgba", "-s", fmt.Sprintf("%dx%d", v.size.X, v.size.Y), "-r", decimal(v.rate()), "-i", "pipe:0"}
+		raw := []string{"-f", "rawvideo", "-pix_fmt", "rgba", "-s", fmt.Sprintf("%dx%d", v.size.X, v.size.Y), "-r", decimal(a.pictureRate(span)), "-i", "pipe:0"}
 		encode := newProgram(ctx, "ffmpeg", path, append(raw, encodeTo(partial)...))
 		pixels, err := encode.StdinPipe()
 		if err == nil {
@@ -46,8 +47,13 @@ func (f File) Clip(ctx context.Context, video *tracks.Video, span tracks.Span, m
 		if err != nil {
 			return encode.explain(err)
 		}
-		written := 0
+		written, previous := 0, -1
 		err = v.eachPicture(ctx, span, func(frame int32, picture *image.RGBA) error {
+			number, _ := a.picture(frame)
+			if number == previous {
+				return nil
+			}
+			previous = number
 			for n, mark := range marks {
 				if i, visible := slices.BinarySearch(mark.Object.Frames, frame); visible {
 					pen.draw(picture, v.box(mark.Object, i), mark.Caption, palette[n%len(palette)])
@@ -65,6 +71,16 @@ func (f File) Clip(ctx context.Context, video *tracks.Video, span tracks.Span, m
 		}
 		return cmp.Or(failure, err)
 	})
+}
+
+// pictureRate is the tracks' own, unless several of a span's frames show one picture.
+func (a Alignment) pictureRate(span tracks.Span) float64 {
+	first, _ := a.picture(max(span.First, a.first))
+	last, ok := a.picture(span.Last)
+	if frames := int(span.Last - max(span.First, a.first)); ok && first < last && last-first < frames {
+		return a.fps * float64(last-first) / float64(frames)
+	}
+	return a.fps
 }
 
 // pen draws in a size that suits the picture's.

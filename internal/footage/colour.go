@@ -22,7 +22,7 @@ const (
 )
 
 // AddColours gives each object that has no colour the one that covers most of the middle of its boxes, and returns how many it gave.
-func (f File) AddColours(ctx context.Context, video *tracks.Video) (int, error) {
+func (a Alignment) AddColours(ctx context.Context, video *tracks.Video) (int, error) {
 	type sample struct{ object, box int }
 	samples := map[int32][]sample{}
 	span := tracks.Span{First: math.MaxInt32, Last: -1}
@@ -38,7 +38,7 @@ func (f File) AddColours(ctx context.Context, video *tracks.Video) (int, error) 
 			span = tracks.Span{First: min(span.First, o.Frames[box]), Last: max(span.Last, o.Frames[box])}
 		}
 	}
-	v, votes := newView(f, video, colourWidth), map[int]map[string]int{}
+	v, votes := newView(a, video, colourWidth), map[int]map[string]int{}
 	err := v.eachPicture(ctx, span, func(frame int32, picture *image.RGBA) error {
 		for _, s := range samples[frame] {
 			if votes[s.object] == nil {

@@ -25,8 +25,12 @@ type File struct {
 	Path          string // absolute
 	FPS           float64
 	Width, Height int     // as it is shown, after any rotation
-	Seconds       float64 // 0 if unknown
+	Seconds       float64 // from the start of the first picture to the end of the last
 
+	index
+	start                         float64 // where a player starts, on the file's clock: sound may come before the pictures
+	uneven                        bool
+	fastest                       float64 // the highest rate that it keeps up
 	container, codec, pixelFormat string
 }
 
@@ -51,12 +55,13 @@ func Probe(ctx context.Context, path string) (File, error) {
 			Codec         string                       `json:"codec_name"`
 			PixelFormat   string                       `json:"pix_fmt"`
 			MeanRate      string                       `json:"avg_frame_rate"`
+			Reordered     int                          `json:"has_b_frames"`
 			BaseRate      string                       `json:"r_frame_rate"`
 			SideData      []struct{ Rotation float64 } `json:"side_data_list"`
 		}
 		Format struct {
-			Name     string `json:"format_name"`
-			Duration string
+			Name  string `json:"format_name"`
+			Start string `json:"start_time"`
 		}
 	}
 	if err := json.Unmarshal(out.Bytes(), &probed); err != nil {
@@ -71,16 +76,40 @@ func Probe(ctx context.Context, path string) (File, error) {
 	// Each of these is 0 where ffprobe does not know it.
 	mean, _ := ingest.ParseRate(stream.MeanRate)
 	base, _ := ingest.ParseRate(stream.BaseRate)
-	file.Seconds, _ = strconv.ParseFloat(probed.Format.Duration, 64)
+	file.start, _ = strconv.ParseFloat(probed.Format.Start, 64)
 	if file.FPS = cmp.Or(mean, base); file.FPS == 0 {
 		return File{}, fault.New(fault.BadValue, "%s has no frame rate", path)
 	}
+	if file.index, err = readIndex(ctx, path, file.FPS, stream.Reordered > 0); err != nil {
+		return File{}, err
+	}
+	if len(file.times) == 0 {
+		return File{}, fault.New(fault.BadValue, "%s holds no video", path)
+	}
+	file.measureRate()
 	for _, side := range stream.SideData {
 		if math.Mod(math.Abs(side.Rotation), 180) == 90 {
 			file.Width, file.Height = file.Height, file.Width
 		}
 	}
 	return file, nil
+}
+
+// measureRate believes the pictures' times before the rate that the container states.
+func (f *File) measureRate() {
+	if !f.stamped {
+		f.start = f.times[0]
+	}
+	last := 1 / f.FPS
+	f.fastest = f.FPS
+	if timeline := f.timeline(0); timeline != nil {
+		if f.uneven = timeline.Uneven(); f.uneven || !sameRate(f.FPS, timeline.MeanRate()) && timeline.At(int32(len(f.times)-1)) > 1 {
+			f.FPS = timeline.MeanRate()
+		}
+		_, f.fastest = timeline.Rates()
+		last = min(f.times[len(f.times)-1]-f.times[len(f.times)-2], 1)
+	}
+	f.Seconds = f.times[len(f.times)-1] - f.times[0] + last
 }
 
 // input gives the arguments that read a local file, and nothing else that the file may point to.

@@ -41,7 +41,7 @@ func film(t *testing.T, path string, options ...string) File {
 func shown(t *testing.T, file File, info tracks.Info, span tracks.Span) string {
 	t.Helper()
 	var numbers []int
-	err := newView(file, &tracks.Video{Info: info}, 160).eachPicture(t.Context(), span, func(_ int32, picture *image.RGBA) error {
+	err := newView(file.Align(info, 0), &tracks.Video{Info: info}, 160).eachPicture(t.Context(), span, func(_ int32, picture *image.RGBA) error {
 		numbers = append(numbers, (int(picture.RGBAAt(150, 5).G)-30+3)/6)
 		return nil
 	})
@@ -89,7 +89,7 @@ func TestFootage(t *testing.T) {
 
 	t.Run("colours", func(t *testing.T) {
 		ingest.SetProperty(&video.Objects[3], "Color", "mauve")
-		given, err := file.AddColours(t.Context(), video)
+		given, err := file.Align(video.Info, 29).AddColours(t.Context(), video)
 		got := fmt.Sprint(given, err, video.Objects[0].Properties, video.Objects[1].Properties, video.Objects[2].Properties, video.Objects[3].Properties)
 		if want := "2 <nil> [{color red}] [{color blue}] [] [{Color mauve}]"; got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -98,7 +98,7 @@ func TestFootage(t *testing.T) {
 
 	t.Run("clip", func(t *testing.T) {
 		path, marks := filepath.Join(folder, "clip.mp4"), []Mark{{&video.Objects[0], `a: '%{pts}':\`}}
-		if err := file.Clip(t.Context(), video, tracks.Span{First: 10, Last: 12}, marks, path); err != nil {
+		if err := file.Align(video.Info, 29).Clip(t.Context(), video, tracks.Span{First: 10, Last: 12}, marks, path); err != nil {
 			t.Fatal(err)
 		}
 		clip, err := Probe(t.Context(), path)
@@ -106,14 +106,14 @@ func TestFootage(t *testing.T) {
 			t.Fatalf("%+v, error %v", clip, err)
 		}
 		var edges []color.RGBA
-		err = newView(clip, &tracks.Video{}, 160).eachPicture(t.Context(), tracks.Span{Last: 99}, func(_ int32, picture *image.RGBA) error {
+		err = newView(clip.Align(tracks.Info{}, 0), &tracks.Video{}, 160).eachPicture(t.Context(), tracks.Span{Last: 99}, func(_ int32, picture *image.RGBA) error {
 			edges = append(edges, picture.RGBAAt(13, 80))
 			return nil
 		})
 		if err != nil || len(edges) != 3 || int(edges[2].R)-int(edges[2].B) < 80 {
 			t.Errorf("the box's left edge is %v, error %v", edges, err)
 		}
-		err = file.Clip(t.Context(), video, tracks.Span{First: 100, Last: 110}, marks, filepath.Join(folder, "late.mp4"))
+		err = file.Align(video.Info, 29).Clip(t.Context(), video, tracks.Span{First: 100, Last: 110}, marks, filepath.Join(folder, "late.mp4"))
 		if left, _ := os.ReadDir(folder); err == nil || !strings.Contains(err.Error(), "does not have frames 100 to 110") || len(left) != 2 {
 			t.Errorf("error %v, files %v", err, left)
 		}

@@ -1,16 +1,19 @@
 package footage
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"equivocal/fault"
 	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
+	"equivocal/internal/walltime"
 	"equivocal/tracks"
 )
 
@@ -105,25 +108,50 @@ func (l *Linker) Link(ctx context.Context, video *tracks.Video) (err error) {
 	return nil
 }
 
-// Finish notes where the video that was linked last does not fit its footage, and adds colours if asked.
+// Uneven returns the times of the frames of the video that was linked last, if they are its footage's and those are uneven.
+func (l *Linker) Uneven(video *tracks.Video) *walltime.Timeline {
+	if video.Footage == "" || !l.last.uneven {
+		return nil
+	}
+	// A rate that was given may be the one that the camera meant to keep.
+	timeline := l.last.timeline(video.StartFrame)
+	span, _ := video.Span()
+	if video.FPS < l.last.FPS && !l.last.hasFramesOf(video.Info, span.Last) || int(span.Last-video.StartFrame) >= len(l.last.times) {
+		return nil
+	}
+	return timeline
+}
+
+// Finish gives the video that was linked last its footage's duration. It notes where the two do not fit,
+// and adds colours if asked.
 func (l *Linker) Finish(ctx context.Context, video *tracks.Video, colours bool) error {
 	file := l.last
 	if video.Footage == "" {
 		return nil
 	}
-	if !sameRate(video.FPS, file.FPS) {
+	span, _ := video.Span()
+	aligned, length := file.Align(video.Info, span.Last), file.Seconds
+	if aligned.frameForFrame {
+		length = float64(len(file.times)) / video.FPS
+	}
+	switch {
+	case file.uneven || sameRate(video.FPS, file.FPS):
+	case aligned.frameForFrame:
+		l.report.Assume("tracks at %.4g frames a second match their footage at %.4g frame for frame", video.FPS, file.FPS)
+	default:
 		l.report.Assume("tracks at %.4g frames a second keep time with their footage at %.4g", video.FPS, file.FPS)
 	}
+	video.Duration = cmp.Or(video.Duration, time.Duration(length*float64(time.Second)))
 	if video.Width != file.Width || video.Height != file.Height {
 		l.report.Assume("boxes in a frame of %dx%d are scaled to their footage of %dx%d when drawn", video.Width, video.Height, file.Width, file.Height)
 	}
-	if span, _ := video.Span(); file.Seconds > 0 && float64(span.Last-video.StartFrame)/video.FPS > file.Seconds+1 {
+	if float64(span.Last-video.StartFrame)/video.FPS > length+1 {
 		l.report.Assume("%s is the footage of video %q, though it ends before the tracks do", file.Path, video.Name)
 	}
 	if !colours {
 		return nil
 	}
-	given, err := file.AddColours(ctx, video)
+	given, err := aligned.AddColours(ctx, video)
 	l.report.Change("objects given a color from the footage", given)
 	return err
 }

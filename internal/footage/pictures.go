@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 
 	"equivocal/tracks"
@@ -15,20 +16,18 @@ import (
 
 // view shows a video's frames from its footage, at some size.
 type view struct {
-	file  File
+	Alignment
 	video *tracks.Video
 	size  image.Point
 }
 
 // newView is at most as wide as given, and has the even sides that H.264 needs.
-func newView(file File, video *tracks.Video, widest int) view {
+func newView(aligned Alignment, video *tracks.Video, widest int) view {
+	file := aligned.file
 	scale := min(1, float64(widest)/float64(file.Width))
 	even := func(side int) int { return max(2, 2*int(math.Round(float64(side)*scale/2))) }
-	return view{file, video, image.Pt(even(file.Width), even(file.Height))}
+	return view{aligned, video, image.Pt(even(file.Width), even(file.Height))}
 }
-
-// rate is that of the tracks, which may have been made from only some of the footage's frames.
-func (v view) rate() float64 { return cmp.Or(v.video.FPS, v.file.FPS) }
 
 // box returns where one of an object's boxes is in the picture.
 func (v view) box(o *tracks.Object, i int) image.Rectangle {
@@ -38,42 +37,64 @@ func (v view) box(o *tracks.Object, i int) image.Rectangle {
 	return image.Rect(at(o.X1[i], across), at(o.Y1[i], down), at(o.X2[i], across), at(o.Y2[i], down))
 }
 
-// eachPicture decodes the frames of a span that the footage has, into one picture that it uses again.
+// eachPicture decodes the frames of a span that the footage has. Several frames may show one picture.
+// It reuses the image, and visit may draw on that.
 func (v view) eachPicture(ctx context.Context, span tracks.Span, visit func(frame int32, picture *image.RGBA) error) error {
-	if span.First = max(span.First, v.video.StartFrame); span.Last < span.First {
+	span.First = max(span.First, v.first)
+	first, ok := v.picture(span.First)
+	if !ok || span.Last < span.First {
 		return nil
 	}
-	// Seeking a little early keeps rounding from losing the first frame.
-	start := max(0, float64(span.First-v.video.StartFrame)/v.rate()-0.25/v.file.FPS)
-	filters := fmt.Sprintf("scale=%d:%d", v.size.X, v.size.Y)
-	if !sameRate(v.rate(), v.file.FPS) {
-		filters = fmt.Sprintf("setpts=PTS-STARTPTS,fps=%s:round=up,%s", decimal(v.rate()), filters)
-	}
+	last, _ := v.picture(span.Last)
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	decode := newProgram(running, "ffmpeg", v.file.Path, slices.Concat(
-		[]string{"-ss", strconv.FormatFloat(start, 'f', 6, 64)}, input(v.file.Path),
-		[]string{"-map", "0:V:0", "-vf", filters, "-vsync", "0", "-frames:v", strconv.Itoa(int(span.Last-span.First) + 1)},
-		[]string{"-f", "rawvideo", "-pix_fmt", "rgba", "pipe:1"}))
+	decode := newProgram(running, "ffmpeg", v.file.Path, v.decoding(first, min(last, len(v.file.times)-1)))
 	pixels, err := decode.StdoutPipe()
-	if err == nil {
-		err = decode.Start()
-	}
 	if err != nil {
+		return err
+	}
+	if err := decode.Start(); err != nil {
 		return decode.explain(err)
 	}
-	picture := image.NewRGBA(image.Rectangle{Max: v.size})
-	for frame := span.First; ; frame++ {
-		if _, err := io.ReadFull(pixels, picture.Pix); err != nil {
-			return decode.explain(decode.Wait())
+	defer func() {
+		stop()
+		_ = decode.Wait() // it has been killed, or its end reported
+	}()
+	decoded, shown := image.NewRGBA(image.Rectangle{Max: v.size}), image.NewRGBA(image.Rectangle{Max: v.size})
+	for frame, next := span.First, first; frame <= span.Last; frame++ {
+		picture, ok := v.picture(frame)
+		if !ok {
+			return nil
 		}
-		if err := visit(frame, picture); err != nil {
-			stop()
-			_ = decode.Wait() // it was killed
+		for ; next <= picture; next++ {
+			if _, err := io.ReadFull(pixels, decoded.Pix); err != nil {
+				return decode.explain(decode.Wait())
+			}
+		}
+		copy(shown.Pix, decoded.Pix)
+		if err := visit(frame, shown); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
-// sameRate allows for 29.97 being called 30.
-func sameRate(a, b float64) bool { return math.Abs(a-b) < 0.002*b }
+// decoding gives the arguments that write just the pictures from first to last.
+func (v view) decoding(first, last int) []string {
+	var seek []string
+	choose := fmt.Sprintf("gte(n,%d)", first)
+	if x := v.file.index; x.stamped {
+		// Some containers seek only roughly, so it starts a keyframe early, and goes by the pictures' own times.
+		const rounding = 1e-5
+		seek, choose = []string{"-copyts"}, fmt.Sprintf("gte(t,%f)", x.times[first]-rounding)
+		if key := sort.SearchFloat64s(x.keyframes, x.times[first]-1) - 2; key > 0 {
+			seek = append(seek, "-noaccurate_seek", "-seek_timestamp", "1", "-ss", decimal(x.keyframes[key]))
+		}
+	}
+	// At one picture a second, both in and out, ffmpeg neither drops nor repeats any.
+	filters := fmt.Sprintf("select='%s',setpts=N/TB,scale=%d:%d", choose, v.size.X, v.size.Y)
+	return slices.Concat(seek, input(v.file.Path), []string{
+		"-map", "0:V:0", "-vf", filters, "-r", "1", "-frames:v", strconv.Itoa(last - first + 1),
+		"-f", "rawvideo", "-pix_fmt", "rgba", "pipe:1",
+	})
+}

@@ -55,8 +55,7 @@ func (s *stamper) stamp(box *Box, cell string) error {
 }
 
 // startClock gives a video the start time, and if need be the frame rate, of its timestamps.
-func (c *Collector) startClock(video *tracks.Video) error {
-	stamps := takeStamps(video)
+func (c *Collector) startClock(video *tracks.Video, stamps []walltime.Stamp) error {
 	switch {
 	case len(stamps) == 0 || !video.Start.IsZero():
 		return nil

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"equivocal/fault"
+	"equivocal/internal/walltime"
 	"equivocal/tracks"
 )
 
@@ -29,6 +30,11 @@ const (
 
 // Options are the user's choices. The zero value changes nothing in the data but its ids.
 type Options struct {
+	// UnevenFootage, if set, returns the times of a video's frames where its footage shows that they are uneven.
+	UnevenFootage func(*tracks.Video) *walltime.Timeline
+	// Growing keeps frame numbers as a watch must, even where timestamps are uneven.
+	Growing bool
+
 	// FPS, Width and Height, where not zero, replace what the sources say.
 	FPS           float64
 	Width, Height int
@@ -181,8 +187,25 @@ func (c *Collector) finish(video *tracks.Video, source *Source) error {
 	if err := c.toPixels(video, source); err != nil {
 		return err
 	}
-	if err := runHooks(slices.Concat(described.hooks, []Hook{c.startClock, c.placeInWorld}, c.additions), video); err != nil {
+	if err := runHooks(described.hooks, video); err != nil {
 		return err
+	}
+	stamps := takeStamps(video)
+	uneven, err := c.steadyRate(video, stamps)
+	if err != nil {
+		return err
+	}
+	if err := c.startClock(video, stamps); err != nil {
+		return err
+	}
+	// These speak of the frames as the files number them.
+	if err := runHooks(slices.Concat([]Hook{c.placeInWorld}, c.additions), video); err != nil {
+		return err
+	}
+	if uneven != nil {
+		if err := uneven.apply(video); err != nil {
+			return err
+		}
 	}
 	if err := c.clean(video); err != nil {
 		return err

@@ -61,7 +61,7 @@ func TestOnlyLinkedVideoFilesAreServed(t *testing.T) {
 		return s.fetch(http.MethodGet, s.address+"footage?"+url.Values{"dataset": {"d"}, "video": {video}}.Encode(), "", headers...)
 	}
 	for ready := false; !ready; {
-		ready = call[bool](s, "footage", `{"Dataset": "d", "Video": "filmed"}`)
+		ready = call[*[]float64](s, "footage", `{"Dataset": "d", "Video": "filmed", "First": 1, "Last": 2}`) != nil
 	}
 	if got := footage("filmed", "Range", "bytes=4-"); got.status != http.StatusPartialContent || !strings.HasPrefix(got.body, "ftyp") {
 		t.Errorf("the converted file: %d %.40q", got.status, got.body)

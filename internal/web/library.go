@@ -31,6 +31,7 @@ type fileVersion struct {
 // reel is a file that browsers play. Its other fields are set once ready is closed.
 type reel struct {
 	ready chan struct{}
+	file  footage.File // as it was linked
 	path  string
 	err   error
 }
@@ -60,20 +61,20 @@ func (l *library) reel(path string) (*reel, error) {
 		l.reels[version] = r
 		l.running.Go(func() {
 			defer close(r.ready)
-			r.path, r.err = l.prepare(path)
+			r.err = l.prepare(r, path)
 		})
 	}
 	return r, nil
 }
 
-func (l *library) prepare(path string) (string, error) {
-	file, err := footage.Probe(l.ctx, path) // which refuses whatever is not a video
-	if err != nil {
-		return "", err
+func (l *library) prepare(r *reel, path string) (err error) {
+	if r.file, err = footage.Probe(l.ctx, path); err != nil { // which refuses whatever is not a video
+		return err
 	}
-	if !file.PlaysInBrowsers() {
+	if !r.file.PlaysInBrowsers() {
 		l.converting.Lock()
 		defer l.converting.Unlock()
 	}
-	return file.ForBrowsers(l.ctx, l.cache)
+	r.path, err = r.file.ForBrowsers(l.ctx, l.cache)
+	return err
 }

@@ -3,6 +3,8 @@ package web_test
 import (
 	"fmt"
 	"math"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -140,4 +142,30 @@ func TestUsersTextStaysText(t *testing.T) {
 	db.Exec("select equivocal.drop_dataset($1, true)", markup)
 	b.click(".brand", "")
 	b.see(".empty", "equivocal demo")
+}
+
+// The film has ten pictures a second and then far fewer, and the tracks were made on every fifth of a second.
+func TestFootageAtAnotherOrUnevenRateShowsTheTrackersPicture(t *testing.T) {
+	const pictures = "color=red:s=160x90:r=10:d=1.1[a];color=blue:s=160x90:r=10:d=1[b];[a][b]concat," +
+		"setpts='if(lt(N,15),N,15+(N-15)*6)*round(0.1/TB)'"
+	for _, name := range []string{"plays.mp4", "converted.mkv"} {
+		video := still("filmed", "1", "car", 20)
+		video.FPS, video.Footage = 5, filepath.Join(t.TempDir(), name)
+		pgtest.Run(t, exec.CommandContext(t.Context(), "ffmpeg", "-v", "error", "-filter_complex", pictures,
+			"-fps_mode", "passthrough", "-pix_fmt", "yuv420p", video.Footage)).OK()
+		s, b := serve(t, databaseWith(t, "d", video)), newTab(t)
+		shows := func(frame, channel int) {
+			t.Helper()
+			b.until("document.querySelector('.readout').textContent.endsWith('frame %d')", frame)
+			b.until("(c => c.getContext('2d').getImageData(c.width / 2, c.height / 2, 1, 1).data[%d] > 200)"+
+				"(document.querySelector('.screen canvas'))", channel)
+		}
+		const red, blue = 0, 2
+		b.open(s, "browse", "dataset", "d")
+		b.see(".readout", "frame")
+		b.press(strings.Repeat(kb.ArrowLeft, 20) + strings.Repeat(kb.ArrowRight, 6))
+		shows(7, blue)
+		b.press(kb.ArrowLeft)
+		shows(6, red) // at 1 s, a tenth of a second before the change
+	}
 }

@@ -8,22 +8,25 @@ export class Footage {
   onchange = () => {};
   video = Object.assign(document.createElement('video'), { muted: true, playsInline: true, preload: 'auto' });
   #closed = new AbortController();
+  #wanted; // the frame to show, which can change while it loads
+  #times; // the middle of the picture of each of the clip's frames
 
   constructor(dataset, clip, frame) {
     this.clip = clip;
-    this.#load(dataset, frame).catch(error => isAbort(error) || this.#become('failed', sentence(error.message)));
+    this.#wanted = frame;
+    this.#load(dataset).catch(error => isAbort(error) || this.#become('failed', sentence(error.message)));
   }
 
-  async #load(dataset, frame) {
+  async #load(dataset) {
     const { video, clip } = this;
     const { signal } = this.#closed;
-    while (!await api('footage', { Dataset: dataset, Video: clip.Video }, signal)) {
+    while (!(this.#times = await api('footage', { Dataset: dataset, Video: clip.Video, First: clip.First, Last: clip.Last }, signal))) {
       this.#become('converting', 'Converting the footage for the browser. Until then, these are the tracks alone.');
     }
     const on = (type, listener) => video.addEventListener(type, listener, { signal });
     on('error', () => this.#become('failed', 'This browser cannot play the footage, so these are the tracks alone.'));
     on('loadedmetadata', () => {
-      if (this.#timeOf(frame) < video.duration) this.seek(frame);
+      if (this.#wanted - clip.First < this.#times.length) this.seek(this.#wanted);
       else this.#become('failed', 'The footage ends before these frames.');
     });
     on('seeked', () => this.#become('ready', ''));
@@ -35,12 +38,19 @@ export class Footage {
     this.onchange();
   }
 
-  // The middle of a frame, so that rounding cannot give its neighbour.
-  #timeOf(frame) { return Math.max(0, (Math.floor(frame) - this.clip.StartFrame + 0.5) / this.clip.FPS); }
+  seek(frame) {
+    const times = this.#times;
+    this.#wanted = frame;
+    if (this.state === 'failed' || !this.video.readyState) return;
+    this.video.currentTime = times[Math.max(0, Math.min(Math.floor(frame) - this.clip.First, times.length - 1))];
+  }
 
-  seek(frame) { this.video.currentTime = this.#timeOf(frame); }
-
-  get frame() { return this.clip.StartFrame + this.video.currentTime * this.clip.FPS; }
+  get frame() {
+    const times = this.#times, now = this.video.currentTime;
+    const next = times.findIndex(time => time > now), at = next < 0 ? times.length - 1 : Math.max(0, next - 1);
+    const between = next > 0 ? times[next] - times[at] : 1 / this.clip.FPS;
+    return this.clip.First + at + 0.5 + (now - times[at]) / between;
+  }
 
   /** run plays at a speed, or pauses at 0. */
   run(speed) {

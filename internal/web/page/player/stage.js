@@ -84,7 +84,7 @@ export class Stage {
     if (!this.clip) return;
     this.#time = Math.max(this.loop[0], Math.min(this.loop[1], frame));
     this.frame = this.#time;
-    if (this.#filmed) this.footage.seek(this.#time);
+    this.footage?.seek(this.#time);
     this.redraw();
   }
 

@@ -59,7 +59,8 @@ func Load(c *pgcall.Call) error {
 	}
 	collector := ingest.New(ingest.Options{
 		FPS: info.FPS, Width: info.Width, Height: info.Height, TempDir: tempFolder, Admit: admit,
-		IDs: ids.Unless(keepIDs),
+		Growing: options.Growing,
+		IDs:     ids.Unless(keepIDs),
 	})
 	defer collector.Close()
 	err = collector.Read(source.Name(), func(s *ingest.Source) error { return readRows(c, s, source.SQL, table) })

@@ -1,0 +1,82 @@
+package integration
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"equivocal/integration/pgtest"
+)
+
+// steadyCar is a table of a car that drives at 100 px/s, filmed and stamped at some times.
+func steadyCar(t *testing.T, frames int, filmed, stamped func(frame int) float64) string {
+	rows := "frame,id,class,x1,y1,x2,y2,light,timestamp\n"
+	for frame := range frames {
+		x, light, stamp := 50+100*filmed(frame), map[bool]string{true: "on", false: "off"}[frame >= 150], ""
+		if stamped != nil {
+			at := time.Date(2026, 5, 4, 8, 0, 0, 0, time.UTC).Add(time.Duration(stamped(frame) * float64(time.Second)))
+			stamp = at.Format("2006-01-02T15:04:05.000Z")
+		}
+		rows += fmt.Sprintf("%d,1,car,%.2f,100,%.2f,150,%s,%s\n", frame, x, x+60, light, stamp)
+	}
+	return pgtest.WriteFile(t, "v.csv", rows)
+}
+
+// slowing is 25 frames a second for 4 s, and then half as many.
+func slowing(frame int) float64 { return float64(frame+max(0, frame-100)) / 25 }
+
+func wantSteady(t *testing.T, db *pgtest.Database, dataset string, seconds float64) {
+	t.Helper()
+	wantSegments(t, db, dataset, "Or(Accelerating(a, 10px/s2), Braking(a, 10px/s2), Moving(a, 103px/s), Stopped(a, 97px/s))")
+	const lasts = "select count(*) from equivocal.find($1, format('Duration(Car(a), %ss, %ss)', $2::float8 - 0.2, $2::float8 + 0.2))"
+	if pgtest.Value[int](db, lasts, dataset, seconds) != 1 {
+		t.Errorf("in %s the car is not seen for %v s", dataset, seconds)
+	}
+}
+
+func TestUnevenTimestampsGiveTrueSpeedsAndTimes(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	db.CLI("import", "slowing", steadyCar(t, 200, slowing, slowing)).OK()
+	wantSteady(t, db, "slowing", 12)
+	const lit = `select concat_ws(' ', (start_time at time zone 'UTC')::time, numbers -> 'source_frame')
+		from equivocal.find('slowing', 'Light(a, ''on'')') join equivocal.objects on frame = first_frame`
+	if got := pgtest.Value[string](db, lit); got != "08:00:08 150" {
+		t.Errorf("the light goes on at %s", got)
+	}
+
+	r, times := rand.New(rand.NewPCG(1, 2)), []float64{0}
+	for range 199 {
+		times = append(times, times[len(times)-1]+0.04*float64(1+r.IntN(3)))
+	}
+	dropping := func(frame int) float64 { return times[frame] }
+	db.CLI("import", "dropping", steadyCar(t, 200, dropping, dropping)).OK()
+	wantSteady(t, db, "dropping", times[199])
+
+	// The frames are steady, but a stall delays some of their stamps.
+	steady := func(frame int) float64 { return float64(frame) / 25 }
+	stalled := func(frame int) float64 {
+		return steady(frame) + 0.02*float64(max(0, 110-frame)*min(1, max(0, frame-89)))
+	}
+	db.CLI("import", "stalled", steadyCar(t, 200, steady, stalled)).OK()
+	wantSteady(t, db, "stalled", 8)
+	if boxes := pgtest.Value[int](db, "select box_count from equivocal.videos where dataset = 'stalled'"); boxes != 200 {
+		t.Errorf("steady frames became %d", boxes)
+	}
+}
+
+func TestUnevenFootageGivesTrueSpeedsAndCues(t *testing.T) {
+	t.Parallel()
+	db, film := pgtest.NewDatabase(t), filepath.Join(t.TempDir(), "v.mp4")
+	pgtest.Run(t, exec.CommandContext(t.Context(), "ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=s=1600x200:r=25:d=8",
+		"-vf", "setpts='if(lt(N,100),N,100+(N-100)*2)'", "-fps_mode", "passthrough", "-preset", "ultrafast", film)).OK()
+	db.CLI("import", "d", steadyCar(t, 200, slowing, nil), "--video", film).OK()
+	wantSteady(t, db, "d", 12)
+	if cues := db.CLI("find", "d", "Light(a, 'on')", "-o", "vtt").OK(); !strings.Contains(cues, "00:00:08.000 --> 00:00:11.960") {
+		t.Errorf("got %s", cues)
+	}
+}
