@@ -11,8 +11,8 @@ import (
 
 const (
 	likelyMistake = 0.5
-	// A fit is in question once it gets this share of the labels wrong.
-	poorFit = 0.15
+	// A fit is in question once it gets this share of the labels wrong. Of 40 random labels, a query often fits all but 5.
+	poorFit = 0.125
 )
 
 // ranked is a query that may be given as an answer.
