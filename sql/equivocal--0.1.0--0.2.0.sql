@@ -47,7 +47,9 @@ CREATE INDEX cached_results_by_key ON equivocal.cached_results (version, key);
 
 DROP FUNCTION equivocal_internal.release_labels(text, boolean);
 
-DROP FUNCTION equivocal.find_severity(text, text, text[], jsonb);
+-- It gains a column. The old one goes after the routines.
+ALTER FUNCTION equivocal.find_severity(text, text, text[], jsonb) RENAME TO find_severity_0_1;
+ALTER FUNCTION equivocal.find_severity_0_1 SET SCHEMA equivocal_internal;
 
 CREATE TABLE equivocal_internal.row_security (
     relation text,
@@ -69,6 +71,22 @@ DROP FUNCTION equivocal.load(text, text, integer, integer, float8, text, text, b
 -- After the routines: triggers, policies, grants and changes to rows.
 
 CALL equivocal_internal.prepare_for_restore();
+
+-- Users' views depend on the old function itself. If there are any, it stays for them, outside the extension so that dumps have it.
+DO $$
+BEGIN
+    DROP FUNCTION equivocal_internal.find_severity_0_1;
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    CREATE OR REPLACE FUNCTION equivocal_internal.find_severity_0_1(
+        dataset text, query text, videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL)
+    RETURNS TABLE (video text, first_frame integer, last_frame integer, objects jsonb, steps jsonb,
+        camera text, start_time timestamptz, end_time timestamptz, time_zone text,
+        distance float8, gap float8, closing_speed float8, ttc float8, pet float8)
+    LANGUAGE sql AS 'SELECT video, first_frame, last_frame, objects, steps, camera, start_time, end_time, time_zone,
+        distance, gap, closing_speed, ttc, pet FROM equivocal.find_severity($1, $2, $3, $4)';
+    ALTER EXTENSION equivocal DROP FUNCTION equivocal_internal.find_severity_0_1;
+END
+$$;
 
 REVOKE EXECUTE ON FUNCTION equivocal_internal.follow_videos, equivocal_internal.after_security_change FROM PUBLIC;
 CREATE EVENT TRIGGER equivocal_follow_row_security ON ddl_command_end

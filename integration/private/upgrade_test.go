@@ -180,3 +180,19 @@ func TestUpgradeRefusesAPlantedFunction(t *testing.T) {
 	old.sql(update).Fails(`schema "equivocal_internal" already exists`)
 	old.sql("DROP SCHEMA equivocal_internal;" + update).OK()
 }
+
+func TestUpgradeKeepsAViewOverAFunctionThatGainsAColumn(t *testing.T) {
+	t.Parallel()
+	main := installWithReleased(t).main()
+	d := main.releasedSibling("viewed")
+	d.sql("CREATE VIEW close AS SELECT * FROM equivocal.find_severity('d', 'Near(a, b, 3m)')").OK()
+	d.sql("ALTER EXTENSION equivocal UPDATE").OK()
+	d.sql(`SELECT load('d', 'SELECT f AS frame, id, id AS x, 1 AS y, 2 * id AS ground_x, 0 AS ground_y
+		FROM generate_series(0, 9) f, generate_series(1, 2) id', fps => 10)`).OK()
+	d.expect("SELECT distance FROM close", "2")
+
+	restored := main.sibling("restored")
+	dump := d.in.Run(pgtest.Program(t, "pg_dump"), d.url).OK()
+	restored.psql("-f", pgtest.WriteFile(t, "dump.sql", dump)).OK()
+	restored.expect("SELECT distance FROM close", "2")
+}
