@@ -47,6 +47,21 @@ func TestWatchJudgesColumnsByACommitThatIsNotVisibleYet(t *testing.T) {
 	wantEqualsLoad(t, db, "boxes")
 }
 
+func TestWatchAndLoadAgreeOnANumberColumnThatStartsEmpty(t *testing.T) {
+	t.Parallel()
+	db := liveDatabase(t)
+	db.Exec("alter table boxes add speed real")
+	const rows = `insert into boxes (video, frame, track, speed, x1, y1, x2, y2)
+		select 'v', f, '3', $3, 0, 0, 900, 9 from generate_series($1::int, $2::int) f`
+	db.Exec(rows, 0, 2099, nil)
+	w := startWatch(t, db, liveOptions(nil))
+	w.commit(rows, 2100, 2109, 2.5)
+	wantEqualsLoad(t, db, "boxes")
+	if n := pgtest.Value[int](db, "select count(*) from equivocal.attributes where key = 'speed'"); n != 0 {
+		t.Errorf("the speed is an attribute in %d rows", n)
+	}
+}
+
 func TestWatchLiftsTheTransactionTimeout(t *testing.T) {
 	t.Parallel()
 	db := liveDatabase(t)

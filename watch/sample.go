@@ -2,7 +2,12 @@ package watch
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"equivocal/internal/ingest"
 )
@@ -10,9 +15,64 @@ import (
 // visibilityPoll is how often the server is asked whether some commits have become visible.
 const visibilityPoll = 2 * time.Millisecond
 
-// checkSample looks again at a table that had too few rows to be sure of its columns, before more rows are read.
+// Patterns of cells that say what their column holds.
+const (
+	fractionPattern = `^\s*[-+]?\d*[.]\d*[1-9]\d*(e[-+]?\d+)?\s*$`
+	wordPattern     = `^(?!\s*([-+.\de]*|[-+]?infinity|nan|none|null|na|n/a)\s*$)`
+)
+
+// sampleFractions adds the later rows by which load would tell that a column which starts empty, or with
+// whole numbers, is a number for each box: one with a fraction, and then one with a word, which says that it is not.
+func (t *table) sampleFractions(ctx context.Context, conn *pgx.Conn, settings Settings) error {
+	if err := t.understand(settings, &ingest.Report{}); err != nil {
+		return err
+	}
+	for _, i := range t.reader.OpenColumns() {
+		c := t.Definition.Columns[i]
+		if slices.Contains([]uint32{pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID}, c.Type) {
+			continue
+		}
+		for _, pattern := range []string{fractionPattern, wordPattern} {
+			before := len(t.Sample)
+			clause := fmt.Sprintf("where %s::text ~* $p$%s$p$ limit 1", pgx.Identifier{c.Name}.Sanitize(), pattern)
+			if err := t.addToSample(ctx, conn, clause); err != nil {
+				return err
+			}
+			if len(t.Sample) == before {
+				break
+			}
+		}
+	}
+	return nil
+}
+
+func (t *table) addToSample(ctx context.Context, conn *pgx.Conn, clause string) error {
+	return t.eachRow(ctx, conn.PgConn(), clause, func(r row) error {
+		t.Sample = append(t.Sample, r.trimmedCells(nil))
+		return nil
+	})
+}
+
+// bringsFraction reports whether a new row has a fraction in a column that was taken for an attribute.
+func (t *table) bringsFraction(coming []delivery) bool {
+	if len(t.reader.OpenColumns()) == 0 {
+		return false
+	}
+	var cells []string
+	for _, d := range coming {
+		for _, e := range d.edits {
+			cells = e.row.trimmedCells(cells)
+			if e.identity == nil && t.reader.HasFraction(cells) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// checkSample looks again at a table whose rows left doubt of its columns, before more rows are read.
 func (s *session) checkSample(ctx context.Context, coming []delivery) error {
-	if len(s.table.Sample) >= ingest.SampleRows {
+	if len(s.table.Sample) >= ingest.SampleRows && !s.table.bringsFraction(coming) {
 		return nil
 	}
 	if err := s.awaitVisible(ctx, coming); err != nil {

@@ -86,12 +86,13 @@ func inspect(ctx context.Context, conn *pgx.Conn, name string, settings Settings
 	if err := t.skipColumns(settings); err != nil {
 		return nil, err
 	}
-	err = t.eachRow(ctx, conn.PgConn(), fmt.Sprint("limit ", ingest.SampleRows), func(r row) error {
-		t.Sample = append(t.Sample, r.trimmedCells(nil))
-		return nil
-	})
-	if err != nil {
+	if err := t.addToSample(ctx, conn, fmt.Sprint("limit ", ingest.SampleRows)); err != nil {
 		return nil, err
+	}
+	if len(t.Sample) == ingest.SampleRows {
+		if err := t.sampleFractions(ctx, conn, settings); err != nil {
+			return nil, err
+		}
 	}
 	return t, t.understand(settings, report)
 }

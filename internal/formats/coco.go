@@ -28,6 +28,8 @@ type cocoVideo struct {
 	FPS       float64  `json:"fps"`
 	Width     int      `json:"width"`
 	Height    int      `json:"height"`
+	start     int32    // the number of the footage's first frame
+	frames    []int64  // of FileNames, or nil if they count from 0
 }
 
 type cocoImage struct {
@@ -37,6 +39,8 @@ type cocoImage struct {
 	FrameID    *int64 `json:"frame_id"`
 	Width      int    `json:"width"`
 	Height     int    `json:"height"`
+	FileName   scalar `json:"file_name"`
+	start      int32  // that of its video
 }
 
 type cocoCategory struct {
@@ -55,6 +59,7 @@ type cocoAnnotation struct {
 	Box        []*float64        `json:"bbox"`
 	Boxes      [][]*float64      `json:"bboxes"` // YouTube-VIS: a whole track
 	Score      *float64          `json:"score"`
+	Conf       *float64          `json:"conf"` // as ByteTrack names the score
 	Visibility *float64          `json:"visibility"`
 	Crowd      scalar            `json:"iscrowd"`
 	Attributes map[string]scalar `json:"attributes"`
@@ -65,13 +70,17 @@ type cocoReader struct {
 	file       *file
 	writer     *ingest.Writer
 	videos     map[scalar]*cocoVideo
-	images     map[scalar]cocoImage
+	images     map[scalar]*cocoImage
 	categories map[scalar]string
+	listed     []*cocoImage // in the file's order
+	numbered   bool
+	shape      ingest.Shape
 }
 
 // readCOCO reads COCO-video, TAO and YouTube-VIS.
 func readCOCO(_ context.Context, f *file) error {
-	r := &cocoReader{file: f, writer: f.Writer(), videos: map[scalar]*cocoVideo{}, images: map[scalar]cocoImage{}, categories: map[scalar]string{}}
+	r := &cocoReader{file: f, writer: f.Writer(), videos: map[scalar]*cocoVideo{}, images: map[scalar]*cocoImage{}, categories: map[scalar]string{}}
+	r.shape = f.ReadBoxesAs(f.options.Table.Shape, ingest.Corner)
 	var held []*cocoAnnotation
 	checkHeld := func(line int) error {
 		if max(len(held), len(r.images)) > maxHeld {
@@ -86,7 +95,7 @@ func readCOCO(_ context.Context, f *file) error {
 			return decodeEach(stream, r.addVideo)
 		case "images":
 			return decodeEach(stream, func(image *cocoImage, line int) error {
-				r.images[image.ID] = *image
+				r.images[image.ID], r.listed = image, append(r.listed, image)
 				return checkHeld(line)
 			})
 		case "categories":
@@ -122,6 +131,7 @@ func (r *cocoReader) addVideo(video *cocoVideo, _ int) error {
 	if video.Name = cmp.Or(strings.TrimSpace(video.Name), urlStem(video.FileName)); video.Name == "" && len(video.FileNames) > 0 {
 		video.Name, _, _ = strings.Cut(video.FileNames[0], "/")
 	}
+	video.frames = r.listedFrames(video)
 	video.Name, video.FileNames = cmp.Or(video.Name, string(video.ID)), nil
 	r.videos[video.ID] = video
 	return nil
@@ -134,44 +144,69 @@ func (r *cocoReader) describe() error {
 			return fault.New(fault.Duplicate, "two videos are named %q", video.Name).WithHint("rename one")
 		}
 		named[video.Name] = true
-		r.file.Describe(video.Name, tracks.Info{FPS: video.FPS, Width: video.Width, Height: video.Height})
+		r.file.Describe(video.Name, tracks.Info{FPS: video.FPS, Width: video.Width, Height: video.Height, StartFrame: video.start})
 	}
 	return nil
 }
 
 func (r *cocoReader) add(a *cocoAnnotation) error {
-	image, known := r.images[a.Image]
-	frame := cmp.Or(image.FrameIndex, image.FrameID)
+	r.numberImages()
+	image := cmp.Or(r.images[a.Image], &cocoImage{})
+	rotation, err := a.takeCVATAttributes()
 	switch {
+	case err != nil:
+		return r.file.At(a.line, err)
 	case a.Boxes != nil:
-	case !known:
+	case r.images[a.Image] == nil:
 		return r.file.At(a.line, fault.New(fault.Unknown, "annotation %s is on image %q, which the file does not list", a.ID, a.Image))
-	case frame == nil:
-		return r.file.At(a.line, fault.New(fault.BadValue, "image %s has neither frame_id nor frame_index, so this is COCO for still images, not video", a.Image))
+	case image.FrameIndex == nil:
+		return r.file.At(a.line, fault.New(fault.BadValue,
+			"image %s has neither frame_id nor frame_index, and names such as %.60q are not one numbered series, "+
+				"so this is COCO for still images, not video", a.Image, image.FileName).
+			WithHint(`give each image a video_id and a frame_id; from CVAT, export "CVAT for video"`))
 	}
 	video := r.video(cmp.Or(image.Video, a.Video))
+	video.start = max(video.start, image.start)
 	if video.Width == 0 {
 		video.Width, video.Height = image.Width, image.Height
 	}
-	box := ingest.Box{Video: video.Name, Object: string(cmp.Or(a.Track, a.Instance)), Line: a.line}
+	box := ingest.Box{Video: video.Name, Object: string(a.Track), Line: a.line}
 	box.Attributes = appendAttributes([]tracks.Attribute{{Key: tracks.Class, Value: cmp.Or(r.categories[a.Category], string(a.Category))}}, a.Attributes)
 	if slices.Contains([]scalar{"1", "true"}, a.Crowd) {
 		box.Attributes = append(box.Attributes, tracks.Attribute{Key: "crowd", Value: "true"})
 	}
-	box.Numbers = appendNumber(appendNumber(nil, tracks.Score, a.Score), "visibility", a.Visibility)
+	box.Numbers = appendNumber(appendNumber(nil, tracks.Score, cmp.Or(a.Score, a.Conf)), "visibility", a.Visibility)
 	if a.Boxes == nil {
-		return r.place(&box, *frame, a.Box)
+		return r.place(&box, *image.FrameIndex, a.Box, rotation)
 	}
 	box.Object = cmp.Or(box.Object, string(a.ID))
 	for i, corner := range a.Boxes {
 		if corner == nil {
 			continue
 		}
-		if err := r.place(&box, int64(i), corner); err != nil {
+		frame := int64(i)
+		if video.frames != nil && i >= len(video.frames) {
+			return r.file.At(a.line, fault.New(fault.BadValue, "annotation %s has more boxes than its video has pictures", a.ID))
+		} else if video.frames != nil {
+			frame = video.frames[i]
+		}
+		if err := r.place(&box, frame, corner, 0); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// takeCVATAttributes removes what CVAT's export keeps among the attributes: the track, and the degrees that the box is turned.
+func (a *cocoAnnotation) takeCVATAttributes() (rotation float64, err error) {
+	if _, fromCVAT := a.Attributes["keyframe"]; fromCVAT {
+		rotation, err = ingest.DecimalPoint.Float(cmp.Or(string(a.Attributes["rotation"]), "0"), "rotation")
+		delete(a.Attributes, "rotation")
+		delete(a.Attributes, "keyframe")
+	}
+	a.Track = cmp.Or(a.Track, a.Instance, a.Attributes["track_id"])
+	delete(a.Attributes, "track_id")
+	return rotation, err
 }
 
 // video makes up a video that the file refers to without listing it.
@@ -182,8 +217,9 @@ func (r *cocoReader) video(id scalar) *cocoVideo {
 	return r.videos[id]
 }
 
-func (r *cocoReader) place(box *ingest.Box, frame int64, corner []*float64) error {
+func (r *cocoReader) place(box *ingest.Box, frame int64, corner []*float64, rotation float64) error {
 	box.Frame = frame
-	box.Place(ingest.Corner, orNaN(corner...))
+	box.Place(r.shape, orNaN(corner...))
+	turnAboutCentre(box, rotation)
 	return r.writer.Add(box)
 }

@@ -38,15 +38,13 @@ func (s *cvatShape) keyframe(kind string) (key keyframe, ok bool, err error) {
 		return value
 	}
 	field := func(name string) float64 { return parse(s.Fields.text(name), name) }
-	radians := parse(cmp.Or(s.Fields.text("rotation"), "0"), "rotation") * math.Pi / 180
-	cos, sin := math.Abs(math.Cos(radians)), math.Abs(math.Sin(radians))
+	degrees := parse(cmp.Or(s.Fields.text("rotation"), "0"), "rotation")
 	switch kind {
 	case "box":
 		key.Place(ingest.Corners, [4]float64{field("xtl"), field("ytl"), field("xbr"), field("ybr")})
-		if w, h := key.X2-key.X1, key.Y2-key.Y1; radians != 0 && w > 0 && h > 0 {
-			key.Place(ingest.Centre, [4]float64{key.X1 + w/2, key.Y1 + h/2, w*cos + h*sin, w*sin + h*cos})
-		}
+		turnAboutCentre(&key.Box, degrees)
 	case "ellipse":
+		sin, cos := math.Sincos(degrees * math.Pi / 180)
 		rx, ry := field("rx"), field("ry")
 		width, height := 2*math.Hypot(rx*cos, ry*sin), 2*math.Hypot(rx*sin, ry*cos)
 		key.Place(ingest.Centre, [4]float64{field("cx"), field("cy"), width, height})

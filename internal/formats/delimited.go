@@ -41,7 +41,9 @@ func readDelimited(ctx context.Context, f *file) error {
 	if err != nil {
 		return err
 	}
-	layout, err := f.layout(header, body.rows, body.delimiter == ';')
+	options := f.tableOptions()
+	options.Semicolons = body.delimiter == ';'
+	layout, err := ingest.NewLayout(f.Source, header, body.rows, options)
 	if err != nil {
 		return err
 	}
@@ -50,11 +52,10 @@ func readDelimited(ctx context.Context, f *file) error {
 	})
 }
 
-// layout works out the columns of any kind of table.
-func (f *file) layout(header []string, sample [][]string, semicolons bool) (*ingest.Layout, error) {
+func (f *file) tableOptions() ingest.TableOptions {
 	options := f.options.Table
-	options.Video, options.Semicolons = f.video(), semicolons
-	return ingest.NewLayout(f.Source, header, sample, options)
+	options.Video = f.video()
+	return options
 }
 
 func (f *file) splitTable() (header []string, body *preview, firstLine int, err error) {

@@ -3,6 +3,7 @@ package formats
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"equivocal/fault"
@@ -57,11 +58,17 @@ func (p *interpolator) fill(ctx context.Context, from, to *ingest.Box) error {
 			from.Frame, to.Frame, from.Video, tracks.MaxBoxes))
 	}
 	box := *from
-	box.Line = to.Line
+	box.Line, box.Numbers = to.Line, slices.Clone(from.Numbers)
+	last := len(box.Numbers) - 1 // where a rotation is, which every keyframe of a track has if one does
+	turns := last >= 0 && box.Numbers[last].Name == rotationNumber
 	for step := int64(1); step < gap; step++ {
 		between := func(a, b float64) float64 { return a + (b-a)*float64(step)/float64(gap) }
 		box.Frame = from.Frame + step
 		box.X1, box.Y1, box.X2, box.Y2 = between(from.X1, to.X1), between(from.Y1, to.Y1), between(from.X2, to.X2), between(from.Y2, to.Y2)
+		if turns { // the shorter way round
+			start, end := from.Numbers[last].Value, to.Numbers[len(to.Numbers)-1].Value
+			box.Numbers[last].Value = between(start, start+math.Remainder(end-start, 360))
+		}
 		if err := p.writer.Add(&box); err != nil {
 			return err
 		}

@@ -50,12 +50,14 @@ type studioTrack struct {
 	FramesCount     int64
 	Duration        float64
 	Labels, Choices []string
-	Sequence        []struct {
-		Frame                      int64
-		Enabled                    bool // the track goes on from here
-		X, Y, Width, Height, Score *float64
-		Rotation, Time             float64
-	}
+	Sequence        []studioKeyframe
+}
+
+type studioKeyframe struct {
+	Frame                      int64
+	Enabled                    bool // the track goes on from here
+	X, Y, Width, Height, Score *float64
+	Rotation, Time             float64
 }
 
 var (
@@ -157,16 +159,17 @@ func addStudioTracks(ctx context.Context, adder *interpolator, video string, res
 		info.FPS, info.Width, info.Height = cmp.Or(info.FPS, r.Value.rate()), cmp.Or(info.Width, r.Width), cmp.Or(info.Height, r.Height)
 		var keys []keyframe
 		var final keyframe
+		turns := slices.ContainsFunc(r.Value.Sequence, func(k studioKeyframe) bool { return k.Rotation != 0 })
 		for _, placed := range r.Value.Sequence {
 			key := keyframe{last: !placed.Enabled}
 			key.Box = ingest.Box{Video: video, Object: string(r.ID), Line: line, Frame: placed.Frame, Attributes: said[r.ID]}
 			key.Numbers = appendNumber(nil, tracks.Score, placed.Score)
+			if turns {
+				key.Numbers = append(key.Numbers, ingest.Number{Name: rotationNumber, Value: placed.Rotation})
+			}
 			key.Place(ingest.Corner, orNaN(placed.X, placed.Y, placed.Width, placed.Height))
 			if keys = append(keys, key); key.Frame >= final.Frame {
 				final = key
-			}
-			if placed.Rotation != 0 {
-				source.Report().Assume("Label Studio's rotated boxes are read as they were before being turned")
 			}
 		}
 		// A track that is never switched off stays where it is to the end of the video.
@@ -179,6 +182,7 @@ func addStudioTracks(ctx context.Context, adder *interpolator, video string, res
 		}
 	}
 	source.Describe(video, info)
+	source.OnFinish(video, turnAboutCorners)
 	return nil
 }
 

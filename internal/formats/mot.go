@@ -3,13 +3,9 @@ package formats
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -23,39 +19,22 @@ import (
 
 // Columns of a MOTChallenge file. What follows the box depends on the kind of file.
 const (
-	motFrame      = 0
-	motID         = 1
-	motBox        = 2
-	motScore      = 6 // in ground truth, whether to consider the box
-	motClass      = 7 // or the first of x, y and z
-	motVisibility = 8
+	motFrame = 0
+	motID    = 1
+	motBox   = 2
+	motRest  = 6
 )
 
-var (
-	mot = bareFormat{
-		name:    "MOT",
-		columns: "frame, id, left, top, width, height, and then either consider, class, visibility or score, x, y, z",
-		fits: func(cells []string) bool {
-			return len(cells) >= motScore && len(cells) <= 10 && ingest.IsNumber(cells[motFrame]) && allNumbers(cells[motBox:motScore]) &&
-				!isFraction(cells[motID]) // as in YOLO's labels, which have a class and then a centre
-		},
-	}
-	// motClasses are numbered from 1, as in MOT16, MOT17 and MOT20.
-	motClasses = strings.Fields("pedestrian person_on_vehicle car bicycle motorbike non_motorized_vehicle " +
-		"static_person distractor occluder occluder_on_ground occluder_full reflection crowd")
-)
-
-// motColumns says what follows the box.
-type motColumns struct {
-	consider, score, class, visibility, position bool
-	classNames                                   []string
+var mot = bareFormat{
+	name:    "MOT",
+	columns: "frame, id, left, top, width, height, and then either consider, class, visibility or score, x, y, z",
+	fits: func(cells []string) bool {
+		return len(cells) >= motRest && len(cells) <= 10 && ingest.IsNumber(cells[motFrame]) && allNumbers(cells[motBox:motRest]) &&
+			!isFraction(cells[motID]) // as in YOLO's labels, which have a class and then a centre
+	},
 }
 
 func readMOT(ctx context.Context, f *file) error {
-	sample, width, err := mot.sample(f)
-	if err != nil {
-		return err
-	}
 	video, info, err := motSequence(f)
 	if err != nil {
 		return err
@@ -63,30 +42,45 @@ func readMOT(ctx context.Context, f *file) error {
 	info.StartFrame = 1
 	f.Describe(video, info)
 	f.OnFinish(video, allowFrameZero)
-	columns, err := findMOTColumns(f, sample.rows, width)
+	sample, width, err := mot.sample(f)
 	if err != nil {
 		return err
 	}
+	columns, err := findMOTColumns(ctx, f, sample.rows, width)
+	if err != nil {
+		return err
+	}
+	shape := f.ReadBoxesAs(f.options.Table.Shape, ingest.Corner)
 	return mot.read(ctx, f, video, func(row *bareRow) string {
-		if columns.consider && row.float(motScore, "the flag to consider the box") == 0 {
+		if columns.consider != 0 && row.float(columns.consider, "the flag to consider the box") == 0 {
 			return `ground-truth boxes marked "do not consider"`
 		}
-		row.locate(motFrame, motID, motBox, cmp.Or(f.options.Table.Shape, ingest.Corner))
-		if columns.score {
-			row.number(tracks.Score, motScore)
-		}
-		if columns.class {
-			row.attribute(tracks.Class, columns.className(row.whole(motClass)))
-		}
-		if columns.position && (row.float(motClass, "x") != -1 || row.float(motClass+1, "y") != -1) {
-			row.number(tracks.GroundX, motClass)
-			row.number(tracks.GroundY, motClass+1)
-		}
-		if columns.visibility {
-			row.number("visibility", motVisibility)
-		}
+		row.locate(motFrame, motID, motBox, shape)
+		columns.read(row)
 		return ""
 	})
+}
+
+func (c *motColumns) read(row *bareRow) {
+	if c.score != 0 {
+		row.number(tracks.Score, c.score)
+	}
+	if c.class != 0 {
+		row.attribute(tracks.Class, c.className(row.whole(c.class)))
+	}
+	if c.position != 0 && (row.float(c.position, "x") != -1 || row.float(c.position+1, "y") != -1) {
+		row.number(tracks.GroundX, c.position)
+		row.number(tracks.GroundY, c.position+1)
+	}
+	if c.visibility != 0 {
+		row.number("visibility", c.visibility)
+	}
+	if c.truncated != 0 {
+		row.attribute("truncated", row.whole(c.truncated))
+	}
+	if c.occluded != 0 {
+		row.attribute("occluded", row.whole(c.occluded))
+	}
 }
 
 // allowFrameZero allows for trackers that count frames from 0, where the format counts from 1.
@@ -97,66 +91,32 @@ func allowFrameZero(video *tracks.Video) error {
 	return nil
 }
 
-func findMOTColumns(f *file, sample [][]string, width int) (motColumns, error) {
-	all := func(column int, holds func(float64) bool) bool {
-		return column < width && !slices.ContainsFunc(sample, func(row []string) bool {
-			if column >= len(row) {
-				return false
-			}
-			value, err := strconv.ParseFloat(strings.Replace(row[column], ",", ".", 1), 64)
-			return err == nil && !holds(value)
-		})
-	}
-	flags := all(motScore, func(v float64) bool { return v == 0 || v == 1 })
-	var c motColumns
-	c.visibility = width == 9 && flags && all(motVisibility, func(v float64) bool { return 0 <= v && v <= 1 })
-	c.consider = c.visibility || flags && isMOTTruth(f)
-	c.score = width > motScore && !c.consider
-	whole := func(v float64) bool { return v == math.Trunc(v) }
-	unknown := func(v float64) bool { return v == -1 }
-	// With ten columns, a class is a word, or a whole number that no position follows.
-	wordClass := width > motClass && all(motClass, func(float64) bool { return false })
-	c.class = wordClass || width > motClass && width < 10 ||
-		all(motClass, whole) && all(motClass+1, unknown) && !all(motClass, unknown)
-	c.position = width == 10 && !c.class && !all(motClass, whole) && !all(motClass+1, whole)
-	read := "frame, id, left, top, width, height"
-	for _, column := range []struct {
-		present bool
-		name    string
-	}{{c.consider, "consider"}, {c.score, "score"}, {c.class, "class"}, {c.visibility, "visibility"}, {c.position, "x and y in metres"}} {
-		if column.present {
-			read += ", " + column.name
+func findMOTColumns(ctx context.Context, f *file, sample [][]string, width int) (motColumns, error) {
+	c := newMOTSample(sample, width, isMOTTruth(f)).findColumns()
+	if names := f.options.Table.Columns.Names; len(names) > 0 {
+		named, err := namedMOTColumns(names, width)
+		if err != nil {
+			return c, err
 		}
+		if named.class == c.class && named.score == c.score {
+			named.dialect, named.classNames = c.dialect, c.classNames
+		}
+		c = named
+	} else {
+		f.Report().Assume("rows of %d cells without a header are MOT; to read them otherwise, change %s", width,
+			hint.Either(`Format: "mot", Columns: `, "--format mot --columns ")+c.names(width))
 	}
-	f.Report().Assume("rows of %d cells without a header are MOT: %s; %s names others",
-		width, read, hint.Either("Columns", "--columns"))
-	if !c.consider || !c.class {
-		return c, nil
-	}
-	labels, err := os.ReadFile(filepath.Join(f.folder(), "labels.txt"))
-	switch {
-	case err == nil && f.path != "-":
-		c.classNames = strings.Split(strings.TrimSpace(strings.TrimPrefix(string(labels), "\ufeff")), "\n")
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	labels := filepath.Join(f.folder(), "labels.txt")
+	if _, err := os.Stat(labels); err == nil && f.path != "-" && c.class != 0 && c.consider != 0 && c.score == 0 {
+		text, err := ReadText(ctx, labels, nil)
+		c.classNames = strings.Split(strings.TrimSpace(string(text)), "\n")
 		return c, err
-	case !wordClass:
-		c.classNames = motClasses
-		f.Report().Assume("class numbers in MOT ground truth are MOTChallenge's, where 1 is pedestrian; %s changes them",
-			hint.Either("Rename", "--rename"))
+	}
+	if c.classNames != nil {
+		f.Report().Assume("class numbers in MOT ground truth are %s's, where 1 is %s; %s changes them",
+			c.dialect, c.classNames[0], hint.Either("Rename", "--rename"))
 	}
 	return c, nil
-}
-
-func (c *motColumns) className(cell string) string {
-	if cell == "-1" {
-		return ""
-	}
-	if len(c.classNames) > 0 {
-		if n, err := strconv.Atoi(cell); err == nil && n >= 1 && n <= len(c.classNames) {
-			return strings.TrimSpace(c.classNames[n-1])
-		}
-	}
-	return cell
 }
 
 func isMOTTruth(f *file) bool {

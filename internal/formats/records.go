@@ -22,6 +22,12 @@ func (source recordSource) readBoxes(ctx context.Context, f *file) error {
 	if err := source(ctx, f, table.add); err != nil {
 		return err
 	}
+	if len(table.sample) == 0 {
+		return nil
+	}
+	if err := f.options.Table.Columns.Check(slices.Concat(table.header, f.skipped), false); err != nil {
+		return err
+	}
 	if len(table.lines) == 0 {
 		return nil
 	}
@@ -54,7 +60,9 @@ func (t *recordTable) flush() (err error) {
 	for i, cells := range t.sample {
 		t.sample[i] = append(cells, make([]string, len(t.header)-len(cells))...)
 	}
-	t.layout, err = t.file.layout(t.header, t.sample, false)
+	options := t.file.tableOptions()
+	options.MayGrow = true
+	t.layout, err = ingest.NewLayout(t.file.Source, t.header, t.sample, options)
 	if err != nil {
 		return t.explain(err)
 	}

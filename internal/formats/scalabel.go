@@ -26,7 +26,7 @@ type scalabelSize struct{ Width, Height int }
 
 // scalabelFrame also reads the older spellings, such as video_name, since names are matched without case or underscores.
 type scalabelFrame struct {
-	VideoName         string
+	VideoName, Name   string
 	FrameIndex, Index *int64
 	Size              scalabelSize
 	Labels            []struct {
@@ -42,6 +42,10 @@ func readScalabel(_ context.Context, f *file) error {
 	stream, w := f.jsonStream(), f.Writer()
 	sizes := map[string]scalabelSize{}
 	addFrame := func(frame *scalabelFrame, line int) error {
+		if picture, ok := ingest.ParsePicture(frame.Name); ok && frame.VideoName != "" && cmp.Or(frame.FrameIndex, frame.Index) == nil {
+			frame.FrameIndex = &picture.Number
+			f.Report().Assume(namedFrames)
+		}
 		frame.VideoName = cmp.Or(strings.TrimSpace(frame.VideoName), f.video())
 		sizes[frame.VideoName] = cmp.Or(sizes[frame.VideoName], frame.Size)
 		return frame.add(w, line)

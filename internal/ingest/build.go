@@ -40,6 +40,7 @@ type tag struct {
 	object     int // index into ids
 	attributes []tracks.Attribute
 	numbers    []string
+	constants  []Number // attributes whose columns turned out to be numbers
 }
 
 // entry locates one record.
@@ -125,6 +126,10 @@ func (b *builder) tag(text []byte) int32 {
 		}
 		var value []byte
 		value, rest = readText(rest)
+		if number, ok := b.video.source.lateNumber(key, part(value, rest)); ok {
+			t.constants = append(t.constants, number)
+			continue
+		}
 		t.attributes = append(t.attributes, tracks.Attribute{Key: key, Value: part(value, rest)})
 	}
 	b.tagIndex[t.text] = int32(len(b.tags))
@@ -234,6 +239,9 @@ func (b *builder) boxes(id string, entries []entry) tracks.Object {
 		o.X1[i], o.Y1[i], o.X2[i], o.Y2[i] = b.corners(e)
 		for k, name := range b.tags[e.tag].numbers {
 			numberColumn(&o, name)[i] = b.number(e, k)
+		}
+		for _, number := range b.tags[e.tag].constants {
+			numberColumn(&o, number.Name)[i] = number.Value
 		}
 	}
 	slices.SortFunc(o.Numbers, func(x, y tracks.Numbers) int { return strings.Compare(x.Name, y.Name) })

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -94,63 +93,4 @@ func (c *Collector) clean(video *tracks.Video) error {
 	}
 	report.broken.count(video, stitchGap == 0, fillGap == 0)
 	return nil
-}
-
-// breaks counts the signs that tracks are broken.
-type breaks struct {
-	joinable, gaps int
-	stride         int32 // of a video in which no two frames are neighbours
-}
-
-func (b *breaks) count(video *tracks.Video, joinable, gaps bool) {
-	longest := int32(stitch.Second(video.FPS))
-	if joinable {
-		b.joinable += len(findJoins(video, longest))
-	}
-	if !gaps {
-		return
-	}
-	short, smallest := 0, int32(math.MaxInt32)
-	for i := range video.Objects {
-		frames := video.Objects[i].Frames
-		if span := lifetime(&video.Objects[i]); len(frames) > 1 && int(span.Last-span.First) == len(frames)-1 {
-			smallest = 1
-			continue
-		}
-		for k := 1; k < len(frames); k++ {
-			step := frames[k] - frames[k-1]
-			if smallest = min(smallest, step); step > 1 && step-1 <= longest {
-				short++
-			}
-		}
-	}
-	if smallest > 1 && smallest < math.MaxInt32 {
-		b.stride = max(b.stride, smallest)
-	} else {
-		b.gaps += short
-	}
-}
-
-func (b *breaks) notes() []string {
-	var notes []string
-	if b.joinable > 0 {
-		notes = append(notes, fmt.Sprintf("broken: tracks that start where another has just ended: %d; %s",
-			b.joinable, hint.Either(
-				"give each object one id in the rows, or import them from a file, where they can be stitched",
-				"--stitch 1s joins them, and --smooth 0.5s steadies a tracker's boxes")))
-	}
-	if b.gaps > 0 {
-		notes = append(notes, fmt.Sprintf("broken: short gaps within tracks, which split events: %d; %s",
-			b.gaps, hint.Either(
-				"bridge them in a query with Tolerate, or add the missing rows",
-				"--fill-gaps 1s fills them")))
-	}
-	if b.stride > 0 {
-		notes = append(notes, fmt.Sprintf("broken: boxes are %d frames apart in some videos, so nothing lasts there; "+
-			hint.Either(
-				"divide their frame numbers and their rate by %[1]d",
-				"--fill-gaps %[2]df fills in the rest"),
-			b.stride, b.stride-1))
-	}
-	return notes
 }

@@ -53,7 +53,7 @@ func TestFillingGaps(t *testing.T) {
 		measuring(saying(walk("1", "car", 5, 5, 250, 10), "light", "on"), tracks.Heading, -3),
 		walk("1", "car", 10, 10, 300, 10))
 	_, notes := oneVideo(t, Options{}, boxes)
-	same(t, "notes", notes, "broken: short gaps within tracks, which split events: 2; --fill-gaps 1s fills them")
+	same(t, "notes", notes, "broken: short gaps within tracks, which split events: 2; --fill-gaps 25f fills them")
 	video, _ := oneVideo(t, Options{Cleaning: Cleaning{FillGaps: &Gap{Frames: 3}}}, boxes)
 	o := video.Objects[0]
 	same(t, "frames", o.Frames, []int32{0, 1, 2, 3, 4, 5, 10})

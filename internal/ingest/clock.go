@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -19,18 +20,37 @@ const (
 )
 
 // takeTime returns the column of timestamps, or -1. One that counts seconds from the start is an ordinary number.
-func (t *table) takeTime() int {
+func (t *table) takeTime() (int, error) {
 	for _, column := range t.candidates(roleTime) {
 		sampled := slices.IndexFunc(t.sample, func(row []string) bool { return column < len(row) && !isMissing(row[column]) })
 		if sampled < 0 {
 			continue
 		}
-		if _, err := walltime.Read(t.sample[sampled][column]); err == nil || t.meanings[column].rank == 0 {
+		cell, name := t.sample[sampled][column], t.header[column]
+		_, err := walltime.Read(cell)
+		// Whoever gives a time zone means the dates to be read.
+		wanted := t.meanings[column].rank == 0 || t.source.collector.options.Zone != nil && walltime.IsDate(cell)
+		switch {
+		case err == nil:
 			t.used[column] = true
-			return column
+			return column, nil
+		case wanted:
+			return -1, errTime(name, err)
+		case !IsNumber(cell):
+			t.source.Report().Assume("column %q gives no start time: %v", name, err)
 		}
 	}
-	return -1
+	return -1, nil
+}
+
+// errTime adds the way to do without a column of timestamps.
+func errTime(column string, err error) error {
+	failure, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		return err
+	}
+	return fault.New(failure.Code, "column %q: %s", column, failure.Message).
+		WithHint("%s; or leave the column out with %s", failure.Hint, hint.Columns("skip="+column))
 }
 
 // stamper adds timestamps to boxes. It remembers the last, which the boxes of one frame share.

@@ -43,8 +43,9 @@ const (
 var usualNames = map[Role][]string{
 	RoleVideo: strings.Fields("video vid videoid videoname clip clipid clipname sequence seq sequenceid sequencename seqname recording recordingid"),
 	RoleFrame: strings.Fields("frame fid frameid framenumber frameindex frameidx framenum frameno framenr framecount"),
-	RoleID: strings.Fields("trackerid trackid oid objectid objid trackingid instanceid targetid tid track id " +
-		"agentid playerid vehicleid personid animalid identity individual particle object"),
+	RoleID: strings.Fields("trackerid trackid oid objectid objid trackingid instanceid targetid tid track " +
+		"trajectoryid trajid id agentid playerid vehicleid personid animalid pedestrianid pedid carid " +
+		"trackletid tracknumber trackno trajectory identity individual particle object"),
 	RoleClass:  strings.Fields("classname class categoryname category label objectclass objecttype type cls classid categoryid"),
 	RoleScore:  strings.Fields("score confidence conf probability prob"),
 	roleTime:   strings.Fields("timestamp datetime time ts utc unixtime epoch frametime"),
@@ -58,7 +59,7 @@ var usualNames = map[Role][]string{
 	roleY:      strings.Fields("y posy ypos positiony"),
 	roleWidth:  strings.Fields("width w"),
 	roleHeight: strings.Fields("height h"),
-	RoleBox:    strings.Fields("xyxy ltrb tlwh ltwh cxcywh xywh bbox box"),
+	RoleBox:    strings.Fields("xyxy ltrb tlbr tlwh ltwh cxcywh xywh bbox box"),
 }
 
 var (
@@ -155,6 +156,18 @@ func ParseColumns(text string) (Columns, error) {
 		columns.Roles[strings.TrimSpace(name)] = role
 	}
 	return columns, nil
+}
+
+// Check refuses a role for a column that a header lacks, unless it may grow and the rows can do without that column.
+func (c Columns) Check(header []string, mayGrow bool) error {
+	for _, name := range slices.Sorted(maps.Keys(c.Roles)) {
+		optional := slices.Contains([]Role{RoleClass, RoleScore, roleTime, roleAttribute, roleNumber, roleSkip}, c.Roles[name])
+		present := slices.ContainsFunc(header, func(column string) bool { return strings.EqualFold(column, name) })
+		if !present && (!mayGrow || !optional) {
+			return fault.NotFound("column", name, header)
+		}
+	}
+	return nil
 }
 
 // Known counts the cells of a row that name a column with a role, to tell a header from other rows.

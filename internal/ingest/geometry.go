@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"equivocal/fault"
-	"equivocal/internal/hint"
 )
 
 // Shape says how four numbers describe a box. The zero value is "not stated".
@@ -48,11 +47,13 @@ type geometry struct {
 	columns []int
 }
 
+type arrangement struct {
+	shape Shape
+	roles []Role
+}
+
 var (
-	arrangements = []struct {
-		shape Shape
-		roles []Role
-	}{
+	arrangements = []arrangement{
 		{Corners, []Role{roleX1, roleY1, roleX2, roleY2}},
 		{Corner, []Role{roleX1, roleY1, roleWidth, roleHeight}},
 		{Centre, []Role{roleCX, roleCY, roleWidth, roleHeight}},
@@ -61,41 +62,63 @@ var (
 		{point, []Role{roleCX, roleCY}},
 		{point, []Role{roleX, roleY}},
 	}
-	shapeOfCell = map[string]Shape{"xyxy": Corners, "ltrb": Corners, "tlwh": Corner, "ltwh": Corner, "cxcywh": Centre}
+	shapeOfCell = map[string]Shape{"xyxy": Corners, "ltrb": Corners, "tlbr": Corners, "tlwh": Corner, "ltwh": Corner, "cxcywh": Centre}
 )
 
-func (t *table) takeGeometry(chosen Shape) (geometry, error) {
-	for _, arrangement := range arrangements {
-		if slices.ContainsFunc(arrangement.roles, func(role Role) bool { return len(t.candidates(role)) == 0 }) {
+// arrangement returns the first that the table has. Of those, it prefers one with more columns that the user chose.
+func (t *table) arrangement() (best arrangement, chosen int) {
+	for _, a := range arrangements {
+		if slices.ContainsFunc(a.roles, func(role Role) bool { return len(t.candidates(role)) == 0 }) {
 			continue
 		}
-		g := geometry{shape: arrangement.shape}
-		var names []string
-		for _, role := range arrangement.roles {
-			column := t.take(role)
-			g.columns, names = append(g.columns, column), append(names, t.header[column])
-		}
-		first := t.meanings[g.columns[0]]
-		t.source.Units = first.units
-		if first.role == RoleBox {
-			g.shape = shapeOfCell[first.name]
-			if slices.ContainsFunc(t.sample, func(row []string) bool { return strings.Contains(cellOf(row, g.columns[0]), "x2") }) {
-				g.shape = Corners
+		n := 0
+		for _, role := range a.roles {
+			if t.meanings[t.candidates(role)[0]].rank == 0 {
+				n++
 			}
 		}
-		switch {
-		case g.shape == point:
-			t.source.Report().Assume("%s are points without a size", fault.List(names))
-		case chosen != "":
-			g.shape = chosen
-		case g.shape == "":
-			return g, fault.New(fault.BadValue, "%s may give a box's top left corner or its centre", fault.List(names)).
-				WithHint("%sname the columns left, top or cx, cy",
-					hint.Either("", "give --box corner or --box centre (or corners, for two of them), or "))
+		if best.roles == nil || n > chosen {
+			best, chosen = a, n
 		}
+	}
+	return best, chosen
+}
+
+func (t *table) takeGeometry(stated Shape) (geometry, error) {
+	a, chosen := t.arrangement()
+	if a.roles == nil {
+		return geometry{}, t.errMissing("a box or a point",
+			"x1=NAME,y1=NAME,x2=NAME,y2=NAME", "cx=NAME,cy=NAME,width=NAME,height=NAME", "x=NAME,y=NAME", "box=NAME")
+	}
+	g := geometry{shape: a.shape}
+	var names []string
+	for _, role := range a.roles {
+		column := t.take(role)
+		g.columns, names = append(g.columns, column), append(names, t.header[column])
+	}
+	first := t.meanings[g.columns[0]]
+	t.source.Units = first.units
+	if first.role == RoleBox {
+		g.shape = shapeOfCell[first.name]
+		if slices.ContainsFunc(t.sample, func(row []string) bool { return strings.Contains(cellOf(row, g.columns[0]), "x2") }) {
+			g.shape = Corners
+		}
+		if first.name == "tlbr" {
+			t.source.Report().Assume("%q is left, top, right, bottom, as ByteTrack and Deep SORT write it", names[0])
+		}
+	}
+	if g.shape == point {
+		t.source.Report().Assume("%s are points without a size", fault.List(names))
 		return g, nil
 	}
-	return geometry{}, t.errMissing("a box or a point", "x1=NAME,y1=NAME,x2=NAME,y2=NAME (or cx, cy, width and height)")
+	g.shape = cmp.Or(stated, g.shape)
+	r := reading{shape: g.shape, stated: stated != "" || chosen == len(names), columns: names}
+	if g.shape == "" {
+		return g, fault.New(fault.BadValue, "%s may give a box's top left corner or its centre", fault.List(names)).
+			WithHint("give %s or %s; for two corners, %s", r.choose(Corner), r.choose(Centre), r.choose(Corners))
+	}
+	t.source.reading = r
+	return g, nil
 }
 
 func cellOf(row []string, column int) string {

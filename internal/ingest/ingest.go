@@ -187,6 +187,9 @@ func (c *Collector) finish(video *tracks.Video, source *Source) error {
 	if err := c.toPixels(video, source); err != nil {
 		return err
 	}
+	if err := source.checkShape(video); err != nil {
+		return err
+	}
 	if err := runHooks(described.hooks, video); err != nil {
 		return err
 	}

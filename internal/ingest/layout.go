@@ -22,6 +22,8 @@ type TableOptions struct {
 	Decimal Decimal
 	// Semicolons says that they separate the cells; see FindDecimal.
 	Semicolons bool
+	// MayGrow says that later rows may bring more columns, as in JSON.
+	MayGrow bool
 	// Video names the video of a table that has no column for it.
 	Video string
 }
@@ -29,12 +31,15 @@ type TableOptions struct {
 // Layout reads boxes from the rows of one table. It may be shared by goroutines.
 type Layout struct {
 	header              []string
-	video, frame, id    int // video is -1 if there is no such column
-	time                int // -1 if there is no such column
+	video, frame, id    int     // video is -1 if there is no such column
+	time                int     // -1 if there is no such column
+	pictures            bool    // the frame's column has the names of pictures
+	series              *string // what they must all start with, unless a column tells videos apart
 	videoName           string
 	decimal             Decimal
 	geometry            geometry
 	attributes, numbers []namedColumn
+	open                []namedColumn // see openColumn
 }
 
 type namedColumn struct {
@@ -45,11 +50,13 @@ type namedColumn struct {
 // NewLayout works out what each column holds from its name. A sample of the rows tells numbers from attributes.
 // Its errors do not name the source.
 func NewLayout(source *Source, header []string, sample [][]string, options TableOptions) (*Layout, error) {
-	t, err := newTable(source, header, sample, options.Columns)
+	t, err := newTable(source, header, sample, options.Columns, options.MayGrow)
 	if err != nil {
 		return nil, err
 	}
-	l := &Layout{header: t.header, videoName: options.Video, video: t.take(RoleVideo), frame: t.take(RoleFrame), id: t.take(RoleID)}
+	l := &Layout{header: t.header, videoName: options.Video, video: t.takeVideo()}
+	t.takeFrame(l)
+	l.id = t.takeRepeating(RoleID, l.video)
 	if l.geometry, err = t.takeGeometry(options.Shape); err != nil {
 		return nil, err
 	}
@@ -66,13 +73,18 @@ func NewLayout(source *Source, header []string, sample [][]string, options Table
 	if score := t.take(RoleScore); score >= 0 {
 		l.numbers = append(l.numbers, namedColumn{tracks.Score, score})
 	}
-	l.time = t.takeTime()
+	if l.time, err = t.takeTime(); err != nil {
+		return nil, err
+	}
 	t.takeRest(l)
 	numeric := slices.Clone(l.geometry.columns)
 	for _, number := range l.numbers {
 		numeric = append(numeric, number.column)
 	}
 	l.decimal = cmp.Or(options.Decimal, FindDecimal(sample, append(numeric, l.frame), options.Semicolons))
+	if err := cmp.Or(t.checkID(l), t.checkInverted(l)); err != nil {
+		return nil, err
+	}
 	return l, nil
 }
 
@@ -81,6 +93,8 @@ type rowScratch struct {
 	box    Box
 	padded []string
 	stamper
+	surveyed *Layout // whose open columns are the last of open
+	open     []*openColumn
 }
 
 // Add adds the box in one row, whose cells have no blanks around them and are "" for NULL.
@@ -96,14 +110,15 @@ func (l *Layout) Add(w *Writer, line int, cells []string) error {
 	box := &w.row.box
 	err := l.read(box, cells)
 	if err == nil && l.time >= 0 {
-		err = w.row.stamp(box, cells[l.time])
+		err = errTime(l.header[l.time], w.row.stamp(box, cells[l.time]))
 	}
 	switch {
 	case err == nil:
 		box.Line = line
+		l.surveyOpenColumns(w, box, cells)
 		return w.Add(box)
 	case slices.Equal(cells[:len(l.header)], l.header): // files were joined, each with its header
-	case !slices.ContainsFunc(l.geometry.columns, func(column int) bool { return cells[column] != "" }) && IsNumber(cells[l.frame]):
+	case !slices.ContainsFunc(l.geometry.columns, func(column int) bool { return cells[column] != "" }) && (l.pictures || IsNumber(cells[l.frame])):
 		w.LeaveOut("rows without a box", line)
 	default:
 		return w.source.At(line, err)
@@ -128,7 +143,7 @@ func (l *Layout) read(box *Box, cells []string) (err error) {
 	if l.video >= 0 {
 		box.Video = cells[l.video]
 	}
-	if box.Frame, err = l.decimal.Frame(cells[l.frame]); err != nil {
+	if box.Frame, err = l.readFrame(cells[l.frame]); err != nil {
 		return err
 	}
 	if err := l.geometry.read(box, cells, l); err != nil {

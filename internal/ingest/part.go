@@ -41,12 +41,17 @@ func NewPartReader(name string, header []string, sample [][]string, options Tabl
 		return nil, source.At(0, err)
 	}
 	r.units = cmp.Or(units, source.Units, Pixels)
-	if cmp.Or(units, source.Units) == "" { // a Part is too small to judge by
-		mixed := PartReader{KeepIDs: true, layout: r.layout, name: name, units: r.units}
-		part, _ := mixed.Read(slices.Values(sample), name, tracks.Info{}, &Report{}) // as one video, its rows may lie too far apart
-		if err := c.checkPixels(&tracks.Video{Name: name, Objects: part.Objects}); err != nil {
+	// A Part is too small to judge by. As one video, the sample's rows may lie too far apart, and then give nothing.
+	mixed := PartReader{KeepIDs: true, layout: r.layout, name: name, units: Pixels}
+	part, _ := mixed.Read(slices.Values(sample), name, tracks.Info{}, &Report{})
+	sampled := &tracks.Video{Name: name, Objects: part.Objects}
+	if cmp.Or(units, source.Units) == "" {
+		if err := c.checkPixels(sampled); err != nil {
 			return nil, err
 		}
+	}
+	if err := source.checkShape(sampled); err != nil {
+		return nil, err
 	}
 	report.include(&c.Report)
 	return r, nil
@@ -63,12 +68,28 @@ func (r *PartReader) Key() []int {
 	return []int{r.layout.video, r.layout.frame, r.layout.id}
 }
 
+// OpenColumns are the attributes that had only whole numbers in the sample, or nothing.
+// With a row in the sample that has a fraction there and none that has a word, they would be numbers.
+func (r *PartReader) OpenColumns() (columns []int) {
+	for _, open := range r.layout.open {
+		columns = append(columns, open.column)
+	}
+	return columns
+}
+
+// HasFraction reports whether a row has a fraction in one of the OpenColumns.
+func (r *PartReader) HasFraction(cells []string) bool {
+	return slices.ContainsFunc(r.layout.open, func(open namedColumn) bool {
+		return isFractional(cells[open.column]) && IsNumber(cells[open.column])
+	})
+}
+
 // Place returns the video and frame of a row.
 func (r *PartReader) Place(cells []string) (video string, frame int32, err error) {
 	if video = r.layout.videoName; r.layout.video >= 0 {
 		video = cells[r.layout.video]
 	}
-	number, err := r.layout.decimal.Frame(cells[r.layout.frame])
+	number, err := r.layout.readFrame(cells[r.layout.frame])
 	return video, int32(number), cmp.Or(err, CheckFrame(number), checkVideoName(video))
 }
 
@@ -78,7 +99,7 @@ func (r *PartReader) Read(rows iter.Seq[[]string], name string, info tracks.Info
 	c.budget = math.MaxInt
 	source := &Source{Name: r.name, collector: c}
 	writer, layout := source.Writer(), *r.layout
-	layout.video, layout.videoName = -1, name
+	layout.video, layout.videoName, layout.open = -1, name, nil
 	for cells := range rows {
 		if err := layout.Add(writer, 0, cells); err != nil {
 			c.Report.LeaveOut(Unreadable, 1, fmt.Sprintf("video %q, frame %s of %v", name, cells[layout.frame], err))

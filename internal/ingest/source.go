@@ -24,11 +24,13 @@ type Source struct {
 	// Annotated says that people gave the ids, who know an object that returns and can tell two apart.
 	Annotated bool
 
-	collector  *Collector
-	index      int
-	writers    []*Writer
-	videos     map[string]description
-	identified bool // some box had an id
+	collector   *Collector
+	index       int
+	writers     []*Writer
+	videos      map[string]description
+	identified  bool // some box had an id
+	reading     reading
+	lateNumbers map[string]Decimal // see openColumn
 }
 
 type description struct {
@@ -102,6 +104,9 @@ func (s *Source) At(line int, err error) error { return At(s.Place(line), err) }
 
 // end moves the writers' counts to the report, and refuses a source without ids.
 func (s *Source) end() error {
+	if err := s.settleOpenColumns(); err != nil {
+		return err
+	}
 	leftOut := map[string]skipped{}
 	for _, w := range s.writers {
 		s.identified = s.identified || w.identified

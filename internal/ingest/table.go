@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ type table struct {
 	used     []bool
 }
 
-func newTable(source *Source, header []string, sample [][]string, columns Columns) (*table, error) {
+func newTable(source *Source, header []string, sample [][]string, columns Columns, mayGrow bool) (*table, error) {
 	t := &table{source: source, sample: sample}
 	var kept []string
 	for _, name := range header {
@@ -35,10 +34,8 @@ func newTable(source *Source, header []string, sample [][]string, columns Column
 	if err := CheckHeader(kept); err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(columns.Roles)) {
-		if !slices.ContainsFunc(t.header, func(h string) bool { return strings.EqualFold(h, name) }) {
-			return nil, fault.NotFound("column", name, t.header)
-		}
+	if err := columns.Check(t.header, mayGrow); err != nil {
+		return nil, err
 	}
 	return t, nil
 }
@@ -99,7 +96,7 @@ func (t *table) takeClass() int {
 		return -1
 	}
 	best := columns[0]
-	if t.meanings[best].rank > 0 && t.survey(best).numeric {
+	if t.meanings[best].rank > 0 && t.survey(best).numeric() {
 		// Ultralytics has the number under "class" and the word under "name".
 		if name := slices.IndexFunc(t.header, func(name string) bool { return PlainName(name) == "name" }); name >= 0 && t.meanings[best].name == "class" {
 			columns = append(columns, name)
@@ -123,68 +120,42 @@ func (t *table) takeRest(l *Layout) {
 		if folded == tracks.Class || folded == tracks.Score { // another column won the role
 			name, folded = name+"_column", folded+"_column"
 		}
-		restless := cells.distinct > restlessSample && t.changesWithEachBox(l, i)
-		if restless && cells.worded && role != roleAttribute && role != roleNumber {
-			t.source.Report().Assume("column %q is not kept, since it changes with every box; %s keeps it",
-				name, hint.Columns("attribute=NAME"))
-			continue
+		for _, row := range t.sample {
+			if len(cells.values) > restlessSample {
+				cells.follow(cellOf(row, l.video), cellOf(row, l.id), cellOf(row, i))
+			}
 		}
-		measured := restless || cells.fractional || cells.distinct > MaxValues && role != RoleID ||
+		measured := cells.restless() || cells.fractional || len(cells.values) > MaxValues && role != RoleID ||
 			slices.Contains(coordinateRoles, role) || slices.Contains(understoodNumbers, folded)
-		if role == roleNumber || role != roleAttribute && !cells.worded && measured {
-			l.numbers = append(l.numbers, namedColumn{folded, i})
-			t.source.Report().Assume("column %q is a number for each box, not an attribute; %s chooses",
-				name, hint.Columns("attribute=NAME"))
-		} else {
+		switch {
+		case role == roleAttribute:
 			l.attributes = append(l.attributes, namedColumn{name, i})
+		case role == roleNumber || measured && !cells.worded:
+			l.numbers = append(l.numbers, namedColumn{folded, i})
+			t.source.assumeNumber(t.header[i])
+		case cells.restless():
+			t.source.Report().Assume("column %q is not kept, since it changes with every box; "+
+				"%s keeps it, for tracks with up to %d values", t.header[i], hint.Columns("attribute="+t.header[i]), MaxValues)
+		default:
+			l.attributes = append(l.attributes, namedColumn{name, i})
+			if !cells.worded && role != RoleID {
+				l.open = append(l.open, namedColumn{name, i})
+			}
 		}
 	}
+}
+
+func (s *Source) assumeNumber(column string) {
+	s.Report().Assume("column %q is a number for each box, not an attribute; %s chooses", column, hint.Columns("attribute=NAME"))
 }
 
 var understoodNumbers = []string{tracks.GroundX, tracks.GroundY, tracks.Heading, tracks.Length, tracks.Breadth, latitude, longitude}
 
-// restlessSample is the fewest values, and pairs of boxes, that show a column to change with each box.
-const restlessSample = 20
-
-// changesWithEachBox is true of a column such as a file name or a time, which says nothing of the object.
-func (t *table) changesWithEachBox(l *Layout, column int) bool {
-	previous := map[[2]string]string{}
-	pairs, changes := 0, 0
-	for _, row := range t.sample {
-		object, cell := [2]string{cellOf(row, l.video), cellOf(row, l.id)}, cellOf(row, column)
-		if before, seen := previous[object]; seen && !isNoID(object[1]) {
-			if pairs++; before != cell {
-				changes++
-			}
-		}
-		previous[object] = cell
+// errMissing is given the ways to name the columns.
+func (t *table) errMissing(what string, ways ...string) error {
+	for i, way := range ways {
+		ways[i] = hint.Columns(way)
 	}
-	return pairs >= restlessSample && 50*changes >= 49*pairs
-}
-
-type survey struct {
-	numeric, worded bool // all cells with a value are numbers; some is not
-	fractional      bool
-	distinct        int
-}
-
-func (t *table) survey(column int) survey {
-	var s survey
-	values := map[string]bool{}
-	for _, row := range t.sample {
-		if column >= len(row) || isMissing(row[column]) {
-			continue
-		}
-		values[row[column]] = true
-		s.worded = s.worded || !IsNumber(row[column])
-		s.fractional = s.fractional || strings.ContainsAny(WholeText(row[column]), ".,")
-	}
-	s.distinct = len(values)
-	s.numeric = s.distinct > 0 && !s.worded
-	return s
-}
-
-func (t *table) errMissing(what, example string) error {
 	return fault.New(fault.BadValue, "no column of %s holds %s", fault.List(t.header), what).
-		WithHint("say which with %s", hint.Columns(example))
+		WithHint("say which with %s", strings.Join(ways, " or "))
 }
