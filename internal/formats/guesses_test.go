@@ -159,7 +159,7 @@ func TestAFieldThatComesLateCanBeGivenARole(t *testing.T) {
 		fmt.Sprintf(row, 3000, `, "gear": 1.5`) + fmt.Sprintf(row, 3001, `, "gear": "low"`)
 	job{}.text(t, content).refused(t, "--columns attribute=gear")
 	equal(t, len(job{columns: "attribute=gear"}.text(t, content).objects(t)[0].States), "2")
-	job{columns: "attribute=gaer"}.text(t, content).refused(t, `did you mean "gear"`)
+	job{columns: "attribute=gaer"}.text(t, strings.Replace(content, `"low"`, "2", 1)).refused(t, `did you mean "gear"`)
 }
 
 func TestTimestampsAreReadOrTheirColumnIsNamed(t *testing.T) {

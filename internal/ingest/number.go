@@ -168,6 +168,14 @@ func WholeText(cell string) string {
 	return cell[:mark]
 }
 
+// wholeText is WholeText, but keeps the id 1.000 apart from 1 where a dot may mark thousands.
+func (d Decimal) wholeText(cell string) string {
+	if (d == DecimalComma || d == decimalUnclear) && strings.HasSuffix(cell, ".000") {
+		return cell
+	}
+	return WholeText(cell)
+}
+
 // IsNumber reports whether a cell holds a number, with either decimal mark.
 func IsNumber(cell string) bool {
 	_, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)

@@ -32,9 +32,10 @@ func (s *Source) ReadBoxesAs(chosen, usual Shape) Shape {
 
 // choose is the way to say that the numbers have a shape.
 func (r reading) choose(shape Shape) string {
-	if hint.CLI() {
-		return "--box " + string(shape)
-	}
+	return hint.Either(r.chooseWithoutFlags(shape), "--box "+string(shape))
+}
+
+func (r reading) chooseWithoutFlags(shape Shape) string {
 	if len(r.columns) == 0 {
 		return `Box: "` + string(shape) + `"`
 	}
@@ -47,6 +48,14 @@ func (r reading) choose(shape Shape) string {
 		pairs = append(pairs, string(role)+"="+r.columns[i])
 	}
 	return hint.Columns(strings.Join(pairs, ","))
+}
+
+// doubt starts the hint for a bad box, where the numbers may have another shape.
+func (r reading) doubt() string {
+	if r.shape != Corners {
+		return ""
+	}
+	return "if the last two numbers are a width and a height, give " + r.choose(Corner) + "; or else "
 }
 
 // checkInverted refuses corners of which most are the wrong way round. Leaving those out would keep the rest, all wrong.
