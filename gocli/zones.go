@@ -85,7 +85,7 @@ func zoneImportCommand(a *app) *cobra.Command {
 			}
 			zones, err := zone.Parse(document, anchor, scope)
 			if err != nil {
-				return err
+				return fmt.Errorf("%s: %w", args[1], err)
 			}
 			return a.setZones(command, args[0], zones...)
 		},

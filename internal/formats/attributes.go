@@ -34,7 +34,7 @@ func ReadAttributes(ctx context.Context, collector *ingest.Collector, path strin
 		attributesOf := t.attributeReader()
 		return func(line int, cells []string) error {
 			for _, attribute := range attributesOf(cells) {
-				said := objectAttribute{ingest.WholeText(cellAt(cells, id)), attribute}
+				said := objectAttribute{when.decimal.WholeText(cellAt(cells, id)), attribute}
 				if said.Value = ingest.WholeText(said.Value); said.Key == "" || said.Value == "" {
 					continue
 				}

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -86,7 +87,7 @@ func manifestFields(keys, cells []string, decimal ingest.Decimal) (manifest.Fiel
 		if key == "" || text == "" {
 			continue
 		}
-		if err := ingest.CheckUTF8(key + text); err != nil {
+		if err := cmp.Or(ingest.CheckUTF8(key), ingest.CheckUTF8(text)); err != nil {
 			return nil, err
 		}
 		switch {

@@ -37,7 +37,7 @@ func ReadRelationships(ctx context.Context, collector *ingest.Collector, path st
 		return func(line int, cells []string) error {
 			link := ingest.Link{Name: cellAt(cells, name)}
 			for i, column := range objects {
-				link.Objects[i] = ingest.WholeText(cellAt(cells, column))
+				link.Objects[i] = when.decimal.WholeText(cellAt(cells, column))
 			}
 			if link.Name == "" || link.Objects[0] == "" {
 				return fault.New(fault.BadValue, "the row lacks a subject or the relationship's name")

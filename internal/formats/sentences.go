@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -29,14 +30,12 @@ func ReadSentences(ctx context.Context, path string, stdin io.Reader) ([]describ
 			l := describe.Labelled{
 				Segment: textAt(cells, segment), Sentence: textAt(cells, sentence), Objects: ParseIDs(textAt(cells, objects)),
 			}
-			if l.Segment == "" {
-				l.Segment = textAt(cells, video)
-			}
+			l.Segment = cmp.Or(l.Segment, textAt(cells, video))
 			if l.Segment == "" || l.Sentence == "" {
 				return fault.New(fault.BadValue, "the row lacks a segment or a sentence")
 			}
 			all = append(all, l)
-			return ingest.CheckUTF8(l.Segment + l.Sentence)
+			return cmp.Or(ingest.CheckUTF8(l.Segment), ingest.CheckUTF8(l.Sentence))
 		}, nil
 	})
 	if err != nil {

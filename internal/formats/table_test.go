@@ -37,6 +37,9 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 
 func TestUnclearNumbersAreRefused(t *testing.T) {
 	const head = "frame;id;x1;y1;x2;y2\n"
+	job{}.text(t, "1;1;1.200,5;5;30;9\n").refused(t, "line 1", "without thousands separators")
+	job{}.text(t, head+"1;1;\u221220,5;5;300;9\n").has(t, "1:-20.5,5,300,9")
+	job{attributes: "id;team\n1.000;home\n"}.text(t, head+"1;1;200;5;300;9\n").refused(t, "no row is about an object")
 	job{}.text(t, head+"1;1;200,5;5;300;9\n2;1.000;600;5;700;9\n").counted(t, "1 2 2")
 	job{}.text(t, head+"1;1;1,200;5;1,300;9\n").refused(t, `line 2: x1 is "1,200", where the comma may mark decimals or thousands`, "--decimal comma")
 	job{}.text(t, head+"1;1;1.200;500;1.300;900\n").refused(t, `line 2: x1 is "1.200", where the dot may mark`, "--decimal point")

@@ -47,8 +47,9 @@ func (f *file) checkIsText() error {
 			WithHint("run a detector and a tracker on it, import their output, and link this file with %s",
 				hint.Either("Footage", "--video"))
 	}
-	if start := f.head[:min(len(f.head), 64)]; bytes.IndexByte(start, 0) >= 0 {
-		return fault.New(fault.Malformed, "this is not UTF-8 text: it starts %.16q", start).WithHint("save it as CSV, in UTF-8")
+	if zero := bytes.IndexByte(f.head, 0); zero >= 0 && zero < 64 {
+		return fault.New(fault.Malformed, "this is not UTF-8 text: it starts %q", f.head[:zero+1]).
+			WithHint("save it as CSV, in UTF-8")
 	}
 	return nil
 }

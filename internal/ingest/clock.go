@@ -29,14 +29,15 @@ func (t *table) takeTime() (int, error) {
 		cell, name := t.sample[sampled][column], t.header[column]
 		_, err := walltime.Read(cell)
 		// Whoever gives a time zone means the dates to be read.
-		wanted := t.meanings[column].rank == 0 || t.source.collector.options.Zone != nil && walltime.IsDate(cell)
+		zoned := t.source.collector.options.Zone != nil
+		wanted := t.meanings[column].rank == 0 || zoned && walltime.IsDate(cell)
 		switch {
 		case err == nil:
 			t.used[column] = true
 			return column, nil
 		case wanted:
 			return -1, errTime(name, err)
-		case !IsNumber(cell):
+		case zoned || !IsNumber(cell):
 			t.source.Report().Assume("column %q gives no start time: %v", name, err)
 		}
 	}

@@ -139,7 +139,7 @@ func (l *Layout) checkLength(cells []string) error {
 }
 
 func (l *Layout) read(box *Box, cells []string) (err error) {
-	box.Video, box.Object = l.videoName, l.decimal.wholeText(cells[l.id])
+	box.Video, box.Object = l.videoName, l.decimal.WholeText(cells[l.id])
 	if l.video >= 0 {
 		box.Video = cells[l.video]
 	}

@@ -31,6 +31,9 @@ var (
 	powersOfTen       = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 )
 
+// minusSign is what spreadsheets write in some countries.
+const minusSign = "\u2212"
+
 // FindDecimal returns DecimalComma if some cell in the given columns can only be read with one.
 // Semicolons between the cells suggest a country where a dot marks thousands.
 func FindDecimal(sample [][]string, columns []int, semicolons bool) Decimal {
@@ -106,10 +109,10 @@ func (d Decimal) unusual(cell, what string) (float64, error) {
 	case d != DecimalPoint:
 		text = strings.Replace(cell, ",", ".", 1)
 	}
-	value, err := strconv.ParseFloat(text, 64)
+	value, err := strconv.ParseFloat(strings.Replace(text, minusSign, "-", 1), 64)
 	if err != nil && !errors.Is(err, strconv.ErrRange) || strings.ContainsAny(text, "_xX") {
 		failure := fault.New(fault.Malformed, "%s is %.40q, which is not a number", what, cell)
-		if grouped().MatchString(cell) {
+		if IsGrouped(cell) {
 			failure.Hint = "save the file without thousands separators"
 		}
 		return 0, failure
@@ -168,8 +171,8 @@ func WholeText(cell string) string {
 	return cell[:mark]
 }
 
-// wholeText is WholeText, but keeps the id 1.000 apart from 1 where a dot may mark thousands.
-func (d Decimal) wholeText(cell string) string {
+// WholeText is the function of that name, but keeps the id 1.000 apart from 1 where a dot may mark thousands.
+func (d Decimal) WholeText(cell string) string {
 	if (d == DecimalComma || d == decimalUnclear) && strings.HasSuffix(cell, ".000") {
 		return cell
 	}
@@ -178,9 +181,12 @@ func (d Decimal) wholeText(cell string) string {
 
 // IsNumber reports whether a cell holds a number, with either decimal mark.
 func IsNumber(cell string) bool {
-	_, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	_, err := strconv.ParseFloat(strings.Replace(strings.Replace(cell, minusSign, "-", 1), ",", ".", 1), 64)
 	return err == nil
 }
+
+// IsGrouped reports whether a cell holds a number with thousands separators, which is refused as such.
+func IsGrouped(cell string) bool { return grouped().MatchString(cell) }
 
 // ParseRate reads a frame rate, written as a number or a ratio such as 30000/1001.
 func ParseRate(text string) (float64, error) {
