@@ -16,7 +16,11 @@ type objectAttribute struct {
 	tracks.Attribute
 }
 
-var attributesFormat = sideFormat{what: "attributes", hint: "name them video, id, and then each attribute", names: "key value"}
+var attributesFormat = sideFormat{
+	what:  "attributes",
+	hint:  "name them video, id, and then each attribute",
+	names: "key value",
+}
 
 // ReadAttributes reads a table of attributes of the objects that the collector is given:
 // a column for each attribute, or columns named key and value.

@@ -115,5 +115,6 @@ func (b bareFormat) read(ctx context.Context, f *file, video string, parse func(
 }
 
 func allNumbers(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return !ingest.IsNumber(cell) && !ingest.IsGrouped(cell) })
+	isWord := func(cell string) bool { return !ingest.IsNumber(cell) && !ingest.IsGrouped(cell) }
+	return !slices.ContainsFunc(cells, isWord)
 }

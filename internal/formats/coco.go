@@ -79,8 +79,10 @@ type cocoReader struct {
 
 // readCOCO reads COCO-video, TAO and YouTube-VIS.
 func readCOCO(_ context.Context, f *file) error {
-	r := &cocoReader{file: f, writer: f.Writer(), videos: map[scalar]*cocoVideo{}, images: map[scalar]*cocoImage{}, categories: map[scalar]string{}}
-	r.shape = f.ReadBoxesAs(f.options.Table.Shape, ingest.Corner)
+	r := &cocoReader{
+		file: f, writer: f.Writer(), shape: f.ReadBoxesAs(f.options.Table.Shape, ingest.Corner),
+		videos: map[scalar]*cocoVideo{}, images: map[scalar]*cocoImage{}, categories: map[scalar]string{},
+	}
 	var held []*cocoAnnotation
 	checkHeld := func(line int) error {
 		if max(len(held), len(r.images)) > maxHeld {
@@ -144,7 +146,8 @@ func (r *cocoReader) describe() error {
 			return fault.New(fault.Duplicate, "two videos are named %q", video.Name).WithHint("rename one")
 		}
 		named[video.Name] = true
-		r.file.Describe(video.Name, tracks.Info{FPS: video.FPS, Width: video.Width, Height: video.Height, StartFrame: video.start})
+		r.file.Describe(video.Name,
+			tracks.Info{FPS: video.FPS, Width: video.Width, Height: video.Height, StartFrame: video.start})
 	}
 	return nil
 }
@@ -186,7 +189,8 @@ func (r *cocoReader) add(a *cocoAnnotation) error {
 		}
 		frame := int64(i)
 		if video.frames != nil && i >= len(video.frames) {
-			return r.file.At(a.line, fault.New(fault.BadValue, "annotation %s has more boxes than its video has pictures", a.ID))
+			return r.file.At(a.line,
+				fault.New(fault.BadValue, "annotation %s has more boxes than its video has pictures", a.ID))
 		} else if video.frames != nil {
 			frame = video.frames[i]
 		}
@@ -197,7 +201,8 @@ func (r *cocoReader) add(a *cocoAnnotation) error {
 	return nil
 }
 
-// takeCVATAttributes removes what CVAT's export keeps among the attributes: the track, and the degrees that the box is turned.
+// takeCVATAttributes removes what CVAT's export keeps among the attributes: the track, and the degrees that
+// the box is turned.
 func (a *cocoAnnotation) takeCVATAttributes() (rotation float64, err error) {
 	if _, fromCVAT := a.Attributes["keyframe"]; fromCVAT {
 		rotation, err = ingest.DecimalPoint.Float(cmp.Or(string(a.Attributes["rotation"]), "0"), "rotation")

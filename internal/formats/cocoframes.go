@@ -82,7 +82,8 @@ func (r *cocoReader) numberFrames(video *cocoVideo, images []*cocoImage) (start 
 	return 0
 }
 
-// listedFrames returns the frame of each of the pictures that a YouTube-VIS video lists, or nil if that is its place in the list.
+// listedFrames returns the frame of each of the pictures that a YouTube-VIS video lists, or nil if that is its
+// place in the list.
 func (r *cocoReader) listedFrames(video *cocoVideo) []int64 {
 	numbers := pictureNumbers(video.FileNames)
 	places := make([]int64, len(numbers))

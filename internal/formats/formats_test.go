@@ -55,8 +55,9 @@ func TestEveryFormatIsRecognizedHoweverItIsSaved(t *testing.T) {
 
 func TestFormatsGiveTheirVideosNameRateAndSize(t *testing.T) {
 	for name, want := range map[string]string{
-		"mot": "street 25 1000 500 1", "kitti.txt": "kitti 10 0 0 0", "cvat.xml": "cvat 0 1000 500 0", "coco-video.json": "street 25 1000 500 1",
-		"tao.json": "street 0 1000 500 0", "youtube-vis.json": "street 0 1000 500 0", "vidor.json": "street 29.97 1000 500 0", "bdd100k.json": "street 0 0 0 0",
+		"mot": "street 25 1000 500 1", "kitti.txt": "kitti 10 0 0 0", "cvat.xml": "cvat 0 1000 500 0",
+		"coco-video.json": "street 25 1000 500 1", "tao.json": "street 0 1000 500 0", "bdd100k.json": "street 0 0 0 0",
+		"youtube-vis.json": "street 0 1000 500 0", "vidor.json": "street 29.97 1000 500 0",
 	} {
 		v := job{}.paths(t, "testdata/"+name).has(t, street).videos[0]
 		equal(t, fmt.Sprint(v.Name, " ", v.FPS, v.Width, v.Height, v.StartFrame), want)

@@ -34,10 +34,12 @@ func (r result) counted(t *testing.T, want string) result {
 
 func TestAColumnThatNumbersRowsIsNoObjectFrameOrVideo(t *testing.T) {
 	body := rows(30, func(i int) string { return fmt.Sprintf("%d,%d,%d,%d,%d", i+1, i/2, i%2, 300+i, 200+500*(i%2)) })
-	for _, head := range []string{"id,frame,vehicle_id", "fid,frame_number,track", "seq,frame,id", "id,frame,trajectory_id"} {
+	for _, head := range []string{"id,frame,vehicle_id", "fid,frame_number,track", "seq,frame,id",
+		"id,frame,trajectory_id"} {
 		job{}.text(t, head+",x,y\n"+body).counted(t, "1 2 30")
 	}
-	job{}.text(t, "id,frame,fish,x,y\n"+body).refused(t, `column "id" has another value in every row`, `"fish"`, "--columns id=NAME")
+	job{}.text(t, "id,frame,fish,x,y\n"+body).refused(t, `column "id" has another value in every row`, `"fish"`,
+		"--columns id=NAME")
 	job{columns: "id=fish"}.text(t, "id,frame,fish,x,y\n"+body).counted(t, "1 2 30")
 	job{columns: "id=id"}.text(t, "id,frame,fish,x,y\n"+body).counted(t, "1 30 30")
 
@@ -97,7 +99,8 @@ func TestCornersAndSizesAreToldByHowTheyMove(t *testing.T) {
 	}{
 		{boxes(row, 300, 200, 1), "behave as right and bottom edges", ingest.Corners},
 		{sizes + boxes(row, 300, 200, 1), "behave as right and bottom edges", ingest.Corners},
-		{rows(3, func(i int) string { return fmt.Sprintf(row, i+1, 700, 300, 900, 450) }), "behave as right", ingest.Corners},
+		{rows(3, func(i int) string { return fmt.Sprintf(row, i+1, 700, 300, 900, 450) }), "behave as right",
+			ingest.Corners},
 		{corners + boxes(row, 300, 200, 0), "make 25 of the first 25 boxes inverted", ingest.Corner},
 		{corners + boxes(row, 10, 20, 0), "stay put as its objects move", ingest.Corner},
 	} {
@@ -109,7 +112,8 @@ func TestCornersAndSizesAreToldByHowTheyMove(t *testing.T) {
 		equal(t, fmt.Sprint(o.X2[2]-o.X1[2], o.Y2[2]-o.Y1[2]), "200 150")
 	}
 	sized.text(t, sizes+boxes(row, 10, 20, 0)).counted(t, "1 1 25")
-	job{read: Options{Table: ingest.TableOptions{Shape: ingest.Corner}}}.text(t, boxes(row, 300, 200, 1)).noted(t, "as you said")
+	job{read: Options{Table: ingest.TableOptions{Shape: ingest.Corner}}}.text(t, boxes(row, 300, 200, 1)).noted(t,
+		"as you said")
 	job{columns: "x1=left,y1=top,x2=width,y2=height"}.text(t, sizes+"1,1,300,200,500,350\n").has(t, "1:300,200,500,350")
 }
 
@@ -197,10 +201,12 @@ func TestFramesInTheNamesOfPictures(t *testing.T) {
 
 		`{"videos": [{"id": 1, "file_names": ["v/10.jpg", "v/15.jpg", "v/20.jpg"]}], "categories": [],
 		"annotations": [{"id": 1, "video_id": 1, "bboxes": [null, [200, 2, 3, 4], [200, 2, 3, 4]]}]}`: "0 [15 20]",
-		`[{"videoName": "v", "name": "v-07.jpg", "labels": [{"id": 1, "box2d": {"x1": 1, "y1": 2, "x2": 300, "y2": 4}}]}]`: "0 [7]",
-		"image,id,x,y\nf_0003.png,1,200,9\nf_0006.png,1,200,9\n":                                                           "0 [3 6]",
-		"frame,id,x,y\nC:\\a\\3.JPG,1,200,9\nC:\\a\\6.JPG,1,200,9\n":                                                       "0 [3 6]",
-		"frame,image,id,x,y\n0,f_0003.png,1,200,9\n1,f_0006.png,1,200,9\n":                                                 "0 [0 1]",
+		`[{"videoName": "v", "name": "v-07.jpg",
+		"labels": [{"id": 1, "box2d": {"x1": 1, "y1": 2, "x2": 300, "y2": 4}}]}]`: "0 [7]",
+
+		"image,id,x,y\nf_0003.png,1,200,9\nf_0006.png,1,200,9\n":           "0 [3 6]",
+		"frame,id,x,y\nC:\\a\\3.JPG,1,200,9\nC:\\a\\6.JPG,1,200,9\n":       "0 [3 6]",
+		"frame,image,id,x,y\n0,f_0003.png,1,200,9\n1,f_0006.png,1,200,9\n": "0 [0 1]",
 	} {
 		r := job{}.text(t, content)
 		frames := r.objects(t)[0].Frames
@@ -223,8 +229,8 @@ func TestLabelStudioTurnsABoxAboutItsCornerInPixels(t *testing.T) {
 		return fmt.Sprintf(`{"frame": %d, "rotation": %d, "enabled": %t, "x": 50, "y": 40, "width": 10, "height": 10}`,
 			frame, degrees, enabled)
 	}
-	r := sized.text(t, `{"result": [{"from_name": "box", "value": {"sequence": [`+key(1, 300, true)+","+key(3, 60, true)+","+
-		key(4, 90, false)+`]}}]}`)
+	keys := strings.Join([]string{key(1, 300, true), key(3, 60, true), key(4, 90, false)}, ",")
+	r := sized.text(t, `{"result": [{"from_name": "box", "value": {"sequence": [`+keys+`]}}]}`)
 	o := r.objects(t)[0]
 	equal(t, fmt.Sprintf("%.0f", []float64{o.X1[1], o.Y1[1], o.X2[1], o.Y2[1]}), "[500 200 600 250]")
 	equal(t, fmt.Sprintf("%.0f", []float64{o.X1[3], o.Y1[3], o.X2[3], o.Y2[3]}), "[450 200 500 300]")
@@ -234,7 +240,8 @@ func TestLabelStudioTurnsABoxAboutItsCornerInPixels(t *testing.T) {
 func TestARefusalSaysWhatItSawAndItsHintWorks(t *testing.T) {
 	const xml = `<?xml version="1.0"?>` + "\n" + `<dataset name="a"><box left="1" top="2" width="3"/></dataset>`
 	for _, c := range []struct{ content, refusal, columns string }{
-		{"Car,Step,East,North\n1,2,300,400\n", `no column of "Car", "Step", "East", "North" holds a box`, "id=Car,frame=Step,x=East,y=North"},
+		{"Car,Step,East,North\n1,2,300,400\n", `no column of "Car", "Step", "East", "North" holds a box`,
+			"id=Car,frame=Step,x=East,y=North"},
 		{"2 300 400 1\n", "rows of 4 cells without a header", "frame,x,y,id"},
 		{`{"frame": 2, "id": 1, "rect": [300, 400, 310, 410]}`, "--columns box=rect", "box=rect"},
 		{xml, "XML that starts with <dataset>", ""},

@@ -73,7 +73,8 @@ func manifestKeys(t *sideTable) ([]string, error) {
 		case other < 0:
 			keys[column] = key
 		case other != video: // a file's name beside the video's adds nothing
-			return nil, fault.New(fault.Duplicate, "the columns %q and %q both give the %s", t.header[other], t.header[column], key).
+			return nil, fault.New(fault.Duplicate, "the columns %q and %q both give the %s", t.header[other],
+				t.header[column], key).
 				WithHint("rename one")
 		}
 	}

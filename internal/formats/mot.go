@@ -29,7 +29,8 @@ var mot = bareFormat{
 	name:    "MOT",
 	columns: "frame, id, left, top, width, height, and then either consider, class, visibility or score, x, y, z",
 	fits: func(cells []string) bool {
-		return len(cells) >= motRest && len(cells) <= 10 && ingest.IsNumber(cells[motFrame]) && allNumbers(cells[motBox:motRest]) &&
+		return len(cells) >= motRest && len(cells) <= 10 && ingest.IsNumber(cells[motFrame]) &&
+			allNumbers(cells[motBox:motRest]) &&
 			!isFraction(cells[motID]) // as in YOLO's labels, which have a class and then a centre
 	},
 }

@@ -117,13 +117,16 @@ func (s *motSample) findColumns() motColumns {
 		return motColumns{dialect: "UAVDT", occluded: eighth, class: ninth, classNames: uavdtClasses}
 	case s.isVisDrone():
 		return motColumns{
-			dialect: "VisDrone", consider: seventh, class: eighth, truncated: ninth, occluded: tenth, classNames: visDroneClasses,
+			dialect: "VisDrone", consider: seventh, class: eighth, truncated: ninth, occluded: tenth,
+			classNames: visDroneClasses,
 		}
 	}
 	found := motColumns{score: seventh}
 	placeholders := b.are(-1) || b.are(0) && c.are(0) || b.are(1) && c.are(1) && d.are(1)
+	// Of ten cells, the eighth may also be a place on the ground, in whole units.
+	numbered := c.are(-1) || c.whole() && s.steady(eighth) && b.levels(0, 999)
 	switch {
-	case isClass && (s.width < 10 || b.words() || !placeholders && (c.are(-1) || c.whole() && s.steady(eighth) && b.levels(0, 999))):
+	case isClass && (s.width < 10 || b.words() || numbered && !placeholders):
 		found.class = eighth
 	case s.width == 10 && !b.whole() && !c.whole():
 		found.position = eighth
@@ -201,7 +204,8 @@ func (c *motColumns) names(width int) string {
 func namedMOTColumns(names []string, width int) (motColumns, error) {
 	var c motColumns
 	if len(names) != width || !slices.Equal(names[:motRest], motStart) {
-		return c, fault.New(fault.BadValue, "these MOT rows have %d columns, which start %s", width, strings.Join(motStart, ",")).
+		return c, fault.New(fault.BadValue, "these MOT rows have %d columns, which start %s", width,
+			strings.Join(motStart, ",")).
 			WithHint("name them all, or leave the format out to read the file as any table")
 	}
 	places := c.places()
@@ -211,7 +215,8 @@ func namedMOTColumns(names []string, width int) (motColumns, error) {
 			*place = i
 		case names[i] != "-" && (names[i] != tracks.GroundY || c.position != i-1):
 			return c, fault.New(fault.Unknown, "MOT has no column %q there", names[i]).
-				WithHint("write - to skip it, one of consider, score, class, visibility, truncated and occluded, or ground_x,ground_y")
+				WithHint("write - to skip it, one of consider, score, class, visibility, " +
+					"truncated and occluded, or ground_x,ground_y")
 		}
 	}
 	return c, nil

@@ -42,7 +42,8 @@ func readScalabel(_ context.Context, f *file) error {
 	stream, w := f.jsonStream(), f.Writer()
 	sizes := map[string]scalabelSize{}
 	addFrame := func(frame *scalabelFrame, line int) error {
-		if picture, ok := ingest.ParsePicture(frame.Name); ok && frame.VideoName != "" && cmp.Or(frame.FrameIndex, frame.Index) == nil {
+		picture, numbered := ingest.ParsePicture(frame.Name)
+		if numbered && frame.VideoName != "" && cmp.Or(frame.FrameIndex, frame.Index) == nil {
 			frame.FrameIndex = &picture.Number
 			f.Report().Assume(namedFrames)
 		}

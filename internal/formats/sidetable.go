@@ -97,7 +97,8 @@ func (t *sideTable) readRows(ctx context.Context, f *file, prepare prepareFunc) 
 		case slices.Equal(cells, withoutEmptyEnd(header)): // files were joined, each with its header
 			return nil
 		case len(cells) > len(header):
-			return t.At(line, fault.New(fault.Malformed, "the row has %d cells, but there are %d columns", len(cells), len(header)))
+			return t.At(line, fault.New(fault.Malformed, "the row has %d cells, but there are %d columns", len(cells),
+				len(header)))
 		}
 		if err := handle(line, cells); err != nil {
 			return t.At(line, err)

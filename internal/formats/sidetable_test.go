@@ -46,7 +46,8 @@ func manifestRead(t *testing.T, content string) string {
 		if err := m.Describe(video, &info); err != nil {
 			return err.Error()
 		}
-		read = append(read, fmt.Sprintf("%s %g %v %v", info.Start.Format(time.DateTime), info.FPS, info.Duration, info.Metadata))
+		read = append(read, fmt.Sprintf("%s %g %v %v", info.Start.Format(time.DateTime), info.FPS, info.Duration,
+			info.Metadata))
 	}
 	return strings.Join(read, "; ")
 }
@@ -98,7 +99,8 @@ func TestAFaultInASideTableNamesItsLine(t *testing.T) {
 		read          func(*testing.T, string) string
 		content, want string
 	}{
-		{pointsRead, points + "300;80;2,5;0\n1.300;80;2,5;0\n", `line 3: x is "1.300", but other numbers have a decimal comma`},
+		{pointsRead, points + "300;80;2,5;0\n1.300;80;2,5;0\n",
+			`line 3: x is "1.300", but other numbers have a decimal comma`},
 		{pointsRead, points + "1.300;80;2;0\n", "line 2: x is \"1.300\", where the dot may mark"},
 		{pointsRead, points + "1,300;80;2;0\n", "write this number as 1,3000"},
 		{pointsRead, points + "1,3000;80;2;0\n", "1.3 80 2 0"},

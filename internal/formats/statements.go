@@ -58,7 +58,8 @@ func (s *statements[T]) add(when *spanColumns, line int, cells []string, what T)
 		return nil
 	}
 	if s.count++; s.count > maxSideRows {
-		return fault.New(fault.OverLimit, "the table has more than %d rows", maxSideRows).WithHint("sort it by frame, or give ranges as first_frame and last_frame")
+		return fault.New(fault.OverLimit, "the table has more than %d rows", maxSideRows).
+			WithHint("sort it by frame, or give ranges as first_frame and last_frame")
 	}
 	s.latest[key], s.byVideo[video] = len(s.byVideo[video]), append(s.byVideo[video], statement[T]{what, span, line})
 	return nil

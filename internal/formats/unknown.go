@@ -62,7 +62,8 @@ func (f *file) checkIsTable() error {
 		return err
 	}
 	if root := xmlElement.FindSubmatch(f.head); root != nil {
-		return fault.New(fault.Unsupported, `this is XML that starts with <%.40s>, and only "CVAT for video" is read`, root[1]).
+		return fault.New(fault.Unsupported, `this is XML that starts with <%.40s>, and only "CVAT for video" is read`,
+			root[1]).
 			WithHint(convertHint)
 	}
 	return nil
@@ -78,7 +79,9 @@ func (f *file) hasHeader() bool {
 // errUnknown says what was seen in text that is in no format.
 func (f *file) errUnknown() error {
 	line, _, _ := strings.Cut(strings.TrimSpace(string(f.head)), "\n")
-	rows := f.bareRows(func(cells []string) bool { return len(cells) >= 3 && slices.ContainsFunc(cells, ingest.IsNumber) })
+	rows := f.bareRows(func(cells []string) bool {
+		return len(cells) >= 3 && slices.ContainsFunc(cells, ingest.IsNumber)
+	})
 	if rows == nil {
 		return fault.New(fault.Malformed, "cannot tell the format of a file that starts %.60q", line).WithHint(convertHint)
 	}

@@ -84,6 +84,6 @@ func (b *breaks) notes() []string {
 	if b.stride == b.longestStride {
 		apart, inSQL = fmt.Sprint(b.stride), fmt.Sprint("divide their frame numbers and their rate by ", b.stride)
 	}
-	return append(notes, fmt.Sprintf("broken: boxes are %s frames apart in some videos, so nothing lasts there; %s", apart,
-		hint.Either(inSQL, fmt.Sprintf("--fill-gaps %df fills in the rest", min(b.longestStride-1, MaxGap)))))
+	advice := hint.Either(inSQL, fmt.Sprintf("--fill-gaps %df fills in the rest", min(b.longestStride-1, MaxGap)))
+	return append(notes, "broken: boxes are "+apart+" frames apart in some videos, so nothing lasts there; "+advice)
 }

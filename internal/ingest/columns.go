@@ -161,7 +161,8 @@ func ParseColumns(text string) (Columns, error) {
 // Check refuses a role for a column that a header lacks, unless it may grow and the rows can do without that column.
 func (c Columns) Check(header []string, mayGrow bool) error {
 	for _, name := range slices.Sorted(maps.Keys(c.Roles)) {
-		optional := slices.Contains([]Role{RoleClass, RoleScore, roleTime, roleAttribute, roleNumber, roleSkip}, c.Roles[name])
+		optional := slices.Contains([]Role{RoleClass, RoleScore, roleTime, roleAttribute, roleNumber, roleSkip},
+			c.Roles[name])
 		present := slices.ContainsFunc(header, func(column string) bool { return strings.EqualFold(column, name) })
 		if !present && (!mayGrow || !optional) {
 			return fault.NotFound("column", name, header)

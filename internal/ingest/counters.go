@@ -49,8 +49,8 @@ func (t *table) takeVideo() int {
 		tracked := slices.ContainsFunc(ids, func(id int) bool { return !t.neverRepeats(column, id, fewestCounted) })
 		if values, _ := t.distinct(-1, column); !tracked && values > 1 && t.spansFrames(-1, frames[0]) {
 			t.used[column] = true
-			t.source.Report().Assume("column %q is not kept: no object has one value of it twice, so it is not the video; %s chooses",
-				t.header[column], hint.Columns("video="+t.header[column]))
+			t.source.Report().Assume("column %q is not kept: no object has one value of it twice, "+
+				"so it is not the video; %s chooses", t.header[column], hint.Columns("video="+t.header[column]))
 		}
 	}
 	return t.take(RoleVideo)
@@ -106,7 +106,8 @@ func (t *table) checkID(l *Layout) error {
 		return nil
 	}
 	name := t.header[l.id]
-	return fault.New(fault.BadValue, "column %q has another value in every row, so it numbers rows or detections, not objects", name).
+	return fault.New(fault.BadValue,
+		"column %q has another value in every row, so it numbers rows or detections, not objects", name).
 		WithHint("name the column of %s that has the object with %s, or run a tracker first; %s keeps each row as an object",
 			fault.List(t.header), hint.Columns("id=NAME"), hint.Columns("id="+name))
 }

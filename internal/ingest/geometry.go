@@ -62,7 +62,9 @@ var (
 		{point, []Role{roleCX, roleCY}},
 		{point, []Role{roleX, roleY}},
 	}
-	shapeOfCell = map[string]Shape{"xyxy": Corners, "ltrb": Corners, "tlbr": Corners, "tlwh": Corner, "ltwh": Corner, "cxcywh": Centre}
+	shapeOfCell = map[string]Shape{
+		"xyxy": Corners, "ltrb": Corners, "tlbr": Corners, "tlwh": Corner, "ltwh": Corner, "cxcywh": Centre,
+	}
 )
 
 // arrangement returns the first that the table has. Of those, it prefers one with more columns that the user chose.
@@ -100,7 +102,8 @@ func (t *table) takeGeometry(stated Shape) (geometry, error) {
 	t.source.Units = first.units
 	if first.role == RoleBox {
 		g.shape = shapeOfCell[first.name]
-		if slices.ContainsFunc(t.sample, func(row []string) bool { return strings.Contains(cellOf(row, g.columns[0]), "x2") }) {
+		namesCorners := func(row []string) bool { return strings.Contains(cellOf(row, g.columns[0]), "x2") }
+		if slices.ContainsFunc(t.sample, namesCorners) {
 			g.shape = Corners
 		}
 		if first.name == "tlbr" {

@@ -118,7 +118,8 @@ func (l *Layout) Add(w *Writer, line int, cells []string) error {
 		l.surveyOpenColumns(w, box, cells)
 		return w.Add(box)
 	case slices.Equal(cells[:len(l.header)], l.header): // files were joined, each with its header
-	case !slices.ContainsFunc(l.geometry.columns, func(column int) bool { return cells[column] != "" }) && (l.pictures || IsNumber(cells[l.frame])):
+	case !slices.ContainsFunc(l.geometry.columns, func(column int) bool { return cells[column] != "" }) &&
+		(l.pictures || IsNumber(cells[l.frame])):
 		w.LeaveOut("rows without a box", line)
 	default:
 		return w.source.At(line, err)

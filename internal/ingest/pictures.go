@@ -66,10 +66,12 @@ func (l *Layout) readFrame(cell string) (int64, error) {
 	}
 	picture, ok := ParsePicture(cell)
 	if !ok {
-		return 0, fault.New(fault.Malformed, "%s is %.60q, which is not a picture's name that ends in its frame", l.header[l.frame], cell)
+		return 0, fault.New(fault.Malformed, "%s is %.60q, which is not a picture's name that ends in its frame",
+			l.header[l.frame], cell)
 	}
 	if l.series != nil && picture.Series != *l.series {
-		return 0, fault.New(fault.BadValue, "the picture %.60q is not of the same series as those that start %.60q", cell, *l.series).
+		return 0, fault.New(fault.BadValue, "the picture %.60q is not of the same series as those that start %.60q", cell,
+			*l.series).
 			WithHint("add a column named video, or name the one that tells them apart with %s", hint.Columns("video=NAME"))
 	}
 	return picture.Number, nil

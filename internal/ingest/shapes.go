@@ -21,7 +21,8 @@ type reading struct {
 	columns []string // of a table
 }
 
-// ReadBoxesAs returns the shape that the user has chosen, or else the format's own, which is then checked against the boxes.
+// ReadBoxesAs returns the shape that the user has chosen, or else the format's own, which is then checked
+// against the boxes.
 func (s *Source) ReadBoxesAs(chosen, usual Shape) Shape {
 	s.reading = reading{shape: usual, stated: chosen != ""}
 	if chosen != "" {
@@ -44,7 +45,8 @@ func (r reading) chooseWithoutFlags(shape Shape) string {
 		return "the column the name " + name + ", with " + hint.Columns("box="+name)
 	}
 	var pairs []string
-	for i, role := range arrangements[slices.IndexFunc(arrangements, func(a arrangement) bool { return a.shape == shape })].roles {
+	usual := slices.IndexFunc(arrangements, func(a arrangement) bool { return a.shape == shape })
+	for i, role := range arrangements[usual].roles {
 		pairs = append(pairs, string(role)+"="+r.columns[i])
 	}
 	return hint.Columns(strings.Join(pairs, ","))
@@ -58,7 +60,8 @@ func (r reading) doubt() string {
 	return "if the last two numbers are a width and a height, give " + r.choose(Corner) + "; or else "
 }
 
-// checkInverted refuses corners of which most are the wrong way round. Leaving those out would keep the rest, all wrong.
+// checkInverted refuses corners of which most are the wrong way round. Leaving those out would keep the rest,
+// all wrong.
 func (t *table) checkInverted(l *Layout) error {
 	r := t.source.reading
 	if r.shape != Corners || r.stated {
@@ -67,7 +70,8 @@ func (t *table) checkInverted(l *Layout) error {
 	inverted, rows := 0, 0
 	for _, row := range t.sample {
 		var box Box
-		if len(row) <= slices.Max(l.geometry.columns) || l.geometry.read(&box, row, l) != nil || !(box.X2 > 0 && box.Y2 > 0) {
+		if len(row) <= slices.Max(l.geometry.columns) || l.geometry.read(&box, row, l) != nil ||
+			!(box.X2 > 0 && box.Y2 > 0) {
 			continue
 		}
 		rows++
@@ -78,7 +82,8 @@ func (t *table) checkInverted(l *Layout) error {
 	if 2*inverted <= rows || inverted < 2 {
 		return nil
 	}
-	return fault.New(fault.BadValue, "read as corners, %s make %d of the first %d boxes inverted", fault.List(r.columns), inverted, rows).
+	return fault.New(fault.BadValue, "read as corners, %s make %d of the first %d boxes inverted",
+		fault.List(r.columns), inverted, rows).
 		WithHint("if the last two numbers are a width and a height, give %s; for a centre and a size, %s",
 			r.choose(Corner), r.choose(Centre))
 }
@@ -105,7 +110,8 @@ func (s *Source) checkShape(video *tracks.Video) error {
 		WithHint("if that is what they are, give %s; if not, %s", r.choose(other), r.choose(r.shape))
 }
 
-// sizesAreCorners is true if every size exceeds its position, and either grows with it or puts the box far out of the frame.
+// sizesAreCorners is true if every size exceeds its position, and either grows with it or puts the box far out
+// of the frame.
 func sizesAreCorners(video *tracks.Video, shape Shape) bool {
 	const overhang = 1.2
 	anchor := 0.0 // how far into the box its position is

@@ -146,10 +146,13 @@ func (t *table) takeRest(l *Layout) {
 }
 
 func (s *Source) assumeNumber(column string) {
-	s.Report().Assume("column %q is a number for each box, not an attribute; %s chooses", column, hint.Columns("attribute=NAME"))
+	s.Report().Assume("column %q is a number for each box, not an attribute; %s chooses", column,
+		hint.Columns("attribute=NAME"))
 }
 
-var understoodNumbers = []string{tracks.GroundX, tracks.GroundY, tracks.Heading, tracks.Length, tracks.Breadth, latitude, longitude}
+var understoodNumbers = []string{
+	tracks.GroundX, tracks.GroundY, tracks.Heading, tracks.Length, tracks.Breadth, latitude, longitude,
+}
 
 // errMissing is given the ways to name the columns.
 func (t *table) errMissing(what string, ways ...string) error {

@@ -88,7 +88,8 @@ func (w *Writer) add(box *Box) error {
 		}
 		return fault.New(fault.BadValue, "the box of object %.40q in frame %d, from (%g, %g) to (%g, %g), %s",
 			box.Object, box.Frame, box.X1, box.Y1, box.X2, box.Y2, problem).
-			WithHint("%sleave such boxes out with %s", w.source.reading.doubt(), hint.Either("a WHERE clause", "--skip-bad-boxes"))
+			WithHint("%sleave such boxes out with %s", w.source.reading.doubt(),
+				hint.Either("a WHERE clause", "--skip-bad-boxes"))
 	}
 	if !box.Point && (box.X1 == box.X2 || box.Y1 == box.Y2) {
 		w.LeaveOut("empty boxes, of no width or height", box.Line)
