@@ -40,6 +40,10 @@ func (s *session) copyTable(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	t.Publication, err = publicationRevision(ctx, reader, s.slot)
+	if err != nil {
+		return err
+	}
 	for _, note := range report.Notes() {
 		s.notes.once("%s", note)
 	}

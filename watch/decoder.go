@@ -84,6 +84,10 @@ func (d *decoder) apply(message pglogrepl.Message) error {
 }
 
 func (d *decoder) describe(m *pglogrepl.RelationMessage) error {
+	// Such as a partition that came and went while the watch was stopped.
+	if !slices.ContainsFunc(d.table.Definition.Leaves, func(l leaf) bool { return l.OID == m.RelationID }) {
+		return definitionChanged
+	}
 	own := d.table.Definition.Columns
 	r := relation{identity: make([]bool, len(own)), full: m.ReplicaIdentity == 'f'}
 	for _, streamed := range m.Columns {

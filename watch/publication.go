@@ -26,6 +26,14 @@ func (s *session) publish(ctx context.Context) error {
 	return err
 }
 
+// publicationRevision changes whenever a publication does, even if it is then put back. It is "" if there is none.
+func publicationRevision(ctx context.Context, conn *pgx.Conn, name string) (revision string, err error) {
+	err = conn.QueryRow(ctx, `select coalesce(string_agg(concat_ws(' ', p.xmin, r.oid, r.xmin), ',' order by r.oid), '')
+		from pg_publication p left join pg_publication_rel r on r.prpubid = p.oid where p.pubname = $1`, name).
+		Scan(&revision)
+	return revision, err
+}
+
 // publishGenerated brings up to date the publications that watches made on an older server.
 // They outlast pg_upgrade, and after a restore they remain under names that no watch has.
 func (s *session) publishGenerated(ctx context.Context) error {

@@ -234,10 +234,14 @@ func (s *session) checkSource(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var kept, published bool
-	err = s.conn.QueryRow(ctx, `select exists (select from pg_replication_slots where slot_name = $1 and wal_status <> 'lost'),
-		exists (select from pg_publication p join pg_publication_rel r on r.prpubid = p.oid where p.pubname = $1 and r.prrelid = $2)`,
-		s.slot, now.OID).Scan(&kept, &published)
+	publication, err := publicationRevision(ctx, s.conn, s.slot)
+	if err != nil {
+		return err
+	}
+	var kept bool
+	err = s.conn.QueryRow(ctx,
+		"select exists (select from pg_replication_slots where slot_name = $1 and wal_status <> 'lost')", s.slot).
+		Scan(&kept)
 	switch {
 	case err != nil:
 		return err
@@ -245,8 +249,8 @@ func (s *session) checkSource(ctx context.Context) error {
 		return definitionChanged
 	case !kept:
 		return slotLost
-	case !published:
-		return copyAgain("its publication was dropped")
+	case publication != s.table.Publication:
+		return copyAgain("its publication was altered or dropped")
 	}
 	return nil
 }

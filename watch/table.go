@@ -14,63 +14,16 @@ import (
 	"equivocal/internal/ingest"
 )
 
-// definition is all that decides which rows a table gives, and how they are spelled.
-type definition struct {
-	OID      uint32   `json:"oid,string"`
-	Name     string   `json:"name"` // quoted, with its schema
-	Kind     string   `json:"kind"`
-	Inherits bool     `json:"inherits"` // tables that are not partitions inherit from it
-	Columns  []column `json:"columns"`
-	Leaves   []leaf   `json:"leaves"` // the table itself, or its partitions
-	Spelling []string `json:"spelling"`
-}
-
-type column struct {
-	Name      string `json:"name"`
-	Type      uint32 `json:"type,string"`
-	Modifier  int32  `json:"modifier"`
-	Generated bool   `json:"generated"`
-	Virtual   bool   `json:"virtual,omitzero"` // generated, and not stored
-}
-
-type leaf struct {
-	OID      uint32   `json:"oid,string"`
-	Name     string   `json:"name"`
-	Logged   bool     `json:"logged"`
-	Full     bool     `json:"full"`     // the replica identity is the whole row
-	Identity []string `json:"identity"` // or else these columns
-}
-
-const definitionSQL = `
-select jsonb_build_object(
-	'oid', t.oid::text, 'name', t.relnamespace::regnamespace || '.' || quote_ident(t.relname), 'kind', t.relkind,
-	'inherits', t.relkind = 'r' and exists (select from pg_inherits where inhparent = t.oid),
-	'columns', (select jsonb_agg(jsonb_build_object(
-			'name', attname, 'type', atttypid::text, 'modifier', atttypmod,
-			'generated', attgenerated <> '', 'virtual', attgenerated = 'v') order by attnum)
-		from pg_attribute where attrelid = t.oid and attnum > 0 and not attisdropped),
-	'leaves', (select jsonb_agg(jsonb_build_object(
-			'oid', l.oid::text, 'name', l.relnamespace::regnamespace || '.' || quote_ident(l.relname),
-			'logged', l.relkind = 'r' and l.relpersistence = 'p', 'full', l.relreplident = 'f',
-			'identity', (select jsonb_agg(attname order by attnum) from pg_index i join pg_attribute on attrelid = indrelid
-				where i.indexrelid = pg_get_replica_identity_index(l.oid) and attnum = any (i.indkey[:i.indnkeyatts - 1]))) order by l.oid)
-		from pg_class l where l.relkind <> 'p' and l.oid = any (t.oid || array(select relid::oid from pg_partition_tree(t.oid)))),
-	'spelling', array(select current_setting(name) from unnest('{TimeZone,DateStyle,IntervalStyle,extra_float_digits,bytea_output,lc_monetary}'::text[]) name))
-from pg_class t where t.oid = $1::text::regclass`
-
 // table is a watched table, and the way to read its rows.
 type table struct {
 	Definition definition `json:"definition"`
 	Sample     [][]string `json:"sample"` // the rows by which the columns were understood
+	// Publication is the revision of the publication through which it was copied.
+	Publication string `json:"publication"`
 
 	reader  *ingest.PartReader
 	key     []int  // the columns that place a row
 	skipped []bool // by column: its cells are not kept
-}
-
-func readDefinition(ctx context.Context, conn *pgx.Conn, name string) (d definition, err error) {
-	err = conn.QueryRow(ctx, definitionSQL, name).Scan(&d)
-	return d, err
 }
 
 // inspect looks at a table as it is now, and refuses one that cannot be followed.
