@@ -91,6 +91,9 @@ func (r *restorer) run() error {
 			return err
 		}
 	}
+	if _, err := r.tx.Exec(r.ctx, "select equivocal_internal.record_frame_sizes($1)", r.dataset); err != nil {
+		return err
+	}
 	if _, err := r.in.Token(); err != io.EOF { // which also has a gzip reader check its sum
 		return fault.New(fault.Malformed, "the export is damaged, or something follows its end")
 	}

@@ -23,6 +23,9 @@ type ZoneShape = predicate.Zone
 // Point is a place in the picture, in pixels, or on the ground, in metres.
 type Point = calibration.Point
 
+// FrameSize is the size of the frames on which a zone or a calibration was drawn, or zero.
+type FrameSize = calibration.FrameSize
+
 // Anchor is the point of a box that is tested against a zone or a line.
 type Anchor = predicate.Anchor
 
@@ -47,15 +50,26 @@ func (c *Client) SetZones(ctx context.Context, dataset string, zones ...Zone) er
 }
 
 // Zones lists a dataset's zones and lines. Given a camera or a video, it lists those in force there.
+// For a video they are in its own pixels, unless they were drawn on frames of another shape.
 func (c *Client) Zones(ctx context.Context, dataset string, scope Scope) ([]Zone, error) {
 	return collect(ctx, c, func(row pgx.CollectableRow) (z Zone, err error) {
 		var geometry zone.Geometry
 		var anchor string
-		if err = row.Scan(&z.Camera, &z.Video, &z.Name, &anchor, &geometry); err == nil {
-			z.Zone, err = zone.New(z.Name, Anchor(anchor), geometry)
+		var own FrameSize
+		err = row.Scan(&z.Camera, &z.Video, &z.Name, &anchor, &geometry, &z.Size.Width, &z.Size.Height,
+			&own.Width, &own.Height)
+		if err != nil {
+			return z, err
+		}
+		z.Zone, err = zone.New(z.Name, Anchor(anchor), geometry)
+		if stretch, sameShape := z.Size.To(own); sameShape && own.Known() && z.Size.Known() {
+			z.Paths, z.Size = stretch.Paths(z.Paths), own
 		}
 		return z, err
-	}, "select coalesce(camera, ''), coalesce(video, ''), zone, anchor, geometry from equivocal.list_zones($1, $2, $3)",
+	}, `select coalesce(z.camera, ''), coalesce(z.video, ''), zone, anchor, geometry,
+			coalesce(z.width, 0), coalesce(z.height, 0), coalesce(v.width, 0), coalesce(v.height, 0)
+		from equivocal.list_zones($1, $2, $3) with ordinality z
+		left join equivocal.videos v on v.dataset = $1 and v.video = $3 order by ordinality`,
 		dataset, scope.Camera, scope.Video)
 }
 
@@ -95,11 +109,22 @@ type Calibration struct {
 	Points     []CalibrationPoint
 	Homography Homography
 	Fit
+	FrameSize FrameSize // of the frames whose pixels these are
 }
 
-// Calibrate gives a fixed camera its ground plane, from four or more points.
+// Calibrate gives a fixed camera its ground plane, from four or more points in the pixels of its videos.
 func (c *Client) Calibrate(ctx context.Context, dataset string, scope Scope, points []CalibrationPoint) (Calibrated, error) {
-	document, err := json.Marshal(points)
+	return c.CalibrateAt(ctx, dataset, scope, FrameSize{}, points)
+}
+
+// CalibrateAt is Calibrate for points that were marked on frames of a given size.
+func (c *Client) CalibrateAt(
+	ctx context.Context, dataset string, scope Scope, size FrameSize, points []CalibrationPoint,
+) (Calibrated, error) {
+	document, err := json.Marshal(struct {
+		Size   FrameSize          `json:"frame_size"`
+		Points []CalibrationPoint `json:"points"`
+	}{size, points})
 	if err != nil {
 		return Calibrated{}, err
 	}
@@ -108,25 +133,43 @@ func (c *Client) Calibrate(ctx context.Context, dataset string, scope Scope, poi
 }
 
 const selectCalibrations = `select coalesce(camera, ''), coalesce(video, ''), points, to_jsonb(homography),
-	error, held_out_error, point_errors from `
+	error, held_out_error, point_errors, coalesce(width, 0), coalesce(height, 0) from `
+
+func scanCalibration(row pgx.CollectableRow) (c Calibration, err error) {
+	err = row.Scan(&c.Camera, &c.Video, &c.Points, &c.Homography, &c.Error, &c.HeldOutError, &c.PointErrors,
+		&c.FrameSize.Width, &c.FrameSize.Height)
+	return c, err
+}
 
 // Calibrations lists a dataset's ground planes.
 func (c *Client) Calibrations(ctx context.Context, dataset string) ([]Calibration, error) {
-	return collect(ctx, c, pgx.RowToStructByPos[Calibration],
+	return collect(ctx, c, scanCalibration,
 		selectCalibrations+"equivocal.calibrations where dataset = $1 order by 1, 2", dataset)
 }
 
 // VideoCalibration returns the ground plane that queries use for a video, or nil if it has none.
+// It is in the video's own pixels, unless it was made on frames of another shape.
 func (c *Client) VideoCalibration(ctx context.Context, dataset, video string) (*Calibration, error) {
 	if video == "" { // which would list them all
 		return nil, noVideo(dataset, video)
 	}
-	inForce, err := collect(ctx, c, pgx.RowToStructByPos[Calibration],
+	inForce, err := collect(ctx, c, scanCalibration,
 		selectCalibrations+"equivocal.list_calibrations($1, video => $2)", dataset, video)
 	if err != nil || len(inForce) == 0 {
 		return nil, err
 	}
-	return &inForce[0], nil
+	v, err := c.Video(ctx, dataset, video)
+	if err != nil {
+		return nil, err
+	}
+	plane, own := &inForce[0], FrameSize{Width: v.Width, Height: v.Height}
+	if stretch, sameShape := plane.FrameSize.To(own); sameShape && own.Known() && plane.FrameSize.Known() {
+		plane.Homography, plane.FrameSize = stretch.Plane(plane.Homography), own
+		for i := range plane.Points {
+			plane.Points[i] = stretch.Survey(plane.Points[i])
+		}
+	}
+	return plane, nil
 }
 
 // DropCalibration removes a ground plane.

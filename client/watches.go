@@ -59,3 +59,12 @@ func (c *Client) Messages(ctx context.Context, dataset string, after int64, most
 	return collect(ctx, c, pgx.RowToStructByPos[Message],
 		"select * from equivocal.event_messages where dataset = $1 and number > $2 order by number limit $3", dataset, after, most)
 }
+
+// SetWatchCamera gives a camera to the videos that a dataset's watch adds later, unless their rows name one.
+// It reports whether the dataset has a watch.
+func (c *Client) SetWatchCamera(ctx context.Context, dataset, camera string) (bool, error) {
+	return value[bool](ctx, c, `with changed as (
+			update equivocal.watches set settings = settings || jsonb_build_object('camera', $2::text)
+			where dataset = $1 returning 1)
+		select exists (table changed)`, dataset, camera)
+}

@@ -20,6 +20,7 @@ func calibrateCommand(a *app) *cobra.Command {
 	var scope client.Scope
 	var pairs []string
 	var drop bool
+	var size frameSize
 	command := &cobra.Command{
 		Use:   "calibrate DATASET [FILE]",
 		Short: "Give a fixed camera its ground plane, so that queries can use metres",
@@ -46,7 +47,7 @@ With no points, lists the dataset's calibrations.`,
 			case len(points) == 0:
 				return a.printCalibrations(ctx, db, args[0])
 			}
-			fit, err := db.Calibrate(ctx, args[0], scope, points)
+			fit, err := db.CalibrateAt(ctx, args[0], scope, size.drawn(), points)
 			if err != nil {
 				return err
 			}
@@ -55,6 +56,7 @@ With no points, lists the dataset's calibrations.`,
 	}
 	command.Flags().StringArrayVar(&pairs, "point", nil, "a pixel and its place in metres, as `X,Y=GX,GY`; may be repeated")
 	command.Flags().BoolVar(&drop, "drop", false, "remove the calibration")
+	addDrawnSizeFlag(command, &size)
 	addScopeFlags(command, &scope)
 	return command
 }

@@ -7,6 +7,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/gocli/internal/output"
+	"equivocal/internal/ingest/manifest"
 )
 
 func setCommand(a *app) *cobra.Command {
@@ -29,6 +30,15 @@ func setCommand(a *app) *cobra.Command {
 			if slices.ContainsFunc(manifestFlagNames, command.Flags().Changed) {
 				if err := a.describeVideos(command.Context(), db, args[0], changes.Videos, described); err != nil {
 					return err
+				}
+			}
+			if camera := described.common[manifest.Camera]; camera != "" && changes.Videos == nil && described.path == "" {
+				watched, err := db.SetWatchCamera(command.Context(), args[0], camera)
+				if err != nil {
+					return err
+				}
+				if watched {
+					a.note("the videos that its watch adds will have that camera too")
 				}
 			}
 			if len(sizes) > 0 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,8 +32,17 @@ func addAnchorFlag(command *cobra.Command, anchor *predicate.Anchor) {
 	command.Flags().StringVar((*string)(anchor), "anchor", string(predicate.Bottom), "the `POINT` of a box that is tested: bottom (its bottom centre) or centre")
 }
 
+func addDrawnSizeFlag(command *cobra.Command, size *frameSize) {
+	command.Flags().Var(size, "size", "size of the frames that the pixels are of (default: that of the videos)")
+}
+
+func (s *frameSize) drawn() client.FrameSize {
+	return client.FrameSize{Width: s.width, Height: s.height}
+}
+
 func zoneAddCommand(a *app) *cobra.Command {
 	var z client.Zone
+	var size frameSize
 	command := &cobra.Command{
 		Use:   "add DATASET NAME X,Y X,Y...",
 		Short: "Add or replace a zone, or with two points or --line, a line",
@@ -49,11 +59,13 @@ func zoneAddCommand(a *app) *cobra.Command {
 				points = append(points, point)
 			}
 			z.Name, z.Paths, z.Line = args[1], [][]calibration.Point{points}, z.Line || len(points) == 2
+			z.Size = size.drawn()
 			return a.setZones(command, args[0], z)
 		},
 	}
 	command.Flags().BoolVar(&z.Line, "line", false, "join the points into a line, not a polygon")
 	addAnchorFlag(command, &z.Anchor)
+	addDrawnSizeFlag(command, &size)
 	addScopeFlags(command, &z.Scope)
 	return command
 }
@@ -71,11 +83,12 @@ func parsePoint(text string) (p calibration.Point, err error) {
 
 func zoneImportCommand(a *app) *cobra.Command {
 	var anchor predicate.Anchor
+	var size frameSize
 	var scope client.Scope
 	command := &cobra.Command{
 		Use:     "import DATASET FILE",
 		Short:   "Add or replace the polygons and lines of a GeoJSON file",
-		Long:    "Each feature needs the property name. Its properties anchor, and camera or video, replace the flags.",
+		Long:    "Each feature needs the property name. Its properties anchor, frame_size, and camera or video, replace the flags.",
 		Example: "  equivocal zone import roads junction.geojson --camera north",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -87,10 +100,14 @@ func zoneImportCommand(a *app) *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[1], err)
 			}
+			for i := range zones {
+				zones[i].Size = cmp.Or(zones[i].Size, size.drawn())
+			}
 			return a.setZones(command, args[0], zones...)
 		},
 	}
 	addAnchorFlag(command, &anchor)
+	addDrawnSizeFlag(command, &size)
 	addScopeFlags(command, &scope)
 	return command
 }

@@ -39,7 +39,8 @@ func addShardsAndPart(t *testing.T, db *pgtest.Database) {
 var arguments = map[string]string{
 	"dataset": `'d'`, "query": `'pass'`, "task": `'pass'`, "segment": `'street:20'`, "positive": `false`,
 	"sentence": `'a red motor left of a van'`, "filter": `'{"weather": "rain"}'`, "drop_labels": `true`,
-	"points": `'[[0,0],[50,0],[50,50]]'`, "zone": `'verge'`, "line": `'gate'`, "name": `'other'`,
+	"points": `'{"frame_size": "100x100", "points": [[0,0],[50,0],[50,50]]}'`,
+	"zone":   `'verge'`, "line": `'gate'`, "name": `'other'`,
 	"positives": `'{street:20}'`, "negatives": `'{street:0}'`, "word": `'lorry'`, "meaning": `'van'`,
 	"definition": `'a.cx < 50'`, "manifest": `'[{"video": "lane", "camera": "south"}]'`, "segment_length": `'2s'`,
 }
@@ -62,6 +63,9 @@ var ownArguments = map[string]string{
 	"drop_dataset":         `'d', true`,
 	"drop_query":           `'d', 'pass'`,
 	"drop_predicate":       `'d', 'Wider'`,
+	"bind_standing":        `'d', 'pass', ''`,
+	"frame_sizes":          `'d', 'north', null, true`,
+	"served_videos":        `'d', 'north', null, true`,
 	"drop_zone":            `'d', 'kerb', 'north'`,
 	"drop_calibration":     `'d', 'north'`,
 	"add_attributes":       anAttribute,
@@ -69,7 +73,7 @@ var ownArguments = map[string]string{
 	"add_relationships":    `'d', $$select 'lane' as video, 'tows' as name, '1' as subject, '2' as object$$`,
 	"remove_relationships": `'d', $$select 'flashes' as name$$`,
 	"train_weights":        `'d', '[{"segment": "street:0", "sentence": "a red car", "objects": ["1"]}]'`,
-	"set_zones":            `'d', '{"type": "Feature", "properties": {"name": "gate"}, "geometry": {"type": "LineString", "coordinates": [[0,0],[9,9]]}}'`,
+	"set_zones":            `'d', '{"type": "Feature", "properties": {"name": "gate", "frame_size": "100x100"}, "geometry": {"type": "LineString", "coordinates": [[0,0],[9,9]]}}'`,
 	"calibrate": `'d', '[{"x":0,"y":0,"ground_x":0,"ground_y":5},{"x":99,"y":0,"ground_x":5,"ground_y":5},
 		{"x":99,"y":99,"ground_x":5,"ground_y":0},{"x":0,"y":99,"ground_x":0,"ground_y":0}]', camera => 'north'`,
 	"set_access":          `'pg_monitor', 'read'`,

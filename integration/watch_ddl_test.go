@@ -12,8 +12,8 @@ const typedTable = `drop table boxes; create type kind as enum ('car', 'van'); c
 	create table boxes (video text, frame integer, track text, class known_kind, x1 float8, y1 float8, x2 float8,
 		y2 float8, color text default 'red', primary key (video, frame, track)) partition by list (video);
 	create table v partition of boxes for values in ('v');
-	insert into boxes select 'v', f, class, class, f, 10, f + 10, 20
-	from generate_series(0, 49) f, unnest(enum_range(null::kind)) class`
+	insert into boxes select 'v', f, class, class, f, 30 * lane, f + 10, 30 * lane + 10
+	from generate_series(0, 49) f, unnest(enum_range(null::kind)) with ordinality k (class, lane)`
 
 func TestWatchNoticesChangesThatAreNotSent(t *testing.T) {
 	t.Parallel()
@@ -69,4 +69,18 @@ func TestWatchNoticesChangesThatAreNotSent(t *testing.T) {
 	db.Exec("alter type kind rename value 'bus' to 'tram'")
 	w.until("a copy", func() bool { return w.noted("watching") == 2 })
 	wantEqualsLoad(t, db, "boxes")
+}
+
+func TestAWatchOfTheFirstReleaseIsCopiedOnlyIfItsTableChanged(t *testing.T) {
+	t.Parallel()
+	db := liveDatabase(t)
+	db.Exec(typedTable)
+	for _, change := range []string{"", "analyze boxes", "alter type kind rename value 'van' to 'bus'"} {
+		db.Exec("update equivocal.watches set copied = copied - 'publication' #- '{definition,revision}'; " + change)
+		notes, err := watchOnce(t, db, liveOptions(nil))
+		if err != nil || strings.Contains(notes, "again") != strings.HasPrefix(change, "alter") {
+			t.Errorf("after %q: %s%v", change, notes, err)
+		}
+		wantEqualsLoad(t, db, "boxes")
+	}
 }

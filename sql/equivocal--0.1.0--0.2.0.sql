@@ -32,6 +32,11 @@ BEGIN
 END
 $$;
 
+ALTER TABLE equivocal.zones ADD width integer, ADD height integer;
+ALTER TABLE equivocal.calibrations ADD width integer, ADD height integer;
+COMMENT ON COLUMN equivocal.zones.width IS 'with height, the frames on which it was drawn; NULL until that is known';
+COMMENT ON COLUMN equivocal.calibrations.width IS 'with height, the frames on which it was drawn; NULL until that is known';
+
 DROP AGGREGATE equivocal.ask_part(text, text, text);
 DROP FUNCTION equivocal.ask_part_step;
 
@@ -103,3 +108,4 @@ SELECT pg_extension_config_dump('equivocal_internal.row_security', 'UNION ALL SE
 -- Last, since no table can be altered while its deferred triggers wait: outdate every cache.
 UPDATE equivocal.datasets SET version = DEFAULT;
 UPDATE equivocal.parts SET version = DEFAULT;
+SELECT equivocal_internal.record_frame_sizes(dataset) FROM equivocal.datasets;

@@ -39,6 +39,7 @@ type batch struct {
 
 	reached pglogrepl.LSN
 	edited  []*video // by the last round
+	added   []string // the videos that are new to the watch
 	waiting map[string]map[int32]*chunkEdits
 	edits   int // that wait
 	cells   []string
@@ -56,7 +57,10 @@ func (s *session) inBatch(ctx context.Context, fill func(*batch) error) error {
 	b := &batch{session: s, ctx: ctx, reached: s.position, waiting: map[string]map[int32]*chunkEdits{}}
 	err := pgx.BeginFunc(ctx, s.conn, func(tx pgx.Tx) error {
 		b.tx, b.store = tx, store.NewLive(pgxtx.New(ctx, tx, client.Explain), s.Dataset)
-		for _, step := range []func() error{b.lock, func() error { return fill(b) }, b.applyRound, b.finishDataset, b.bindQueries, b.findEvents, b.savePosition} {
+		for _, step := range []func() error{
+			b.lock, func() error { return fill(b) }, b.applyRound, b.finishDataset, b.noteLackOfCameras,
+			b.bindQueries, b.findEvents, b.savePosition,
+		} {
 			if err := step(); err != nil {
 				return err
 			}
@@ -73,6 +77,11 @@ func (s *session) inBatch(ctx context.Context, fill func(*batch) error) error {
 // lock makes other writers of the dataset wait, and takes in what they have done since the last batch.
 func (b *batch) lock() (err error) {
 	if b.rebind, err = b.othersChanged(b.ctx, "for no key update"); err != nil || !b.rebind || b.position == 0 {
+		return err
+	}
+	err = b.tx.QueryRow(b.ctx, "select coalesce(settings ->> 'camera', '') from equivocal.watches where dataset = $1",
+		b.Dataset).Scan(&b.settings.Camera)
+	if err != nil {
 		return err
 	}
 	var name string
@@ -167,6 +176,8 @@ func (b *batch) applyRound() error {
 	for _, name := range names {
 		v := b.videos[name]
 		v.edits, b.edited = b.waiting[name], append(b.edited, v)
+		v.lastCamera = v.row.Camera
+		forgetNamedCamera(&v.row)
 	}
 	clear(b.waiting)
 	b.edits = 0
@@ -191,6 +202,7 @@ func (b *batch) applyRound() error {
 	if err != nil {
 		return err
 	}
+	b.giveCameras(b.edited)
 	return b.writeVideos(b.edited)
 }
 

@@ -68,16 +68,18 @@ func (b *batch) examine(v *video) (findings []finding, err error) {
 		if f.failed {
 			continue
 		}
-		var found []finding
-		prepared, err := q.at(v.row.FPS)
-		if err == nil {
-			found, err = (&pass{b, f, v, prepared, q}).find(changed)
-		}
-		if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code != fault.Internal {
+		found, err := b.ask(q, f, v, changed)
+		refusal, refused := errors.AsType[*fault.Error](err)
+		switch {
+		case refused && refusal.Code == fault.NotReady: // the video lacks something, so find gives no events either
+			b.notes.once("query %q cannot be asked of video %q, and has no events there: %s; %s",
+				name, v.row.Name, refusal.Message, refusal.Hint)
+			*f, found = follower{}, noEvents()
+		case refused && refusal.Code != fault.Internal:
 			b.notes.seldom("failed "+name, "query %q is not run on video %q: %v", name, v.row.Name, refusal)
 			*f = follower{failed: true}
 			continue
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 		for i := range found {
@@ -88,6 +90,21 @@ func (b *batch) examine(v *video) (findings []finding, err error) {
 	v.changed, v.tail = nil, tail{}
 	return findings, nil
 }
+
+// ask finds the events of one query that some changed frames can affect.
+func (b *batch) ask(q *standing, f *follower, v *video, changed spans) ([]finding, error) {
+	if q.bound == nil {
+		return noEvents(), nil
+	}
+	prepared, err := q.at(v.row.FPS)
+	if err != nil {
+		return nil, err
+	}
+	return (&pass{b, f, v, prepared, q}).find(changed)
+}
+
+// noEvents withdraws all that a query has in a video.
+func noEvents() []finding { return []finding{{ending: everyFrame}} }
 
 // event is a row of equivocal.events.
 type event struct {
@@ -140,7 +157,7 @@ func (b *batch) record(findings []finding, videos []*video) error {
 		if b.quiet(f.video) {
 			reached = math.MaxInt
 		}
-		if !r.compare(f, b.queries[f.query].bound.Variables(), stored[i], reached) {
+		if !r.compare(f, b.queries[f.query].variables(), stored[i], reached) {
 			unsettled[f.video] = true
 		}
 	}

@@ -66,6 +66,7 @@ func (b *batch) loadVideos(names []string) error {
 func (b *batch) startEmpty(v *video, length string) (err error) {
 	r := &v.row
 	was := r.SegmentFrames
+	forgetNamedCamera(r)
 	if r.FPS = cmp.Or(r.FPS, b.settings.FPS); r.Width == 0 {
 		r.Width, r.Height = b.settings.Width, b.settings.Height
 	}

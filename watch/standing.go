@@ -13,7 +13,7 @@ import (
 // standing is a saved query as it is bound. The exported fields are stored, to tell when events must be found afresh.
 type standing struct {
 	Text  string `json:"text"`
-	Bound string `json:"bound"`
+	Bound string `json:"bound"` // empty while it cannot be asked of any video
 	// Defined stands for the present definitions of the user-defined predicates, if it uses any.
 	Defined string `json:"defined,omitzero"`
 
@@ -32,9 +32,17 @@ func (q *standing) at(fps float64) (*match.Standing, error) {
 	return prepared, err
 }
 
+func (q *standing) variables() []string {
+	if q.bound == nil {
+		return nil
+	}
+	return q.bound.Variables()
+}
+
 // sameIn reports whether two queries have the same events in a video.
 func (q *standing) sameIn(video string, other *standing) bool {
-	return other != nil && q.Defined == other.Defined && q.bound.Query.String() == other.bound.Query.String() &&
+	return other != nil && q.bound != nil && other.bound != nil &&
+		q.Defined == other.Defined && q.bound.Query.String() == other.bound.Query.String() &&
 		reflect.DeepEqual(q.bound.Sites().Of(video), other.bound.Sites().Of(video))
 }
 
@@ -44,10 +52,15 @@ func (b *batch) bindQueries() (err error) {
 		return nil
 	}
 	for _, q := range b.queries {
-		if q.bound == nil {
+		if q.bound == nil && q.Bound != "" {
 			if q.bound, err = match.ParseBound(q.Bound); err != nil {
 				return err
 			}
+		}
+	}
+	if !b.wrote { // else finishDataset has evaluated the user-defined predicates that were out of date
+		if _, err := b.tx.Exec(b.ctx, "select equivocal_internal.end_import($1)", b.Dataset); err != nil {
+			return err
 		}
 	}
 	was := b.queries
@@ -73,13 +86,7 @@ func (b *batch) readQueries(was map[string]*standing) error {
 		old := was[name]
 		if problem != "" {
 			b.unbound = true
-			// Deleting the last car makes Car unknown, and the query that was bound before withdraws the cars' events.
-			if old != nil && old.Text == text {
-				b.queries[name] = old
-			} else {
-				b.notes.seldom("query "+name+text, "query %q waits until it can be asked: %s", name, problem)
-			}
-			return nil
+			b.notes.seldom("query "+name+text, "query %q waits until it can be asked, and has no events: %s", name, problem)
 		}
 		q, err := restate(old, text, bound, defined)
 		if err != nil {
@@ -94,8 +101,12 @@ func (b *batch) readQueries(was map[string]*standing) error {
 // restate returns a saved query as it is now bound. That is the old one, which may be nil, if nothing has changed.
 // Defined stands for the present definitions of the dataset's user-defined predicates.
 func restate(old *standing, text, bound, defined string) (*standing, error) {
-	if old != nil && old.Text == text && old.Bound == bound && (old.Defined == defined || !old.bound.UsesDefined()) {
+	if old != nil && old.Text == text && old.Bound == bound &&
+		(old.Defined == defined || bound == "" || !old.bound.UsesDefined()) {
 		return old, nil
+	}
+	if bound == "" {
+		return &standing{Text: text}, nil
 	}
 	parsed, err := match.ParseBound(bound)
 	if err != nil {

@@ -162,6 +162,7 @@ func (s *session) mergeSettings(ctx context.Context, table string) (Settings, er
 		FPS: cmp.Or(given.FPS, kept.FPS), Width: cmp.Or(given.Width, kept.Width), Height: cmp.Or(given.Height, kept.Height),
 		Segment: cmp.Or(given.Segment, kept.Segment), Columns: cmp.Or(given.Columns, kept.Columns),
 		Box: cmp.Or(given.Box, kept.Box), Units: cmp.Or(given.Units, kept.Units), Video: cmp.Or(given.Video, kept.Video),
+		Camera:  cmp.Or(given.Camera, kept.Camera),
 		KeepIDs: given.KeepIDs || kept.KeepIDs,
 	}
 	if _, err := segment.Cut(&tracks.Video{Name: table, Info: tracks.Info{FPS: merged.FPS, Width: merged.Width, Height: merged.Height}}, segment.Rule{}); err != nil {
@@ -237,6 +238,11 @@ func (s *session) checkSource(ctx context.Context) error {
 	publication, err := publicationRevision(ctx, s.conn, s.slot)
 	if err != nil {
 		return err
+	}
+	if s.table.Definition.Revision == "" {
+		if err := s.adoptRevisions(ctx, now, publication); err != nil {
+			return err
+		}
 	}
 	var kept bool
 	err = s.conn.QueryRow(ctx,

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"equivocal/fault"
 	"equivocal/internal/ingest"
@@ -87,7 +86,6 @@ func (b *batch) readChunk(v *video, parts []string) (*chunk, error) {
 // describe corrects what a video's row says of the whole video, once the round's chunks are stored.
 func (b *batch) describe(v *video) error {
 	was, edited := v.span(), slices.Sorted(maps.Keys(v.edits))
-	v.row.Camera = cameraOf(&v.row)
 	if v.row.Boxes == 0 {
 		v.row.First, v.row.Last = nil, nil
 		return nil
@@ -135,21 +133,6 @@ func (b *batch) edge(v *video, number int32, nearest, beyond string) (*chunk, er
 			return nil, err
 		}
 	}
-}
-
-// cameraOf returns the camera that a video has been given or else, as an import does, the one that all its objects name.
-func cameraOf(row *store.Video) string {
-	for key, values := range row.Facts[store.Property] {
-		for value, objects := range values {
-			if row.Camera != "" || !strings.EqualFold(key, "camera") {
-				break
-			}
-			if objects == row.Objects {
-				return value
-			}
-		}
-	}
-	return row.Camera
 }
 
 func (b *batch) checkLimits(v *video) error {

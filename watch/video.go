@@ -18,7 +18,8 @@ type video struct {
 	crowded    []string // once an attribute is left out, it stays out until the next copy
 	unsettled  bool
 	changedAt  time.Time
-	idsChecked int32 // the last frame that checkIDs has seen
+	idsChecked int32  // the last frame that checkIDs has seen
+	lastCamera string // before the round
 
 	lastChunk int32 // no later one is stored
 	chunks    map[int32]*chunk

@@ -49,6 +49,7 @@ type Settings struct {
 	Units   Units   `json:"units,omitzero"`
 	KeepIDs bool    `json:"keep_ids,omitzero"` // takes an id that is in two places at once as one object
 	Video   string  `json:"video,omitzero"`    // of a table with no column for it; by default the table's name
+	Camera  string  `json:"camera,omitzero"`   // of videos that have none, and whose rows name none
 }
 
 // Options say what to watch, and whom to tell.

@@ -134,7 +134,7 @@ func (b *batch) addVideos(names []string) error {
 	for i, name := range names {
 		rows[i] = &b.videos[name].row
 	}
-	b.rebind = true // they may have zones of their own
+	b.added, b.rebind = append(b.added, names...), true // they may have zones of their own
 	if err := b.store.AddVideos(rows, b.copiedAt); err != nil {
 		return err
 	}

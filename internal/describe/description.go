@@ -3,6 +3,7 @@ package describe
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ type Description struct {
 
 	catalog *predicate.Catalog
 	nodes   []node
+	// byOffers has the wording for each kind of video, where there are several. Nodes is then what suits them all.
+	byOffers map[predicate.Need]*Description
 }
 
 // node is what a track must be to match a node of the graph.
@@ -44,12 +47,7 @@ func (r *Reader) Read(text string) (*Description, error) {
 		return nil, err
 	}
 	d := r.Word(graph)
-	// "Objects" asks for something, but a bare "wobbling things" would return everything by accident.
-	usable := slices.ContainsFunc(d.nodes, func(n node) bool {
-		vague := n.ego || slices.Equal(n.Nouns, []string{english.Anything})
-		return !n.Landmark && n.Nouns != nil && (!vague || len(n.checks) > 0 || len(d.Notes) == 0)
-	})
-	if !usable {
+	if !d.usable() {
 		refusal := r.refusal("nothing in %q can be searched for", text)
 		refusal.Detail = strings.Join(d.Notes, "\n")
 		return nil, refusal
@@ -57,8 +55,49 @@ func (r *Reader) Read(text string) (*Description, error) {
 	return d, nil
 }
 
-// Word words a graph for the dataset.
+// usable reports whether the description asks for something of some video.
+// "Objects" does, but a bare "wobbling things" would return everything by accident.
+func (d *Description) usable() bool {
+	if d.byOffers != nil {
+		return slices.ContainsFunc(slices.Collect(maps.Values(d.byOffers)), (*Description).usable)
+	}
+	return slices.ContainsFunc(d.nodes, func(n node) bool {
+		vague := n.ego || slices.Equal(n.Nouns, []string{english.Anything})
+		return !n.Landmark && n.Nouns != nil && (!vague || len(n.checks) > 0 || len(d.Notes) == 0)
+	})
+}
+
+// Word words a graph for the dataset, and for each video by what that video offers.
 func (r *Reader) Word(graph *english.Graph) *Description {
+	d := r.wordForAll(graph)
+	kinds := r.catalog.Kinds
+	if len(kinds) < 2 {
+		return d
+	}
+	d.byOffers, d.Notes = map[predicate.Need]*Description{}, []string{}
+	for _, kind := range kinds {
+		narrowed := *r
+		narrowed.catalog = r.catalog.Among(kind)
+		d.byOffers[kind.Has] = narrowed.wordForAll(graph)
+	}
+	told := map[string]bool{}
+	for _, kind := range kinds {
+		for _, note := range d.byOffers[kind.Has].Notes {
+			if told[note] {
+				continue
+			}
+			told[note] = true
+			spared := func(k predicate.Kind) bool { return !slices.Contains(d.byOffers[k.Has].Notes, note) }
+			if slices.ContainsFunc(kinds, spared) {
+				note += fmt.Sprintf(" (in videos like %q)", kind.Video)
+			}
+			d.Notes = append(d.Notes, note)
+		}
+	}
+	return d
+}
+
+func (r *Reader) wordForAll(graph *english.Graph) *Description {
 	d := &Description{Graph: graph, Notes: []string{}, catalog: r.catalog, nodes: make([]node, len(graph.Nodes))}
 	for _, word := range graph.Unknown {
 		if meant, ok := english.Suggest(word); ok {

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -15,8 +16,9 @@ import (
 
 // Scorer matches one description to segments. It serves one goroutine.
 type Scorer struct {
-	*Description
-	weights Weights
+	*Description // as it is worded for the segment in hand
+	whole        *Description
+	weights      Weights
 	// complete works out every channel of every pair, even of one that can no longer match.
 	complete bool
 
@@ -42,7 +44,7 @@ type Scorer struct {
 
 // Scorer makes a scorer that stops when ctx ends.
 func (d *Description) Scorer(ctx context.Context, weights Weights) *Scorer {
-	return &Scorer{Description: d, weights: weights, ctx: ctx}
+	return &Scorer{Description: d, whole: d, weights: weights, ctx: ctx}
 }
 
 // fit is how well a track suits a node.
@@ -73,6 +75,7 @@ func (s *Scorer) look(segment *scene.Segment) {
 	s.work.Reset()
 	s.masks.Reset()
 	s.stage.Open(segment, &s.catalog.Sites, &s.work)
+	s.Description = cmp.Or(s.whole.byOffers[s.stage.Has()], s.whole)
 }
 
 // Limits on a segment, which bound a scorer's memory.

@@ -13,6 +13,7 @@ import (
 	"equivocal/fault"
 	"equivocal/internal/predicate"
 	"equivocal/internal/query"
+	"equivocal/internal/scene"
 )
 
 // maxBoundLength bounds the text of a bound query, which holds zones and a site for each video.
@@ -20,7 +21,7 @@ const maxBoundLength = 64 << 20
 
 // Bound is a query that needs nothing more from its dataset. It is safe to share between goroutines.
 type Bound struct {
-	// Query has only built-in names, with every default filled in.
+	// Query has only built-in names, with each default filled in that does not depend on the video.
 	Query *query.Query
 	sites predicate.Sites
 	compiled
@@ -33,7 +34,18 @@ type boundText struct {
 
 // Bind checks a query against a dataset and fixes the zones and calibrations that it reads.
 func Bind(q *query.Query, catalog *predicate.Catalog) (*Bound, error) {
-	resolved, err := q.Map(catalog.Resolve)
+	return bind(q, catalog, catalog.Bind)
+}
+
+// Rebind gives the query the zones and calibrations that a dataset now has, though it may have lost a class or a value.
+func (b *Bound) Rebind(catalog *predicate.Catalog) (*Bound, error) {
+	return bind(b.Query, catalog, catalog.Rebind)
+}
+
+type resolver func(query.Condition) (query.Condition, error)
+
+func bind(q *query.Query, catalog *predicate.Catalog, resolve resolver) (*Bound, error) {
+	resolved, err := q.Map(resolve)
 	if err != nil {
 		return nil, q.Blame(err)
 	}
@@ -51,6 +63,30 @@ func Bind(q *query.Query, catalog *predicate.Catalog) (*Bound, error) {
 		return nil, fault.New(fault.OverLimit, "spelled in full, the query is longer than %d bytes", query.MaxLength).WithHint("split it")
 	}
 	return b, nil
+}
+
+// WithSites returns the query with other sites.
+func (b *Bound) WithSites(sites predicate.Sites) *Bound {
+	return &Bound{Query: b.Query, sites: sites, compiled: b.compiled}
+}
+
+// Reads returns the names of the zones that the query reads, and whether it reads calibrations.
+func (b *Bound) Reads() (zones []string, ground bool) { return b.zones, b.calibrated }
+
+// check refuses a segment whose video the query cannot be asked of.
+func (b *Bound) check(segment *scene.Segment) error {
+	has, err := b.sites.Offered(segment)
+	if err != nil {
+		return err
+	}
+	needs := b.needs
+	for _, test := range b.perVideo {
+		needs |= test.For(has).Needs
+	}
+	if missing := needs &^ has; missing != 0 {
+		return predicate.Refusal("the query", missing, "", segment.Video())
+	}
+	return nil
 }
 
 // String is the canonical text of the bound query, which ParseBound reads.

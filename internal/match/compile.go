@@ -48,6 +48,7 @@ type compiled struct {
 	variables  []string
 	steps      [][]*node
 	needs      predicate.Need
+	perVideo   []*predicate.Test // which may need more
 	zones      []string
 	passages   []*node // the predicates that are passages
 	inSeconds  bool
@@ -126,7 +127,7 @@ func (c *compiler) predicate(n *node, call query.Condition) (err error) {
 		at, _ := c.slotOf(name)
 		n.args, n.names = append(n.args, at), n.names|1<<at
 	}
-	n.test.OrUnknown = c.negated
+	n.test.SetOrUnknown(c.negated)
 	n.table, n.swapped, n.tabled = n.test.Table()
 	n.selectivity = float32(cmp.Or(n.test.Selectivity, 0.6))
 
@@ -141,6 +142,9 @@ func (c *compiler) predicate(n *node, call query.Condition) (err error) {
 	n.testID = c.testIDs[key]
 
 	c.needs |= n.test.Needs
+	if n.test.PerVideo() {
+		c.perVideo = append(c.perVideo, n.test)
+	}
 	c.needsBoxes = c.needsBoxes || n.test.NeedsBoxes()
 	c.calibrated = c.calibrated || n.test.Calibrated()
 	c.defined = c.defined || n.test.UserDefined()

@@ -2,7 +2,6 @@ package match
 
 import (
 	"equivocal/internal/mask"
-	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
 )
 
@@ -42,13 +41,8 @@ func (m *Matcher) Holds(segment *scene.Segment) (bool, error) {
 // accept checks that the segment's video offers what the query needs, and plans for its frame rate.
 func (m *Matcher) accept(segment *scene.Segment) error {
 	b := m.bound
-	if missing := b.needs &^ predicate.Has(segment); missing != 0 {
-		if b.sites.Of(segment.Video()).Ground != nil {
-			missing &^= predicate.Metres
-		}
-		if missing != 0 {
-			return predicate.Refusal("the query", missing, "", segment.Video())
-		}
+	if err := b.check(segment); err != nil {
+		return err
 	}
 	if !m.planned || b.inSeconds && m.fps != segment.FPS {
 		m.plan.reset(limitOf(b.Query.Within, segment.FPS))

@@ -131,7 +131,7 @@ func (o *oracle) onUncut(c query.Condition, objects ...int) mask.Mask {
 		}
 		test, err := predicate.NewTest(c)
 		if err == nil {
-			test.OrUnknown = o.negated
+			test.SetOrUnknown(o.negated)
 			o.masks[key], err = o.uncut.Mask(test, numbers, &o.space)
 		}
 		if err != nil {

@@ -44,7 +44,7 @@ func NewTerms(list []Term, sites *predicate.Sites, limit int64) (*Terms, error) 
 	}
 	keys, members := make([]string, len(nodes)), map[string][]int{}
 	for i, condition := range conditions {
-		if test := nodes[i].test; test != nil && test.Threshold.Given && !nodes[i].tabled {
+		if test := nodes[i].test; test != nil && test.Threshold.Given && !test.PerVideo() && !nodes[i].tabled {
 			condition.Values = append(slices.Clone(condition.Values[:len(test.Texts)]), query.Value{Text: string(test.Threshold.Dimension())})
 		}
 		keys[i] = fmt.Sprint(condition, list[i].Batch)

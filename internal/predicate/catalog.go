@@ -19,8 +19,15 @@ type Catalog struct {
 	Outdated      []string // user-defined predicates that are left out of Defined until they are evaluated again
 	Numbers       []string // per-box columns
 	Sites         Sites
-	// Lacking names, for each single Need that some video does not meet, one such video.
-	Lacking map[Need]string
+	// RarerArities has the further numbers of objects that a relationship takes in some videos.
+	RarerArities map[string][]int
+	Kinds        []Kind
+}
+
+// Kind is what some videos offer, and the first of them.
+type Kind struct {
+	Video string
+	Has   Need
 }
 
 // Note records what a video offers by itself, as Has gives it. Sites must be set first.
@@ -28,32 +35,35 @@ func (c *Catalog) Note(video string, has Need) {
 	if c.Sites.Of(video).Ground != nil {
 		has |= Metres
 	}
-	for missing := Everything &^ has; missing != 0; missing &= missing - 1 {
-		if c.Lacking == nil {
-			c.Lacking = map[Need]string{}
-		}
-		if need := missing & -missing; c.Lacking[need] == "" {
-			c.Lacking[need] = video
-		}
+	if !slices.ContainsFunc(c.Kinds, func(k Kind) bool { return k.Has == has }) {
+		c.Kinds = append(c.Kinds, Kind{video, has})
 	}
+}
+
+// Among returns the catalog of only some kinds of video. With none, no need is refused.
+func (c *Catalog) Among(kinds ...Kind) *Catalog {
+	narrowed := *c
+	narrowed.Kinds = kinds
+	return &narrowed
 }
 
 // Has returns what every video offers.
 func (c *Catalog) Has() Need {
 	has := Everything
-	for need := range c.Lacking {
-		has &^= need
+	for _, kind := range c.Kinds {
+		has &= kind.Has
 	}
 	return has
 }
 
 // Require refuses what is asked unless every video meets the needs.
 func (c *Catalog) Require(what string, needs Need, at int) error {
-	missing := needs &^ c.Has()
-	if missing == 0 {
-		return nil
+	for _, kind := range c.Kinds {
+		if missing := needs &^ kind.Has; missing != 0 {
+			return placed(Refusal(what, missing, c.Dataset, kind.Video), at)
+		}
 	}
-	return placed(Refusal(what, missing, c.Dataset, c.Lacking[missing&-missing]), at)
+	return nil
 }
 
 func sortedKeys[V int | []string](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
@@ -84,8 +94,19 @@ func arity(named map[string]int, name string) (objects int) {
 	return objects
 }
 
+// relates reports whether some video has a relationship among so many objects.
+func (c *Catalog) relates(name string, objects int) bool {
+	for known, n := range c.Relationships {
+		if tracks.SameName(known, name) && (n == objects || slices.Contains(c.RarerArities[known], objects)) {
+			return true
+		}
+	}
+	return false
+}
+
 // expand rewrites a call by a name from the data as the built-in predicate that reaches it.
 // Where the data has one name for several things, the arguments decide, and then this order.
+// A class does not hide a relationship, though, since the two may come from different videos.
 func (c *Catalog) expand(call query.Condition) (query.Condition, bool) {
 	name, objects, bare := query.Value{Text: call.Name, At: call.At}, len(call.Objects), len(call.Values) == 0
 	meanings := []struct {
@@ -95,13 +116,17 @@ func (c *Catalog) expand(call query.Condition) (query.Condition, bool) {
 	}{
 		{arity(c.Defined, call.Name) > 0, bare && arity(c.Defined, call.Name) == objects, definedName, []query.Value{name}},
 		{containsFold(c.values(tracks.Class), call.Name), bare && objects == 1, attributeName, []query.Value{{Text: tracks.Class}, name}},
-		{arity(c.Relationships, call.Name) > 0, bare && arity(c.Relationships, call.Name) == objects, relationName, []query.Value{name}},
+		{arity(c.Relationships, call.Name) > 0, bare && c.relates(call.Name, objects), relationName, []query.Value{name}},
 		{c.values(call.Name) != nil, objects == 1 && len(call.Values) == 1, attributeName, []query.Value{name}},
 	}
 	for _, strict := range []bool{true, false} {
 		for _, m := range meanings {
 			if m.exists && (m.fits || !strict) {
 				call.Name, call.Values = m.builtin, append(m.texts, call.Values...)
+				if bare && objects == 1 && m.builtin == attributeName && c.relates(name.Text, 1) {
+					related := query.Call(relationName, call.Objects, name)
+					call = query.Condition{Op: query.Or, Parts: [][]query.Condition{{call}, {related}}, At: call.At}
+				}
 				return call, true
 			}
 		}

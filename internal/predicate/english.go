@@ -81,8 +81,28 @@ func (c *Catalog) clause(condition query.Condition) string {
 		if err != nil {
 			return condition.String()
 		}
-		return test.English(condition.Objects, c.Has())
+		return c.read(test, condition.Objects)
 	}
+}
+
+// read gives a test's reading in the videos with metres, and then in the others if it differs there.
+func (c *Catalog) read(test *Test, objects []string) string {
+	var with, without []Kind
+	for _, kind := range c.Kinds {
+		if kind.Has&Metres != 0 {
+			with = append(with, kind)
+		} else {
+			without = append(without, kind)
+		}
+	}
+	among := func(kinds []Kind) string {
+		has := c.Among(kinds...).Has()
+		return test.For(has).English(objects, has)
+	}
+	if with == nil || without == nil || !test.Calibrated() || among(with) == among(without) {
+		return among(c.Kinds)
+	}
+	return fmt.Sprintf("%s (in videos without metres, %s)", among(with), among(without))
 }
 
 func howMany(count query.Condition) string {

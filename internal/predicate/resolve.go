@@ -23,9 +23,46 @@ func placed(err *fault.Error, at int) error {
 	return err
 }
 
-// Resolve checks a predicate against the dataset, and rewrites it in a form
-// that means the same without one: a built-in name, with every default filled in.
+// Resolve is Bind, but also fills in a threshold that is the same in all of the catalog's videos.
 func (c *Catalog) Resolve(call query.Condition) (query.Condition, error) {
+	call, err := c.Bind(call)
+	if err != nil || call.Op != query.Predicate {
+		return call, err
+	}
+	test, err := NewTest(call)
+	if err != nil || !test.PerVideo() {
+		return call, err
+	}
+	if tests := c.forms(test); len(tests) == 1 {
+		call.Values = append(call.Values, query.Value{Amount: tests[0].Threshold})
+	}
+	return call, nil
+}
+
+// forms lists what a test is in the catalog's videos.
+func (c *Catalog) forms(test *Test) (forms []*Test) {
+	if len(c.Kinds) == 0 {
+		return []*Test{test.For(Everything)}
+	}
+	for _, kind := range c.Kinds {
+		if form := test.For(kind.Has); !slices.Contains(forms, form) {
+			forms = append(forms, form)
+		}
+	}
+	return forms
+}
+
+// Rebind is Bind for a call that was bound before. It accepts stored facts that no video has any longer.
+func (c *Catalog) Rebind(call query.Condition) (query.Condition, error) {
+	if d := Lookup(call.Name); d != nil && d.Topic == Stored && d.Name != definedName {
+		return call, nil
+	}
+	return c.Bind(call)
+}
+
+// Bind checks a predicate against the dataset, and rewrites it in a form that means the same
+// without one: a built-in name, with each default filled in that does not depend on the video.
+func (c *Catalog) Bind(call query.Condition) (query.Condition, error) {
 	written := call.Name
 	if err := c.checkCurrent(call); err != nil {
 		return call, err
@@ -35,12 +72,16 @@ func (c *Catalog) Resolve(call query.Condition) (query.Condition, error) {
 		if call, found = c.expand(call); !found {
 			return call, placed(fault.NotFound("predicate", written, c.Names()), call.At)
 		}
+		if call.Op == query.Or {
+			return c.bindEither(call)
+		}
 	}
 	d := Lookup(call.Name)
 	call.Name, call.Values = d.Name, slices.Clone(call.Values)
-	if len(call.Values) == len(d.Texts) && len(d.Scales) > 0 && !d.Required {
-		scale := d.defaultScale(c.Has(), slices.Contains(call.Objects, query.Ego))
-		call.Values = append(call.Values, query.Value{Amount: query.Of(scale.Default, scale.Dimension)})
+	if d.leavesThresholdOut(call) {
+		if plain, best := d.defaults(call); plain == best {
+			call.Values = append(call.Values, query.Value{Amount: plain})
+		}
 	}
 	test, err := NewTest(call)
 	if err != nil {
@@ -58,10 +99,27 @@ func (c *Catalog) Resolve(call query.Condition) (query.Condition, error) {
 		}
 		call.Values[i] = query.Value{Text: strings.ToLower(text), At: call.Values[i].At}
 	}
-	if n := d.Arity(c, call.Values); n != len(call.Objects) {
+	n := d.Arity(c, call.Values)
+	if n != len(call.Objects) && (d.Name != relationName || !c.relates(test.Texts[0], len(call.Objects))) {
 		return call, placed(fault.New(fault.Syntax, "%s takes %d objects, not %d", test.Texts[0], n, len(call.Objects)), call.At)
 	}
-	return call, c.Require(written, test.Needs, call.At)
+	for _, kind := range c.Kinds {
+		if missing := test.For(kind.Has).Needs &^ kind.Has; missing != 0 {
+			return call, placed(Refusal(written, missing, c.Dataset, kind.Video), call.At)
+		}
+	}
+	return call, nil
+}
+
+// bindEither binds the alternatives of a name that has several meanings.
+func (c *Catalog) bindEither(either query.Condition) (_ query.Condition, err error) {
+	for _, part := range either.Parts {
+		part[0], err = c.Bind(part[0])
+		if err != nil {
+			return either, err
+		}
+	}
+	return either, nil
 }
 
 // checkCurrent refuses a user-defined predicate whose stored answers may no longer be its own.
@@ -90,19 +148,6 @@ func (c *Catalog) clarify(err error, written string, call query.Condition) error
 		usage = query.Call(written, []string{"a", "b", "c"}[:min(n, 3)]).String()
 	}
 	return placed(fault.New(fault.Syntax, "wrong arguments for %s", written).WithHint("write %s", usage), call.At)
-}
-
-// defaultScale prefers the world to the picture. On a moving camera it does so
-// even where the world is unknown, so that the picture's motion is not passed off as real.
-func (d *Definition) defaultScale(has Need, ego bool) Scale {
-	if ego || !d.Paper && (has&Metres != 0 || has&FixedCamera == 0 && d.Needs&FrameRate != 0) {
-		for _, scale := range d.Scales {
-			if metric(scale.Dimension) {
-				return scale
-			}
-		}
-	}
-	return d.Scales[0]
 }
 
 func metric(dimension query.Dimension) bool {

@@ -1,10 +1,12 @@
 package predicate
 
 import (
-	"slices"
+	"fmt"
 
 	"equivocal/fault"
 	"equivocal/internal/calibration"
+	"equivocal/internal/hint"
+	"equivocal/internal/scene"
 	"equivocal/tracks"
 )
 
@@ -35,6 +37,10 @@ type Zone struct {
 type Site struct {
 	Zones  []Zone                  `json:"zones,omitempty"`
 	Ground *calibration.Homography `json:"ground,omitempty"`
+	// Size is that of the frames whose pixels these are, if it is known.
+	Size calibration.FrameSize `json:"size,omitzero"`
+	// Misfits says why a zone, by its name, or the ground plane, under "", could not be scaled to that size.
+	Misfits map[string]string `json:"misfits,omitempty"`
 }
 
 // Zone finds a zone or line by a name in any letter case, or returns nil.
@@ -47,76 +53,58 @@ func (s *Site) Zone(name string) *Zone {
 	return nil
 }
 
-// Sites gives each video of a dataset its site.
-type Sites struct {
-	All []Site `json:"all,omitempty"`
-	// ByVideo indexes All. Videos that it does not name have the first.
-	ByVideo map[string]int `json:"by_video,omitempty"`
+// only keeps the named zones and, if asked, the calibration.
+func (s *Site) only(zones []string, ground bool) (part Site) {
+	for _, name := range zones {
+		if zone := s.Zone(name); zone != nil && part.Zone(name) == nil {
+			part.Zones = append(part.Zones, *zone)
+			part.NoteMisfit(zone.Name, s.Misfits[zone.Name])
+		}
+	}
+	if ground {
+		part.Ground = s.Ground
+		part.NoteMisfit("", s.Misfits[""])
+	}
+	if !part.empty() {
+		part.Size = s.Size
+	}
+	return part
 }
 
-var nowhere Site
+func (s *Site) empty() bool { return s.Ground == nil && s.Zones == nil }
 
-// Of returns a video's site.
-func (s *Sites) Of(video string) *Site {
-	if len(s.All) == 0 {
-		return &nowhere
+// NoteMisfit adds to Misfits, unless there is no reason.
+func (s *Site) NoteMisfit(zone, reason string) {
+	if reason == "" {
+		return
 	}
-	return &s.All[s.ByVideo[video]]
+	if s.Misfits == nil {
+		s.Misfits = map[string]string{}
+	}
+	s.Misfits[zone] = reason
 }
 
-// Names lists the names of all lines, or of all polygons.
-func (s *Sites) Names(lines bool) []string {
-	var names []string
-	for _, site := range s.All {
-		for _, zone := range site.Zones {
-			if zone.Line == lines {
-				names = append(names, zone.Name)
-			}
-		}
+// checkFit refuses a test that reads a misfit.
+func (s *Site) checkFit(t *Test, segment *scene.Segment) error {
+	if s.Misfits == nil {
+		return nil
 	}
-	slices.Sort(names)
-	return slices.CompactFunc(names, tracks.SameName)
-}
-
-// Only keeps the named zones and, if asked, the calibrations.
-func (s *Sites) Only(zones []string, calibration bool) Sites {
-	var kept Sites
-	used := false
-	for _, site := range s.All {
-		var part Site
-		for _, name := range zones {
-			if zone := site.Zone(name); zone != nil && part.Zone(name) == nil {
-				part.Zones = append(part.Zones, *zone)
-			}
-		}
-		if calibration {
-			part.Ground = site.Ground
-		}
-		kept.All, used = append(kept.All, part), used || part.Ground != nil || part.Zones != nil
+	if zone := s.Zone(t.Zone()); zone != nil && s.Misfits[zone.Name] != "" {
+		return s.refuseMisfit(zone.Name, segment)
 	}
-	if !used {
-		return Sites{}
-	}
-	kept.ByVideo = s.ByVideo
-	return kept
-}
-
-// Check refuses sites that came from outside in a state that could not be used.
-func (s *Sites) Check() error {
-	for video, index := range s.ByVideo {
-		if index < 0 || index >= len(s.All) {
-			return fault.New(fault.Malformed, "video %q has no site", video)
-		}
-	}
-	for _, site := range s.All {
-		for _, zone := range site.Zones {
-			if len(slices.Concat(zone.Paths...)) > MaxZonePoints {
-				return fault.New(fault.OverLimit, "zone %q has more than %d points", zone.Name, MaxZonePoints)
-			}
-			if err := zone.CheckParts(); err != nil {
-				return err
-			}
-		}
+	if t.Calibrated() && s.Misfits[""] != "" {
+		return s.refuseMisfit("", segment)
 	}
 	return nil
+}
+
+func (s *Site) refuseMisfit(zone string, segment *scene.Segment) error {
+	what := "the calibration"
+	if zone != "" {
+		what = fmt.Sprintf("zone %q", zone)
+	}
+	return fault.New(fault.NotReady, "%s does not fit video %q, which is %s: %s",
+		what, segment.Video(), s.Size, s.Misfits[zone]).
+		WithHint("set it again with %s, and give videos of another shape a camera, or a zone or calibration, of their own",
+			hint.Either(`its "frame_size"`, "--size"))
 }

@@ -61,8 +61,9 @@ func (s *Stage) Has() Need { return s.has }
 // Mask returns the frames in which the objects are visible and the test is true.
 // It must not be changed: it may be the segment's own.
 func (s *Stage) Mask(t *Test, objects []int, space *mask.Arena) (mask.Mask, error) {
+	t = t.For(s.has)
 	if t.frames != nil {
-		return t.frames(s, t, objects, space), nil
+		return t.frames(s, t, objects, space), s.site.checkFit(t, s.Segment)
 	}
 	a, b := objects[0], objects[len(objects)-1]
 	if t.fromTable && s.Flags&scene.Masked != 0 && t.Needs&^s.has == 0 {
@@ -103,13 +104,16 @@ func compare(words []uint64, at int, values []float64, sign, limit float64) {
 // each stretch of the segment in which the objects are visible. The first frame
 // counts from the segment's origin, and the values last only until visit returns.
 func (s *Stage) Measure(t *Test, objects []int, visit func(first int, values []float64)) error {
-	return s.measureBelow(math.Inf(1), t, objects, visit)
+	return s.measureBelow(math.Inf(1), t.For(s.has), objects, visit)
 }
 
 func (s *Stage) measureBelow(cutoff float64, t *Test, objects []int, visit func(first int, values []float64)) error {
 	s.cutoff = cutoff
 	if missing := t.Needs &^ s.has; missing != 0 {
 		return Refusal(t.Name, missing, "", s.Video())
+	}
+	if err := s.site.checkFit(t, s.Segment); err != nil {
+		return err
 	}
 	if s.work.numbers.Len() > workspaceValues {
 		s.work.Reset()

@@ -28,13 +28,18 @@ type Test struct {
 	sign      float64 // it holds where sign * measure < limit
 	limit     float64
 	fromTable bool
+
+	inPicture, inWorld *Test // what it stands for, if it is PerVideo
 }
 
-// NewTest makes the test for a resolved call, or for any call of a built-in predicate that gives its threshold.
+// NewTest makes the test for a call of a built-in predicate.
 func NewTest(call query.Condition) (*Test, error) {
 	d := Lookup(call.Name)
 	if d == nil {
 		return nil, placed(fault.NotFound("predicate", call.Name, new(Catalog).Names()), call.At)
+	}
+	if d.leavesThresholdOut(call) {
+		return d.newDefaultTest(call)
 	}
 	t := &Test{Definition: d, Needs: d.Needs, frame: d.Frame}
 	if err := t.readArguments(call); err != nil {
@@ -117,7 +122,7 @@ func (t *Test) Pictured(has Need) bool {
 }
 
 // Calibrated reports whether a camera's calibration can change the test's answer.
-func (t *Test) Calibrated() bool { return t.frame != InPicture }
+func (t *Test) Calibrated() bool { return t.frame != InPicture || t.PerVideo() }
 
 // Zone returns the name of the zone or line that the test reads, or "".
 func (t *Test) Zone() string {

@@ -47,11 +47,12 @@ func (s *Server) dropZone(ctx context.Context, r zoneRequest) (nothing, error) {
 type calibrationRequest struct {
 	Dataset string
 	Scope   client.Scope
+	Size    client.FrameSize
 	Points  []client.CalibrationPoint
 }
 
 func (s *Server) calibrate(ctx context.Context, r calibrationRequest) (client.Calibrated, error) {
-	return s.browsing.Calibrate(ctx, r.Dataset, r.Scope, r.Points)
+	return s.browsing.CalibrateAt(ctx, r.Dataset, r.Scope, r.Size, r.Points)
 }
 
 func (s *Server) dropCalibration(ctx context.Context, r calibrationRequest) (nothing, error) {

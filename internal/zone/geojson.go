@@ -34,6 +34,8 @@ func (s Scope) String() string {
 type Zone struct {
 	predicate.Zone
 	Scope
+	// Size is that of the frames on which it was drawn. By default it is that of the scope's videos.
+	Size calibration.FrameSize `json:"frame_size,omitzero"`
 }
 
 // Geometry is a GeoJSON Polygon, LineString, MultiPolygon or MultiLineString.
@@ -55,6 +57,8 @@ type properties struct {
 	Anchor label `json:"anchor,omitempty"`
 	Camera label `json:"camera,omitempty"`
 	Video  label `json:"video,omitempty"`
+
+	Size calibration.FrameSize `json:"frame_size,omitzero"`
 }
 
 // label is text that may be written as a number, as cameras often are.
@@ -70,7 +74,7 @@ func (l *label) UnmarshalJSON(data []byte) error {
 }
 
 // Parse reads and checks a FeatureCollection or one Feature. Each has the property name, and may have
-// anchor, and camera or video, which replace the given defaults.
+// frame_size, and anchor, and camera or video, which replace the given defaults.
 func Parse(data []byte, anchor predicate.Anchor, scope Scope) ([]Zone, error) {
 	const expected = "give a Feature or a FeatureCollection of polygons and lines, each with a name in its properties"
 	var root object
@@ -107,7 +111,7 @@ func Parse(data []byte, anchor predicate.Anchor, scope Scope) ([]Zone, error) {
 			return nil, fault.New(fault.Duplicate, "two features are named %q", z.Name).
 				WithHint("rename one, or make them one MultiPolygon")
 		}
-		seen[at], zones = true, append(zones, Zone{z, at.Scope})
+		seen[at], zones = true, append(zones, Zone{z, at.Scope, p.Size})
 	}
 	return zones, nil
 }
@@ -230,7 +234,7 @@ func Marshal(zones []Zone) (json.RawMessage, error) {
 		}
 		collection.Features = append(collection.Features, object{
 			Type: "Feature", Geometry: &geometry,
-			Properties: &properties{label(z.Name), label(z.Anchor), label(z.Camera), label(z.Video)},
+			Properties: &properties{label(z.Name), label(z.Anchor), label(z.Camera), label(z.Video), z.Size},
 		})
 	}
 	return json.Marshal(collection)

@@ -6,12 +6,15 @@ CREATE TABLE equivocal.zones (
     zone     text NOT NULL,
     anchor   text NOT NULL CHECK (anchor IN ('bottom', 'centre')),
     geometry jsonb NOT NULL,
+    width    integer,
+    height   integer,
     CHECK (camera IS NULL OR video IS NULL)
 );
 CREATE UNIQUE INDEX zones_by_name ON equivocal.zones (dataset, camera, video, lower(zone)) NULLS NOT DISTINCT;
 COMMENT ON TABLE equivocal.zones IS 'polygons and lines of a video, a camera or, with neither, a dataset; the narrowest of a name wins';
 COMMENT ON COLUMN equivocal.zones.anchor IS 'the point of a box that is tested: its bottom centre or its centre';
 COMMENT ON COLUMN equivocal.zones.geometry IS 'GeoJSON, in pixels';
+COMMENT ON COLUMN equivocal.zones.width IS 'with height, the frames on which it was drawn; NULL until that is known';
 
 CREATE TABLE equivocal.calibrations (
     dataset        text COLLATE "C" NOT NULL REFERENCES equivocal.datasets ON DELETE CASCADE,
@@ -22,6 +25,8 @@ CREATE TABLE equivocal.calibrations (
     error          float8 NOT NULL,
     held_out_error float8,
     point_errors   float8[] NOT NULL,
+    width          integer,
+    height         integer,
     CHECK (camera IS NULL OR video IS NULL),
     UNIQUE NULLS NOT DISTINCT (dataset, camera, video)
 );
@@ -29,6 +34,7 @@ COMMENT ON TABLE equivocal.calibrations IS 'the ground plane of a video, a camer
 COMMENT ON COLUMN equivocal.calibrations.homography IS 'from pixels to metres, row by row';
 COMMENT ON COLUMN equivocal.calibrations.error IS 'the root mean square of point_errors: how far, in metres, each pixel lands from its place';
 COMMENT ON COLUMN equivocal.calibrations.held_out_error IS 'the same with each point left out of its own fit; NULL when none can be spared';
+COMMENT ON COLUMN equivocal.calibrations.width IS 'with height, the frames on which it was drawn; NULL until that is known';
 
 CALL equivocal_internal.after_each_change('equivocal.zones');
 CALL equivocal_internal.after_each_change('equivocal.calibrations');

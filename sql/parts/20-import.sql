@@ -12,6 +12,7 @@ BEGIN
     VALUES (begin_import.dataset, coalesce(begin_import.segment_length, ''))
     ON CONFLICT (dataset) DO UPDATE SET segment_length = coalesce(begin_import.segment_length, d.segment_length)
     RETURNING d.segment_length, clock_timestamp() INTO segment_length, stamp;
+    PERFORM equivocal_internal.record_frame_sizes(begin_import.dataset);
 END
 $$;
 COMMENT ON FUNCTION equivocal_internal.begin_import IS 'import step: creates the dataset if need be, and makes other writers of it wait';

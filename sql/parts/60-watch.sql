@@ -104,14 +104,20 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION equivocal_internal.forget_watched_rows IS 'watch step: deletes its copy of the table';
 
+CREATE FUNCTION equivocal_internal.bind_standing(dataset text, query text, earlier text) RETURNS text
+AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE;
+COMMENT ON FUNCTION equivocal_internal.bind_standing IS 'watch step: binds a query for the videos that can be asked, with the names of its earlier form if some have gone';
+
 CREATE FUNCTION equivocal_internal.bind_saved_queries(dataset text) RETURNS TABLE (name text, query text, bound text, problem text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     hint text;
+    was jsonb := (SELECT w.queries FROM equivocal.watches w WHERE w.dataset = bind_saved_queries.dataset);
 BEGIN
     FOR name, query IN SELECT q.name, q.query FROM equivocal.saved_queries q WHERE q.dataset = bind_saved_queries.dataset LOOP
         BEGIN
-            bound := equivocal.bind(dataset, query);
+            bound := equivocal_internal.bind_standing(dataset, query,
+                CASE WHEN was -> name ->> 'text' = query THEN was -> name ->> 'bound' ELSE '' END);
             problem := '';
         EXCEPTION WHEN syntax_error_or_access_rule_violation OR data_exception OR object_not_in_prerequisite_state
                     OR feature_not_supported OR program_limit_exceeded THEN
@@ -123,7 +129,7 @@ BEGIN
     END LOOP;
 END
 $$;
-COMMENT ON FUNCTION equivocal_internal.bind_saved_queries IS 'watch step: each saved query as bind gives it, or why it cannot be asked';
+COMMENT ON FUNCTION equivocal_internal.bind_saved_queries IS 'watch step: each saved query as it is bound, or why it cannot be asked';
 
 CREATE FUNCTION equivocal_internal.lock_watch(slot text) RETURNS boolean
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$

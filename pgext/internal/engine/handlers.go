@@ -23,6 +23,7 @@ var Handlers = pgcall.Handlers{
 	"explain":               find.Explain,
 	"read_query":            find.ReadQuery,
 	"predicates":            find.Predicates,
+	"bind_standing":         find.BindStanding,
 	"bind":                  find.Bind,
 	"query_sql":             find.QuerySQL,
 	"table_sql":             find.TableSQL,

@@ -68,7 +68,7 @@ export function calibrationEditor({ dataset, clip, sketch, done, cancel }, fit) 
     const kept = ['x', 'y', ...Object.keys(units[unit].columns)];
     attempt(trouble, null, async () => {
       const Points = points.map(point => Object.fromEntries(kept.map(column => [column, point[column]])));
-      const result = await api('calibrate', { Dataset: dataset, Scope: scope.chosen(), Points });
+      const result = await api('calibrate', { Dataset: dataset, Scope: scope.chosen(), Size: `${clip.Width}x${clip.Height}`, Points });
       toast(`Calibrated ${counted(result.Videos, 'video')}. ${quality(result)}`);
       done();
     });

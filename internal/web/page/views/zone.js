@@ -32,7 +32,7 @@ export function zoneEditor({ dataset, clip, sketch, done, cancel }, zone) {
       const named = name.value.trim();
       const clash = other => other.name.toLowerCase() === named.toLowerCase() && other.camera === chosen.camera && other.video === chosen.video;
       if (!zone.name && clip.Zones.some(clash)) throw Object.assign(new Error(`there already is a ${named} here`), { hint: 'choose another name, or cancel and edit that one' });
-      await api('set-zone', { Dataset: dataset, Zone: { ...draft, ...chosen, name: named, anchor: anchor.value } });
+      await api('set-zone', { Dataset: dataset, Zone: { ...draft, ...chosen, name: named, anchor: anchor.value, frame_size: `${clip.Width}x${clip.Height}` } });
       toast(`Saved. Ask for ${zone.line ? 'Crosses' : 'Inside'}(a, '${named}')`);
       done();
     });

@@ -2,12 +2,16 @@ package dataset
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"equivocal/fault"
 	"equivocal/internal/match"
+	"equivocal/internal/predicate"
 	"equivocal/internal/query"
+	"equivocal/internal/zone"
 	"equivocal/pgext/internal/pgcall"
+	"equivocal/tracks"
 )
 
 // Parse reads a query, or the saved one that the text names. Every query that a user gives passes through here.
@@ -46,4 +50,49 @@ func (d *Dataset) Bind(text string, videos []string) (*match.Bound, error) {
 		return nil, err
 	}
 	return match.Bind(q, catalog)
+}
+
+// Lasting returns the text of a bound query for users to keep. A segment does not say what camera filmed it, so where
+// that could matter, the text lists the dataset's videos and refuses any other.
+func (d *Dataset) Lasting(bound *match.Bound) (string, error) {
+	zones, ground := bound.Reads()
+	if len(zones) == 0 && !ground {
+		return bound.String(), nil
+	}
+	own, err := d.readOwnSites()
+	if err != nil {
+		return "", err
+	}
+	sites := bound.Sites().All
+	if own.alikeForAll(zones, ground, sites) {
+		return bound.WithSites(predicate.Sites{All: sites[:min(len(sites), 1)]}).String(), nil
+	}
+	videos, err := pgcall.Value[[]string](d.Call,
+		"select array(select video from equivocal.videos where dataset = $1 order by 1)", d.Name)
+	if err != nil {
+		return "", err
+	}
+	listing, err := bound.Sites().Listing(videos)
+	if err != nil {
+		return "", err
+	}
+	return bound.WithSites(listing).String(), nil
+}
+
+// alikeForAll reports whether a query that reads some zones, and perhaps calibrations, has the first of its sites in
+// any video of that site's size, whatever its name and camera.
+func (own ownSites) alikeForAll(zones []string, ground bool, sites []predicate.Site) bool {
+	for scope, set := range own {
+		if ground && set.ground != nil {
+			return false
+		}
+		for _, z := range set.zones {
+			read := slices.ContainsFunc(zones, func(name string) bool { return tracks.SameName(name, z.Name) })
+			scaled := func(site predicate.Site) bool { return site.Size != z.size }
+			if read && (scope != zone.Scope{} || slices.ContainsFunc(sites, scaled)) {
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -18,16 +18,18 @@ func (d *Dataset) Catalog(videos []string) (*predicate.Catalog, error) {
 		return nil, err
 	}
 	whole, err := d.WithDefinitions(stored)
-	if err != nil || videos == nil || whole.Lacking == nil {
+	if err != nil || videos == nil {
 		return whole, err
 	}
-	catalog := *whole
-	catalog.Lacking = nil
-	return &catalog, d.readOffers(&catalog, videos)
+	catalog := whole.Among()
+	return catalog, d.readOffers(catalog, videos)
 }
 
 func (d *Dataset) readCatalog() (*predicate.Catalog, int64, error) {
-	catalog := &predicate.Catalog{Dataset: d.Name, Attributes: map[string][]string{}, Relationships: map[string]int{}}
+	catalog := &predicate.Catalog{
+		Dataset: d.Name, Attributes: map[string][]string{},
+		Relationships: map[string]int{}, RarerArities: map[string][]int{},
+	}
 	bytes, err := d.readFacts(catalog)
 	if err != nil {
 		return nil, 0, err
@@ -53,9 +55,15 @@ func (d *Dataset) readFacts(catalog *predicate.Catalog) (bytes int64, err error)
 			catalog.Attributes[name] = append(catalog.Attributes[name], value)
 		case kind == store.Number:
 			catalog.Numbers = append(catalog.Numbers, name)
-		case kind == store.Relationship && catalog.Relationships[name] == 0: // the commonest number of objects
-			if catalog.Relationships[name], err = strconv.Atoi(value); err != nil {
+		case kind == store.Relationship:
+			objects, err := strconv.Atoi(value)
+			if err != nil {
 				return 0, err
+			}
+			if catalog.Relationships[name] == 0 {
+				catalog.Relationships[name] = objects
+			} else {
+				catalog.RarerArities[name] = append(catalog.RarerArities[name], objects)
 			}
 		}
 	}

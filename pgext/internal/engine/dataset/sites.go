@@ -1,8 +1,7 @@
 package dataset
 
 import (
-	"cmp"
-
+	"equivocal/fault"
 	"equivocal/internal/calibration"
 	"equivocal/internal/predicate"
 	"equivocal/internal/zone"
@@ -10,9 +9,43 @@ import (
 )
 
 // ownSites has what was set for each scope.
-type ownSites map[zone.Scope]predicate.Site
+type ownSites map[zone.Scope]ownSite
 
-// readSites gives each video its zones and its ground plane.
+type ownSite struct {
+	zones  []drawnZone
+	ground *drawnGround
+}
+
+type drawnZone struct {
+	predicate.Zone
+	drawing
+}
+
+type drawnGround struct {
+	calibration.Homography
+	drawing
+}
+
+// drawing says on what frames a zone or a calibration was drawn.
+type drawing struct {
+	size calibration.FrameSize
+	// candidates are the sizes of its videos, if its own was not recorded and they do not tell.
+	candidates []string
+}
+
+// to returns the stretch to a video's frames, or why there is none.
+func (d drawing) to(size calibration.FrameSize) (stretch calibration.Stretch, misfit string) {
+	stretch, sameShape := d.size.To(size)
+	switch {
+	case !sameShape:
+		return stretch, "it was drawn on frames of another shape, " + d.size.String()
+	case len(d.candidates) > 1 && size.Known():
+		return stretch, "it is not known on which of these sizes it was drawn: " + fault.List(d.candidates)
+	}
+	return stretch, ""
+}
+
+// readSites gives each video its zones and its ground plane, in its own pixels.
 func (d *Dataset) readSites() (predicate.Sites, error) {
 	var sites predicate.Sites
 	own, err := d.readOwnSites()
@@ -21,11 +54,11 @@ func (d *Dataset) readSites() (predicate.Sites, error) {
 	}
 	indexes := map[View]int{}
 	sites.ByVideo = map[string]int{}
-	for row := range d.Call.Query(
-		"select video, coalesce(camera, ''), moving from equivocal.videos where dataset = $1 order by video", d.Name) {
+	for row := range d.Call.Query(`select video, coalesce(camera, ''), moving, coalesce(width, 0), coalesce(height, 0)
+		from equivocal.videos where dataset = $1 order by video`, d.Name) {
 		var video string
 		var view View
-		if err := row.Scan(&video, &view.Camera, &view.Moving); err != nil {
+		if err := row.Scan(&video, &view.Camera, &view.Moving, &view.Size.Width, &view.Size.Height); err != nil {
 			return sites, err
 		}
 		if _, ok := own[zone.Scope{Video: video}]; ok {
@@ -43,17 +76,26 @@ func (d *Dataset) readSites() (predicate.Sites, error) {
 	return sites, nil
 }
 
-func (own ownSites) inForce(view View) (site predicate.Site) {
+func (own ownSites) inForce(view View) predicate.Site {
+	site := predicate.Site{Size: view.Size}
 	named := map[string]bool{}
 	for _, scope := range view.ZoneScopes() {
-		for _, z := range own[scope].Zones {
+		for _, z := range own[scope].zones {
 			if name := tracks.Fold(z.Name); !named[name] {
-				named[name], site.Zones = true, append(site.Zones, z)
+				stretch, misfit := z.to(view.Size)
+				z.Paths = stretch.Paths(z.Paths)
+				site.NoteMisfit(z.Name, misfit)
+				named[name], site.Zones = true, append(site.Zones, z.Zone)
 			}
 		}
 	}
 	for _, scope := range view.CalibrationScopes() {
-		site.Ground = cmp.Or(site.Ground, own[scope].Ground)
+		if ground := own[scope].ground; ground != nil {
+			stretch, misfit := ground.to(view.Size)
+			site.Ground = new(stretch.Plane(ground.Homography))
+			site.NoteMisfit("", misfit)
+			break
+		}
 	}
 	return site
 }
@@ -61,34 +103,51 @@ func (own ownSites) inForce(view View) (site predicate.Site) {
 func (d *Dataset) readOwnSites() (ownSites, error) {
 	own := ownSites{}
 	for row := range d.Call.Query(`
-		select coalesce(camera, ''), coalesce(video, ''), zone, anchor, geometry, null
-		from equivocal.zones where dataset = $1
-		union all
-		select coalesce(camera, ''), coalesce(video, ''), '', '', null, to_jsonb(homography)
-		from equivocal.calibrations where dataset = $1
+		select coalesce(camera, ''), coalesce(video, ''), zone, anchor, geometry, plane,
+			coalesce(own.width, seen.width, 0), coalesce(own.height, seen.height, 0),
+			case when seen.usual_width is null then seen.sizes end
+		from (
+			select camera, video, zone, anchor, geometry, null, width, height
+			from equivocal.zones where dataset = $1
+			union all
+			select camera, video, '', '', null, to_jsonb(homography), width, height
+			from equivocal.calibrations where dataset = $1
+		) own (camera, video, zone, anchor, geometry, plane)
+		left join lateral (
+			select * from equivocal_internal.frame_sizes($1, camera, video, plane is not null)
+			where own.width is null offset 0) seen on true
 		order by 3`, d.Name) {
 		var (
 			scope        zone.Scope
 			name, anchor string
 			geometry     *zone.Geometry
 			plane        *calibration.Homography
+			drawn        drawing
 		)
-		if err := row.Scan(&scope.Camera, &scope.Video, &name, &anchor, &geometry, &plane); err != nil {
+		err := row.Scan(&scope.Camera, &scope.Video, &name, &anchor, &geometry, &plane,
+			&drawn.size.Width, &drawn.size.Height, &drawn.candidates)
+		if err != nil {
 			return nil, err
 		}
 		site := own[scope]
 		if geometry == nil {
-			site.Ground = plane
+			site.ground = &drawnGround{*plane, drawn}
 		} else {
 			z, err := zone.New(name, predicate.Anchor(anchor), *geometry)
 			if err != nil {
 				return nil, err
 			}
-			site.Zones = append(site.Zones, z)
+			site.zones = append(site.zones, drawnZone{z, drawn})
 		}
 		own[scope] = site
 	}
 	return own, nil
+}
+
+// RecordFrameSizes gives the zones and calibrations that have no size that of their videos, before those change.
+func (d *Dataset) RecordFrameSizes() error {
+	_, err := d.Call.Exec("select equivocal_internal.record_frame_sizes($1)", d.Name)
+	return err
 }
 
 // siteBytes is roughly the memory that sites take.

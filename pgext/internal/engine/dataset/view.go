@@ -1,11 +1,15 @@
 package dataset
 
-import "equivocal/internal/zone"
+import (
+	"equivocal/internal/calibration"
+	"equivocal/internal/zone"
+)
 
 // View is what decides which zones and calibration are in force for a video, or for a camera's videos.
 type View struct {
 	zone.Scope
 	Moving bool
+	Size   calibration.FrameSize
 }
 
 // ZoneScopes lists whose zones apply: the video's own, then its camera's, then the dataset's. The first of a name wins.

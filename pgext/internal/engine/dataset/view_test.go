@@ -9,10 +9,10 @@ import (
 )
 
 func TestTheNarrowestZoneAndCalibrationAreInForce(t *testing.T) {
-	site := func(mark float64, names ...string) predicate.Site {
-		s := predicate.Site{Ground: &calibration.Homography{mark}}
+	site := func(mark float64, names ...string) ownSite {
+		s := ownSite{ground: &drawnGround{Homography: calibration.Homography{mark}}}
 		for _, name := range names {
-			s.Zones = append(s.Zones, predicate.Zone{Name: name, Paths: [][]calibration.Point{{{X: mark}}}})
+			s.zones = append(s.zones, drawnZone{Zone: predicate.Zone{Name: name, Paths: [][]calibration.Point{{{X: mark}}}}})
 		}
 		return s
 	}

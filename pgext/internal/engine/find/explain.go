@@ -16,11 +16,11 @@ func Explain(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	bound, err := d.Bind(text, nil)
+	segment, err := d.Segment(name, true)
 	if err != nil {
 		return err
 	}
-	segment, err := d.Segment(name, bound.NeedsBoxes())
+	bound, err := d.Bind(text, []string{segment.Video})
 	if err != nil {
 		return err
 	}

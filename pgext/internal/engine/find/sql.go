@@ -2,6 +2,8 @@ package find
 
 import (
 	"equivocal/fault"
+	"equivocal/internal/match"
+	"equivocal/internal/predicate"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
 	"equivocal/sqlgen"
@@ -18,7 +20,45 @@ func Bind(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
+	lasting, err := d.Lasting(bound)
+	if err != nil {
+		return err
+	}
+	return c.Return(lasting)
+}
+
+// BindStanding is bind_standing. It leaves each video's needs to be checked when that video is matched.
+func BindStanding(c *pgcall.Call) error {
+	var text, earlier string
+	d, err := dataset.FromArgs(c, &text, &earlier)
+	if err != nil {
+		return err
+	}
+	q, err := d.Parse(text)
+	if err != nil {
+		return err
+	}
+	catalog, err := d.Catalog(nil)
+	if err != nil {
+		return err
+	}
+	bound, err := match.Bind(q, catalog.Among())
+	if err != nil && earlier != "" {
+		// Deleting the last car makes Car unknown, which must not stop the query in other videos.
+		bound, err = rebind(earlier, catalog.Among())
+	}
+	if err != nil {
+		return err
+	}
 	return c.Return(bound.String())
+}
+
+func rebind(text string, catalog *predicate.Catalog) (*match.Bound, error) {
+	bound, err := match.ParseBound(text)
+	if err != nil {
+		return nil, err
+	}
+	return bound.Rebind(catalog)
 }
 
 // QuerySQL is query_sql.
@@ -34,7 +74,11 @@ func QuerySQL(c *pgcall.Call) error {
 	}
 	switch form {
 	case "compact":
-		return c.Return(sqlgen.Compact(d.Name, bound.String()))
+		lasting, err := d.Lasting(bound)
+		if err != nil {
+			return err
+		}
+		return c.Return(sqlgen.Compact(d.Name, lasting))
 	case "relational":
 		catalog, err := d.Catalog(nil)
 		if err != nil {

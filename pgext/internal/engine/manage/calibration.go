@@ -23,7 +23,11 @@ func Calibrate(c *pgcall.Call) error {
 	if err := c.Args(&name, &document, &camera, &video); err != nil {
 		return err
 	}
-	if json.Unmarshal(document, &points) != nil {
+	drawn, err := readDrawnPoints(document)
+	if err != nil {
+		return err
+	}
+	if json.Unmarshal(drawn.Points, &points) != nil {
 		return fault.New(fault.Malformed, "cannot read the calibration points").
 			WithHint(`give an array of objects such as {"x": 412, "y": 530, "ground_x": 0, "ground_y": 3.5}`)
 	}
@@ -39,7 +43,15 @@ func Calibrate(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	videos, err := checkView(d, scope, marks)
+	videos, err := checkView(d, scope)
+	if err != nil {
+		return err
+	}
+	pixels := make([]calibration.Point, len(marks))
+	for i, mark := range marks {
+		pixels[i] = mark.Pixel
+	}
+	size, err := drawnSize(d, scope, "", pixels, drawn.Size)
 	if err != nil {
 		return err
 	}
@@ -48,9 +60,12 @@ func Calibrate(c *pgcall.Call) error {
 		heldOut = &fitted.HeldOutError
 	}
 	_, err = c.Exec(`insert into equivocal.calibrations
-		values ($1, nullif($2, ''), nullif($3, ''), $4, $5, $6, $7, $8) on conflict (dataset, camera, video)
-		do update set (points, homography, error, held_out_error, point_errors) = ($4, $5, $6, $7, $8)`,
-		name, scope.Camera, scope.Video, document, fitted.Homography[:], fitted.Error, heldOut, fitted.Errors)
+		values ($1, nullif($2, ''), nullif($3, ''), $4, $5, $6, $7, $8, nullif($9, 0), nullif($10, 0))
+		on conflict (dataset, camera, video)
+		do update set (points, homography, error, held_out_error, point_errors, width, height) =
+			($4, $5, $6, $7, $8, excluded.width, excluded.height)`,
+		name, scope.Camera, scope.Video, drawn.Points, fitted.Homography[:], fitted.Error, heldOut, fitted.Errors,
+		size.Width, size.Height)
 	if err != nil {
 		return err
 	}
@@ -77,34 +92,24 @@ func openView(c *pgcall.Call, name string, scope zone.Scope) (*dataset.Dataset, 
 		WithHint("name it with %s: %s", hint.Either("camera => NAME", "--camera"), fault.List(cameras))
 }
 
-// checkView counts the videos that a calibration would serve, and refuses those that one ground plane cannot fit.
-func checkView(d *dataset.Dataset, scope zone.Scope, marks []calibration.Mark) (videos int, err error) {
+// checkView counts the videos that a calibration would serve, and refuses a camera that moves.
+func checkView(d *dataset.Dataset, scope zone.Scope) (videos int, err error) {
 	if err := checkScope(d, scope); err != nil {
 		return 0, err
 	}
 	var moving *string
-	var sizes []string
-	if err := d.Call.QueryRow(`select count(*) filter (where not moving), min(video) filter (where moving),
-			array_remove(array_agg(distinct width || 'x' || height) filter (where not moving), null)
+	err = d.Call.QueryRow(`select count(*) filter (where not moving), min(video) filter (where moving)
 		from equivocal.videos
 		where dataset = $1 and case when $3 = '' then coalesce(camera, '') = $2 else video = $3 end`,
-		d.Name, scope.Camera, scope.Video).Scan(&videos, &moving, &sizes); err != nil {
+		d.Name, scope.Camera, scope.Video).Scan(&videos, &moving)
+	if err != nil {
 		return 0, err
 	}
-	switch {
-	case videos == 0 && moving != nil:
+	if videos == 0 && moving != nil {
 		return 0, fault.New(fault.Unsupported, "the camera of video %q moves, so it has no one ground plane", *moving).
 			WithHint("import tracks that have 3-D or map positions")
-	case len(sizes) > 1:
-		return 0, fault.New(fault.BadValue,
-			"the videos of %s have different frame sizes: %s", scope, fault.List(sizes)).
-			WithHint("give those of each size a camera of their own, or calibrate one video")
 	}
-	pixels := make([]calibration.Point, len(marks))
-	for i, mark := range marks {
-		pixels[i] = mark.Pixel
-	}
-	return videos, checkInFrame(d, "the calibration", pixels, scope)
+	return videos, nil
 }
 
 // DropCalibration is drop_calibration.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"equivocal/fault"
+	"equivocal/internal/calibration"
 	"equivocal/internal/hint"
 	"equivocal/internal/store"
 	"equivocal/pgext/internal/engine/argument"
@@ -38,6 +39,11 @@ func SetDataset(c *pgcall.Call) error {
 	d, err := dataset.OpenLocked(c, name)
 	if err != nil {
 		return err
+	}
+	if size := (calibration.FrameSize{Width: info.Width, Height: info.Height}); size.Known() {
+		if err := correctFrameSizes(d, videos, size); err != nil {
+			return err
+		}
 	}
 	summary, err := rewrite(d, videos, options, func(v *tracks.Video) error {
 		v.Width, v.Height = cmp.Or(info.Width, v.Width), cmp.Or(info.Height, v.Height)

@@ -2,7 +2,6 @@ package manage
 
 import (
 	"equivocal/fault"
-	"equivocal/internal/calibration"
 	"equivocal/internal/zone"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
@@ -27,19 +26,6 @@ func checkScope(d *dataset.Dataset, scope zone.Scope) error {
 		return d.CheckCamera(scope.Camera)
 	}
 	return nil
-}
-
-// checkInFrame refuses points that cannot be pixels of the scope's videos, where their size is known.
-func checkInFrame(d *dataset.Dataset, what string, points []calibration.Point, scope zone.Scope) error {
-	var width, height int
-	err := d.Call.QueryRow(`
-		select coalesce(max(width), 0), coalesce(max(height), 0) * (count(width) = count(*))::integer
-		from equivocal.videos where dataset = $1 and $2 in ('', camera) and $3 in ('', video)`,
-		d.Name, scope.Camera, scope.Video).Scan(&width, &height)
-	if err != nil || height == 0 {
-		return err
-	}
-	return zone.CheckInFrame(what, points, width, height)
 }
 
 // viewFromArgs reads the arguments dataset, camera and video. The view is nil if they name neither of the last two.

@@ -75,6 +75,9 @@ func SetVideos(c *pgcall.Call) error {
 		}
 		row.Describe(info)
 	}
+	if err := d.RecordFrameSizes(); err != nil {
+		return err
+	}
 	changed, err := c.Exec(`update equivocal.videos v
 		set (camera, start_time, time_zone, start_frame, duration, metadata) =
 			(n.camera, n.start_time, n.time_zone, n.start_frame, n.duration, n.metadata)

@@ -49,7 +49,11 @@ func setShape(c *pgcall.Call, kind, nesting string) error {
 	if err := c.Args(&name, &zoneName, &points, &anchor, &camera, &video); err != nil {
 		return err
 	}
-	geometry := zone.Geometry{Type: kind, Coordinates: fmt.Appendf(nil, nesting, points)}
+	drawn, err := readDrawnPoints(points)
+	if err != nil {
+		return err
+	}
+	geometry := zone.Geometry{Type: kind, Coordinates: fmt.Appendf(nil, nesting, drawn.Points)}
 	z, err := zone.New(zoneName, predicate.Anchor(anchor), geometry)
 	if err != nil {
 		return err
@@ -57,7 +61,7 @@ func setShape(c *pgcall.Call, kind, nesting string) error {
 	if err := zone.Check(&z); err != nil {
 		return err
 	}
-	return storeZones(c, name, []zone.Zone{{Zone: z, Scope: newScope(camera, video)}})
+	return storeZones(c, name, []zone.Zone{{Zone: z, Scope: newScope(camera, video), Size: drawn.Size}})
 }
 
 func storeZones(c *pgcall.Call, name string, zones []zone.Zone) error {
@@ -69,16 +73,20 @@ func storeZones(c *pgcall.Call, name string, zones []zone.Zone) error {
 		if err := checkScope(d, z.Scope); err != nil {
 			return err
 		}
-		if err := checkInFrame(d, fmt.Sprintf("zone %q", z.Name), slices.Concat(z.Paths...), z.Scope); err != nil {
+		size, err := drawnSize(d, z.Scope, z.Name, slices.Concat(z.Paths...), z.Size)
+		if err != nil {
 			return err
 		}
 		geometry, err := zone.GeometryOf(&z.Zone)
 		if err != nil {
 			return err
 		}
-		if _, err := c.Exec(`insert into equivocal.zones values ($1, nullif($2, ''), nullif($3, ''), $4, $5, $6)
-			on conflict (dataset, camera, video, lower(zone)) do update set zone = $4, anchor = $5, geometry = $6`,
-			name, z.Camera, z.Video, z.Name, string(z.Anchor), geometry); err != nil {
+		_, err = c.Exec(`insert into equivocal.zones
+			values ($1, nullif($2, ''), nullif($3, ''), $4, $5, $6, nullif($7, 0), nullif($8, 0))
+			on conflict (dataset, camera, video, lower(zone))
+			do update set (zone, anchor, geometry, width, height) = ($4, $5, $6, excluded.width, excluded.height)`,
+			name, z.Camera, z.Video, z.Name, string(z.Anchor), geometry, size.Width, size.Height)
+		if err != nil {
 			return err
 		}
 	}

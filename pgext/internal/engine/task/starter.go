@@ -25,7 +25,11 @@ func (t *task) starter() (*query.Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	return bound.Query, nil
+	sample, err := t.sample()
+	if err != nil {
+		return nil, err
+	}
+	return bound.Query.Map(sample.Catalog.Resolve) // only a threshold that is given can be learned
 }
 
 // bindQuery checks a query against the videos that the task learns from.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"equivocal/fault"
-	"equivocal/internal/match"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
 	"equivocal/sqlgen"
@@ -103,7 +102,11 @@ func (t *task) returnAnswers(labels synth.Labels) error {
 		if err != nil {
 			return err
 		}
-		err = t.d.Call.Return(i+1, answer.Query.String(), answer.Score, t.sqlOf(bound),
+		lasting, err := t.d.Lasting(bound)
+		if err != nil {
+			return err
+		}
+		err = t.d.Call.Return(i+1, answer.Query.String(), answer.Score, t.sqlOf(lasting),
 			answer.Reading, answer.LabelF1, outcome.Explains)
 		if err != nil {
 			return err
@@ -112,9 +115,9 @@ func (t *task) returnAnswers(labels synth.Labels) error {
 	return nil
 }
 
-func (t *task) sqlOf(bound *match.Bound) string {
+func (t *task) sqlOf(bound string) string {
 	if string(t.filter) == noFilter {
-		return sqlgen.Compact(t.d.Name, bound.String())
+		return sqlgen.Compact(t.d.Name, bound)
 	}
-	return sqlgen.CompactIn(t.d.Name, bound.String(), string(t.filter))
+	return sqlgen.CompactIn(t.d.Name, bound, string(t.filter))
 }

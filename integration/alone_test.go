@@ -1,0 +1,222 @@
+package integration
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"equivocal/client"
+	"equivocal/integration/pgtest"
+)
+
+// A video's answer depends on that video alone.
+
+// tenthOfAMetre calibrates frames of 200x120 at ten pixels to the metre.
+const tenthOfAMetre = `[{"x": 0, "y": 0, "ground_x": 0, "ground_y": 12}, {"x": 200, "y": 0, "ground_x": 20, "ground_y": 12},
+	{"x": 200, "y": 120, "ground_x": 20, "ground_y": 0}, {"x": 0, "y": 120, "ground_x": 0, "ground_y": 0}]`
+
+// loadCreeper adds a video whose car, in frames of 200x120, would be 100 pixels wide and move 10 in a second.
+// That is a tenth of its width, which is at rest, but under tenthOfAMetre a metre, which is not.
+func loadCreeper(db *pgtest.Database, video, camera string, width, height int) {
+	rows := fmt.Sprintf(`select '%s' as video, f as frame, 1 as id, 'car' as class,
+		f * k as x1, 10 * k as y1, (f + 100) * k as x2, 50 * k as y2
+		from generate_series(0, 39) f, (values (%d / 200.0)) scale (k)`, video, width)
+	db.Exec("select equivocal.load('d', $1, $2, $3, 10, 'whole')", rows, width, height)
+	db.Exec("select equivocal.set_videos('d', $1)", []map[string]string{{"video": video, "camera": camera}})
+}
+
+func wantVideos(t *testing.T, db *pgtest.Database, query, want string) {
+	t.Helper()
+	compact := pgtest.Column[string](db, pgtest.Value[string](db, "select equivocal.query_sql('d', $1)", query))
+	slices.Sort(compact)
+	for how, got := range map[string]string{
+		"find":          videosFound(db, "d", query),
+		"find_segments": strings.Join(segmentsFound(db, "d", query), " "),
+		"compact SQL":   strings.Join(compact, " "),
+	} {
+		if got != want {
+			t.Errorf("%s by %s is in %q, want %q", query, how, got, want)
+		}
+	}
+}
+
+func TestDefaultThresholdsAreEachVideosOwn(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	loadCreeper(db, "metric", "north", 200, 120)
+	db.Exec("select equivocal.calibrate('d', $1)", tenthOfAMetre)
+	const score = "select coalesce(max(score), 0) from equivocal.search('d', $1) where segment = $2"
+	const sentence = "a stopped car"
+	alone := pgtest.Value[float64](db, score, sentence, "metric")
+	loadCreeper(db, "plain", "south", 200, 120)
+
+	wantVideos(t, db, "Moving(a)", "metric")
+	wantVideos(t, db, "Stopped(a)", "plain")
+	among, plain := pgtest.Value[float64](db, score, sentence, "metric"), pgtest.Value[float64](db, score, sentence, "plain")
+	if among != alone || plain <= alone {
+		t.Errorf("a description scored %v, and then %v beside a video with %v", alone, among, plain)
+	}
+	const explained = "select bool_and(holds) from equivocal.explain('d', $1, 'metric')"
+	for _, query := range []string{"Moving(a)", "Moving(a, 0.9m/s)"} {
+		if !pgtest.Value[bool](db, explained, query) {
+			t.Errorf("explain denies %s", query)
+		}
+	}
+	reading := pgtest.Value[string](db, "select r::text from equivocal.read_query('d', 'Stopped(a)') r")
+	if !strings.Contains(reading, "0.5m/s (in videos without metres, a is slower than 0.2 widths/s") {
+		t.Errorf("it reads %s", reading)
+	}
+}
+
+func TestBoundQueriesRefuseVideosWhoseSitesTheyLack(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	loadCreeper(db, "n1", "north", 200, 120)
+	db.Exec(`select equivocal.calibrate('d', $1), equivocal.set_zone('d', 'all', '[[0,0],[200,0],[200,99],[0,99]]'),
+		equivocal.set_zone('d', 'own', '[[0,0],[200,0],[200,99],[0,99]]', camera => 'north')`, tenthOfAMetre)
+	sql := func(query string) string {
+		return pgtest.Value[string](db, "select equivocal.query_sql('d', $1)", query)
+	}
+	scoped := []string{sql("Moving(a)"), sql("Moving(a, 1km/h)"), sql("Inside(a, 'own')")}
+	general := []string{sql("Inside(a, 'all')"), sql("Car(a)")}
+	loadCreeper(db, "s1", "south", 200, 120)
+	for _, statement := range scoped {
+		wantRefusal(t, db, statement, "55000", `"s1"`, "bind it again")
+		if got := pgtest.Column[string](db, statement+" and video = 'n1'"); len(got) != 1 {
+			t.Errorf("%s gives %q", statement, got)
+		}
+	}
+	for _, statement := range general {
+		if got := pgtest.Column[string](db, statement); len(got) != 2 {
+			t.Errorf("%s gives %q", statement, got)
+		}
+	}
+	loadCreeper(db, "large", "south", 600, 360)
+	wantRefusal(t, db, general[0], "55000", `"large"`, "bind it again")
+}
+
+func TestZonesAndCalibrationsAreScaledToEachVideo(t *testing.T) {
+	const bay = "[[45,45],[95,45],[95,55],[45,55]]"
+	for name, afterDrawing := range map[string]string{
+		"recorded":    "",
+		"from a dump": "update equivocal.zones set width = null, height = null; update equivocal.calibrations set width = null, height = null",
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := pgtest.NewDatabase(t)
+			loadCreeper(db, "small", "north", 200, 120)
+			db.Exec("select equivocal.calibrate('d', $1), equivocal.set_zone('d', 'bay', $2, camera => 'north')", tenthOfAMetre, bay)
+			db.Exec(afterDrawing)
+			loadCreeper(db, "large", "north", 600, 360)
+			const query = "Duration((Inside(a, 'bay'), Moving(a, 0.9m/s), Stopped(a, 1.1m/s)), 3s)"
+			wantVideos(t, db, query, "large small")
+
+			zones, err := driver(t, db).Zones(t.Context(), "d", client.Scope{Video: "large"})
+			if err != nil || zones[0].Paths[0][0] != (client.Point{X: 135, Y: 135}) {
+				t.Fatalf("in the large video: %v, %v", zones, err)
+			}
+			wantRefusal(t, db, "select equivocal.set_zone('d', 'bay', '"+bay+"', camera => 'north')", "22023", "frame_size")
+			if err := driver(t, db).SetZones(t.Context(), "d", zones...); err != nil {
+				t.Fatal(err)
+			}
+			wantVideos(t, db, query, "large small")
+			db.CLI("zone", "add", "d", "bay", "90,90 190,90 190,110 90,110", "--camera", "north", "--size", "400x240").OK()
+			wantVideos(t, db, query, "large small")
+
+			loadCreeper(db, "square", "north", 200, 200)
+			for _, misfit := range []string{"Inside(a, ''bay'')", "Moving(a)"} {
+				wantRefusal(t, db, "select equivocal.find('d', '"+misfit+"')", "55000", `"square"`, "another shape")
+			}
+			wantVideos(t, db, "Car(a)", "large small square")
+			db.Exec("select equivocal.set_dataset('d', 200, 120, only_videos => '{square}')")
+			wantVideos(t, db, query, "large small square")
+		})
+	}
+}
+
+func TestCorrectingAFrameSizeMovesNoZone(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	loadCreeper(db, "v", "north", 200, 120)
+	db.Exec(`select equivocal.calibrate('d', $1), equivocal.set_zone('d', 'bay', '[[45,45],[95,45],[95,55],[45,55]]')`,
+		tenthOfAMetre)
+	db.Exec("select equivocal.set_dataset('d', 640, 480)")
+	wantVideos(t, db, "Inside(a, 'bay'), Moving(a, 0.9m/s), Stopped(a, 1.1m/s)", "v")
+}
+
+func TestAZoneOfUnknownSizeAmongSeveralIsRefused(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	loadCreeper(db, "small", "north", 200, 120)
+	db.Exec("select equivocal.set_zone('d', 'bay', '[[45,45],[95,45],[95,55],[45,55]]')")
+	loadCreeper(db, "large", "north", 600, 360)
+	db.Exec("update equivocal.zones set width = null, height = null")
+	wantRefusal(t, db, "select equivocal.find('d', 'Inside(a, ''bay'')')", "55000", "200x120", "600x360")
+}
+
+func TestStandingQueriesAskEachVideoByItself(t *testing.T) {
+	t.Parallel()
+	db := liveDatabase(t)
+	options := liveOptions(nil)
+	catchUp := func(want string) string {
+		t.Helper()
+		notes, err := watchOnce(t, db, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := pgtest.Value[string](db, `select coalesce(string_agg(distinct query || ':' || video, ' '), '')
+			from equivocal.events where withdrawal is null`)
+		if got != want {
+			t.Fatalf("events are in %q, want %q; the notes were:\n%s", got, want, notes)
+		}
+		return notes
+	}
+	wantNote := func(notes, text string) {
+		t.Helper()
+		if !strings.Contains(notes, text) {
+			t.Errorf("%q is not in:\n%s", text, notes)
+		}
+	}
+	db.Exec(passRows, "a", 0, 49, 99)
+	catchUp("")
+	db.Exec(`select equivocal.set_videos('live', '[{"video": "a", "camera": "north"}]')`)
+	db.Exec(`select equivocal.calibrate('live', $1),
+		equivocal.set_zone('live', 'kerb', '[[0,0],[30,0],[30,30],[0,30]]', camera => 'north'),
+		equivocal.save_query('live', 'in', 'Inside(a, ''kerb'')'), equivocal.save_query('live', 'near', 'Near(a, b, 4m)')`,
+		tenthOfAMetre)
+	catchUp("in:a near:a")
+
+	db.Exec(passRows, "b", 0, 49, 99)
+	notes := catchUp("in:a near:a")
+	wantNote(notes, `video "b" has no camera`)
+	wantNote(notes, `query "near" cannot be asked of video "b"`)
+
+	db.CLI("set", "live", "--camera", "north").OK()
+	db.Exec(passRows, "c", 0, 49, 99)
+	catchUp("in:a in:b in:c near:a near:b near:c")
+	wantEventsOfFind(t, db)
+
+	db.Exec("select equivocal.drop_calibration('live', camera => 'north')")
+	wantNote(catchUp("in:a in:b in:c"), "needs positions in metres")
+	db.Exec("select equivocal.drop_zone('live', 'kerb', camera => 'north')")
+	wantNote(catchUp(""), `query "in" waits`)
+	db.Exec("select equivocal.calibrate('live', $1)", tenthOfAMetre)
+	catchUp("near:a near:b near:c")
+
+	db.Exec("select equivocal.save_query('live', 'near', 'Or(Car(a), Van(a))', replace => true)")
+	catchUp("near:a near:b near:c")
+	db.Exec("delete from boxes where class = 'van' or video = 'b'")
+	catchUp("near:a near:c")
+}
+
+func TestAWatchedVideoFollowsItsCameraColumn(t *testing.T) {
+	t.Parallel()
+	db := liveDatabase(t)
+	db.Exec("alter table boxes add camera text default 'north'")
+	db.Exec(passRows, "v", 0, 49, 99)
+	w := startWatch(t, db, liveOptions(map[string]string{"in": "Inside(a, 'kerb')"}))
+	db.Exec("select equivocal.set_zone('live', 'kerb', '[[0,0],[30,0],[30,30],[0,30]]', camera => 'north')")
+	w.commit(`insert into boxes (video, frame, track, class, x1, y1, x2, y2) values ('w', 0, '1', 'car', 0, 0, 9, 9)`)
+	w.commit("update boxes set camera = 'south' where video = 'v'")
+	w.settled()
+	wantEqualsLoad(t, db, "boxes")
+	if events := wantEventsOfFind(t, db); events != 1 {
+		t.Errorf("%d events, want the one of video w", events)
+	}
+}

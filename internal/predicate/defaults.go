@@ -1,0 +1,73 @@
+package predicate
+
+import (
+	"slices"
+
+	"equivocal/internal/query"
+)
+
+// A threshold that is left out is chosen for each video, by what that video offers.
+
+func (d *Definition) leavesThresholdOut(call query.Condition) bool {
+	return len(call.Values) == len(d.Texts) && len(d.Scales) > 0 && !d.Required
+}
+
+// defaults returns a call's threshold for a video that has only its picture, and for one that has metres.
+func (d *Definition) defaults(call query.Condition) (plain, best query.Amount) {
+	plain = query.Of(d.Scales[0].Default, d.Scales[0].Dimension)
+	ego := slices.Contains(call.Objects, query.Ego)
+	at := slices.IndexFunc(d.Scales, func(s Scale) bool { return metric(s.Dimension) })
+	if at < 0 || d.Paper && !ego {
+		return plain, plain
+	}
+	best = query.Of(d.Scales[at].Default, d.Scales[at].Dimension)
+	if ego {
+		return best, best
+	}
+	return plain, best
+}
+
+// newDefaultTest makes the test for a call that leaves its threshold out.
+func (d *Definition) newDefaultTest(call query.Condition) (*Test, error) {
+	with := func(threshold query.Amount) (*Test, error) {
+		full := call
+		full.Values = append(slices.Clone(call.Values), query.Value{Amount: threshold})
+		return NewTest(full)
+	}
+	plain, best := d.defaults(call)
+	inPicture, err := with(plain)
+	if err != nil || plain == best {
+		return inPicture, err
+	}
+	inWorld, err := with(best)
+	if err != nil {
+		return nil, err
+	}
+	either := *inPicture
+	either.Needs &= inWorld.Needs
+	either.inPicture, either.inWorld = inPicture, inWorld
+	return &either, nil
+}
+
+// PerVideo reports whether the test's threshold, and so what it needs, depends on the video.
+func (t *Test) PerVideo() bool { return t.inWorld != nil }
+
+// For returns the test as it applies to a video that offers so much. It prefers the world to the picture. On a moving
+// camera it does so even where the world is unknown, so that the picture's motion is not passed off as real.
+func (t *Test) For(has Need) *Test {
+	switch {
+	case t.inWorld == nil:
+		return t
+	case has&Metres != 0, has&FixedCamera == 0 && t.Definition.Needs&FrameRate != 0:
+		return t.inWorld
+	}
+	return t.inPicture
+}
+
+// SetOrUnknown sets OrUnknown for every video.
+func (t *Test) SetOrUnknown(orUnknown bool) {
+	t.OrUnknown = orUnknown
+	if t.PerVideo() {
+		t.inPicture.OrUnknown, t.inWorld.OrUnknown = orUnknown, orUnknown
+	}
+}
