@@ -108,7 +108,9 @@ func (p *pipeline) readFiles(ctx context.Context, db Database) (restored *client
 }
 
 func (p *pipeline) store(ctx context.Context, db Database) (Report, error) {
-	options := client.ImportOptions{Segment: p.Segment, DropLabels: p.DropLabels, Replace: p.Replace, Progress: p.Storing}
+	options := client.ImportOptions{
+		Segment: p.Segment, DropLabels: p.DropLabels, Replace: p.Replace, Progress: p.Storing,
+	}
 	if p.DryRun {
 		return dryRun(p.collector.Videos(ctx), options)
 	}

@@ -17,7 +17,8 @@ func TestLoadRepairsIDsUnlessToldToKeepThem(t *testing.T) {
 	db := liveDatabase(t)
 	db.Exec(reusedID)
 	const objects = "select objects from equivocal.load('d', 'boxes', 200, 120, 10, keep_ids => $1)"
-	if repaired, kept := pgtest.Value[int](db, objects, false), pgtest.Value[int](db, objects, true); repaired != 2 || kept != 1 {
+	repaired, kept := pgtest.Value[int](db, objects, false), pgtest.Value[int](db, objects, true)
+	if repaired != 2 || kept != 1 {
 		t.Errorf("%d objects, and %d with the ids kept", repaired, kept)
 	}
 }

@@ -17,7 +17,8 @@ func twoCars(upper, lower string, frames int, more ...string) string {
 	for frame := range frames {
 		for lane, id := range []string{upper, lower} {
 			if id != "" {
-				text += fmt.Sprintf("%d,%s,car,%d,%d,%d,%d%s\n", frame, id, frame, 50*lane, frame+20, 50*lane+20, more[1])
+				text += fmt.Sprintf("%d,%s,car,%d,%d,%d,%d%s\n",
+					frame, id, frame, 50*lane, frame+20, 50*lane+20, more[1])
 			}
 		}
 	}
@@ -61,8 +62,9 @@ func TestImportingAgainKeepsTheDescription(t *testing.T) {
 	db.Exec("update equivocal.videos set footage = '/films/v.mp4'")
 	wantDescribed := func(want string) {
 		t.Helper()
-		got := pgtest.Value[string](db, `select concat_ws(' ', fps, width, camera, start_time at time zone 'UTC', duration,
-			footage, metadata, (select max(numbers ->> 'length') from equivocal.objects)) from equivocal.videos`)
+		got := pgtest.Value[string](db, `select concat_ws(' ', fps, width, camera, start_time at time zone 'UTC',
+			duration, footage, metadata, (select max(numbers ->> 'length') from equivocal.objects))
+			from equivocal.videos`)
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -148,4 +150,15 @@ func TestAnotherFileOfTheSameNameReplacesNothingUnasked(t *testing.T) {
 	if strings.Join(got, ", ") != "mon/tracks 40, tracks 16, tue/tracks 60" {
 		t.Errorf("the videos are %q", got)
 	}
+}
+
+func TestDailyFilesThatNameOneVideoDoNotReplaceEachOther(t *testing.T) {
+	t.Parallel()
+	db, root := pgtest.NewDatabase(t), t.TempDir()
+	write := func(folder, upper, lower string) string {
+		return writeTracks(t, filepath.Join(root, folder, "tracks.csv"), twoCars(upper, lower, 20, ",video", ",gate"))
+	}
+	db.CLI("import", "d", write("mon", "1", "")).OK()
+	db.CLI("import", "d", write("tue", "", "1")).Fails(`video "gate" came from`, "--replace")
+	db.CLI("import", "d", write("mon-tracked-again", "5", "6")).OK()
 }

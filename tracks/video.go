@@ -32,10 +32,19 @@ type Video struct {
 
 	// Source is where the tracks came from: a file's absolute path, StandardInput, or the address of their footage.
 	Source string
-	// NamedAfterSource says that nobody chose the name, so a stored video that has it may be another recording.
-	NamedAfterSource bool
-	Added            Additions
+	Naming Naming
+	Added  Additions
 }
+
+// Naming is the origin of a video's name. Unless it was chosen, a stored video of that name may be another recording.
+type Naming int
+
+// The origins of a name.
+const (
+	NameChosen   Naming = iota
+	NameInSource        // as in a table's column
+	NameOfSource
+)
 
 // StandardInput is the Source of tracks that were piped in.
 const StandardInput = "standard input"

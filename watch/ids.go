@@ -24,7 +24,8 @@ func (b *batch) checkIDs(v *video, ids []string, shares map[string][]*tracks.Obj
 	if err != nil || doubt == "" {
 		return err
 	}
-	const advice = "give each object one id of its own, or use load, which repairs ids; to take them as they are, give %s"
+	const advice = "give each object one id of its own, or use load, which repairs ids; " +
+		"to take them as they are, give %s"
 	option := hint.Either("KeepIDs", "--keep-ids")
 	if b.firstCopy {
 		return fault.New(fault.Unsupported, "in video %q, %s, which a watch cannot repair", v.row.Name, doubt).

@@ -56,7 +56,8 @@ func (s Sizes) give(video *tracks.Video, wanted func(*tracks.Object) bool) (give
 func SizesOf(video *tracks.Video) Sizes {
 	sizes, varied := Sizes{}, map[string]bool{}
 	for _, o := range video.Objects {
-		class, lengths, breadths := tracks.Fold(o.Property(tracks.Class)), o.Number(tracks.Length), o.Number(tracks.Breadth)
+		class := tracks.Fold(o.Property(tracks.Class))
+		lengths, breadths := o.Number(tracks.Length), o.Number(tracks.Breadth)
 		if lengths == nil || breadths == nil {
 			varied[class] = true
 			continue

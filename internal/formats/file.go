@@ -93,8 +93,14 @@ func (f *file) setOrigin() {
 		f.Origin = strings.ToValidUTF8(filepath.Join(f.folder(), filepath.Base(f.path)), "?")
 	}
 	chosen, own, folders := f.options.Table.Video, f.video(), filepath.ToSlash(filepath.Dir(f.Origin))+"/"
-	f.NamesAfterOrigin = func(video string) bool {
-		return video != chosen && (video == own || strings.Contains(folders, "/"+video+"/"))
+	f.Naming = func(video string) tracks.Naming {
+		switch {
+		case video == chosen:
+			return tracks.NameChosen
+		case video == own || strings.Contains(folders, "/"+video+"/"):
+			return tracks.NameOfSource
+		}
+		return tracks.NameInSource
 	}
 }
 

@@ -11,13 +11,16 @@ import (
 
 func TestTasksWithOneStemKeepTheirFolders(t *testing.T) {
 	var tasks []string
-	for _, location := range []string{"s3://lot/a/east/am.mp4?sig=1", "s3://lot/b/east/am.mp4", "s3://lot/a/east/pm.mp4"} {
+	locations := []string{"s3://lot/a/east/am.mp4?sig=1", "s3://lot/b/east/am.mp4", "s3://lot/a/east/pm.mp4"}
+	for _, location := range locations {
 		tasks = append(tasks, fmt.Sprintf(`{"data": {"video": %q}, "annotations": [{"result": [{"from_name": "box",
-			"value": {"sequence": [{"frame": 1, "enabled": false, "x": 5, "y": 5, "width": 9, "height": 9}]}}]}]}`, location))
+			"value": {"sequence": [{"frame": 1, "enabled": false, "x": 5, "y": 5, "width": 9, "height": 9}]}}]}]}`,
+			location))
 	}
 	collector := ingest.New(ingest.Options{Width: 100, Height: 100})
 	defer collector.Close()
-	err := Read(t.Context(), collector, []string{"-"}, Options{Stdin: strings.NewReader("[" + strings.Join(tasks, ",") + "]")})
+	export := strings.NewReader("[" + strings.Join(tasks, ",") + "]")
+	err := Read(t.Context(), collector, []string{"-"}, Options{Stdin: export})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -33,8 +33,9 @@ func TestStitchingFollowsMotionAndClass(t *testing.T) {
 		follows := func(a, b string, first, last int32) Link {
 			return Link{Name: "follows", Objects: [3]string{a, b}, Span: tracks.Span{First: first, Last: last}}
 		}
-		AddLinks(video, []Link{follows("1", "2", 0, 19), follows("5", "6", 30, 35), follows("7", "6", 30, 31)}, c.sources[0])
-		return nil
+		links := []Link{follows("1", "2", 0, 19), follows("5", "6", 30, 35), follows("7", "6", 30, 31)}
+		_, err := AddLinks(video, links, c.sources[0])
+		return err
 	})
 	videos, err := collect(t, c, boxes)
 	if err != nil {

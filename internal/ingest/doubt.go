@@ -58,5 +58,6 @@ func (w *Writer) addObject(video string, o *tracks.Object) error {
 // records returns all that a Writer has been given, which is some boxes of one video and has not spilled.
 func (w *Writer) records(video string) *videoRecords {
 	only := w.buffer.pieces[0]
-	return &videoRecords{name: video, source: w.source, count: int(only.count), data: w.buffer.log[2+len(video) : only.end]}
+	data := w.buffer.log[2+len(video) : only.end]
+	return &videoRecords{name: video, source: w.source, count: int(only.count), data: data}
 }

@@ -23,7 +23,7 @@ func NewHeirs(video *tracks.Video) *Heirs { return &Heirs{video: video, byID: vi
 // whose boxes may have been corrected, and failing that -1.
 func (h *Heirs) Of(old *tracks.Object) int {
 	heir, known := h.byID[old.ID]
-	if !known {
+	if !known || len(h.video.Objects[heir].Frames) == 0 {
 		heir = -1
 	} else if sharedBoxes(old, &h.video.Objects[heir]) > 0 {
 		return heir
@@ -35,6 +35,16 @@ func (h *Heirs) Of(old *tracks.Object) int {
 		}
 	}
 	return heir
+}
+
+// Recognized counts the objects of an earlier import whose boxes some object has.
+func (h *Heirs) Recognized(old *tracks.Video) (count int) {
+	for i := range old.Objects {
+		if heir := h.Of(&old.Objects[i]); heir >= 0 && sharedBoxes(&old.Objects[i], &h.video.Objects[heir]) > 0 {
+			count++
+		}
+	}
+	return count
 }
 
 func (h *Heirs) seenNear(frame int32) []int {

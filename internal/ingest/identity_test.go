@@ -42,10 +42,12 @@ func TestIDsBecomeObjects(t *testing.T) {
 		"counted within each class": {
 			[][]Box{car, walk("1", "dog", 25, 60, 700, 1)}, "1-car car 30, 1-dog dog 36"},
 		"in each class, and in turn": {
-			[][]Box{car, walk("1", "dog", 0, 29, 700, 1), walk("2", "car", 0, 9, 400, 1), walk("2", "dog", 20, 29, 500, 1)},
+			[][]Box{car, walk("1", "dog", 0, 29, 700, 1),
+				walk("2", "car", 0, 9, 400, 1), walk("2", "dog", 20, 29, 500, 1)},
 			"1-car car 30, 1-dog dog 30, 2-car car 10, 2-dog dog 10"},
 		"counted within each team": {[][]Box{
-			saying(walk("7", "player", 0, 9, 0, 1), "team", "home"), saying(walk("7", "player", 0, 9, 500, 1), "team", "away"),
+			saying(walk("7", "player", 0, 9, 0, 1), "team", "home"),
+			saying(walk("7", "player", 0, 9, 500, 1), "team", "away"),
 		}, "7-away player 10, 7-home player 10"},
 		"two classes in one place": {[][]Box{scored(walk("1", "car", 0, 29, 100, 4), 0.9),
 			scored(walk("1", "van", 0, 29, 101, 4), 0.4)}, "1 car 30"},
@@ -59,8 +61,9 @@ func TestIDsBecomeObjects(t *testing.T) {
 			"1 car 30, 1-2 bus 4, 1-2-2 car 20"},
 		"borrowed for a moment": {
 			[][]Box{car, walk("1", "car", 30, 34, 900, 4), walk("1", "car", 35, 59, 240, 4)}, "1 car 55, 1-2 car 5"},
-		"hidden on its way": {[][]Box{car, walk("1", "car", 130, 149, 620, 4)}, "1 car 50"},
-		"fast":              {[][]Box{walk("1", "car", 0, 9, 0, 130)}, "1 car 10"},
+		"reused a minute later": {[][]Box{car, walk("1", "car", 1500, 1519, 1000, 4)}, "1 car 30, 1-2 car 20"},
+		"hidden on its way":     {[][]Box{car, walk("1", "car", 130, 149, 620, 4)}, "1 car 50"},
+		"fast":                  {[][]Box{walk("1", "car", 0, 9, 0, 130)}, "1 car 10"},
 		"twins": {[][]Box{scored(walk("1", "car", 0, 29, 100, 4), 0.5), scored(walk("2", "van", 0, 34, 101, 4), 0.8)},
 			"1 van 35"},
 		"a new id with each class": {
@@ -98,7 +101,8 @@ func TestAnObjectMayReturnAtTheEdgeWhereItLeft(t *testing.T) {
 
 func TestSharedIDsAreRefusedUnlessKept(t *testing.T) {
 	two := func(key string) []Box {
-		return slices.Concat(saying(walk("1", "car", 0, 29, 0, 4), key, "a"), saying(walk("1", "car", 0, 29, 600, 4), key, "b"))
+		return slices.Concat(saying(walk("1", "car", 0, 29, 0, 4), key, "a"),
+			saying(walk("1", "car", 0, 29, 600, 4), key, "b"))
 	}
 	for advice, boxes := range map[string][]Box{
 		"--columns video=Cam_ID": two("Cam_ID"),
@@ -132,7 +136,8 @@ func TestLinksFollowTheIDsOfTheFile(t *testing.T) {
 	}
 	var got []string
 	for _, r := range videos[0].Relationships {
-		got = append(got, fmt.Sprint(videos[0].Objects[r.Objects[0]].ID, " ", videos[0].Objects[r.Objects[1]].ID, r.Spans))
+		objects := videos[0].Objects
+		got = append(got, fmt.Sprint(objects[r.Objects[0]].ID, " ", objects[r.Objects[1]].ID, r.Spans))
 	}
 	same(t, "relationships", got, []string{"1 2[{20 29}]", "1-2 2[{50 55}]"})
 	_, err = link(Link{Name: "sits", Objects: [3]string{"4"}})

@@ -12,6 +12,8 @@ const (
 	// An object may be this many of its sizes from where it was, beyond what its speed explains.
 	jumpSizes  = 2
 	speedSlack = 1.25
+	// longestCoast is the most seconds of a gap for which an object is taken to have kept its speed.
+	longestCoast = 4
 	// sideBoxes is how many boxes on each side of a gap give the speed there.
 	sideBoxes = 6
 	leastSide = 3
@@ -21,7 +23,7 @@ const (
 
 // splitAtJumps gives a new id, such as 7-2, to what follows a jump that one object could not have made.
 func (b *builder) splitAtJumps(all []track) []track {
-	for i := range len(all) {
+	for i := range all {
 		objects := b.resume(b.pieces(all[i].entries))
 		if len(objects) < 2 {
 			continue
@@ -113,15 +115,17 @@ func (b *builder) isJump(before, after []entry) bool {
 	if int(elapsed) > b.second() { // given long enough any speed would do, so it must be the right way
 		speed = max(0, leaving.dot(way), arriving.dot(way)) / distance
 	}
+	travel := speedSlack * speed * min(elapsed, float64(longestCoast*b.second()))
 	unseen := elapsed > 1 || b.isOutside(from) || b.isOutside(to)
-	return excess > speedSlack*speed*elapsed && (!unseen || !b.returns(from, to, leaving))
+	return excess > travel && (!unseen || !b.returns(from, to, leaving))
 }
 
 // classChanges reports whether no class is on both sides.
 func (b *builder) classChanges(before, after []entry) bool {
 	return !slices.ContainsFunc(before, func(x entry) bool {
 		class := b.class(x)
-		return class == "" || slices.ContainsFunc(after, func(y entry) bool { return cmp.Or(b.class(y), class) == class })
+		agrees := func(y entry) bool { return cmp.Or(b.class(y), class) == class }
+		return class == "" || slices.ContainsFunc(after, agrees)
 	})
 }
 

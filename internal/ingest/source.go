@@ -18,9 +18,9 @@ type Source struct {
 	Units Units
 	// Video names the video that a track file stands for if it has no rows.
 	Video string
-	// Origin is the Source of its videos, and NamesAfterOrigin reports whether one's name was taken from that.
-	Origin           string
-	NamesAfterOrigin func(video string) bool
+	// Origin is the Source of its videos, and Naming says where each one's name comes from.
+	Origin string
+	Naming func(video string) tracks.Naming
 	// Annotated says that people gave the ids, who know an object that returns and can tell two apart.
 	Annotated bool
 
@@ -53,9 +53,9 @@ func (s *Source) NameAfter(video, name, address string) {
 // label gives a video its final name, and says where that came from.
 func (s *Source) label(video *tracks.Video) {
 	if described := s.videos[video.Name]; described.name != "" {
-		video.Name, video.Source, video.NamedAfterSource = described.name, described.origin, true
+		video.Name, video.Source, video.Naming = described.name, described.origin, tracks.NameOfSource
 	} else if s.Origin != "" {
-		video.Source, video.NamedAfterSource = s.Origin, s.NamesAfterOrigin(video.Name)
+		video.Source, video.Naming = s.Origin, s.Naming(video.Name)
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 
 const maxFrameSide = 1 << 20
 
-// check holds a video to the contract of package tracks, which the packed format relies on.
-func check(v *tracks.Video) error {
+// Check holds a video to the contract of package tracks, which the packed format relies on.
+func Check(v *tracks.Video) error {
 	refuse := func(code fault.Code, format string, args ...any) error {
 		err := fault.New(code, format, args...)
 		return fault.New(code, "video %q: %s", v.Name, err.Message)

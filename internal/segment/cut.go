@@ -26,7 +26,7 @@ type Row struct {
 
 // Cut checks a video and packs it into segments, in order of time. A video with no boxes gives none.
 func Cut(v *tracks.Video, rule Rule) ([]Row, error) {
-	if err := check(v); err != nil {
+	if err := Check(v); err != nil {
 		return nil, err
 	}
 	length, err := rule.Length(v.FPS)

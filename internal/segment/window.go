@@ -20,7 +20,7 @@ type Window struct {
 // V needs each object's boxes within scene.Context of the window. Where a track goes on
 // beyond those, one box of any size further out is enough to say so.
 func CutWindow(v *tracks.Video, w Window) ([]Row, error) {
-	if err := check(v); err != nil {
+	if err := Check(v); err != nil {
 		return nil, err
 	}
 	pieces := slices.DeleteFunc(split(v, w.Video, w.Length), func(p *piece) bool {

@@ -9,6 +9,7 @@ import (
 	"equivocal/internal/calibration"
 	"equivocal/internal/ingest/facts"
 	"equivocal/internal/scene"
+	"equivocal/internal/segment"
 	"equivocal/internal/walltime"
 	"equivocal/tracks"
 )
@@ -58,6 +59,9 @@ func (i *Importer) inherit(batch []source) error {
 	}
 	for n := range rows {
 		replacing := &batch[slices.Index(names, rows[n].Name)]
+		if err := segment.Check(replacing.video); err != nil {
+			return err
+		}
 		video := *replacing.video // which is the caller's
 		video.Objects, video.Relationships = slices.Clone(video.Objects), slices.Clone(video.Relationships)
 		if err := i.inheritFrom(&rows[n], &video); err != nil {
@@ -70,7 +74,7 @@ func (i *Importer) inherit(batch []source) error {
 
 func (i *Importer) inheritFrom(row *Video, video *tracks.Video) error {
 	kept, added := &i.summary.Kept, row.Additions()
-	otherFile := video.NamedAfterSource && row.Source != "" && !sameFile(row.Source, video.Source)
+	otherFile := mayBeAnother(row.Source, video)
 	old := &tracks.Video{}
 	if otherFile || added.Facts != nil || added.Unknown {
 		stored, err := i.storedTracks(row)
@@ -99,8 +103,8 @@ func (i *Importer) inheritFrom(row *Video, video *tracks.Video) error {
 // storedTracks unpacks a video. Importing again is how damage is mended, so a damaged one comes without objects.
 func (i *Importer) storedTracks(row *Video) (*tracks.Video, error) {
 	var scenes, boxes [][]byte
-	err := i.tx.Call("select array_agg(scene), array_agg(boxes) from equivocal.segments where dataset = $1 and video = $2",
-		[]any{i.dataset, row.Name}, &scenes, &boxes)
+	err := i.tx.Call(`select array_agg(scene), array_agg(boxes) from equivocal.segments
+		where dataset = $1 and video = $2`, []any{i.dataset, row.Name}, &scenes, &boxes)
 	if err != nil {
 		return nil, err
 	}
@@ -118,11 +122,11 @@ func (v *Video) unpackAll(scenes, boxes [][]byte) (*tracks.Video, error) {
 	}
 	segments := make([]*scene.Segment, len(scenes))
 	for n := range segments {
-		segment, err := scene.Open(scenes[n], boxes[n])
+		opened, err := scene.Open(scenes[n], boxes[n])
 		if err != nil {
 			return nil, err
 		}
-		segments[n] = segment
+		segments[n] = opened
 	}
 	return v.Unpack(segments)
 }
@@ -141,7 +145,7 @@ func inheritFrame(video *tracks.Video, old tracks.Info, kept *Kept) {
 func fits(video *tracks.Video, frame tracks.Info) bool {
 	outside := 0
 	for _, o := range video.Objects {
-		for k := range min(len(o.X1), len(o.Y1)) {
+		for k := range o.Frames {
 			if o.X1[k] > float64(frame.Width) || o.Y1[k] > float64(frame.Height) {
 				outside++
 			}

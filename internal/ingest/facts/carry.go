@@ -183,7 +183,8 @@ func giveValues(o *tracks.Object, values []tracks.State) (some, whole bool) {
 
 // absence returns the frames before and after a track.
 func absence(o *tracks.Object) []tracks.Span {
-	return []tracks.Span{{First: -1, Last: o.Frames[0] - 1}, {First: o.Frames[len(o.Frames)-1] + 1, Last: Always.Last + 1}}
+	first, last := o.Frames[0], o.Frames[len(o.Frames)-1]
+	return []tracks.Span{{First: -1, Last: first - 1}, {First: last + 1, Last: Always.Last + 1}}
 }
 
 func (c *carrier) carryRelationships() {
