@@ -38,7 +38,7 @@ func TestCleaningRecoversGeneratedEvents(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	imported := func(tracker bool, options ...string) (objects, events, lasting int) {
 		path := pgtest.WriteFile(t, "walkers.txt", walkersPass(tracker))
-		db.CLI(append([]string{"import", "d", path, "--fps", "30"}, options...)...).OK()
+		db.CLI(append([]string{"import", "d", "--replace", path, "--fps", "30"}, options...)...).OK()
 		const count = "select count(*) from equivocal.find('d', $1)"
 		return pgtest.Value[int](db, "select object_count from equivocal.videos"),
 			pgtest.Value[int](db, count, "Near(a, b)"), pgtest.Value[int](db, count, "Duration(Near(a, b), 3s)")
