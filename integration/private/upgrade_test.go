@@ -73,8 +73,11 @@ func TestUpgradeByThePrivateServerKeepsEverything(t *testing.T) {
 	shard := site.releasedSibling("north")
 	site.buildSite(shard)
 	site.sql("COMMENT ON DATABASE equivocal IS 'the digest of its scripts, as the release recorded it'").OK()
+	site.sql("CREATE VIEW in_the_way AS SELECT * FROM load('town', 'boxes')").OK()
 
 	setVersion(released, client.Version)
+	in.cli("db", "url").Fails("could not update", "view public.in_the_way", site.url)
+	site.sql("DROP VIEW in_the_way").OK()
 	if said := in.cli("db", "url").Stderr; !strings.Contains(said, "from "+released+" to "+client.Version) {
 		t.Fatalf("the command said %q", said)
 	}

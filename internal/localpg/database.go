@@ -2,6 +2,7 @@ package localpg
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -27,17 +28,31 @@ func (s startup) prepareDatabase(ctx context.Context) error {
 		}
 	}
 	const installedVersion = "SELECT extversion FROM pg_extension WHERE extname = 'equivocal'"
-	versions, err := s.sql(ctx, Database,
-		"CREATE EXTENSION IF NOT EXISTS equivocal CASCADE", installedVersion,
-		"ALTER EXTENSION equivocal UPDATE", installedVersion)
+	before, err := s.sql(ctx, Database, "CREATE EXTENSION IF NOT EXISTS equivocal CASCADE", installedVersion)
 	if err != nil {
 		return err
 	}
-	before, version, _ := strings.Cut(versions, "\n")
+	version, err := s.sql(ctx, Database, "ALTER EXTENSION equivocal UPDATE", installedVersion)
+	if err != nil {
+		return s.failedToUpdate(before, err)
+	}
 	if before != version {
 		s.note("updated the extension from %s to %s", before, version)
 	}
 	return s.checkScript(ctx, version, comment)
+}
+
+// failedToUpdate gives the URL, since the commands that would print or open it fail in the same way.
+func (s startup) failedToUpdate(from string, cause error) error {
+	psql, ok := errors.AsType[*fault.Error](cause)
+	if !ok {
+		return cause
+	}
+	failure := fault.New(fault.NotReady, "the private PostgreSQL could not update the extension from %s", from).
+		WithHint("the data is untouched; drop any view or function of your own that is in the way, "+
+			"and run this command again. To connect meanwhile:\n%s '%s'", s.postgres.Program("psql"), s.URL(Database))
+	failure.Detail = psql.Detail
+	return failure
 }
 
 // checkScript refuses a database that another install script of the same version made, since no
