@@ -12,7 +12,7 @@ import (
 	"equivocal/internal/ingest/manifest"
 )
 
-// Selection limits a question to the videos that are named and pass the filter. The zero value is all of them.
+// Selection limits a search or a count to the videos that are named and pass the filter. The zero value is all of them.
 type Selection struct {
 	Videos []string
 	Filter Filter

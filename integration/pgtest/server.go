@@ -15,7 +15,7 @@ import (
 // Address is how one server reaches another, as options for postgres_fdw.
 type Address struct{ Host, Port, User, Password string }
 
-// host runs one PostgreSQL, in which server.Database has the extension.
+// host runs one PostgreSQL, in which localpg.Database has the extension.
 type host interface {
 	fmt.Stringer
 	start(ctx context.Context) error

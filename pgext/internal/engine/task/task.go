@@ -32,7 +32,7 @@ func newTask(d *dataset.Dataset, name string) *task {
 	return &task{d: d, name: name, given: givenOptions{}, options: synth.Defaults(), filter: json.RawMessage(noFilter)}
 }
 
-// findTask returns backend.ErrNoRows, and a task with the defaults, for one that does not exist.
+// findTask returns pgcall.ErrNoRows, and a task with the defaults, for one that does not exist.
 func findTask(d *dataset.Dataset, name string) (*task, error) {
 	t := newTask(d, name)
 	var given givenOptions
