@@ -18,6 +18,8 @@ import (
 	"equivocal/integration/pgtest"
 )
 
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
 type container struct {
 	testcontainers.Container
 	t *testing.T

@@ -26,14 +26,15 @@ import (
 	"equivocal/internal/localpg"
 )
 
-func init() {
-	// The reaper is an image from a registry. Tests remove what they start.
-	if err := os.Setenv("TESTCONTAINERS_RYUK_DISABLED", "true"); err != nil {
-		panic(err)
-	}
+// prepareHosts configures testcontainers, which reads its environment only once.
+func prepareHosts() error {
 	log.SetDefault(log.NewNoopLogger())
-	newHost = func(settings []string) (host, error) { return newContainer(settings) }
+	// The reaper is an image from a registry. Tests remove what they start.
+	return os.Setenv("TESTCONTAINERS_RYUK_DISABLED", "true")
 }
+
+// newHost makes a host that is not yet started.
+func newHost(settings []string) (host, error) { return newContainer(settings) }
 
 // Image is the image under test.
 func Image() string { return cmp.Or(os.Getenv("EQUIVOCAL_TEST_IMAGE"), "equivocal") }

@@ -42,6 +42,10 @@ var afterTests = func() error { return nil }
 // Main runs a package's tests and then removes their server. Call it from TestMain.
 func Main(m *testing.M) {
 	insideMain = true
+	if err := prepareHosts(); err != nil {
+		fmt.Fprintln(os.Stderr, "pgtest:", err)
+		os.Exit(1)
+	}
 	code := m.Run()
 	var err error
 	if shared.server != nil {

@@ -57,9 +57,6 @@ func commonSettings() []string {
 	return []string{"shared_buffers=256MB", "max_connections=200", "max_replication_slots=32", "max_wal_senders=32"}
 }
 
-// newHost makes a host that is not yet started. The build tag "container" replaces it.
-var newHost = func(settings []string) (host, error) { return newCluster(settings) }
-
 func startServer(settings []string) (*Server, error) {
 	created, err := newHost(settings)
 	if err != nil {
