@@ -60,11 +60,16 @@ func (c *Client) Messages(ctx context.Context, dataset string, after int64, most
 		"select * from equivocal.event_messages where dataset = $1 and number > $2 order by number limit $3", dataset, after, most)
 }
 
-// SetWatchCamera gives a camera to the videos that a dataset's watch adds later, unless their rows name one.
-// It reports whether the dataset has a watch.
-func (c *Client) SetWatchCamera(ctx context.Context, dataset, camera string) (bool, error) {
-	return value[bool](ctx, c, `with changed as (
-			update equivocal.watches set settings = settings || jsonb_build_object('camera', $2::text)
-			where dataset = $1 returning 1)
-		select exists (table changed)`, dataset, camera)
+// SetWatchCamera says what camera filmed the videos that a dataset's watch adds later, unless their rows name one:
+// that in their names, by a pattern, or else the one given. Either may be empty. It reports whether there is a watch.
+func (c *Client) SetWatchCamera(ctx context.Context, dataset, camera, namePattern string) (bool, error) {
+	// The new version tells a running watch to look.
+	return value[bool](ctx, c, `with touched as (
+			update equivocal.datasets set version = default
+			where dataset = $1 and dataset in (select dataset from equivocal.watches) returning dataset
+		), changed as (
+			update equivocal.watches set settings = jsonb_strip_nulls(
+				settings || jsonb_build_object('camera', nullif($2, ''), 'name_pattern', nullif($3, '')))
+			where dataset in (table touched) returning 1)
+		select exists (table changed)`, dataset, camera, namePattern)
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,13 +34,9 @@ func setCommand(a *app) *cobra.Command {
 					return err
 				}
 			}
-			if camera := described.common[manifest.Camera]; camera != "" && changes.Videos == nil && described.path == "" {
-				watched, err := db.SetWatchCamera(command.Context(), args[0], camera)
-				if err != nil {
+			if changes.Videos == nil {
+				if err := a.setWatchCamera(command.Context(), db, args[0], described); err != nil {
 					return err
-				}
-				if watched {
-					a.note("the videos that its watch adds will have that camera too")
 				}
 			}
 			if len(sizes) > 0 {
@@ -73,4 +71,17 @@ func setCommand(a *app) *cobra.Command {
 	addSizesFlag(flags, &sizes)
 	command.MarkFlagsOneRequired(slices.Concat(packed, manifestFlagNames, []string{"object-size"})...)
 	return command
+}
+
+// setWatchCamera passes on to a dataset's watch the way in which all its videos were given their cameras.
+func (a *app) setWatchCamera(ctx context.Context, db *client.Client, dataset string, f manifestFlags) error {
+	camera := f.common[manifest.Camera]
+	if f.path != "" || camera == "" && !strings.Contains(f.pattern, "{camera}") {
+		return nil
+	}
+	watched, err := db.SetWatchCamera(ctx, dataset, camera, f.pattern)
+	if watched {
+		a.note("the videos that its watch adds will get their camera in the same way")
+	}
+	return err
 }

@@ -67,6 +67,8 @@ It runs until it is interrupted. Run again, it goes on where it stopped, and nee
 	addKeepIDsFlag(flags, &options.KeepIDs)
 	flags.StringVar(&options.Video, "name", "", "`NAME` for the video of a table with no column for it (default: the table's)")
 	flags.StringVar(&options.Camera, "camera", "", "`NAME` of the camera of videos whose rows name none")
+	flags.StringVar(&options.NamePattern, "name-pattern", "",
+		"take that camera from each video's name, by a `PATTERN` such as {camera}_%Y%m%d")
 	flags.StringVar(&file, "append", "", "add the lines to this `FILE` instead, each exactly once")
 	flags.Func("after", "print the messages that follow this `NUMBER` (default: the last one printed)", func(text string) error {
 		number, err := strconv.ParseUint(text, 10, 63)

@@ -13,7 +13,8 @@ import (
 // A video's answer depends on that video alone.
 
 // tenthOfAMetre calibrates frames of 200x120 at ten pixels to the metre.
-const tenthOfAMetre = `[{"x": 0, "y": 0, "ground_x": 0, "ground_y": 12}, {"x": 200, "y": 0, "ground_x": 20, "ground_y": 12},
+const tenthOfAMetre = `[{"x": 0, "y": 0, "ground_x": 0, "ground_y": 12},
+	{"x": 200, "y": 0, "ground_x": 20, "ground_y": 12},
 	{"x": 200, "y": 120, "ground_x": 20, "ground_y": 0}, {"x": 0, "y": 120, "ground_x": 0, "ground_y": 0}]`
 
 // loadCreeper adds a video whose car, in frames of 200x120, would be 100 pixels wide and move 10 in a second.
@@ -52,7 +53,8 @@ func TestDefaultThresholdsAreEachVideosOwn(t *testing.T) {
 
 	wantVideos(t, db, "Moving(a)", "metric")
 	wantVideos(t, db, "Stopped(a)", "plain")
-	among, plain := pgtest.Value[float64](db, score, sentence, "metric"), pgtest.Value[float64](db, score, sentence, "plain")
+	among := pgtest.Value[float64](db, score, sentence, "metric")
+	plain := pgtest.Value[float64](db, score, sentence, "plain")
 	if among != alone || plain <= alone {
 		t.Errorf("a description scored %v, and then %v beside a video with %v", alone, among, plain)
 	}
@@ -90,6 +92,11 @@ func TestBoundQueriesRefuseVideosWhoseSitesTheyLack(t *testing.T) {
 			t.Errorf("%s gives %q", statement, got)
 		}
 	}
+	const current = `select segment from equivocal.segments where dataset = 'd'
+		and equivocal.segment_match(scene, boxes, (select equivocal.bind('d', 'Moving(a)')))`
+	if got := pgtest.Column[string](db, current); !slices.Equal(got, []string{"n1"}) {
+		t.Errorf("bound afresh, it gives %q", got)
+	}
 	loadCreeper(db, "large", "south", 600, 360)
 	wantRefusal(t, db, general[0], "55000", `"large"`, "bind it again")
 }
@@ -97,13 +104,15 @@ func TestBoundQueriesRefuseVideosWhoseSitesTheyLack(t *testing.T) {
 func TestZonesAndCalibrationsAreScaledToEachVideo(t *testing.T) {
 	const bay = "[[45,45],[95,45],[95,55],[45,55]]"
 	for name, afterDrawing := range map[string]string{
-		"recorded":    "",
-		"from a dump": "update equivocal.zones set width = null, height = null; update equivocal.calibrations set width = null, height = null",
+		"recorded": "",
+		"from a dump": "update equivocal.zones set width = null, height = null; " +
+			"update equivocal.calibrations set width = null, height = null",
 	} {
 		t.Run(name, func(t *testing.T) {
 			db := pgtest.NewDatabase(t)
 			loadCreeper(db, "small", "north", 200, 120)
-			db.Exec("select equivocal.calibrate('d', $1), equivocal.set_zone('d', 'bay', $2, camera => 'north')", tenthOfAMetre, bay)
+			db.Exec("select equivocal.calibrate('d', $1), equivocal.set_zone('d', 'bay', $2, camera => 'north')",
+				tenthOfAMetre, bay)
 			db.Exec(afterDrawing)
 			loadCreeper(db, "large", "north", 600, 360)
 			const query = "Duration((Inside(a, 'bay'), Moving(a, 0.9m/s), Stopped(a, 1.1m/s)), 3s)"
@@ -113,12 +122,14 @@ func TestZonesAndCalibrationsAreScaledToEachVideo(t *testing.T) {
 			if err != nil || zones[0].Paths[0][0] != (client.Point{X: 135, Y: 135}) {
 				t.Fatalf("in the large video: %v, %v", zones, err)
 			}
-			wantRefusal(t, db, "select equivocal.set_zone('d', 'bay', '"+bay+"', camera => 'north')", "22023", "frame_size")
+			wantRefusal(t, db, "select equivocal.set_zone('d', 'bay', '"+bay+"', camera => 'north')",
+				"22023", "frame_size")
 			if err := driver(t, db).SetZones(t.Context(), "d", zones...); err != nil {
 				t.Fatal(err)
 			}
 			wantVideos(t, db, query, "large small")
-			db.CLI("zone", "add", "d", "bay", "90,90 190,90 190,110 90,110", "--camera", "north", "--size", "400x240").OK()
+			db.CLI("zone", "add", "d", "bay", "90,90 190,90 190,110 90,110",
+				"--camera", "north", "--size", "400x240").OK()
 			wantVideos(t, db, query, "large small")
 
 			loadCreeper(db, "square", "north", 200, 200)
@@ -178,7 +189,8 @@ func TestStandingQueriesAskEachVideoByItself(t *testing.T) {
 	db.Exec(`select equivocal.set_videos('live', '[{"video": "a", "camera": "north"}]')`)
 	db.Exec(`select equivocal.calibrate('live', $1),
 		equivocal.set_zone('live', 'kerb', '[[0,0],[30,0],[30,30],[0,30]]', camera => 'north'),
-		equivocal.save_query('live', 'in', 'Inside(a, ''kerb'')'), equivocal.save_query('live', 'near', 'Near(a, b, 4m)')`,
+		equivocal.save_query('live', 'in', 'Inside(a, ''kerb'')'),
+		equivocal.save_query('live', 'near', 'Near(a, b, 4m)')`,
 		tenthOfAMetre)
 	catchUp("in:a near:a")
 
@@ -218,5 +230,24 @@ func TestAWatchedVideoFollowsItsCameraColumn(t *testing.T) {
 	wantEqualsLoad(t, db, "boxes")
 	if events := wantEventsOfFind(t, db); events != 1 {
 		t.Errorf("%d events, want the one of video w", events)
+	}
+}
+
+func TestAWatchsNextVideoGetsTheCameraInItsName(t *testing.T) {
+	t.Parallel()
+	db := liveDatabase(t)
+	db.Exec(passRows, "north_20260301", 0, 9, 99)
+	w := startWatch(t, db, liveOptions(nil))
+	db.CLI("set", "live", "--name-pattern", "{camera}_%Y%m%d", "--timezone", "UTC").OK()
+	w.commit(passRows, "south_20260302", 0, 9, 99)
+	if err := w.stop(); err != nil {
+		t.Fatal(err)
+	}
+	w = startWatch(t, db, liveOptions(nil))
+	w.commit(passRows, "west_20260303", 0, 9, 99)
+	w.commit(passRows, "odd", 0, 9, 99)
+	cameras := pgtest.Column[string](db, "select coalesce(camera, '') from equivocal.videos order by video")
+	if !slices.Equal(cameras, []string{"north", "", "south", "west"}) || w.noted(`"odd" has no camera`) != 1 {
+		t.Errorf("the cameras are %q, after %q", cameras, w.notes)
 	}
 }

@@ -76,12 +76,12 @@ func (s *session) inBatch(ctx context.Context, fill func(*batch) error) error {
 
 // lock makes other writers of the dataset wait, and takes in what they have done since the last batch.
 func (b *batch) lock() (err error) {
-	if b.rebind, err = b.othersChanged(b.ctx, "for no key update"); err != nil || !b.rebind || b.position == 0 {
+	if b.rebind, err = b.othersChanged(b.ctx, "for no key update"); err != nil || !b.rebind {
 		return err
 	}
-	err = b.tx.QueryRow(b.ctx, "select coalesce(settings ->> 'camera', '') from equivocal.watches where dataset = $1",
-		b.Dataset).Scan(&b.settings.Camera)
-	if err != nil {
+	err = b.tx.QueryRow(b.ctx, `select coalesce(settings ->> 'camera', ''), coalesce(settings ->> 'name_pattern', '')
+		from equivocal.watches where dataset = $1`, b.Dataset).Scan(&b.settings.Camera, &b.settings.NamePattern)
+	if err != nil || b.position == 0 {
 		return err
 	}
 	var name string
@@ -202,7 +202,9 @@ func (b *batch) applyRound() error {
 	if err != nil {
 		return err
 	}
-	b.giveCameras(b.edited)
+	if err := b.giveCameras(b.edited); err != nil {
+		return err
+	}
 	return b.writeVideos(b.edited)
 }
 

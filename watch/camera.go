@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"equivocal/internal/hint"
+	"equivocal/internal/ingest/manifest"
 	"equivocal/internal/store"
+	"equivocal/internal/walltime"
 )
 
 // forgetNamedCamera clears a camera that came from a video's rows, before those change.
@@ -16,15 +18,30 @@ func forgetNamedCamera(row *store.Video) {
 }
 
 // giveCameras settles the camera of each video that a round has changed and that has none yet.
-func (b *batch) giveCameras(videos []*video) {
+func (b *batch) giveCameras(videos []*video) error {
+	given, err := b.settings.manifest()
+	if err != nil {
+		return err
+	}
 	for _, v := range videos {
 		camera, named := cameraOf(&v.row)
-		if !named {
-			camera = b.settings.Camera
+		if !named && v.row.Camera == "" {
+			fields, _ := given.Of(v.row.Name) // a name that does not fit the pattern says nothing
+			camera = cmp.Or(fields[manifest.Camera], b.settings.Camera)
 		}
 		v.row.Camera = cmp.Or(v.row.Camera, camera)
 		b.rebind = b.rebind || v.row.Camera != v.lastCamera
 	}
+	return nil
+}
+
+// manifest reads the names of videos.
+func (s *Settings) manifest() (*manifest.Manifest, error) {
+	if s.NamePattern == "" {
+		return &manifest.Manifest{}, nil
+	}
+	pattern, err := walltime.ParsePattern(s.NamePattern)
+	return &manifest.Manifest{Pattern: pattern}, err
 }
 
 // cameraOf returns, as an import does, the camera that all of a video's objects name, and whether any names one.
@@ -60,6 +77,6 @@ func (b *batch) noteLackOfCameras() error {
 			"give the watch one with %s, or the table a column named camera",
 			lacking[0], other, hint.Either("Settings.Camera", "--camera"))
 		return nil
-	}, []any{&other}, "select camera from equivocal.videos where dataset = $1 and growing and camera is not null limit 1",
-		b.Dataset)
+	}, []any{&other},
+		"select camera from equivocal.videos where dataset = $1 and growing and camera is not null limit 1", b.Dataset)
 }

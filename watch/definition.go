@@ -51,7 +51,8 @@ const marksSQL = `(
 	union all
 	-- A partition may be detached or unlogged for a while. The latter gives it a new file and a new TOAST table,
 	-- where VACUUM FULL and CLUSTER give it only the file.
-	select concat_ws(' ', c.oid, i.xmin, coalesce(nullif(reltoastrelid, 0), relfilenode)), least(age(i.xmin), age(c.xmin))
+	select concat_ws(' ', c.oid, i.xmin, coalesce(nullif(reltoastrelid, 0), relfilenode)),
+		least(age(i.xmin), age(c.xmin))
 	from pg_partition_tree(t.oid) p join pg_class c on c.oid = p.relid join pg_inherits i on inhrelid = c.oid
 	where p.level > 0) marks (mark, age)`
 

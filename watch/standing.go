@@ -86,7 +86,8 @@ func (b *batch) readQueries(was map[string]*standing) error {
 		old := was[name]
 		if problem != "" {
 			b.unbound = true
-			b.notes.seldom("query "+name+text, "query %q waits until it can be asked, and has no events: %s", name, problem)
+			b.notes.seldom("query "+name+text,
+				"query %q waits until it can be asked, and has no events: %s", name, problem)
 		}
 		q, err := restate(old, text, bound, defined)
 		if err != nil {

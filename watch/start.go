@@ -162,10 +162,14 @@ func (s *session) mergeSettings(ctx context.Context, table string) (Settings, er
 		FPS: cmp.Or(given.FPS, kept.FPS), Width: cmp.Or(given.Width, kept.Width), Height: cmp.Or(given.Height, kept.Height),
 		Segment: cmp.Or(given.Segment, kept.Segment), Columns: cmp.Or(given.Columns, kept.Columns),
 		Box: cmp.Or(given.Box, kept.Box), Units: cmp.Or(given.Units, kept.Units), Video: cmp.Or(given.Video, kept.Video),
-		Camera:  cmp.Or(given.Camera, kept.Camera),
-		KeepIDs: given.KeepIDs || kept.KeepIDs,
+		Camera:      cmp.Or(given.Camera, kept.Camera),
+		NamePattern: cmp.Or(given.NamePattern, kept.NamePattern),
+		KeepIDs:     given.KeepIDs || kept.KeepIDs,
 	}
 	if _, err := segment.Cut(&tracks.Video{Name: table, Info: tracks.Info{FPS: merged.FPS, Width: merged.Width, Height: merged.Height}}, segment.Rule{}); err != nil {
+		return merged, err
+	}
+	if _, err := merged.manifest(); err != nil {
 		return merged, err
 	}
 	if _, err := segmentFrames(merged.Segment, merged.FPS); err != nil {

@@ -50,6 +50,8 @@ type Settings struct {
 	KeepIDs bool    `json:"keep_ids,omitzero"` // takes an id that is in two places at once as one object
 	Video   string  `json:"video,omitzero"`    // of a table with no column for it; by default the table's name
 	Camera  string  `json:"camera,omitzero"`   // of videos that have none, and whose rows name none
+	// NamePattern, such as "{camera}_%Y%m%d", gives those videos the camera in their names instead.
+	NamePattern string `json:"name_pattern,omitzero"`
 }
 
 // Options say what to watch, and whom to tell.

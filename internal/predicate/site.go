@@ -105,6 +105,6 @@ func (s *Site) refuseMisfit(zone string, segment *scene.Segment) error {
 	}
 	return fault.New(fault.NotReady, "%s does not fit video %q, which is %s: %s",
 		what, segment.Video(), s.Size, s.Misfits[zone]).
-		WithHint("set it again with %s, and give videos of another shape a camera, or a zone or calibration, of their own",
+		WithHint("set it again with %s, and give videos of another shape one of their own",
 			hint.Either(`its "frame_size"`, "--size"))
 }

@@ -50,12 +50,12 @@ func (d *Dataset) readFacts(catalog *predicate.Catalog) (bytes int64, err error)
 		}
 		kind, name, value := string(row.Values[0]), string(row.Values[1]), string(row.Values[2])
 		bytes += int64(len(value) + overhead)
-		switch {
-		case kind == store.Property:
+		switch kind {
+		case store.Property:
 			catalog.Attributes[name] = append(catalog.Attributes[name], value)
-		case kind == store.Number:
+		case store.Number:
 			catalog.Numbers = append(catalog.Numbers, name)
-		case kind == store.Relationship:
+		case store.Relationship:
 			objects, err := strconv.Atoi(value)
 			if err != nil {
 				return 0, err
