@@ -26,6 +26,9 @@ type Point = calibration.Point
 // FrameSize is the size of the frames on which a zone or a calibration was drawn, or zero.
 type FrameSize = calibration.FrameSize
 
+// Stretch takes the pixels of one frame size to those of another: a factor for each axis.
+type Stretch = calibration.Stretch
+
 // Anchor is the point of a box that is tested against a zone or a line.
 type Anchor = predicate.Anchor
 

@@ -41,9 +41,6 @@ DROP AGGREGATE equivocal.ask_part(text, text, text);
 DROP FUNCTION equivocal.ask_part_step;
 
 ALTER TABLE equivocal.cached_results RENAME question TO key;
--- PostgreSQL 18 names the constraint after its column.
-ALTER TABLE equivocal.cached_results ALTER key DROP NOT NULL;
-ALTER TABLE equivocal.cached_results ALTER key SET NOT NULL;
 -- The index's own column, and from PostgreSQL 18 the constraint, would keep the old name.
 ALTER TABLE equivocal.cached_results ALTER key DROP NOT NULL;
 ALTER TABLE equivocal.cached_results ALTER key SET NOT NULL;
@@ -52,9 +49,9 @@ CREATE INDEX cached_results_by_key ON equivocal.cached_results (version, key);
 
 DROP FUNCTION equivocal_internal.release_labels(text, boolean);
 
--- It gains a column. The old one goes after the routines.
-ALTER FUNCTION equivocal.find_severity(text, text, text[], jsonb) RENAME TO find_severity_0_1;
-ALTER FUNCTION equivocal.find_severity_0_1 SET SCHEMA equivocal_internal;
+-- Users' functions that gain a last parameter or column step aside as NAME_0_1, and hand over after the routines.
+ALTER FUNCTION equivocal.find_severity RENAME TO find_severity_0_1;
+ALTER FUNCTION equivocal.load RENAME TO load_0_1;
 
 CREATE TABLE equivocal_internal.row_security (
     relation text,
@@ -69,27 +66,43 @@ ALTER TABLE equivocal.videos ADD source text, ADD added jsonb;
 COMMENT ON COLUMN equivocal.videos.source IS 'the file that it came from, so that another of the same name does not replace it';
 COMMENT ON COLUMN equivocal.videos.added IS 'which facts and sizes were added to its tracks, and outlast importing it again; NULL if 0.1.0 stored it';
 
-DROP FUNCTION equivocal.load(text, text, integer, integer, float8, text, text, boolean, boolean);
-
 @routines
 
 -- After the routines: triggers, policies, grants and changes to rows.
 
 CALL equivocal_internal.prepare_for_restore();
 
--- Users' views depend on the old function itself. If there are any, it stays for them, outside the extension so that dumps have it.
 DO $$
+DECLARE
+    old     pg_proc;
+    heir    regproc;
+    granted record;
 BEGIN
-    DROP FUNCTION equivocal_internal.find_severity_0_1;
-EXCEPTION WHEN dependent_objects_still_exist THEN
-    CREATE OR REPLACE FUNCTION equivocal_internal.find_severity_0_1(
-        dataset text, query text, videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL)
-    RETURNS TABLE (video text, first_frame integer, last_frame integer, objects jsonb, steps jsonb,
-        camera text, start_time timestamptz, end_time timestamptz, time_zone text,
-        distance float8, gap float8, closing_speed float8, ttc float8, pet float8)
-    LANGUAGE sql AS 'SELECT video, first_frame, last_frame, objects, steps, camera, start_time, end_time, time_zone,
-        distance, gap, closing_speed, ttc, pet FROM equivocal.find_severity($1, $2, $3, $4)';
-    ALTER EXTENSION equivocal DROP FUNCTION equivocal_internal.find_severity_0_1;
+    FOR old IN SELECT * FROM pg_proc WHERE pronamespace = 'equivocal'::regnamespace AND proname LIKE '%\_0\_1' LOOP
+        heir := 'equivocal.' || left(old.proname, -4);
+        IF old.proacl IS NOT NULL THEN
+            EXECUTE format('REVOKE ALL ON FUNCTION %s FROM PUBLIC', heir);
+            FOR granted IN SELECT * FROM aclexplode(old.proacl) LOOP
+                EXECUTE format('GRANT EXECUTE ON FUNCTION %s TO %s %s', heir,
+                    coalesce(nullif(granted.grantee, 0)::regrole::text, 'PUBLIC'),
+                    CASE WHEN granted.is_grantable THEN 'WITH GRANT OPTION' END);
+            END LOOP;
+            -- Otherwise these count as the extension's own grants, which a dump leaves out.
+            DELETE FROM pg_init_privs WHERE (classoid, objoid) = ('pg_proc'::regclass, heir);
+        END IF;
+
+        -- Users' views depend on the old function itself. It stays for them, outside the extension so that dumps have it.
+        BEGIN
+            EXECUTE format('DROP FUNCTION %s', old.oid::regproc);
+        EXCEPTION WHEN dependent_objects_still_exist THEN
+            EXECUTE format('CREATE OR REPLACE FUNCTION %s(%s) RETURNS %s LANGUAGE sql AS %L',
+                old.oid::regproc, pg_get_function_arguments(old.oid), pg_get_function_result(old.oid),
+                format('SELECT %s FROM %s(%s)', array_to_string(old.proargnames[old.pronargs + 1:], ', '), heir,
+                    array_to_string(old.proargnames[:old.pronargs], ', ')));
+            EXECUTE format('ALTER FUNCTION %s SET SCHEMA equivocal_internal', old.oid::regproc);
+            EXECUTE format('ALTER EXTENSION equivocal DROP FUNCTION %s', old.oid::regproc);
+        END;
+    END LOOP;
 END
 $$;
 

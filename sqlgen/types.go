@@ -25,6 +25,8 @@ type (
 	Need       = predicate.Need
 	Sites      = predicate.Sites
 	Site       = predicate.Site
+	VideoList  = predicate.VideoList
+	Kind       = predicate.Kind
 	Zone       = predicate.Zone
 	Anchor     = predicate.Anchor
 	Point      = calibration.Point

@@ -73,7 +73,7 @@ func TestUpgradeByThePrivateServerKeepsEverything(t *testing.T) {
 	shard := site.releasedSibling("north")
 	site.buildSite(shard)
 	site.sql("COMMENT ON DATABASE equivocal IS 'the digest of its scripts, as the release recorded it'").OK()
-	site.sql("CREATE VIEW in_the_way AS SELECT * FROM load('town', 'boxes')").OK()
+	site.sql("CREATE VIEW in_the_way AS SELECT ask_part(part, '', '') FROM parts").OK()
 
 	setVersion(released, client.Version)
 	in.cli("db", "url").Fails("could not update", "view public.in_the_way", site.url)
@@ -184,18 +184,26 @@ func TestUpgradeRefusesAPlantedFunction(t *testing.T) {
 	old.sql("DROP SCHEMA equivocal_internal;" + update).OK()
 }
 
-func TestUpgradeKeepsAViewOverAFunctionThatGainsAColumn(t *testing.T) {
+func TestUpgradeKeepsViewsAndGrantsOfFunctionsThatGrow(t *testing.T) {
 	t.Parallel()
 	main := installWithReleased(t).main()
 	d := main.releasedSibling("viewed")
-	d.sql("CREATE VIEW close AS SELECT * FROM equivocal.find_severity('d', 'Near(a, b, 3m)')").OK()
-	d.sql("ALTER EXTENSION equivocal UPDATE").OK()
-	d.sql(`SELECT load('d', 'SELECT f AS frame, id, id AS x, 1 AS y, 2 * id AS ground_x, 0 AS ground_y
-		FROM generate_series(0, 9) f, generate_series(1, 2) id', fps => 10)`).OK()
-	d.expect("SELECT distance FROM close", "2")
+	d.sql(`CREATE VIEW close AS SELECT * FROM equivocal.find_severity('d', 'Near(a, b, 3m)');
+		CREATE FUNCTION refresh() RETURNS bigint BEGIN ATOMIC
+			SELECT boxes FROM equivocal.load('d', 'SELECT f AS frame, id, id AS x, 1 AS y, 2 * id AS ground_x, 0 AS ground_y
+				FROM generate_series(0, 9) f, generate_series(1, 2) id', fps => 10);
+		END;
+		CREATE ROLE loader; CREATE ROLE other;
+		REVOKE EXECUTE ON FUNCTION equivocal.load FROM PUBLIC; GRANT EXECUTE ON FUNCTION equivocal.load TO loader`).OK()
+	d.sql(update).OK()
 
 	restored := main.sibling("restored")
 	dump := d.in.Run(pgtest.Program(t, "pg_dump"), d.url).OK()
 	restored.psql("-f", pgtest.WriteFile(t, "dump.sql", dump)).OK()
-	restored.expect("SELECT distance FROM close", "2")
+	for _, db := range []database{d, restored} {
+		db.expect("SELECT refresh()", "20")
+		db.expect("SELECT distance FROM close", "2")
+		db.expect(`SELECT has_function_privilege(role, 'equivocal.load'::regproc, 'EXECUTE')
+			FROM unnest('{loader, other}'::name[]) role`, "t\nf")
+	}
 }

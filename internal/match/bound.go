@@ -75,7 +75,7 @@ func (b *Bound) Reads() (zones []string, ground bool) { return b.zones, b.calibr
 
 // check refuses a segment whose video the query cannot be asked of.
 func (b *Bound) check(segment *scene.Segment) error {
-	has, err := b.sites.Offered(segment)
+	has, err := predicate.Offered(&b.sites, segment)
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func (s *Sites) lookUp(video string) (site *Site, known bool) {
 }
 
 // Offered returns what a segment's video offers with its site. It refuses a video that the sites were not made for.
-func (s *Sites) Offered(segment *scene.Segment) (Need, error) {
+func Offered(s *Sites, segment *scene.Segment) (Need, error) {
 	has := Has(segment)
 	if len(s.All) == 0 {
 		return has, nil
