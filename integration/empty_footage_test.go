@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -54,17 +55,32 @@ func TestFootageWithoutBoxesIsEmpty(t *testing.T) {
 	}
 }
 
-func TestAWatchSeesTheFootageBeforeTheFirstBox(t *testing.T) {
+func TestAWatchSeesFootageWithoutBoxes(t *testing.T) {
 	t.Parallel()
-	db := pgtest.NewDatabase(t)
-	db.Exec(`create table boxes (frame int, id int, class text, x1 real, y1 real, x2 real, y2 real, primary key (frame, id));
-		insert into boxes select f, 1, 'car', 10, 10, 20, 20 from generate_series(50, 150) f`)
-	db.CLI("watch", "d", "boxes", "--fps", "10", "--once").OK()
-	t.Cleanup(func() { db.Exec("select equivocal.unwatch('d')") })
-	db.CLI("set", "d", "--start", "2026-05-04T08:00:00Z").OK()
-	db.CLI("watch", "d", "--query", "quiet=No(c, Car(c))", "--once").OK()
-	got := pgtest.Column[string](db, "select first_frame || '-' || last_frame from equivocal.events where withdrawal is null")
-	if !slices.Equal(got, []string{"0-49"}) {
-		t.Errorf("got %q", got)
+	db := liveDatabase(t)
+	db.Exec(passRows, "v", 50, 150, 100)
+	w := startWatch(t, db, liveOptions(map[string]string{
+		"quiet": "No(c, Car(c))", "left": "Car(a); Duration(No(c, Car(c)), 3s)", "brief": "Duration(No(c, Car(c)), 1s, 6s)",
+	}))
+	want := func(quiet ...string) {
+		t.Helper()
+		const frames = `select first_frame || '-' || last_frame from equivocal.events
+			where query = 'quiet' and withdrawal is null order by first_frame`
+		w.until(fmt.Sprint(quiet), func() bool { return slices.Equal(pgtest.Column[string](db, frames), quiet) })
+		w.settled()
+		wantEventsOfFind(t, db)
 	}
+	want()
+	db.CLI("set", "live", "--start", "2026-05-04T08:00:00Z").OK()
+	want("0-49")
+	db.CLI("set", "live", "--duration", "200").OK()
+	want("0-49", "151-1999")
+	w.commit(passRows, "v", 151, 160, 0)
+	want("0-49", "161-1999")
+	w.commit(passRows, "v", 1500, 1510, 0)
+	want("0-49", "161-1499", "1511-1999")
+	w.commit("delete from boxes where frame >= 1500")
+	want("0-49", "161-1999")
+	db.CLI("set", "live", "--duration", "20").OK()
+	want("0-49", "161-199")
 }

@@ -84,6 +84,9 @@ func (p *pass) finish(findings []finding, since int, err error) ([]finding, erro
 	if err != nil {
 		return nil, err
 	}
+	if footage, known := p.v.row.Frames(); known && p.asked.bound.SeesEmptyFootage() && !empty(p.v.span()) {
+		p.AddEmpty(int(footage.Last))
+	}
 	events, err := p.Events(since)
 	if horizon := p.horizon(); err == nil && horizon-p.forgotten > p.late()/4 {
 		p.forgotten, err = horizon, p.Forget(horizon)

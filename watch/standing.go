@@ -14,11 +14,26 @@ import (
 type standing struct {
 	Text  string `json:"text"`
 	Bound string `json:"bound"` // empty while it cannot be asked of any video
-	// Defined stands for the present definitions of the user-defined predicates, if it uses any.
-	Defined string `json:"defined,omitzero"`
+	inputs
 
 	bound  *match.Bound
 	byRate sync.Map // frame rate to *match.Standing
+}
+
+// inputs stand for what events can depend on beside boxes. A query has those that it reads.
+type inputs struct {
+	Defined string `json:"defined,omitzero"` // the definitions of the user-defined predicates
+	Footage string `json:"footage,omitzero"` // where videos start and end
+}
+
+func (in inputs) readBy(bound *match.Bound) (read inputs) {
+	if bound.UsesDefined() {
+		read.Defined = in.Defined
+	}
+	if bound.SeesEmptyFootage() {
+		read.Footage = in.Footage
+	}
+	return read
 }
 
 func (q *standing) at(fps float64) (*match.Standing, error) {
@@ -42,7 +57,7 @@ func (q *standing) variables() []string {
 // sameIn reports whether two queries have the same events in a video.
 func (q *standing) sameIn(video string, other *standing) bool {
 	return other != nil && q.bound != nil && other.bound != nil &&
-		q.Defined == other.Defined && q.bound.Query.String() == other.bound.Query.String() &&
+		q.inputs == other.inputs && q.bound.Query.String() == other.bound.Query.String() &&
 		reflect.DeepEqual(q.bound.Sites().Of(video), other.bound.Sites().Of(video))
 }
 
@@ -80,7 +95,8 @@ func (b *batch) bindQueries() (err error) {
 
 func (b *batch) readQueries(was map[string]*standing) error {
 	b.queries, b.saved, b.unbound = map[string]*standing{}, map[string]string{}, false
-	var name, text, bound, problem, defined string
+	var name, text, bound, problem string
+	var now inputs
 	return b.query(func() error {
 		b.saved[name] = text
 		old := was[name]
@@ -89,21 +105,22 @@ func (b *batch) readQueries(was map[string]*standing) error {
 			b.notes.seldom("query "+name+text,
 				"query %q waits until it can be asked, and has no events: %s", name, problem)
 		}
-		q, err := restate(old, text, bound, defined)
+		q, err := restate(old, text, bound, now)
 		if err != nil {
 			return err
 		}
 		b.queries[name] = q
 		return nil
-	}, []any{&name, &text, &bound, &problem, &defined},
-		"select *, (select coalesce(max(defined), '') from equivocal.segments where dataset = $1) from equivocal_internal.bind_saved_queries($1)", b.Dataset)
+	}, []any{&name, &text, &bound, &problem, &now.Defined, &now.Footage}, `
+		select *, (select coalesce(max(defined), '') from equivocal.segments where dataset = $1), (
+			select coalesce(md5(string_agg((video, start_time is null, start_frame, duration, fps)::text, '' order by video)), '')
+			from equivocal.videos where dataset = $1 and (start_time is not null or duration is not null))
+		from equivocal_internal.bind_saved_queries($1)`, b.Dataset)
 }
 
 // restate returns a saved query as it is now bound. That is the old one, which may be nil, if nothing has changed.
-// Defined stands for the present definitions of the dataset's user-defined predicates.
-func restate(old *standing, text, bound, defined string) (*standing, error) {
-	if old != nil && old.Text == text && old.Bound == bound &&
-		(old.Defined == defined || bound == "" || !old.bound.UsesDefined()) {
+func restate(old *standing, text, bound string, now inputs) (*standing, error) {
+	if old != nil && old.Text == text && old.Bound == bound && (bound == "" || old.inputs == now.readBy(old.bound)) {
 		return old, nil
 	}
 	if bound == "" {
@@ -113,11 +130,7 @@ func restate(old *standing, text, bound, defined string) (*standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &standing{Text: text, Bound: bound, bound: parsed}
-	if parsed.UsesDefined() {
-		q.Defined = defined
-	}
-	return q, nil
+	return &standing{Text: text, Bound: bound, inputs: now.readBy(parsed), bound: parsed}, nil
 }
 
 // startOver has a query's events found afresh in the videos that pass a test.

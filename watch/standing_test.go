@@ -10,14 +10,14 @@ func TestOnlyQueriesThatCallUserPredicatesFollowTheirDefinitions(t *testing.T) {
 		"Attribute(a, 'note', 'Defined(a, b)')": false,
 	} {
 		bound := `{"query": "` + query + `"}`
-		first, err := restate(nil, query, bound, "old")
+		first, err := restate(nil, query, bound, inputs{Defined: "old"})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if again, err := restate(first, query, bound, "old"); again != first {
+		if again, err := restate(first, query, bound, inputs{Defined: "old"}); again != first {
 			t.Errorf("%s changed by itself; error %v", query, err)
 		}
-		redefined, err := restate(first, query, bound, "new")
+		redefined, err := restate(first, query, bound, inputs{Defined: "new"})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -75,17 +75,27 @@ func (f *Follower) Add(segment *scene.Segment) error {
 	if err := f.addPassages(segment, numbers); err != nil {
 		return err
 	}
+	f.AddEmpty(segment.Origin - 1)
 	for i := range f.parts {
-		part, step := &f.parts[i], &f.steps[i]
-		if part.holdsOfNothing && f.added.last+1 < segment.Origin {
-			step.trailOf(tuple{}).extend(span{f.added.last + 1, segment.Origin - 1})
-		}
-		if err := f.addRuns(part, step, segment, numbers); err != nil {
+		if err := f.addRuns(&f.parts[i], &f.steps[i], segment, numbers); err != nil {
 			return err
 		}
 	}
 	f.added.last = segment.Origin + segment.Frames - 1
 	return nil
+}
+
+// AddEmpty reads footage that has no boxes, up to a frame.
+func (f *Follower) AddEmpty(until int) {
+	if until <= f.added.last {
+		return
+	}
+	for i, part := range f.parts {
+		if part.holdsOfNothing {
+			f.steps[i].trailOf(tuple{}).extend(span{f.added.last + 1, until})
+		}
+	}
+	f.added.last = until
 }
 
 func (f *Follower) addRuns(part *part, step *stepTrails, segment *scene.Segment, numbers []int32) error {
