@@ -98,6 +98,22 @@ func TestAFrameIsThePictureOfItsNumberInAnyContainer(t *testing.T) {
 	}
 }
 
+func TestAFilmTrimmedBetweenKeyframesStartsAtItsFirstShownPicture(t *testing.T) {
+	const skipped = 33
+	whole, path := numbered(t, "whole.mp4", "-g 20 -sc_threshold 0"), filepath.Join(t.TempDir(), "trimmed.mp4")
+	trim := exec.CommandContext(t.Context(), "ffmpeg", "-v", "error", "-ss", "1.32", "-i", whole.Path, "-c", "copy", path)
+	said, err := trim.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	aligned := probed(t, path).Align(tracks.Info{}, 0)
+	for _, frame := range []int32{0, 40, 120, numberedPictures - skipped - 1} {
+		if got := numbersShown(t, aligned, frame, frame); !slices.Equal(got, []int{int(frame) + skipped}) {
+			t.Errorf("frame %d shows %v", frame, got)
+		}
+	}
+}
+
 func TestTracksAtAnotherRateMatchByFramesOrByTime(t *testing.T) {
 	file := numbered(t, "plain.mp4", "")
 	for _, c := range []struct {

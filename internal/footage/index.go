@@ -32,13 +32,16 @@ func readIndex(ctx context.Context, path string, fps float64, reordered bool) (i
 	packets := 0
 	for line := range strings.Lines(out.String()) {
 		fields := strings.Split(line, ",")
-		if len(fields) < 3 || strings.Contains(fields[2], "D") { // an edit list discards it
+		if len(fields) < 3 {
 			continue
 		}
-		key := strings.Contains(fields[2], "K")
-		shown.add(fields[0], key)
-		decoded.add(fields[1], key)
-		packets++
+		// An edit list hides pictures, but those that follow are still decoded from a hidden keyframe.
+		key, hidden := strings.Contains(fields[2], "K"), strings.Contains(fields[2], "D")
+		shown.add(fields[0], key, hidden)
+		decoded.add(fields[1], key, hidden)
+		if !hidden {
+			packets++
+		}
 	}
 	switch {
 	case len(shown.times) == packets && shown.sort():
@@ -55,12 +58,15 @@ func readIndex(ctx context.Context, path string, fps float64, reordered bool) (i
 	return steady, nil
 }
 
-func (x *index) add(field string, key bool) {
+func (x *index) add(field string, key, hidden bool) {
 	seconds, err := strconv.ParseFloat(field, 64)
 	if err != nil {
 		return
 	}
-	if x.times = append(x.times, seconds); key {
+	if !hidden {
+		x.times = append(x.times, seconds)
+	}
+	if key {
 		x.keyframes = append(x.keyframes, seconds)
 	}
 }
