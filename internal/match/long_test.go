@@ -34,6 +34,7 @@ var withLongLives = []string{
 	"Within(Not(Top(a)); Person(b); Or(Top(a), Left(a)), 30)",
 	"Within(Duration(Tolerate(Left(a), 3), 4, 60); Appears(b), 25)",
 	"Appears(b); Gap(0, 3); Near(a, c, 2), Disappears(c)",
+	"Within(Duration(Left(a), 3); Appears(b); Duration(Top(a), 2), 40)",
 	"Not(Near(a, b, 3)), Appears(b), No(p, Car(p), Near(p, b))",
 }
 
@@ -59,7 +60,7 @@ func TestAnEventAmongManyIsOneAmongFew(t *testing.T) {
 	for _, o := range few.Objects {
 		isFew[o.ID] = true
 	}
-	for _, text := range withLongLives[:4] {
+	for _, text := range withLongLives[:5] {
 		all, err := bind(t, text).Matcher(nil).Events(cut(t, v, segment.Rule{Frames: 90}))
 		if err != nil {
 			t.Fatal(err)

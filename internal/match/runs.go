@@ -54,12 +54,9 @@ func (s *search) loadTimeline() *timeline {
 			continue
 		}
 		runs := s.longRuns(step, common, masks[1:])
-		for _, run := range runs[sort.Search(len(runs), func(i int) bool { return runs[i].last >= s.horizon.first }):] {
-			if s.work++; run.first > s.horizon.last {
-				break
-			}
-			t.addRun(step, run)
-		}
+		from := sort.Search(len(runs), func(i int) bool { return runs[i].last >= s.horizon.first })
+		to := sort.Search(len(runs), func(i int) bool { return runs[i].first > s.horizon.last })
+		t.steps[step].runs = runs[from:max(from, to)]
 	}
 	if s.plan.timed {
 		t.shareFrames(s.plan.nodes, s.passagesAt)
@@ -76,6 +73,7 @@ func (s *search) intersect(first mask.Mask, others []mask.Mask) mask.Mask {
 	return frames
 }
 
+// longRuns returns those of a step that last long enough.
 func (s *search) longRuns(step int, first mask.Mask, others []mask.Mask) []span {
 	key := runKey{step: step}
 	for variable := range key.objects {
@@ -86,7 +84,9 @@ func (s *search) longRuns(step int, first mask.Mask, others []mask.Mask) []span 
 	runs, ok := s.runs.runs[key]
 	if !ok {
 		for from, to := range s.intersect(first, others).Runs() {
-			runs = append(runs, span{from, to})
+			if to-from+1 >= s.plan.timings[step].least {
+				runs = append(runs, span{from, to})
+			}
 		}
 		s.runs.keep(key, runs)
 	}

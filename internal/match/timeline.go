@@ -20,23 +20,33 @@ type timeline struct {
 
 type placed struct {
 	timing
-	runs    []span // those long enough
-	stretch span
-	run     int   // the one that holds the stretch
-	shared  []int // the frames, ascending, in which it follows the step before it within the frame
+	runs     []span // those long enough: those added, or a cache's, which is not to be changed
+	added    []span
+	backward bool // the runs are to be read with time reversed
+	stretch  span
+	run      int   // the one that holds the stretch
+	shared   []int // the frames, ascending, in which it follows the step before it within the frame
 }
 
 func (t *timeline) reset(timings []timing, window int) {
 	t.steps, t.window = slices.Grow(t.steps[:0], len(timings))[:len(timings)], window
 	for i := range t.steps {
-		t.steps[i] = placed{timing: timings[i], runs: t.steps[i].runs[:0]}
+		t.steps[i] = placed{timing: timings[i], added: t.steps[i].added[:0]}
 	}
 }
 
 func (t *timeline) addRun(step int, run span) {
 	if p := &t.steps[step]; run.last-run.first+1 >= p.least {
-		p.runs = append(p.runs, run)
+		p.added = append(p.added, run)
+		p.runs = p.added
 	}
+}
+
+func (p *placed) runAt(i int) span {
+	if p.backward {
+		return p.runs[len(p.runs)-1-i].reversed()
+	}
+	return p.runs[i]
 }
 
 // startAfter returns the first frame that the step may take, given the last of the step before it.
@@ -50,10 +60,11 @@ func (p *placed) startAfter(frame int) int {
 // settle moves the stretch forward to the first place where it fits, and reports whether there is one.
 func (p *placed) settle() bool {
 	end := max(p.stretch.last, p.stretch.first+p.least-1)
-	if p.run = sort.Search(len(p.runs), func(i int) bool { return p.runs[i].last >= end }); p.run == len(p.runs) {
+	p.run = sort.Search(len(p.runs), func(i int) bool { return p.runAt(i).last >= end })
+	if p.run == len(p.runs) {
 		return false
 	}
-	p.stretch.first = max(p.stretch.first, p.runs[p.run].first)
+	p.stretch.first = max(p.stretch.first, p.runAt(p.run).first)
 	p.stretch.last = max(end, p.stretch.first+p.least-1)
 	return true
 }
@@ -99,9 +110,9 @@ func (t *timeline) reverse() *timeline {
 	r.steps, r.window = slices.Grow(r.steps[:0], n)[:n], t.window
 	for i := range r.steps {
 		original, next := &t.steps[n-1-i], &t.steps[(n-i)%n]
-		r.steps[i] = placed{timing: timing{least: original.least, leastGap: next.leastGap, mostGap: next.mostGap}, runs: r.steps[i].runs[:0]}
-		for _, run := range slices.Backward(original.runs) {
-			r.steps[i].runs = append(r.steps[i].runs, run.reversed())
+		r.steps[i] = placed{
+			timing: timing{least: original.least, leastGap: next.leastGap, mostGap: next.mostGap},
+			runs:   original.runs, backward: true,
 		}
 		for _, frame := range slices.Backward(next.shared) {
 			r.steps[i].shared = append(r.steps[i].shared, -frame)
@@ -136,7 +147,7 @@ func (t *timeline) occurrences() iter.Seq2[span, []span] {
 			reversed.earliest(-end, -end)
 			runs := make([]span, n)
 			for i, step := range reversed.steps {
-				runs[n-1-i] = step.runs[step.run].reversed()
+				runs[n-1-i] = step.runAt(step.run).reversed()
 			}
 			start := -reversed.steps[n-1].stretch.last
 			if !yield(span{start, end}, runs) {
