@@ -111,6 +111,9 @@ func TestAWriterUnderRowSecurityLeavesHiddenVideosWhole(t *testing.T) {
 	}
 	wantRefusal(t, writer, "select equivocal.drop_dataset('d')", denied, "row security")
 	wantRefusal(t, writer, "select equivocal.drop_task('d', 't')", denied, "row security")
+	wantRefusal(t, writer, "delete from equivocal.datasets", denied, `dataset "d"`)
+	wantRefusal(t, writer, "delete from equivocal.tasks", denied, `task "t"`)
+	db.Exec("select equivocal.drop_dataset('d', drop_labels => true)")
 }
 
 func TestRowSecurityClosesShardsToReaders(t *testing.T) {

@@ -112,6 +112,10 @@ CREATE EVENT TRIGGER equivocal_follow_row_security ON ddl_command_end
     EXECUTE FUNCTION equivocal_internal.after_security_change();
 ALTER EVENT TRIGGER equivocal_follow_row_security ENABLE ALWAYS;
 CALL equivocal_internal.follow_row_security();
+CREATE TRIGGER keep_hidden BEFORE DELETE ON equivocal.datasets
+    FOR EACH ROW EXECUTE FUNCTION equivocal_internal.keep_hidden_rows('dataset');
+CREATE TRIGGER keep_hidden BEFORE DELETE ON equivocal.tasks
+    FOR EACH ROW EXECUTE FUNCTION equivocal_internal.keep_hidden_rows('task');
 
 CREATE TRIGGER restore BEFORE INSERT ON equivocal_internal.row_security
     FOR EACH ROW EXECUTE FUNCTION equivocal_internal.restore_row_security();

@@ -74,6 +74,24 @@ CREATE EVENT TRIGGER equivocal_follow_row_security ON ddl_command_end
     EXECUTE FUNCTION equivocal_internal.after_security_change();
 ALTER EVENT TRIGGER equivocal_follow_row_security ENABLE ALWAYS;
 
+-- A deletion cascades past row security.
+CREATE FUNCTION equivocal_internal.keep_hidden_rows() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF row_security_active('equivocal.labels'::regclass) THEN
+        RAISE insufficient_privilege USING MESSAGE = format(
+            'row security may hide a part of %s "%s", so this role cannot drop it', TG_ARGV[0], to_jsonb(OLD) ->> TG_ARGV[0]);
+    END IF;
+    RETURN OLD;
+END
+$$;
+COMMENT ON FUNCTION equivocal_internal.keep_hidden_rows IS 'trigger: refuses to drop a dataset or a task of which the role may not see all';
+
+CREATE TRIGGER keep_hidden BEFORE DELETE ON equivocal.datasets
+    FOR EACH ROW EXECUTE FUNCTION equivocal_internal.keep_hidden_rows('dataset');
+CREATE TRIGGER keep_hidden BEFORE DELETE ON equivocal.tasks
+    FOR EACH ROW EXECUTE FUNCTION equivocal_internal.keep_hidden_rows('task');
+
 CREATE FUNCTION equivocal_internal.visible_facts(dataset text) RETURNS SETOF equivocal.facts
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC

@@ -53,12 +53,3 @@ func OpenUnchecked(c *pgcall.Call, name string) (*Dataset, error) {
 	}
 	return d, nil
 }
-
-// CheckSeesAll refuses to let a role delete something if row security may hide a part of it.
-func CheckSeesAll(c *pgcall.Call, kind, name string) error {
-	secured, err := pgcall.Value[bool](c, "select row_security_active('equivocal.labels'::regclass)")
-	if err != nil || !secured {
-		return err
-	}
-	return fault.New(fault.Denied, "row security may hide a part of %s %q, so this role cannot drop it", kind, name)
-}

@@ -66,9 +66,6 @@ func DropDataset(c *pgcall.Call) error {
 	if err := dataset.LockToDrop(c, name); err != nil {
 		return err
 	}
-	if err := dataset.CheckSeesAll(c, "dataset", name); err != nil {
-		return err
-	}
 	// Once these rows are locked too, no label can arrive between the count and the deletion.
 	if _, err := c.Exec("select from equivocal.tasks where dataset = $1 for update", name); err != nil {
 		return err

@@ -153,9 +153,6 @@ func Drop(c *pgcall.Call) error {
 		}
 		return noTask(d, name)
 	}
-	if err := dataset.CheckSeesAll(c, "task", name); err != nil {
-		return err
-	}
 	labels, err := pgcall.Value[int](c,
 		"select count(positive) from equivocal.labels where dataset = $1 and task = $2", d.Name, name)
 	if err != nil {
