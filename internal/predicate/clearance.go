@@ -15,6 +15,9 @@ const (
 	jitterTimes    = 2.5       // the mean second difference, which makes five standard deviations of white noise
 )
 
+// A frame of unknown size is taken to be 1280 by 720 at least.
+const usualDiagonal = 1469
+
 // Under this frame rate, real stops and turns look like jitter, so that is taken to be at most the object's size.
 const sparseFPS = 5
 
@@ -24,7 +27,7 @@ func (w *walker) margin(row int) float64 {
 	area := (t.all(right)[row] - t.all(left)[row]) * (t.all(bottom)[row] - t.all(top)[row])
 	margin := higher(leastShare*w.diagonal, sizeShare*math.Sqrt(area))
 	if t.stage.Width == 0 {
-		return margin
+		return min(margin, mostShare*max(usualDiagonal, norm(w.border.high)))
 	}
 	return min(margin, mostShare*w.diagonal)
 }
