@@ -64,6 +64,40 @@ func TestTheFramesEdgeChangesNoSpeed(t *testing.T) {
 	}
 }
 
+// leaving films a box that goes out to the right, and which a detector ends some pixels short of the edge.
+func leaving(t *testing.T, info tracks.Info, short, top, bottom float64) *filmed {
+	o := tracks.Object{ID: "1"}
+	for frame := range int32(80) {
+		x := 600 + 8*float64(frame)
+		o.Frames, o.X1, o.X2 = append(o.Frames, frame), append(o.X1, x), append(o.X2, min(x+200, frameWidth-short))
+		o.Y1, o.Y2 = append(o.Y1, top), append(o.Y2, bottom)
+	}
+	return stored(t, &tracks.Video{Name: "v", Info: info, Objects: []tracks.Object{o}}, segment.Rule{Seconds: 1})
+}
+
+var at720p = tracks.Info{FPS: 25, Width: frameWidth, Height: frameHeight}
+
+func TestTheEdgeMayBeSomePixelsOffOrInAFrameOfUnknownSize(t *testing.T) {
+	want := map[string]int{"Braking(a)": 0, "Stopped(a, 180px/s)": 0, "Duration(Moving(a, 180px/s), 2s)": 1}
+	for _, short := range []float64{1, 5, 8} {
+		leaving(t, at720p, short, 300, 400).wantEvents(t, want)
+	}
+	for _, short := range []float64{0, 1} {
+		leaving(t, tracks.Info{FPS: 25}, short, 300, 400).wantEvents(t, want)
+	}
+}
+
+func TestACutBoxIsStillSeenToMove(t *testing.T) {
+	want := map[string]int{
+		"Duration(Moving(a), 80)": 1, "Duration(Not(Stopped(a)), 80)": 1, "Duration(Moving(a, 90px/s), 80)": 1,
+		"No(a, Moving(a))": 0, "Stopped(a, 180px/s)": 0, "Not(Moving(a, 180px/s))": 0, "Moving(a, 220px/s)": 0,
+	}
+	leaving(t, at720p, 0, 300, 400).wantEvents(t, want)
+	leaving(t, at720p, 0, 0, frameHeight).wantEvents(t, want)
+	downward := filmBox(t, fromAbove, 25, 4, 0.5, func(s float64) (float64, float64) { return 600, 500 + 100*s })
+	downward.wantEvents(t, map[string]int{"Moving(a)": 1, "No(a, Moving(a))": 0, "Stopped(a, 2m/s)": 0})
+}
+
 func TestACarThatIsPartlyOutOfViewStillParksAndDrivesAlongTheEdge(t *testing.T) {
 	parked := filmBox(t, fromAbove, 25, 30, 1, func(float64) (float64, float64) { return 10, 740 })
 	parked.wantEvents(t, map[string]int{"Duration(Stopped(a), 29s)": 1, "Duration(Stopped(a, 0.2), 29s)": 1, "Moving(a)": 0})

@@ -27,18 +27,24 @@ var (
 	uncutGroundX, uncutGroundY = uncut(groundX, cutOnGround), uncut(groundY, cutOnGround)
 )
 
+// Detectors end a box some pixels short of the edge that cuts it, or beyond.
+const (
+	edgeShare       = 1.0 / 128 // of the frame's longer side
+	leastEdgeMargin = 4
+)
+
 // cut marks the rows in which a side lies on the edge and the box grows or shrinks against it. One that
 // keeps its size, as a car does that is parked half out of view, stands still along that axis or is whole.
 // It looks only back in time, since a segment keeps little of what follows it.
 func (t *track) cut(lowSide, highSide *column, size int, lowMatters bool) (unknown []float64) {
-	margin, far := max(2, float64(size)/400), float64(size)
-	if size == 0 {
-		far = math.Inf(1)
-	}
+	margin := max(leastEdgeMargin, edgeShare*float64(max(t.stage.Width, t.stage.Height)))
 	low, high := t.all(lowSide), t.all(highSide)
 	earlier, reach := 0, int32(scene.Smoothing(t.stage.FPS))
 	for i := range low {
-		atLow, atHigh := lowMatters && math.Abs(low[i]) <= margin, math.Abs(high[i]-far) <= margin
+		atLow, atHigh := lowMatters && math.Abs(low[i]) <= margin, math.Abs(high[i]-float64(size)) <= margin
+		if size == 0 {
+			atHigh = restsOnAnEdge(high, i)
+		}
 		if !atLow && !atHigh {
 			continue
 		}
@@ -54,6 +60,21 @@ func (t *track) cut(lowSide, highSide *column, size int, lowMatters bool) (unkno
 		unknown = t.markUnknown(unknown, i)
 	}
 	return unknown
+}
+
+// restsOnAnEdge tells the right or bottom edge of a frame of unknown size: a side stays exactly where frames can end,
+// at a multiple of eight pixels or one less.
+func restsOnAnEdge(side []float64, row int) bool {
+	const smallestFrame = 239
+	other := row - 1
+	if row == 0 {
+		other = 1
+	}
+	if other == len(side) || side[row] != side[other] || side[row] < smallestFrame {
+		return false
+	}
+	over := math.Mod(side[row], 8)
+	return over == 0 || over == 7
 }
 
 // markUnknown sets a row of a column of zeros, which it makes if need be.

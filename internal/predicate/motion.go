@@ -25,16 +25,15 @@ var (
 )
 
 func motionPredicates() []*Definition {
-	speed := own(measuredSpeed)
 	acceleration := own(func(in *space) *column { return in.acceleration })
 	turn := own(func(in *space) *column { return in.turn })
 	all := []*Definition{{
 		Name: "Stopped", Aliases: []string{"SpeedBelow"}, Objects: 1, Frame: ByUnit, Scales: speedScales,
-		Rarity: 2, measure: speed,
+		Rarity: 2, measure: measureSpeed,
 		Doc: "a's speed is below t", Reading: "{a} is slower than {t}",
 	}, {
 		Name: "Moving", Aliases: []string{"SpeedAbove"}, Objects: 1, Frame: ByUnit, Scales: speedScales, Rarity: 2,
-		measure:    speed,
+		measure:    measureSpeed,
 		Comparison: NotBelow, Doc: "a's speed is t or more", Reading: "{a} moves at {t} or more",
 	}, {
 		Name: "Accelerating", Objects: 1, Frame: ByUnit, Scales: accelerationScales, Rarity: 8, measure: acceleration,

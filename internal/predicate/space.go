@@ -21,6 +21,7 @@ const halfLaneMetres = 1.75
 type space struct {
 	x, y, vx, vy   *column
 	slopeX, slopeY *column // the velocity, even where it is an artefact
+	cut            *column // NaN where the frame's edge falsifies it; empty if nowhere
 	speed          *column
 	moving         *column // 1 or 0; NaN where the speed is unknown
 	acceleration   *column // the change of speed
@@ -58,7 +59,8 @@ func constant(value float64) *column {
 }
 
 func newSpace(v view) *space {
-	s := &space{x: v.x, y: v.y, slopeX: rate(uncut(v.x, v.cut)), slopeY: rate(uncut(v.y, v.cut)), halfLane: v.halfLane}
+	s := &space{x: v.x, y: v.y, cut: v.cut, halfLane: v.halfLane}
+	s.slopeX, s.slopeY = rate(uncut(v.x, v.cut)), rate(uncut(v.y, v.cut))
 	resting, artefacts := v.resting, s.artefacts(v)
 	s.vx, s.vy = uncut(s.slopeX, artefacts), uncut(s.slopeY, artefacts)
 	s.speed = newColumn(func(t *track, out []float64) {

@@ -22,3 +22,34 @@ func (t *Test) passUnknown(values []float64, a, b rows) {
 		}
 	}
 }
+
+// The velocity of the box as it is seen, whether or not the frame's edge cuts it.
+var seenVX, seenVY = rate(centreX), rate(centreY)
+
+// measureSpeed is the measure of Stopped and Moving. A box that the frame's edge cuts hides how fast its object is,
+// but not that it moves. So where a test asks for at least some speed, it gets the least that the object can have.
+func measureSpeed(values []float64, a, _ rows, t *Test) {
+	const (
+		leastPixels = 10   // a second: the jitter of a sliver is many times its width
+		justAbove   = 1.01 // so that rounding cannot put it at rest
+	)
+	copy(values, a.of(measuredSpeed(a.space)))
+	if wantsLeast := t.sign < 0 != t.OrUnknown; !wantsLeast || len(a.all(a.space.cut)) == 0 {
+		return
+	}
+	cut, vx, vy, widths := a.of(a.space.cut), a.of(seenVX), a.of(seenVY), a.of(width)
+	for i, speed := range values {
+		seen, resting := length(vx[i], vy[i]), restingWidths*widths[i]
+		if !math.IsNaN(speed) || cut[i] == 0 || !(seen > max(resting, leastPixels)) {
+			continue
+		}
+		switch {
+		case a.space == world:
+			values[i] = justAbove * restingMetres
+		case t.inWidths: // of which only a part is seen
+			values[i] = justAbove * resting
+		default:
+			values[i] = seen
+		}
+	}
+}
