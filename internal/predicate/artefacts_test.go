@@ -105,9 +105,40 @@ func TestACarThatIsPartlyOutOfViewStillParksAndDrivesAlongTheEdge(t *testing.T) 
 	along.wantEvents(t, map[string]int{"Duration(Tolerate(Moving(a, 4.5m/s), 0.2s), 4.5s)": 1})
 }
 
+// fromAMast is a camera 8 m high, with a focal length of 1000 pixels, and the horizon at y = 100.
+var fromAMast = &calibration.Homography{0: 8, 2: -8 * 640, 5: 8000, 7: 1, 8: -100}
+
+// filmFromAMast films an object of some size in metres, given how far to the right and away it is by the second.
+func filmFromAMast(t *testing.T, wide, high, seconds float64, at func(float64) (right, away float64)) *filmed {
+	r, o := rand.New(rand.NewPCG(2, 1)), tracks.Object{ID: "1"}
+	noisy := func(value, limit float64) float64 { return min(max(value+r.NormFloat64(), 0), limit) }
+	for frame := range int32(25 * seconds) {
+		right, away := at(float64(frame) / 25)
+		scale := 1000 / away
+		x1, x2 := noisy(640+scale*(right-wide/2), frameWidth), noisy(640+scale*(right+wide/2), frameWidth)
+		y1, y2 := noisy(100+scale*(8-high), frameHeight), noisy(100+scale*8, frameHeight)
+		if x2-x1 > 4 && y2-y1 > 4 {
+			o.Frames, o.X1, o.X2 = append(o.Frames, frame), append(o.X1, x1), append(o.X2, x2)
+			o.Y1, o.Y2 = append(o.Y1, y1), append(o.Y2, y2)
+		}
+	}
+	f := stored(t, &tracks.Video{Name: "v", Info: at720p, Objects: []tracks.Object{o}}, segment.Rule{Seconds: 2})
+	f.catalog.Sites.All = []predicate.Site{{Ground: fromAMast}}
+	return f
+}
+
+func TestDrivingOutBelowTheCameraOrAtTheSideIsNoBraking(t *testing.T) {
+	want := map[string]int{"Or(Braking(a), Accelerating(a), Stopped(a))": 0, "Duration(Moving(a), 2.5s)": 1}
+	for _, speed := range []float64{1.4, 2, 5, 10} {
+		toward := func(s float64) (float64, float64) { return 2, 13 + speed*(3-s) }
+		filmFromAMast(t, 1.8, 2.5, 3+4/speed, toward).wantEvents(t, want)
+		busAcross := func(s float64) (float64, float64) { return 6.8 - speed*(3-s), 20 }
+		filmFromAMast(t, 12, 3, 3+8/speed, busAcross).wantEvents(t, want)
+	}
+}
+
 func TestJitterNearTheHorizonIsNoMotion(t *testing.T) {
-	// A camera 8 m high, with a focal length of 1000 pixels, and the horizon at y = 100.
-	plane := &calibration.Homography{0: 8, 2: -8 * 640, 5: 8000, 7: 1, 8: -100}
+	plane := fromAMast
 	away := func(metres float64) (x, y float64) { return 640, 100 + 8000/metres }
 	for _, fps := range []float64{10, 25} {
 		for _, metres := range []float64{60, 100, 200, 500} {

@@ -9,9 +9,9 @@ import (
 // Where the frame's edge cuts a box, its centre moves at half of the object's speed. These columns are 0
 // where a box's motion is its object's, and NaN where it is not. They are empty if it is so throughout.
 var (
-	cutAcross = newOptionalColumn(func(t *track) []float64 { return t.cut(left, right, t.stage.Width, true) })
-	cutDown   = newOptionalColumn(func(t *track) []float64 { return t.cut(top, bottom, t.stage.Height, true) })
-	cutBelow  = newOptionalColumn(func(t *track) []float64 { return t.cut(top, bottom, t.stage.Height, false) })
+	cutAcross = newOptionalColumn(func(t *track) []float64 { return t.cut(left, right, height, t.stage.Width, true) })
+	cutDown   = newOptionalColumn(func(t *track) []float64 { return t.cut(top, bottom, width, t.stage.Height, true) })
+	cutBelow  = newOptionalColumn(func(t *track) []float64 { return t.cut(top, bottom, width, t.stage.Height, false) })
 )
 
 var (
@@ -31,12 +31,12 @@ var (
 const (
 	edgeShare       = 1.0 / 128 // of the frame's longer side
 	leastEdgeMargin = 4
+	leastCreep      = 20 // pixels a second, by which jitter may move a side
 )
 
-// cut marks the rows in which a side lies on the edge and the box grows or shrinks against it. One that
-// keeps its size, as a car does that is parked half out of view, stands still along that axis or is whole.
+// cut marks the rows in which a side lies on the edge, unless the box is whole or stands still along that axis.
 // It looks only back in time, since a segment keeps little of what follows it.
-func (t *track) cut(lowSide, highSide *column, size int, lowMatters bool) (unknown []float64) {
+func (t *track) cut(lowSide, highSide, breadth *column, size int, lowMatters bool) (unknown []float64) {
 	margin := max(leastEdgeMargin, edgeShare*float64(max(t.stage.Width, t.stage.Height)))
 	low, high := t.all(lowSide), t.all(highSide)
 	earlier, reach := 0, int32(scene.Smoothing(t.stage.FPS))
@@ -52,12 +52,27 @@ func (t *track) cut(lowSide, highSide *column, size int, lowMatters bool) (unkno
 		for frames[i]-frames[earlier] > reach {
 			earlier++
 		}
-		seconds := float64(frames[i]-frames[earlier]) / t.stage.FPS
-		change := math.Abs(high[i] - low[i] - (high[earlier] - low[earlier]))
-		if atLow != atHigh && change <= restingWidths*max(t.all(width)[i], t.all(height)[i])*seconds && earlier < i {
+		if atLow == atHigh || earlier == i {
+			unknown = t.markUnknown(unknown, i)
 			continue
 		}
-		unknown = t.markUnknown(unknown, i)
+		steady := func(from int, change, limit float64) bool {
+			return math.Abs(change) <= limit*float64(frames[i]-frames[from])/t.stage.FPS
+		}
+		// In pixels a second. For a bus, a share of its length would be a good speed.
+		creep := min(restingWidths*max(t.all(width)[i], t.all(height)[i]), max(leastCreep, 2*margin))
+		keptSize := func(from int) bool { return steady(from, high[i]-low[i]-(high[from]-low[from]), creep) }
+		free, across := low, t.all(breadth)
+		if atLow {
+			free = high
+		}
+		// A box that nears the camera grows and is then cut, which can leave it the size that it was.
+		whole := keptSize(earlier) && keptSize((earlier+i)/2)
+		// The head of someone as tall as the camera stays level, but the box widens over the half second.
+		nears := size != 0 && math.Abs(across[i]-across[earlier]) > max(leastCreep, restingWidths*across[i])/2
+		if nears || !whole && !steady(earlier, free[i]-free[earlier], creep) {
+			unknown = t.markUnknown(unknown, i)
+		}
 	}
 	return unknown
 }
