@@ -155,3 +155,18 @@ func TestJitterNearTheHorizonIsNoMotion(t *testing.T) {
 		driving.wantEvents(t, map[string]int{"Duration(Moving(a, 30km/h), 4s)": 1, "Duration(Not(Stopped(a)), 4s)": 1})
 	}
 }
+
+func TestFarBrakingAcrossTheViewIsMoreThanJitter(t *testing.T) {
+	for _, away := range []float64{60, 80} {
+		braking := func(s float64) (float64, float64) { return -15 + 12*min(s, 4) - 1.5*min(s, 4)*min(s, 4), away }
+		filmFromAMast(t, 4.5, 1.5, 6, braking).wantEvents(t, map[string]int{
+			"Duration(Braking(a, 2m/s2), 1s)": 1, "Accelerating(a)": 0,
+		})
+	}
+	for _, away := range []float64{60, 100, 150} {
+		for _, speed := range []float64{1.4, 4, 10} {
+			steady := func(s float64) (float64, float64) { return speed * (s - 3), away }
+			filmFromAMast(t, 4.5, 1.5, 6, steady).wantEvents(t, map[string]int{"Or(Braking(a), Accelerating(a))": 0})
+		}
+	}
+}

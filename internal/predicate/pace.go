@@ -71,6 +71,20 @@ func couldBeJitter(value, noise, resting float64) bool {
 	return value < noiseDeviations*noise && max(value, noise) >= resting
 }
 
+// shareOfNoise is how much of a velocity's noise, which lies mostly along the line of sight, reaches its speed.
+func (t *track) shareOfNoise(in *space, row int, noise float64) float64 {
+	plane, x, y := t.stage.site.Ground, t.all(centreX)[row], t.all(bottom)[row]
+	at, velocity := plane.Ground(point{X: x, Y: y}), point{X: t.all(in.vx)[row], Y: t.all(in.vy)[row]}
+	across, down := plane.Ground(point{X: x + 1, Y: y}).Minus(at), plane.Ground(point{X: x, Y: y + 1}).Minus(at)
+	speed := norm(velocity)
+	along := length(across.Dot(velocity), down.Dot(velocity)) / (speed * norm(down))
+	// The way that it goes is itself unsure, by the noise over the speed.
+	if share := along + 2*noise/speed; share < 1 {
+		return share
+	}
+	return 1
+}
+
 // pace is the speed in the world that thresholds are compared with.
 //
 // Over one second, jitter is a large share of a walker's speed. So the speed over two seconds is taken

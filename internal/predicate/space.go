@@ -109,8 +109,10 @@ func (s *space) accelerating(change *column, v view) *column {
 			return values
 		}
 		for i, speed := range t.all(s.speed) {
-			if math.IsNaN(speed) ||
-				len(noise) > 0 && couldBeJitter(math.Abs(values[i]), accelerationNoise*noise[i], gentleAcceleration) {
+			hidden := func(share float64) bool {
+				return couldBeJitter(math.Abs(values[i]), share*accelerationNoise*noise[i], gentleAcceleration)
+			}
+			if math.IsNaN(speed) || len(noise) > 0 && hidden(1) && hidden(t.shareOfNoise(s, i, noise[i])) {
 				values[i] = undefined
 			}
 		}
