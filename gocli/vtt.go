@@ -13,6 +13,7 @@ import (
 	"equivocal/fault"
 	"equivocal/gocli/internal/output"
 	"equivocal/internal/footage"
+	"equivocal/internal/hint"
 )
 
 // printSubtitles writes the events of one video as WebVTT, timed from the start of its footage.
@@ -28,7 +29,7 @@ func (a *app) printSubtitles(ctx context.Context, db *client.Client, dataset, qu
 		}
 		if videos[e.Video].FPS == 0 {
 			return fault.New(fault.NotReady, "video %q has no frame rate, so its events have no times", e.Video).
-				WithHint("equivocal set %s --fps RATE", dataset)
+				WithHint("%s", hint.Set(dataset, hint.FPS()+hint.Video(e.Video)))
 		}
 	}
 	slices.SortStableFunc(events, func(x, y client.Event) int { return cmp.Compare(x.FirstFrame, y.FirstFrame) })

@@ -14,6 +14,11 @@ func FPS() string { return Either("fps => RATE", "--fps RATE") }
 // Size gives a frame size.
 func Size() string { return Either("width => WIDTH, height => HEIGHT", "--size WIDTHxHEIGHT") }
 
+// Video narrows Set to one video.
+func Video(name string) string {
+	return Either(", only_videos => ARRAY[", " --video ") + Name(name) + Either("]", "")
+}
+
 // DropLabels allows labels to be deleted.
 func DropLabels() string { return Either("drop_labels => true", "--drop-labels") }
 

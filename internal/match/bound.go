@@ -84,7 +84,7 @@ func (b *Bound) check(segment *scene.Segment) error {
 		needs |= test.For(has).Needs
 	}
 	if missing := needs &^ has; missing != 0 {
-		return predicate.Refusal("the query", missing, "", segment.Video())
+		return predicate.Refusal("the query", missing, predicate.Everything, "", segment.Video())
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ type Catalog struct {
 	// RarerArities has the further numbers of objects that a relationship takes in some videos.
 	RarerArities map[string][]int
 	Kinds        []Kind
+	Offered      Need // by any video, among those Kinds or not
 }
 
 // Kind is what some videos offer, and the first of them.
@@ -35,6 +36,7 @@ func (c *Catalog) Note(video string, has Need) {
 	if c.Sites.Of(video).Ground != nil {
 		has |= Metres
 	}
+	c.Offered |= has
 	if !slices.ContainsFunc(c.Kinds, func(k Kind) bool { return k.Has == has }) {
 		c.Kinds = append(c.Kinds, Kind{video, has})
 	}
@@ -60,7 +62,7 @@ func (c *Catalog) Has() Need {
 func (c *Catalog) Require(what string, needs Need, at int) error {
 	for _, kind := range c.Kinds {
 		if missing := needs &^ kind.Has; missing != 0 {
-			return placed(Refusal(what, missing, c.Dataset, kind.Video), at)
+			return placed(Refusal(what, missing, c.Offered, c.Dataset, kind.Video), at)
 		}
 	}
 	return nil

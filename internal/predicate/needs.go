@@ -45,18 +45,25 @@ func Has(s *scene.Segment) Need {
 }
 
 // Refusal explains that what cannot be asked of a video, and how to supply the first of the missing needs.
-func Refusal(what string, missing Need, dataset, video string) *fault.Error {
+// Others is what the dataset's other videos may offer.
+func Refusal(what string, missing, others Need, dataset, video string) *fault.Error {
 	refuse := func(thing string) *fault.Error {
 		return fault.New(fault.NotReady, "%s needs %s, which video %q lacks", what, thing, video)
 	}
 	if dataset == "" {
 		dataset = "DATASET"
 	}
+	set := func(option string) string {
+		if others&missing&-missing != 0 {
+			option += hint.Video(video) // or the command would replace theirs
+		}
+		return hint.Set(dataset, option)
+	}
 	switch missing & -missing {
 	case FrameSize:
-		return refuse("the frame size").WithHint("set it with: %s", hint.Set(dataset, hint.Size()))
+		return refuse("the frame size").WithHint("set it with: %s", set(hint.Size()))
 	case FrameRate:
-		return refuse("the frame rate").WithHint("set it with: %s", hint.Set(dataset, hint.FPS()))
+		return refuse("the frame rate").WithHint("set it with: %s", set(hint.FPS()))
 	case BoxSize:
 		return refuse("boxes with a size").WithHint("its objects are points, so give thresholds in pixels or metres, such as 40px")
 	case Metres:

@@ -105,7 +105,7 @@ func (c *Catalog) Bind(call query.Condition) (query.Condition, error) {
 	}
 	for _, kind := range c.Kinds {
 		if missing := test.For(kind.Has).Needs &^ kind.Has; missing != 0 {
-			return call, placed(Refusal(written, missing, c.Dataset, kind.Video), call.At)
+			return call, placed(Refusal(written, missing, c.Offered, c.Dataset, kind.Video), call.At)
 		}
 	}
 	return call, nil

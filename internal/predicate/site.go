@@ -105,6 +105,7 @@ func (s *Site) refuseMisfit(zone string, segment *scene.Segment) error {
 	}
 	return fault.New(fault.NotReady, "%s does not fit video %q, which is %s: %s",
 		what, segment.Video(), s.Size, s.Misfits[zone]).
-		WithHint("set it again with %s, and give videos of another shape one of their own",
-			hint.Either(`its "frame_size"`, "--size"))
+		WithHint("give the video one of its own with %s%s, or do so for its camera; "+
+			"if its size is wrong or unknown, set it again with %s",
+			hint.Either("video => ", "--video "), hint.Name(segment.Video()), hint.Either(`its "frame_size"`, "--size"))
 }

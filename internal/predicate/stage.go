@@ -110,7 +110,7 @@ func (s *Stage) Measure(t *Test, objects []int, visit func(first int, values []f
 func (s *Stage) measureBelow(cutoff float64, t *Test, objects []int, visit func(first int, values []float64)) error {
 	s.cutoff = cutoff
 	if missing := t.Needs &^ s.has; missing != 0 {
-		return Refusal(t.Name, missing, "", s.Video())
+		return Refusal(t.Name, missing, Everything, "", s.Video())
 	}
 	if err := s.site.checkFit(t, s.Segment); err != nil {
 		return err

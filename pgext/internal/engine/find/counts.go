@@ -109,7 +109,7 @@ func (c *counter) addFootage(videos []string) error {
 					"equivocal set %s --start TIME --timezone ZONE, or with --name-pattern or --manifest",
 				), hint.Name(c.d.Name))
 		case byClock && !timed:
-			return predicate.Refusal("counting by the clock", predicate.FrameRate, c.d.Name, name)
+			return predicate.Refusal("counting by the clock", predicate.FrameRate, predicate.Everything, c.d.Name, name)
 		case end.Sub(start) > walltime.Longest || c.tally.Len() > maxCountRows:
 			return tooManyCounts()
 		case !timed:

@@ -71,7 +71,7 @@ func SetVideos(c *pgcall.Call) error {
 		if info.FPS != row.FPS || info.Moving != row.Moving {
 			return fault.New(fault.Unsupported,
 				"a manifest cannot change the frame rate or the moving camera of video %q", row.Name).
-				WithHint("use %s, or import it again", hint.Set("DATASET", hint.FPS()))
+				WithHint("use %s, or import it again", hint.Set(d.Name, hint.FPS()+hint.Video(row.Name)))
 		}
 		row.Describe(info)
 	}
