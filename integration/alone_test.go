@@ -70,6 +70,52 @@ func TestDefaultThresholdsAreEachVideosOwn(t *testing.T) {
 	}
 }
 
+func TestDescriptionsGoByEachVideosOwnNames(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	// In each video, 1 stands still and 2 walks across the picture.
+	load := func(dataset, video, columns string) {
+		rows := fmt.Sprintf(`select '%s' as video, f as frame, id, %s 20 + 3 * f * (id - 1) as x1, 30 * id as y1,
+			30 + 3 * f * (id - 1) as x2, 30 * id + 25 as y2
+			from generate_series(0, 49) f, generate_series(1, 2) id`, video, columns)
+		db.Exec("select equivocal.load($1, $2, 200, 120, 10, 'whole')", dataset, rows)
+	}
+	load("mixed", "fine", `(array['suv', 'pedestrian'])[id] as class, 'parked' as "the ""state""",`)
+	db.Exec("select equivocal.set_zone('mixed', 'crosswalk', '[[0,0],[9,0],[9,9],[0,9]]', video => 'fine')")
+	for video, columns := range map[string]string{"coarse": "(array['car', 'person'])[id] as class,", "bare": ""} {
+		load("mixed", video, columns)
+		load(video, video, columns)
+		for _, sentence := range []string{"an SUV", "a pedestrian", "a parked car", "a person crosses"} {
+			for _, call := range []string{
+				"select (score, objects)::text from equivocal.search($1, $2) where segment = $3",
+				"select (object, score)::text from equivocal.locate($1, $3, $2)",
+			} {
+				alone := pgtest.Column[string](db, call, video, sentence, video)
+				among := pgtest.Column[string](db, call, "mixed", sentence, video)
+				if len(alone) == 0 || !slices.Equal(alone, among) {
+					t.Errorf("%q in %s gives %q alone, and %q among others", sentence, video, alone, among)
+				}
+			}
+		}
+	}
+	notes := pgtest.Value[[]string](db, "select equivocal.sentence_notes('mixed', 'an SUV')")
+	if !slices.Contains(notes, `"an SUV" can be any car: the video has no class for suv (in videos like "coarse")`) {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
+func TestFollowingAHintLeavesOtherVideosTheirRateAndSize(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	loadCreeper(db, "known", "north", 200, 120)
+	db.Exec(`select equivocal.load('d', 'select ''bare'' video, 0 frame, 1 id, 0 x1, 0 y1, 9 x2, 9 y2')`)
+	toPaste := strings.NewReplacer("set it with: ", "", "RATE", "25", "WIDTHxHEIGHT", "640x480").Replace
+	db.Exec(toPaste(db.Refused("select equivocal.find('d', 'Moving(a)', '{bare}')").Hint))
+	pasteInShell(t, db, toPaste(hintOf(t, db.CLI("find", "d", "Left(a)"))))
+	got := pgtest.Column[string](db, "select concat_ws(' ', video, fps, width) from equivocal.videos order by 1")
+	if !slices.Equal(got, []string{"bare 25 640", "known 10 200"}) {
+		t.Errorf("the videos are %q", got)
+	}
+}
+
 func TestBoundQueriesRefuseVideosWhoseSitesTheyLack(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	loadCreeper(db, "n1", "north", 200, 120)

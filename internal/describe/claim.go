@@ -103,9 +103,9 @@ func (r *Reader) meaningOf(d *Description, n *node, fact english.Fact, with *wor
 	case fact.Amount.Unit != "":
 		m, with.amount = measured[fact.Name], fact.Amount.String()
 		with.toCamera = !fact.Links()
-	case stored != nil && (fact.Kind == english.Action || fact.Links()):
+	case stored != nil && (fact.Kind == english.Action || fact.Links()) && r.prefersStored(fact, stored, *with):
 		m = means(Motion, briefly, either(stored))
-	case fact.Kind == english.Action && fact.Name == "cross" && r.zones["crosswalk"] != nil && with.onFoot:
+	case fact.Kind == english.Action && fact.Name == "cross" && with.onFoot && r.hasZone("crosswalk"):
 		return r.place(d, n, english.Fact{Name: "cross", Value: "crosswalk"}, with)
 	case fact.Kind == english.Action:
 		m = actions[fact.Name]
@@ -118,6 +118,17 @@ func (r *Reader) meaningOf(d *Description, n *node, fact english.Fact, with *wor
 		return m, errNoMeasure
 	}
 	return m, nil
+}
+
+// prefersStored reports whether stored facts answer an action or a relation.
+// Videos without them measure it if they can.
+func (r *Reader) prefersStored(fact english.Fact, stored []query.Condition, with wordingFor) bool {
+	measure := relations[fact.Name]
+	if fact.Kind == english.Action {
+		measure = actions[fact.Name]
+	}
+	_, err := r.word(measure, with)
+	return measure.wordings == nil || err != nil || r.hasStored(stored)
 }
 
 func view(fact english.Fact, with *wordingFor) meaning {

@@ -30,28 +30,67 @@ const looseFit = 0.3
 // ridden pairs the nouns that datasets use for one thing on the road.
 var ridden = map[string]string{"bicycle": "cyclist", "cyclist": "bicycle", "motorcycle": "motorcyclist", "motorcyclist": "motorcycle"}
 
-// classesOf returns the classes that a noun can mean. Where the data cannot tell so
+// classesOf returns the classes that a noun can mean. Where the videos in hand cannot tell so
 // narrow a noun, as with "SUV", it uses a broader one, which it also returns.
 func (r *Reader) classesOf(noun string) (found []class, taken string) {
-	if found = r.classesWhere(func(c class) bool { return c.own == noun || english.IsA(c.kind, noun) }); found != nil {
-		if noun == "person" && slices.ContainsFunc(found, func(c class) bool { return !english.IsA(c.kind, "rider") }) {
-			for i := range found {
-				if english.IsA(found[i].kind, "rider") {
-					found[i].fit = looseFit
-				}
+	senses := r.sensesOf(noun)
+	if len(senses) == 0 {
+		return nil, ""
+	}
+	best := senses[0]
+	if len(senses) > 1 {
+		for _, s := range slices.Backward(senses) { // without stopping, so that Deciding learns of them all
+			if r.has(s.names()) {
+				best = s
 			}
 		}
-		return found, noun
 	}
-	if found = r.classesWhere(func(c class) bool { return c.kind == ridden[noun] }); found != nil {
-		return found, ridden[noun]
+	return best.classes, best.noun
+}
+
+// sense is the classes of one noun.
+type sense struct {
+	noun    string
+	classes []class
+}
+
+func (s sense) names() Names {
+	names := make(Names, len(s.classes))
+	for i, c := range s.classes {
+		names[i] = Name{Key: c.key, Value: c.value}
 	}
-	for taken = english.Broader(noun); taken != ""; taken = english.Broader(taken) {
-		if found = r.classesWhere(func(c class) bool { return c.own == taken }); found != nil {
-			return found, taken
+	return names
+}
+
+// sensesOf lists what a noun could be taken as in the dataset, the closest first.
+func (r *Reader) sensesOf(noun string) []sense {
+	exact := r.classesWhere(func(c class) bool { return c.own == noun || english.IsA(c.kind, noun) })
+	if noun == "person" && slices.ContainsFunc(exact, func(c class) bool { return !english.IsA(c.kind, "rider") }) {
+		for i := range exact {
+			if english.IsA(exact[i].kind, "rider") {
+				exact[i].fit = looseFit
+			}
 		}
 	}
-	return nil, ""
+	senses := []sense{
+		{noun, exact},
+		{ridden[noun], r.classesWhere(func(c class) bool { return c.kind == ridden[noun] })},
+	}
+	for broader := english.Broader(noun); broader != ""; broader = english.Broader(broader) {
+		senses = append(senses, sense{broader, r.classesWhere(func(c class) bool { return c.own == broader })})
+	}
+	return slices.DeleteFunc(senses, func(s sense) bool { return s.classes == nil })
+}
+
+// hasClasses reports whether the videos in hand say what their objects are.
+func (r *Reader) hasClasses() bool {
+	var keys Names
+	for _, c := range r.classes {
+		if key := (Name{Key: c.key}); !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys != nil && r.has(keys)
 }
 
 func (r *Reader) classesWhere(wanted func(class) bool) []class {

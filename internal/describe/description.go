@@ -19,8 +19,9 @@ type Description struct {
 
 	catalog *predicate.Catalog
 	nodes   []node
-	// byOffers has the wording for each kind of video, where there are several. Nodes is then what suits them all.
-	byOffers map[predicate.Need]*Description
+	// variants has the wording for each kind of video, where they differ. Nodes is then what suits the dataset.
+	variants map[variant]*Description
+	lackOf   map[string]int // by video
 }
 
 // node is what a track must be to match a node of the graph.
@@ -58,43 +59,13 @@ func (r *Reader) Read(text string) (*Description, error) {
 // usable reports whether the description asks for something of some video.
 // "Objects" does, but a bare "wobbling things" would return everything by accident.
 func (d *Description) usable() bool {
-	if d.byOffers != nil {
-		return slices.ContainsFunc(slices.Collect(maps.Values(d.byOffers)), (*Description).usable)
+	if len(d.variants) > 0 {
+		return slices.ContainsFunc(slices.Collect(maps.Values(d.variants)), (*Description).usable)
 	}
 	return slices.ContainsFunc(d.nodes, func(n node) bool {
 		vague := n.ego || slices.Equal(n.Nouns, []string{english.Anything})
 		return !n.Landmark && n.Nouns != nil && (!vague || len(n.checks) > 0 || len(d.Notes) == 0)
 	})
-}
-
-// Word words a graph for the dataset, and for each video by what that video offers.
-func (r *Reader) Word(graph *english.Graph) *Description {
-	d := r.wordForAll(graph)
-	kinds := r.catalog.Kinds
-	if len(kinds) < 2 {
-		return d
-	}
-	d.byOffers, d.Notes = map[predicate.Need]*Description{}, []string{}
-	for _, kind := range kinds {
-		narrowed := *r
-		narrowed.catalog = r.catalog.Among(kind)
-		d.byOffers[kind.Has] = narrowed.wordForAll(graph)
-	}
-	told := map[string]bool{}
-	for _, kind := range kinds {
-		for _, note := range d.byOffers[kind.Has].Notes {
-			if told[note] {
-				continue
-			}
-			told[note] = true
-			spared := func(k predicate.Kind) bool { return !slices.Contains(d.byOffers[k.Has].Notes, note) }
-			if slices.ContainsFunc(kinds, spared) {
-				note += fmt.Sprintf(" (in videos like %q)", kind.Video)
-			}
-			d.Notes = append(d.Notes, note)
-		}
-	}
-	return d
 }
 
 func (r *Reader) wordForAll(graph *english.Graph) *Description {
@@ -131,7 +102,7 @@ func (r *Reader) wordNouns(d *Description, n *node) {
 			n.Landmark = !n.ego
 		case noun == english.Anything:
 			n.anyClass = true
-		case len(r.classes) == 0:
+		case !r.hasClasses():
 			n.anyClass = true
 			d.note(n.Phrase, "can be any object: the dataset has no classes")
 		case classes == nil:

@@ -22,11 +22,16 @@ import (
 
 // Reader reads descriptions of one dataset. It is safe to share between goroutines.
 type Reader struct {
+	// Lacks says which videos lack the names that Deciding gives for a description.
+	Lacks []Lack
+
 	catalog    *predicate.Catalog
 	vocabulary english.Vocabulary
 	classes    []class
 	stored     map[statement][]query.Condition // the data's own answers to facts
 	zones      map[string][]zone               // by the place that they stand for
+	lacking    []Names                         // in the videos in hand
+	asked      *[]Names                        // if not nil, gathers what has is asked
 }
 
 // statement is a fact without its role in a sentence.

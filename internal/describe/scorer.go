@@ -75,7 +75,11 @@ func (s *Scorer) look(segment *scene.Segment) {
 	s.work.Reset()
 	s.masks.Reset()
 	s.stage.Open(segment, &s.catalog.Sites, &s.work)
-	s.Description = cmp.Or(s.whole.byOffers[s.stage.Has()], s.whole)
+	kind := variant{has: s.stage.Has()}
+	if len(s.whole.lackOf) > 0 {
+		kind.lack = s.whole.lackOf[segment.Video()]
+	}
+	s.Description = cmp.Or(s.whole.variants[kind], s.whole)
 }
 
 // Limits on a segment, which bound a scorer's memory.

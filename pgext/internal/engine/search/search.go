@@ -34,7 +34,7 @@ func Search(c *pgcall.Call) error {
 	if r.Lexicon, err = lexiconOf(d, r.Videos); err != nil {
 		return err
 	}
-	if r.description, err = r.Lexicon.describe(c, r.Sentence); err != nil {
+	if r.description, err = r.Lexicon.describe(d, r.Sentence, r.Videos); err != nil {
 		return err
 	}
 	if r.Weights, _, err = weightsOf(d); err != nil {

@@ -13,6 +13,7 @@ import (
 type lexicon struct {
 	Catalog *predicate.Catalog
 	Words   map[string]string // that users have given
+	Lacks   []describe.Lack   // of the names in one sentence
 }
 
 // lexiconOf is that of some videos, or of all if videos is nil.
@@ -23,19 +24,38 @@ func lexiconOf(d *dataset.Dataset, videos []string) (lexicon, error) {
 	}
 	words, err := pgcall.Value[map[string]string](d.Call,
 		"select jsonb_object_agg(word, meaning) from equivocal.words where dataset = $1", d.Name)
-	return lexicon{catalog, words}, err
+	return lexicon{Catalog: catalog, Words: words}, err
 }
 
-func (l lexicon) reader() *describe.Reader { return describe.NewReader(l.Catalog, l.Words) }
+func (l *lexicon) reader() *describe.Reader {
+	reader := describe.NewReader(l.Catalog, l.Words)
+	reader.Lacks = l.Lacks
+	return reader
+}
+
+// read words a sentence for each of the lexicon's videos, and keeps what they lack.
+func (l *lexicon) read(d *dataset.Dataset, sentence string, videos []string) (*describe.Description, error) {
+	reader := l.reader()
+	names, err := reader.Deciding(sentence)
+	if err != nil {
+		return nil, err
+	}
+	l.Lacks, err = lacksOf(d, &l.Catalog.Sites, names, videos)
+	if err != nil {
+		return nil, err
+	}
+	reader.Lacks = l.Lacks
+	return reader.Read(sentence)
+}
 
 // describe reads a sentence, and sends each note as a NOTICE, which reaches the user even when no row does.
-func (l lexicon) describe(c *pgcall.Call, sentence string) (*describe.Description, error) {
-	description, err := l.reader().Read(sentence)
+func (l *lexicon) describe(d *dataset.Dataset, sentence string, videos []string) (*describe.Description, error) {
+	description, err := l.read(d, sentence, videos)
 	if err != nil {
 		return nil, err
 	}
 	for _, note := range description.Notes {
-		if err := c.Notice("%s", note); err != nil {
+		if err := d.Call.Notice("%s", note); err != nil {
 			return nil, err
 		}
 	}
@@ -48,7 +68,7 @@ func Describe(d *dataset.Dataset, sentence string, videos []string) (*describe.D
 	if err != nil {
 		return nil, err
 	}
-	return l.describe(d.Call, sentence)
+	return l.describe(d, sentence, videos)
 }
 
 // describeFromArgs reads the arguments dataset and sentence.
@@ -95,7 +115,7 @@ func SentenceNotes(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	description, err := l.reader().Read(sentence)
+	description, err := l.read(d, sentence, videos)
 	if err != nil {
 		return err
 	}
