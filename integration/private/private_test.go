@@ -247,7 +247,7 @@ func TestHomesOnOnePostgreSQLKeepTheirOwnBuilds(t *testing.T) {
 		builds[name] = in
 	}
 	for name, in := range builds {
-		in.expect("SELECT comment FROM pg_available_extensions WHERE name = 'equivocal'", name)
+		in.expect("SELECT obj_description(oid) FROM pg_extension WHERE extname = 'equivocal'", name)
 		const load = "LOAD 'equivocal'; SELECT pg_read_file('/proc/self/maps')"
 		if library := in.home + "/extension/equivocal.so"; !strings.Contains(in.sql(load).OK(), library) {
 			t.Errorf("the %s server did not load %s", name, library)
