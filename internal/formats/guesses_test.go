@@ -49,6 +49,16 @@ func TestAColumnThatNumbersRowsIsNoObjectFrameOrVideo(t *testing.T) {
 	job{}.text(t, "sequence,frame,id,x,y\n"+numbered).counted(t, "3 3 30")
 }
 
+func TestIdsThatComeAgainOnlyLateInALongTableAreObjects(t *testing.T) {
+	const objects = 2500
+	body := rows(3*objects, func(i int) string {
+		return fmt.Sprintf("%d,%d,%d,200", i%objects, i%objects*5+i/objects, 300+i/objects)
+	})
+	job{}.text(t, "id,frame,x,y\n"+body).counted(t, "1 2500 7500")
+	numbered := rows(objects, func(i int) string { return fmt.Sprintf("%d,%d,300,200", i, i) })
+	job{}.text(t, "id,frame,x,y\n"+numbered).refused(t, `column "id" has another value in every row`)
+}
+
 func TestOtherDialectsOfMOT(t *testing.T) {
 	for _, c := range []struct{ first, second, want string }{
 		{"1,0,0.75", "1,2,0.5", "[{class 0}] [{score [0.75 0.75 0.75]}]"},

@@ -3,6 +3,7 @@ package ingest
 import (
 	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"equivocal/fault"
 	"equivocal/internal/hint"
@@ -97,19 +98,44 @@ func (t *table) tellsRowsApart(role Role, video, column int) bool {
 	return false
 }
 
-// checkID refuses ids that would make an object of every box.
-func (t *table) checkID(l *Layout) error {
+// doubtID notes ids that seem to make an object of every box, for the end of the source to judge.
+func (t *table) doubtID(l *Layout) {
 	if t.meanings[l.id].rank == 0 || !t.neverRepeats(l.video, l.id, restlessSample) || !t.spansFrames(l.video, l.frame) {
-		return nil
+		return
 	}
-	if len(t.sample) >= SampleRows && t.isShuffled(l.frame) { // an object's other rows may be anywhere
-		return nil
+	if t.source.lone != nil || len(t.sample) >= SampleRows && t.isShuffled(l.frame) { // a watch sees only the sample
+		return
 	}
 	name := t.header[l.id]
-	return fault.New(fault.BadValue,
+	refusal := fault.New(fault.BadValue,
 		"column %q has another value in every row, so it numbers rows or detections, not objects", name).
 		WithHint("name the column of %s that has the object with %s, or run a tracker first; %s keeps each row as an object",
 			fault.List(t.header), hint.Columns("id=NAME"), hint.Columns("id="+name))
+	t.source.lone = &loneIDs{sampled: map[[2]string]bool{}, refusal: refusal}
+	for _, row := range t.sample {
+		if !isNoID(WholeText(cellOf(row, l.id))) {
+			t.source.lone.sampled[l.identity(row)] = true
+		}
+	}
+}
+
+// loneIDs are those of a sample in which none came twice. The rest of the table may yet show them to be objects.
+type loneIDs struct {
+	sampled map[[2]string]bool
+	rows    atomic.Int64 // that have one of them
+	refusal error
+}
+
+func (l *Layout) identity(cells []string) [2]string {
+	return [2]string{cellOf(cells, l.video), cellOf(cells, l.id)}
+}
+
+// checkLoneIDs refuses a table in which those ids have not come again.
+func (s *Source) checkLoneIDs() error {
+	if s.lone == nil || s.lone.rows.Load() > int64(len(s.lone.sampled)) {
+		return nil
+	}
+	return s.At(0, s.lone.refusal)
 }
 
 func (t *table) isShuffled(frame int) bool {

@@ -9,6 +9,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -104,7 +105,7 @@ func (c *Collector) Read(name string, read func(*Source) error) error {
 	if err := read(source); err != nil {
 		return err
 	}
-	return source.end()
+	return cmp.Or(source.end(), source.checkLoneIDs())
 }
 
 // AddToEach has a hook add to every video before it is cleaned.

@@ -82,7 +82,8 @@ func NewLayout(source *Source, header []string, sample [][]string, options Table
 		numeric = append(numeric, number.column)
 	}
 	l.decimal = cmp.Or(options.Decimal, FindDecimal(sample, append(numeric, l.frame), options.Semicolons))
-	if err := cmp.Or(t.checkID(l), t.checkInverted(l)); err != nil {
+	t.doubtID(l)
+	if err := t.checkInverted(l); err != nil {
 		return nil, err
 	}
 	return l, nil
@@ -115,6 +116,9 @@ func (l *Layout) Add(w *Writer, line int, cells []string) error {
 	switch {
 	case err == nil:
 		box.Line = line
+		if lone := w.source.lone; lone != nil && lone.sampled[l.identity(cells)] {
+			lone.rows.Add(1)
+		}
 		l.surveyOpenColumns(w, box, cells)
 		return w.Add(box)
 	case slices.Equal(cells[:len(l.header)], l.header): // files were joined, each with its header

@@ -40,6 +40,9 @@ func NewPartReader(name string, header []string, sample [][]string, options Tabl
 	if r.layout, err = NewLayout(source, header, sample, options); err != nil {
 		return nil, source.At(0, err)
 	}
+	if err := source.checkLoneIDs(); err != nil { // its rows have no end to wait for
+		return nil, err
+	}
 	r.units = cmp.Or(units, source.Units, Pixels)
 	// A Part is too small to judge by. As one video, the sample's rows may lie too far apart, and then give nothing.
 	mixed := PartReader{KeepIDs: true, layout: r.layout, name: name, units: Pixels}

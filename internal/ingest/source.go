@@ -25,6 +25,7 @@ type Source struct {
 	Annotated bool
 
 	collector   *Collector
+	lone        *loneIDs
 	index       int
 	writers     []*Writer
 	videos      map[string]description
