@@ -101,7 +101,8 @@ func TestAFrameIsThePictureOfItsNumberInAnyContainer(t *testing.T) {
 func TestAFilmTrimmedBetweenKeyframesStartsAtItsFirstShownPicture(t *testing.T) {
 	const skipped = 33
 	whole, path := numbered(t, "whole.mp4", "-g 20 -sc_threshold 0"), filepath.Join(t.TempDir(), "trimmed.mp4")
-	trim := exec.CommandContext(t.Context(), "ffmpeg", "-v", "error", "-ss", "1.32", "-i", whole.Path, "-c", "copy", path)
+	trim := exec.CommandContext(t.Context(), "ffmpeg",
+		"-v", "error", "-ss", "1.32", "-i", whole.Path, "-c", "copy", path)
 	said, err := trim.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, said)

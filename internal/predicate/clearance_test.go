@@ -16,7 +16,8 @@ func TestALargeBoxGetsClearOfALineInAFrameOfUnknownSize(t *testing.T) {
 		bus.Frames, bus.X1, bus.X2 = append(bus.Frames, frame), append(bus.X1, x-150), append(bus.X2, x+150)
 		bus.Y1, bus.Y2 = append(bus.Y1, 210), append(bus.Y2, 410)
 	}
-	f := stored(t, &tracks.Video{Name: "v", Info: tracks.Info{FPS: 10}, Objects: []tracks.Object{bus}}, segment.Rule{Seconds: 2})
+	video := &tracks.Video{Name: "v", Info: tracks.Info{FPS: 10}, Objects: []tracks.Object{bus}}
+	f := stored(t, video, segment.Rule{Seconds: 2})
 	path := []calibration.Point{{X: 600, Y: 200}, {X: 600, Y: 600}}
 	gate := predicate.Zone{Name: "gate", Line: true, Anchor: predicate.Bottom, Paths: [][]calibration.Point{path}}
 	f.catalog.Sites.All = []predicate.Site{{Zones: []predicate.Zone{gate}}}
