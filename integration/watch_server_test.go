@@ -203,7 +203,5 @@ func TestWatchMendsOlderPublications(t *testing.T) {
 	wantRefusal(t, db, "delete from boxes", "42P10", "cannot delete")
 	w := startWatch(t, db, options)
 	wantWritable(t, db, w)
-	if w.noted("again") > 0 {
-		t.Errorf("got the notes %q", w.notes)
-	}
+	wantEqualsLoad(t, db, "boxes")
 }

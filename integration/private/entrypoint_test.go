@@ -19,6 +19,9 @@ func TestTheEntryPointTakesTheOfficialImagesVariables(t *testing.T) {
 	in := install(t, pgtest.OrdinaryUser(t), "home")
 	socket := in.sql("SHOW unix_socket_directories").OK()
 	in.cli("db", "stop").OK()
+	if _, err := os.Stat(in.home + "/data/equivocal.control"); err == nil {
+		t.Skip("this build has no setting that finds the extension for another cluster")
+	}
 	script := filepath.Join(filepath.Dir(in.program), "entrypoint.sh")
 	pgtest.Run(t, exec.Command("install", pgtest.Root()+"/packaging/entrypoint.sh", script)).OK()
 	in.Run("sh", "-ec", `mkdir -p -m 700 "$0" scripts

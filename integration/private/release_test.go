@@ -97,9 +97,10 @@ func (d database) restoreSite(shard database) {
 // only what names this cluster changes.
 const resumeWatch = `
 	SELECT regexp_replace(slot, '\d+', (SELECT oid::text FROM pg_database WHERE datname = current_database())) AS slot,
-		slot AS old_slot FROM watches \gset
+		slot AS old_slot, CASE WHEN current_setting('server_version_num')::integer >= 180000
+			THEN 'WITH (publish_generated_columns = stored)' ELSE '' END AS this_servers_options FROM watches \gset
 	DROP PUBLICATION :old_slot;
-	CREATE PUBLICATION :slot FOR TABLE boxes;
+	CREATE PUBLICATION :slot FOR TABLE boxes :this_servers_options;
 	SELECT lsn FROM pg_create_logical_replication_slot(:'slot', 'pgoutput') \gset
 	UPDATE watches SET slot = :'slot', position = :'lsn', copied = replace(copied::text,
 		(copied #> '{definition,oid}')::text, to_jsonb('boxes'::regclass::oid::text)::text)::jsonb;`

@@ -20,7 +20,8 @@ function attributeRow(dataset, { Name, Values }) {
 }
 
 function lacks(dataset, about) {
-  const flags = [about.WithoutRate > 0 && '--fps RATE', about.WithoutSize > 0 && '--size WxH'].filter(Boolean).join(' ');
+  const onlySome = [about.WithoutRate, about.WithoutSize].some(count => count > 0 && count < about.Videos);
+  const flags = [about.WithoutRate > 0 && '--fps RATE', about.WithoutSize > 0 && '--size WxH', onlySome && '--video NAME'].filter(Boolean).join(' ');
   return flags && h('p.note', null, 'Some videos have no frame rate or size, so not everything can be asked of them. ', h('code', null, `equivocal set ${dataset} ${flags}`));
 }
 
