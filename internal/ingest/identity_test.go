@@ -61,9 +61,22 @@ func TestIDsBecomeObjects(t *testing.T) {
 			"1 car 30, 1-2 bus 4, 1-2-2 car 20"},
 		"borrowed for a moment": {
 			[][]Box{car, walk("1", "car", 30, 34, 900, 4), walk("1", "car", 35, 59, 240, 4)}, "1 car 55, 1-2 car 5"},
-		"reused a minute later": {[][]Box{car, walk("1", "car", 1500, 1519, 1000, 4)}, "1 car 30, 1-2 car 20"},
-		"hidden on its way":     {[][]Box{car, walk("1", "car", 130, 149, 620, 4)}, "1 car 50"},
-		"fast":                  {[][]Box{walk("1", "car", 0, 9, 0, 130)}, "1 car 10"},
+		"reused a minute later":       {[][]Box{car, walk("1", "car", 1500, 1519, 1000, 4)}, "1 car 30, 1-2 car 20"},
+		"hidden on its way":           {[][]Box{car, walk("1", "car", 130, 149, 620, 4)}, "1 car 50"},
+		"hidden for long, on its way": {[][]Box{car, walk("1", "car", 270, 289, 1180, 4)}, "1 car 50"},
+		"a van after it was hidden":   {[][]Box{car, walk("1", "van", 100, 119, 500, 4)}, "1 car 50"},
+		"moved a little while hidden": {
+			[][]Box{walk("1", "dog", 0, 29, 100, 0), walk("1", "dog", 120, 139, 330, 0)}, "1 dog 50"},
+		"a ball that is passed unseen": {
+			[][]Box{walk("1", "ball", 0, 29, 100, 1), walk("1", "ball", 50, 69, 900, 1)}, "1 ball 50"},
+		"reused for two boxes": {[][]Box{car, walk("1", "car", 30, 31, 900, 4)}, "1 car 30, 1-2 car 2"},
+		"reused after one box": {[][]Box{walk("1", "car", 0, 0, 900, 4), walk("1", "car", 1, 30, 100, 4)},
+			"1 car 1, 1-2 car 30"},
+		"reused by a person nearby": {[][]Box{car, walk("1", "person", 40, 59, 340, -1)}, "1 car 30, 1-2 person 20"},
+		"reused often": {[][]Box{walk("1", "car", 0, 7, 100, 4), walk("1", "car", 8, 15, 1100, 4),
+			walk("1", "car", 16, 23, 500, 4), walk("1", "car", 24, 31, 850, 4)},
+			"1 car 8, 1-2 car 8, 1-3 car 8, 1-4 car 8"},
+		"fast": {[][]Box{walk("1", "car", 0, 9, 0, 130)}, "1 car 10"},
 		"twins": {[][]Box{scored(walk("1", "car", 0, 29, 100, 4), 0.5), scored(walk("2", "van", 0, 34, 101, 4), 0.8)},
 			"1 van 35"},
 		"a new id with each class": {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"equivocal/internal/stitch"
 )
@@ -17,13 +18,18 @@ const (
 	// sideBoxes is how many boxes on each side of a gap give the speed there.
 	sideBoxes = 6
 	leastSide = 3
+	// strollSizes is how many of its sizes a second any object may go while it is not seen.
+	strollSizes = 0.5
 	// erraticShare: an object with a jump in every so many boxes just moves that way.
-	erraticShare = 10
+	erraticShare = 5
 )
 
 // splitAtJumps gives a new id, such as 7-2, to what follows a jump that one object could not have made.
 func (b *builder) splitAtJumps(all []track) []track {
 	for i := range all {
+		if b.isBall(all[i].entries[0]) {
+			continue
+		}
 		objects := b.resume(b.pieces(all[i].entries))
 		if len(objects) < 2 {
 			continue
@@ -100,12 +106,14 @@ func (b *builder) isJump(before, after []entry) bool {
 	from, to := b.rect(end), b.rect(start)
 	way := to.centre().minus(from.centre())
 	distance, elapsed := way.length(), float64(start.frame-end.frame)
-	excess := distance - jumpSizes*max(from.size(), to.size(), b.leastSize())
-	if excess <= 0 || min(len(before), len(after)) < leastSide {
-		return false
+	excess := distance - b.leeway(from, to, elapsed)
+	if min(len(before), len(after)) < leastSide { // its speed is known on one side only, so ask for twice as much
+		excess -= distance / 2
+	} else if b.classChanges(before, after) && !b.staysOnCourse(before, after) {
+		return excess > 0 || isPerson(b.class(end)) != isPerson(b.class(start))
 	}
-	if b.classChanges(before, after) {
-		return true
+	if excess <= 0 || max(len(before), len(after)) < leastSide || b.staysOnCourse(before, after) {
+		return false
 	}
 	leaving, arriving := b.usualVelocity(before), b.usualVelocity(after)
 	speed := max(leaving.length(), arriving.length())
@@ -116,8 +124,36 @@ func (b *builder) isJump(before, after []entry) bool {
 		speed = max(0, leaving.dot(way), arriving.dot(way)) / distance
 	}
 	travel := speedSlack * speed * min(elapsed, float64(longestCoast*b.second()))
+	stroll := strollSizes * max(from.size(), to.size()) * min(elapsed/b.rate(), longestCoast)
 	unseen := elapsed > 1 || b.isOutside(from) || b.isOutside(to)
-	return excess > travel && (!unseen || !b.returns(from, to, leaving))
+	return excess > max(travel, stroll) && (!unseen || !b.returns(from, to, leaving))
+}
+
+// leeway is how far apart two boxes of an object that stands still may be.
+func (b *builder) leeway(from, to rect, elapsed float64) float64 {
+	size := max(from.size(), to.size(), b.leastSize())
+	if elapsed == 1 { // a large box does not waver in proportion
+		return min(jumpSizes*size, size+2*jumpSizes*b.leastSize())
+	}
+	return jumpSizes * size
+}
+
+// staysOnCourse reports whether an object is next seen where its speed was taking it, and goes on as it did.
+func (b *builder) staysOnCourse(before, after []entry) bool {
+	if min(len(before), len(after)) < leastSide {
+		return false
+	}
+	end := before[len(before)-1]
+	across := b.velocity(end, after[0])
+	tolerance := across.length()/4 + b.rect(end).size()/2/float64(after[0].frame-end.frame)
+	return b.velocity(before[0], end).minus(across).length() <= tolerance &&
+		b.velocity(after[0], after[len(after)-1]).minus(across).length() <= tolerance
+}
+
+// isBall recognizes what is struck or thrown, and so may be next seen anywhere.
+func (b *builder) isBall(e entry) bool {
+	class := b.class(e)
+	return strings.HasSuffix(class, "ball") || class == "puck" || class == "shuttlecock" || class == "frisbee"
 }
 
 // classChanges reports whether no class is on both sides.
@@ -196,6 +232,9 @@ func (b *builder) leastSize() float64 {
 	return b.smallest
 }
 
-func (b *builder) second() int {
-	return stitch.Second(cmp.Or(b.collector.options.FPS, b.video.source.videos[b.video.name].info.FPS))
+func (b *builder) second() int { return stitch.Second(b.rate()) }
+
+// rate is the frame rate, or a usual one if that is not known by now.
+func (b *builder) rate() float64 {
+	return cmp.Or(b.collector.options.FPS, b.video.source.videos[b.video.name].info.FPS, float64(stitch.Second(0)))
 }

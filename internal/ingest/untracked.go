@@ -41,7 +41,7 @@ func (b *builder) leaveOutUntracked(id string, boxes int) {
 func (b *builder) dropHopping(all []track) []track {
 	var hopping []int
 	for i, t := range all {
-		if !mayMeanUntracked(t.id) {
+		if !mayMeanUntracked(t.id) || b.isBall(t.entries[0]) {
 			continue
 		}
 		if hops := b.hops(t.entries); hops >= 3 && 5*hops >= len(t.entries) {
