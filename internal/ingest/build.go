@@ -30,6 +30,7 @@ type builder struct {
 
 	// Of the current video:
 	reach         *vector // see frame
+	usualReach    *vector // see mayBeOutside
 	smallest      float64 // see leastSize
 	countedWithin string  // the attribute by which some id was separated
 }
@@ -54,7 +55,7 @@ func newBuilder(c *Collector) *builder {
 }
 
 func (b *builder) build(records *videoRecords) (*tracks.Video, error) {
-	b.video, b.reach, b.smallest, b.countedWithin = records, nil, 0, ""
+	b.video, b.reach, b.usualReach, b.smallest, b.countedWithin = records, nil, nil, 0, ""
 	b.index()
 	if len(b.ids) > tracks.MaxObjects {
 		return nil, errTooLarge(records.name, tracks.MaxObjects, "objects")

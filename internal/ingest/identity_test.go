@@ -158,3 +158,21 @@ func TestLinksFollowTheIDsOfTheFile(t *testing.T) {
 		t.Errorf("an id of two objects gave %v", err)
 	}
 }
+
+func TestASmallObjectMayLeaveAFrameOfUnknownSize(t *testing.T) {
+	marker := func(id string, first, last int, x, y float64) []Box {
+		boxes := walk(id, "player", first, last, x, 2)
+		for i := range boxes {
+			boxes[i].X2, boxes[i].Y1, boxes[i].Y2 = boxes[i].X1+16, y, y+16
+		}
+		return boxes
+	}
+	for y, objects := range map[float64]int{1000: 21, 400: 22} {
+		boxes := [][]Box{marker("1", 0, 19, 1000, y), marker("1", 20, 39, 1300, y)}
+		for i := range 20 {
+			boxes = append(boxes, marker(fmt.Sprint(i+2), 0, 39, float64(90*i), float64(40*i)))
+		}
+		video, _ := oneVideo(t, Options{}, boxes...)
+		same(t, "objects", len(video.Objects), objects)
+	}
+}
