@@ -16,6 +16,8 @@ func (r rect) size() float64  { return max(r.x2-r.x1, r.y2-r.y1) }
 func (r rect) area() float64  { return (r.x2 - r.x1) * (r.y2 - r.y1) }
 func (r rect) centre() vector { return vector{(r.x1 + r.x2) / 2, (r.y1 + r.y2) / 2} }
 
+func (r rect) moved(x, y float64) rect { return rect{r.x1 + x, r.y1 + y, r.x2 + x, r.y2 + y} }
+
 func (r rect) touches(other rect) bool {
 	return r.x1 <= other.x2 && other.x1 <= r.x2 && r.y1 <= other.y2 && other.y1 <= r.y2
 }

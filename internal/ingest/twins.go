@@ -32,7 +32,7 @@ const (
 // mergeTwins makes one object of tracks that have the same boxes, or of which one goes on as the other in a new class.
 func (b *builder) mergeTwins(all []track) []track {
 	slices.SortStableFunc(all, func(x, y track) int { return cmp.Compare(x.first(), y.first()) })
-	slack := int32(max(2, b.second()/5))
+	slack := int32(max(2, b.second()/2))
 	leader := make([]int, len(all)) // the first track of each one's object
 	members := map[int][]int{}      // by leader, where there are several
 	var active []int
@@ -43,7 +43,8 @@ func (b *builder) mergeTwins(all []track) []track {
 		active = active[max(0, len(active)-mostCandidates):]
 		start := b.rect(t.entries[0])
 		twin := slices.IndexFunc(active, func(k int) bool {
-			return b.rect(all[k].entries[all[k].latest(t.first())]).touches(start) &&
+			last := all[k].entries[all[k].latest(t.first())]
+			return (b.rect(last).touches(start) || last.frame < t.first() && b.leadsTo(last, t.entries)) &&
 				b.compareTracks(&all[k], t, slack) == sameObject
 		})
 		if twin >= 0 {
@@ -132,13 +133,23 @@ func (b *builder) meet(x, y []entry, slack int32) (m meeting) {
 			}
 			y = y[1:]
 		case y[0].frame-x[0].frame <= slack && (len(x) == 1 || x[1].frame > y[0].frame):
-			if m.turns++; b.rect(x[0]).iou(b.rect(y[0])) < 0.5 {
+			if m.turns++; b.rect(x[0]).iou(b.rect(y[0])) < 0.5 && !b.leadsTo(x[0], y) {
 				m.misses++
 			}
 		}
 		x = x[1:]
 	}
 	return m
+}
+
+// leadsTo reports whether an earlier box is where some entries came from, at the speed with which they start.
+func (b *builder) leadsTo(earlier entry, entries []entry) bool {
+	if len(entries) < twinFrames {
+		return false
+	}
+	first := entries[0]
+	velocity, elapsed := b.velocity(first, entries[min(len(entries), sideBoxes)-1]), float64(first.frame-earlier.frame)
+	return b.rect(earlier).moved(velocity.x*elapsed, velocity.y*elapsed).coincides(b.rect(first))
 }
 
 // goesOn tells a change of class from one object leaving where another comes in, and from a table of single boxes.
