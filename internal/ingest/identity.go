@@ -64,6 +64,9 @@ func (b *builder) identify() ([]track, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := b.checkIDsLast(all); err != nil {
+		return nil, err
+	}
 	return b.mergeTwins(b.splitAtJumps(b.dropHopping(all))), nil
 }
 

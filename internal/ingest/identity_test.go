@@ -179,3 +179,19 @@ func TestASmallObjectMayLeaveAFrameOfUnknownSize(t *testing.T) {
 		same(t, "objects", len(video.Objects), objects)
 	}
 }
+
+func TestIDsThatNumberEachFramesDetectionsAreRefused(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	var boxes []Box
+	for frame := range 40 {
+		for rank, car := range r.Perm(3) {
+			boxes = append(boxes, walk(fmt.Sprint(rank), "car", frame, frame, float64(400*car+3*frame), 0)...)
+		}
+	}
+	_, err := collect(t, New(street), boxes)
+	if refusal, ok := errors.AsType[*fault.Error](err); !ok || !strings.Contains(refusal.Hint, "id=NAME") {
+		t.Errorf("got %v", err)
+	}
+	video, _ := oneVideo(t, Options{IDs: KeepIDs}, boxes)
+	same(t, "kept", census(video), "0 car 40, 1 car 40, 2 car 40")
+}
