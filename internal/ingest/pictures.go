@@ -1,10 +1,12 @@
 package ingest
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"equivocal/fault"
 	"equivocal/internal/hint"
@@ -31,6 +33,15 @@ func ParsePicture(name string) (Picture, bool) {
 	return Picture{series, number}, err == nil && number <= tracks.MaxFrame
 }
 
+// isTimeOfDay recognizes a name such as 20260325_200500.jpg, whose number does not count frames.
+func (p Picture) isTimeOfDay() bool {
+	const leastTime = 100 // a count starts lower
+	stamp := fmt.Sprintf("%s%06d", strings.NewReplacer("-", "", "_", "", "T", "", " ", "").Replace(p.Series), p.Number)
+	const layout = "20060102150405"
+	_, err := time.Parse(layout, stamp[max(0, len(stamp)-len(layout)):])
+	return err == nil && p.Number >= leastTime
+}
+
 // takeFrame takes the frame's column or, failing that, one that names a picture for each frame.
 func (t *table) takeFrame(l *Layout) {
 	l.frame = t.takeRepeating(RoleFrame, l.video)
@@ -42,7 +53,7 @@ func (t *table) takeFrame(l *Layout) {
 		if first < 0 {
 			continue
 		}
-		if picture, ok := ParsePicture(t.sample[first][column]); ok {
+		if picture, ok := ParsePicture(t.sample[first][column]); ok && !picture.isTimeOfDay() {
 			l.frame, l.pictures, t.used[column] = column, true, true
 			if l.video < 0 {
 				l.series = new(strings.Clone(picture.Series))
@@ -72,7 +83,8 @@ func (l *Layout) readFrame(cell string) (int64, error) {
 	if l.series != nil && picture.Series != *l.series {
 		return 0, fault.New(fault.BadValue, "the picture %.60q is not of the same series as those that start %.60q", cell,
 			*l.series).
-			WithHint("add a column named video, or name the one that tells them apart with %s", hint.Columns("video=NAME"))
+			WithHint("if the last number in a name is not its frame, add a column named frame; "+
+				"if it is, add one named video, or name the one that tells them apart with %s", hint.Columns("video=NAME"))
 	}
 	return picture.Number, nil
 }
