@@ -162,3 +162,53 @@ func TestDailyFilesThatNameOneVideoDoNotReplaceEachOther(t *testing.T) {
 	db.CLI("import", "d", write("tue", "", "1")).Fails(`video "gate" came from`, "--replace")
 	db.CLI("import", "d", write("mon-tracked-again", "5", "6")).OK()
 }
+
+func TestAFactDoesNotPassToAnotherObjectThatGetsItsID(t *testing.T) {
+	t.Parallel()
+	db, path := pgtest.NewDatabase(t), filepath.Join(t.TempDir(), "v.csv")
+	db.CLI("import", "d", writeTracks(t, path, twoCars("1", "2", 20))).OK()
+	db.Exec(addFacts)
+	wantTexts(t, db.CLI("import", "d", writeTracks(t, path, twoCars("", "1", 20))).Stderr, "are gone: 2")
+	wantFacts(t, db, "d", "")
+}
+
+func TestOtherDaysReplaceNothingUnasked(t *testing.T) {
+	t.Parallel()
+	db, root := pgtest.NewDatabase(t), t.TempDir()
+	first, second := twoCars("1", "", 20), twoCars("", "1", 20)
+	write := func(path, content string) string { return writeTracks(t, filepath.Join(root, path), content) }
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	db.CLI("import", "deleted", write("mon/out/t.csv", first)).OK()
+	must(os.RemoveAll(filepath.Join(root, "mon")))
+	db.CLI("import", "deleted", write("tue/out/t.csv", second)).Fails("would replace it")
+
+	db.CLI("import", "beside", write("t.csv", first)).OK()
+	db.CLI("import", "beside", write("t.txt", second)).Fails("would replace it")
+
+	latest := filepath.Join(root, "latest")
+	must(os.Symlink(filepath.Dir(write("a/t.csv", first)), latest))
+	db.CLI("import", "linked", filepath.Join(latest, "t.csv")).OK()
+	must(os.Remove(latest))
+	must(os.Symlink(filepath.Dir(write("b/t.csv", second)), latest))
+	db.CLI("import", "linked", filepath.Join(latest, "t.csv")).Fails("would replace it")
+
+	db.CLI("import", "dated", write("2026-05-04.csv", twoCars("1", "", 20, ",video", ",gate"))).OK()
+	db.CLI("import", "dated", write("2026-05-05.csv", twoCars("", "1", 20, ",video", ",gate"))).Fails("would replace it")
+
+	db.CLI("import", "timed", write("today.csv", first), "--start", "2026-05-04T08:00:00Z").OK()
+	db.CLI("import", "timed", write("today.csv", first), "--start", "2026-05-04T09:00:00Z").OK()
+	db.CLI("import", "timed", write("today.csv", second), "--start", "2026-05-05T09:00:00Z").Fails("another time")
+}
+
+func TestACopyOfAFileMayBeImportedWithOtherOptions(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	content := twoCars("1", "2", 20) + "25,1,car,25,0,45,20\n"
+	db.CLI("import", "d", pgtest.WriteFile(t, "v.csv", content)).OK()
+	db.CLI("import", "d", pgtest.WriteFile(t, "v.csv", content), "--fill-gaps", "10f").OK()
+}

@@ -30,7 +30,7 @@ type Video struct {
 	// metres, Ego's too, are then relative to the camera: they give distances but not motion.
 	Unposed bool
 
-	// Source is where the tracks came from: a file's absolute path, StandardInput, or the address of their footage.
+	// Source is where the tracks came from: a file's absolute path, StandardInput, a table, or their footage's address.
 	Source string
 	Naming Naming
 	Added  Additions
@@ -48,6 +48,9 @@ const (
 
 // StandardInput is the Source of tracks that were piped in.
 const StandardInput = "standard input"
+
+// TableSource starts the Source of tracks that were loaded from a table, whose schema and name follow.
+const TableSource = "table "
 
 // Info describes a video's footage. A zero field is unknown.
 type Info struct {

@@ -89,10 +89,13 @@ func (f *file) video() string {
 // setOrigin says where the file is, and which names of videos are only its own or its folders'.
 func (f *file) setOrigin() {
 	f.Origin = tracks.StandardInput
-	if f.path != "-" {
-		f.Origin = strings.ToValidUTF8(filepath.Join(f.folder(), filepath.Base(f.path)), "?")
+	chosen, own, folders := f.options.Table.Video, f.video(), ""
+	if info, err := os.Stat(f.path); f.path != "-" && err == nil && info.Mode().IsRegular() {
+		// A link such as "latest" may lead to another folder each day.
+		folder, _ := filepath.EvalSymlinks(f.folder())
+		f.Origin = strings.ToValidUTF8(filepath.Join(cmp.Or(folder, f.folder()), filepath.Base(f.path)), "?")
+		folders = filepath.ToSlash(f.folder()) + "/"
 	}
-	chosen, own, folders := f.options.Table.Video, f.video(), filepath.ToSlash(filepath.Dir(f.Origin))+"/"
 	f.Naming = func(video string) tracks.Naming {
 		switch {
 		case video == chosen:

@@ -10,44 +10,58 @@ import (
 const heirFrames = 128
 
 // Heirs finds the objects of an earlier import among those of a later one, which may have other ids.
-type Heirs struct {
-	video  *tracks.Video
-	byID   map[string]int
-	byTime map[int32][]int // made when first needed
+type Heirs struct{ old, now lookalikes }
+
+// NewHeirs looks for the objects of one video among those of another.
+func NewHeirs(old, now *tracks.Video) *Heirs {
+	return &Heirs{lookalikes{video: old, byID: old.ObjectsByID()}, lookalikes{video: now, byID: now.ObjectsByID()}}
 }
 
-// NewHeirs looks among the objects of a video.
-func NewHeirs(video *tracks.Video) *Heirs { return &Heirs{video: video, byID: video.ObjectsByID()} }
-
-// Of returns the object that has an earlier one's boxes. Failing that it returns the one with its id,
-// whose boxes may have been corrected, and failing that -1.
+// Of returns the object that has an earlier one's boxes. Failing that it returns the one with its id, whose
+// boxes may have been corrected, unless those are another earlier object's. Failing that it returns -1.
 func (h *Heirs) Of(old *tracks.Object) int {
-	heir, known := h.byID[old.ID]
-	if !known || len(h.video.Objects[heir].Frames) == 0 {
-		heir = -1
-	} else if sharedBoxes(old, &h.video.Objects[heir]) > 0 {
+	if heir := h.now.find(old); heir >= 0 {
 		return heir
 	}
-	most := 0
-	for _, i := range h.seenNear(old.Frames[len(old.Frames)/2]) {
-		if shared := sharedBoxes(old, &h.video.Objects[i]); shared > most {
-			heir, most = i, shared
-		}
+	heir, known := h.now.byID[old.ID]
+	if !known || len(h.now.video.Objects[heir].Frames) == 0 || h.old.find(&h.now.video.Objects[heir]) >= 0 {
+		return -1
 	}
 	return heir
 }
 
-// Recognized counts the objects of an earlier import whose boxes some object has.
-func (h *Heirs) Recognized(old *tracks.Video) (count int) {
-	for i := range old.Objects {
-		if heir := h.Of(&old.Objects[i]); heir >= 0 && sharedBoxes(&old.Objects[i], &h.video.Objects[heir]) > 0 {
+// Recognized counts the objects of the earlier import whose boxes some object has.
+func (h *Heirs) Recognized() (count int) {
+	for i := range h.old.video.Objects {
+		if h.now.find(&h.old.video.Objects[i]) >= 0 {
 			count++
 		}
 	}
 	return count
 }
 
-func (h *Heirs) seenNear(frame int32) []int {
+// lookalikes finds a video's objects by their boxes.
+type lookalikes struct {
+	video  *tracks.Video
+	byID   map[string]int
+	byTime map[int32][]int // made when first needed
+}
+
+// find returns the object that has another's boxes, or -1.
+func (h *lookalikes) find(other *tracks.Object) int {
+	if i, known := h.byID[other.ID]; known && sharedBoxes(other, &h.video.Objects[i]) > 0 {
+		return i
+	}
+	found, most := -1, 0
+	for _, i := range h.seenNear(other.Frames[len(other.Frames)/2]) {
+		if shared := sharedBoxes(other, &h.video.Objects[i]); shared > most {
+			found, most = i, shared
+		}
+	}
+	return found
+}
+
+func (h *lookalikes) seenNear(frame int32) []int {
 	if h.byTime == nil {
 		h.byTime = map[int32][]int{}
 		for i := range h.video.Objects {

@@ -74,7 +74,7 @@ func (i *Importer) inherit(batch []source) error {
 
 func (i *Importer) inheritFrom(row *Video, video *tracks.Video) error {
 	kept, added := &i.summary.Kept, row.Additions()
-	otherFile := mayBeAnother(row.Source, video)
+	otherFile := mayBeAnother(row, video)
 	old := &tracks.Video{}
 	if otherFile || added.Facts != nil || added.Unknown {
 		stored, err := i.storedTracks(row)

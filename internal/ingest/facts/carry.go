@@ -44,7 +44,7 @@ type carrier struct {
 // It changes the video's lists of objects and relationships, but nothing that those refer to.
 func Carry(old, now *tracks.Video, carried *Carried) {
 	c := carrier{
-		Carried: carried, old: old, now: now, heirs: ingest.NewHeirs(now),
+		Carried: carried, old: old, now: now, heirs: ingest.NewHeirs(old, now),
 		added: setOf(old.Added.Facts), restated: setOf(now.Added.Facts), stated: map[tracks.Addition]bool{},
 	}
 	for i := range now.Objects {
