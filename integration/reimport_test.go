@@ -212,3 +212,20 @@ func TestACopyOfAFileMayBeImportedWithOtherOptions(t *testing.T) {
 	db.CLI("import", "d", pgtest.WriteFile(t, "v.csv", content)).OK()
 	db.CLI("import", "d", pgtest.WriteFile(t, "v.csv", content), "--fill-gaps", "10f").OK()
 }
+
+func TestATableOfAnotherSchemaReplacesNothingUnasked(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	for day, y := range map[string]int{"mon": 0, "tue": 500} {
+		db.Exec(fmt.Sprintf(`create schema %[1]s; create table %[1]s.tracks as
+			select f frame, 1 id, f x1, %[2]d y1, f + 9 x2, %[2]d + 9 y2 from generate_series(0, 9) f`, day, y))
+	}
+	db.Exec("set search_path = mon; select equivocal.load('d', 'tracks')")
+	db.Exec("update tracks set y2 = 40; select equivocal.load('d', 'tracks'); set search_path = tue")
+	wantRefusal(t, db, "select equivocal.load('d', 'tracks')", "42710", "mon.tracks", "tue.tracks", "column video")
+	db.Exec("select equivocal.load('d', $$select 'tracks' as video, * from tracks$$)")
+	for range 2 { // a temporary schema's name depends on the session
+		db.Psql("create temp table t as select * from mon.tracks where frame < 3 + pg_backend_pid() % 7; " +
+			"select equivocal.load('d', 't')").OK()
+	}
+}

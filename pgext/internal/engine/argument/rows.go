@@ -7,12 +7,14 @@ import (
 	"sync"
 
 	"equivocal/pgext/internal/pgcall"
+	"equivocal/tracks"
 )
 
 // Rows is the user's own table, view or query. It is read with the caller's search path.
 type Rows struct {
 	SQL      string // a query
 	Relation string // its name, if it is a table or view
+	Origin   string // then also its name with its schema, as a video's Source
 }
 
 var relationName = sync.OnceValue(func() *regexp.Regexp {
@@ -26,9 +28,11 @@ func ParseRows(c *pgcall.Call, text string) (Rows, error) {
 	if text != "" && !relationName().MatchString(text) {
 		return Rows{SQL: text}, nil
 	}
-	var name string
-	err := c.RunRow(pgcall.AsCaller|pgcall.AsText, "select $1::pg_catalog.regclass", text).Scan(&name)
-	return Rows{SQL: "SELECT * FROM " + name, Relation: name}, err
+	var name, qualified string
+	err := c.RunRow(pgcall.AsCaller|pgcall.AsText, `select r, (pg_catalog.pg_identify_object(
+		'pg_catalog.pg_class'::pg_catalog.regclass, r, 0)).identity from (select $1::pg_catalog.regclass) r (r)`,
+		text).Scan(&name, &qualified)
+	return Rows{SQL: "SELECT * FROM " + name, Relation: name, Origin: tracks.TableSource + qualified}, err
 }
 
 // Name is what messages call the rows.

@@ -9,6 +9,7 @@ import (
 	"equivocal/internal/store"
 	"equivocal/pgext/internal/engine/argument"
 	"equivocal/pgext/internal/pgcall"
+	"equivocal/tracks"
 )
 
 // tempFolder is PostgreSQL's own, under the data directory in which a backend runs.
@@ -63,7 +64,15 @@ func Load(c *pgcall.Call) error {
 		IDs:     ids.Unless(keepIDs),
 	})
 	defer collector.Close()
-	err = collector.Read(source.Name(), func(s *ingest.Source) error { return readRows(c, s, source.SQL, table) })
+	err = collector.Read(source.Name(), func(s *ingest.Source) error {
+		s.Origin, s.Naming = source.Origin, func(video string) tracks.Naming {
+			if video == source.Relation {
+				return tracks.NameOfSource
+			}
+			return tracks.NameInSource
+		}
+		return readRows(c, s, source.SQL, table)
+	})
 	if err != nil {
 		return err
 	}
