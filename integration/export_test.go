@@ -105,6 +105,10 @@ func TestAnExportIsNotTrusted(t *testing.T) {
 func TestExportRefusesSegmentsThatItWouldLeaveOut(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importVideos(t, db, "d", "", passingVideo("a", 20, 10), passingVideo("b", 20, 10))
-	db.Exec("update equivocal.videos set video = 'z' where video = 'a'")
+	for _, change := range []string{"video = 'z'", "fps = 50", "width = 9", "moving = true"} {
+		wantRefusal(t, db, "update equivocal.videos set "+change+" where video = 'a'", "0A000", "set_dataset")
+	}
+	db.Exec("update equivocal.videos set fps = fps, camera = 'north'")
+	db.Exec("set session_replication_role = replica; update equivocal.videos set video = 'z' where video = 'a'")
 	db.CLI("export", "d", "-").Fails(`video "a" has segments but no row`)
 }

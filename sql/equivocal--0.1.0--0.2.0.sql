@@ -122,6 +122,11 @@ CREATE TRIGGER restore BEFORE INSERT ON equivocal_internal.row_security
 ALTER TABLE equivocal_internal.row_security ENABLE ALWAYS TRIGGER restore;
 SELECT pg_extension_config_dump('equivocal_internal.row_security', 'UNION ALL SELECT * FROM equivocal_internal.row_security_to_dump()');
 
+CREATE TRIGGER keep_packed BEFORE UPDATE OF dataset, video, fps, width, height, moving ON equivocal.videos FOR EACH ROW
+    WHEN ((OLD.dataset, OLD.video, OLD.fps, OLD.width, OLD.height, OLD.moving)
+        IS DISTINCT FROM (NEW.dataset, NEW.video, NEW.fps, NEW.width, NEW.height, NEW.moving))
+    EXECUTE FUNCTION equivocal_internal.refuse_packed_change();
+
 -- Last, since no table can be altered while its deferred triggers wait: outdate every cache.
 UPDATE equivocal.datasets SET version = DEFAULT;
 UPDATE equivocal.parts SET version = DEFAULT;
