@@ -45,3 +45,11 @@ COMMENT ON FUNCTION equivocal_internal.restore_in_turn IS 'trigger: keeps the jo
 CREATE TRIGGER restore_in_turn BEFORE UPDATE ON equivocal.datasets
     FOR EACH STATEMENT WHEN (current_setting('check_function_bodies') = 'off') EXECUTE FUNCTION equivocal_internal.restore_in_turn();
 ALTER TABLE equivocal.datasets ENABLE ALWAYS TRIGGER restore_in_turn;
+
+CREATE PROCEDURE equivocal_internal.restore_facts()
+LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
+    INSERT INTO equivocal.facts
+    SELECT v.dataset, f.kind, f.name, f.value, sum(f.count) FROM equivocal.videos v, equivocal_internal.unnest_facts(v.facts) f
+    WHERE NOT EXISTS (SELECT FROM equivocal.facts known WHERE known.dataset = v.dataset) GROUP BY 1, 2, 3, 4
+$$;
+COMMENT ON PROCEDURE equivocal_internal.restore_facts IS 'sums the facts of datasets whose videos were restored with triggers disabled';
