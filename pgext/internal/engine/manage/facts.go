@@ -36,6 +36,10 @@ func ChangeFacts(change facts.Change) pgcall.Handler {
 		if d, err = dataset.OpenLocked(c, d.Name); err != nil {
 			return err
 		}
+		err = checkUnwatched(d, videos, "keep attributes in the table's columns, and define a predicate for a relationship")
+		if err != nil {
+			return err
+		}
 		_, err = rewrite(d, videos, store.Options{}, func(v *tracks.Video) error {
 			touched, err := change.Apply(v, cmp.Or(rows.ByVideo[v.Name], rows.ByVideo[""]))
 			total += touched

@@ -128,6 +128,9 @@ func SetObjectSizes(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
+	if err := checkUnwatched(d, videos, "give the table the columns length and breadth"); err != nil {
+		return err
+	}
 	catalog, err := d.Catalog(nil)
 	if err != nil {
 		return err
