@@ -257,3 +257,26 @@ func TestDefinitionsSurviveADump(t *testing.T) {
 	importVideos(t, restored, "d", "", passingVideo("w", 20, 10))
 	wantSegments(t, restored, "d", "eastern", "v:20", "v:40", "w")
 }
+
+func TestDefinedPredicatesFollowTheTablesThatTheyRead(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "20f", passingVideo("v", 60, 30))
+	db.Exec(`create table wanted as select '1' id; create view sought as table wanted;
+		create function is_sought(a equivocal.box) returns boolean language plpgsql
+		as $$ begin return a.object in (select id from sought); end $$`)
+	define(db, "Listed", "a.object in (select id from wanted)")
+	define(db, "Sought", "is_sought")
+	define(db, "Wanted", "a.object = '1'")
+	reader, role := db.As("reader")
+	db.Exec("select equivocal.set_access($1, 'read')", role)
+	db.Exec("update wanted set id = id")
+	wantLike(t, reader, "Listed(a), Sought(a)", "Car(a)")
+
+	db.Exec("update wanted set id = '2'")
+	for _, name := range []string{"Listed", "Sought"} {
+		wantRefusal(t, reader, "select equivocal.find('d', '"+name+"(a)')", "55000", "refresh_predicates('d')")
+	}
+	wantLike(t, reader, "Wanted(a)", "Car(a)")
+	db.CLI("predicate", "refresh", "d").OK()
+	wantLike(t, reader, "Listed(a), Sought(a)", "Not(Car(a))")
+}

@@ -53,6 +53,30 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION equivocal_internal.function_sources IS 'the definitions of the users'' functions whose schema and name are among the words';
 
+-- The rows themselves are summed, so that the result outlasts VACUUM and a restore.
+CREATE FUNCTION equivocal_internal.table_checksums(words text[]) RETURNS SETOF text
+LANGUAGE plpgsql STABLE STRICT
+SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off SET intervalstyle = 'postgres' SET bytea_output = 'hex' AS $$
+DECLARE
+    relation text;
+    checksum text;
+BEGIN
+    FOR relation IN
+        SELECT c.oid::regclass::text COLLATE "C" FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+        WHERE c.relname = ANY (words::name[]) AND n.nspname = ANY (words::name[]) AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
+          AND n.nspname !~ '^(pg_|equivocal(_internal|_parts)?$)' ORDER BY 1
+    LOOP
+        BEGIN
+            EXECUTE format('SELECT sum(hashtextextended(ROW(r.*)::text COLLATE "C", 0)) FROM %s r', relation) INTO checksum;
+        EXCEPTION WHEN OTHERS THEN -- only this predicate is then outdated, and its refresh gives the error
+            checksum := SQLSTATE;
+        END;
+        RETURN NEXT concat(relation, ' ', checksum);
+    END LOOP;
+END
+$$;
+COMMENT ON FUNCTION equivocal_internal.table_checksums IS 'a checksum of each of the users'' tables and views whose schema and name are among the words';
+
 CREATE FUNCTION equivocal.define_predicate(
     dataset text, name text, definition text, replace boolean DEFAULT false,
     OUT usage text, OUT segments bigint, OUT holds_in bigint)

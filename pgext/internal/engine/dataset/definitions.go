@@ -22,7 +22,7 @@ type Definition struct {
 	SearchPath []string
 	Owner      string
 	OwnerID    uint32 // 0 if that role is gone, or may no longer read the boxes
-	// Digest stands for the expression and the functions that it calls, as they are now.
+	// Digest stands for the expression, the functions that it calls and the tables that they read, as they are now.
 	// A segment's column defined lists the digests of the answers that it holds.
 	Digest string
 }
@@ -45,7 +45,11 @@ func (d *Dataset) Definitions() ([]Definition, error) {
 		if err != nil {
 			return nil, err
 		}
-		def.Digest = def.digest(definedAt, functions)
+		tables, err := def.tables(d.Call, functions)
+		if err != nil {
+			return nil, err
+		}
+		def.Digest = def.digest(definedAt, append(functions, tables...))
 		all = append(all, def)
 	}
 	return all, nil
@@ -71,6 +75,23 @@ func (def Definition) functions(c *pgcall.Call) ([]string, error) {
 		}
 		sources = found
 	}
+}
+
+// tables returns a checksum of every table or view that the expression or its functions may read, as its owner sees them.
+func (def Definition) tables(c *pgcall.Call, functions []string) (checksums []string, err error) {
+	var words []string
+	for _, source := range append([]string{def.Expression}, functions...) {
+		if own := sqlpredicate.Words(source); slices.Contains(own, "select") || slices.Contains(own, "table") ||
+			slices.Contains(own, "perform") {
+			words = append(words, own...)
+		}
+	}
+	if words == nil || def.OwnerID == 0 {
+		return nil, nil
+	}
+	err = c.QueryAs(def.OwnerID, "pg_catalog, pg_temp", "select array(select equivocal_internal.table_checksums($1))",
+		append(words, def.SearchPath...)).Scan(&checksums)
+	return checksums, err
 }
 
 // MissingFrom reports whether a segment with these digests lacks the predicate's answers.
