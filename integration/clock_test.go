@@ -156,3 +156,19 @@ func TestSetVideosFromSQL(t *testing.T) {
 		wantRefusal(t, db, "select equivocal.set_videos('d', '"+manifest+"')", want[0], want[1])
 	}
 }
+
+func TestAnEventThatRunsOnIntoTheNextFileCountsOnce(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	folder := folderOf(t, map[string]string{
+		"north/20260701_080000.csv": twoCars("1", "", 100),
+		"north/20260701_080010.csv": twoCars("1", "2", 100), // one goes on, and one is new
+		"north/20260701_080020.csv": twoCars("1", "2", 100),
+		"north/20260701_080040.csv": twoCars("1", "", 100), // after a gap
+		"south/20260701_080010.csv": twoCars("1", "", 100),
+	})
+	db.CLI("import", "d", folder, "--fps", "10", "--name-pattern", "{camera}/%Y%m%d_%H%M%S", "--timezone", "UTC").OK()
+	got := pgtest.Column[string](db, "select camera || events from equivocal.count_events('d', 'Car(a)', 'camera')")
+	if strings.Join(got, " ") != "north3 south1" {
+		t.Errorf("counted %q", got)
+	}
+}

@@ -66,12 +66,15 @@ func Count(c *pgcall.Call) error {
 		if err != nil {
 			return err
 		}
-		counts := counter{d, g, videos, walltime.NewTally(g.period), map[string]bool{}, map[string]bool{}}
+		counts := counter{d, g, videos, walltime.NewTally(g.period), map[string]bool{}, map[string]bool{}, seams{}}
 		if err := counts.addFootage(r.Videos); err != nil {
 			return err
 		}
 		if err := eachVideoWithEvents(d, eventsRequest{request: r, Classes: g.class}, counts.addEvents); err != nil {
 			return err
+		}
+		for _, start := range counts.seams.begun() {
+			counts.add(start)
 		}
 		if err := counts.addAbsentClasses(); err != nil {
 			return err
@@ -87,6 +90,7 @@ type counter struct {
 	tally   *walltime.Tally
 	untimed map[string]bool // the groups that have footage of unknown length
 	classes map[string]bool // those that get a row in each period
+	seams   seams
 }
 
 // addFootage observes some videos, or all.
@@ -134,10 +138,16 @@ func (c *counter) addEvents(found videoEvents) error {
 		if c.by.class {
 			class = found.Classes[i]
 		}
-		c.tally.Count(c.by.of(video), at, class)
-		c.classes[class] = true
+		if start := (eventStart{video, class, at}); !c.seams.hold(video, e, start) {
+			c.add(start)
+		}
 	}
 	return nil
+}
+
+func (c *counter) add(start eventStart) {
+	c.tally.Count(c.by.of(start.video), start.at, start.class)
+	c.classes[start.class] = true
 }
 
 // addAbsentClasses adds those that get a zero.
