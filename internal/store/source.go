@@ -45,8 +45,10 @@ func ownName(source string) string {
 	return filepath.Base(source)
 }
 
+// startsAtAnotherTime is for files only, since a table may lose its oldest rows.
 func startsAtAnotherTime(row *Video, now *tracks.Video) bool {
-	return !row.Start.IsZero() && !now.Start.IsZero() && row.Start.Sub(now.Start).Abs() > time.Minute
+	known := !row.Start.IsZero() && !now.Start.IsZero()
+	return known && filepath.IsAbs(now.Source) && row.Start.Sub(now.Start).Abs() > time.Minute
 }
 
 // sameSource reports whether two sources are one table or file, or a file and its copy.
