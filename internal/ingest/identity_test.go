@@ -73,6 +73,8 @@ func TestIDsBecomeObjects(t *testing.T) {
 		"reused after one box": {[][]Box{walk("1", "car", 0, 0, 900, 4), walk("1", "car", 1, 30, 100, 4)},
 			"1 car 1, 1-2 car 30"},
 		"reused by a person nearby": {[][]Box{car, walk("1", "person", 40, 59, 340, -1)}, "1 car 30, 1-2 person 20"},
+		"reused by a person, much later": {
+			[][]Box{car, walk("1", "person", 900, 919, 250, -1)}, "1 car 30, 1-2 person 20"},
 		"reused often": {[][]Box{walk("1", "car", 0, 7, 100, 4), walk("1", "car", 8, 15, 1100, 4),
 			walk("1", "car", 16, 23, 500, 4), walk("1", "car", 24, 31, 850, 4)},
 			"1 car 8, 1-2 car 8, 1-3 car 8, 1-4 car 8"},

@@ -49,11 +49,11 @@ func (b *builder) splitAtJumps(all []track) []track {
 
 // pieces cuts entries at each jump. It returns nil if there is none, or if jumping is just how the object moves.
 func (b *builder) pieces(entries []entry) (pieces [][]entry) {
-	start, strays, previous := 0, 0, b.rect(entries[0])
+	start, strays, previous, second := 0, 0, b.rect(entries[0]), int32(b.second())
 	for i := 1; i < len(entries); i++ {
 		box := b.rect(entries[i])
 		switch {
-		case box.touches(previous):
+		case box.touches(previous) && entries[i].frame-entries[i-1].frame <= second:
 		case b.isJump(entries[:i], entries[i:]):
 			pieces, start = append(pieces, entries[start:i:i]), i
 		case i > 1 && b.strays(entries[i-2:i+1]):
@@ -109,8 +109,8 @@ func (b *builder) isJump(before, after []entry) bool {
 	excess := distance - b.leeway(from, to, elapsed)
 	if min(len(before), len(after)) < leastSide { // its speed is known on one side only, so ask for twice as much
 		excess -= distance / 2
-	} else if b.classChanges(before, after) && !b.staysOnCourse(before, after) {
-		return excess > 0 || isPerson(b.class(end)) != isPerson(b.class(start))
+	} else if b.classChanges(before, after) && !(from.sizedLike(to) && b.staysOnCourse(before, after)) {
+		return excess > 0 || isPerson(b.class(end)) != isPerson(b.class(start)) && !from.coincides(to)
 	}
 	if excess <= 0 || max(len(before), len(after)) < leastSide || b.staysOnCourse(before, after) {
 		return false

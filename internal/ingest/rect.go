@@ -34,6 +34,11 @@ func (r rect) iou(other rect) float64 {
 	return shared / (r.area() + other.area() - shared)
 }
 
+// sizedLike reports whether neither box has over twice the area of the other.
+func (r rect) sizedLike(other rect) bool {
+	return r.area() <= 2*other.area() && other.area() <= 2*r.area()
+}
+
 // coincides reports whether two boxes could be around one object.
 func (r rect) coincides(other rect) bool { return r == other || r.iou(other) >= 0.5 }
 
