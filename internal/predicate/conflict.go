@@ -54,16 +54,21 @@ func conflictPredicates() []*Definition {
 	return all
 }
 
-var halfLength, halfBreadth = halfSize(tracks.Length), halfSize(tracks.Breadth)
+var halfLength, halfBreadth = halfSize(tracks.Length, 0), halfSize(tracks.Breadth, 1)
 
-// halfSize is 0 where the size is unknown.
-func halfSize(name string) *column {
+// halfSize is that of the object's class where its own is unknown, and failing that 0.
+func halfSize(name string, side int) *column {
 	return newColumn(func(t *track, out []float64) {
 		t.Numbers(name, out)
+		usual := -1.0
 		for i, size := range out {
-			if out[i] = 0; size > 0 {
-				out[i] = size / 2
+			if !(size > 0) {
+				if usual < 0 {
+					usual = t.usualSize()[side]
+				}
+				size = usual
 			}
+			out[i] = size / 2
 		}
 	})
 }

@@ -172,7 +172,7 @@ func (s *Stage) track(object int) (*track, error) {
 	}
 	clear(t.columns)
 	t.hulls, t.radius, t.passed = t.hulls[:0], 0, nil
-	t.stage, t.frameNumbers, s.tracks[object] = s, nil, t
+	t.stage, t.object, t.frameNumbers, s.tracks[object] = s, object, nil, t
 	w.used++
 	return t, nil
 }

@@ -12,6 +12,7 @@ import (
 type track struct {
 	scene.Boxes
 	stage        *Stage
+	object       int
 	columns      [][]float64
 	frameNumbers []int32
 	radius       float64 // of its largest footprint; 0 until footprintRadius is called

@@ -110,7 +110,9 @@ func TestKnownAnswers(t *testing.T) {
 		{"Moving(a, 1m/s)", []streetsim.Actor{actor("a", "pedestrian", -3, -7, 90, 1.4)}, false, 8, 0.05, constantly(1.4)},
 		{"ClosingSpeed(a, b, 1m/s)", closing, false, 1.5, 0.05, constantly(8)},
 		{"TTC(a, b)", closing, true, 1, 0.05, func(t float64) float64 { return (20-4.9)/8 - t }},
-		{"TTC(a, b)", closing, false, 1, 0.05, func(t float64) float64 { return (20-1.8)/8 - t }},
+		{"TTC(a, b)", closing, false, 1, 0.05, func(t float64) float64 { return (20-4.9)/8 - t }},
+		{"TTC(a, b)", []streetsim.Actor{actor("a", "cart", -14, -1.75, 0, 12), actor("b", "cart", 6, -1.75, 0, 4)},
+			false, 1, 0.05, func(t float64) float64 { return (20-1.8)/8 - t }},
 		// The car's front reaches the cyclist's side after (16 - 2.2 - 0.3) / 6 s, when the cyclist is right before it.
 		{"TTC(a, b)", []streetsim.Actor{actor("a", "car", -10, 0, 0, 6), actor("b", "cyclist", 6, 9, -90, 4)}, true, 1, 0.05,
 			func(t float64) float64 { return 2.25 - t }},

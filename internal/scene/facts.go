@@ -100,6 +100,13 @@ func (s *Segment) Values(key uint64) []Fact {
 	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Key > key })]
 }
 
+// HasSubject reports whether an attribute holds of an object in any frame.
+func (s *Segment) HasSubject(fact *Fact, object int) bool {
+	want, all := newTuple([]int{object}), s.instances[fact.first:][:fact.count]
+	at := sort.Search(len(all), func(i int) bool { return all[i].Tuple >= want })
+	return at < len(all) && all[at].Tuple&^1 == want
+}
+
 // Holding returns the frames in which a fact holds of the objects, all of which are visible there.
 func (s *Segment) Holding(fact *Fact, objects []int, space *mask.Arena) mask.Mask {
 	want, all := newTuple(objects), s.instances[fact.first:][:fact.count]
