@@ -55,8 +55,8 @@ func Load(c *pgcall.Call) error {
 		return nil
 	}
 	ids := ingest.RepairIDs
-	if options.Growing { // as a watch, which sees a few frames at a time
-		ids = ingest.CheckIDs
+	if options.Growing { // as a watch, which sees a few frames at a time and records no source
+		ids, source.Origin = ingest.CheckIDs, ""
 	}
 	collector := ingest.New(ingest.Options{
 		FPS: info.FPS, Width: info.Width, Height: info.Height, TempDir: tempFolder, Admit: admit,
