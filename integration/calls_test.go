@@ -92,6 +92,7 @@ var ownArguments = map[string]string{
 // dataless are the functions that touch none of the extension's tables, so that any role may call them.
 var dataless = map[string]string{
 	"table_sql":            oneBox + `, 'Near(a, b)'`,
+	"table_checksums":      `'{public,wanted}'`,
 	"function_sources":     `'{public,east}'`,
 	"lock_watch":           `'none'`,
 	"drop_slot":            `'none'`,
