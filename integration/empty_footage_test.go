@@ -84,3 +84,24 @@ func TestAWatchSeesFootageWithoutBoxes(t *testing.T) {
 	db.CLI("set", "live", "--duration", "20").OK()
 	want("0-49", "161-199")
 }
+
+func TestAZoneThatAVideoLacksIsNotEmpty(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	blank := &tracks.Video{Name: "night", Info: tracks.Info{FPS: 10, Duration: time.Second}}
+	importVideos(t, db, "d", "", passingVideo("drawn", 20, 5), passingVideo("other", 20, 5), blank)
+	db.Exec("select equivocal.set_zone('d', 'bay', '[[0,0],[30,0],[30,30],[0,30]]', video => 'drawn')")
+	const find = "select video from equivocal.find('d', $$%s$$, videos => '{%s}')"
+	for _, query := range []string{"No(c, Inside(c, 'bay'))", "Not(AtLeast(1, c, Inside(c, 'bay')))"} {
+		for _, video := range []string{"other", "night"} {
+			wantRefusal(t, db, fmt.Sprintf(find, query, video), "55000", video, `"bay"`, "filter =>")
+		}
+		if got := pgtest.Column[string](db, fmt.Sprintf(find, query, "drawn")); len(got) != 1 {
+			t.Errorf("%s holds in %q", query, got)
+		}
+	}
+	got := pgtest.Column[string](db, fmt.Sprintf(find, "AtLeast(1, c, Inside(c, 'bay'))", "drawn,other,night"))
+	if !slices.Equal(got, []string{"drawn"}) {
+		t.Errorf("the bay is taken in %q", got)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/predicate"
 	"equivocal/internal/query"
 	"equivocal/internal/scene"
@@ -85,6 +86,21 @@ func (b *Bound) check(segment *scene.Segment) error {
 	}
 	if missing := needs &^ has; missing != 0 {
 		return predicate.Refusal("the query", missing, predicate.Everything, "", segment.Video())
+	}
+	if b.emptyZones == nil {
+		return nil
+	}
+	return b.CheckZones(segment.Video())
+}
+
+// CheckZones refuses a video in which a zone would be found empty only because the video has no such zone.
+func (b *Bound) CheckZones(video string) error {
+	for _, zone := range b.emptyZones {
+		if b.sites.Of(video).Zone(zone) == nil {
+			return fault.New(fault.NotReady, "video %q has no zone or line %q in which to count", video, zone).
+				WithHint("give it one, or ask only the cameras that have it with %s",
+					hint.Either(`filter => '{"camera": "NAME"}'`, "--where camera=NAME"))
+		}
 	}
 	return nil
 }

@@ -50,7 +50,8 @@ type compiled struct {
 	needs      predicate.Need
 	perVideo   []*predicate.Test // which may need more
 	zones      []string
-	passages   []*node // the predicates that are passages
+	emptyZones []string // those of which the query may say that nothing is there
+	passages   []*node  // the predicates that are passages
 	inSeconds  bool
 	needsBoxes bool
 	calibrated bool
@@ -62,6 +63,7 @@ type compiler struct {
 	owned   []string // the variables of the enclosing counts
 	testIDs map[string]int32
 	negated bool // within an odd number of Nots, since the last count
+	absent  bool // within a count that holds of no objects
 }
 
 func compile(q *query.Query) (compiled, error) {
@@ -150,6 +152,9 @@ func (c *compiler) predicate(n *node, call query.Condition) (err error) {
 	c.defined = c.defined || n.test.UserDefined()
 	if zone := n.test.Zone(); zone != "" {
 		c.zones = append(c.zones, zone)
+		if c.absent {
+			c.emptyZones = append(c.emptyZones, zone)
+		}
 	}
 	if n.test.IsPassage() {
 		c.passages = append(c.passages, n)
@@ -198,9 +203,10 @@ func (c *compiler) count(n *node, count query.Condition) error {
 	}
 	n.counted, n.least, n.most = slot(query.MaxVariables+len(c.owned)), count.Least, count.Most
 	c.owned = append(c.owned, count.Objects[0])
-	negated := c.negated
+	negated, absent := c.negated, c.absent
+	c.absent = absent || (count.Least == 0) != negated
 	c.negated = false // only objects that are known to satisfy it are counted
-	defer func() { c.owned, c.negated = c.owned[:len(c.owned)-1], negated }()
+	defer func() { c.owned, c.negated, c.absent = c.owned[:len(c.owned)-1], negated, absent }()
 
 	// A further variable that is known only here asks for some such object.
 	body := count.Parts[0]

@@ -28,6 +28,9 @@ func emptyFootage(d *dataset.Dataset, r request) (frames map[string]tracks.Span,
 		case video.First != nil:
 			frames[name] = footage
 		default:
+			if err := r.Bound.CheckZones(name); err != nil {
+				return nil, nil, err
+			}
 			if events := r.Bound.EventsOfNothing(footage, video.FPS); events != nil {
 				unseen = append(unseen, videoEvents{Video: name, Events: events, Classes: make([]string, len(events))})
 			}
