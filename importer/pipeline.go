@@ -45,6 +45,7 @@ func newPipeline(ctx context.Context, options *Options) (*pipeline, error) {
 	p := &pipeline{Options: options, read: read, manifest: described}
 	cleaning.Prepare = []ingest.Hook{func(video *tracks.Video) error { return p.prepare(ctx, video) }}
 	cleaning.Finish = []ingest.Hook{func(video *tracks.Video) error { return p.finish(ctx, video) }}
+	cleaning.Expects = described.Expects
 	if options.Footage != "" {
 		cleaning.UnevenFootage = func(video *tracks.Video) *walltime.Timeline { return p.linker.Uneven(video) }
 	}

@@ -172,3 +172,11 @@ func TestAnEventThatRunsOnIntoTheNextFileCountsOnce(t *testing.T) {
 		t.Errorf("counted %q", got)
 	}
 }
+
+func TestAnEmptyFileHidesNoFaultOfItsManifest(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	folder := folderOf(t, map[string]string{"day.csv": sightings(nil, 1), "night.csv": sightings(nil)})
+	manifest := func(rows string) string { return pgtest.WriteFile(t, "videos.csv", "video,duration\nday,1h\n"+rows) }
+	db.CLI("import", "d", folder, "--manifest", manifest("night,soon\n")).Fails("videos.csv, line 3", "soon")
+	wantTexts(t, db.CLI("import", "d", folder, "--manifest", manifest("")).Stderr, "empty files: 1")
+}

@@ -126,16 +126,21 @@ func takeStamps(video *tracks.Video) []walltime.Stamp {
 func observed(video *tracks.Video) bool { return video.Duration > 0 }
 
 // yieldEmpty yields a video for each track file without rows, if its duration is known.
-func (c *Collector) yieldEmpty(yield func(*tracks.Video) bool) bool {
+func (c *Collector) yieldEmpty(yield func(*tracks.Video) bool) (more bool, err error) {
 	for _, source := range c.sources {
 		if source.Video == "" || source.identified {
 			continue
 		}
-		if video := (&tracks.Video{Name: source.Video}); c.finish(video, source) != nil || !c.Report.count(video) {
+		video := &tracks.Video{Name: source.Video}
+		err := c.finish(video, source)
+		if err != nil && c.options.Expects != nil && c.options.Expects(video.Name) {
+			return false, At(source.Name, err)
+		}
+		if err != nil || !c.Report.count(video) {
 			c.Report.LeaveOut("empty files", 1, source.Name)
 		} else if !yield(video) {
-			return false
+			return false, nil
 		}
 	}
-	return true
+	return true, nil
 }

@@ -57,6 +57,8 @@ type Options struct {
 	Prepare []Hook
 	// Finish runs on each video last.
 	Finish []Hook
+	// Expects, if set, tells an empty file that the user described from a stray one, whose faults do not matter.
+	Expects func(video string) bool
 	// Admit, if set, may refuse a video by roughly the bytes of memory that importing it takes.
 	Admit func(video string, bytes int64) error
 	// TempDir holds the temporary files; "" is the system's folder for them.
@@ -153,8 +155,9 @@ func (c *Collector) eachVideo(ctx context.Context, yield func(*tracks.Video) boo
 			return nil
 		}
 	}
-	if !c.yieldEmpty(yield) {
-		return nil
+	more, err := c.yieldEmpty(yield)
+	if err != nil || !more {
+		return err
 	}
 	if c.Report.Videos == 0 {
 		failure := fault.New(fault.BadValue, "there are no boxes to import")

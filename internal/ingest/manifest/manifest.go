@@ -103,6 +103,18 @@ func (m *Manifest) AddRows(rows []Row) error {
 // Names reports whether the table has a row for a video.
 func (m *Manifest) Names(video string) bool { return m.rows[video].Fields != nil }
 
+// Expects reports whether something is said of a video that would make an empty file of it footage.
+func (m *Manifest) Expects(video string) bool {
+	if m.rows != nil {
+		return m.Names(video)
+	}
+	if m.Pattern == nil {
+		return m.Common[Duration] != ""
+	}
+	_, _, err := m.Pattern.Match(video)
+	return err == nil
+}
+
 // FromJSON reads one row. A number or a boolean stands for its text, and null for nothing.
 func FromJSON(record map[string]json.RawMessage) (Fields, error) {
 	fields := Fields{}
