@@ -119,6 +119,7 @@ func TestAVideoOfAnEarlierVersionKeepsWhatItsFileLacks(t *testing.T) {
 	db.CLI("import", "d", path, "--object-size", "car=4x2").OK()
 	db.Exec(addFacts + "; update equivocal.videos set added = null, source = null")
 	db.CLI("set", "d", "--fps", "10").OK()
+	db.CLI("import", "d", pgtest.WriteFile(t, "v.csv", "frame,id,x1,y1,x2,y2\n0,1,90,90,99,99\n")).Fails("--name v")
 	db.CLI("import", "d", pgtest.WriteFile(t, "v.csv", twoCars("1", "2", 20, ",paint", ",blue"))).OK()
 	wantFacts(t, db, "d", "1 paint blue 20, 1 plate AB 20, 1 tows 2 10, 2 paint blue 20")
 	if length := pgtest.Value[string](db, "select min(numbers ->> 'length') from equivocal.objects"); length != "4" {

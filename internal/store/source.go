@@ -23,8 +23,11 @@ import (
 // Where sources name their videos, only those that could be one for each day are in doubt.
 func mayBeAnother(row *Video, now *tracks.Video) bool {
 	old := row.Source
-	if now.Naming == tracks.NameChosen || old == "" {
+	if now.Naming == tracks.NameChosen {
 		return false
+	}
+	if old == "" { // 0.1.0 recorded no files
+		return row.Additions().Unknown && now.Naming == tracks.NameOfSource && filepath.IsAbs(now.Source)
 	}
 	inDoubt := now.Naming == tracks.NameOfSource || ownName(old) == ownName(now.Source) && old != tracks.StandardInput ||
 		datedName().MatchString(ownName(old)) && datedName().MatchString(ownName(now.Source))
@@ -95,7 +98,7 @@ func isGone(path string) bool {
 // sameRecording recognizes a copy of a stored video's file, or that file in a renamed folder with boxes added.
 // If the file gives the name itself, or may have moved, it is enough that most objects are still there.
 func sameRecording(old, now *tracks.Video) bool {
-	if now.Naming == tracks.NameInSource || mayHaveMoved(old.Source, now.Source) {
+	if now.Naming == tracks.NameInSource || old.Source == "" || mayHaveMoved(old.Source, now.Source) {
 		return 2*ingest.NewHeirs(old, now).Recognized() >= len(old.Objects)
 	}
 	if len(old.Objects) == 0 || old.Boxes() != now.Boxes() && !(filepath.IsAbs(old.Source) && isGone(old.Source)) {
@@ -116,7 +119,7 @@ func startsWith(o, start *tracks.Object) bool {
 
 func errOtherFile(row *Video, video *tracks.Video) error {
 	refusal := fault.New(fault.Duplicate, "video %q came from %s, and %s would replace it",
-		row.Name, row.Source, video.Source)
+		row.Name, cmp.Or(row.Source, "a file with other objects"), video.Source)
 	if startsAtAnotherTime(row, video) {
 		refusal.Message += " with other objects at another time"
 	}
