@@ -173,7 +173,7 @@ func TestARestoreWithoutTriggersKnowsTheAttributes(t *testing.T) {
 	db, restored := pgtest.NewDatabase(t), pgtest.NewDatabase(t)
 	importVideos(t, db, "d", "", passingVideo("v", 20, 10))
 	dump := dumpTo(t, db, "--format=custom")
-	runProgram(t, "pg_restore", "--data-only", "--disable-triggers", "--exit-on-error", "--dbname", restored.URL, dump).OK()
+	runProgram(t, "pg_restore", "--data-only", "--disable-triggers", "-e", "--dbname", restored.URL, dump).OK()
 	wantData(t, restored, dumpedData(db))
 	wantSegments(t, restored, "d", "Car(a)", "v")
 }

@@ -109,7 +109,7 @@ func (b *builder) isJump(before, after []entry) bool {
 	excess := distance - b.leeway(from, to, elapsed)
 	if min(len(before), len(after)) < leastSide { // its speed is known on one side only, so ask for twice as much
 		excess -= distance / 2
-	} else if b.classChanges(before, after) && !(from.sizedLike(to) && b.staysOnCourse(before, after)) {
+	} else if b.classChanges(before, after) && (!from.sizedLike(to) || !b.staysOnCourse(before, after)) {
 		return excess > 0 || isPerson(b.class(end)) != isPerson(b.class(start)) && !from.coincides(to)
 	}
 	if excess <= 0 || max(len(before), len(after)) < leastSide || b.staysOnCourse(before, after) {

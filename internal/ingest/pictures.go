@@ -84,7 +84,8 @@ func (l *Layout) readFrame(cell string) (int64, error) {
 		return 0, fault.New(fault.BadValue, "the picture %.60q is not of the same series as those that start %.60q", cell,
 			*l.series).
 			WithHint("if the last number in a name is not its frame, add a column named frame; "+
-				"if it is, add one named video, or name the one that tells them apart with %s", hint.Columns("video=NAME"))
+				"if it is, add one named video, or name the one that tells them apart with %s",
+				hint.Columns("video=NAME"))
 	}
 	return picture.Number, nil
 }

@@ -101,7 +101,7 @@ func sameRecording(old, now *tracks.Video) bool {
 	if now.Naming == tracks.NameInSource || old.Source == "" || mayHaveMoved(old.Source, now.Source) {
 		return 2*ingest.NewHeirs(old, now).Recognized() >= len(old.Objects)
 	}
-	if len(old.Objects) == 0 || old.Boxes() != now.Boxes() && !(filepath.IsAbs(old.Source) && isGone(old.Source)) {
+	if len(old.Objects) == 0 || old.Boxes() != now.Boxes() && (!filepath.IsAbs(old.Source) || !isGone(old.Source)) {
 		return false
 	}
 	indexes := now.ObjectsByID()

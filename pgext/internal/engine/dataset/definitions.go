@@ -77,7 +77,7 @@ func (def Definition) functions(c *pgcall.Call) ([]string, error) {
 	}
 }
 
-// tables returns a checksum of every table or view that the expression or its functions may read, as its owner sees them.
+// tables returns a checksum of each table or view that the expression or its functions may read, as its owner.
 func (def Definition) tables(c *pgcall.Call, functions []string) (checksums []string, err error) {
 	var words []string
 	for _, source := range append([]string{def.Expression}, functions...) {

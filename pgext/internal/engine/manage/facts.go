@@ -36,7 +36,7 @@ func ChangeFacts(change facts.Change) pgcall.Handler {
 		if d, err = dataset.OpenLocked(c, d.Name); err != nil {
 			return err
 		}
-		err = checkUnwatched(d, videos, "keep attributes in the table's columns, and define a predicate for a relationship")
+		err = checkUnwatched(d, videos, "give the table a column for it, or define a predicate")
 		if err != nil {
 			return err
 		}
