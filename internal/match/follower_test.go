@@ -71,6 +71,9 @@ func sameEvent(a match.Sighting, b match.Event) bool {
 // A follower that forgets as much as it may gives the events that the matcher finds in the whole video,
 // nothing outside its slack ever changes, and an event that has settled is never undone.
 func TestFollowerAgreesWithMatcher(t *testing.T) {
+	if testing.Short() {
+		t.Skip("long, and starts no goroutine for the race detector to watch")
+	}
 	r, matched, forgot := rand.New(rand.NewPCG(5, 6)), 0, 0
 	for range 10 {
 		v := matchtest.Video(r, "v", 2+r.IntN(4), 100+r.IntN(700))

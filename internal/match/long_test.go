@@ -80,6 +80,9 @@ func TestAnEventAmongManyIsOneAmongFew(t *testing.T) {
 
 // The matcher polls for a stop after each so much work.
 func TestWorkGrowsWithTheVideoAndNoFaster(t *testing.T) {
+	if testing.Short() {
+		t.Skip("long, and starts no goroutine for the race detector to watch")
+	}
 	polls := func(text string, objects int) (count int) {
 		segments := cut(t, passersBy(rand.New(rand.NewPCG(11, 12)), objects), segment.Rule{Frames: 128})
 		if _, err := bind(t, text).Matcher(func() bool { count++; return false }).Events(segments); err != nil {

@@ -36,6 +36,9 @@ func hurryAndWait(r *rand.Rand) *tracks.Video {
 }
 
 func TestPassagesAgreeEverywhere(t *testing.T) {
+	if testing.Short() {
+		t.Skip("long, and starts no goroutine for the race detector to watch")
+	}
 	r := rand.New(rand.NewPCG(11, 12))
 	matched := map[string]int{
 		"Crosses(a, 'gate')": 0, "Enters(a, 'yard'); Crosses(a, 'gate'); Leaves(a, 'yard')": 0,

@@ -147,6 +147,9 @@ func (f *filmed) segmentsHolding(text string) (n int) {
 }
 
 func TestPassagesAreThoseOfTheTruePath(t *testing.T) {
+	if testing.Short() {
+		t.Skip("long, and starts no goroutine for the race detector to watch")
+	}
 	for seed := range uint64(300) {
 		r := rand.New(rand.NewPCG(seed, 14))
 		d, band := randomDrive(r), oneOf(r, 2.0, 10, 40)
