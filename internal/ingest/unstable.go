@@ -11,7 +11,7 @@ import (
 func (b *builder) checkIDsLast(all []track) error {
 	hops, boxes := 0, 0
 	for _, t := range all {
-		boxes += len(t.entries)
+		boxes += min(len(t.entries), mostToJudge)
 	}
 	if boxes < fewestToJudge || len(all) > mostCandidates {
 		return nil
@@ -28,13 +28,15 @@ func (b *builder) checkIDsLast(all []track) error {
 			hint.Columns("id=NAME"), keepIDsOption())
 }
 
-// fewestToJudge is the fewest boxes that show how their ids were given.
-const fewestToJudge = 30
+const (
+	fewestToJudge = 30  // boxes of a video that show how their ids were given
+	mostToJudge   = 200 // boxes of a track, each of which may be compared with every other track
+)
 
 // hopsToOthers counts a track's boxes that are off its course, and where another's box has just been.
 func (b *builder) hopsToOthers(t *track, all []track) (count int) {
 	previous := b.rect(t.entries[0])
-	for i, e := range t.entries[1:] {
+	for i, e := range t.entries[1:min(len(t.entries), mostToJudge)] {
 		box := b.rect(e)
 		apart := !box.touches(previous)
 		if previous = box; !apart || i == 0 || b.miss(t.entries[i-1:i+2]) <= box.size() {
