@@ -40,7 +40,7 @@ func (t *track) cut(lowSide, highSide, breadth *column, size int, lowMatters boo
 	margin := max(leastEdgeMargin, edgeShare*float64(max(t.stage.Width, t.stage.Height)))
 	low, high := t.all(lowSide), t.all(highSide)
 	earlier, reach := 0, int32(scene.Smoothing(t.stage.FPS))
-	for i := range low {
+	for i := offEdges(low, high, 0, margin, size); i < len(low); i = offEdges(low, high, i+1, margin, size) {
 		atLow, atHigh := lowMatters && math.Abs(low[i]) <= margin, math.Abs(high[i]-float64(size)) <= margin
 		if size == 0 {
 			atHigh = restsOnAnEdge(high, i)
@@ -75,6 +75,17 @@ func (t *track) cut(lowSide, highSide, breadth *column, size int, lowMatters boo
 		}
 	}
 	return unknown
+}
+
+// offEdges skips the rows from one on whose boxes are well within the frame, in a loop that keeps to registers.
+//
+//go:noinline
+func offEdges(low, high []float64, row int, margin float64, size int) int {
+	high, far := high[:len(low)], float64(size)-margin-hair
+	for row < len(low) && low[row] > margin && high[row] < far {
+		row++
+	}
+	return row
 }
 
 // restsOnAnEdge tells the right or bottom edge of a frame of unknown size: a side stays exactly where frames can end,

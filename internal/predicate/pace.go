@@ -30,7 +30,9 @@ func slopeNoise(halves int) *column {
 		}
 		out, frames, reach := t.stage.work.numbers.Take(t.Rows), t.frames(), int32(halves*scene.Smoothing(t.stage.FPS))
 		xs, ys, roughness := t.all(centreX), t.all(bottom), t.all(roughnessSum)
-		from, to := 0, 0
+		var from, to, bends int
+		var length int32
+		var perBend, spread float64 // which change only with the window
 		for i := range out {
 			for to+1 < len(frames) && frames[to+1]-frames[i] <= reach {
 				to++
@@ -38,15 +40,20 @@ func slopeNoise(halves int) *column {
 			for frames[i]-frames[from] > reach {
 				from++
 			}
-			n, length, variance := float64(to-from+1), float64(frames[to]-frames[from]+1), 1.0
-			if to-from >= 2 { // a second difference has six times the variance
-				variance = max(1, (roughness[to]-roughness[from+1])/(6*(n-2)))
+			if bends != to-from-1 || length != frames[to]-frames[from]+1 {
+				bends, length = to-from-1, frames[to]-frames[from]+1
+				// A second difference has six times the variance, and a least-squares slope
+				// through n points over a length has 12 / (n length²) of theirs.
+				perBend, spread = 1/float64(6*bends), t.stage.FPS*math.Sqrt(12/float64(bends+2))/float64(length)
+			}
+			jitter := 1.0
+			if bends > 0 {
+				if variance := (roughness[to] - roughness[from+1]) * perBend; variance > 1 {
+					jitter = math.Sqrt(variance)
+				}
 			}
 			// Near the horizon the scale changes within the jitter, so it is taken at the far side of that.
-			jitter := math.Sqrt(variance)
-			scale := plane.Scale(calibration.Point{X: xs[i], Y: ys[i] - noiseDeviations*jitter})
-			// The variance of a least-squares slope through n points over a length is 12 / (n length²) of theirs.
-			out[i] = scale * jitter * t.stage.FPS * math.Sqrt(12/n) / length
+			out[i] = plane.Scale(calibration.Point{X: xs[i], Y: ys[i] - noiseDeviations*jitter}) * jitter * spread
 		}
 		return out
 	})
@@ -56,19 +63,27 @@ func slopeNoise(halves int) *column {
 // They are whole numbers, so that differences of the sum do not depend on where the segment was cut.
 var roughnessSum = newColumn(func(t *track, out []float64) {
 	const largest = 1 << 20
-	ys, frames, sum := t.all(bottom), t.frames(), 0.0
+	ys, frames, sum := t.all(bottom), t.frames(), int64(0)
 	for i := range out {
 		if i >= 2 && frames[i]-frames[i-1] == frames[i-1]-frames[i-2] {
-			bend := ys[i] - 2*ys[i-1] + ys[i-2]
-			sum += math.Round(min(bend*bend, largest))
+			if bend := ys[i] - 2*ys[i-1] + ys[i-2]; bend*bend < largest {
+				sum += int64(float64(bend*bend) + 0.5)
+			} else {
+				sum += largest
+			}
 		}
-		out[i] = sum
+		out[i] = float64(sum)
 	}
 })
 
 // couldBeJitter reports whether noise may be all there is to a value that would otherwise pass for motion, or for rest.
 func couldBeJitter(value, noise, resting float64) bool {
-	return value < noiseDeviations*noise && max(value, noise) >= resting
+	return value < noiseDeviations*noise && (value >= resting || noise >= resting)
+}
+
+// plainlyMoves spares most rows a square root and couldBeJitter.
+func plainlyMoves(vx, vy, noise float64) bool {
+	return math.Abs(vx) >= noiseDeviations*noise || math.Abs(vy) >= noiseDeviations*noise
 }
 
 // shareOfNoise is how much of a velocity's noise, which lies mostly along the line of sight, reaches its speed.

@@ -90,6 +90,9 @@ func (s *space) artefacts(v view) *column {
 		}
 		vx, vy, resting := t.all(s.slopeX), t.all(s.slopeY), t.all(v.resting)
 		for i := range vx {
+			if (len(cut) == 0 || cut[i] == 0) && (len(noise) == 0 || plainlyMoves(vx[i], vy[i], noise[i])) {
+				continue
+			}
 			// A slope reaches a little way into the rows that are cut. Only rest is taken on trust there.
 			speed := length(vx[i], vy[i])
 			if speed > resting[i] && t.staysCut(cut, i) ||
