@@ -105,23 +105,27 @@ func (b *buffer) writeRun(destination io.Writer) error {
 	b.scratch = slices.Grow(b.scratch[:0], len(b.pieces))[:len(b.pieces)]
 	sortPieces(b.pieces, b.scratch, b.log, 0)
 	out := bufio.NewWriterSize(destination, 1<<18) // keeps the first error for Flush
-	var header, records []byte
+	var header []byte
 	for rest := b.pieces; len(rest) > 0; {
-		first, count := rest[0], 0
+		first, n, count, size := rest[0], 0, 0, 0
 		video := first.video(b.log)
-		for records = records[:0]; len(rest) > 0 && rest[0].key == first.key && bytes.Equal(rest[0].video(b.log), video); rest = rest[1:] {
-			if sources := b.collector.sources; rest[0].source != first.source {
-				return errOneVideo(string(video), sources[first.source], sources[rest[0].source])
+		records := func(p piece) []byte { return b.log[p.start+2+uint32(len(video)) : p.end] }
+		for ; n < len(rest) && rest[n].key == first.key && bytes.Equal(rest[n].video(b.log), video); n++ {
+			if sources := b.collector.sources; rest[n].source != first.source {
+				return errOneVideo(string(video), sources[first.source], sources[rest[n].source])
 			}
-			records, count = append(records, b.log[rest[0].start+2+uint32(len(video)):rest[0].end]...), count+int(rest[0].count)
+			count, size = count+int(rest[n].count), size+len(records(rest[n]))
 		}
 		header = header[:0]
-		for _, n := range [...]int{len(video), int(first.source), count, len(records)} {
-			header = order.AppendUint32(header, uint32(n))
+		for _, field := range [...]int{len(video), int(first.source), count, size} {
+			header = order.AppendUint32(header, uint32(field))
 		}
 		header = append(header, video...)
 		out.Write(header)
-		out.Write(records)
+		for _, p := range rest[:n] {
+			out.Write(records(p))
+		}
+		rest = rest[n:]
 	}
 	return out.Flush()
 }
@@ -130,7 +134,7 @@ func (b *buffer) writeRun(destination io.Writer) error {
 func (b *buffer) runs() ([]io.Reader, error) {
 	defer func() { b.log, b.pieces, b.scratch = nil, nil, nil }()
 	if b.file == nil {
-		run := bytes.NewBuffer(make([]byte, 0, len(b.log)))
+		run := bytes.NewBuffer(make([]byte, 0, len(b.log)+blockHeader*len(b.pieces)))
 		return []io.Reader{run}, b.writeRun(run)
 	}
 	if err := b.spill(); err != nil {

@@ -26,10 +26,13 @@ type videoRecords struct {
 	data   []byte
 }
 
+// blockHeader is the bytes before the name of a block's video.
+const blockHeader = 16
+
 // run stands after the header of its next block.
 type run struct {
 	io.Reader
-	header              [16]byte
+	header              [blockHeader]byte
 	video               []byte
 	source, count, size int
 	ended               bool
