@@ -94,28 +94,23 @@ func (s *Sites) Only(zones []string, ground bool) Sites {
 	return kept
 }
 
-// Listing returns sites that serve only the given videos, with equal ones joined.
-func (s *Sites) Listing(videos []string) (Sites, error) {
-	listing := Sites{Videos: &VideoList{Indexes: make(map[string]int, len(videos))}}
-	indexes, byText := map[*Site]int{}, map[string]int{}
-	for _, video := range videos {
-		site := s.Of(video)
-		if _, seen := indexes[site]; !seen {
-			text, err := json.Marshal(site)
-			if err != nil {
-				return listing, err
-			}
-			if _, seen := byText[string(text)]; !seen {
-				byText[string(text)], listing.All = len(listing.All), append(listing.All, *site)
-			}
-			indexes[site] = byText[string(text)]
+// Distinct returns the sites with equal ones joined, and where each of All is among those.
+func (s *Sites) Distinct() (distinct []Site, places []int, err error) {
+	if len(s.All) == 0 {
+		return []Site{{}}, []int{0}, nil
+	}
+	byText := map[string]int{}
+	for _, site := range s.All {
+		text, err := json.Marshal(site)
+		if err != nil {
+			return nil, nil, err
 		}
-		listing.Videos.Indexes[video] = indexes[site]
+		if _, seen := byText[string(text)]; !seen {
+			byText[string(text)], distinct = len(distinct), append(distinct, site)
+		}
+		places = append(places, byText[string(text)])
 	}
-	if listing.All == nil {
-		listing.All = []Site{{}}
-	}
-	return listing, nil
+	return distinct, places, nil
 }
 
 // Check refuses sites that came from outside in a state that could not be used.

@@ -25,10 +25,24 @@ var errBadList = errors.New("its list of videos is damaged or too long")
 //
 // Its text is short, since names that are numbered or dated take under a byte each. In order of name, each video has
 // its site, how many bytes it shares with the name before, the rest of its name and a zero byte. That is deflated.
-type VideoList struct{ Indexes map[string]int }
+type VideoList struct {
+	Indexes map[string]int
+	text    []byte
+}
+
+// NewVideoList packs the list once, for any number of queries.
+func NewVideoList(indexes map[string]int) (*VideoList, error) {
+	l := &VideoList{Indexes: indexes}
+	var err error
+	l.text, err = l.MarshalText()
+	return l, err
+}
 
 // MarshalText packs the list.
 func (l *VideoList) MarshalText() ([]byte, error) {
+	if l.text != nil {
+		return l.text, nil
+	}
 	var plain []byte
 	previous := ""
 	for _, video := range slices.Sorted(maps.Keys(l.Indexes)) {
@@ -55,7 +69,7 @@ func (l *VideoList) UnmarshalText(text []byte) error {
 	if err != nil || len(plain) == maxListBytes/2 {
 		return errBadList
 	}
-	l.Indexes = map[string]int{}
+	*l = VideoList{Indexes: map[string]int{}}
 	video, used := "", 0
 	for rest := string(plain); rest != ""; {
 		var record string

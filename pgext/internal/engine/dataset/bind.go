@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -67,16 +68,37 @@ func (d *Dataset) Lasting(bound *match.Bound) (string, error) {
 	if own.alikeForAll(zones, ground, sites) {
 		return bound.WithSites(predicate.Sites{All: sites[:min(len(sites), 1)]}).String(), nil
 	}
-	videos, err := pgcall.Value[[]string](d.Call,
-		"select array(select video from equivocal.videos where dataset = $1 order by 1)", d.Name)
+	distinct, places, err := bound.Sites().Distinct()
 	if err != nil {
 		return "", err
 	}
-	listing, err := bound.Sites().Listing(videos)
+	videos, err := d.listVideos(bound.Sites().ByVideo, places)
 	if err != nil {
 		return "", err
 	}
-	return bound.WithSites(listing).String(), nil
+	return bound.WithSites(predicate.Sites{All: distinct, Videos: videos}).String(), nil
+}
+
+// listVideos gives each video its site's place. The answers of a task mostly share one list, which is slow to pack.
+func (d *Dataset) listVideos(siteOf map[string]int, places []int) (*predicate.VideoList, error) {
+	key := fmt.Sprint(places)
+	if list := d.videoLists[key]; list != nil {
+		return list, nil
+	}
+	videos, err := pgcall.Value[[]string](d.Call, "select array(select video from equivocal.videos where dataset = $1)", d.Name)
+	if err != nil {
+		return nil, err
+	}
+	indexes := make(map[string]int, len(videos))
+	for _, video := range videos {
+		indexes[video] = places[siteOf[video]]
+	}
+	list, err := predicate.NewVideoList(indexes)
+	if d.videoLists == nil {
+		d.videoLists = map[string]*predicate.VideoList{}
+	}
+	d.videoLists[key] = list
+	return list, err
 }
 
 // alikeForAll reports whether a query that reads some zones, and perhaps calibrations, has the first of its sites in

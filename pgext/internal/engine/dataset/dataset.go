@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"equivocal/internal/predicate"
 	"equivocal/pgext/internal/engine/cache"
 	"equivocal/pgext/internal/engine/shard"
 	"equivocal/pgext/internal/pgcall"
@@ -23,6 +24,8 @@ type Dataset struct {
 	Name     string
 	Cache    *cache.Cache
 	Segments *Segments
+
+	videoLists map[string]*predicate.VideoList // that this call has packed
 }
 
 // Open looks a dataset up, and checks that any shards hold all of it.
