@@ -158,7 +158,19 @@ func (b *builder) goesOn(before, after []entry) bool {
 	leaving, arriving := b.usualVelocity(before), b.usualVelocity(after)
 	jitter := b.rect(after[0]).size() / 40
 	turnsBack := leaving.dot(arriving) < 0 && min(leaving.length(), arriving.length()) > jitter
-	return max(len(before), len(after)) >= twinFrames && !turnsBack
+	return max(len(before), len(after)) >= twinFrames && !turnsBack && b.headsFor(before, after[0])
+}
+
+// headsFor reports whether some entries, carried on at their speed, come at least near a later box.
+func (b *builder) headsFor(entries []entry, later entry) bool {
+	const leastIoU = 0.25
+	if len(entries) < twinFrames {
+		return true
+	}
+	last := entries[len(entries)-1]
+	velocity, elapsed := b.velocity(entries[0], last), float64(later.frame-last.frame)
+	reached := b.rect(last).moved(velocity.x*elapsed, velocity.y*elapsed)
+	return reached == b.rect(later) || reached.iou(b.rect(later)) >= leastIoU
 }
 
 // arePlaceholders recognizes tracks whose boxes are all one and the same, and so say nothing of where they are.
