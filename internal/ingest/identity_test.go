@@ -87,7 +87,7 @@ func TestIDsBecomeObjects(t *testing.T) {
 			[][]Box{walk("1", "car", 0, 9, 0, 50), walk("2", "van", 10, 19, 500, 50)}, "1 car 20"},
 		"a new id and class, once confirmed": {[][]Box{car, walk("2", "van", 38, 49, 252, 4)}, "1 car 42"},
 		"another class, where the first would no longer be": {
-			[][]Box{car, walk("2", "van", 39, 49, 218, 0)}, "1 car 30; 2 van 11"},
+			[][]Box{car, walk("2", "van", 39, 49, 218, 0)}, "1 car 30, 2 van 11"},
 		"ids that take turns": {
 			[][]Box{car, walk("2", "van", 30, 39, 220, 4), walk("1", "car", 40, 59, 260, 4)}, "1 car 60"},
 		"one passes another": {[][]Box{car, walk("2", "car", 0, 29, 130, 2)}, "1 car 30, 2 car 30"},
