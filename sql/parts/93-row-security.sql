@@ -95,17 +95,19 @@ CREATE TRIGGER keep_hidden BEFORE DELETE ON equivocal.datasets
 CREATE TRIGGER keep_hidden BEFORE DELETE ON equivocal.tasks
     FOR EACH ROW EXECUTE FUNCTION equivocal_internal.keep_hidden_rows('task');
 
+-- As one statement, the large estimate of its second half would cost each new connection a hash table, or compiling.
 CREATE FUNCTION equivocal_internal.visible_facts(dataset text) RETURNS SETOF equivocal.facts
-LANGUAGE sql STABLE PARALLEL SAFE
-BEGIN ATOMIC
-    SELECT f.dataset, f.kind, f.name, f.value, f.count FROM equivocal.facts f
-    WHERE f.dataset = visible_facts.dataset AND NOT row_security_active('equivocal.videos'::regclass)
-    UNION ALL
-    SELECT v.dataset, f.kind, f.name COLLATE "C", f.value COLLATE "C", sum(f.count)::bigint
-    FROM equivocal.videos v, equivocal_internal.unnest_facts(v.facts) f
-    WHERE v.dataset = visible_facts.dataset AND row_security_active('equivocal.videos'::regclass)
-    GROUP BY 1, 2, 3, 4;
-END;
+LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 100 SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+BEGIN
+    IF row_security_active('equivocal.videos'::regclass) THEN
+        RETURN QUERY SELECT v.dataset, f.kind, f.name COLLATE "C", f.value COLLATE "C", sum(f.count)::bigint
+        FROM equivocal.videos v, equivocal_internal.unnest_facts(v.facts) f
+        WHERE v.dataset = visible_facts.dataset GROUP BY 1, 2, 3, 4;
+    ELSE
+        RETURN QUERY SELECT * FROM equivocal.facts f WHERE f.dataset = visible_facts.dataset;
+    END IF;
+END
+$$;
 COMMENT ON FUNCTION equivocal_internal.visible_facts IS 'the rows of facts, as they would be with only the videos that the role sees';
 
 CREATE FUNCTION equivocal_internal.sees_whole_videos() RETURNS boolean
