@@ -148,8 +148,14 @@ func (b *builder) leadsTo(earlier entry, entries []entry) bool {
 		return false
 	}
 	first := entries[0]
-	velocity, elapsed := b.velocity(first, entries[min(len(entries), sideBoxes)-1]), float64(first.frame-earlier.frame)
-	return b.rect(earlier).moved(velocity.x*elapsed, velocity.y*elapsed).coincides(b.rect(first))
+	velocity := b.velocity(first, entries[min(len(entries), sideBoxes)-1])
+	return b.carried(earlier, velocity, first.frame).coincides(b.rect(first))
+}
+
+// carried is where a box would be in another frame, at some velocity.
+func (b *builder) carried(e entry, velocity vector, frame int32) rect {
+	elapsed := float64(frame - e.frame)
+	return b.rect(e).moved(velocity.x*elapsed, velocity.y*elapsed)
 }
 
 // goesOn tells a change of class from one object leaving where another comes in, and from a table of single boxes.
@@ -168,8 +174,7 @@ func (b *builder) headsFor(entries []entry, later entry) bool {
 		return true
 	}
 	last := entries[len(entries)-1]
-	velocity, elapsed := b.velocity(entries[0], last), float64(later.frame-last.frame)
-	reached := b.rect(last).moved(velocity.x*elapsed, velocity.y*elapsed)
+	reached := b.carried(last, b.velocity(entries[0], last), later.frame)
 	return reached == b.rect(later) || reached.iou(b.rect(later)) >= leastIoU
 }
 
