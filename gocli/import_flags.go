@@ -77,14 +77,18 @@ func addCleaningFlags(flags *pflag.FlagSet, s *importer.Settings) {
 	flags.BoolVar(&s.SkipBadBoxes, "skip-bad-boxes", false,
 		"leave out inverted, infinite and NaN boxes instead of refusing the file")
 	addKeepIDsFlag(flags, &s.KeepIDs)
-	flags.Func("min-score", "leave out boxes with a lower `SCORE`", func(text string) error {
-		score, err := strconv.ParseFloat(text, 64)
-		if err != nil || math.IsNaN(score) {
-			return errors.New("give a number")
-		}
-		s.MinScore = &score
-		return nil
-	})
+	score := func(name, usage string, least **float64) {
+		flags.Func(name, usage, func(text string) error {
+			value, err := strconv.ParseFloat(text, 64)
+			if err != nil || math.IsNaN(value) {
+				return errors.New("give a number")
+			}
+			*least = &value
+			return nil
+		})
+	}
+	score("min-score", "leave out boxes with a lower `SCORE`", &s.MinScore)
+	score("min-keypoint-score", "take keypoints with a lower `SCORE` as unknown (default 0.5)", &s.MinKeypointScore)
 	length := func(name, usage string, set func(importer.Length)) {
 		flags.Func(name, usage, func(text string) error {
 			parsed, err := ingest.ParseGap(text)

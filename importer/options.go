@@ -80,6 +80,8 @@ type Settings struct {
 	SkipBadBoxes bool
 	// MinScore leaves out boxes whose score is known and lower.
 	MinScore *float64
+	// MinKeypointScore makes keypoints with a lower score unknown; nil is 0.5.
+	MinKeypointScore *float64
 	// KeepIDs takes each id as one object, where otherwise ids are split and merged by what their boxes show.
 	KeepIDs bool
 	// Stitch joins broken tracks across a gap of up to this length.
@@ -156,7 +158,9 @@ func (s *Settings) readOptions() (formats.Options, error) {
 	if err != nil {
 		return options, err
 	}
-	options.Table = ingest.TableOptions{Shape: shape, Decimal: ingest.Decimal(s.Decimal), Video: s.Name}
+	options.Table = ingest.TableOptions{
+		Shape: shape, Decimal: ingest.Decimal(s.Decimal), Video: s.Name, MinKeypointScore: s.MinKeypointScore,
+	}
 	if s.Columns != "" {
 		options.Table.Columns, err = ingest.ParseColumns(s.Columns)
 	}
@@ -198,7 +202,7 @@ func (s *Settings) checkNumbers() error {
 	if (s.Width != 0 || s.Height != 0) && min(s.Width, s.Height) < 1 {
 		return fault.New(fault.BadValue, "invalid frame size %dx%d", s.Width, s.Height)
 	}
-	if s.MinScore != nil && math.IsNaN(*s.MinScore) {
+	if s.MinScore != nil && math.IsNaN(*s.MinScore) || s.MinKeypointScore != nil && math.IsNaN(*s.MinKeypointScore) {
 		return fault.New(fault.BadValue, "the least score is not a number")
 	}
 	for _, length := range []*Length{&s.Stitch, s.FillGaps, &s.Smooth} {

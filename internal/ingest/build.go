@@ -235,11 +235,18 @@ func (b *builder) number(e entry, index int) float64 {
 
 func (b *builder) boxes(id string, entries []entry) tracks.Object {
 	o := newObject(id, len(entries))
+	var columns [][]float64 // of the numbers that the last entry's tag names
 	for i, e := range entries {
 		o.Frames[i] = e.frame
 		o.X1[i], o.Y1[i], o.X2[i], o.Y2[i] = b.corners(e)
-		for k, name := range b.tags[e.tag].numbers {
-			numberColumn(&o, name)[i] = b.number(e, k)
+		if i == 0 || e.tag != entries[i-1].tag {
+			columns = columns[:0]
+			for _, name := range b.tags[e.tag].numbers {
+				columns = append(columns, numberColumn(&o, name))
+			}
+		}
+		for k, column := range columns {
+			column[i] = b.number(e, k)
 		}
 		for _, number := range b.tags[e.tag].constants {
 			numberColumn(&o, number.Name)[i] = number.Value

@@ -26,6 +26,8 @@ type TableOptions struct {
 	MayGrow bool
 	// Video names the video of a table that has no column for it.
 	Video string
+	// MinKeypointScore is the score below which a keypoint is unknown; nil is DefaultKeypointScore.
+	MinKeypointScore *float64
 }
 
 // Layout reads boxes from the rows of one table. It may be shared by goroutines.
@@ -40,6 +42,8 @@ type Layout struct {
 	geometry            geometry
 	attributes, numbers []namedColumn
 	open                []namedColumn // see openColumn
+	keypoints           []keypoint
+	minKeypointScore    float64
 }
 
 type namedColumn struct {
@@ -76,17 +80,28 @@ func NewLayout(source *Source, header []string, sample [][]string, options Table
 	if l.time, err = t.takeTime(); err != nil {
 		return nil, err
 	}
-	t.takeRest(l)
-	numeric := slices.Clone(l.geometry.columns)
-	for _, number := range l.numbers {
-		numeric = append(numeric, number.column)
+	if err := t.takeKeypoints(l); err != nil {
+		return nil, err
 	}
-	l.decimal = cmp.Or(options.Decimal, FindDecimal(sample, append(numeric, l.frame), options.Semicolons))
+	l.minKeypointScore = options.minKeypointScore()
+	t.takeRest(l)
+	l.decimal = cmp.Or(options.Decimal, FindDecimal(sample, l.numericColumns(), options.Semicolons))
 	t.doubtID(l)
 	if err := t.checkInverted(l); err != nil {
 		return nil, err
 	}
 	return l, nil
+}
+
+func (l *Layout) numericColumns() []int {
+	columns := append([]int{l.frame}, l.geometry.columns...)
+	for _, number := range l.numbers {
+		columns = append(columns, number.column)
+	}
+	for _, k := range l.keypoints {
+		columns = append(columns, k.axes[axisX].column, k.axes[axisY].column, k.axes[axisScore].column)
+	}
+	return columns
 }
 
 // rowScratch is the memory that a Writer lends to Layout.Add.
@@ -109,7 +124,7 @@ func (l *Layout) Add(w *Writer, line int, cells []string) error {
 		cells = w.row.padded
 	}
 	box := &w.row.box
-	err := l.read(box, cells)
+	err := l.read(w, box, cells)
 	if err == nil && l.time >= 0 {
 		err = errTime(l.header[l.time], w.row.stamp(box, cells[l.time]))
 	}
@@ -133,17 +148,15 @@ func (l *Layout) Add(w *Writer, line int, cells []string) error {
 
 // checkLength accepts a row that differs from the header only in empty cells at its end, or in lacking attributes there.
 func (l *Layout) checkLength(cells []string) error {
-	needed := max(l.video, l.frame, l.id, slices.Max(l.geometry.columns)) + 1
-	for _, number := range l.numbers { // or a cell lost in the middle would shift a number into the box
-		needed = max(needed, number.column+1)
-	}
+	// With a number missing, a cell lost in the middle may have shifted another into the box.
+	needed := max(l.video, l.id, slices.Max(l.numericColumns())) + 1
 	if len(cells) < needed || len(cells) > len(l.header) && strings.Join(cells[len(l.header):], "") != "" {
 		return fault.New(fault.Malformed, "the row has %d cells, but there are %d columns", len(cells), len(l.header))
 	}
 	return nil
 }
 
-func (l *Layout) read(box *Box, cells []string) (err error) {
+func (l *Layout) read(w *Writer, box *Box, cells []string) (err error) {
 	box.Video, box.Object = l.videoName, l.decimal.WholeText(cells[l.id])
 	if l.video >= 0 {
 		box.Video = cells[l.video]
@@ -166,5 +179,9 @@ func (l *Layout) read(box *Box, cells []string) (err error) {
 		}
 		box.Numbers = append(box.Numbers, Number{number.name, value})
 	}
-	return nil
+	doubted, err := l.readKeypoints(box, cells)
+	if doubted {
+		w.doubted++
+	}
+	return err
 }

@@ -24,6 +24,7 @@ type Report struct {
 	WithoutRate, WithoutSize int
 
 	mutex   sync.Mutex
+	found   []string
 	assumed []string
 	changed map[string]int
 	leftOut map[string]tally
@@ -37,12 +38,18 @@ type tally struct {
 }
 
 // Assume records something that the input did not state. Repeats count once.
-func (r *Report) Assume(format string, args ...any) {
-	text := fmt.Sprintf(format, args...)
+func (r *Report) Assume(format string, args ...any) { r.note(&r.assumed, fmt.Sprintf(format, args...)) }
+
+// Recognize records what the input was found to hold. Repeats count once.
+func (r *Report) Recognize(format string, args ...any) {
+	r.note(&r.found, fmt.Sprintf(format, args...))
+}
+
+func (r *Report) note(notes *[]string, text string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if len(r.assumed) < mostNotes && !slices.Contains(r.assumed, text) {
-		r.assumed = append(r.assumed, text)
+	if len(*notes) < mostNotes && !slices.Contains(*notes, text) {
+		*notes = append(*notes, text)
 	}
 }
 
@@ -78,6 +85,9 @@ func (r *Report) LeaveOut(reason string, count int, first string) {
 
 // include adds what another report, which is no longer in use, assumed and left out.
 func (r *Report) include(other *Report) {
+	for _, text := range other.found {
+		r.Recognize("%s", text)
+	}
 	for _, text := range other.assumed {
 		r.Assume("%s", text)
 	}
@@ -95,9 +105,12 @@ func (r *Report) LeftOut() map[string]string {
 	return places
 }
 
-// Notes returns a line for each thing that was assumed, changed or left out, and for signs of broken tracks.
+// Notes returns a line for each thing that was recognized, assumed, changed or left out, and for signs of broken tracks.
 func (r *Report) Notes() []string {
 	var notes []string
+	for _, text := range r.found {
+		notes = append(notes, "recognized: "+text)
+	}
 	for _, text := range r.assumed {
 		notes = append(notes, "assumed: "+text)
 	}

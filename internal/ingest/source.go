@@ -111,6 +111,8 @@ func (s *Source) end() error {
 	leftOut := map[string]skipped{}
 	for _, w := range s.writers {
 		s.identified = s.identified || w.identified
+		s.Report().Change("boxes with a keypoint that is unknown for its low score"+
+			hint.Either("", " (see --min-keypoint-score)"), w.doubted)
 		for reason, rows := range w.leftOut {
 			sum, seen := leftOut[reason]
 			if !seen || rows.firstLine < sum.firstLine {

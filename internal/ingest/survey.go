@@ -54,6 +54,16 @@ func (s *survey) follow(video, id, cell string) {
 
 func (s *survey) numeric() bool { return len(s.values) > 0 && !s.worded }
 
+// onlyWords tells a column of text from one of numbers with a bad cell, which is then refused by its line.
+func (s *survey) onlyWords() bool {
+	for value := range s.values {
+		if IsNumber(value) {
+			return false
+		}
+	}
+	return s.worded
+}
+
 // restless is true of a column such as a file name or a time, which says nothing of the object.
 func (s *survey) restless() bool {
 	return len(s.values) > restlessSample && s.pairs >= restlessSample && 50*s.changes >= 49*s.pairs

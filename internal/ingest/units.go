@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"slices"
 
 	"equivocal/fault"
 	"equivocal/internal/hint"
@@ -17,6 +18,9 @@ const (
 	Fraction Units = "fraction" // of the frame's width and height
 	Percent  Units = "percent"
 )
+
+// overhang is how far past the frame's edge a box may reach, in frames.
+const overhang = 1.5
 
 // ParseUnits reads the name of a unit, or "".
 func ParseUnits(name string) (Units, error) {
@@ -53,13 +57,20 @@ func (c *Collector) toPixels(video *tracks.Video, source *Source) error {
 		scale(o.X2, video.Width)
 		scale(o.Y1, video.Height)
 		scale(o.Y2, video.Height)
+		for _, name := range o.Keypoints() {
+			xs, ys := o.Number(name+tracks.KeypointX), o.Number(name+tracks.KeypointY)
+			inPixels := func(value float64) bool { return value > overhang*whole }
+			if !slices.ContainsFunc(xs, inPixels) && !slices.ContainsFunc(ys, inPixels) {
+				scale(xs, video.Width)
+				scale(ys, video.Height)
+			}
+		}
 	}
 	return nil
 }
 
 // checkPixels looks for signs that coordinates of unstated units are not pixels.
 func (c *Collector) checkPixels(video *tracks.Video) error {
-	const overhang = 1.5 // boxes may reach past the frame's edge
 	var largest float64
 	fractional := false
 	for _, o := range video.Objects {

@@ -34,6 +34,7 @@ type Writer struct {
 	options    *Options
 	buffer     *buffer
 	identified bool // some box had an id
+	doubted    int  // boxes with a keypoint whose score is too low
 	leftOut    map[string]*skipped
 	keys       []knownKey // by position in the last box, since most sources repeat it
 	tag        []byte
