@@ -128,6 +128,8 @@ func (s *motSample) findColumns() motColumns {
 	switch {
 	case isClass && (s.width < 10 || b.words() || numbered && !placeholders):
 		found.class = eighth
+	case s.width == 10 && b.are(-1) && c.are(-1) && (d.words() || d.whole() && !d.within(-1, 0) && s.steady(tenth)):
+		found.class = tenth
 	case s.width == 10 && !b.whole() && !c.whole():
 		found.position = eighth
 	}
