@@ -12,7 +12,8 @@ import (
 )
 
 // notDumped are the extension's tables that a restore leaves empty, or fills by itself.
-var notDumped = strings.Fields("cached_results facts watches watched_videos watched_rows watched_objects")
+var notDumped = strings.Fields(
+	"cached_results facts row_security watches watched_videos watched_rows watched_objects")
 
 func runProgram(t *testing.T, name string, args ...string) pgtest.Result {
 	t.Helper()

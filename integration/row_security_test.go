@@ -140,11 +140,12 @@ func TestARestoreBringsBackRowSecurity(t *testing.T) {
 		create policy dormant on equivocal.tasks as restrictive using (task <> '%s')`)
 	plain, custom := dumpTo(t, db), dumpTo(t, db, "--format=custom")
 	for kind, restore := range map[string][]string{
-		"plain":     {"psql", "-X", "--set=ON_ERROR_STOP=1", "--file", plain},
-		"inserts":   {"psql", "-X", "--set=ON_ERROR_STOP=1", "--file", dumpTo(t, db, "--inserts")},
-		"custom":    {"pg_restore", "--single-transaction", custom},
-		"parallel":  {"pg_restore", "--jobs=4", custom},
-		"backwards": {"pg_restore", "--use-list", childrenFirst(t, custom), custom},
+		"plain":             {"psql", "-X", "--set=ON_ERROR_STOP=1", "--file", plain},
+		"inserts":           {"psql", "-X", "--set=ON_ERROR_STOP=1", "--file", dumpTo(t, db, "--inserts")},
+		"a schema left out": {"psql", "-X", "--file", dumpTo(t, db, "--exclude-schema=equivocal_internal")},
+		"custom":            {"pg_restore", "--single-transaction", custom},
+		"parallel":          {"pg_restore", "--jobs=4", custom},
+		"backwards":         {"pg_restore", "--use-list", childrenFirst(t, custom), custom},
 	} {
 		restored := db.Server.NewEmptyDatabase(t)
 		runProgram(t, restore[0], append(restore[1:], "--dbname", restored.URL)...).OK()
@@ -154,6 +155,21 @@ func TestARestoreBringsBackRowSecurity(t *testing.T) {
 		if open := leaks(restored, role); open != nil {
 			t.Errorf("%s: the secret is in %q", kind, open)
 		}
+	}
+}
+
+func TestADumpOfOneSchemaKeepsRowSecurity(t *testing.T) {
+	t.Parallel()
+	db, restored := withSecret(t), pgtest.NewDatabase(t)
+	writer, role := withAccess(db, "write")
+	wantRefusal(t, writer, "insert into equivocal.row_security (relation) values ('equivocal.videos')", denied)
+	db.Exec(hideSecrets)
+	runProgram(t, "psql", "-X", "--file", dumpTo(t, db, "--schema=equivocal"), restored.URL).OK()
+	if got, want := securedTables(restored), securedTables(db); !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+	if open := leaks(restored, role); open != nil {
+		t.Errorf("the secret is in %q", open)
 	}
 }
 

@@ -53,14 +53,14 @@ DROP FUNCTION equivocal_internal.release_labels(text, boolean);
 ALTER FUNCTION equivocal.find_severity RENAME TO find_severity_0_1;
 ALTER FUNCTION equivocal.load RENAME TO load_0_1;
 
-CREATE TABLE equivocal_internal.row_security (
+CREATE TABLE equivocal.row_security (
     relation text,
     enabled  boolean,
     forced   boolean,
     policies text[],
     CONSTRAINT restore_with_triggers_enabled CHECK (false)
 );
-COMMENT ON TABLE equivocal_internal.row_security IS 'stays empty: carries the row security of the extension''s tables through a dump';
+COMMENT ON TABLE equivocal.row_security IS 'stays empty: carries the row security of the extension''s tables through a dump';
 
 ALTER TABLE equivocal.videos ADD source text, ADD added jsonb;
 COMMENT ON COLUMN equivocal.videos.source IS 'the file that it came from, so that another of the same name does not replace it';
@@ -117,10 +117,10 @@ CREATE TRIGGER keep_hidden BEFORE DELETE ON equivocal.datasets
 CREATE TRIGGER keep_hidden BEFORE DELETE ON equivocal.tasks
     FOR EACH ROW EXECUTE FUNCTION equivocal_internal.keep_hidden_rows('task');
 
-CREATE TRIGGER restore BEFORE INSERT ON equivocal_internal.row_security
+CREATE TRIGGER restore BEFORE INSERT ON equivocal.row_security
     FOR EACH ROW EXECUTE FUNCTION equivocal_internal.restore_row_security();
-ALTER TABLE equivocal_internal.row_security ENABLE ALWAYS TRIGGER restore;
-SELECT pg_extension_config_dump('equivocal_internal.row_security', 'UNION ALL SELECT * FROM equivocal_internal.row_security_to_dump()');
+ALTER TABLE equivocal.row_security ENABLE ALWAYS TRIGGER restore;
+SELECT pg_extension_config_dump('equivocal.row_security', 'UNION ALL SELECT * FROM equivocal_internal.row_security_to_dump()');
 
 CREATE TRIGGER keep_packed BEFORE UPDATE OF dataset, video, fps, width, height, moving ON equivocal.videos FOR EACH ROW
     WHEN ((OLD.dataset, OLD.video, OLD.fps, OLD.width, OLD.height, OLD.moving)

@@ -20,6 +20,7 @@ BEGIN
             ELSE level = 'write' END AS writable
         FROM pg_class c JOIN pg_depend d ON (d.classid, d.objid, d.deptype) = ('pg_class'::regclass, c.oid, 'e')
         WHERE c.relnamespace = 'equivocal'::regnamespace AND c.relkind IN ('r', 'p', 'v', 'S')
+          AND c.relname <> 'row_security' -- its trigger runs what is inserted
     LOOP
         EXECUTE format('REVOKE ALL ON %s FROM %I', member.id, role);
         CONTINUE WHEN level = 'none';

@@ -1,17 +1,18 @@
 -- pg_dump keeps the grants on an extension's tables, but not their row security. So a table that is always empty is dumped
 -- with a row for each secured table, and a restore that loads those rows secures the tables again.
+-- It is in their schema, so that a dump of some schemas has the policies wherever it has the grants.
 
-CREATE TABLE equivocal_internal.row_security (
+CREATE TABLE equivocal.row_security (
     relation text,
     enabled  boolean,
     forced   boolean,
     policies text[],
     CONSTRAINT restore_with_triggers_enabled CHECK (false)
 );
-COMMENT ON TABLE equivocal_internal.row_security IS 'stays empty: carries the row security of the extension''s tables through a dump';
+COMMENT ON TABLE equivocal.row_security IS 'stays empty: carries the row security of the extension''s tables through a dump';
 
 -- Videos comes last, so that the others have their own row security before they follow it.
-CREATE FUNCTION equivocal_internal.row_security_to_dump() RETURNS SETOF equivocal_internal.row_security
+CREATE FUNCTION equivocal_internal.row_security_to_dump() RETURNS SETOF equivocal.row_security
 LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     SELECT * FROM (
         SELECT c.oid::regclass::text, c.relrowsecurity AND NOT EXISTS (
@@ -67,7 +68,7 @@ END
 $$;
 COMMENT ON FUNCTION equivocal_internal.restore_row_security IS 'trigger: gives a table the row security that a dumped row describes';
 
-CREATE TRIGGER restore BEFORE INSERT ON equivocal_internal.row_security
+CREATE TRIGGER restore BEFORE INSERT ON equivocal.row_security
     FOR EACH ROW EXECUTE FUNCTION equivocal_internal.restore_row_security();
-ALTER TABLE equivocal_internal.row_security ENABLE ALWAYS TRIGGER restore;
-SELECT pg_extension_config_dump('equivocal_internal.row_security', 'UNION ALL SELECT * FROM equivocal_internal.row_security_to_dump()');
+ALTER TABLE equivocal.row_security ENABLE ALWAYS TRIGGER restore;
+SELECT pg_extension_config_dump('equivocal.row_security', 'UNION ALL SELECT * FROM equivocal_internal.row_security_to_dump()');
