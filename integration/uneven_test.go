@@ -80,3 +80,24 @@ func TestUnevenFootageGivesTrueSpeedsAndCues(t *testing.T) {
 		t.Errorf("got %s", cues)
 	}
 }
+
+func TestAWatchRefusesFramesAtAnUnevenRate(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewServer(t).NewDatabase(t)
+	// A car drives at 100 px/s. In "stalled" its frames are steady, and only their stamps are not.
+	db.Exec(`create table slowing as select f as frame, 1 as id, 100 * s as x1, 100 as y1, 100 * s + 60 as x2, 150 as y2,
+			timestamptz '2026-05-04 08:00Z' + s * interval '1s' as timestamp
+			from generate_series(0, 129) f, lateral (select (f + greatest(0, f - 100)) / 25.0) at (s);
+		create table stalled as select frame, id, 4 * frame as x1, y1, 4 * frame + 60 as x2, y2, timestamp from slowing;
+		create table mended as select round(x1 / 100 * 25)::int as frame, id, x1, y1, x2, y2, timestamp from slowing;
+		alter table slowing replica identity full;
+		alter table stalled replica identity full;
+		alter table mended replica identity full`)
+	db.CLI("watch", "slowing", "slowing", "--fps", "25", "--once").Fails("a second, so speeds would be wrong")
+	wantRefusal(t, db, "select equivocal.load('grown', 'slowing', fps => 25, growing => true)", "0A000", "speeds")
+	for _, table := range []string{"stalled", "mended"} {
+		db.CLI("watch", table, table, "--fps", "25", "--once").OK()
+		wantSegments(t, db, table, "Or(Moving(a, 103px/s), Stopped(a, 97px/s))")
+	}
+	db.CLI("watch", "slowing", "slowing", "--fps", "25", "--once", "--columns", "skip=timestamp").OK()
+}

@@ -42,7 +42,7 @@ func (b *batch) cut(v *video, window tracks.Span) error {
 		return err
 	}
 	var ids []string
-	shares := map[string][]*tracks.Object{}
+	shares := objectShares{}
 	for number := chunks.First; number <= chunks.Last; number++ {
 		for i := range v.chunks[number].Objects {
 			share := &v.chunks[number].Objects[i]
@@ -55,7 +55,7 @@ func (b *batch) cut(v *video, window tracks.Span) error {
 	if err := b.loadObjects(v, ids); err != nil {
 		return err
 	}
-	if err := b.checkIDs(v, ids, shares, min(window.Last, v.span().Last)); err != nil {
+	if err := b.checkRepairs(v, chunks, ids, shares, min(window.Last, v.span().Last)); err != nil {
 		return err
 	}
 	part, loaded := &tracks.Video{Name: v.row.Name, Info: v.row.Info()}, framesOf(chunks)

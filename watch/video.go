@@ -18,7 +18,7 @@ type video struct {
 	crowded    []string // once an attribute is left out, it stays out until the next copy
 	unsettled  bool
 	changedAt  time.Time
-	idsChecked int32  // the last frame that checkIDs has seen
+	checked    int32  // the last frame that checkRepairs has seen
 	lastCamera string // before the round
 
 	lastChunk int32 // no later one is stored

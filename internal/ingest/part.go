@@ -21,6 +21,7 @@ type Part struct {
 	// Start is the time of the frame numbered StartFrame, if the rows have timestamps with a time zone.
 	Start      time.Time
 	StartFrame int32
+	Stamps     []walltime.Stamp // one for each frame that has a timestamp
 }
 
 // PartReader reads a table that is still growing. It may be shared by goroutines.
@@ -122,8 +123,8 @@ func (r *PartReader) Read(rows iter.Seq[[]string], name string, info tracks.Info
 		return Part{}, err
 	}
 	video.Info = info
-	part := Part{Objects: video.Objects}
-	if stamps := takeStamps(video); len(stamps) > 0 {
+	part := Part{Objects: video.Objects, Stamps: takeStamps(video)}
+	if stamps := part.Stamps; len(stamps) > 0 {
 		if start, _, err := walltime.Fit(stamps[:1], info.FPS, nil); err == nil {
 			part.Start, part.StartFrame = start, stamps[0].Frame
 		}

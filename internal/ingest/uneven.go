@@ -16,7 +16,10 @@ func (c *Collector) steadyRate(video *tracks.Video, stamps []walltime.Stamp) (*r
 	if c.options.UnevenFootage != nil {
 		timeline = c.options.UnevenFootage(video)
 	}
-	if timeline == nil && !c.options.Growing {
+	if timeline == nil && c.options.Growing {
+		return nil, CheckSteady(video, stamps)
+	}
+	if timeline == nil {
 		if timeline = unevenStamps(video, stamps); timeline != nil && video.Footage != "" {
 			return nil, fault.New(fault.BadValue,
 				"video %q: its timestamps come at an uneven rate, and its footage at a steady one", video.Name).
@@ -35,6 +38,22 @@ func (c *Collector) steadyRate(video *tracks.Video, stamps []walltime.Stamp) (*r
 		stamps[i].Frame = r.frame(stamps[i].Frame)
 	}
 	return r, nil
+}
+
+// CheckSteady refuses a growing video, which keeps its frame numbers, if its motion shows that they came unevenly.
+func CheckSteady(video *tracks.Video, stamps []walltime.Stamp) error {
+	timeline := unevenStamps(video, stamps)
+	if timeline == nil || !timeline.Uneven() {
+		return nil
+	}
+	if byFrames, byStamps := bends(video, timeline); byStamps >= byFrames/2 {
+		return nil
+	}
+	least, greatest := timeline.Rates()
+	return fault.New(fault.Unsupported, "video %q: its frames come at %.3g to %.3g a second, so speeds would be wrong",
+		video.Name, least, greatest).
+		WithHint("number the frames by their time, as round(seconds * fps), or use a load that is not growing, "+
+			"which does that; to take them as they are, leave the timestamps out with %s", hint.Columns("skip=NAME"))
 }
 
 // unevenStamps returns their timeline if it is the video's true pace, and not a steady one.

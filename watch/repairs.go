@@ -5,21 +5,42 @@ import (
 	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/internal/scene"
+	"equivocal/internal/walltime"
 	"equivocal/tracks"
 )
 
-// checkIDs looks among the tracks around a window for ids that an import would split or merge, which a watch cannot.
+// objectShares has the boxes of each id, chunk by chunk.
+type objectShares map[string][]*tracks.Object
+
+// checkRepairs looks around a window for ids and timestamps that an import would repair, which a watch cannot.
 // It refuses them in a new watch. One that is running goes on, since its alerts may be relied on.
-func (b *batch) checkIDs(v *video, ids []string, shares map[string][]*tracks.Object, through int32) error {
+func (b *batch) checkRepairs(v *video, chunks tracks.Span, ids []string, shares objectShares, through int32) error {
 	behind, _ := scene.Context(v.row.FPS)
-	if b.settings.KeepIDs || !b.firstCopy && through < v.idsChecked+int32(behind) {
+	var stamps []walltime.Stamp
+	for number := chunks.First; number <= chunks.Last; number++ {
+		stamps = append(stamps, v.chunks[number].Stamps...)
+	}
+	if b.settings.KeepIDs && stamps == nil || !b.firstCopy && through < v.checked+int32(behind) {
 		return nil
 	}
-	v.idsChecked = through
+	v.checked = through
 	part := &tracks.Video{Name: v.row.Name, Info: v.row.Info()}
 	for _, id := range ids {
 		part.Objects = append(part.Objects, ingest.Fill(v.objects[id].outline, shares[id]))
 	}
+	if err := ingest.CheckSteady(part, stamps); err != nil {
+		if b.firstCopy {
+			return err
+		}
+		b.notes.seldom("rate", "warning: %v", err)
+	}
+	if b.settings.KeepIDs {
+		return nil
+	}
+	return b.checkIDs(v, part)
+}
+
+func (b *batch) checkIDs(v *video, part *tracks.Video) error {
 	doubt, err := ingest.DoubtIDs(part)
 	if err != nil || doubt == "" {
 		return err
