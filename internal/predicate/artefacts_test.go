@@ -105,6 +105,22 @@ func TestACarThatIsPartlyOutOfViewStillParksAndDrivesAlongTheEdge(t *testing.T) 
 	along.wantEvents(t, map[string]int{"Duration(Tolerate(Moving(a, 4.5m/s), 0.2s), 4.5s)": 1})
 }
 
+func TestABoxAsHighAsTheFrameStops(t *testing.T) {
+	film := func(x1, y1, x2, y2 float64) *filmed {
+		o := tracks.Object{ID: "1"}
+		for frame := range int32(150) {
+			moved := float64(min(frame, 50)) * x1 / 80 // not at all if it spans the width
+			o.Frames, o.X1, o.X2 = append(o.Frames, frame), append(o.X1, x1+moved), append(o.X2, x2+moved)
+			o.Y1, o.Y2 = append(o.Y1, y1), append(o.Y2, y2)
+		}
+		return stored(t, &tracks.Video{Name: "v", Info: at720p, Objects: []tracks.Object{o}}, segment.Rule{Seconds: 1})
+	}
+	film(320, 0, 620, frameHeight).wantEvents(t, map[string]int{
+		"Duration(Heading(a, 'right'), 1.5s); Duration(Stopped(a), 3s)": 1, "Duration(Stopped(a), 4.5s)": 0,
+	})
+	film(0, 300, frameWidth, 400).wantEvents(t, map[string]int{"Stopped(a)": 0})
+}
+
 // fromAMast is a camera 8 m high, with a focal length of 1000 pixels, and the horizon at y = 100.
 var fromAMast = &calibration.Homography{0: 8, 2: -8 * 640, 5: 8000, 7: 1, 8: -100}
 
@@ -153,6 +169,17 @@ func TestJitterNearTheHorizonIsNoMotion(t *testing.T) {
 		near.wantEvents(t, map[string]int{"Duration(Stopped(a), 28s)": 1})
 		driving := filmBox(t, plane, fps, 5, 1, func(s float64) (float64, float64) { return away(130 - 14*s) })
 		driving.wantEvents(t, map[string]int{"Duration(Moving(a, 30km/h), 4s)": 1, "Duration(Not(Stopped(a)), 4s)": 1})
+	}
+}
+
+func TestAFarWalkerMovesAcrossTheView(t *testing.T) {
+	for _, away := range []float64{80, 100, 120} {
+		filmFromAMast(t, 1.2, 1.7, 10, func(s float64) (float64, float64) { return 1.4 * (s - 5), away }).
+			wantEvents(t, map[string]int{
+				"Duration(Moving(a), 9s)": 1, "Duration(Not(Stopped(a)), 9s)": 1, "Stopped(a)": 0, "Moving(a, 3m/s)": 0,
+			})
+		filmFromAMast(t, 1.2, 1.7, 60, func(float64) (float64, float64) { return 5, away }).
+			wantEvents(t, map[string]int{"Moving(a)": 0})
 	}
 }
 

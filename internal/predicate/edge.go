@@ -52,7 +52,8 @@ func (t *track) cut(lowSide, highSide, breadth *column, size int, lowMatters boo
 		for frames[i]-frames[earlier] > reach {
 			earlier++
 		}
-		if atLow == atHigh || earlier == i {
+		// What spans the frame's height is close by, but what spans its width may be a train going past.
+		if atLow && atHigh && lowSide == left || earlier == i {
 			unknown = t.markUnknown(unknown, i)
 			continue
 		}
@@ -70,7 +71,7 @@ func (t *track) cut(lowSide, highSide, breadth *column, size int, lowMatters boo
 		whole := keptSize(earlier) && keptSize((earlier+i)/2)
 		// The head of someone as tall as the camera stays level, but the box widens over the half second.
 		nears := size != 0 && math.Abs(across[i]-across[earlier]) > max(leastCreep, restingWidths*across[i])/2
-		if nears || !whole && !steady(earlier, free[i]-free[earlier], creep) {
+		if nears || !whole && (atLow && atHigh || !steady(earlier, free[i]-free[earlier], creep)) {
 			unknown = t.markUnknown(unknown, i)
 		}
 	}

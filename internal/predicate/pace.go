@@ -129,6 +129,32 @@ var pace = newColumn(func(t *track, out []float64) {
 	}
 })
 
+// leastPace gives the rows whose pace is lost in jitter their speed across the line of sight, where that is not.
+// Far away, a pixel across is a small part of the ground that a pixel down is.
+func leastPace(paces []float64, a rows) {
+	plane := a.stage.site.Ground
+	if a.space != world || plane == nil || allKnown(paces) {
+		return
+	}
+	xs, ys, vx, widths, noises := a.of(centreX), a.of(bottom), a.of(seenVX), a.of(width), a.of(speedNoise)
+	cut := a.all(cutOnGround)
+	for i, speed := range paces {
+		if !math.IsNaN(speed) || len(cut) > 0 && cut[a.from+i] != 0 {
+			continue
+		}
+		foot, seen := point{X: xs[i], Y: ys[i]}, math.Abs(vx[i])
+		if !(seen > restingWidths*widths[i] && seen > noiseDeviations*noises[i]/plane.Scale(foot)) {
+			continue
+		}
+		at := plane.Ground(foot)
+		across := plane.Ground(point{X: foot.X + 1, Y: foot.Y}).Minus(at)
+		down := plane.Ground(point{X: foot.X, Y: foot.Y + 1}).Minus(at)
+		if least := seen * math.Abs(across.Cross(down)) / norm(down); least > restingMetres {
+			paces[i] = least
+		}
+	}
+}
+
 // measuredSpeed is the column that Stopped and Moving read.
 func measuredSpeed(in *space) *column {
 	if in == world {

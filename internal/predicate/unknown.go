@@ -34,7 +34,11 @@ func measureSpeed(values []float64, a, _ rows, t *Test) {
 		justAbove   = 1.01 // so that rounding cannot put it at rest
 	)
 	copy(values, a.of(measuredSpeed(a.space)))
-	if wantsLeast := t.sign < 0 != t.OrUnknown; !wantsLeast || len(a.all(a.space.cut)) == 0 {
+	if wantsLeast := t.sign < 0 != t.OrUnknown; !wantsLeast {
+		return
+	}
+	leastPace(values, a)
+	if len(a.all(a.space.cut)) == 0 {
 		return
 	}
 	cut, vx, vy, widths := a.of(a.space.cut), a.of(seenVX), a.of(seenVY), a.of(width)
