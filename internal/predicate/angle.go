@@ -48,8 +48,42 @@ func (t *trail) angleTo(second *trail, i int) (angle float64, since int32) {
 	if nearest < 0 {
 		return undefined, since
 	}
-	turn := turnFrom(f.Facing, t.facing(nearest)) - t.turnSince(f.Centre, nearest, now)
-	return math.Abs(math.Remainder(turn, 2*math.Pi)) * (180 / math.Pi), since
+	turn := t.turnAt(f.Centre, f.Facing, nearest, now)
+	if turn > alignedTurn && t.led(second, i, max(contact/2, f.HalfBreadth)) {
+		turn = 0
+	}
+	return turn * (180 / math.Pi), since
+}
+
+// alignedTurn is the most by which a follower's heading differs from its leader's at the same place.
+const alignedTurn = 15 * math.Pi / 180
+
+// led reports whether the second was lately on this object's path, to within some metres, and facing along it.
+// Their paths then part rather than meet, whichever of them turns off.
+func (t *trail) led(second *trail, i int, aside float64) bool {
+	now, secondNow := t.from+i, second.from+i
+	stride := max(1, int(t.stage.FPS/5))
+	for past := secondNow; past >= 0 && t.frames[now]-second.frames[past] <= t.trusted; past -= stride {
+		if !second.onCourse(past) {
+			continue
+		}
+		at, nearest, least := second.centre(past), -1, math.Inf(1)
+		for row := now; row >= 0 && t.frames[now]-t.frames[row] <= t.trusted; row -= stride {
+			if apart := norm(t.centre(row).Minus(at)); apart < least && t.onCourse(row) {
+				nearest, least = row, apart
+			}
+		}
+		if nearest >= 0 && math.Abs(t.facing(nearest).Cross(at.Minus(t.centre(nearest)))) <= aside &&
+			t.turnAt(at, second.facing(past), nearest, now) <= alignedTurn {
+			return true
+		}
+	}
+	return false
+}
+
+// turnAt is the angle, in radians, between a heading at a place and the object's own as it passed there, near a row.
+func (t *trail) turnAt(place, heading point, row, now int) float64 {
+	return math.Abs(math.Remainder(turnFrom(heading, t.facing(row))-t.turnSince(place, row, now), 2*math.Pi))
 }
 
 // turnSince estimates how far the object turned between passing a place and a row, from how it went on turning.

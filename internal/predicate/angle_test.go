@@ -61,3 +61,36 @@ func TestConflictAngleIsThatAtThePlace(t *testing.T) {
 		}
 	}
 }
+
+func TestAFollowerThatTurnsOffIsNoCrossing(t *testing.T) {
+	const speed, radius = 6, 7
+	straight := func(at, y float64) func(float64) (float64, float64) {
+		return func(s float64) (float64, float64) { return speed * (s - at), y }
+	}
+	turnsLeft := func(at float64) func(float64) (float64, float64) {
+		return func(s float64) (float64, float64) {
+			gone := speed * (s - at)
+			turn := min(max(gone/radius, 0), math.Pi/2)
+			return min(gone, 0) + radius*math.Sin(turn), radius*(1-math.Cos(turn)) + max(0, gone-radius*turn)
+		}
+	}
+	for _, c := range []struct {
+		name      string
+		video     *tracks.Video
+		crossings int
+	}{
+		{"the follower turns off", onMap(straight(3, 0), turnsLeft(4.5)), 0},
+		{"a far follower turns off", onMap(straight(2, 0.4), turnsLeft(4.5)), 0},
+		{"the leader turns off", onMap(turnsLeft(3), straight(4.5, 0)), 0},
+		{"it turns across the next lane", onMap(straight(3, 3.5), turnsLeft(4.5)), 1},
+		{"it is cut off from the next lane", onMap(turnsLeft(3), straight(4.5, 3.5)), 1},
+	} {
+		f := stored(t, c.video, segment.Rule{Frames: 7})
+		if len(f.events("PET(a, b, 3s)")) == 0 {
+			t.Errorf("%s: no encroachment", c.name)
+		}
+		if got := f.events("PET(a, b, 3s), ConflictAngle(a, b)"); len(got) != c.crossings {
+			t.Errorf("%s: paths cross in %v", c.name, got)
+		}
+	}
+}
