@@ -97,6 +97,32 @@ func TestWorkGrowsWithTheVideoAndNoFaster(t *testing.T) {
 	}
 }
 
+func TestWorkWithoutAWindowGrowsWithTheVideo(t *testing.T) {
+	polls := func(text string, objects int) (count int) {
+		v := passersBy(rand.New(rand.NewPCG(11, 12)), objects)
+		for i := range v.Objects { // one long-lived person, one long-lived blue car, and cars that pass
+			v.Objects[i].Properties = []tracks.Attribute{{Key: tracks.Class, Value: "car"}}
+			v.Objects[i].States = nil
+		}
+		v.Objects[0].Properties[0].Value = "person"
+		v.Objects[1].Properties = append(v.Objects[1].Properties, tracks.Attribute{Key: "color", Value: "blue"})
+		segments := cut(t, v, segment.Rule{Frames: 128})
+		events, err := bind(t, text).Matcher(func() bool { count++; return false }).Events(segments)
+		if err != nil || len(events) == 0 {
+			t.Fatalf("%s: %d events, %v", text, len(events), err)
+		}
+		return count
+	}
+	for _, text := range []string{
+		"Car(c), Appears(c), Near(c, p, 9), Person(p); Attribute(g, 'color', 'blue'), Near(g, p, 9)",
+		"Car(a), Appears(a); Gap(0, 9); Left(b); Gap(0, 9); Car(c), Appears(c)",
+	} {
+		if short, long := polls(text, 500), polls(text, 2000); long > 6*(short+1) {
+			t.Errorf("%s: %d polls, and %d for a video four times as long", text, short, long)
+		}
+	}
+}
+
 func TestAMatcherReservesMemoryForItsEvents(t *testing.T) {
 	m := bind(t, "Appears(a); Appears(b)").Matcher(nil)
 	m.Reserve = func(bytes int64) error {

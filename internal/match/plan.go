@@ -158,7 +158,7 @@ func (p *plan) chooseVariable(next *level, left, assigned slotSet) {
 				share *= p.atoms[i].selectivity
 			}
 		}
-		if p.radius(variable, assigned) == 0 {
+		if p.radius(variable, assigned) < unlimited {
 			share /= 100
 		}
 		if share < best {

@@ -2,7 +2,9 @@ package match
 
 import (
 	"errors"
+	"iter"
 	"math/bits"
+	"slices"
 
 	"equivocal/internal/mask"
 	"equivocal/internal/predicate"
@@ -48,6 +50,7 @@ type search struct {
 	memo     memo
 	runs     runCache
 	passages map[memoKey][]predicate.Passage // of the objects whose steps have met in a frame
+	fitting  map[slot][]int                  // the objects that pass a variable's own tests, if they have been listed
 	timeline timeline
 }
 
@@ -75,6 +78,7 @@ func (s *search) run() bool {
 	s.memo.reset()
 	s.runs.reset()
 	s.passages = nil
+	clear(s.fitting)
 	s.space.Reset()
 	return s.admits(&s.plan.levels[0]) && s.extend(0, 0) || s.err != nil
 }
@@ -102,11 +106,11 @@ func (s *search) extendAmongMany(depth int) bool {
 	next, mark, lives := &s.plan.levels[depth+1], s.space.Mark(), s.source.lifetimes()
 	horizon := s.horizon
 	defer func() { s.horizon = horizon }()
-candidates:
-	for object := range lives.during(s.whereToLook(depth)) {
+objects:
+	for object := range s.candidates(depth) {
 		for earlier := 1; earlier <= depth; earlier++ {
 			if s.chosen[s.plan.levels[earlier].variable] == object {
-				continue candidates
+				continue objects
 			}
 		}
 		s.chosen[next.variable] = object
@@ -123,6 +127,48 @@ candidates:
 		s.space.Release(mark)
 	}
 	return false
+}
+
+// candidates yields the objects that the next variable may stand for. Where much of the video is to be searched
+// for each earlier choice, it leaves out those that fail the variable's own tests, once for all.
+func (s *search) candidates(depth int) iter.Seq[int] {
+	next, frames, lives := &s.plan.levels[depth+1], s.whereToLook(depth), s.source.lifetimes()
+	if depth == 0 || frames.length() < s.source.frames/4 {
+		return lives.during(frames)
+	}
+	return func(yield func(int) bool) {
+		for _, object := range s.fit(next) {
+			if lives.spans[object].within(frames).length() > 0 && !yield(object) {
+				return
+			}
+		}
+	}
+}
+
+// fit lists the objects of which each test of a level's variable alone is ever true.
+func (s *search) fit(l *level) []int {
+	objects, listed := s.fitting[l.variable]
+	if listed {
+		return objects
+	}
+	fails := func(i uint8) bool {
+		a := &s.plan.atoms[i]
+		return a.names == 1<<l.variable && s.tables[i].words == nil && a.node != nil && a.node.test != nil &&
+			s.atomMask(i).Empty()
+	}
+	mark := s.space.Mark()
+	for object := 0; object < s.source.objects && s.err == nil; object++ {
+		s.chosen[l.variable] = object
+		if !slices.ContainsFunc(l.fresh, fails) {
+			objects = append(objects, object)
+		}
+		s.space.Release(mark)
+	}
+	if s.fitting == nil {
+		s.fitting = map[slot][]int{}
+	}
+	s.fitting[l.variable] = objects
+	return objects
 }
 
 // whereToLook returns the shortest span that the next variable's object must be seen in.
