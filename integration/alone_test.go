@@ -147,6 +147,66 @@ func TestBoundQueriesRefuseVideosWhoseSitesTheyLack(t *testing.T) {
 	wantRefusal(t, db, general[0], "55000", `"large"`, "bind it again")
 }
 
+func TestCompactSQLRefusesAVideoWhoseCameraHasChanged(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	loadCreeper(db, "n1", "north", 200, 120)
+	loadCreeper(db, "n2", "north", 200, 120)
+	loadCreeper(db, "s1", "south", 200, 120)
+	db.Exec(`select equivocal.set_zone('d', 'own', '[[0,0],[200,0],[200,99],[0,99]]', camera => 'north')`)
+	statement := pgtest.Value[string](db, "select equivocal.query_sql('d', 'Inside(a, ''own'')')")
+	db.Exec("delete from equivocal.videos where video = 'n2'")
+	db.Exec("set parallel_setup_cost = 0; set parallel_tuple_cost = 0; set min_parallel_table_scan_size = 0")
+	if plan := pgtest.Column[string](db, "explain "+statement); !strings.Contains(fmt.Sprint(plan), "Gather") {
+		t.Errorf("the plan is not parallel: %s", plan)
+	}
+	if got := pgtest.Column[string](db, statement); !slices.Equal(got, []string{"n1"}) {
+		t.Errorf("it gives %q", got)
+	}
+	db.Exec("update equivocal.videos set camera = 'north' where video = 's1'")
+	wantRefusal(t, db, statement, "55000", `"s1"`, "bind it again")
+	wantVideos(t, db, "Inside(a, 'own')", "n1 s1")
+}
+
+func TestADescriptionScoresAVideoAsItWouldAlone(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	load := func(dataset, video, class, colour string) {
+		db.Exec("select equivocal.load($1, $2, 200, 120, 10, 'whole')", dataset, fmt.Sprintf(`select '%s' as video,
+			f as frame, 1 as id, '%s' as class, 3 * f as x1, 10 as y1, 3 * f + 20 as x2, 30 as y2 %s
+			from generate_series(0, 39) f`, video, class, colour))
+	}
+	videos := [][3]string{
+		{"plain", "car", ""}, {"red", "car", ", 'red' as color"}, {"silver", "car", ", 'silver' as color"},
+		{"van", "van", ", 'gray' as color"}, {"walker", "person", ""}, {"pedestrian", "pedestrian", ""},
+	}
+	for _, v := range videos {
+		load(v[0], v[0], v[1], v[2])
+		load("all", v[0], v[1], v[2])
+	}
+	const score = "select coalesce(max(score), 0) from equivocal.search($1, $2) where segment = $3"
+	for _, sentence := range []string{
+		"a red car", "a gray car", "a light car", "a car that is not red", "no vans", "a stopped car and no vans",
+		"a car and a bus and no vans", "no red cars", "a car near a van", "a car that is not near a van",
+	} {
+		for _, v := range videos {
+			alone, among := pgtest.Value[float64](db, score, v[0], sentence, v[0]),
+				pgtest.Value[float64](db, score, "all", sentence, v[0])
+			if alone != among {
+				t.Errorf("%q scores %s %v alone, and %v among others", sentence, v[0], alone, among)
+			}
+		}
+	}
+	if got := pgtest.Value[float64](db, score, "plain", "no vans", "plain"); got != 1 {
+		t.Errorf("no vans scores %v where there is none", got)
+	}
+	const train = `select (before, after, weights)::text from equivocal.train_weights($1,
+		'[{"segment": "walker", "sentence": "a red pedestrian", "objects": ["1"]}]')
+		t (examples, before, after, weights)`
+	alone, among := pgtest.Value[string](db, train, "walker"), pgtest.Value[string](db, train, "all")
+	if alone != among {
+		t.Errorf("training gives %s alone, and %s among others", alone, among)
+	}
+}
+
 func TestZonesAndCalibrationsAreScaledToEachVideo(t *testing.T) {
 	const bay = "[[45,45],[95,45],[95,55],[45,55]]"
 	for name, afterDrawing := range map[string]string{

@@ -63,6 +63,7 @@ var ownArguments = map[string]string{
 	"drop_dataset":         `'d', true`,
 	"drop_query":           `'d', 'pass'`,
 	"drop_predicate":       `'d', 'Wider'`,
+	"check_cameras":        `'d', '{"videos": "AQAA//8="}'`,
 	"bind_standing":        `'d', 'pass', ''`,
 	"frame_sizes":          `'d', 'north', null, true`,
 	"served_videos":        `'d', 'north', null, true`,

@@ -22,6 +22,22 @@ func CompactIn(dataset, bound, filter string) string {
 		Compact(dataset, bound), Literal(dataset), Literal(filter))
 }
 
+// CheckingCameras makes compact SQL refuse a video whose camera is no longer that in a list.
+func CheckingCameras(sql, dataset, cameras string) string {
+	return fmt.Sprintf("%s\n  AND (SELECT equivocal.check_cameras(%s, %s))", sql, Literal(dataset), Literal(cameras))
+}
+
+// Found has the shape of Compact, but leaves the matching to find_segments. The filter may be "".
+func Found(dataset, query, filter string) string {
+	arguments := literals([]string{dataset, query})
+	if filter != "" {
+		arguments += ", filter => " + Literal(filter)
+	}
+	const form = "SELECT segment FROM equivocal.segments\nWHERE dataset = %s\n" +
+		"  AND segment IN (SELECT * FROM equivocal.find_segments(%s))"
+	return fmt.Sprintf(form, Literal(dataset), arguments)
+}
+
 // Literal quotes text on one line, so that it reads the same whatever standard_conforming_strings is.
 func Literal(text string) string {
 	if strings.ContainsAny(text, "\\\n\r") {

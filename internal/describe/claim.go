@@ -169,25 +169,24 @@ func (r *Reader) attribute(d *Description, fact english.Fact, stored []query.Con
 	if key == "shade" {
 		key = "color"
 	}
-	if stored == nil && key == "color" {
-		var names []string
-		for _, colour := range alike[fact.Value] {
-			if calls := r.stored[statement{english.Attribute, key, colour}]; calls != nil {
-				stored, names = append(stored, calls...), append(names, colour)
-			}
-		}
-		if stored != nil {
-			d.note(fact.Words, "is taken as %s", strings.Join(names, " or "))
+	var similar []query.Condition
+	var names []string
+	for _, colour := range alike[fact.Value] {
+		if calls := r.stored[statement{english.Attribute, key, colour}]; calls != nil && key == "color" {
+			similar, names = append(similar, calls...), append(names, colour)
 		}
 	}
-	if stored != nil {
+	told := r.hasAttribute(key, stored)
+	if similar != nil && (stored == nil || !r.hasStored(stored)) && told {
+		stored = similar
+		d.note(fact.Words, "is taken as %s", strings.Join(names, " or "))
+	}
+	if told && stored != nil {
 		return means(Appearance, briefly, either(stored)), nil
 	}
-	for known := range r.stored {
-		if known.kind == english.Attribute && known.name == key && key != "has" {
-			d.note(fact.Words, "is true of nothing: no object has that %s", key)
-			return means(Appearance, ever, never), nil
-		}
+	if told {
+		d.note(fact.Words, "is true of nothing: no object has that %s", key)
+		return means(Appearance, ever, never), nil
 	}
 	if key == "has" {
 		key = fact.Value

@@ -37,7 +37,8 @@ type node struct {
 type check []claim
 
 // sought reports whether the node takes part in the matching.
-func (n *node) sought() bool { return !n.Landmark && (n.possible() || !n.Absent) }
+// "No vans" does even where the dataset has none, so that a van in another video changes no score.
+func (n *node) sought() bool { return !n.Landmark && (n.Nouns != nil || !n.Absent) }
 
 func (n *node) possible() bool { return n.anyClass || n.ego || len(n.classes) > 0 }
 
@@ -66,6 +67,14 @@ func (d *Description) usable() bool {
 		vague := n.ego || slices.Equal(n.Nouns, []string{english.Anything})
 		return !n.Landmark && n.Nouns != nil && (!vague || len(n.checks) > 0 || len(d.Notes) == 0)
 	})
+}
+
+// HasPassages reports whether it asks some video for a crossing, an entry or an exit.
+func (d *Description) HasPassages() bool {
+	passage := func(c claim) bool { return c.passage }
+	asks := func(n node) bool { return slices.ContainsFunc(slices.Concat(n.checks...), passage) }
+	return slices.ContainsFunc(d.nodes, asks) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(d.variants)), (*Description).HasPassages)
 }
 
 func (r *Reader) wordForAll(graph *english.Graph) *Description {

@@ -13,7 +13,7 @@ func (r *Reader) Examples(labelled []Labelled, segments map[string]*scene.Segmen
 	noted, notes := map[string]bool{}, []string{}
 	for i, l := range labelled {
 		example := Example{Segment: segments[l.Segment], Objects: l.Objects}
-		if example.Description, err = r.Read(l.Sentence); err == nil {
+		if example.Description, err = r.only(example.Segment).Read(l.Sentence); err == nil {
 			err = checkObjects(l, example.Segment)
 		}
 		if refusal, ok := errors.AsType[*fault.Error](err); ok {
@@ -30,6 +30,19 @@ func (r *Reader) Examples(labelled []Labelled, segments map[string]*scene.Segmen
 		examples = append(examples, example)
 	}
 	return examples, notes, nil
+}
+
+// DecidingAll is Deciding for labelled sentences. It passes over those that Examples will refuse.
+func (r *Reader) DecidingAll(labelled []Labelled) []Names {
+	var asked []Names
+	for _, l := range labelled {
+		graph, err := r.vocabulary.Parse(l.Sentence)
+		if err != nil {
+			continue
+		}
+		r.ask(graph, &asked)
+	}
+	return asked
 }
 
 func checkObjects(l Labelled, segment *scene.Segment) error {

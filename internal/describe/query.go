@@ -15,7 +15,7 @@ import (
 func (d *Description) Query() (*query.Query, error) {
 	w := writer{Description: d, variables: make([][]string, len(d.nodes)), steps: map[int]*draft{}}
 	for u := range d.nodes {
-		if n := &d.nodes[u]; n.sought() {
+		if n := &d.nodes[u]; n.sought() && (n.possible() || !n.Absent) {
 			w.node(u)
 		}
 	}

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"equivocal/internal/describe/english"
 	"equivocal/internal/predicate"
 	"equivocal/internal/query"
+	"equivocal/internal/scene"
+	"equivocal/tracks"
 )
 
 // A description is worded for each video, by what that video offers and by the names that it has.
@@ -40,12 +43,16 @@ func (r *Reader) Deciding(text string) ([]Names, error) {
 		return nil, err
 	}
 	var asked []Names
+	r.ask(graph, &asked)
+	return asked, nil
+}
+
+func (r *Reader) ask(graph *english.Graph, asked *[]Names) {
 	for _, kind := range r.catalog.Kinds {
 		asking := r.among(kind, nil)
-		asking.asked = &asked
+		asking.asked = asked
 		asking.wordForAll(graph)
 	}
-	return asked, nil
 }
 
 // has reports whether the videos in hand have any of the names, which the dataset does.
@@ -73,6 +80,31 @@ func (r *Reader) hasStored(calls []query.Condition) bool {
 	return r.has(names)
 }
 
+// hasAttribute reports whether the videos in hand tell an attribute such as colour, of which stored is one value.
+func (r *Reader) hasAttribute(key string, stored []query.Condition) bool {
+	calls := slices.Clone(stored)
+	for known, its := range r.stored {
+		if known.kind == english.Attribute && known.name == key && key != "has" {
+			calls = append(calls, its...)
+		}
+	}
+	var names Names
+	for _, call := range calls {
+		if call.Name != "Attribute" { // a relationship is stored only where it holds
+			return true
+		}
+		name := Name{Key: call.Values[0].Text}
+		if tracks.SameName(name.Key, tracks.Class) { // as in the class "red car"
+			name.Value = call.Values[1].Text
+		}
+		names = append(names, name)
+	}
+	slices.SortFunc(names, func(a, b Name) int {
+		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Value, b.Value))
+	})
+	return names != nil && r.has(slices.Compact(names))
+}
+
 func (r *Reader) hasZone(place string) bool {
 	var names Names
 	for _, z := range r.zones[place] {
@@ -84,6 +116,18 @@ func (r *Reader) hasZone(place string) bool {
 func (r *Reader) among(kind predicate.Kind, lacking []Names) *Reader {
 	narrowed := *r
 	narrowed.catalog, narrowed.lacking = r.catalog.Among(kind), lacking
+	return &narrowed
+}
+
+// only returns a reader that words descriptions for one video.
+func (r *Reader) only(segment *scene.Segment) *Reader {
+	narrowed := *r
+	narrowed.Lacks = nil
+	for _, lack := range r.Lacks {
+		if segment != nil && slices.Contains(lack.Videos, segment.Video()) {
+			narrowed.Lacks = []Lack{{lack.Names, []string{segment.Video()}}}
+		}
+	}
 	return &narrowed
 }
 

@@ -18,6 +18,7 @@ type wording struct {
 	steps   []query.Step
 	graded  []formula
 	boxes   bool // grading it reads boxes
+	passage bool // it has a crossing, an entry or an exit
 	standIn bool
 	english string
 }
@@ -131,6 +132,7 @@ func (r *Reader) grade(conditions []query.Condition, stated bool, w *wording) (f
 			}
 			f = gradedTest(test, c.Objects, stated)
 			w.boxes = w.boxes || test.NeedsBoxes() || f.slope != 0
+			w.passage = w.passage || test.IsPassage()
 			if w.english == "" {
 				w.english = test.English(renamed(c.Objects, map[string]string{"a": "it", "b": "the other", query.Ego: query.Ego}), has)
 			}

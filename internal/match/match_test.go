@@ -10,7 +10,6 @@ import (
 
 	"equivocal/internal/match"
 	"equivocal/internal/match/matchtest"
-	"equivocal/internal/predicate"
 	"equivocal/internal/query"
 	"equivocal/internal/scene"
 	"equivocal/internal/segment"
@@ -40,15 +39,12 @@ func agree(t *testing.T, o *oracle, segments []*scene.Segment, text string) bool
 	bound := bind(t, text)
 	m := bound.Matcher(nil)
 	span, _ := o.video.Span()
-	o.shown = &o.uncut
 	want := o.events(bound.Query, extent{first: int(span.First), last: int(span.Last)})
 	got, err := m.Events(segments)
 	if err != nil || !slices.EqualFunc(got, want, func(a, b match.Event) bool { return a.Span == b.Span && slices.Equal(a.Objects, b.Objects) }) {
 		t.Fatalf("%s over %d segments: %v\ngot  %.600s\nwant %.600s", text, len(segments), err, fmt.Sprint(got), fmt.Sprint(want))
 	}
 	for i, s := range segments {
-		o.shown = &predicate.Stage{}
-		o.shown.Open(s, &matchtest.Catalog().Sites, &predicate.Workspace{})
 		holds := len(o.events(bound.Query, extent{s.Origin, s.Origin + s.Frames - 1, i > 0, i+1 < len(segments)})) > 0
 		if got, err := m.Holds(s); err != nil || got != holds {
 			t.Fatalf("%s in segment %d: got %v, %v", text, i, got, err)

@@ -27,7 +27,6 @@ type oracle struct {
 	uncut   predicate.Stage
 	masks   map[string]mask.Mask
 	space   mask.Arena
-	shown   *predicate.Stage // that whose passages count: a segment by itself knows less than its video
 }
 
 type binding map[string]int
@@ -56,6 +55,9 @@ func cut(t testing.TB, v *tracks.Video, rule segment.Rule) []*scene.Segment {
 		s, err := scene.Open(row.Scene, row.Boxes)
 		if err != nil {
 			t.Fatal(err)
+		}
+		if len(segments) > 0 {
+			s.SetEarlier(segments[len(segments)-1])
 		}
 		segments = append(segments, s)
 	}
@@ -155,11 +157,11 @@ func (o *oracle) passages(c query.Condition, b binding, frame int) (found []pred
 	if err != nil {
 		o.t.Fatal(err)
 	}
-	for number := range o.shown.Objects {
-		if o.shown.ID(number) != o.video.Objects[b[c.Objects[0]]].ID {
+	for number := range o.uncut.Objects {
+		if o.uncut.ID(number) != o.video.Objects[b[c.Objects[0]]].ID {
 			continue
 		}
-		if found, err = o.shown.Passages(nil, test, number, nil); err != nil {
+		if found, err = o.uncut.Passages(nil, test, number, nil); err != nil {
 			o.t.Fatal(err)
 		}
 	}

@@ -30,6 +30,14 @@ func (s *source) passages(test *predicate.Test, object int) (found []predicate.P
 	return s.passed, nil
 }
 
+// PassageSites returns the query's sites if it has a crossing, an entry or an exit, and otherwise nil.
+func (b *Bound) PassageSites() *predicate.Sites {
+	if len(b.passages) == 0 {
+		return nil
+	}
+	return &b.sites
+}
+
 func (s *source) passageMask(test *predicate.Test, object int, space *mask.Arena) (mask.Mask, error) {
 	passages, err := s.passages(test, object)
 	if err != nil || len(passages) == 0 {

@@ -25,11 +25,14 @@ const sparseFPS = 5
 func (w *walker) margin(row int) float64 {
 	t := w.track
 	area := (t.all(right)[row] - t.all(left)[row]) * (t.all(bottom)[row] - t.all(top)[row])
-	margin := higher(leastShare*w.diagonal, sizeShare*math.Sqrt(area))
-	if t.stage.Width == 0 {
-		return min(margin, mostShare*max(usualDiagonal, norm(w.border.high)))
+	return min(higher(leastShare*w.diagonal, sizeShare*math.Sqrt(area)), w.widestMargin())
+}
+
+func (w *walker) widestMargin() float64 {
+	if w.track.stage.Width == 0 {
+		return mostShare * max(usualDiagonal, norm(w.border.high))
 	}
-	return min(margin, mostShare*w.diagonal)
+	return mostShare * w.diagonal
 }
 
 // jitter allows for the last two seconds' noise across the border, and for a box that has just jumped over it.

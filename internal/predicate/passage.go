@@ -58,7 +58,7 @@ type timedHit struct {
 type walker struct {
 	Progress
 	track    *track
-	test     *Test
+	test     *Test // nil if only the Progress is wanted
 	border   *border
 	xs, ys   []float64
 	frames   []int32
@@ -68,25 +68,45 @@ type walker struct {
 	scratch  [4]hit
 }
 
-// passages appends those that hold in the segment. Without a Progress, it goes by the segment's boxes alone.
+func (t *track) walker(zone *Zone) walker {
+	s := t.stage
+	w := walker{
+		track: t, border: s.work.border(zone), half: scene.Smoothing(s.FPS),
+		xs: t.all(centreX), ys: t.all(anchorY(zone.Anchor, centreY, bottom)),
+		diagonal: length(float64(s.Width), float64(s.Height)),
+	}
+	if s.Width == 0 {
+		w.diagonal = norm(w.border.high.Minus(w.border.low))
+	}
+	return w
+}
+
+// passages appends those that hold in the segment. Without a Progress, it finds its own if it needs one.
 func (t *track) passages(found []Passage, test *Test, progress *Progress) []Passage {
 	s := t.stage
 	zone := s.zone(test)
 	if zone == nil || t.Rows == 0 {
 		return found
 	}
-	w := walker{
-		track: t, test: test, border: s.work.border(zone), half: scene.Smoothing(s.FPS), found: found,
-		xs: t.all(centreX), ys: t.all(anchorY(zone.Anchor, centreY, bottom)),
+	w := t.walker(zone)
+	w.test, w.found = test, found
+	var carried Progress
+	if progress == nil && (s.Earlier() != nil || s.Carried() != nil) && w.undecided() {
+		carried = w.carried()
+		progress = &carried
 	}
+	w.follow(progress)
+	return w.found
+}
+
+// follow walks the segment's boxes. It goes on from a Progress, if there is one, and updates it.
+func (w *walker) follow(progress *Progress) {
+	t, s := w.track, w.track.stage
 	marks := t.all(spareColumn)
 	if !w.border.markSteps(marks, w.xs, w.ys) && progress == nil {
-		return found
+		return
 	}
-	w.frames, w.diagonal = t.frames(), length(float64(s.Width), float64(s.Height))
-	if s.Width == 0 {
-		w.diagonal = norm(w.border.high.Minus(w.border.low))
-	}
+	w.frames = t.frames()
 	from, end := 0, w.rowAt(s.Origin+s.Frames)
 	if progress != nil && progress.started {
 		w.Progress, from = *progress, min(end, w.rowAt(s.Origin))
@@ -96,7 +116,6 @@ func (t *track) passages(found []Passage, test *Test, progress *Progress) []Pass
 		*progress = w.Progress
 	}
 	w.walk(end, t.Rows, marks) // the next segment's rows may decide a passage in this one
-	return w.found
 }
 
 func (w *walker) rowAt(frame int) int {
@@ -194,7 +213,7 @@ func (w *walker) wentThrough() bool {
 
 // report dates a passage by its hit, or a second before the deciding frame if that is later.
 func (w *walker) report(h timedHit, decided int) {
-	if !h.made || !w.test.wants(h.inward) {
+	if !h.made || w.test == nil || !w.test.wants(h.inward) {
 		return
 	}
 	s := w.track.stage

@@ -52,10 +52,7 @@ func Offered(s *Sites, segment *scene.Segment) (Need, error) {
 	site, known := s.lookUp(segment.Video())
 	size := calibration.FrameSize{Width: segment.Width, Height: segment.Height}
 	if !known || size.Known() && site.Size.Known() && size != site.Size {
-		return 0, fault.New(fault.NotReady,
-			"the query was bound without video %q as it is now, and so without its zones and calibration",
-			segment.Video()).WithHint("bind it again with %s",
-			hint.Either("equivocal.query_sql, or call equivocal.bind in place of its result", "equivocal sql"))
+		return 0, BoundWithout(segment.Video())
 	}
 	if len(site.Misfits) > 0 {
 		return 0, site.refuseMisfit(slices.Sorted(maps.Keys(site.Misfits))[0], segment)
@@ -64,6 +61,19 @@ func Offered(s *Sites, segment *scene.Segment) (Need, error) {
 		has |= Metres
 	}
 	return has, nil
+}
+
+// BoundWithout refuses a video that is new or has changed since a query was bound.
+func BoundWithout(video string) error {
+	return fault.New(fault.NotReady,
+		"the query was bound without video %q as it is now, and so without its zones and calibration", video).
+		WithHint("bind it again with %s",
+			hint.Either("equivocal.query_sql, or call equivocal.bind in place of its result", "equivocal sql"))
+}
+
+// HasZones reports whether any video has a zone or a line. The sites may be nil.
+func (s *Sites) HasZones() bool {
+	return s != nil && slices.ContainsFunc(s.All, func(site Site) bool { return len(site.Zones) > 0 })
 }
 
 // Names lists the names of all lines, or of all polygons.

@@ -21,6 +21,9 @@ type Workspace struct {
 	borders map[*Zone]*border
 	used    int
 	epoch   int
+
+	earlier  *Workspace
+	progress progressMemo
 }
 
 // Reset drops all that is decoded. Stages decode again what they need.

@@ -71,7 +71,7 @@ const (
 )
 
 // IsPassage reports whether the predicate is true where an object changes sides. That depends on
-// where it came from, however long ago, so Stage.Mask knows only what one segment shows: see Stage.Passages.
+// where it came from, however long ago, so Stage.Mask needs the segment's Earlier or Carried.
 func (d *Definition) IsPassage() bool { return d.passage != 0 }
 
 // wants reports whether a passage test is true of a change to the inside or the right, or of one back.
@@ -95,7 +95,7 @@ func (s *Stage) Passages(found []Passage, t *Test, object int, progress *Progres
 	return track.passages(found, t, progress), nil
 }
 
-// passes is the measure of the passages that a segment shows by itself.
+// passes is the measure of the passages in a segment.
 func passes(out []float64, a, _ rows, t *Test) {
 	if a.passed != t { // a track is measured once for each of its runs
 		a.passed, a.ownPassages = t, a.passages(a.ownPassages[:0], t, nil)

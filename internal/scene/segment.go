@@ -31,6 +31,9 @@ type Segment struct {
 	text      []byte
 	videoName uint32
 	boxes     []byte
+
+	earlier *Segment
+	carried Carried
 }
 
 func malformed(value, why string) error {
@@ -104,7 +107,12 @@ func (s *Segment) consistent() bool {
 // Bytes is roughly the memory that the segment keeps.
 func (s *Segment) Bytes() int64 {
 	const record = 32 // the size of the largest
-	return int64(record*(8+len(s.objects)+len(s.facts)+len(s.instances)) + 8*(len(s.words)+len(s.tables)) + len(s.text) + len(s.boxes))
+	records, words := 8+len(s.objects)+len(s.facts)+len(s.instances), len(s.words)+len(s.tables)
+	bytes := int64(record*records + 8*words + len(s.text) + len(s.boxes))
+	if s.carried != nil {
+		bytes += s.carried.Bytes()
+	}
+	return bytes
 }
 
 // Video returns the name of the segment's video.

@@ -36,6 +36,10 @@ CREATE FUNCTION equivocal.segment_match(scene bytea, boxes bytea, bound json) RE
 AS 'MODULE_PATHNAME', 'equivocal_segment_match' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
 COMMENT ON FUNCTION equivocal.segment_match(bytea, bytea, json) IS 'the same, in the form that runs on shards';
 
+CREATE FUNCTION equivocal.check_cameras(dataset text, cameras text) RETURNS boolean
+AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION equivocal.check_cameras IS 'true, or an error if a video has changed its camera since query_sql listed them';
+
 CREATE FUNCTION equivocal.query_sql(dataset text, query text, form text DEFAULT 'compact') RETURNS text
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.query_sql IS 'SQL that gives what find_segments does, in compact or relational form';

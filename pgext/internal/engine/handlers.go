@@ -23,6 +23,7 @@ var Handlers = pgcall.Handlers{
 	"explain":               find.Explain,
 	"read_query":            find.ReadQuery,
 	"predicates":            find.Predicates,
+	"check_cameras":         dataset.CheckCameras,
 	"bind_standing":         find.BindStanding,
 	"bind":                  find.Bind,
 	"query_sql":             find.QuerySQL,

@@ -1,6 +1,9 @@
 package dataset
 
-import "equivocal/internal/scene"
+import (
+	"equivocal/internal/predicate"
+	"equivocal/internal/scene"
+)
 
 // Segment is one opened segment. It is shared between calls, and never changed.
 type Segment struct {
@@ -61,6 +64,8 @@ type Selection struct {
 	Boxes       bool     // with their boxes; those that are not masked always have them
 	AnyOrder    bool     // spares a sort of those that are named
 	WholeVideos bool     // never split a video between batches
+	// Passages, if not nil, has the zones whose crossings, entries and exits may be asked of single segments.
+	Passages *predicate.Sites
 }
 
 func (want Selection) isAll() bool { return want.Videos == nil && want.Segments == nil }

@@ -12,6 +12,7 @@ import (
 	"equivocal/internal/query"
 	"equivocal/internal/zone"
 	"equivocal/pgext/internal/pgcall"
+	"equivocal/sqlgen"
 	"equivocal/tracks"
 )
 
@@ -53,30 +54,50 @@ func (d *Dataset) Bind(text string, videos []string) (*match.Bound, error) {
 	return match.Bind(q, catalog)
 }
 
-// Lasting returns the text of a bound query for users to keep. A segment does not say what camera filmed it, so where
+// CompactSQL returns a statement for users to keep, which gives what find_segments does. The filter may be "".
+func (d *Dataset) CompactSQL(bound *match.Bound, filter string) (string, error) {
+	if bound.PassageSites() != nil { // which one row cannot always show
+		return sqlgen.Found(d.Name, bound.Query.String(), filter), nil
+	}
+	lasting, err := d.Lasting(bound)
+	if err != nil {
+		return "", err
+	}
+	sql := sqlgen.Compact(d.Name, lasting.String())
+	if filter != "" {
+		sql = sqlgen.CompactIn(d.Name, lasting.String(), filter)
+	}
+	if lasting.Sites().Videos == nil {
+		return sql, nil
+	}
+	cameras, err := d.listCameras()
+	return sqlgen.CheckingCameras(sql, d.Name, cameras), err
+}
+
+// Lasting returns a bound query whose text users may keep. A segment does not say what camera filmed it, so where
 // that could matter, the text lists the dataset's videos and refuses any other.
-func (d *Dataset) Lasting(bound *match.Bound) (string, error) {
+func (d *Dataset) Lasting(bound *match.Bound) (*match.Bound, error) {
 	zones, ground := bound.Reads()
 	if len(zones) == 0 && !ground {
-		return bound.String(), nil
+		return bound, nil
 	}
 	own, err := d.readOwnSites()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	sites := bound.Sites().All
 	if own.alikeForAll(zones, ground, sites) {
-		return bound.WithSites(predicate.Sites{All: sites[:min(len(sites), 1)]}).String(), nil
+		return bound.WithSites(predicate.Sites{All: sites[:min(len(sites), 1)]}), nil
 	}
 	distinct, places, err := bound.Sites().Distinct()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	videos, err := d.listVideos(bound.Sites().ByVideo, places)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return bound.WithSites(predicate.Sites{All: distinct, Videos: videos}).String(), nil
+	return bound.WithSites(predicate.Sites{All: distinct, Videos: videos}), nil
 }
 
 // listVideos gives each video its site's place. The answers of a task mostly share one list, which is slow to pack.

@@ -25,6 +25,15 @@ func (d *Dataset) Catalog(videos []string) (*predicate.Catalog, error) {
 	return catalog, d.readOffers(catalog, videos)
 }
 
+// Sites returns each video's zones and calibration. The caller must not change them.
+func (d *Dataset) Sites() (*predicate.Sites, error) {
+	stored, err := catalogKey.Load(d.Cache, d.readCatalog)
+	if err != nil {
+		return nil, err
+	}
+	return &stored.Sites, nil
+}
+
 func (d *Dataset) readCatalog() (*predicate.Catalog, int64, error) {
 	catalog := &predicate.Catalog{
 		Dataset: d.Name, Attributes: map[string][]string{},

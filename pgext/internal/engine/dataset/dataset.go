@@ -26,6 +26,7 @@ type Dataset struct {
 	Segments *Segments
 
 	videoLists map[string]*predicate.VideoList // that this call has packed
+	cameras    string                          // as listCameras gives it
 }
 
 // Open looks a dataset up, and checks that any shards hold all of it.

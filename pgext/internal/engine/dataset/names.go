@@ -46,13 +46,17 @@ func (d *Dataset) checkNames(kind string, names []string) error {
 	return d.NotFound(kind, missing, existing+" order by video, first_frame")
 }
 
-// Segment opens one segment by its name.
-func (d *Dataset) Segment(name string, boxes bool) (*Segment, error) {
+// Segment opens one segment by its name, for any question.
+func (d *Dataset) Segment(name string) (*Segment, error) {
 	names := []string{name}
 	if err := d.CheckSegments(names); err != nil {
 		return nil, err
 	}
-	found, err := d.Segments.Gather(Selection{Segments: names, Boxes: boxes})
+	sites, err := d.Sites()
+	if err != nil {
+		return nil, err
+	}
+	found, err := d.Segments.Gather(Selection{Segments: names, Boxes: true, Passages: sites})
 	if err != nil {
 		return nil, err
 	}

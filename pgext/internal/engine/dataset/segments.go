@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"equivocal/fault"
+	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
 	"equivocal/pgext/internal/engine/cache"
 	"equivocal/pgext/internal/pgcall"
@@ -54,6 +55,7 @@ func (s *Segments) Scan(want Selection, visit func(Batch) error) error {
 	if err != nil || !keeping {
 		return err
 	}
+	all.link()
 	residentKey.For(false).Remove(s.cache)
 	residentKey.For(want.Boxes).Put(s.cache, all, total)
 	return nil
@@ -78,12 +80,12 @@ func (s *Segments) Gather(want Selection) (Batch, error) {
 
 const positionsKey cache.Key[map[string]int] = "positions of segments"
 
-// Fetch opens segments by name, in that order.
-func (s *Segments) Fetch(names []string, boxes bool) ([]*scene.Segment, error) {
+// Fetch opens segments by name, in that order. Passages is as in a Selection.
+func (s *Segments) Fetch(names []string, boxes bool, passages *predicate.Sites) ([]*scene.Segment, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	batch, positions, err := s.indexed(names, boxes)
+	batch, positions, err := s.indexed(Selection{Segments: names, Boxes: boxes, AnyOrder: true, Passages: passages})
 	if err != nil {
 		return nil, err
 	}
@@ -99,10 +101,10 @@ func (s *Segments) Fetch(names []string, boxes bool) ([]*scene.Segment, error) {
 }
 
 // indexed returns a batch that has at least the named segments, and where each one is in it.
-func (s *Segments) indexed(names []string, boxes bool) (Batch, map[string]int, error) {
-	all, ok := s.resident(boxes)
+func (s *Segments) indexed(want Selection) (Batch, map[string]int, error) {
+	all, ok := s.resident(want.Boxes)
 	if !ok {
-		batch, err := s.Gather(Selection{Segments: names, Boxes: boxes, AnyOrder: true})
+		batch, err := s.Gather(want)
 		return batch, batch.positions(), err
 	}
 	positions, err := positionsKey.Load(s.cache, func() (map[string]int, int64, error) {
@@ -148,6 +150,18 @@ func (s *Segments) read(want Selection, visit func(Batch) error) error {
 		video string
 		count int
 	)
+	passages := want.Boxes && want.Passages.HasZones()
+	wholeVideos := want.WholeVideos || passages && want.Segments == nil
+	flush := func() error {
+		if want.Segments == nil && wholeVideos {
+			batch.link()
+		} else if passages {
+			if err := s.carry(batch, want.Passages); err != nil {
+				return err
+			}
+		}
+		return visit(batch)
+	}
 	mode, sql, args := s.statement(want)
 	for row := range s.Call.Run(mode, sql, args...) {
 		if err := row.Err(); err != nil {
@@ -155,8 +169,8 @@ func (s *Segments) read(want Selection, visit func(Batch) error) error {
 		}
 		name, packed, boxes := row.Values[0], row.Values[2], row.Values[3]
 		sameVideo := string(row.Values[1]) == video
-		if bytes >= batchBytes && (!sameVideo || !want.WholeVideos) {
-			if err := visit(batch); err != nil {
+		if bytes >= batchBytes && (!sameVideo || !wholeVideos) {
+			if err := flush(); err != nil {
 				return err
 			}
 			batch, bytes = make(Batch, 0, len(batch)), 0
@@ -183,7 +197,7 @@ func (s *Segments) read(want Selection, visit func(Batch) error) error {
 	if len(batch) == 0 {
 		return nil
 	}
-	return visit(batch)
+	return flush()
 }
 
 func (s *Segments) statement(want Selection) (mode pgcall.Mode, sql string, args []any) {

@@ -16,7 +16,7 @@ func Explain(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	segment, err := d.Segment(name, true)
+	segment, err := d.Segment(name)
 	if err != nil {
 		return err
 	}

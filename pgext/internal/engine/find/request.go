@@ -43,7 +43,7 @@ func requestFromArgs(c *pgcall.Call, others ...any) (*dataset.Dataset, request, 
 }
 
 func (r request) selection() dataset.Selection {
-	return dataset.Selection{Videos: r.Videos, Boxes: r.Bound.NeedsBoxes()}
+	return dataset.Selection{Videos: r.Videos, Boxes: r.Bound.NeedsBoxes(), Passages: r.Bound.PassageSites()}
 }
 
 func (r request) resultKey(function, options string) cache.ResultKey {

@@ -24,7 +24,7 @@ func Bind(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	return c.Return(lasting)
+	return c.Return(lasting.String())
 }
 
 // BindStanding is bind_standing. It leaves each video's needs to be checked when that video is matched.
@@ -74,11 +74,11 @@ func QuerySQL(c *pgcall.Call) error {
 	}
 	switch form {
 	case "compact":
-		lasting, err := d.Lasting(bound)
+		sql, err := d.CompactSQL(bound, "")
 		if err != nil {
 			return err
 		}
-		return c.Return(sqlgen.Compact(d.Name, lasting))
+		return c.Return(sql)
 	case "relational":
 		catalog, err := d.Catalog(nil)
 		if err != nil {

@@ -90,7 +90,11 @@ func rank(segments *dataset.Segments, r request, yield func(hit) error) (err err
 	c := segments.Call
 	search := r.description.Search(c.Context(), r.Weights, min(r.Top, maxHits), c.ScanThreads())
 	named, seen := map[int]hit{}, 0
-	err = segments.Scan(dataset.Selection{Videos: r.Videos, Boxes: true}, func(batch dataset.Batch) error {
+	want := dataset.Selection{Videos: r.Videos, Boxes: true}
+	if r.description.HasPassages() {
+		want.Passages = &r.Lexicon.Catalog.Sites
+	}
+	err = segments.Scan(want, func(batch dataset.Batch) error {
 		if err := search.Add(batch.Scenes()); err != nil {
 			return err
 		}
@@ -120,7 +124,7 @@ func Locate(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	segment, err := d.Segment(name, true)
+	segment, err := d.Segment(name)
 	if err != nil {
 		return err
 	}

@@ -91,7 +91,11 @@ func readExamples(d *dataset.Dataset, document []byte) (examples []describe.Exam
 	if err := d.CheckSegments(names); err != nil {
 		return nil, nil, err
 	}
-	scenes, err := d.Segments.Fetch(names, true)
+	l, err := lexiconOf(d, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	scenes, err := d.Segments.Fetch(names, true, &l.Catalog.Sites)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -99,7 +103,7 @@ func readExamples(d *dataset.Dataset, document []byte) (examples []describe.Exam
 	for i, name := range names {
 		byName[name] = scenes[i]
 	}
-	l, err := lexiconOf(d, nil)
+	l.Lacks, err = lacksOf(d, &l.Catalog.Sites, l.reader().DecidingAll(labelled), nil)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -131,7 +131,7 @@ func checkObjects(d *dataset.Dataset, segment string, ids []string) ([]string, e
 	if len(ids) == 0 {
 		return ids, nil
 	}
-	opened, err := d.Segments.Fetch([]string{segment}, false)
+	opened, err := d.Segments.Fetch([]string{segment}, false, nil)
 	if err != nil {
 		return nil, err
 	}

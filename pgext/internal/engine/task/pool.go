@@ -54,7 +54,11 @@ func (t *task) session() synth.Session {
 }
 
 func (t *task) fetch(names []string, boxes bool) ([]*synth.Segment, error) {
-	fetched, err := t.d.Segments.Fetch(names, boxes)
+	sites, err := t.d.Sites()
+	if err != nil {
+		return nil, err
+	}
+	fetched, err := t.d.Segments.Fetch(names, boxes, sites)
 	if err != nil {
 		return nil, err
 	}

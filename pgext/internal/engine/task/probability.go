@@ -41,6 +41,12 @@ func SegmentProbabilities(c *pgcall.Call) error {
 		}
 	}
 	want.Boxes = slices.ContainsFunc(voters, func(v voter) bool { return v.bound.NeedsBoxes() })
+	if slices.ContainsFunc(voters, func(v voter) bool { return v.bound.PassageSites() != nil }) {
+		want.Passages, err = t.d.Sites()
+		if err != nil {
+			return err
+		}
+	}
 	return t.d.Segments.Scan(want, func(batch dataset.Batch) error { return returnProbabilities(c, voters, batch) })
 }
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"equivocal/fault"
+	"equivocal/internal/match"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
-	"equivocal/sqlgen"
 	"equivocal/synth"
 )
 
@@ -102,11 +102,11 @@ func (t *task) returnAnswers(labels synth.Labels) error {
 		if err != nil {
 			return err
 		}
-		lasting, err := t.d.Lasting(bound)
+		sql, err := t.sqlOf(bound)
 		if err != nil {
 			return err
 		}
-		err = t.d.Call.Return(i+1, answer.Query.String(), answer.Score, t.sqlOf(lasting),
+		err = t.d.Call.Return(i+1, answer.Query.String(), answer.Score, sql,
 			answer.Reading, answer.LabelF1, outcome.Explains)
 		if err != nil {
 			return err
@@ -115,9 +115,9 @@ func (t *task) returnAnswers(labels synth.Labels) error {
 	return nil
 }
 
-func (t *task) sqlOf(bound string) string {
+func (t *task) sqlOf(bound *match.Bound) (string, error) {
 	if string(t.filter) == noFilter {
-		return sqlgen.Compact(t.d.Name, bound)
+		return t.d.CompactSQL(bound, "")
 	}
-	return sqlgen.CompactIn(t.d.Name, bound, string(t.filter))
+	return t.d.CompactSQL(bound, string(t.filter))
 }

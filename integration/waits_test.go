@@ -1,0 +1,53 @@
+package integration
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"equivocal/integration/pgtest"
+)
+
+// In each video a car stops with its anchor just over a line from frame 20 to frame 320, and then drives off.
+// In "on" it goes on and has crossed; in "back" it backs away and has not. In "hidden" it goes on after 20 s unseen.
+const waitsOnALine = `select video, f as frame, 1 as id, 'car' as class,
+		x - 40 as x1, 300 as y1, x + 40 as x2, 350 as y2
+	from (values ('on', 1), ('back', -1), ('hidden', 1)) v (video, way), generate_series(0, 345) f,
+		lateral (select 403 + 10 * least(f, 20) + way * 10 * greatest(f - 320, 0)) at (x)
+	where video <> 'hidden' or f not between 110 and 310`
+
+func TestACrossingAfterALongWaitIsInItsSegment(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	db.Exec("select equivocal.load('d', $1, 1280, 720, 10)", waitsOnALine)
+	db.Exec(`select equivocal.set_line('d', 'stop', '[[600,0],[600,720]]'),
+		equivocal.set_zone('d', 'box', '[[600,0],[1200,0],[1200,700],[600,700]]')`)
+	want := []string{"hidden:300", "on:300"}
+	check := func(how, sql string, args ...any) {
+		t.Helper()
+		got := pgtest.Column[string](db, sql, args...)
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("%s %q gives %q", how, args, got)
+		}
+	}
+	const explained = `select segment from equivocal.segments
+		where (select every(holds) from equivocal.explain('d', $1, segment))`
+	for _, query := range []string{"Crosses(a, 'stop')", "Enters(a, 'box')"} {
+		db.Exec("update equivocal.videos set metadata = metadata") // so that nothing is in memory
+		check("explain", explained, query)
+		check("find_segments of some videos", "select equivocal.find_segments('d', $1, '{on,back,hidden}')", query)
+		check("find_segments", "select equivocal.find_segments('d', $1)", query)
+		check("explain from memory", explained, query)
+		check("compact SQL", pgtest.Value[string](db, "select equivocal.query_sql('d', $1)", query))
+	}
+	db.Exec("update equivocal.videos set metadata = metadata")
+	check("search", "select segment from equivocal.search('d', 'a car enters the box', videos => '{on,back,hidden}')")
+
+	db.Exec(`select equivocal.create_task('d', 't', starter => $1, effort => 0.1)`, "Crosses(a, 'stop')")
+	db.Exec("select equivocal.label('d', 't', segment, segment = any ($1)) from equivocal.segments", want)
+	db.Exec("update equivocal.videos set metadata = metadata")
+	learned := pgtest.Value[string](db, "select query from equivocal.synthesize('d', 't') order by rank limit 1")
+	if !strings.Contains(learned, "Crosses") && !strings.Contains(learned, "Enters") {
+		t.Errorf("learned %s", learned)
+	}
+	check("the learned query", "select equivocal.find_segments('d', $1)", learned)
+}
