@@ -14,7 +14,8 @@ import (
 // Scope is the videos that a zone or a calibration belongs to: a camera's, one video, or with neither, the dataset's.
 type Scope = zone.Scope
 
-// Zone is a polygon or a directed line, in pixels, with its scope. An empty anchor is the bottom centre.
+// Zone is a polygon or a directed line, with its scope. It is in pixels or, on a map, in metres or degrees.
+// An empty anchor is the centre on a map and under a camera that looks straight down, and otherwise the bottom centre.
 type Zone = zone.Zone
 
 // ZoneShape is a Zone without its scope: its name, its paths and its anchor.
@@ -109,7 +110,7 @@ type Calibrated struct {
 // Calibration is a stored ground plane.
 type Calibration struct {
 	Scope
-	Points     []CalibrationPoint
+	Points     []CalibrationPoint // none for a camera that looks straight down
 	Homography Homography
 	Fit
 	FrameSize FrameSize // of the frames whose pixels these are
@@ -133,6 +134,16 @@ func (c *Client) CalibrateAt(
 	}
 	return one(ctx, c, pgx.RowToStructByPos[Calibrated], "select * from equivocal.calibrate($1, $2, $3, $4)",
 		dataset, json.RawMessage(document), scope.Camera, scope.Video)
+}
+
+// CalibrateOverhead gives a camera that looks straight down its scale, such as "12px/cm" or "0.05m/px".
+// The size is that of the frames whose pixels are meant, or zero for those of its videos.
+func (c *Client) CalibrateOverhead(
+	ctx context.Context, dataset string, scope Scope, size FrameSize, scale string,
+) (Calibrated, error) {
+	return one(ctx, c, pgx.RowToStructByPos[Calibrated], `select * from equivocal.calibrate(
+		$1, jsonb_build_object('frame_size', $2::text, 'scale', $3::text), $4, $5)`,
+		dataset, size.String(), scale, scope.Camera, scope.Video)
 }
 
 const selectCalibrations = `select coalesce(camera, ''), coalesce(video, ''), points, to_jsonb(homography),

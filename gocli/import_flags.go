@@ -27,6 +27,7 @@ func (j *importJob) addFlags(flags *pflag.FlagSet) {
 	addManifestFlags(flags, &o.Fields, &o.NamePattern, &o.Manifest)
 	flags.BoolVar(&o.Moving, "moving", false, "the camera moves, so motion in the picture is not motion in the world")
 	flags.StringVar(&o.Poses, "poses", "", "`FOLDER` of KITTI oxts or poses files (default: beside the labels' folder)")
+	flags.StringVar(&o.Ego, "ego", "", "`ID` of the track that becomes ego, or an attribute such as class=ego")
 	addSizesFlag(flags, &o.ObjectSizes)
 	addFileFlags(flags, &o.Settings)
 	flags.StringArrayVar(&o.Attributes, "attributes", nil, "`TABLE` of attributes for each object, such as id,team")
@@ -150,7 +151,8 @@ func addBoxFlags(flags *pflag.FlagSet, shape *ingest.Shape, units *ingest.Units)
 		*shape, err = ingest.ParseShape(text)
 		return err
 	})
-	flags.Func("units", "`UNITS` of the coordinates: pixels, fraction or percent (of the frame)", func(text string) (err error) {
+	const usage = "`UNITS` of the coordinates: pixels, fraction or percent (of the frame); on a map, m, cm, mm, ft, yd or degrees"
+	flags.Func("units", usage, func(text string) (err error) {
 		*units, err = ingest.ParseUnits(text)
 		return err
 	})

@@ -35,6 +35,8 @@ func checkedResults(videos []importer.Video) *output.Table {
 		}
 		if video.Width != 0 {
 			size = output.Text(fmt.Sprintf("%dx%d", video.Width, video.Height))
+		} else if video.Map != nil {
+			size = output.Text("map")
 		}
 		r.Add(output.Text(video.Name), rate, size, output.Int(video.Frames.First), output.Int(video.Frames.Last),
 			output.Int(video.Segments), output.Int(video.Objects), output.Int(video.Boxes))

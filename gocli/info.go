@@ -77,6 +77,8 @@ func (a *app) printVideos(ctx context.Context, db *client.Client, dataset string
 		}
 		if v.Width > 0 {
 			size = output.Text((&frameSize{v.Width, v.Height}).String())
+		} else if v.Map != nil {
+			size = output.Text("map")
 		}
 		if v.Camera != "" {
 			camera = output.Text(v.Camera)

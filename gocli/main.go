@@ -34,7 +34,7 @@ func main() {
 func run(ctx context.Context, a *app, args []string) (exitCode int) {
 	hint.SetCLI(true)
 	root := newRoot(a)
-	root.SetArgs(args)
+	root.SetArgs(guardPoints(args))
 	started := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		if err := command.ValidateRequiredFlags(); err != nil {

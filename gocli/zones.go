@@ -23,13 +23,15 @@ func zoneCommand(a *app) *cobra.Command {
 		Use:     "zone COMMAND",
 		Aliases: []string{"zones"},
 		Short:   "Add, list and remove zones and lines",
-		Long: `Zones are polygons, and lines have a direction. Both are in pixels. One belongs to the whole
-dataset, to a camera or to a video; of those with the same name, the narrowest is used.`,
+		Long: `Zones are polygons, and lines have a direction. Both are in pixels or, on a map, in metres or as
+longitude,latitude. One belongs to the whole dataset, to a camera or to a video; of those with the
+same name, the narrowest is used.`,
 	}, zoneAddCommand(a), zoneImportCommand(a), zoneListCommand(a), zoneDropCommand(a))
 }
 
 func addAnchorFlag(command *cobra.Command, anchor *predicate.Anchor) {
-	command.Flags().StringVar((*string)(anchor), "anchor", string(predicate.Bottom), "the `POINT` of a box that is tested: bottom (its bottom centre) or centre")
+	command.Flags().StringVar((*string)(anchor), "anchor", "",
+		"the `POINT` of a box that is tested: bottom or centre (default: centre if seen from straight above)")
 }
 
 func addDrawnSizeFlag(command *cobra.Command, size *frameSize) {
@@ -120,10 +122,31 @@ func (a *app) setZones(command *cobra.Command, dataset string, zones ...client.Z
 	if err := db.SetZones(command.Context(), dataset, zones...); err != nil {
 		return err
 	}
-	for _, z := range zones {
-		a.note("set the %s %q for %s", zoneKind(&z), z.Name, z.Scope)
+	stored, err := db.Zones(command.Context(), dataset, client.Scope{})
+	if err != nil {
+		return err
+	}
+	for _, z := range stored {
+		if slices.ContainsFunc(zones, func(set client.Zone) bool { return set.Name == z.Name && set.Scope == z.Scope }) {
+			a.note("set the %s %q for %s; its anchor is the %s of a box", zoneKind(&z), z.Name, z.Scope, z.Anchor)
+		}
 	}
 	return nil
+}
+
+// guardPoints keeps the points of a zone, such as -5,3 on a map, from being read as flags.
+func guardPoints(args []string) []string {
+	if !slices.Contains(args, "add") {
+		return args
+	}
+	guarded := slices.Clone(args)
+	for i, arg := range args {
+		first, _, _ := strings.Cut(arg, " ")
+		if _, err := parsePoint(first); err == nil && arg[0] == '-' {
+			guarded[i] = " " + arg
+		}
+	}
+	return guarded
 }
 
 func zoneKind(z *client.Zone) string {

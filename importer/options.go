@@ -60,7 +60,9 @@ type Settings struct {
 	// Moving says that the camera moves.
 	Moving bool
 	// Poses is a folder of KITTI oxts or poses files; "" looks beside the labels' folder.
-	Poses       string
+	Poses string
+	// Ego names the track that becomes ego, by its id or as KEY=VALUE.
+	Ego         string
 	ObjectSizes client.ObjectSizes
 
 	// Format is one of Formats; "" recognizes each file by its content.
@@ -119,6 +121,14 @@ const (
 	Pixels   = ingest.Pixels
 	Fraction = ingest.Fraction // of the frame's width and height
 	Percent  = ingest.Percent
+
+	// Those of a map, which has no picture and whose y is upward.
+	Metres      = ingest.Metres
+	Centimetres = ingest.Centimetres
+	Millimetres = ingest.Millimetres
+	Feet        = ingest.Feet
+	Yards       = ingest.Yards
+	Degrees     = ingest.Degrees // x is the longitude
 )
 
 // Decimal is the decimal mark of a table's numbers. The zero value tells it from the numbers.
@@ -171,7 +181,8 @@ func (s *Settings) ingestOptions() (ingest.Options, error) {
 	if err := s.checkNumbers(); err != nil {
 		return ingest.Options{}, err
 	}
-	if _, err := ingest.ParseUnits(string(s.Units)); err != nil {
+	units, err := ingest.ParseUnits(string(s.Units))
+	if err != nil {
 		return ingest.Options{}, err
 	}
 	if err := ingest.CheckText(s.Class); err != nil {
@@ -185,7 +196,7 @@ func (s *Settings) ingestOptions() (ingest.Options, error) {
 		classes[strings.ToLower(old)] = name
 	}
 	return ingest.Options{
-		FPS: s.FPS, Width: s.Width, Height: s.Height, Units: s.Units,
+		FPS: s.FPS, Width: s.Width, Height: s.Height, Units: units, Ego: s.Ego,
 		SkipBadBoxes: s.SkipBadBoxes, MinScore: s.MinScore, Classes: classes, DefaultClass: s.Class,
 		IDs:      ingest.RepairIDs.Unless(s.KeepIDs),
 		Cleaning: ingest.Cleaning{Stitch: s.Stitch, FillGaps: s.FillGaps, Smooth: s.Smooth, MergeRiders: s.MergeRiders},

@@ -62,9 +62,12 @@ CREATE TABLE equivocal.row_security (
 );
 COMMENT ON TABLE equivocal.row_security IS 'stays empty: carries the row security of the extension''s tables through a dump';
 
-ALTER TABLE equivocal.videos ADD source text, ADD added jsonb;
+ALTER TABLE equivocal.videos ADD source text, ADD added jsonb, ADD map jsonb;
 COMMENT ON COLUMN equivocal.videos.source IS 'the file that it came from, so that another of the same name does not replace it';
 COMMENT ON COLUMN equivocal.videos.added IS 'which facts and sizes were added to its tracks, and outlast importing it again; NULL if 0.1.0 stored it';
+COMMENT ON COLUMN equivocal.videos.map IS 'set for positions on the ground with no picture: their bounds in metres and, if they came in degrees, the origin';
+
+COMMENT ON COLUMN equivocal.zones.geometry IS 'GeoJSON, in pixels; on a map, in metres or degrees';
 
 @routines
 

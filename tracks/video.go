@@ -63,6 +63,7 @@ type Info struct {
 	Duration      time.Duration // of the footage, from StartFrame
 	Footage       string        // path of the linked video file
 	Metadata      map[string]string
+	Map           *Map // set if there is no picture
 }
 
 // Relationship ties one to three objects together over some frames.

@@ -70,6 +70,9 @@ func (b *batch) startEmpty(v *video, length string) (err error) {
 	if r.FPS = cmp.Or(r.FPS, b.settings.FPS); r.Width == 0 {
 		r.Width, r.Height = b.settings.Width, b.settings.Height
 	}
+	if r.Map = nil; b.table.reader.IsMap() {
+		r.Map, r.Width, r.Height = &tracks.Map{}, 0, 0
+	}
 	if was == 0 {
 		r.SegmentLength = length
 	}

@@ -99,7 +99,8 @@ func (t *table) understand(settings Settings, report *ingest.Report) error {
 		header = append(header, c.Name)
 	}
 	options := ingest.TableOptions{Columns: columns, Shape: settings.Box, Decimal: ingest.DecimalPoint, Video: settings.Video}
-	if t.reader, err = ingest.NewPartReader(t.Definition.Name, header, t.Sample, options, settings.Units, report); err != nil {
+	frame := ingest.Options{Units: settings.Units, Width: settings.Width, Height: settings.Height}
+	if t.reader, err = ingest.NewPartReader(t.Definition.Name, header, t.Sample, options, frame, report); err != nil {
 		return err
 	}
 	t.reader.KeepIDs, t.key = settings.KeepIDs, t.reader.Key()

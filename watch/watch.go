@@ -35,7 +35,7 @@ const (
 // Shape says how four numbers describe a box: "corners", "corner" or "centre".
 type Shape = ingest.Shape
 
-// Units say what coordinates measure: "pixels", "fraction" or "percent".
+// Units say what coordinates measure: "pixels", "fraction" or "percent"; on a map, "m", "cm", "mm", "ft" or "yd".
 type Units = ingest.Units
 
 // Settings say how rows become videos. They are kept with the watch, and a zero field leaves the kept one as it is.

@@ -5,7 +5,11 @@
 // and the vehicle's poses.
 package calibration
 
-import "math"
+import (
+	"math"
+
+	"equivocal/tracks"
+)
 
 // Point is a place in the picture, in pixels, or on the ground, in metres.
 type Point struct {
@@ -47,7 +51,7 @@ const farthest = 1e9
 func (p Point) finite() bool { return math.Abs(p.X) < farthest && math.Abs(p.Y) < farthest }
 
 // Place is a position on the Earth, in degrees (WGS 84).
-type Place struct{ Latitude, Longitude float64 }
+type Place tracks.Place
 
 // From returns metres east (X) and north (Y) of an origin that is at most a few kilometres away.
 func (p Place) From(origin Place) Point {

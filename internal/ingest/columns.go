@@ -1,11 +1,10 @@
 package ingest
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
 	"equivocal/fault"
 )
@@ -33,90 +32,29 @@ const (
 	roleHeight Role = "height"
 	RoleBox    Role = "box" // four numbers in one cell
 
+	roleGroundX   Role = "ground_x"
+	roleGroundY   Role = "ground_y"
+	roleLatitude  Role = "lat"
+	roleLongitude Role = "lon"
+	roleHeading   Role = "heading"
+	roleLength    Role = "length"
+	roleBreadth   Role = "breadth"
+	roleVelocityX Role = "velocity_x"
+	roleVelocityY Role = "velocity_y"
+
 	// Any number of columns can have these.
 	roleAttribute Role = "attribute"
 	roleNumber    Role = "number"
 	roleSkip      Role = "skip"
 )
 
-// usualNames lists the names of each role as PlainName gives them, best first.
-var usualNames = map[Role][]string{
-	RoleVideo: strings.Fields("video vid videoid videoname clip clipid clipname sequence seq sequenceid sequencename seqname recording recordingid"),
-	RoleFrame: strings.Fields("frame fid frameid framenumber frameindex frameidx framenum frameno framenr framecount"),
-	RoleID: strings.Fields("trackerid trackid oid objectid objid trackingid instanceid targetid tid track " +
-		"trajectoryid trajid id agentid playerid vehicleid personid animalid pedestrianid pedid carid " +
-		"trackletid tracknumber trackno trajectory identity individual particle object"),
-	RoleClass:  strings.Fields("classname class categoryname category label objectclass objecttype type cls classid categoryid"),
-	RoleScore:  strings.Fields("score confidence conf probability prob"),
-	roleTime:   strings.Fields("timestamp datetime time ts utc unixtime epoch frametime"),
-	roleX1:     strings.Fields("x1 xmin minx left xtl tlx xleft topleftx"),
-	roleY1:     strings.Fields("y1 ymin miny top ytl tly ytop toplefty"),
-	roleX2:     strings.Fields("x2 xmax maxx right xbr brx xright bottomrightx"),
-	roleY2:     strings.Fields("y2 ymax maxy bottom ybr bry ybottom bottomrighty"),
-	roleCX:     strings.Fields("cx xc xcenter xcentre centerx centrex centroidx xcentroid"),
-	roleCY:     strings.Fields("cy yc ycenter ycentre centery centrey centroidy ycentroid"),
-	roleX:      strings.Fields("x posx xpos positionx"),
-	roleY:      strings.Fields("y posy ypos positiony"),
-	roleWidth:  strings.Fields("width w"),
-	roleHeight: strings.Fields("height h"),
-	RoleBox:    strings.Fields("xyxy ltrb tlbr tlwh ltwh cxcywh xywh bbox box"),
-}
-
-var (
-	coordinateRoles = []Role{roleX1, roleY1, roleX2, roleY2, roleCX, roleCY, roleX, roleY, roleWidth, roleHeight, RoleBox}
-	// A coordinate's name may start with a word for the box and end with its units, as in bbox_left_px.
-	boxPrefixes  = []string{"", "bbox", "box2d", "box", "bb"}
-	unitSuffixes = map[string]Units{
-		"": "", "px": Pixels, "pixels": Pixels, "pct": Percent, "percent": Percent,
-		"n": Fraction, "norm": Fraction, "normalized": Fraction, "normalised": Fraction, "rel": Fraction,
-	}
-	meanings = sync.OnceValue(listMeanings) // not at start-up, which every backend and parallel worker pays for
-)
-
-// meaning is what a column's name says.
-type meaning struct {
-	role  Role
-	rank  int // the lowest wins a role; 0 is the user's choice
-	name  string
-	units Units
-}
-
-func listMeanings() map[string]meaning {
-	all := map[string]meaning{}
-	for role, names := range usualNames {
-		for rank, name := range names {
-			all[name] = meaning{role: role, rank: rank + 1, name: name}
-		}
-	}
-	for _, role := range coordinateRoles {
-		for rank, name := range usualNames[role] {
-			for _, prefix := range boxPrefixes {
-				for suffix, units := range unitSuffixes {
-					if _, taken := all[prefix+name+suffix]; !taken {
-						all[prefix+name+suffix] = meaning{role, rank + 1, name, units}
-					}
-				}
-			}
-		}
-	}
-	return all
-}
-
-// PlainName keeps a name's letters and digits, in lower case.
-func PlainName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, strings.ReplaceAll(name, "%", "percent"))
-}
-
 // IsSize reports whether the role is a box's width or height.
 func (r Role) IsSize() bool { return r == roleWidth || r == roleHeight }
 
 // IsPosition reports whether the role says where a box is.
-func (r Role) IsPosition() bool { return !r.IsSize() && slices.Contains(coordinateRoles, r) }
+func (r Role) IsPosition() bool {
+	return !r.IsSize() && slices.Contains(coordinateRoles, r) || r == roleGroundX || r == roleGroundY
+}
 
 // Columns is the user's word on a table's columns.
 type Columns struct {
@@ -124,6 +62,8 @@ type Columns struct {
 	Names []string
 	// Roles gives the role of columns by their names in the header.
 	Roles map[string]Role
+
+	stated map[string]meaning // the units in a role's name, as in x_m=Local_X
 }
 
 // ParseColumns reads either every column's name in order, with "-" for one to skip,
@@ -139,7 +79,8 @@ func ParseColumns(text string) (Columns, error) {
 			columns.Names = append(columns.Names, left)
 			continue
 		}
-		role := meanings()[PlainName(left)].role
+		stated := meaningOf(left)
+		role := stated.role
 		if many := Role(left); many == roleAttribute || many == roleNumber || many == roleSkip {
 			role = many
 		}
@@ -151,9 +92,10 @@ func ParseColumns(text string) (Columns, error) {
 			return columns, fault.NotFound("column role", left, known).WithHint("write ROLE=NAME, where ROLE is one of %s", strings.Join(known, ", "))
 		}
 		if columns.Roles == nil {
-			columns.Roles = map[string]Role{}
+			columns.Roles, columns.stated = map[string]Role{}, map[string]meaning{}
 		}
-		columns.Roles[strings.TrimSpace(name)] = role
+		name = strings.TrimSpace(name)
+		columns.Roles[name], columns.stated[name] = role, stated
 	}
 	return columns, nil
 }
@@ -189,10 +131,14 @@ func (c Columns) RoleOf(name string) Role { return c.meaning(name).role }
 func (c Columns) Skips(name string) bool { return c.meaning(name).role == roleSkip }
 
 func (c Columns) meaning(name string) meaning {
-	usual := meanings()[PlainName(name)]
+	usual := meaningOf(name)
 	for chosen, role := range c.Roles {
 		if strings.EqualFold(chosen, name) {
-			return meaning{role: role, name: usual.name, units: usual.units}
+			stated := c.stated[chosen]
+			return meaning{
+				role: role, name: usual.name,
+				units: cmp.Or(stated.units, usual.units), scale: cmp.Or(stated.scale, usual.scale),
+			}
 		}
 	}
 	return usual

@@ -30,7 +30,7 @@ func (b *builder) frame() (size vector, known bool) {
 	options, source := &b.collector.options, b.video.source
 	info := source.videos[b.video.name].info
 	size = vector{float64(cmp.Or(options.Width, info.Width)), float64(cmp.Or(options.Height, info.Height))}
-	switch units := cmp.Or(options.Units, source.Units); {
+	switch units := source.units(); {
 	case units == Fraction:
 		return vector{1, 1}, true
 	case units == Percent:

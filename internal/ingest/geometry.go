@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -69,8 +70,14 @@ var (
 
 // arrangement returns the first that the table has. Of those, it prefers one with more columns that the user chose.
 func (t *table) arrangement() (best arrangement, chosen int) {
+	// On the ground, a width and a height that go with a length are those of the object.
+	solid := t.source.collector.options.Units.onGround() && len(t.candidates(roleLength)) > 0 &&
+		t.pair(roleGroundX, roleGroundY) == nil
 	for _, a := range arrangements {
 		if slices.ContainsFunc(a.roles, func(role Role) bool { return len(t.candidates(role)) == 0 }) {
+			continue
+		}
+		if solid && slices.Contains(a.roles, roleWidth) {
 			continue
 		}
 		n := 0
@@ -87,8 +94,12 @@ func (t *table) arrangement() (best arrangement, chosen int) {
 }
 
 func (t *table) takeGeometry(stated Shape) (geometry, error) {
+	t.settleGround()
 	a, chosen := t.arrangement()
 	if a.roles == nil {
+		if g, ok := t.takeGroundAlone(); ok {
+			return g, nil
+		}
 		return geometry{}, t.errMissing("a box or a point",
 			"x1=NAME,y1=NAME,x2=NAME,y2=NAME", "cx=NAME,cy=NAME,width=NAME,height=NAME", "x=NAME,y=NAME", "box=NAME")
 	}
@@ -111,7 +122,9 @@ func (t *table) takeGeometry(stated Shape) (geometry, error) {
 		}
 	}
 	if g.shape == point {
-		t.source.Report().Assume("%s are points without a size", fault.List(names))
+		if !t.source.units().onGround() {
+			t.source.Report().Assume("%s are points without a size", fault.List(names))
+		}
 		return g, nil
 	}
 	g.shape = cmp.Or(stated, g.shape)
@@ -141,7 +154,19 @@ func (g *geometry) read(box *Box, cells []string, l *Layout) (err error) {
 		}
 	}
 	box.Place(g.shape, values)
+	if err == nil && math.IsNaN(box.X1) && g.isAbsent(cells) {
+		return errNoBox
+	}
 	return err
+}
+
+var errNoBox = fault.New(fault.BadValue, "the row has no box")
+
+// isAbsent is true of empty cells and, for a point, of those such as NaN and NA.
+func (g *geometry) isAbsent(cells []string) bool {
+	return !slices.ContainsFunc(g.columns, func(column int) bool {
+		return cells[column] != "" && (g.shape != point || !isMissing(cells[column]))
+	})
 }
 
 // readBoxCell reads a list such as [1, 2, 3, 4], or a dictionary with the keys x1, y1, x2 and y2.

@@ -57,7 +57,8 @@ func (b *builder) identify() ([]track, error) {
 		}
 		all = append(all, separated...)
 	}
-	if mode != RepairIDs || b.video.source.Annotated {
+	// A map has no frame whose edges, and no boxes whose sizes, would tell a jump from an absence.
+	if mode != RepairIDs || b.video.source.Annotated || b.video.source.units().onGround() {
 		return all, nil
 	}
 	all, err := b.separateRest(all)

@@ -12,7 +12,6 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"slices"
 	"sync"
 	"time"
 
@@ -41,6 +40,8 @@ type Options struct {
 	Width, Height int
 	// Units replaces what the sources say of their coordinates.
 	Units Units
+	// Ego names the object that becomes each video's ego, by its id or as KEY=VALUE.
+	Ego string
 	// SkipBadBoxes leaves out inverted, infinite and NaN boxes instead of refusing them.
 	SkipBadBoxes bool
 	// MinScore leaves out boxes whose score is known and lower.
@@ -205,8 +206,11 @@ func (c *Collector) finish(video *tracks.Video, source *Source) error {
 	if err := c.startClock(video, stamps); err != nil {
 		return err
 	}
+	if err := c.placeInWorld(video, source); err != nil {
+		return err
+	}
 	// These speak of the frames as the files number them.
-	if err := runHooks(slices.Concat([]Hook{c.placeInWorld}, c.additions), video); err != nil {
+	if err := runHooks(c.additions, video); err != nil {
 		return err
 	}
 	if uneven != nil {
@@ -217,7 +221,13 @@ func (c *Collector) finish(video *tracks.Video, source *Source) error {
 	if err := c.clean(video); err != nil {
 		return err
 	}
-	return runHooks(c.options.Finish, video)
+	if video.Map != nil {
+		finishMap(video)
+	}
+	if err := runHooks(c.options.Finish, video); err != nil {
+		return err
+	}
+	return c.takeEgo(video)
 }
 
 func runHooks(hooks []Hook, video *tracks.Video) error {

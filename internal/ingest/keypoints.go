@@ -35,16 +35,6 @@ type keypoint struct {
 	axes [3]namedColumn
 }
 
-// nameWords splits a name at punctuation, and before the capital in noseX. They are in lower case.
-func nameWords(name string) []string {
-	if n := len(name) - 1; n > 0 && (name[n] == 'X' || name[n] == 'Y') && !unicode.IsUpper(rune(name[n-1])) {
-		name = name[:n] + " " + name[n:]
-	}
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
-}
-
 func axisOf(word string) (axis, bool) {
 	switch word {
 	case "x":
@@ -58,7 +48,7 @@ func axisOf(word string) (axis, bool) {
 // splitAxis reads a column's name such as head_x, "Left ear.likelihood" or x_head.
 func splitAxis(column string) (name string, a axis, ok bool) {
 	words := nameWords(column)
-	if n := len(words) - 1; n > 1 && unitSuffixes[words[n]] == Pixels {
+	if n := len(words) - 1; n > 1 && (words[n] == "px" || words[n] == "pixels") {
 		words = words[:n]
 	}
 	last := len(words) - 1

@@ -9,7 +9,7 @@ import (
 
 func TestAnEmptyWatchedTableHasKeypoints(t *testing.T) {
 	header := []string{"frame", "id", "x1", "y1", "x2", "y2", "head_x", "head_y"}
-	reader, err := NewPartReader("rats", header, nil, TableOptions{Video: "cage"}, "", &Report{})
+	reader, err := NewPartReader("rats", header, nil, TableOptions{Video: "cage"}, Options{}, &Report{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -32,23 +32,30 @@ type TableOptions struct {
 
 // Layout reads boxes from the rows of one table. It may be shared by goroutines.
 type Layout struct {
-	header              []string
-	video, frame, id    int     // video is -1 if there is no such column
-	time                int     // -1 if there is no such column
-	pictures            bool    // the frame's column has the names of pictures
-	series              *string // what they must all start with, unless a column tells videos apart
-	videoName           string
-	decimal             Decimal
-	geometry            geometry
-	attributes, numbers []namedColumn
-	open                []namedColumn // see openColumn
-	keypoints           []keypoint
-	minKeypointScore    float64
+	header           []string
+	video, frame, id int     // video is -1 if there is no such column
+	time             int     // -1 if there is no such column
+	pictures         bool    // the frame's column has the names of pictures
+	series           *string // what they must all start with, unless a column tells videos apart
+	videoName        string
+	decimal          Decimal
+	geometry         geometry
+	attributes       []namedColumn
+	numbers          []numberSource
+	open             []namedColumn // see openColumn
+	keypoints        []keypoint
+	minKeypointScore float64
 }
 
 type namedColumn struct {
 	name   string
 	column int
+}
+
+// numberSource is a column of numbers, and the factor that takes them to the units in which they are kept.
+type numberSource struct {
+	namedColumn
+	scale float64
 }
 
 // NewLayout works out what each column holds from its name. A sample of the rows tells numbers from attributes.
@@ -75,7 +82,7 @@ func NewLayout(source *Source, header []string, sample [][]string, options Table
 		l.attributes = append(l.attributes, namedColumn{tracks.Class, class})
 	}
 	if score := t.take(RoleScore); score >= 0 {
-		l.numbers = append(l.numbers, namedColumn{tracks.Score, score})
+		t.takeNumber(l, tracks.Score, score, 1)
 	}
 	if l.time, err = t.takeTime(); err != nil {
 		return nil, err
@@ -84,6 +91,7 @@ func NewLayout(source *Source, header []string, sample [][]string, options Table
 		return nil, err
 	}
 	l.minKeypointScore = options.minKeypointScore()
+	t.takeWorld(l)
 	t.takeRest(l)
 	l.decimal = cmp.Or(options.Decimal, FindDecimal(sample, l.numericColumns(), options.Semicolons))
 	t.doubtID(l)
@@ -137,8 +145,7 @@ func (l *Layout) Add(w *Writer, line int, cells []string) error {
 		l.surveyOpenColumns(w, box, cells)
 		return w.Add(box)
 	case slices.Equal(cells[:len(l.header)], l.header): // files were joined, each with its header
-	case !slices.ContainsFunc(l.geometry.columns, func(column int) bool { return cells[column] != "" }) &&
-		(l.pictures || IsNumber(cells[l.frame])):
+	case l.geometry.isAbsent(cells) && (l.pictures || IsNumber(cells[l.frame])):
 		w.LeaveOut("rows without a box", line)
 	default:
 		return w.source.At(line, err)
@@ -177,7 +184,7 @@ func (l *Layout) read(w *Writer, box *Box, cells []string) (err error) {
 			return failure.WithHint("%s", cmp.Or(failure.Hint,
 				"to keep the column as text, give "+hint.Columns("attribute="+l.header[number.column])))
 		}
-		box.Numbers = append(box.Numbers, Number{number.name, value})
+		box.Numbers = append(box.Numbers, Number{number.name, value * number.scale})
 	}
 	doubted, err := l.readKeypoints(box, cells)
 	if doubted {

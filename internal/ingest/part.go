@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"equivocal/fault"
 	"equivocal/internal/walltime"
-
 	"equivocal/tracks"
 )
 
@@ -28,38 +28,54 @@ type Part struct {
 type PartReader struct {
 	KeepIDs bool // in place of CheckIDs
 
-	layout *Layout
-	name   string
-	units  Units
+	layout   *Layout
+	name     string
+	units    Units
+	headings []headingRule
 }
 
-// NewPartReader is NewLayout for a table whose rows are read in Parts. What it assumes goes in the report.
-func NewPartReader(name string, header []string, sample [][]string, options TableOptions, units Units, report *Report) (*PartReader, error) {
-	c, r := New(Options{}), &PartReader{name: name}
+// NewPartReader is NewLayout for a table whose rows are read in Parts. Of the options it uses the units and the
+// frame size. What it assumes goes in the report.
+func NewPartReader(
+	name string, header []string, sample [][]string, table TableOptions, options Options, report *Report,
+) (*PartReader, error) {
+	c, r := New(options), &PartReader{name: name}
 	source := &Source{Name: name, collector: c}
 	var err error
-	if r.layout, err = NewLayout(source, header, sample, options); err != nil {
+	if r.layout, err = NewLayout(source, header, sample, table); err != nil {
 		return nil, source.At(0, err)
 	}
 	if err := source.checkLoneIDs(); err != nil { // its rows have no end to wait for
 		return nil, err
 	}
-	r.units = cmp.Or(units, source.Units, Pixels)
+	if r.units = cmp.Or(source.units(), Pixels); r.units == Degrees {
+		return nil, fault.New(fault.Unsupported, "%s has positions only in degrees, which a watch cannot follow", name).
+			WithHint("give it the columns ground_x and ground_y, in metres")
+	}
 	// A Part is too small to judge by. As one video, the sample's rows may lie too far apart, and then give nothing.
 	mixed := PartReader{KeepIDs: true, layout: r.layout, name: name, units: Pixels}
+	if r.IsMap() {
+		mixed.units, source.reading = r.units, reading{}
+	}
 	part, _ := mixed.Read(slices.Values(sample), name, tracks.Info{}, &Report{})
 	sampled := &tracks.Video{Name: name, Objects: part.Objects}
-	if cmp.Or(units, source.Units) == "" {
-		if err := c.checkPixels(sampled); err != nil {
+	if source.units() == "" {
+		framed := *sampled
+		framed.Width, framed.Height = options.Width, options.Height
+		if err := c.checkPixels(&framed, source); err != nil {
 			return nil, err
 		}
 	}
 	if err := source.checkShape(sampled); err != nil {
 		return nil, err
 	}
+	r.headings = source.headingRules(sampled)
 	report.include(&c.Report)
 	return r, nil
 }
+
+// IsMap reports whether the rows are positions on the ground, with no picture.
+func (r *PartReader) IsMap() bool { return r.units.onGround() }
 
 // Equal reports whether two readers read every row alike.
 func (r *PartReader) Equal(other *PartReader) bool { return reflect.DeepEqual(r, other) }
@@ -102,6 +118,9 @@ func (r *PartReader) Read(rows iter.Seq[[]string], name string, info tracks.Info
 	c := New(Options{Units: r.units, IDs: CheckIDs.Unless(r.KeepIDs)})
 	c.budget = math.MaxInt
 	source := &Source{Name: r.name, collector: c}
+	if shape := r.layout.geometry.shape; shape != point {
+		source.reading.shape = shape
+	}
 	writer, layout := source.Writer(), *r.layout
 	layout.video, layout.videoName, layout.open = -1, name, nil
 	for cells := range rows {
@@ -129,7 +148,13 @@ func (r *PartReader) Read(rows iter.Seq[[]string], name string, info tracks.Info
 			part.Start, part.StartFrame = start, stamps[0].Frame
 		}
 	}
-	return part, c.toPixels(video, source)
+	if err := c.toPixels(video, source); err != nil {
+		return Part{}, err
+	}
+	for _, rule := range r.headings {
+		rule.apply(video)
+	}
+	return part, nil
 }
 
 // Unreadable is the reason for which a PartReader leaves out a row that would end an import.

@@ -148,7 +148,7 @@ func (r *Report) count(video *tracks.Video) bool {
 	if video.FPS == 0 && len(video.Objects) > 0 {
 		r.WithoutRate++
 	}
-	if video.Width == 0 && len(video.Objects) > 0 {
+	if video.Width == 0 && video.Map == nil && len(video.Objects) > 0 {
 		r.WithoutSize++
 	}
 	return true

@@ -94,6 +94,8 @@ func (s *Source) checkShape(video *tracks.Video) error {
 	var seen string
 	var other Shape
 	switch {
+	case video.Map != nil:
+		return nil
 	case (r.shape == Corner || r.shape == Centre) && sizesAreCorners(video, r.shape):
 		seen, other = "widths and heights of video %q behave as right and bottom edges do", Corners
 	case r.shape == Corners && cornersAreSizes(video):

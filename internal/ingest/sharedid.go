@@ -151,7 +151,8 @@ func (b *builder) errSharedID(id string, clashes []clash, keys []string, kind in
 
 // checkOneCamera refuses a video with the boxes of several cameras, unless the ground gives them one map.
 func (b *builder) checkOneCamera() error {
-	if slices.Contains(b.collector.keys, tracks.GroundX) || slices.Contains(b.collector.keys, latitude) {
+	placed := slices.Contains(b.collector.keys, tracks.GroundX) || slices.Contains(b.collector.keys, latitude)
+	if placed || b.video.source.units().onGround() {
 		return nil
 	}
 	for _, key := range b.collector.keys {

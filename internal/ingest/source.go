@@ -31,6 +31,9 @@ type Source struct {
 	videos      map[string]description
 	identified  bool // some box had an id
 	reading     reading
+	ownUnits    Units // of the boxes, where a table's columns leave the user no choice
+	doubt       pointDoubt
+	headings    []headingColumn
 	lateNumbers map[string]Decimal // see openColumn
 }
 

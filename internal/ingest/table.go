@@ -116,8 +116,9 @@ func (t *table) takeRest(l *Layout) {
 		if t.used[i] {
 			continue
 		}
-		role, cells, folded := t.meanings[i].role, t.survey(i), worldName(strings.ToLower(name))
-		if folded == tracks.Class || folded == tracks.Score { // another column won the role
+		role, cells, folded := t.meanings[i].role, t.survey(i), strings.ToLower(name)
+		taken := slices.ContainsFunc(l.numbers, func(number numberSource) bool { return number.name == folded })
+		if taken || folded == tracks.Class || folded == tracks.Score { // another column won the role
 			name, folded = name+"_column", folded+"_column"
 		}
 		for _, row := range t.sample {
@@ -131,7 +132,7 @@ func (t *table) takeRest(l *Layout) {
 		case role == roleAttribute:
 			l.attributes = append(l.attributes, namedColumn{name, i})
 		case role == roleNumber || measured && !cells.worded:
-			l.numbers = append(l.numbers, namedColumn{folded, i})
+			t.takeNumber(l, folded, i, 1)
 			t.source.assumeNumber(t.header[i])
 		case cells.restless():
 			t.source.Report().Assume("column %q is not kept, since it changes with every box; "+

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"equivocal/fault"
+	"equivocal/internal/calibration"
 	"equivocal/internal/hint"
 	"equivocal/tracks"
 )
@@ -17,30 +18,69 @@ const (
 	Pixels   Units = "pixels"
 	Fraction Units = "fraction" // of the frame's width and height
 	Percent  Units = "percent"
+
+	// Those of a map, which has no picture and whose y is upward.
+	Metres      Units = "m"
+	Centimetres Units = "cm"
+	Millimetres Units = "mm"
+	Feet        Units = "ft"
+	Yards       Units = "yd"
+	Degrees     Units = "degrees" // x is the longitude
+
+	radians Units = "radians" // of a heading
 )
+
+var allUnits = []Units{Pixels, Fraction, Percent, Metres, Centimetres, Millimetres, Feet, Yards, Degrees}
+
+// metres is the length of a unit, or 0 if it is none.
+func (u Units) metres() float64 { return calibration.MetresIn(string(u)) }
+
+func (u Units) onGround() bool { return u.metres() != 0 || u == Degrees }
+
+func (u Units) describe() string {
+	if u == Degrees {
+		return "degrees of longitude and latitude"
+	}
+	return string(u) + ", y upward"
+}
+
+// units are those of the source's boxes, or "".
+func (s *Source) units() Units { return cmp.Or(s.ownUnits, s.collector.options.Units, s.Units) }
 
 // overhang is how far past the frame's edge a box may reach, in frames.
 const overhang = 1.5
 
 // ParseUnits reads the name of a unit, or "".
 func ParseUnits(name string) (Units, error) {
-	switch units := Units(name); units {
-	case "", Pixels, Fraction, Percent:
+	units := cmp.Or(unitAliases[name], Units(name))
+	if name == "" || slices.Contains(allUnits, units) {
 		return units, nil
 	}
-	return "", fault.NotFound("unit", name, []string{string(Pixels), string(Fraction), string(Percent)})
+	var known []string
+	for _, units := range allUnits {
+		known = append(known, string(units))
+	}
+	return "", fault.NotFound("unit", name, known)
 }
 
+var unitAliases = map[string]Units{
+	"px": Pixels, "pixel": Pixels, "metres": Metres, "meters": Metres, "metre": Metres, "meter": Metres,
+	"feet": Feet, "yards": Yards, "deg": Degrees,
+}
+
+// toPixels gives a video the boxes that package tracks has.
 func (c *Collector) toPixels(video *tracks.Video, source *Source) error {
 	whole := 1.0
-	switch cmp.Or(c.options.Units, source.Units) {
+	switch source.units() {
 	case "":
-		return c.checkPixels(video)
+		return c.checkPixels(video, source)
 	case Pixels:
 		return nil
 	case Percent:
 		whole = 100
 	case Fraction:
+	default:
+		return c.toMap(video, source)
 	}
 	if video.Width == 0 {
 		return fault.New(fault.NotReady, "the boxes of video %q are relative to a frame of unknown size", video.Name).
@@ -70,7 +110,10 @@ func (c *Collector) toPixels(video *tracks.Video, source *Source) error {
 }
 
 // checkPixels looks for signs that coordinates of unstated units are not pixels.
-func (c *Collector) checkPixels(video *tracks.Video) error {
+func (c *Collector) checkPixels(video *tracks.Video, source *Source) error {
+	if err := source.checkPoints(video); err != nil {
+		return err
+	}
 	var largest float64
 	fractional := false
 	for _, o := range video.Objects {
@@ -92,6 +135,40 @@ func (c *Collector) checkPixels(video *tracks.Video) error {
 			"if they are percent of the frame, %s", hint.Either("scale them to pixels", "give --units percent"))
 	}
 	return nil
+}
+
+// pointDoubt is how much reason a table gives to think that its points are not pixels.
+type pointDoubt int
+
+const (
+	notInDoubt pointDoubt = iota
+	barePoints            // pixels if they are whole numbers, or their frame has a size
+	groundLike            // with a heading, a length or a velocity: pixels only if they lie in a frame
+)
+
+// checkPoints refuses points that could be metres as well as pixels, since the two have left and right swapped.
+func (s *Source) checkPoints(video *tracks.Video) error {
+	if s.doubt == notInDoubt {
+		return nil
+	}
+	outside, fractional := 0, false
+	for _, o := range video.Objects {
+		for i, x := range o.X1 {
+			if y := o.Y1[i]; min(x, y) < 0 || video.Width > 0 && (x > float64(video.Width) || y > float64(video.Height)) {
+				outside++
+			}
+			fractional = fractional || !isWhole(x) || !isWhole(o.Y1[i])
+		}
+	}
+	inFrame := 2*outside <= video.Boxes()
+	if video.Boxes() == 0 || inFrame && (video.Width > 0 || s.doubt == barePoints && !fractional) {
+		return nil
+	}
+	return fault.New(fault.BadValue, "the points of video %q may be pixels or positions on the ground", video.Name).
+		WithHint("%s", hint.Either(
+			"name their columns with their units: "+hint.Columns("x_px=NAME,y_px=NAME")+
+				" or, with y upward, "+hint.Columns("x_m=NAME,y_m=NAME"),
+			"give --units pixels; or, with y upward, --units m, cm, mm, ft or yd; or --units fraction or percent"))
 }
 
 func isWhole(value float64) bool { return value == float64(int64(value)) }

@@ -7,7 +7,6 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/calibration"
-	"equivocal/internal/hint"
 	"equivocal/tracks"
 )
 
@@ -17,23 +16,8 @@ const (
 	longitude = "longitude"
 )
 
-// worldName gives a column that places objects in the world the name by which it is understood.
-func worldName(folded string) string {
-	switch PlainName(folded) {
-	case "groundx", "worldx", "xworld", "easting":
-		return tracks.GroundX
-	case "groundy", "worldy", "yworld", "northing":
-		return tracks.GroundY
-	case "lat", latitude:
-		return latitude
-	case "lon", "lng", longitude:
-		return longitude
-	}
-	return folded
-}
-
 // placeInWorld checks what a table says of the world, and turns degrees into metres.
-func (c *Collector) placeInWorld(video *tracks.Video) error {
+func (c *Collector) placeInWorld(video *tracks.Video, source *Source) error {
 	if video.Camera == "" {
 		video.Camera = sharedProperty(video, "camera")
 	}
@@ -51,11 +35,9 @@ func (c *Collector) placeInWorld(video *tracks.Video) error {
 		if o.Number(tracks.GroundY) == nil {
 			return fault.New(fault.BadValue, "object %q has %s but no %s", o.ID, tracks.GroundX, tracks.GroundY)
 		}
-		if video.Ego == nil && slices.ContainsFunc(o.Number(tracks.Heading), func(angle float64) bool { return math.Abs(angle) > 4*math.Pi }) {
-			return fault.New(fault.BadValue, "the heading of object %q is not in radians", o.ID).
-				WithHint("give radians counter-clockwise from X (east), or take headings from the motion with %s",
-					hint.Columns("skip=heading"))
-		}
+	}
+	for _, rule := range source.headingRules(video) {
+		rule.apply(video)
 	}
 	return nil
 }

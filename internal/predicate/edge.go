@@ -20,6 +20,9 @@ var (
 		if t.stage.site.Ground == nil {
 			return nil
 		}
+		if t.stage.site.Overhead {
+			return t.plus(cutAcross, cutDown)
+		}
 		return t.plus(cutAcross, cutBelow)
 	})
 	cutInPicture = newOptionalColumn(func(t *track) []float64 { return t.plus(cutAcross, cutDown) })

@@ -2,6 +2,7 @@ package predicate
 
 import (
 	"fmt"
+	"strconv"
 
 	"equivocal/fault"
 	"equivocal/internal/calibration"
@@ -37,6 +38,8 @@ type Zone struct {
 type Site struct {
 	Zones  []Zone                  `json:"zones,omitempty"`
 	Ground *calibration.Homography `json:"ground,omitempty"`
+	// Overhead says that the camera looks straight down, so that an object stands under the centre of its box.
+	Overhead bool `json:"overhead,omitempty"`
 	// Size is that of the frames whose pixels these are, if it is known.
 	Size calibration.FrameSize `json:"size,omitzero"`
 	// Misfits says why a zone, by its name, or the ground plane, under "", could not be scaled to that size.
@@ -62,7 +65,7 @@ func (s *Site) only(zones []string, ground bool) (part Site) {
 		}
 	}
 	if ground {
-		part.Ground = s.Ground
+		part.Ground, part.Overhead = s.Ground, s.Overhead
 		part.NoteMisfit("", s.Misfits[""])
 	}
 	if !part.empty() {
@@ -103,8 +106,11 @@ func (s *Site) refuseMisfit(zone string, segment *scene.Segment) error {
 	if zone != "" {
 		what = fmt.Sprintf("zone %q", zone)
 	}
-	return fault.New(fault.NotReady, "%s does not fit video %q, which is %s: %s",
-		what, segment.Video(), s.Size, s.Misfits[zone]).
+	video := strconv.Quote(segment.Video())
+	if s.Size.Known() {
+		video += ", which is " + s.Size.String()
+	}
+	return fault.New(fault.NotReady, "%s does not fit video %s: %s", what, video, s.Misfits[zone]).
 		WithHint("give the video one of its own with %s%s, or do so for its camera; "+
 			"if its size is wrong or unknown, set it again with %s",
 			hint.Either("video => ", "--video "), hint.Name(segment.Video()), hint.Either(`its "frame_size"`, "--size"))

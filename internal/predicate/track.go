@@ -97,6 +97,9 @@ func onGround(t *track, xs, ys []float64) {
 		return
 	}
 	across, down := t.all(centreX), t.all(bottom)
+	if t.stage.site.Overhead {
+		down = t.all(centreY)
+	}
 	for i := range xs {
 		at := plane.Ground(calibration.Point{X: across[i], Y: down[i]})
 		xs[i], ys[i] = at.X, at.Y

@@ -137,7 +137,7 @@ func inheritFrame(video *tracks.Video, old tracks.Info, kept *Kept) {
 	if video.FPS == 0 && old.FPS != 0 {
 		video.FPS, kept.Rates = old.FPS, kept.Rates+counted
 	}
-	if video.Width == 0 && old.Width != 0 && fits(video, old) {
+	if video.Width == 0 && video.Map == nil && old.Width != 0 && fits(video, old) {
 		video.Width, video.Height, kept.Sizes = old.Width, old.Height, kept.Sizes+counted
 	}
 }
@@ -159,7 +159,9 @@ func inheritDescription(info *tracks.Info, old tracks.Info) (lacked bool) {
 	was := *info
 	inheritStart(info, old)
 	info.Camera, info.Moving = cmp.Or(info.Camera, old.Camera), info.Moving || old.Moving
-	info.Footage, info.Duration = cmp.Or(info.Footage, old.Footage), cmp.Or(info.Duration, old.Duration)
+	if info.Duration = cmp.Or(info.Duration, old.Duration); info.Map == nil {
+		info.Footage = cmp.Or(info.Footage, old.Footage)
+	}
 	info.Metadata = map[string]string{}
 	maps.Copy(info.Metadata, old.Metadata)
 	maps.Copy(info.Metadata, was.Metadata)

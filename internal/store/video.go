@@ -37,6 +37,7 @@ type Video struct {
 	Metadata   map[string]string `json:"metadata"`
 	Source     string            `json:"source,omitzero"`
 	Added      *tracks.Additions `json:"added,omitzero"` // nil for a video that 0.1.0 stored
+	Map        *tracks.Map       `json:"map,omitzero"`   // nil for tracks in a picture
 
 	First         *int32         `json:"first_frame"` // nil, like Last, for a video with no boxes
 	Last          *int32         `json:"last_frame"`
@@ -95,7 +96,7 @@ func (v *Video) Info() tracks.Info {
 	return tracks.Info{
 		FPS: v.FPS, Width: v.Width, Height: v.Height, Camera: v.Camera, Moving: v.Moving,
 		Start: InZone(v.Start, v.TimeZone), StartFrame: v.StartFrame, Duration: time.Duration(v.Seconds * float64(time.Second)),
-		Footage: v.Footage, Metadata: v.Metadata,
+		Footage: v.Footage, Metadata: v.Metadata, Map: v.Map,
 	}
 }
 
@@ -111,7 +112,7 @@ func (v *Video) Additions() tracks.Additions {
 func (v *Video) Describe(info tracks.Info) {
 	v.FPS, v.Width, v.Height, v.Camera, v.Moving = info.FPS, info.Width, info.Height, info.Camera, info.Moving
 	v.Start, v.TimeZone, v.StartFrame, v.Seconds = info.Start, zoneName(info.Start), info.StartFrame, info.Duration.Seconds()
-	if v.Footage, v.Metadata = info.Footage, info.Metadata; v.Metadata == nil {
+	if v.Footage, v.Metadata, v.Map = info.Footage, info.Metadata, info.Map; v.Metadata == nil {
 		v.Metadata = map[string]string{}
 	}
 }

@@ -116,7 +116,7 @@ func Parse(data []byte, anchor predicate.Anchor, scope Scope) ([]Zone, error) {
 	return zones, nil
 }
 
-// New makes a zone from its geometry. An empty anchor is the bottom centre.
+// New makes a zone from its geometry. An empty anchor is left for its camera to settle.
 func New(name string, anchor predicate.Anchor, geometry Geometry) (predicate.Zone, error) {
 	z, err := asWritten(name, anchor, geometry)
 	if err != nil {
@@ -130,7 +130,8 @@ func New(name string, anchor predicate.Anchor, geometry Geometry) (predicate.Zon
 func asWritten(name string, anchor predicate.Anchor, geometry Geometry) (predicate.Zone, error) {
 	z := predicate.Zone{Name: name, Line: strings.HasSuffix(geometry.Type, "LineString")}
 	switch strings.ToLower(string(anchor)) {
-	case "", string(predicate.Bottom):
+	case "":
+	case string(predicate.Bottom):
 		z.Anchor = predicate.Bottom
 	case "center", string(predicate.Centre):
 		z.Anchor = predicate.Centre

@@ -80,6 +80,9 @@ func crossesItself(ring []calibration.Point) bool {
 // a pixel or two, as fractions and degrees do, and those wholly outside it.
 func CheckInFrame(what string, points []calibration.Point, width, height int) error {
 	const hint = "give pixels from the top left corner, with y growing downward"
+	if len(points) == 0 {
+		return nil
+	}
 	low, high := points[0], points[0]
 	for _, p := range points {
 		low, high = calibration.Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}, calibration.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}

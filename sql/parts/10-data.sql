@@ -36,6 +36,7 @@ CREATE TABLE equivocal.videos (
     facts          jsonb NOT NULL,
     source         text,
     added          jsonb,
+    map            jsonb,
     PRIMARY KEY (dataset, video)
 );
 CREATE INDEX videos_named_like_segments ON equivocal.videos (dataset, video) WHERE video ~ ':[0-9]+$';
@@ -48,6 +49,7 @@ COMMENT ON COLUMN equivocal.videos.offers IS 'what predicates may need of it, su
 COMMENT ON COLUMN equivocal.videos.facts IS 'its share of the table facts, as {kind: {name: {value: count}}}';
 COMMENT ON COLUMN equivocal.videos.source IS 'the file that it came from, so that another of the same name does not replace it';
 COMMENT ON COLUMN equivocal.videos.added IS 'which facts and sizes were added to its tracks, and outlast importing it again; NULL if 0.1.0 stored it';
+COMMENT ON COLUMN equivocal.videos.map IS 'set for positions on the ground with no picture: their bounds in metres and, if they came in degrees, the origin';
 
 -- No unique key and no foreign key, so that the table can be partitioned over foreign servers.
 CREATE TABLE equivocal.segments (

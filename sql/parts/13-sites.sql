@@ -13,7 +13,7 @@ CREATE TABLE equivocal.zones (
 CREATE UNIQUE INDEX zones_by_name ON equivocal.zones (dataset, camera, video, lower(zone)) NULLS NOT DISTINCT;
 COMMENT ON TABLE equivocal.zones IS 'polygons and lines of a video, a camera or, with neither, a dataset; the narrowest of a name wins';
 COMMENT ON COLUMN equivocal.zones.anchor IS 'the point of a box that is tested: its bottom centre or its centre';
-COMMENT ON COLUMN equivocal.zones.geometry IS 'GeoJSON, in pixels';
+COMMENT ON COLUMN equivocal.zones.geometry IS 'GeoJSON, in pixels; on a map, in metres or degrees';
 COMMENT ON COLUMN equivocal.zones.width IS 'with height, the frames on which it was drawn; NULL until that is known';
 
 CREATE TABLE equivocal.calibrations (
@@ -41,15 +41,15 @@ CALL equivocal_internal.after_each_change('equivocal.calibrations');
 SELECT pg_extension_config_dump('equivocal.zones', '');
 SELECT pg_extension_config_dump('equivocal.calibrations', '');
 
-CREATE FUNCTION equivocal.set_zones(dataset text, geojson jsonb, anchor text DEFAULT 'bottom', camera text DEFAULT NULL, video text DEFAULT NULL)
+CREATE FUNCTION equivocal.set_zones(dataset text, geojson jsonb, anchor text DEFAULT '', camera text DEFAULT NULL, video text DEFAULT NULL)
 RETURNS bigint AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.set_zones IS 'adds or replaces the named polygons and lines of a GeoJSON document, and counts them';
 
-CREATE FUNCTION equivocal.set_zone(dataset text, zone text, points jsonb, anchor text DEFAULT 'bottom', camera text DEFAULT NULL, video text DEFAULT NULL)
+CREATE FUNCTION equivocal.set_zone(dataset text, zone text, points jsonb, anchor text DEFAULT '', camera text DEFAULT NULL, video text DEFAULT NULL)
 RETURNS void AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.set_zone IS 'adds or replaces a polygon, given as [[x, y], ...] in pixels';
 
-CREATE FUNCTION equivocal.set_line(dataset text, line text, points jsonb, anchor text DEFAULT 'bottom', camera text DEFAULT NULL, video text DEFAULT NULL)
+CREATE FUNCTION equivocal.set_line(dataset text, line text, points jsonb, anchor text DEFAULT '', camera text DEFAULT NULL, video text DEFAULT NULL)
 RETURNS void AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.set_line IS 'adds or replaces a directed line, given as [[x, y], ...] in pixels';
 
@@ -64,7 +64,7 @@ COMMENT ON FUNCTION equivocal.list_zones IS 'all of a dataset''s polygons and li
 CREATE FUNCTION equivocal.calibrate(dataset text, points jsonb, camera text DEFAULT NULL, video text DEFAULT NULL,
     OUT error float8, OUT held_out_error float8, OUT point_errors float8[], OUT videos bigint)
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
-COMMENT ON FUNCTION equivocal.calibrate IS 'fits a fixed camera''s ground plane to four or more {x, y, ground_x, ground_y} or {x, y, lat, lon}; errors are in metres';
+COMMENT ON FUNCTION equivocal.calibrate IS 'fits a fixed camera''s ground plane to four or more {x, y, ground_x, ground_y} or {x, y, lat, lon}, or takes an overhead one''s {scale}; errors are in metres';
 
 CREATE FUNCTION equivocal.drop_calibration(dataset text, camera text DEFAULT NULL, video text DEFAULT NULL)
 RETURNS void AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;

@@ -5,7 +5,7 @@ SELECT d.dataset, count(v.video) AS videos, coalesce(sum(v.segment_count), 0) AS
        array_remove(array_agg(DISTINCT v.fps), NULL) AS frame_rates,
        count(v.video) - count(v.fps) AS without_rate,
        array_remove(array_agg(DISTINCT v.width || 'x' || v.height), NULL) AS frame_sizes,
-       count(v.video) - count(v.width) AS without_size,
+       count(v.video) - count(v.width) - count(v.map) AS without_size,
        d.segment_length,
        (SELECT count(*) FROM equivocal.tasks t WHERE t.dataset = d.dataset) AS tasks,
        (SELECT count(l.positive) FROM equivocal.labels l WHERE l.dataset = d.dataset) AS labels

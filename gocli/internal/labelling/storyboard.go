@@ -15,6 +15,7 @@ import (
 
 	"equivocal/client"
 	"equivocal/gocli/internal/output"
+	"equivocal/internal/calibration"
 	"equivocal/tracks"
 )
 
@@ -43,6 +44,11 @@ type storyboard struct {
 func newStoryboard(segment string, video *tracks.Video, zones []client.Zone) *storyboard {
 	b := &storyboard{segment: segment, video: video, zones: zones, view: viewOf(video)}
 	b.span, _ = video.Span()
+	if video.Map != nil {
+		for i := range zones {
+			zones[i].Paths = calibration.AsBoxes(video.Map, zones[i].Paths)
+		}
+	}
 	for i := range video.Objects {
 		b.cast = append(b.cast, i)
 	}

@@ -24,6 +24,7 @@ type drawnZone struct {
 type drawnGround struct {
 	calibration.Homography
 	drawing
+	overhead bool
 }
 
 // drawing says on what frames a zone or a calibration was drawn.
@@ -45,6 +46,22 @@ func (d drawing) to(size calibration.FrameSize) (stretch calibration.Stretch, mi
 	return stretch, ""
 }
 
+// pathsIn returns a zone's paths in the coordinates of a video's boxes, or why it has none there.
+func (z *drawnZone) pathsIn(view View) (paths [][]calibration.Point, misfit string) {
+	if !view.Map {
+		stretch, misfit := z.to(view.Size)
+		return stretch.Paths(z.Paths), misfit
+	}
+	if z.size.Known() {
+		return z.Paths, "it was drawn in pixels, and the video is a map"
+	}
+	var onMap tracks.Map
+	if view.Origin != (tracks.Place{}) {
+		onMap.Origin = &view.Origin
+	}
+	return calibration.AsBoxes(&onMap, z.Paths), ""
+}
+
 // readSites gives each video its zones and its ground plane, in its own pixels.
 func (d *Dataset) readSites() (predicate.Sites, error) {
 	var sites predicate.Sites
@@ -54,11 +71,14 @@ func (d *Dataset) readSites() (predicate.Sites, error) {
 	}
 	indexes := map[View]int{}
 	sites.ByVideo = map[string]int{}
-	for row := range d.Call.Query(`select video, coalesce(camera, ''), moving, coalesce(width, 0), coalesce(height, 0)
+	for row := range d.Call.Query(`select video, coalesce(camera, ''), moving, coalesce(width, 0), coalesce(height, 0),
+			map is not null, coalesce((map #> '{origin,lat}')::float8, 0), coalesce((map #> '{origin,lon}')::float8, 0)
 		from equivocal.videos where dataset = $1 order by video`, d.Name) {
 		var video string
 		var view View
-		if err := row.Scan(&video, &view.Camera, &view.Moving, &view.Size.Width, &view.Size.Height); err != nil {
+		err := row.Scan(&video, &view.Camera, &view.Moving, &view.Size.Width, &view.Size.Height,
+			&view.Map, &view.Origin.Latitude, &view.Origin.Longitude)
+		if err != nil {
 			return sites, err
 		}
 		if _, ok := own[zone.Scope{Video: video}]; ok {
@@ -82,8 +102,8 @@ func (own ownSites) inForce(view View) predicate.Site {
 	for _, scope := range view.ZoneScopes() {
 		for _, z := range own[scope].zones {
 			if name := tracks.Fold(z.Name); !named[name] {
-				stretch, misfit := z.to(view.Size)
-				z.Paths = stretch.Paths(z.Paths)
+				var misfit string
+				z.Paths, misfit = z.pathsIn(view)
 				site.NoteMisfit(z.Name, misfit)
 				named[name], site.Zones = true, append(site.Zones, z.Zone)
 			}
@@ -92,7 +112,7 @@ func (own ownSites) inForce(view View) predicate.Site {
 	for _, scope := range view.CalibrationScopes() {
 		if ground := own[scope].ground; ground != nil {
 			stretch, misfit := ground.to(view.Size)
-			site.Ground = new(stretch.Plane(ground.Homography))
+			site.Ground, site.Overhead = new(stretch.Plane(ground.Homography)), ground.overhead
 			site.NoteMisfit("", misfit)
 			break
 		}
@@ -110,7 +130,8 @@ func (d *Dataset) readOwnSites() (ownSites, error) {
 			select camera, video, zone, anchor, geometry, null, width, height
 			from equivocal.zones where dataset = $1
 			union all
-			select camera, video, '', '', null, to_jsonb(homography), width, height
+			select camera, video, '', case points when '[]' then 'centre' else 'bottom' end, null,
+				to_jsonb(homography), width, height
 			from equivocal.calibrations where dataset = $1
 		) own (camera, video, zone, anchor, geometry, plane)
 		left join lateral (
@@ -131,7 +152,7 @@ func (d *Dataset) readOwnSites() (ownSites, error) {
 		}
 		site := own[scope]
 		if geometry == nil {
-			site.ground = &drawnGround{*plane, drawn}
+			site.ground = &drawnGround{*plane, drawn, predicate.Anchor(anchor) == predicate.Centre}
 		} else {
 			z, err := zone.New(name, predicate.Anchor(anchor), *geometry)
 			if err != nil {

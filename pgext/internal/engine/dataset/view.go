@@ -3,12 +3,16 @@ package dataset
 import (
 	"equivocal/internal/calibration"
 	"equivocal/internal/zone"
+	"equivocal/tracks"
 )
 
 // View is what decides which zones and calibration are in force for a video, or for a camera's videos.
 type View struct {
 	zone.Scope
 	Moving bool
+	// Map says that there is no picture. Origin is then that of its metres, if they came from degrees.
+	Map    bool
+	Origin tracks.Place
 	Size   calibration.FrameSize
 }
 
@@ -25,11 +29,11 @@ func (v View) ZoneScopes() []zone.Scope {
 }
 
 // CalibrationScopes is the same for ground planes. The dataset's serves only
-// videos that name no camera, and none serves a camera that moves.
+// videos that name no camera, and none serves a map or a camera that moves.
 func (v View) CalibrationScopes() []zone.Scope {
 	scopes := v.ZoneScopes()
 	switch {
-	case v.Moving:
+	case v.Moving || v.Map:
 		return nil
 	case v.Camera != "":
 		return scopes[:len(scopes)-1]

@@ -18,7 +18,6 @@ func Calibrate(c *pgcall.Call) error {
 		name          string
 		document      json.RawMessage
 		camera, video *string
-		points        []calibration.SurveyPoint
 	)
 	if err := c.Args(&name, &document, &camera, &video); err != nil {
 		return err
@@ -27,15 +26,7 @@ func Calibrate(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	if json.Unmarshal(drawn.Points, &points) != nil {
-		return fault.New(fault.Malformed, "cannot read the calibration points").
-			WithHint(`give an array of objects such as {"x": 412, "y": 530, "ground_x": 0, "ground_y": 3.5}`)
-	}
-	marks, err := calibration.Marks(points)
-	if err != nil {
-		return err
-	}
-	fitted, err := calibration.Fit(marks)
+	fitted, pixels, err := fit(&drawn)
 	if err != nil {
 		return err
 	}
@@ -47,16 +38,12 @@ func Calibrate(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	pixels := make([]calibration.Point, len(marks))
-	for i, mark := range marks {
-		pixels[i] = mark.Pixel
-	}
 	size, err := drawnSize(d, scope, "", pixels, drawn.Size)
 	if err != nil {
 		return err
 	}
 	var heldOut *float64
-	if !math.IsNaN(fitted.HeldOutError) {
+	if len(pixels) > 0 && !math.IsNaN(fitted.HeldOutError) {
 		heldOut = &fitted.HeldOutError
 	}
 	_, err = c.Exec(`insert into equivocal.calibrations
@@ -70,6 +57,29 @@ func Calibrate(c *pgcall.Call) error {
 		return err
 	}
 	return c.Return(fitted.Error, heldOut, fitted.Errors, videos)
+}
+
+// fit also returns the pixels of the points. A scale has none, which is how it is known when stored.
+func fit(drawn *drawnPoints) (fitted *calibration.Calibration, pixels []calibration.Point, err error) {
+	if drawn.Points == nil {
+		drawn.Points = json.RawMessage("[]")
+		fitted, err = calibration.Overhead(drawn.Scale)
+		return fitted, nil, err
+	}
+	var points []calibration.SurveyPoint
+	if json.Unmarshal(drawn.Points, &points) != nil {
+		return nil, nil, fault.New(fault.Malformed, "cannot read the calibration points").
+			WithHint(`give an array of objects such as {"x": 412, "y": 530, "ground_x": 0, "ground_y": 3.5}`)
+	}
+	marks, err := calibration.Marks(points)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, mark := range marks {
+		pixels = append(pixels, mark.Pixel)
+	}
+	fitted, err = calibration.Fit(marks)
+	return fitted, pixels, err
 }
 
 // openView opens a dataset to change it, and settles whose view is meant. Cameras never share

@@ -46,7 +46,9 @@ func SetDataset(c *pgcall.Call) error {
 		}
 	}
 	summary, err := rewrite(d, videos, options, func(v *tracks.Video) error {
-		v.Width, v.Height = cmp.Or(info.Width, v.Width), cmp.Or(info.Height, v.Height)
+		if v.Map == nil {
+			v.Width, v.Height = cmp.Or(info.Width, v.Width), cmp.Or(info.Height, v.Height)
+		}
 		v.FPS = cmp.Or(info.FPS, v.FPS)
 		return nil
 	})

@@ -9,18 +9,26 @@ import (
 	"equivocal/internal/hint"
 	"equivocal/internal/zone"
 	"equivocal/pgext/internal/engine/dataset"
+	"equivocal/pgext/internal/pgcall"
+	"equivocal/tracks"
 )
 
 // drawnPoints is an argument of points: an array, or an object that also says on what frames they were drawn.
 type drawnPoints struct {
 	Size   calibration.FrameSize `json:"frame_size"`
 	Points json.RawMessage       `json:"points"`
+	// Scale stands for a calibration's points.
+	Scale string `json:"scale"`
 }
 
 func readDrawnPoints(document json.RawMessage) (drawn drawnPoints, err error) {
 	var fields map[string]json.RawMessage
-	if json.Unmarshal(document, &fields) != nil || fields["points"] == nil {
+	if json.Unmarshal(document, &fields) != nil || fields["points"] == nil && fields["scale"] == nil {
 		return drawnPoints{Points: document}, nil
+	}
+	if scale := fields["scale"]; scale != nil && (scale[0] != '"' || fields["points"] != nil) {
+		return drawn, fault.New(fault.BadValue, "a scale is text, and takes the place of points").
+			WithHint(`write {"scale": "12px/cm"}`)
 	}
 	if json.Unmarshal(document, &drawn) != nil {
 		return drawn, fault.New(fault.BadValue, "cannot read the frame size %.40s", fields["frame_size"]).
@@ -38,12 +46,20 @@ func drawnSize(
 	if name != "" {
 		what = "zone " + strconv.Quote(name)
 	}
-	if size.Known() {
+	maps, err := mapsOf(d, scope)
+	switch {
+	case err != nil:
+		return size, err
+	case maps != nil && (name == "" || size.Known()):
+		return size, fault.New(fault.BadValue, "%s is in pixels, but %s has only maps, which are in metres", what, scope)
+	case maps != nil:
+		return size, calibration.CheckOnMaps(what, pixels, maps)
+	case size.Known():
 		return size, zone.CheckInFrame(what, pixels, size.Width, size.Height)
 	}
 	var sizes []string
 	var unsized bool
-	err := d.Call.QueryRow(`select coalesce(usual_width, 0), coalesce(usual_height, 0), sizes, unsized
+	err = d.Call.QueryRow(`select coalesce(usual_width, 0), coalesce(usual_height, 0), sizes, unsized
 		from equivocal_internal.frame_sizes($1, nullif($2, ''), nullif($3, ''), $4)`,
 		d.Name, scope.Camera, scope.Video, name == "").Scan(&size.Width, &size.Height, &sizes, &unsized)
 	switch {
@@ -58,6 +74,13 @@ func drawnSize(
 		return size, nil
 	}
 	return size, zone.CheckInFrame(what, pixels, size.Width, size.Height)
+}
+
+// mapsOf describes the videos of a scope if they are all maps, and is otherwise nil.
+func mapsOf(d *dataset.Dataset, scope zone.Scope) ([]tracks.Map, error) {
+	return pgcall.Value[[]tracks.Map](d.Call, `select case when every(map is not null) then jsonb_agg(map) else 'null' end
+		from equivocal.videos where dataset = $1 and ($2 = '' or camera = $2) and ($3 = '' or video = $3)`,
+		d.Name, scope.Camera, scope.Video)
 }
 
 // correctFrameSizes goes before a change of some videos' size, or of all if videos is nil. That moves no box, so what

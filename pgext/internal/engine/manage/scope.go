@@ -43,8 +43,8 @@ func viewFromArgs(c *pgcall.Call) (*dataset.Dataset, *dataset.View, error) {
 		return d, view, nil
 	}
 	return d, view, c.QueryRow(
-		"select coalesce(camera, ''), moving from equivocal.videos where dataset = $1 and video = $2",
-		d.Name, view.Video).Scan(&view.Camera, &view.Moving)
+		"select coalesce(camera, ''), moving, map is not null from equivocal.videos where dataset = $1 and video = $2",
+		d.Name, view.Video).Scan(&view.Camera, &view.Moving, &view.Map)
 }
 
 // ofScopes joins a table t to the scopes in $2, whose order is their precedence.

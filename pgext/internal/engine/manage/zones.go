@@ -77,6 +77,12 @@ func storeZones(c *pgcall.Call, name string, zones []zone.Zone) error {
 		if err != nil {
 			return err
 		}
+		if z.Anchor == "" {
+			z.Anchor, err = usualAnchor(d, z.Scope)
+			if err != nil {
+				return err
+			}
+		}
 		geometry, err := zone.GeometryOf(&z.Zone)
 		if err != nil {
 			return err
@@ -91,6 +97,21 @@ func storeZones(c *pgcall.Call, name string, zones []zone.Zone) error {
 		}
 	}
 	return nil
+}
+
+// usualAnchor is the centre if all of a scope's videos are seen from straight above.
+func usualAnchor(d *dataset.Dataset, scope zone.Scope) (predicate.Anchor, error) {
+	// Of a video's calibrations, its own wins over its camera's, as in dataset.View.
+	overhead, err := pgcall.Value[bool](d.Call, `select every(map is not null or not moving and (
+			select c.points = '[]' from equivocal.calibrations c
+			where c.dataset = $1 and (c.video = v.video or c.video is null and c.camera is not distinct from v.camera)
+			order by c.video nulls last limit 1) is true) is true
+		from equivocal.videos v where dataset = $1 and ($2 = '' or camera = $2) and ($3 = '' or video = $3)`,
+		d.Name, scope.Camera, scope.Video)
+	if overhead {
+		return predicate.Centre, err
+	}
+	return predicate.Bottom, err
 }
 
 // DropZone is drop_zone.

@@ -1,0 +1,16 @@
+package tracks
+
+// Map describes tracks that are positions on the ground, with no picture. Each box is then the point
+// (GroundX, -GroundY): a view from straight above, at a metre to the pixel, in which y grows downward as in any other.
+type Map struct {
+	// Bounds are the least X and Y, then the greatest, in metres. They are zero for a video that is still growing.
+	Bounds [4]float64 `json:"bounds,omitzero"`
+	// Origin is the place that X and Y are east and north of, if the tracks came in degrees.
+	Origin *Place `json:"origin,omitzero"`
+}
+
+// Place is a position on the Earth, in degrees (WGS 84).
+type Place struct {
+	Latitude  float64 `json:"lat"`
+	Longitude float64 `json:"lon"`
+}
