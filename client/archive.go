@@ -14,7 +14,8 @@ import (
 // ExportMark is how the text of an export starts.
 const ExportMark = `{"equivocal_export":`
 
-const exportVersion = 1
+// exportVersion 2 has labels with frames, which a reader of 1 would take for labels of whole segments.
+const exportVersion = 2
 
 // exportedTables hold a dataset's data beside its tracks. Each comes after those that it refers to.
 // A table is carried whole, so to add one is to name it here.

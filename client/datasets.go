@@ -69,7 +69,7 @@ type Changes struct {
 	FPS           float64
 	Segment       string   // "5s", "20f" or "whole"
 	Videos        []string // only these; nil is all
-	DropLabels    bool     // delete labels whose segments would go, rather than refuse
+	DropLabels    bool     // delete the labels whose frames no longer have tracks
 }
 
 // Changed counts what Set stored again.

@@ -4,6 +4,9 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5"
+
+	"equivocal/internal/frameset"
+	"equivocal/tracks"
 )
 
 // Source says how a segment came to be labelled, which bears on what the label is evidence for.
@@ -16,12 +19,21 @@ const (
 	SourceResult  Source = "result"  // the user picked it from the results of a query or a sentence
 )
 
-// Label says whether a segment shows a task's event.
+// Label says whether a segment, or some of its objects and frames, shows a task's event.
 type Label struct {
 	Segment  string
 	Positive bool
 	Source   Source   // "" is SourceAsked if NextSegment gave the segment, and else SourceExample
-	Objects  []string // of a positive label: the ids of the objects involved, if they are known
+	Objects  []string // the ids of those involved, in the order of their roles, if they are known
+	// Frames are those in which it happens, if they are known. A no with objects or frames covers only those.
+	Frames []tracks.Span
+}
+
+// statement gives the label, or takes it back if positive is nil.
+func (l Label) statement(dataset, task string, positive *bool) (sql string, args []any) {
+	frames := frameset.Set(l.Frames).Multirange()
+	return "select equivocal.label($1, $2, $3, $4, nullif($5, ''), $6, $7)",
+		[]any{dataset, task, l.Segment, positive, l.Source, l.Objects, frames}
 }
 
 // Label records or revises labels, all or none. It makes the task if need be.
@@ -41,7 +53,8 @@ func (c *Client) StoreLabels(ctx context.Context, dataset, task string, labels [
 		if l.Skipped {
 			batch.Queue("select equivocal.skip($1, $2, $3)", dataset, task, l.Segment)
 		} else {
-			batch.Queue("select equivocal.label($1, $2, $3, $4, nullif($5, ''), $6)", dataset, task, l.Segment, l.Positive, l.Source, l.Objects)
+			sql, args := l.statement(dataset, task, &l.Positive)
+			batch.Queue(sql, args...)
 		}
 	}
 	results := c.pool.SendBatch(ctx, &batch)
@@ -54,9 +67,15 @@ func (c *Client) StoreLabels(ctx context.Context, dataset, task string, labels [
 	return -1, Explain(ctx, results.Close())
 }
 
-// Unlabel removes a segment's label, or its skip.
+// Unlabel removes a segment's labels, or its skip.
 func (c *Client) Unlabel(ctx context.Context, dataset, task, segment string) error {
-	return c.exec(ctx, "select equivocal.label($1, $2, $3, null)", dataset, task, segment)
+	return c.UnlabelEvent(ctx, dataset, task, Label{Segment: segment})
+}
+
+// UnlabelEvent takes back only what was said of the objects and frames of a label.
+func (c *Client) UnlabelEvent(ctx context.Context, dataset, task string, event Label) error {
+	sql, args := event.statement(dataset, task, nil)
+	return c.exec(ctx, sql, args...)
 }
 
 // Skip keeps a task from asking about a segment again.
@@ -68,6 +87,9 @@ func (c *Client) Skip(ctx context.Context, dataset, task, segment string) error 
 type StoredLabel struct {
 	Label
 	Skipped bool
+	// Video and Span are where it was given, whatever the segments now are. Span is nil for what was scored elsewhere.
+	Video string
+	Span  *tracks.Span
 }
 
 // Labels lists a task's labels and skips in the order in which they were given.
@@ -75,6 +97,17 @@ func (c *Client) Labels(ctx context.Context, dataset, task string) ([]StoredLabe
 	if err := c.exec(ctx, "select equivocal.check_task($1, $2)", dataset, task); err != nil {
 		return nil, err
 	}
-	return collect(ctx, c, pgx.RowToStructByPos[StoredLabel], `select segment, positive is true, source, objects, positive is null
-		from equivocal.labels where dataset = $1 and task = $2 order by ordinal`, dataset, task)
+	return collect(ctx, c, scanLabel, `select segment, positive is true, source, objects, frames, positive is null,
+			coalesce(video, ''), multirange(span)
+		from equivocal_internal.placed_labels($1, $2) order by ordinal`, dataset, task)
+}
+
+func scanLabel(row pgx.CollectableRow) (l StoredLabel, err error) {
+	var frames, span frameset.Multirange
+	err = row.Scan(&l.Segment, &l.Positive, &l.Source, &l.Objects, &frames, &l.Skipped, &l.Video, &span)
+	l.Frames = frameset.FromMultirange(frames)
+	if given := frameset.FromMultirange(span); len(given) > 0 {
+		l.Span = &given[0]
+	}
+	return l, err
 }

@@ -73,8 +73,9 @@ func (r *restorer) run() error {
 	if err := r.next(); err != nil {
 		return err
 	}
-	if r.entry.Version != exportVersion {
-		return fault.New(fault.Unsupported, "the export is of version %d, and this program reads version %d", r.entry.Version, exportVersion)
+	if r.entry.Version < 1 || r.entry.Version > exportVersion {
+		return fault.New(fault.Unsupported, "the export is of version %d, and this program reads versions 1 to %d",
+			r.entry.Version, exportVersion)
 	}
 	if err := r.restoreVideos(); err != nil {
 		return err
@@ -91,7 +92,8 @@ func (r *restorer) run() error {
 			return err
 		}
 	}
-	if _, err := r.tx.Exec(r.ctx, "select equivocal_internal.record_frame_sizes($1)", r.dataset); err != nil {
+	const fillIn = "select equivocal_internal.record_frame_sizes($1), equivocal_internal.place_labels($1)"
+	if _, err := r.tx.Exec(r.ctx, fillIn, r.dataset); err != nil {
 		return err
 	}
 	if _, err := r.in.Token(); err != io.EOF { // which also has a gzip reader check its sum

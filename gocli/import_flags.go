@@ -21,7 +21,7 @@ func (j *importJob) addFlags(flags *pflag.FlagSet) {
 	addFootageFlags(flags, &o.Settings)
 	flags.StringVar(&o.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole (default: as before, or 5s)")
 	flags.BoolVar(&o.DryRun, "dry-run", false, "read and check everything, list the videos, and store nothing")
-	flags.BoolVar(&o.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")
+	flags.BoolVar(&o.DropLabels, "drop-labels", false, "delete the labels whose frames no longer have tracks")
 	flags.BoolVar(&o.Replace, "replace", false,
 		"replace videos of the same name whole, even if they came from other files")
 	addManifestFlags(flags, &o.Fields, &o.NamePattern, &o.Manifest)

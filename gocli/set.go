@@ -66,7 +66,7 @@ func setCommand(a *app) *cobra.Command {
 	addRateFlag(flags, &changes.FPS)
 	flags.StringVar(&changes.Segment, "segment", "", "segment `LENGTH`: 5s, 20f or whole")
 	flags.StringArrayVar(&changes.Videos, "video", nil, "change only the video with this `NAME`; may be repeated")
-	flags.BoolVar(&changes.DropLabels, "drop-labels", false, "delete the labels of segments that would no longer exist")
+	flags.BoolVar(&changes.DropLabels, "drop-labels", false, "delete the labels whose frames no longer have tracks")
 	addManifestFlags(flags, &described.common, &described.pattern, &described.path)
 	addSizesFlag(flags, &sizes)
 	command.MarkFlagsOneRequired(slices.Concat(packed, manifestFlagNames, []string{"object-size"})...)

@@ -81,7 +81,7 @@ It runs until it is interrupted. Run again, it goes on where it stopped, and nee
 	flags.BoolVar(&options.Once, "once", false, "catch up with the table, and then stop")
 	flags.DurationVar(&options.Interval, "interval", watch.DefaultInterval, "least `TIME` between batches")
 	flags.DurationVar(&options.Settle, "settle", watch.DefaultSettle, "`TIME` without rows after which a video's newest events are taken as they are")
-	flags.BoolVar(&options.DropLabels, "drop-labels", false, "delete the labels of segments whose rows are deleted, instead of stopping")
+	flags.BoolVar(&options.DropLabels, "drop-labels", false, "delete the labels of segments whose rows are deleted")
 	command.MarkFlagsMutuallyExclusive("append", "after")
 	return command
 }

@@ -39,7 +39,7 @@ type Settings struct {
 	Width, Height int
 	// Segment is "5s", "20f" or "whole"; "" is the dataset's own length, or 5s.
 	Segment string
-	// DropLabels deletes the labels of segments that would no longer exist, where otherwise the import is refused.
+	// DropLabels deletes the labels of segments that no longer have tracks, which otherwise stay stored.
 	DropLabels bool
 	// Replace has a video keep nothing but the labels of the one of its name, whatever file that came from.
 	Replace bool

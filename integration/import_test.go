@@ -56,10 +56,8 @@ func TestImportCommandIsAllOrNothing(t *testing.T) {
 
 	db.Exec("select equivocal.label('d', 'pass', 'north:20', true)")
 	wantTexts(t, db.CLI("import", "d", good, "--fps", "10").Stderr, "replaced 1 video")
-	db.CLI("import", "d", good, "--fps", "25").Fails("north:20", "--drop-labels")
-	if n := pgtest.Value[int](db, "select count(*) from equivocal.labels"); n != 1 {
-		t.Errorf("%d labels are left", n)
-	}
+	db.CLI("import", "d", good, "--fps", "25").OK()
+	wantSame(t, "labels", labelsOf(db, "pass"), []string{"north:0 true example"})
 }
 
 func TestEventsAsSubtitlesAndSpreadsheets(t *testing.T) {

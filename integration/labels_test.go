@@ -14,7 +14,7 @@ import (
 )
 
 func labelsOf(db *pgtest.Database, task string) []string {
-	return pgtest.Column[string](db, `select concat_ws(' ', segment, coalesce(positive::text, 'skipped'), case when positive is not null then source end, objects)
+	return pgtest.Column[string](db, `select concat_ws(' ', segment, coalesce(positive::text, 'skipped'), case when positive is not null then source end, objects, frames)
 		from equivocal.labels where task = $1 order by ordinal`, task)
 }
 
@@ -32,7 +32,7 @@ func TestALabelIsRevisedInPlace(t *testing.T) {
 		select equivocal.label('d', 't', 'v:0', true, 'result', '{1}'); select equivocal.label('d', 't', 'v:20', false)`)
 	db.Exec(`select equivocal.label('d', 't', 'v:0', false, 'example'); select equivocal.label('d', 't', 'v:40', true);
 		select equivocal.skip('d', 't', 'v:40'); select equivocal.label('d', 't', 'v:20', null); select equivocal.label('d', 't', 'v:80', false)`)
-	want := []string{"v:40 true example {1,2}", "v:0 false result", "v:80 false example"}
+	want := []string{"v:40 true example {2,1}", "v:0 false result", "v:80 false example"}
 	wantSame(t, "labels", labelsOf(db, "t"), want)
 
 	db.Exec("select equivocal.create_task('d', 'copy', labels_from => 't', effort => 0.01); select equivocal.skip('d', 'copy', 'v:20')")
@@ -63,7 +63,10 @@ func TestBadInputToTasksIsRefused(t *testing.T) {
 		{"label('d', 't', 'v:0', true, 'guess')", "42704", `"asked"`},
 		{"label('d', 't', 'v:0', true, objects => '{7}')", "42704", `no object "7"`, `"1", "2"`},
 		{"label('d', 't', 'v:0', true, objects => '{1,NULL}')", "22023", "objects"},
-		{"label('d', 't', 'v:0', false, objects => '{1}')", "22023", "only a positive"},
+		{"label('d', 't', 'v:0', false, objects => '{7}')", "42704", `no object "7"`},
+		{"label('d', 't', 'v:40', true, frames => '{[0,19]}')", "22023", "none of the frames 0-19", "40-59"},
+		{"label('d', 't', 'v:40', true, frames => '{[45,)}')", "22023", "a first and a last"},
+		{"label('d', 't', 'v:0', true, frames => '{[-5,5]}')", "22023", "a first and a last"},
 		{"skip('d', 't', 'w')", "42704", `unknown segment "w"`},
 		{"next_segment('d', 't')", "42704", `unknown task "t"`, `"none"`},
 		{"next_segment('d', 'none')", "55000", "no positive label", "label a segment"},

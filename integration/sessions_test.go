@@ -37,17 +37,23 @@ func TestReadersSeeWholeImportsWhileWritersTakeTurns(t *testing.T) {
 	}
 }
 
-func TestALabelAndAChangeThatRemovesItsSegmentCannotBothCommit(t *testing.T) {
+func TestALabelAndANewCutTakeTurns(t *testing.T) {
 	const label, recut = "select equivocal.label('d', 't', 'v:20', true)", "select equivocal.set_dataset('d', segment_length => 'whole')"
-	for _, c := range []struct{ first, second, refusal string }{{label, recut, "has a label"}, {recut, label, "unknown segment"}} {
+	inTurn := func(first, second string) (*pgtest.Database, error) {
 		db := pgtest.NewDatabase(t)
 		importVideos(t, db, "d", "20f", passingVideo("v", 60, 10))
-		db.Exec("begin; " + c.first)
-		ended := startAndAwaitBlock(t, db, c.second)
+		db.Exec("begin; " + first)
+		ended := startAndAwaitBlock(t, db, second)
 		db.Exec("commit")
-		if err := <-ended; err == nil || !strings.Contains(err.Error(), c.refusal) {
-			t.Errorf("%s: got %v, want %q", c.second, err, c.refusal)
-		}
+		return db, <-ended
+	}
+	db, err := inTurn(label, recut)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantLabelled(t, db, "v")
+	if _, err := inTurn(recut, label); err == nil || !strings.Contains(err.Error(), "unknown segment") {
+		t.Errorf("a label on a segment that went gave %v", err)
 	}
 }
 

@@ -82,7 +82,7 @@ func TestNamesThatWouldClashAreRefused(t *testing.T) {
 	wantFault(t, err, fault.BadValue, "name")
 }
 
-func TestImportingAgainKeepsLabelsOrIsRefused(t *testing.T) {
+func TestImportingAgainKeepsLabels(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	c := driver(t, db)
 	again := func(frames int, options client.ImportOptions) (client.ImportSummary, error) {
@@ -97,18 +97,18 @@ func TestImportingAgainKeepsLabelsOrIsRefused(t *testing.T) {
 	wantSegments(t, db, "d", carPasses, "v:0", "w:20")
 	wantLabelled(t, db, "v:0 v:60 w:60")
 
-	before := storedData(db)
-	_, err := again(50, client.ImportOptions{})
-	wantFault(t, err, fault.InUse, `segment "v:60"`)
-	_, err = again(80, client.ImportOptions{Segment: "30f"}) // both names remain, but for other frames
-	wantFault(t, err, fault.InUse, "segment_length => '20f'")
-	wantRefusal(t, db, "select equivocal.set_dataset('d', segment_length => 'whole')", "2BP01", "drop_labels")
-	wantRefusal(t, db, "select equivocal.drop_dataset('d')", "2BP01", `"passing"`, "drop_labels")
-	if storedData(db) != before {
-		t.Error("a refused change changed something")
+	if summary, err := again(50, client.ImportOptions{}); err != nil || summary.LabelsDropped != 0 {
+		t.Fatalf("got %+v, %v", summary, err)
 	}
+	wantLabelled(t, db, "v:0 v:60 w:60")
+	if _, err := again(80, client.ImportOptions{Segment: "50f"}); err != nil {
+		t.Fatal(err)
+	}
+	wantLabelled(t, db, "v:0 v:50 w:60")
+	wantRefusal(t, db, "select equivocal.drop_dataset('d')", "2BP01", `"passing"`, "drop_labels")
 
-	if summary, err := again(50, client.ImportOptions{DropLabels: true}); err != nil || summary.LabelsDropped != 1 {
+	summary, err := again(50, client.ImportOptions{Segment: "10f", DropLabels: true})
+	if err != nil || summary.LabelsDropped != 1 {
 		t.Fatalf("got %+v, %v", summary, err)
 	}
 	wantLabelled(t, db, "v:0 w:60")

@@ -265,12 +265,17 @@ func TestWatchKeepsLabelsAndOtherVideos(t *testing.T) {
 	if err := once("delete from boxes where frame < 30"); err != nil {
 		t.Fatal(err)
 	}
-	if err := once("truncate boxes"); err == nil || !strings.Contains(err.Error(), `label on segment "v:40"`) || !strings.Contains(err.Error(), "DropLabels") {
-		t.Fatalf("losing a labelled segment gave %v", err)
-	}
 	wantSegments(t, db, "live", "Appears(a)", "imported:0", "v:20")
+	const labels = "select count(*) from equivocal.labels"
+	if err := once("truncate boxes"); err != nil || pgtest.Value[int](db, labels) != 1 {
+		t.Fatal("the label went with its segment", err)
+	}
+	db.Exec(passRows, "v", 0, 99, 40)
+	if err := once("select"); err != nil || pgtest.Value[int](db, "select positives from equivocal.task_status('live', 'pass')") != 1 {
+		t.Fatal("the label is not back in use", err)
+	}
 	options.DropLabels = true
-	if err := once("select"); err != nil || pgtest.Value[int](db, "select count(*) from equivocal.labels") != 0 {
+	if err := once("truncate boxes"); err != nil || pgtest.Value[int](db, labels) != 0 {
 		t.Fatal("the label stayed", err)
 	}
 	wantSegments(t, db, "live", "Appears(a)", "imported:0")

@@ -52,6 +52,7 @@ DROP FUNCTION equivocal_internal.release_labels(text, boolean);
 -- Users' functions that gain a last parameter or column step aside as NAME_0_1, and hand over after the routines.
 ALTER FUNCTION equivocal.find_severity RENAME TO find_severity_0_1;
 ALTER FUNCTION equivocal.load RENAME TO load_0_1;
+ALTER FUNCTION equivocal.label RENAME TO label_0_1;
 
 CREATE TABLE equivocal.row_security (
     relation text,
@@ -68,6 +69,17 @@ COMMENT ON COLUMN equivocal.videos.added IS 'which facts and sizes were added to
 COMMENT ON COLUMN equivocal.videos.map IS 'set for positions on the ground with no picture: their bounds in metres and, if they came in degrees, the origin';
 
 COMMENT ON COLUMN equivocal.zones.geometry IS 'GeoJSON, in pixels; on a map, in metres or degrees';
+
+ALTER TABLE equivocal.labels ADD video text COLLATE "C", ADD span int4range, ADD frames int4multirange,
+    ADD CONSTRAINT labels_have_frames CHECK (video IS NULL OR NOT isempty(coalesce(frames, multirange(span), '{}'))),
+    DROP CONSTRAINT labels_pkey, ADD PRIMARY KEY (dataset, task, ordinal);
+CREATE INDEX labels_by_video ON equivocal.labels (dataset, video, task);
+COMMENT ON TABLE equivocal.labels IS 'whether a task''s event happens in some frames of a video, and to which objects';
+COMMENT ON COLUMN equivocal.labels.segment IS 'that on which it was given; after a new cut, or for a bout, one that has some of its frames';
+COMMENT ON COLUMN equivocal.labels.objects IS 'the ids of the objects that it is about, in the order of their roles, if they were named';
+COMMENT ON COLUMN equivocal.labels.video IS 'NULL, with span, in a row that names only a segment, as from a dump of 0.1.0; an import fills them in';
+COMMENT ON COLUMN equivocal.labels.span IS 'the frames of the segment on which it was given; NULL for what was scored elsewhere';
+COMMENT ON COLUMN equivocal.labels.frames IS 'the frames that it is about, if they were named';
 
 @routines
 
@@ -129,6 +141,8 @@ CREATE TRIGGER keep_packed BEFORE UPDATE OF dataset, video, fps, width, height, 
     WHEN ((OLD.dataset, OLD.video, OLD.fps, OLD.width, OLD.height, OLD.moving)
         IS DISTINCT FROM (NEW.dataset, NEW.video, NEW.fps, NEW.width, NEW.height, NEW.moving))
     EXECUTE FUNCTION equivocal_internal.refuse_packed_change();
+
+SELECT equivocal_internal.place_labels(dataset) FROM equivocal.datasets;
 
 -- Last, since no table can be altered while its deferred triggers wait: outdate every cache.
 UPDATE equivocal.datasets SET version = DEFAULT;

@@ -25,10 +25,11 @@ type Label struct {
 	Objects  []string // of a positive label: the ids of the objects involved, if they were named
 }
 
-// Labels is all that a task has been told.
+// Labels is all that a task has been told. LabelsOf makes it.
 type Labels struct {
-	Given   []Label // in order
-	Skipped []string
+	Known   []Known  // of each segment that has labels, in order
+	Given   []Label  // the same, where it has a verdict, and with only the objects of its longest yes
+	Skipped []string // the others that are not to be asked about
 }
 
 func (l Label) equal(other Label) bool {

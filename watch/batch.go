@@ -2,7 +2,6 @@ package watch
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"runtime"
 	"slices"
@@ -15,8 +14,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"equivocal/client"
-	"equivocal/fault"
-	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/internal/parallel"
 	"equivocal/internal/store"
@@ -239,10 +236,6 @@ func (b *batch) finishDataset() error {
 		}
 	}
 	deleted, dropped, err := b.store.Finish(b.DropLabels)
-	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.InUse {
-		return refusal.WithHint("the watched table no longer gives it, and the dataset is as it was; "+
-			"to give up such labels and go on, watch with %s", hint.Either("DropLabels", "--drop-labels"))
-	}
 	if err != nil {
 		return err
 	}

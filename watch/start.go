@@ -220,7 +220,7 @@ func (s *session) checkOptions(ctx context.Context, t *table) error {
 	return err
 }
 
-// recut gives the videos that are there the rate, size and segment length that were asked for, with Set's care for labels.
+// recut gives the videos that are there the rate, size and segment length that were asked for.
 func (s *session) recut(ctx context.Context) error {
 	rule, _ := segment.ParseRule(s.Segment) // checked with the settings
 	changes := client.Changes{FPS: s.FPS, Width: s.Width, Height: s.Height, Segment: rule.String(), DropLabels: s.DropLabels}

@@ -62,7 +62,7 @@ type Options struct {
 	Settings
 	// Queries are saved under their names. Unlike with SaveQuery, the dataset need not be able to answer them yet.
 	Queries map[string]string
-	// DropLabels deletes the labels of segments whose rows are deleted, where otherwise Run stops.
+	// DropLabels deletes the labels of segments whose rows are deleted, which otherwise stay stored.
 	DropLabels bool
 	// NotifyWhole puts the whole message in a notification, and not just its dataset and number. Any role may listen.
 	NotifyWhole bool

@@ -8,7 +8,7 @@ import (
 
 // layers order the packages. Each imports from its own layer and earlier ones.
 var layers = [][]string{
-	{"fault", "tracks"},
+	{"fault", "tracks", "internal/frameset"},
 	{"internal/parallel", "internal/arena", "internal/mask", "internal/simd", "internal/atomicfile", "internal/hint"},
 	{
 		"internal/query", "internal/scene", "internal/calibration", "internal/walltime", "internal/predicate",
@@ -18,7 +18,7 @@ var layers = [][]string{
 		"internal/ingest", "internal/formats", "internal/footage", "internal/store", "internal/describe",
 		"internal/stitch", "internal/weights",
 	},
-	{"synth", "sqlgen"},
+	{"synth", "sqlgen", "internal/label"},
 	{"pgext"},
 	{"client", "importer", "watch"},
 	{"internal/web", "internal/localpg", "internal/streetsim", "internal/bench", "gocli"},

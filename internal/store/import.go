@@ -36,7 +36,7 @@ type Options struct {
 	Segment string
 	// Growing cuts even short videos, so that segments keep their names as the videos grow.
 	Growing bool
-	// DropLabels deletes labels whose segments would go, where otherwise the change is refused.
+	// DropLabels deletes labels whose frames no longer have tracks, which otherwise stay stored.
 	DropLabels bool
 	// Replace has a video keep nothing but the labels of the one of its name, whatever file that came from.
 	Replace bool

@@ -12,7 +12,7 @@ import (
 // Live changes growing videos in place, a few segments at a time, where an Importer replaces videos whole.
 // It lasts for one transaction, in which the caller has locked the dataset's row. The dataset is not on shards.
 //
-// A video keeps the length of its segments, so a label stays unless its segment is deleted and not written again.
+// A video keeps the length of its segments, so its labels stay listed under theirs.
 type Live struct {
 	tx      Transaction
 	dataset string
@@ -102,7 +102,7 @@ func (l *Live) Empty() error {
 }
 
 // Finish deletes the growing videos that have no boxes, and returns their names. It then ends as an import does:
-// labels whose segments are gone are dropped if that is allowed, and otherwise the change is refused.
+// labels whose segments are gone are dropped if that is asked for.
 func (l *Live) Finish(dropLabels bool) (deleted []string, labelsDropped int, err error) {
 	if l.emptied {
 		deleted, err = l.deleteVideos("growing and box_count = 0")

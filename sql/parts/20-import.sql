@@ -13,6 +13,7 @@ BEGIN
     ON CONFLICT (dataset) DO UPDATE SET segment_length = coalesce(begin_import.segment_length, d.segment_length)
     RETURNING d.segment_length, clock_timestamp() INTO segment_length, stamp;
     PERFORM equivocal_internal.record_frame_sizes(begin_import.dataset);
+    PERFORM equivocal_internal.place_labels(begin_import.dataset);
 END
 $$;
 COMMENT ON FUNCTION equivocal_internal.begin_import IS 'import step: creates the dataset if need be, and makes other writers of it wait';
@@ -21,42 +22,42 @@ CREATE FUNCTION equivocal_internal.release_labels(dataset text, segments text[],
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_variable
 DECLARE
-    labelled text[];
-    example text;
-    dropped bigint;
+    dropped bigint := 0;
 BEGIN
-    IF coalesce(segments, '{}') = '{}' THEN
-        RETURN 0;
+    IF drop_labels AND segments <> '{}' THEN
+        WITH gone AS (
+            DELETE FROM equivocal.labels l
+            WHERE l.dataset = dataset AND l.segment = ANY (segments) AND (l.span IS NOT NULL OR l.video IS NULL)
+            RETURNING l.positive)
+        SELECT count(gone.positive) INTO dropped FROM gone;
     END IF;
-    -- Writers of labels share this lock, so none labels a segment that is going.
-    PERFORM pg_advisory_xact_lock('equivocal.datasets'::regclass::oid::integer, hashtext(dataset));
-    labelled := ARRAY(
-        SELECT s.segment FROM unnest(segments) WITH ORDINALITY s (segment, place)
-        WHERE s.segment IN (SELECT l.segment FROM equivocal.labels l WHERE l.dataset = dataset) ORDER BY s.place);
-    IF labelled = '{}' THEN
-        RETURN 0;
-    END IF;
-    SELECT format('task "%s" has a label on segment "%s"', l.task, l.segment), count(*) OVER () INTO example, dropped
-    FROM equivocal.labels l WHERE l.dataset = dataset AND l.segment = ANY (labelled) AND l.positive IS NOT NULL
-    ORDER BY l.ordinal LIMIT 1;
-    IF FOUND AND NOT drop_labels THEN
-        RAISE dependent_objects_still_exist USING
-            MESSAGE = example || ', which would no longer exist as it was labelled',
-            DETAIL = 'labelled segments that would go: ' || array_to_string(labelled[:12], ', ')
-                || CASE WHEN cardinality(labelled) > 12 THEN ' and more' ELSE '' END,
-            HINT = concat(
-                (SELECT equivocal_internal.hint('keep the cuts with segment_length => %s, use another dataset, or ',
-                               'keep the cuts with --segment %s, use another dataset, or ',
-                               CASE v.segment_frames WHEN 0 THEN 'whole' ELSE v.segment_frames || 'f' END)
-                 FROM equivocal.segments s JOIN equivocal.videos v USING (dataset, video)
-                 WHERE s.dataset = dataset AND s.segment = labelled[1] LIMIT 1),
-                'give up these labels with ' || equivocal_internal.hint('drop_labels => true', '--drop-labels'));
-    END IF;
-    DELETE FROM equivocal.labels l WHERE l.dataset = dataset AND l.segment = ANY (labelled);
-    RETURN coalesce(dropped, 0);
+    RETURN dropped;
 END
 $$;
-COMMENT ON FUNCTION equivocal_internal.release_labels IS 'import step: refuses, or deletes and counts, the labels of segments that go; skips go silently';
+COMMENT ON FUNCTION equivocal_internal.release_labels IS 'import step: if told to, deletes and counts the labels that were given on segments which are gone';
+
+CREATE FUNCTION equivocal_internal.move_labels(dataset text, videos text[]) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
+#variable_conflict use_variable
+BEGIN
+    IF NOT EXISTS (SELECT FROM equivocal.labels l WHERE l.dataset = dataset AND l.video = ANY (videos)) THEN
+        RETURN;
+    END IF;
+    UPDATE equivocal.labels l SET segment = now.segment
+    FROM (
+        SELECT was.task, was.ordinal, v.video || coalesce(':' || frame / nullif(v.segment_frames, 0) * v.segment_frames, '')
+        FROM equivocal.labels was JOIN equivocal.videos v USING (dataset, video),
+            LATERAL (SELECT multirange(int4range(v.first_frame, v.last_frame, '[]')) * coalesce(
+                nullif(was.frames * multirange(was.span), '{}'), multirange(was.span), was.frames)) kept (frames),
+            -- The middle of a segment, and the start of anything less.
+            LATERAL (SELECT lower(kept.frames) + CASE WHEN was.frames IS NULL
+                THEN (upper(kept.frames) - lower(kept.frames) - 1) / 2 ELSE 0 END) chosen (frame)
+        WHERE was.dataset = dataset AND was.video = ANY (videos) AND v.segment_count > 0 AND NOT isempty(kept.frames)
+    ) now (task, ordinal, segment)
+    WHERE l.dataset = dataset AND (l.task, l.ordinal) = (now.task, now.ordinal) AND l.segment <> now.segment;
+END
+$$;
+COMMENT ON FUNCTION equivocal_internal.move_labels IS 'import step: lists the labels of some videos under the segments that now have their frames';
 
 CREATE FUNCTION equivocal_internal.put_videos(dataset text, stamp timestamptz, videos jsonb, drop_labels boolean, OUT replaced bigint, OUT labels_dropped bigint)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
@@ -64,7 +65,8 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = for
 DECLARE
     names text[] := ARRAY(SELECT v ->> 'video' FROM jsonb_array_elements(videos) v);
     twice text;
-    orphans text[];
+    gone text[];
+    recut boolean;
 BEGIN
     SELECT name INTO twice FROM unnest(names) name GROUP BY name HAVING count(*) > 1
     UNION ALL
@@ -73,14 +75,15 @@ BEGIN
         RAISE duplicate_object USING MESSAGE = format('the import has two videos named "%s"', twice), HINT = 'rename one of them';
     END IF;
 
-    -- A label stays if its segment keeps both its name and its length.
-    orphans := ARRAY(
-        SELECT s.segment FROM equivocal.segments s JOIN equivocal.videos was USING (dataset, video)
-        JOIN jsonb_to_recordset(videos) AS now (video text, segments jsonb, segment_frames integer) ON now.video = s.video
-        WHERE s.dataset = dataset AND s.video = ANY (names) AND was.video = ANY (names)
-          AND NOT (now.segments ? s.segment AND now.segment_frames = was.segment_frames)
-        ORDER BY s.video, s.first_frame);
-    labels_dropped := equivocal_internal.release_labels(dataset, orphans, drop_labels);
+    SELECT array_agg(s.segment) FILTER (WHERE NOT now.segments ? s.segment), bool_or(now.segment_frames <> was.segment_frames)
+    INTO gone, recut
+    FROM equivocal.segments s JOIN equivocal.videos was USING (dataset, video)
+    JOIN jsonb_to_recordset(videos) AS now (video text, segments jsonb, segment_frames integer) ON now.video = s.video
+    WHERE s.dataset = dataset AND s.video = ANY (names) AND was.video = ANY (names);
+    IF recut OR gone IS NOT NULL THEN
+        -- Writers of labels share this lock, so none lists a label under a segment that is going.
+        PERFORM pg_advisory_xact_lock('equivocal.datasets'::regclass::oid::integer, hashtext(dataset));
+    END IF;
 
     DELETE FROM equivocal.videos v WHERE v.dataset = dataset AND v.video = ANY (names);
     GET DIAGNOSTICS replaced = ROW_COUNT;
@@ -91,9 +94,11 @@ BEGIN
     INSERT INTO equivocal.videos
     SELECT * FROM jsonb_populate_recordset(
         jsonb_populate_record(NULL::equivocal.videos, jsonb_build_object('dataset', dataset, 'imported_at', stamp)), videos);
+    PERFORM equivocal_internal.move_labels(dataset, names);
+    labels_dropped := equivocal_internal.release_labels(dataset, gone, drop_labels);
 END
 $$;
-COMMENT ON FUNCTION equivocal_internal.put_videos IS 'import step: replaces videos by name, unless labels would lose their segments';
+COMMENT ON FUNCTION equivocal_internal.put_videos IS 'import step: replaces videos by name';
 
 CREATE FUNCTION equivocal_internal.end_import(dataset text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan AS $$

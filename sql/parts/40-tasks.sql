@@ -34,10 +34,10 @@ FROM equivocal.tasks t, LATERAL (
     FROM equivocal.labels WHERE dataset = t.dataset AND task = t.task) l;
 COMMENT ON VIEW equivocal.task_sizes IS 'each task with its options and the numbers of its labels';
 
-CREATE FUNCTION equivocal.label(dataset text, task text, segment text, positive boolean, source text DEFAULT NULL, objects text[] DEFAULT NULL)
-RETURNS void
+CREATE FUNCTION equivocal.label(dataset text, task text, segment text, positive boolean, source text DEFAULT NULL,
+    objects text[] DEFAULT NULL, frames int4multirange DEFAULT NULL) RETURNS void
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
-COMMENT ON FUNCTION equivocal.label IS 'records or revises whether a segment shows a task''s event, making the task if need be; NULL removes the label';
+COMMENT ON FUNCTION equivocal.label IS 'records or revises whether a segment, or some of its objects and frames, shows a task''s event, making the task if need be; NULL removes the label';
 
 CREATE FUNCTION equivocal.skip(dataset text, task text, segment text) RETURNS void
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;

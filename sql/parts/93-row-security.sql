@@ -8,7 +8,9 @@ LANGUAGE sql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
     FROM (VALUES
         ('{segments, events, watched_videos, watched_rows, watched_objects}'::text[],
          'EXISTS (SELECT FROM equivocal.videos v WHERE v.dataset = %1$I.dataset AND v.video = %1$I.video)'),
-        ('{labels, questions}',
+        ('{labels}', 'EXISTS (SELECT FROM equivocal.videos v WHERE v.dataset = labels.dataset AND v.video = coalesce(
+            labels.video, (SELECT p.video FROM equivocal_internal.segment_place(labels.dataset, labels.segment) p)))'),
+        ('{questions}',
          'EXISTS (SELECT FROM equivocal.segments s WHERE s.dataset = %1$I.dataset AND s.segment = %1$I.segment)'),
         ('{zones, calibrations}', 'coalesce(camera, video) IS NULL OR EXISTS (SELECT FROM equivocal.videos v
             WHERE v.dataset = %1$I.dataset AND (v.video = %1$I.video OR v.camera = %1$I.camera))'),

@@ -1,9 +1,12 @@
 package task
 
 import (
+	"errors"
 	"slices"
 
 	"equivocal/fault"
+	"equivocal/internal/frameset"
+	"equivocal/internal/label"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
 	"equivocal/synth"
@@ -11,90 +14,155 @@ import (
 
 var labelSources = []string{string(synth.Example), string(synth.Asked), string(synth.Result)}
 
-// A revised label keeps its place, its source and, unless others are named, its objects.
-// One that follows a skip is new.
-const labelStatement = `
-	insert into equivocal.labels as l (dataset, task, segment, positive, source, objects)
-	values ($1, $2, $3, $4, coalesce(nullif($5, ''), (select 'asked' from equivocal.questions
-		where dataset = $1 and task = $2 and segment = $3 limit 1), 'example'), nullif($6, '{}'))
-	on conflict (dataset, task, segment) do update set
-		positive = excluded.positive,
-		objects  = case when excluded.positive then nullif(coalesce($6, l.objects), '{}') end,
-		source   = case when l.positive is null then excluded.source else l.source end,
-		ordinal  = case when l.positive is null then excluded.ordinal else l.ordinal end`
-
 // Label is label.
 func Label(c *pgcall.Call) error {
 	var (
-		segment  string
+		given    label.Label
 		positive *bool
 		source   *string
-		objects  []string
+		frames   frameset.Multirange
 	)
-	d, name, err := taskArgs(c, &segment, &positive, &source, &objects)
-	switch {
-	case err != nil:
-		return err
-	case source != nil && !slices.Contains(labelSources, *source):
-		return fault.NotFound("source", *source, labelSources)
-	case len(objects) > 0 && !pgcall.OrZero(positive):
-		return fault.New(fault.BadValue, "only a positive label can name objects")
-	case positive == nil:
-		return removeLabel(d, name, segment)
-	}
-	t, err := taskToLabel(d, name, segment)
+	d, name, err := taskArgs(c, &given.Segment, &positive, &source, &given.Objects, &frames)
 	if err != nil {
 		return err
 	}
-	if objects, err = checkObjects(d, segment, objects); err != nil {
+	if source != nil && !slices.Contains(labelSources, *source) {
+		return fault.NotFound("source", *source, labelSources)
+	}
+	given.Verdict, given.Source = verdictOf(positive), synth.Source(pgcall.OrZero(source))
+	given.Objects = distinct(given.Objects)
+	if given.Frames, err = checkFrames(frames); err != nil {
 		return err
 	}
-	if last, _ := lastQuestionKey.For(t.name).Get(d.Cache); source == nil && last == segment {
-		source = new(string(synth.Asked))
+	if positive == nil {
+		return removeLabel(d, name, given)
 	}
-	_, err = c.Exec(labelStatement, d.Name, name, segment, *positive, pgcall.OrZero(source), objects)
-	return err
+	return giveLabel(d, name, given)
 }
 
 // Skip is skip. It leaves a label as it is, since a labelled segment is not asked about either.
 func Skip(c *pgcall.Call) error {
-	var segment string
-	d, name, err := taskArgs(c, &segment)
+	given := label.Label{Source: synth.Example}
+	d, name, err := taskArgs(c, &given.Segment)
 	if err != nil {
 		return err
 	}
-	if _, err := taskToLabel(d, name, segment); err != nil {
-		return err
-	}
-	_, err = c.Exec("insert into equivocal.labels (dataset, task, segment) values ($1, $2, $3) on conflict do nothing",
-		d.Name, name, segment)
-	return err
+	return giveLabel(d, name, given)
 }
 
-func removeLabel(d *dataset.Dataset, task, segment string) error {
-	if _, exists, err := lockTask(d, task); err != nil {
+// giveLabel makes the task if need be.
+func giveLabel(d *dataset.Dataset, name string, given label.Label) error {
+	t, exists, err := lockTask(d, name)
+	if err != nil {
 		return err
-	} else if !exists {
-		return noTask(d, task)
 	}
-	removed, err := d.Call.Exec("delete from equivocal.labels where dataset = $1 and task = $2 and segment = $3",
-		d.Name, task, segment)
+	if err := t.locate(&given); err != nil {
+		return err
+	}
+	if err := t.checkLabel(given); err != nil {
+		return err
+	}
+	if !exists {
+		if err := t.store(); err != nil {
+			return err
+		}
+	}
+	if last, _ := lastQuestionKey.For(t.name).Get(d.Cache); given.Source == "" && last == given.Segment {
+		given.Source = synth.Asked
+	}
+	return t.changeLabels(given.Video, given.Span.Union(given.Frames), func(stored []label.Label) []label.Label {
+		return label.Revise(stored, given)
+	})
+}
+
+func removeLabel(d *dataset.Dataset, name string, given label.Label) error {
+	t, exists, err := lockTask(d, name)
+	if err != nil {
+		return err
+	}
+	if !exists {
+		return noTask(d, name)
+	}
+	err = t.locate(&given)
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.Unknown {
+		return t.removeOrphans(given.Segment, refusal)
+	}
+	if err != nil {
+		return err
+	}
+	return t.changeLabels(given.Video, given.Span.Union(given.Frames), func(stored []label.Label) []label.Label {
+		return label.Remove(stored, given)
+	})
+}
+
+// removeOrphans removes the labels of a segment that is gone. If there are none, the name is a mistake.
+func (t *task) removeOrphans(segment string, unknown error) error {
+	removed, err := t.d.Call.Exec("delete from equivocal.labels where dataset = $1 and task = $2 and segment = $3",
+		t.d.Name, t.name, segment)
 	if err != nil || removed > 0 {
 		return err
 	}
-	return d.CheckSegments([]string{segment})
+	return unknown
 }
 
-// taskToLabel locks a task, which it makes if need be, and checks that a segment is one that the task learns from.
-func taskToLabel(d *dataset.Dataset, name, segment string) (*task, error) {
-	t, exists, err := lockTask(d, name)
+// locate gives a label the video and the frames of its segment.
+func (t *task) locate(l *label.Label) error {
+	var video string
+	var first, last int32
+	err := t.d.Call.QueryRow(`select video, first_frame, last_frame from equivocal.segments
+		where dataset = $1 and segment = $2`, t.d.Name, l.Segment).Scan(&video, &first, &last)
+	if errors.Is(err, pgcall.ErrNoRows) {
+		return t.d.CheckSegments([]string{l.Segment})
+	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := t.checkOwn([]string{segment}); err != nil || exists {
-		return t, err
+	videos, err := readVideos(t.d, []string{video})
+	l.Video, l.Span = videos[video], frameset.Of(first, last)
+	return err
+}
+
+func (t *task) checkLabel(l label.Label) error {
+	videos, err := t.videos()
+	if err != nil {
+		return err
 	}
-	return t, t.store()
+	if err := t.checkPasses(videos, l.Segment, l.Video.Name); err != nil {
+		return err
+	}
+	if len(l.Frames) > 0 && !l.Frames.Overlaps(l.Span) {
+		return fault.New(fault.BadValue, "segment %q has none of the frames %.100s", l.Segment, l.Frames).
+			WithHint("it has the frames %s, as its video numbers them", l.Span)
+	}
+	if len(l.Objects) == 0 {
+		return nil
+	}
+	opened, err := t.d.Segments.Fetch([]string{l.Segment}, false, nil)
+	if err != nil {
+		return err
+	}
+	return opened[0].CheckIDs(l.Segment, l.Objects)
+}
+
+func checkFrames(ranges frameset.Multirange) (frameset.Set, error) {
+	frames := frameset.FromMultirange(ranges)
+	for _, r := range ranges {
+		if !r.Lower.Valid || !r.Upper.Valid || r.Lower.Int32 < 0 || len(frames) < len(ranges) {
+			return nil, fault.New(fault.BadValue, "each range of frames needs a first and a last frame number").
+				WithHint("write them as in '{[120,151],[160,170]}'")
+		}
+	}
+	return frames, nil
+}
+
+// distinct keeps the first of each id, and an empty list apart from none.
+func distinct(ids []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(ids, func(id string) bool {
+		repeated := seen[id]
+		seen[id] = true
+		return repeated
+	})
 }
 
 // checkOwn refuses a segment that does not exist, or that the task's filter leaves out.
@@ -111,82 +179,24 @@ func (t *task) checkOwn(segments []string) error {
 		if err := row.Err(); err != nil {
 			return err
 		}
-		if !passes(videos, string(row.Values[1])) {
-			return fault.New(fault.BadValue,
-				"segment %q is in a video that the task's filter %.200s leaves out", row.Values[0], t.filter).
-				WithHint("choose another segment, or widen the filter")
+		if err := t.checkPasses(videos, string(row.Values[0]), string(row.Values[1])); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (t *task) checkPasses(videos []string, segment, video string) error {
+	if passes(videos, video) {
+		return nil
+	}
+	return fault.New(fault.BadValue,
+		"segment %q is in a video that the task's filter %.200s leaves out", segment, t.filter).
+		WithHint("choose another segment, or widen the filter")
 }
 
 // passes tests a video against the result of task.videos.
 func passes(videos []string, video string) bool {
 	_, found := slices.BinarySearch(videos, video)
 	return found || videos == nil
-}
-
-// checkObjects refuses an id that a segment does not have, and returns the ids in order, each once.
-func checkObjects(d *dataset.Dataset, segment string, ids []string) ([]string, error) {
-	if len(ids) == 0 {
-		return ids, nil
-	}
-	opened, err := d.Segments.Fetch([]string{segment}, false, nil)
-	if err != nil {
-		return nil, err
-	}
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
-	return ids, opened[0].CheckIDs(segment, ids)
-}
-
-// copyLabels adds another task's labels and skips, in their order, for the segments on which this one has none.
-func (t *task) copyLabels(from string) error {
-	if _, err := openTask(t.d, from); err != nil {
-		return err
-	}
-	_, err := t.d.Call.Exec(`insert into equivocal.labels (dataset, task, segment, positive, source, objects)
-		select dataset, $2, segment, positive, source, objects from equivocal.labels
-		where dataset = $1 and task = $3 order by ordinal on conflict do nothing`, t.d.Name, t.name, from)
-	return err
-}
-
-// labels reads what the task has been told. It leaves out, and says so, the labels that are not on its videos.
-func (t *task) labels() (labels synth.Labels, err error) {
-	videos, err := t.videos()
-	if err != nil {
-		return labels, err
-	}
-	var leftOut []string
-	// These go on as a parameter, so that each shard is asked once.
-	labelled, err := pgcall.Value[[]string](t.d.Call,
-		"select array(select segment from equivocal.labels where dataset = $1 and task = $2)", t.d.Name, t.name)
-	if err != nil || len(labelled) == 0 {
-		return labels, err
-	}
-	for row := range t.d.Call.Query(`select segment, positive, source, objects,
-			(select jsonb_object_agg(segment, video) from equivocal.segments
-				where dataset = $1 and segment = any ($3)) ->> segment
-		from equivocal.labels where dataset = $1 and task = $2 order by ordinal`, t.d.Name, t.name, labelled) {
-		var l synth.Label
-		var positive *bool
-		var video *string
-		if err := row.Scan(&l.Segment, &positive, &l.Source, &l.Objects, &video); err != nil {
-			return labels, err
-		}
-		switch {
-		case positive == nil:
-			labels.Skipped = append(labels.Skipped, l.Segment)
-		case video == nil || !passes(videos, *video):
-			leftOut = append(leftOut, l.Segment)
-		default:
-			l.Positive = *positive
-			labels.Given = append(labels.Given, l)
-		}
-	}
-	if len(leftOut) > 0 {
-		err = t.d.Call.Notice("labels are left out whose segments are gone or outside the task's filter: %s",
-			fault.List(leftOut))
-	}
-	return labels, err
 }

@@ -26,7 +26,7 @@ type learning struct {
 	// They differ when it could not be written.
 	stored, state []byte
 	outcome       *synth.Outcome // for the labels that follow, or nil
-	labels        []synth.Label
+	labels        []synth.Known
 }
 
 func (l *learning) bytes() int64 {
@@ -134,8 +134,8 @@ func (t *task) setting() []byte {
 // learn returns the outcome for some labels. It is shared between calls, and never changed.
 func (t *task) learn(labels synth.Labels) (outcome *synth.Outcome, err error) {
 	err = t.advance(func(l *learning) (err error) {
-		if l.outcome == nil || !reflect.DeepEqual(l.labels, labels.Given) {
-			l.labels = labels.Given
+		if l.outcome == nil || !reflect.DeepEqual(l.labels, labels.Known) {
+			l.labels = labels.Known
 			l.outcome, err = l.Learn(t.session(), labels)
 		}
 		outcome = l.outcome
@@ -147,7 +147,7 @@ func (t *task) learn(labels synth.Labels) (outcome *synth.Outcome, err error) {
 // ask returns the segment to label next, or "".
 func (t *task) ask(labels synth.Labels) (segment string, err error) {
 	err = t.advance(func(l *learning) (err error) {
-		if !reflect.DeepEqual(l.labels, labels.Given) {
+		if !reflect.DeepEqual(l.labels, labels.Known) {
 			l.outcome = nil // the population moves on, and does not come back the same way
 		}
 		segment, err = l.Next(t.session(), labels)

@@ -1,6 +1,8 @@
 package task
 
 import (
+	"slices"
+
 	"equivocal/pgext/internal/engine/cache"
 	"equivocal/synth"
 )
@@ -58,13 +60,22 @@ func (t *task) fetch(names []string, boxes bool) ([]*synth.Segment, error) {
 	if err != nil {
 		return nil, err
 	}
-	fetched, err := t.d.Segments.Fetch(names, boxes, sites)
+	excerpts, err := t.cutExcerpts(names)
 	if err != nil {
 		return nil, err
 	}
-	segments := make([]*synth.Segment, len(fetched))
-	for i, s := range fetched {
-		segments[i] = (*synth.Segment)(s)
+	isExcerpt := func(name string) bool { return excerpts[name] != nil }
+	stored, err := t.d.Segments.Fetch(slices.DeleteFunc(slices.Clone(names), isExcerpt), boxes, sites)
+	if err != nil {
+		return nil, err
+	}
+	segments := make([]*synth.Segment, len(names))
+	for i, name := range names {
+		if isExcerpt(name) {
+			segments[i] = (*synth.Segment)(excerpts[name])
+		} else {
+			segments[i], stored = (*synth.Segment)(stored[0]), stored[1:]
+		}
 	}
 	return segments, nil
 }

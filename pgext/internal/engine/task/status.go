@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 
 	"equivocal/pgext/internal/pgcall"
@@ -30,15 +31,9 @@ func Status(c *pgcall.Call) error {
 		best := outcome.Answers[0]
 		text, reading, labelF1 = new(best.Query.String()), &best.Reading, &best.LabelF1
 	}
-	positives := 0
-	for _, l := range labels.Given {
-		if l.Positive {
-			positives++
-		}
-	}
-	negatives := len(labels.Given) - positives
-	status, advice := statusOf(outcome, negatives)
-	return c.Return(status, positives, negatives, len(labels.Skipped), pgcall.OrNull(t.options.Limit()),
+	counts := t.told.counts
+	status, advice := statusOf(outcome, counts[synth.No])
+	return c.Return(status, counts[synth.Yes], counts[synth.No], counts[synth.Unknown], pgcall.OrNull(t.options.Limit()),
 		text, reading, labelF1, outcome.Confidence, outcome.Settled, outcome.Explains, len(outcome.Doubts), advice)
 }
 
@@ -67,7 +62,8 @@ func DoubtedLabels(c *pgcall.Call) error {
 		return err
 	}
 	for _, doubt := range outcome.Doubts {
-		if err := c.Return(doubt.Segment, doubt.Positive, string(doubt.Source), doubt.Chance); err != nil {
+		segment := cmp.Or(t.told.excerpts[doubt.Segment].ListedUnder, doubt.Segment)
+		if err := c.Return(segment, doubt.Positive, string(doubt.Source), doubt.Chance); err != nil {
 			return err
 		}
 	}

@@ -71,19 +71,20 @@ func SynthesizeFromExamples(c *pgcall.Call) error {
 }
 
 // examples sorts the segments, since a list from array_agg comes in no particular order.
-func examples(positives, negatives []string) (labels synth.Labels, err error) {
+func examples(positives, negatives []string) (synth.Labels, error) {
+	var known []synth.Known
 	seen := map[string]bool{}
 	for i, segments := range [][]string{positives, negatives} {
 		for _, segment := range slices.Compact(slices.Sorted(slices.Values(segments))) {
 			if seen[segment] {
-				return labels, fault.New(fault.BadValue,
+				return synth.Labels{}, fault.New(fault.BadValue,
 					"segment %q is among both the positives and the negatives", segment)
 			}
 			seen[segment] = true
-			labels.Given = append(labels.Given, synth.Label{Segment: segment, Positive: i == 0, Source: synth.Example})
+			known = append(known, synth.Known{Segment: segment, Source: synth.Example, Verdict: verdictOf(new(i == 0))})
 		}
 	}
-	return labels, nil
+	return synth.LabelsOf(known, nil), nil
 }
 
 func (t *task) returnAnswers(labels synth.Labels) error {

@@ -26,6 +26,7 @@ type task struct {
 	options synth.Options
 	filter  json.RawMessage
 	sampled *synth.Dataset // once this call has needed it
+	told    told           // once this call has read its labels
 }
 
 func newTask(d *dataset.Dataset, name string) *task {
@@ -75,7 +76,7 @@ func taskFromArgs(c *pgcall.Call, others ...any) (*task, error) {
 // Taking turns, they cannot deadlock, and labels are numbered in the order in which they are committed.
 func lockTask(d *dataset.Dataset, name string) (t *task, exists bool, err error) {
 	_, err = d.Call.Exec(`select
-		pg_advisory_xact_lock_shared('equivocal.datasets'::regclass::oid::integer, hashtext($1)), -- see release_labels
+		pg_advisory_xact_lock_shared('equivocal.datasets'::regclass::oid::integer, hashtext($1)), -- see put_videos
 		pg_advisory_xact_lock('equivocal.tasks'::regclass::oid::integer, hashtext($1 || ' ' || $2))`, d.Name, name)
 	if err != nil {
 		return nil, false, err
