@@ -3,11 +3,14 @@ package client
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"equivocal/fault"
+	"equivocal/internal/gauge"
 	"equivocal/internal/store"
 )
 
@@ -20,7 +23,9 @@ type Event struct {
 	Camera                string
 	// Start and End are the times of the first and last frame, in the camera's zone; zero if the video has no clock.
 	Start, End time.Time
-	Severity   *Severity // if it was asked for
+	// StartSeconds is how far into its video it starts, and Seconds how long it lasts; nil without a frame rate.
+	StartSeconds, Seconds *float64
+	Severity              *Severity // if it was asked for
 }
 
 // Find returns a query's events, in order of video and time. Naming videos limits it to those.
@@ -32,41 +37,79 @@ func (c *Client) Find(ctx context.Context, dataset, query string, videos ...stri
 type FindOptions struct {
 	Selection
 	Severity bool
-	SortBy   string // one of Measures, for the worst first; it implies Severity
-	Limit    int    // 0 is none
+	// SortBy is "seconds" for the longest first, or one of Measures for the worst, which implies Severity.
+	SortBy  string
+	Reverse bool // the order
+	Limit   int  // 0 is none
 }
 
 // FindWith is Find with options.
-func (c *Client) FindWith(ctx context.Context, dataset, query string, options FindOptions) (events []Event, err error) {
-	function, measures, order := "find", "", "ordinality"
-	if options.Severity || options.SortBy != "" {
-		function, measures = "find_severity", ", "+strings.Join(Measures, ", ")
+func (c *Client) FindWith(ctx context.Context, dataset, query string, options FindOptions) ([]Event, error) {
+	order, err := options.resolveOrder()
+	if err != nil {
+		return nil, err
 	}
-	if options.SortBy != "" {
-		if order, err = worstFirst(options.SortBy); err != nil {
-			return nil, err
-		}
-		order += ", ordinality"
+	function, severity := "find", ""
+	if options.Severity {
+		function, severity = "find_severity", ", "+strings.Join(Measures, ", ")+", ground_x, ground_y, coalesce(kind, '')"
 	}
-	return collect(ctx, c, func(row pgx.CollectableRow) (Event, error) { return readEvent(row, measures != "") },
-		fmt.Sprintf(`select video, first_frame, last_frame, objects, steps, coalesce(camera, ''), start_time, end_time, coalesce(time_zone, '')%s
-			from equivocal.%s($1, $2, $3, $4) with ordinality order by %s limit nullif($5::bigint, 0)`, measures, function, order),
+	return collect(ctx, c, func(row pgx.CollectableRow) (Event, error) { return readEvent(row, options.Severity) },
+		fmt.Sprintf(`select video, first_frame, last_frame, objects, steps, coalesce(camera, ''),
+				start_time, end_time, coalesce(time_zone, ''), start_seconds, seconds%s
+			from equivocal.%s($1, $2, $3, $4) with ordinality order by %s limit nullif($5::bigint, 0)`,
+			severity, function, order),
 		dataset, query, allIfNone(options.Videos), options.Filter, options.Limit)
 }
 
+// resolveOrder gives the ORDER BY, and asks for what that needs.
+func (o *FindOptions) resolveOrder() (string, error) {
+	column, descending := strings.ToLower(o.SortBy), true
+	switch at := slices.Index(Measures, column); {
+	case column == "":
+		column, descending = "ordinality", false
+	case at >= 0:
+		o.Severity, descending = true, gauge.SeverityColumns[at].Worst.Descending()
+	case column != "seconds":
+		return "", fault.NotFound("measure", o.SortBy, append([]string{"seconds"}, Measures...))
+	}
+	if descending != o.Reverse {
+		column += " desc nulls last"
+	}
+	if o.SortBy == "" {
+		return column, nil
+	}
+	return column + ", ordinality", nil
+}
+
 func readEvent(row pgx.CollectableRow, severity bool) (e Event, err error) {
-	var start, end *time.Time
-	var zone string
-	into := []any{&e.Video, &e.FirstFrame, &e.LastFrame, &e.Objects, &e.Steps, &e.Camera, &start, &end, &zone}
+	var times clockTimes
+	into := []any{
+		&e.Video, &e.FirstFrame, &e.LastFrame, &e.Objects, &e.Steps, &e.Camera, &times.start, &times.end, &times.zone,
+		&e.StartSeconds, &e.Seconds,
+	}
 	if severity {
-		s := &Severity{}
-		e.Severity = s
-		into = append(into, &s.Distance, &s.Gap, &s.ClosingSpeed, &s.TimeToCollision, &s.PostEncroachment, &s.Angle)
+		e.Severity = &Severity{}
+		for _, field := range e.Severity.fields() {
+			into = append(into, field)
+		}
+		into = append(into, &e.Severity.GroundX, &e.Severity.GroundY, &e.Severity.Kind)
 	}
-	if err = row.Scan(into...); err == nil && start != nil && end != nil {
-		e.Start, e.End = store.InZone(*start, zone), store.InZone(*end, zone)
-	}
+	err = row.Scan(into...)
+	e.Start, e.End = times.inZone()
 	return e, err
+}
+
+// clockTimes is the columns start_time, end_time and time_zone.
+type clockTimes struct {
+	start, end *time.Time
+	zone       string
+}
+
+func (t clockTimes) inZone() (start, end time.Time) {
+	if t.start == nil || t.end == nil {
+		return start, end
+	}
+	return store.InZone(*t.start, t.zone), store.InZone(*t.end, t.zone)
 }
 
 // FindSegments returns the names of the segments that hold a query's event. Naming videos limits it to those.

@@ -15,6 +15,7 @@ import (
 	"equivocal/fault"
 	"equivocal/gocli/internal/output"
 	"equivocal/internal/bench/learning"
+	"equivocal/internal/demo"
 	"equivocal/internal/streetsim"
 	"equivocal/tracks"
 )
@@ -102,7 +103,7 @@ func (b *synthesisBench) importStreet(ctx context.Context, dataset string, segme
 	_, err := b.db.Import(ctx, dataset, func(yield func(*tracks.Video, error) bool) {
 		for i := range segments / perVideo {
 			video := streetsim.Generate(streetsim.Options{Seed: seed, Seconds: 5 * perVideo}, i)
-			if video.Camera = demoCamera; !yield(video, nil) {
+			if video.Camera = demo.Camera; !yield(video, nil) {
 				return
 			}
 		}
@@ -110,7 +111,7 @@ func (b *synthesisBench) importStreet(ctx context.Context, dataset string, segme
 	if err != nil {
 		return err
 	}
-	return surveyStreet(ctx, b.db, dataset)
+	return demo.Survey(ctx, b.db, dataset)
 }
 
 func (b *synthesisBench) compare(ctx context.Context, events []learning.Event) error {

@@ -1,29 +1,153 @@
 package main
 
 import (
+	"context"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"equivocal/client"
 	"equivocal/gocli/internal/output"
 )
 
-// countResults has a column for each thing that events were counted by.
-func countResults(counts []client.Count, by []string) *output.Table {
-	asked := func(name string) bool {
-		return slices.ContainsFunc(by, func(given string) bool { return strings.EqualFold(strings.TrimSpace(given), name) })
-	}
-	names := []string{"hour", "day", "camera", "class"}
-	r := output.NewTable(append(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !asked(name) }), "events", "hours_observed", "per_hour")...)
-	for _, c := range counts {
-		day, _, _ := strings.Cut(c.LocalTime, " ")
-		var row []output.Cell
-		for i, text := range []string{c.LocalTime, day, c.Camera, c.Class} {
-			if asked(names[i]) {
-				row = append(row, output.Optional(text))
+const groupsOfFootage = "an interval (15min, hour, day), elapsed, camera, video, class, a key of the metadata"
+
+func countCommand(a *app) *cobra.Command {
+	var options client.CountOptions
+	command := &cobra.Command{
+		Use:   "count DATASET QUERY...",
+		Short: "Count and time events by groups: flows, occupancy, queues and bouts",
+		Example: `  equivocal count roads "Crosses(a, 'gate')" --by 15min,direction,class
+  equivocal count roads "Car(a), Stopped(a)" --by 1min,zone --zones lane1,lane2
+  equivocal count mice grooming rearing --by object,5min,elapsed`,
+		Args: cobra.MinimumNArgs(2),
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			var counts []client.Count
+			var queries []string // of each count
+			for _, query := range args[1:] {
+				some, err := db.CountEventsWith(ctx, args[0], query, options)
+				if err != nil {
+					return err
+				}
+				counts, queries = append(counts, some...), append(queries, slices.Repeat([]string{query}, len(some))...)
 			}
-		}
-		r.Add(append(row, output.Int(c.Events), output.OptionalFloat(c.HoursObserved, 2), output.OptionalFloat(c.PerHour, 1))...)
+			t := countResults(counts, options.By)
+			addTimeColumns(t)
+			if len(args) > 2 {
+				t.Columns = slices.Insert(t.Columns, 0, "query")
+				for i, query := range queries {
+					t.Rows[i] = slices.Insert(t.Rows[i], 0, output.Text(query).ShownAs(output.OneLine(query)))
+				}
+			}
+			return a.print(t.Table)
+		}),
 	}
-	return r
+	command.Flags().StringSliceVar(&options.By, "by", nil, "any of these `GROUPS`: "+groupsOfFootage+", object, zone, direction")
+	command.Flags().StringSliceVar(&options.Zones, "zones", nil, "count by only the zones and lines with these `NAMES`")
+	addSelectionFlags(command, &options.Selection)
+	return command
+}
+
+func movementsCommand(a *app) *cobra.Command {
+	var options client.CountOptions
+	command := &cobra.Command{
+		Use:     "movements DATASET",
+		Short:   "Count turning movements: tracks by origin and destination",
+		Example: "  equivocal movements roads --zones north,east,south,west --by 15min,class",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			movements, err := db.CountMovements(ctx, args[0], options)
+			if err != nil {
+				return err
+			}
+			return a.print(movementResults(movements, options.By))
+		}),
+	}
+	command.Flags().StringSliceVar(&options.By, "by", []string{"class"}, "any of these `GROUPS`: "+groupsOfFootage)
+	command.Flags().StringSliceVar(&options.Zones, "zones", nil, "the `NAMES` of the junction's zones or lines (default: all)")
+	addSelectionFlags(command, &options.Selection)
+	return command
+}
+
+func countResults(counts []client.Count, by []string) output.Columns[client.Count] {
+	t := output.TableOf(counts)
+	whole := func(c *client.Count) *client.Count { return c }
+	addGroupColumns(t, whole, by)
+	addCountColumns(t, whole, by, "events")
+	return t
+}
+
+func movementResults(movements []client.Movement, by []string) *output.Table {
+	t := output.TableOf(movements)
+	count := func(m *client.Movement) *client.Count { return &m.Count }
+	addGroupColumns(t, count, by)
+	t.Column("origin", func(m *client.Movement) output.Cell { return noneIfEmpty(m.Origin) })
+	t.Column("destination", func(m *client.Movement) output.Cell { return noneIfEmpty(m.Destination) })
+	addCountColumns(t, count, by, "tracks")
+	return t.Table
+}
+
+func noneIfEmpty(name string) output.Cell {
+	if name == "" {
+		return output.Cell{}.ShownAs("(none)")
+	}
+	return output.Text(name)
+}
+
+func isAsked(by []string, group string) bool {
+	return slices.ContainsFunc(by, func(given string) bool { return strings.EqualFold(strings.TrimSpace(given), group) })
+}
+
+// addGroupColumn adds a group's column if it was asked for, in whatever way.
+func addGroupColumn[Row any](t output.Columns[Row], by []string, group string, cell func(*Row) output.Cell) {
+	if isAsked(by, group) {
+		t.Column(group, cell)
+	} else {
+		t.IfAny(group, cell)
+	}
+}
+
+// addGroupColumns adds one for each thing that the rows were counted by, but for their class.
+func addGroupColumns[Row any](t output.Columns[Row], count func(*Row) *client.Count, by []string) {
+	localTime := func(row *Row) output.Cell { return output.Optional(count(row).LocalTime) }
+	switch clock := !isAsked(by, "elapsed"); {
+	case clock && isAsked(by, "hour"):
+		t.Column("hour", localTime)
+	case clock && isAsked(by, "day"):
+		t.Column("day", func(row *Row) output.Cell {
+			day, _, _ := strings.Cut(count(row).LocalTime, " ")
+			return output.Text(day)
+		})
+	default:
+		t.IfAny("local_time", localTime)
+		t.IfAny("start_seconds", func(row *Row) output.Cell { return output.OptionalFloat(count(row).StartSeconds, 0) })
+	}
+	addGroupColumn(t, by, "camera", func(row *Row) output.Cell { return output.Optional(count(row).Camera) })
+	if len(t.Items) > 0 {
+		for _, key := range slices.Sorted(maps.Keys(count(&t.Items[0]).Metadata)) {
+			t.Column(key, func(row *Row) output.Cell { return output.Optional(count(row).Metadata[key]) })
+		}
+	}
+	addGroupColumn(t, by, "video", func(row *Row) output.Cell { return output.Optional(count(row).Video) })
+	addGroupColumn(t, by, "object", func(row *Row) output.Cell { return output.Optional(count(row).Object) })
+	addGroupColumn(t, by, "zone", func(row *Row) output.Cell { return noneIfEmpty(count(row).Zone) })
+	addGroupColumn(t, by, "direction", func(row *Row) output.Cell { return noneIfEmpty(count(row).Direction) })
+}
+
+func addCountColumns[Row any](t output.Columns[Row], count func(*Row) *client.Count, by []string, counted string) {
+	addGroupColumn(t, by, "class", func(row *Row) output.Cell { return output.Optional(count(row).Class) })
+	t.Column(counted, func(row *Row) output.Cell { return output.Int(count(row).Events) })
+	t.Number("hours_observed", 2, func(row *Row) *float64 { return count(row).HoursObserved })
+	t.Number("per_hour", 1, func(row *Row) *float64 { return count(row).PerHour })
+}
+
+func addTimeColumns(t output.Columns[client.Count]) {
+	t.Number("seconds", 1, func(c *client.Count) *float64 { return c.Seconds })
+	t.Number("mean_seconds", 2, func(c *client.Count) *float64 { return c.MeanSeconds })
+	t.Number("latency", 2, func(c *client.Count) *float64 { return c.Latency })
+	t.Number("occupancy", 3, func(c *client.Count) *float64 { return c.Occupancy })
+	t.Number("mean_objects", 2, func(c *client.Count) *float64 { return c.MeanObjects })
+	t.Column("max_objects", func(c *client.Count) output.Cell { return output.Int(c.MaxObjects) })
 }

@@ -13,17 +13,34 @@ import (
 
 // eventResults has the columns for cameras, times and severity only if some event has them.
 func eventResults(events []client.Event) *output.Table {
-	r := output.NewTable("video", "first_frame", "last_frame", "objects", "steps")
-	for _, e := range events {
-		var steps []string
-		for _, run := range e.Steps {
-			steps = append(steps, fmt.Sprintf("%d-%d", run[0], run[1]))
+	t := output.TableOf(events)
+	t.Column("video", func(e *client.Event) output.Cell { return output.Text(e.Video) })
+	t.Column("first_frame", func(e *client.Event) output.Cell { return output.Int(e.FirstFrame) })
+	t.Column("last_frame", func(e *client.Event) output.Cell { return output.Int(e.LastFrame) })
+	t.Column("objects", func(e *client.Event) output.Cell { return objectsCell(e.Objects) })
+	t.Column("steps", stepsCell)
+	t.IfAny("camera", func(e *client.Event) output.Cell { return output.Optional(e.Camera) })
+	t.IfAny("start_time", func(e *client.Event) output.Cell { return output.Time(e.Start, time.DateTime) })
+	t.IfAny("end_time", func(e *client.Event) output.Cell { return output.Time(e.End, time.TimeOnly) })
+	if len(events) > 0 && events[0].Severity != nil {
+		for i, name := range client.Measures {
+			t.Number(name, 2, func(e *client.Event) *float64 { return e.Severity.Values()[i] })
 		}
-		r.Add(output.Text(e.Video), output.Int(e.FirstFrame), output.Int(e.LastFrame),
-			objectsCell(e.Objects), output.JSON(e.Steps).ShownAs(strings.Join(steps, "; ")))
+		t.Number("ground_x", 1, func(e *client.Event) *float64 { return e.Severity.GroundX })
+		t.Number("ground_y", 1, func(e *client.Event) *float64 { return e.Severity.GroundY })
+		t.Column("kind", func(e *client.Event) output.Cell { return output.Optional(e.Severity.Kind) })
 	}
-	addWorldColumns(r, events)
-	return r
+	t.IfAny("start_seconds", func(e *client.Event) output.Cell { return output.OptionalFloat(e.StartSeconds, 2) })
+	t.IfAny("seconds", func(e *client.Event) output.Cell { return output.OptionalFloat(e.Seconds, 2) })
+	return t.Table
+}
+
+func stepsCell(e *client.Event) output.Cell {
+	var steps []string
+	for _, run := range e.Steps {
+		steps = append(steps, fmt.Sprintf("%d-%d", run[0], run[1]))
+	}
+	return output.JSON(e.Steps).ShownAs(strings.Join(steps, "; "))
 }
 
 // objectsCell holds each variable's object id.
@@ -33,27 +50,4 @@ func objectsCell(ids map[string]string) output.Cell {
 		objects = append(objects, variable+"="+ids[variable])
 	}
 	return output.JSON(ids).ShownAs(strings.Join(objects, " "))
-}
-
-// addWorldColumns extends a row for each event with its camera, times and severity.
-func addWorldColumns(r *output.Table, events []client.Event) {
-	add := func(name string, present func(client.Event) bool, of func(*client.Event) output.Cell) {
-		if slices.ContainsFunc(events, present) {
-			r.Columns = append(r.Columns, name)
-			for i := range events {
-				r.Rows[i] = append(r.Rows[i], of(&events[i]))
-			}
-		}
-	}
-	timed := func(e client.Event) bool { return !e.Start.IsZero() }
-	add("camera", func(e client.Event) bool { return e.Camera != "" }, func(e *client.Event) output.Cell { return output.Optional(e.Camera) })
-	add("start_time", timed, func(e *client.Event) output.Cell { return output.Time(e.Start, time.DateTime) })
-	add("end_time", timed, func(e *client.Event) output.Cell { return output.Time(e.End, time.TimeOnly) })
-	for i, name := range client.Measures {
-		add(name, func(e client.Event) bool { return e.Severity != nil }, func(e *client.Event) output.Cell {
-			s := e.Severity
-			values := []*float64{s.Distance, s.Gap, s.ClosingSpeed, s.TimeToCollision, s.PostEncroachment, s.Angle}
-			return output.OptionalFloat(values[i], 2)
-		})
-	}
 }

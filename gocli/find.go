@@ -32,7 +32,7 @@ func findCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.print(countResults(counts, countBy))
+				return a.print(countResults(counts, countBy).Table)
 			}
 			if segments {
 				names, err := db.FindSegmentsIn(ctx, args[0], args[1], options.Selection)
@@ -56,13 +56,14 @@ func findCommand(a *app) *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&segments, "segments", false, "list the segments that hold the event instead")
-	command.Flags().StringArrayVar(&options.Videos, "video", nil, "look only in the video with this `NAME`; may be repeated")
-	addWhereFlag(command, &options.Filter)
+	addSelectionFlags(command, &options.Selection)
 	command.Flags().BoolVar(&options.Severity, "severity", false, "add the worst values between each event's first two objects, in metres and seconds")
-	command.Flags().StringVar(&options.SortBy, "sort", "", "list the worst events first, by this `MEASURE`: "+strings.Join(client.Measures, ", "))
+	command.Flags().StringVar(&options.SortBy, "sort", "",
+		"list the longest or worst events first, by this `MEASURE`: seconds, "+strings.Join(client.Measures, ", "))
+	command.Flags().BoolVar(&options.Reverse, "reverse", false, "list them in the opposite order")
 	command.Flags().IntVar(&options.Limit, "limit", 0, "list only the first `N` events")
-	command.Flags().StringSliceVar(&countBy, "count-by", nil, "count the events instead, by `GROUPS`: hour or day, camera, class")
-	for _, ofEvents := range []string{"severity", "sort", "limit"} {
+	command.Flags().StringSliceVar(&countBy, "count-by", nil, "count the events instead, by the `GROUPS` that the command count takes")
+	for _, ofEvents := range []string{"severity", "sort", "reverse", "limit"} {
 		command.MarkFlagsMutuallyExclusive("segments", "count-by", ofEvents)
 	}
 	return command

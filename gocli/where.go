@@ -41,6 +41,12 @@ func addWhereFlag(command *cobra.Command, filter *client.Filter) {
 		"only videos with this camera or metadata, as in camera=north; a repeated key allows any of its values")
 }
 
+// addSelectionFlags lets --video and --where choose videos.
+func addSelectionFlags(command *cobra.Command, in *client.Selection) {
+	command.Flags().StringArrayVar(&in.Videos, "video", nil, "look only in the video with this `NAME`; may be repeated")
+	addWhereFlag(command, &in.Filter)
+}
+
 // addScopeFlags lets --camera and --video say whose zone or calibration is meant.
 func addScopeFlags(command *cobra.Command, scope *client.Scope) {
 	command.Flags().StringVar(&scope.Camera, "camera", "", "of the camera with this `NAME`, for all its videos")

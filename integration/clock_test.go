@@ -77,8 +77,8 @@ func TestCountsAcrossMidnightAndAGap(t *testing.T) {
 		2026-07-01,car,3,2.5,1.2
 		2026-07-01,cyclist,0,2.5,0`, "find", "d", "Appears(a)", "--count-by", "day,class", "--where", "camera=north")
 	wantCSV(t, db, `
-		video,first_frame,last_frame,objects,steps,camera,start_time,end_time
-		north/20260630_2330,1740,1742,"{""a"":""29""}","[[1740,1742]]",north,2026-06-30T23:59:00.000+05:30,2026-06-30T23:59:02.000+05:30`,
+		video,first_frame,last_frame,objects,steps,camera,start_time,end_time,start_seconds,seconds
+		north/20260630_2330,1740,1742,"{""a"":""29""}","[[1740,1742]]",north,2026-06-30T23:59:00.000+05:30,2026-06-30T23:59:02.000+05:30,1740,3`,
 		"find", "d", "Cyclist(a)")
 	db.CLI("find", "d", "Car(a)", "--count-by", "week").Fails("unknown grouping")
 }

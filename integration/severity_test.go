@@ -112,13 +112,19 @@ func TestSeverityHasTheAngleOfAConflict(t *testing.T) {
 	db.CLI("import", "d", pgtest.WriteFile(t, "paths.csv", rows), "--fps", "10").OK()
 	table := db.CLI("find", "d", "PET(a, b), ConflictAngle(a, b)", "--sort", "angle", "-o", "csv").OK()
 	lines := strings.Split(strings.TrimSpace(table), "\n")
-	if len(lines) != 3 || !strings.HasSuffix(lines[0], ",angle") {
+	if len(lines) != 3 || !strings.HasSuffix(lines[0], ",angle,ground_x,ground_y,kind,start_seconds,seconds") {
 		t.Fatalf("got\n%s", table)
 	}
 	for i, want := range []float64{120, 60} {
-		got, err := strconv.ParseFloat(lines[i+1][strings.LastIndex(lines[i+1], ",")+1:], 64)
+		cells := strings.Split(lines[i+1], ",")
+		got, err := strconv.ParseFloat(cells[len(cells)-6], 64)
 		if err != nil || math.Abs(got-want) > 0.1 {
 			t.Errorf("got %s, want an angle of %v", lines[i+1], want)
 		}
+	}
+	got := pgtest.Value[string](db, `select concat_ws(' ', round(ground_x) + 0, round(ground_y) + 0, kind)
+		from equivocal.find_severity('d', 'PET(a, b)', '{at120}')`)
+	if got != "0 0 crossing" {
+		t.Errorf("the conflict's place and kind are %s", got)
 	}
 }

@@ -50,6 +50,8 @@ CREATE INDEX cached_results_by_key ON equivocal.cached_results (version, key);
 DROP FUNCTION equivocal_internal.release_labels(text, boolean);
 
 -- Users' functions that gain a last parameter or column step aside as NAME_0_1, and hand over after the routines.
+ALTER FUNCTION equivocal.count_events RENAME TO count_events_0_1;
+ALTER FUNCTION equivocal.find RENAME TO find_0_1;
 ALTER FUNCTION equivocal.find_severity RENAME TO find_severity_0_1;
 ALTER FUNCTION equivocal.load RENAME TO load_0_1;
 ALTER FUNCTION equivocal.label RENAME TO label_0_1;

@@ -16,12 +16,12 @@ var layers = [][]string{
 	},
 	{
 		"internal/ingest", "internal/formats", "internal/footage", "internal/store", "internal/describe",
-		"internal/stitch", "internal/weights",
+		"internal/stitch", "internal/weights", "internal/gauge", "internal/tally",
 	},
 	{"synth", "sqlgen", "internal/label"},
 	{"pgext"},
 	{"client", "importer", "watch"},
-	{"internal/web", "internal/localpg", "internal/streetsim", "internal/bench", "gocli"},
+	{"internal/web", "internal/localpg", "internal/streetsim", "internal/demo", "internal/bench", "gocli"},
 	{"integration"},
 }
 

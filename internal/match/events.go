@@ -109,7 +109,11 @@ func (c *collector) collect() (stop bool) {
 			for i := range ids {
 				ids[i], key.cast[i] = c.source.id(c.chosen[i]), int32(c.chosen[i])
 			}
-			slices.Sort(key.cast[:len(ids)])
+			unordered := key.cast[:len(ids)]
+			if c.ByFirstObject && len(ids) > 0 {
+				unordered = unordered[1:]
+			}
+			slices.Sort(unordered)
 		}
 		key.frames = frames
 		at, seen := c.seen[key]

@@ -4,10 +4,23 @@ import (
 	"math"
 	"testing"
 
-	"equivocal/internal/predicate"
+	"equivocal/internal/gauge"
 	"equivocal/internal/segment"
 	"equivocal/tracks"
 )
+
+// severity gives the worst values between two objects, by their columns' names.
+func (f *filmed) severity(a, b string, frames tracks.Span) map[string]*float64 {
+	g := gauge.New(f.Context(), &f.catalog.Sites)
+	if err := g.Open(f.segments); err != nil {
+		f.Fatal(err)
+	}
+	values := map[string]*float64{}
+	for i, worst := range must(g.Severity([]string{a, b}, frames)).Worst {
+		values[gauge.SeverityColumns[i].Name] = worst
+	}
+	return values
+}
 
 // onMap makes a video at 10 fps of cars whose places, in metres, are given for each of eight seconds.
 func onMap(paths ...func(seconds float64) (x, y float64)) *tracks.Video {
@@ -51,10 +64,9 @@ func TestConflictAngleIsThatAtThePlace(t *testing.T) {
 		if len(conflicts) != 1 {
 			t.Fatalf("%s: %v", c.name, conflicts)
 		}
-		gauge := must(predicate.NewGauge(&f.catalog.Sites))
-		severity := must(gauge.Measure(f.segments, [2]string{"a", "b"}, tracks.Span{First: 30, Last: 60}))
-		if !(math.Abs(severity.Angle-c.angle) < 2) {
-			t.Errorf("%s: the angle is %v, want %v", c.name, severity.Angle, c.angle)
+		angle := *f.severity("a", "b", tracks.Span{First: 30, Last: 60})["angle"]
+		if !(math.Abs(angle-c.angle) < 2) {
+			t.Errorf("%s: the angle is %v, want %v", c.name, angle, c.angle)
 		}
 		if crossing := f.events("PET(a, b, 3s), ConflictAngle(a, b)"); (len(crossing) == 1) != (c.angle > 30) {
 			t.Errorf("%s: paths cross in %v", c.name, crossing)

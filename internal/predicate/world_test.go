@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"equivocal/internal/calibration"
+	"equivocal/internal/gauge"
 	"equivocal/internal/match"
 	"equivocal/internal/predicate"
 	"equivocal/internal/query"
@@ -156,8 +157,9 @@ func TestPostEncroachmentTime(t *testing.T) {
 			if ttc := least(f.measure("TTC(a, b)")); !math.IsInf(ttc, 1) {
 				t.Errorf("they pass %v s apart, yet are %.2f s from colliding", want, ttc)
 			}
-			gauged := must(must(predicate.NewGauge(&f.catalog.Sites)).Measure(f.segments, [2]string{"b", "a"}, tracks.Span{Last: 999}))
-			if gauged.PostEncroachment != got || gauged.Gap != least(f.measure("GapBelow(a, b)")) || !math.IsNaN(gauged.TimeToCollision) {
+			gauged := f.severity("b", "a", tracks.Span{Last: 999})
+			gap := least(f.measure("GapBelow(a, b)"))
+			if *gauged["pet"] != *gauge.Rounded(got) || *gauged["gap"] != *gauge.Rounded(gap) || gauged["ttc"] != nil {
 				t.Errorf("gauged %+v", gauged)
 			}
 		}

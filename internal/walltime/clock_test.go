@@ -82,7 +82,7 @@ func TestPattern(t *testing.T) {
 	}
 }
 
-func TestSplit(t *testing.T) {
+func TestPeriodsFollowTheLocalClock(t *testing.T) {
 	for _, c := range []struct {
 		period      Period
 		start, zone string
@@ -94,15 +94,22 @@ func TestSplit(t *testing.T) {
 		{Hour, "2026-10-25 01:30", "Europe/Berlin", 2, []string{"10-25 01:00+02:00 0.5", "10-25 02:00+02:00 1", "10-25 02:00+01:00 0.5"}},
 		{Day, "2026-10-24 23:00", "Europe/Berlin", 27, []string{"10-24 00:00+02:00 1", "10-25 00:00+02:00 25", "10-26 00:00+01:00 1"}},
 		{Day, "2026-09-05 23:00", "America/Santiago", 25, []string{"09-05 00:00-04:00 1", "09-06 01:00-03:00 23", "09-07 00:00-03:00 1"}},
-		{Whole, "2026-06-30 23:30", "UTC", 30, []string{"01-01 00:00+00:00 30"}},
+		{Hour / 4, "2026-06-30 23:52:30", "Asia/Kathmandu", 0.25, []string{"06-30 23:45+05:45 0.125", "07-01 00:00+05:45 0.125"}},
+		{7 * Hour, "2026-06-30 20:00", "UTC", 5, []string{"06-30 14:00+00:00 1", "06-30 21:00+00:00 3", "07-01 00:00+00:00 1"}},
+		{2 * Hour, "2026-10-25 01:00", "Europe/Berlin", 5, []string{
+			"10-25 00:00+02:00 1", "10-25 02:00+02:00 1", "10-25 02:00+01:00 2", "10-25 04:00+01:00 1",
+		}},
+		{4 * Hour, "2026-03-29 01:00", "Europe/Berlin", 3, []string{"03-29 00:00+01:00 1", "03-29 03:00+02:00 1", "03-29 04:00+02:00 1"}},
 	} {
 		start, err := Parse(c.start, zone(t, c.zone))
 		if err != nil {
 			t.Fatal(err)
 		}
 		var got []string
-		for period, observed := range c.period.Split(start, start.Add(time.Duration(c.hours*float64(time.Hour)))) {
-			got = append(got, fmt.Sprint(period.Format("01-02 15:04-07:00 "), observed.Hours()))
+		for from, end := start, start.Add(time.Duration(c.hours*float64(time.Hour))); from.Before(end); {
+			period, next := c.period.Around(from)
+			got = append(got, fmt.Sprint(period.Format("01-02 15:04-07:00 "), Earlier(next, end).Sub(from).Hours()))
+			from = next
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s in %s: got %q, want %q", c.start, c.zone, got, c.want)

@@ -9,6 +9,7 @@ import (
 	"equivocal/client"
 	"equivocal/internal/bench/speed/sample"
 	"equivocal/internal/calibration"
+	"equivocal/internal/demo"
 	"equivocal/internal/streetsim"
 	"equivocal/tracks"
 )
@@ -54,6 +55,7 @@ func (o Options) inputs() []input {
 	hour := func(yield func(*tracks.Video, error) bool) {
 		yield(sample.Recording(o.Seed, o.Segments*36/100, 2*o.Segments), nil)
 	}
+	demoStreet := demo.Street(max(1, demo.Videos*o.Segments/10_000), nil)
 	all := []input{
 		{small, []string{"import", "find", "relations", "export"}, scenes(o.Segments/50, few), sample.Survey, ofThree},
 		{"usual", []string{"import", "find", "synthesis", "export", "predicates"}, scenes(o.Segments, few), sample.Survey, ofThree},
@@ -61,6 +63,7 @@ func (o Options) inputs() []input {
 		{"crowd", []string{"import", "find"}, scenes(max(1, o.Segments/1000), crowd), sample.Survey, ofTwo},
 		{"hour", []string{"import", "find"}, generated(hour), sample.Survey, ofTwo},
 		{"street", []string{"search"}, generated(o.street(streetsim.Options{Jitter: 0.5})), calibrateStreet, queries{}},
+		{"demo", []string{"tables"}, generated(demoStreet), demo.Survey, queries{}},
 		{drive, []string{"predicates"}, generated(o.street(streetsim.Options{Density: 0.74, Jitter: 1, Moving: true})), nil, queries{}},
 	}
 	if len(o.Inputs)+len(o.Folders) > 0 {

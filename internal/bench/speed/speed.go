@@ -54,6 +54,7 @@ var parts = []struct {
 	{"import", (*trial).imports},
 	{"find", (*trial).finds},
 	{"relations", (*trial).relations},
+	{"tables", (*trial).tables},
 	{"search", (*trial).searches},
 	{"synthesis", (*trial).syntheses},
 	{"export", (*trial).exports},

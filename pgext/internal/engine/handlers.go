@@ -10,6 +10,7 @@ import (
 	"equivocal/pgext/internal/engine/find"
 	"equivocal/pgext/internal/engine/manage"
 	"equivocal/pgext/internal/engine/search"
+	"equivocal/pgext/internal/engine/table"
 	"equivocal/pgext/internal/engine/task"
 	"equivocal/pgext/internal/pgcall"
 )
@@ -19,7 +20,6 @@ var Handlers = pgcall.Handlers{
 	"find":                  find.Events,
 	"find_segments":         find.Segments,
 	"find_severity":         find.Severity,
-	"count_events":          find.Count,
 	"explain":               find.Explain,
 	"read_query":            find.ReadQuery,
 	"predicates":            find.Predicates,
@@ -31,6 +31,10 @@ var Handlers = pgcall.Handlers{
 	"segment_objects":       find.SegmentObjects,
 	"segment_attributes":    find.SegmentAttributes,
 	"segment_relationships": find.SegmentRelationships,
+
+	"count_events":    table.CountEvents,
+	"count_movements": table.CountMovements,
+	"list_tracks":     table.ListTracks,
 
 	"search":         search.Search,
 	"locate":         search.Locate,
@@ -81,5 +85,7 @@ var Handlers = pgcall.Handlers{
 	"drop_query":           manage.DropQuery,
 
 	"repair_shards": manage.RepairShards,
-	"ask_part_step": dataset.Serve(find.MatchSegments, find.MatchEvents, search.Rank, task.Shuffle, dataset.Digests),
+	"ask_part_step": dataset.Serve(
+		find.MatchSegments, find.MatchEvents, table.DescribeTracks, search.Rank, task.Shuffle, dataset.Digests,
+	),
 }

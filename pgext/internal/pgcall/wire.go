@@ -95,6 +95,11 @@ func appendCommon(message []byte, oid uint32, value any) []byte {
 			return appendUint32(message, null)
 		}
 		return appendCommon(message, oid, *v)
+	case *float64:
+		if v == nil {
+			return appendUint32(message, null)
+		}
+		return appendCommon(message, oid, *v)
 	case int32:
 		if oid == pgtype.Int4OID {
 			return appendUint32(appendUint32(message, 4), uint32(v))

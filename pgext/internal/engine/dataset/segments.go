@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"equivocal/fault"
@@ -59,6 +60,15 @@ func (s *Segments) Scan(want Selection, visit func(Batch) error) error {
 	residentKey.For(false).Remove(s.cache)
 	residentKey.For(want.Boxes).Put(s.cache, all, total)
 	return nil
+}
+
+// ScanVideos is Scan for work on whole videos. It visits a few thousand at most at a time.
+func (s *Segments) ScanVideos(want Selection, visit func([]Video) error) error {
+	const videosAtOnce = 4096
+	want.WholeVideos = true
+	return s.Scan(want, func(batch Batch) error {
+		return YieldEach(slices.Collect(slices.Chunk(batch.ByVideo(), videosAtOnce)), visit)
+	})
 }
 
 // Gather returns a selection all at once, for work that needs it so. It refuses one that does not fit in memory.

@@ -1,13 +1,13 @@
 package find
 
 import (
-	"time"
+	"cmp"
 
 	"equivocal/fault"
+	"equivocal/internal/gauge"
 	"equivocal/internal/match"
 	"equivocal/internal/predicate"
 	"equivocal/internal/store"
-	"equivocal/pgext/internal/engine/cache"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
 )
@@ -18,8 +18,8 @@ func Events(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	return d.Cache.ReturnRows(r.resultKey("find", ""), func() error {
-		return returnEvents(d, eventsRequest{request: r})
+	return d.Cache.ReturnRows(r.ResultKey("find", ""), func() error {
+		return returnEvents(d, EventsRequest{request: r})
 	})
 }
 
@@ -40,33 +40,36 @@ func Severity(c *pgcall.Call) error {
 		return fault.New(fault.BadValue, "severity is measured between two objects, and the query has %d", n).
 			WithHint("name both, as in Car(a), Cyclist(b), Near(a, b, 3m)")
 	}
-	return d.Cache.ReturnRows(r.resultKey("find_severity", ""), func() error {
-		return returnEvents(d, eventsRequest{request: r, Severity: new(catalog.Sites.Only(nil, true))})
+	return d.Cache.ReturnRows(r.ResultKey("find_severity", ""), func() error {
+		return returnEvents(d, EventsRequest{
+			request: r, Sites: catalog.Sites.Only(nil, true), Wanted: gauge.EventOptions{Severity: true},
+		})
 	})
 }
 
-// returnEvents gives the columns of find for each event, followed by any of severity.
-func returnEvents(d *dataset.Dataset, r eventsRequest) error {
-	described, err := videoRows(d, "camera is not null or start_time is not null")
+// returnEvents gives the columns of find for each event, with those of severity if it is wanted.
+func returnEvents(d *dataset.Dataset, r EventsRequest) error {
+	described, err := d.VideoRows("camera is not null or start_time is not null or start_frame <> 0", false)
 	if err != nil {
 		return err
 	}
 	var row []any
 	var undescribed store.Video
-	return eachVideoWithEvents(d, r, func(found videoEvents) error {
-		video := described[found.Video]
-		if video == nil {
-			video = &undescribed
-		}
+	return EachVideo(d, r, func(found VideoEvents) error {
+		video := cmp.Or(described[found.Video], &undescribed)
+		seconds := func(frames int32) *float64 { return gauge.Rounded(float64(frames) / found.FPS) }
 		for i, e := range found.Events {
 			row = append(row[:0], found.Video, e.First, e.Last, objectsOf(r.Bound.Bound, e), stepsOf(e),
 				pgcall.OrNull(video.Camera), pgcall.OrNull(video.Time(e.First)), pgcall.OrNull(video.Time(e.Last)),
 				pgcall.OrNull(video.TimeZone))
-			if r.Severity != nil {
-				for _, value := range found.Severities[i] {
+			if r.Wanted.Severity {
+				severity := found.Details[i].Severity
+				for _, value := range severity.Worst {
 					row = append(row, value)
 				}
+				row = append(row, severity.X, severity.Y, pgcall.OrNull(severity.Kind))
 			}
+			row = append(row, seconds(e.First-video.StartFrame), seconds(e.Last-e.First+1))
 			if err := d.Call.Return(row...); err != nil {
 				return err
 			}
@@ -91,27 +94,4 @@ func stepsOf(e match.Event) [][2]int32 {
 		steps[i] = [2]int32{run.First, run.Last}
 	}
 	return steps
-}
-
-const videoRowsKey cache.Key[map[string]*store.Video] = "videos"
-
-// videoRows returns the rows of the videos that meet a condition, by name, without their facts or metadata.
-func videoRows(d *dataset.Dataset, condition string) (map[string]*store.Video, error) {
-	const bytesEach = 400
-	return videoRowsKey.For(condition).Load(d.Cache, func() (map[string]*store.Video, int64, error) {
-		rows := map[string]*store.Video{}
-		for row := range d.Call.Query(`select video, coalesce(camera, ''), start_time, coalesce(time_zone, ''),
-				start_frame, coalesce(fps, 0), coalesce(duration, 0), first_frame, last_frame
-			from equivocal.videos where dataset = $1 and (`+condition+`)`, d.Name) {
-			var v store.Video
-			var start *time.Time
-			err := row.Scan(&v.Name, &v.Camera, &start, &v.TimeZone, &v.StartFrame,
-				&v.FPS, &v.Seconds, &v.First, &v.Last)
-			if err != nil {
-				return nil, 0, err
-			}
-			v.Start, rows[v.Name] = pgcall.OrZero(start), &v
-		}
-		return rows, bytesEach * int64(len(rows)), nil
-	})
 }

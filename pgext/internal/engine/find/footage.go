@@ -10,11 +10,11 @@ import (
 
 // emptyFootage finds what a query's events owe to frames without boxes. It returns the frames of the
 // videos that have some before or after their boxes, and in order, the events of those that have no boxes.
-func emptyFootage(d *dataset.Dataset, r request) (frames map[string]tracks.Span, unseen []videoEvents, err error) {
+func emptyFootage(d *dataset.Dataset, r request) (frames map[string]tracks.Span, unseen []VideoEvents, err error) {
 	if !r.Bound.SeesEmptyFootage() {
 		return nil, nil, nil
 	}
-	videos, err := videoRows(d, "start_time is not null or duration is not null")
+	videos, err := d.VideoRows("start_time is not null or duration is not null", false)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -32,7 +32,7 @@ func emptyFootage(d *dataset.Dataset, r request) (frames map[string]tracks.Span,
 				return nil, nil, err
 			}
 			if events := r.Bound.EventsOfNothing(footage, video.FPS); events != nil {
-				unseen = append(unseen, videoEvents{Video: name, Events: events, Classes: make([]string, len(events))})
+				unseen = append(unseen, VideoEvents{Video: name, FPS: video.FPS, Events: events})
 			}
 		}
 	}

@@ -1,54 +1,58 @@
 package find
 
 import (
-	"context"
-	"math"
-	"slices"
 	"strings"
 	"sync/atomic"
 
+	"equivocal/internal/gauge"
 	"equivocal/internal/match"
+	"equivocal/internal/parallel"
 	"equivocal/internal/predicate"
-	"equivocal/internal/scene"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/tracks"
 )
 
-// eventsRequest asks for events, and for what can only be told of them where the segments are.
-type eventsRequest struct {
+// EventsRequest asks for events, and for what can only be told of them where the segments are.
+type EventsRequest struct {
 	request
 	Footage  map[string]tracks.Span // of the videos that may go on beyond their boxes, if that matters
 	Classes  bool
-	Severity *predicate.Sites // if not nil, the calibrations by which to measure it
+	ByObject bool // each object has its own events, and tracks are listed
+	Wanted   gauge.EventOptions
+	Sites    predicate.Sites // that what is wanted reads
 }
 
-// videoEvents is the events of one video.
-type videoEvents struct {
-	Video      string
-	Events     []match.Event
-	Classes    []string   `json:",omitempty"` // of each event's first object, in lower case
-	Severities []severity `json:",omitempty"`
+// NewEventsRequest binds a query for the videos that the arguments videos and filter choose.
+func NewEventsRequest(d *dataset.Dataset, query string, videos []string, filter []byte) (EventsRequest, error) {
+	r, err := newRequest(d, query, videos, filter)
+	return EventsRequest{request: r}, err
 }
 
-// severity has find_severity's own columns, in their order.
-type severity [6]*float64
+// VideoEvents is the events of one video.
+type VideoEvents struct {
+	Video   string
+	FPS     float64
+	Events  []match.Event
+	Details []gauge.Detail `json:",omitempty"` // of each event, if any were asked for
+	Tracks  []gauge.Track  `json:",omitempty"`
+}
 
-// MatchEvents yields the videos that have events.
-var MatchEvents = dataset.Operation[eventsRequest, videoEvents]{
+// MatchEvents yields the videos that have events, or by object all that have boxes.
+var MatchEvents = dataset.Operation[EventsRequest, VideoEvents]{
 	Name:    "find",
 	Produce: matchEvents,
-	Compare: func(a, b videoEvents) int { return strings.Compare(a.Video, b.Video) },
+	Compare: func(a, b VideoEvents) int { return strings.Compare(a.Video, b.Video) },
 }
 
-// eachVideoWithEvents runs MatchEvents, and holds the sum of any shards to the limit that each has.
+// EachVideo runs MatchEvents, and holds the sum of any shards to the limit that each has.
 // It adds the videos that have no segments.
-func eachVideoWithEvents(d *dataset.Dataset, r eventsRequest, visit func(videoEvents) error) (err error) {
-	var unseen []videoEvents
+func EachVideo(d *dataset.Dataset, r EventsRequest, visit func(VideoEvents) error) (err error) {
+	var unseen []VideoEvents
 	if r.Footage, unseen, err = emptyFootage(d, r.request); err != nil {
 		return err
 	}
 	total := 0
-	err = MatchEvents.Run(d.Segments, r, func(found videoEvents) error {
+	err = MatchEvents.Run(d.Segments, r, func(found VideoEvents) error {
 		if total += len(found.Events); total > match.MaxEvents {
 			return match.TooManyEvents()
 		}
@@ -65,47 +69,63 @@ func eachVideoWithEvents(d *dataset.Dataset, r eventsRequest, visit func(videoEv
 	return dataset.YieldEach(unseen, visit)
 }
 
-func matchEvents(segments *dataset.Segments, r eventsRequest, yield func(videoEvents) error) error {
-	const videosAtOnce = 4096
-	workers := NewWorkers(segments.Call, r.Bound.Bound)
-	describe, err := r.describer(segments.Call.Context())
-	if err != nil {
+func matchEvents(segments *dataset.Segments, r EventsRequest, yield func(VideoEvents) error) error {
+	if err := r.Sites.Check(); err != nil {
 		return err
 	}
+	workers := NewWorkers(segments.Call, r.Bound.Bound)
 	want := r.selection()
-	want.WholeVideos, want.Boxes = true, want.Boxes || r.Severity != nil
+	want.Boxes = want.Boxes || r.Wanted.NeedsBoxes()
 	var total atomic.Int64
-	return segments.Scan(want, func(batch dataset.Batch) error {
-		for videos := range slices.Chunk(batch.ByVideo(), videosAtOnce) {
-			events, err := workers.events(videos, r.Footage, &total)
-			if err != nil {
-				return err
-			}
-			for i, video := range videos {
-				if len(events[i]) == 0 {
-					continue
-				}
-				found, err := describe(video, events[i])
-				if err != nil {
-					return err
-				}
-				if err := yield(found); err != nil {
-					return err
-				}
+	return segments.ScanVideos(want, func(videos []dataset.Video) error {
+		events, err := workers.events(videos, &r, &total)
+		if err != nil {
+			return err
+		}
+		var found []VideoEvents
+		var holding []dataset.Video
+		for i, video := range videos {
+			if len(events[i]) > 0 || r.ByObject {
+				found = append(found, VideoEvents{Video: video.Name, FPS: video.Scenes[0].FPS, Events: events[i]})
+				holding = append(holding, video)
 			}
 		}
+		if err := workers.describe(found, holding, &r); err != nil {
+			return err
+		}
+		return dataset.YieldEach(found, yield)
+	})
+}
+
+// describe adds to the events of some videos what was asked for.
+func (w *Workers) describe(found []VideoEvents, videos []dataset.Video, r *EventsRequest) error {
+	if !r.Classes && !r.ByObject && !r.Wanted.NeedsBoxes() {
 		return nil
+	}
+	gauges := make([]*gauge.Gauge, len(w.matchers))
+	return parallel.Each(w.ctx, len(gauges), len(videos), func(thread, i int) (err error) {
+		if gauges[thread] == nil {
+			gauges[thread] = gauge.New(w.ctx, &r.Sites)
+		}
+		g := gauges[thread]
+		if err := g.Open(videos[i].Scenes); err != nil {
+			return err
+		}
+		if r.ByObject {
+			found[i].Tracks = g.Tracks()
+		}
+		found[i].Details, err = g.Details(found[i].Events, &r.Wanted)
+		return err
 	})
 }
 
 // events finds those of each video, and adds their number to a total.
-func (w *Workers) events(
-	videos []dataset.Video, footage map[string]tracks.Span, total *atomic.Int64,
-) ([][]match.Event, error) {
+func (w *Workers) events(videos []dataset.Video, r *EventsRequest, total *atomic.Int64) ([][]match.Event, error) {
 	events := make([][]match.Event, len(videos))
 	return events, w.each(len(videos), func(m *match.Matcher, i int) (err error) {
 		videos[min(i+prefetchAhead, len(videos)-1)].Scenes[0].Prefetch()
-		events[i], err = w.eventsOfVideo(m, videos[i], footage)
+		m.ByFirstObject = r.ByObject
+		events[i], err = w.eventsOfVideo(m, videos[i], r.Footage)
 		if err != nil || len(events[i]) == 0 {
 			return err
 		}
@@ -140,67 +160,4 @@ func (w *Workers) eventsOfVideo(
 		return m.EventsInFootage(video.Scenes, frames)
 	}
 	return m.Events(video.Scenes)
-}
-
-// describer returns a function that adds to a video's events what was asked for.
-func (r eventsRequest) describer(ctx context.Context) (func(dataset.Video, []match.Event) (videoEvents, error), error) {
-	var gauge *predicate.Gauge
-	if r.Severity != nil {
-		var err error
-		if gauge, err = predicate.NewGauge(r.Severity); err != nil {
-			return nil, err
-		}
-	}
-	return func(video dataset.Video, events []match.Event) (found videoEvents, err error) {
-		found = videoEvents{Video: video.Name, Events: events}
-		if r.Classes {
-			found.Classes = firstClasses(video.Scenes, events)
-		}
-		if gauge != nil {
-			found.Severities, err = severities(ctx, gauge, video.Scenes, events)
-		}
-		return found, err
-	}, nil
-}
-
-func firstClasses(scenes []*scene.Segment, events []match.Event) []string {
-	byID := map[string]string{}
-	for _, s := range scenes {
-		for statement := range s.Statements() {
-			if statement.Kind == scene.Attribute && strings.EqualFold(statement.Key, tracks.Class) {
-				byID[s.ID(statement.Objects[0])] = strings.ToLower(statement.Value)
-			}
-		}
-	}
-	classes := make([]string, len(events))
-	for i, e := range events {
-		if len(e.Objects) > 0 {
-			classes[i] = byID[e.Objects[0]]
-		}
-	}
-	return classes
-}
-
-func severities(
-	ctx context.Context, gauge *predicate.Gauge, scenes []*scene.Segment, events []match.Event,
-) ([]severity, error) {
-	all := make([]severity, len(events))
-	for i, e := range events {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		var pair [2]string // the second stays empty for ego
-		copy(pair[:], e.Objects)
-		s, err := gauge.Measure(scenes, pair, e.Span)
-		if err != nil {
-			return nil, err
-		}
-		values := [...]float64{s.Distance, s.Gap, s.ClosingSpeed, s.TimeToCollision, s.PostEncroachment, s.Angle}
-		for column, value := range values {
-			if !math.IsNaN(value) && !math.IsInf(value, 0) {
-				all[i][column] = new(math.Round(value*1000) / 1000) // millimetres or milliseconds
-			}
-		}
-	}
-	return all, nil
 }

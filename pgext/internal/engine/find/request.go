@@ -24,28 +24,35 @@ func (b *boundQuery) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// requestFromArgs reads the arguments dataset and query, any others, and then videos and filter.
+// requestFromArgs reads the arguments dataset, query, videos and filter, and then any others.
 func requestFromArgs(c *pgcall.Call, others ...any) (*dataset.Dataset, request, error) {
 	var (
 		text   string
 		videos []string
 		filter []byte
 	)
-	d, err := dataset.FromArgs(c, append(append([]any{&text}, others...), &videos, &filter)...)
+	d, err := dataset.FromArgs(c, append([]any{&text, &videos, &filter}, others...)...)
 	if err != nil {
 		return nil, request{}, err
 	}
-	if videos, err = d.ChooseVideos(videos, filter); err != nil {
-		return nil, request{}, err
+	r, err := newRequest(d, text, videos, filter)
+	return d, r, err
+}
+
+func newRequest(d *dataset.Dataset, text string, videos []string, filter []byte) (request, error) {
+	videos, err := d.ChooseVideos(videos, filter)
+	if err != nil {
+		return request{}, err
 	}
 	bound, err := d.Bind(text, videos)
-	return d, request{boundQuery{bound}, videos}, err
+	return request{boundQuery{bound}, videos}, err
 }
 
 func (r request) selection() dataset.Selection {
 	return dataset.Selection{Videos: r.Videos, Boxes: r.Bound.NeedsBoxes(), Passages: r.Bound.PassageSites()}
 }
 
-func (r request) resultKey(function, options string) cache.ResultKey {
+// ResultKey is that of a function's rows for the request.
+func (r request) ResultKey(function, options string) cache.ResultKey {
 	return cache.ResultKey{Function: function, Options: options, Bound: r.Bound.String(), Videos: r.Videos}
 }

@@ -13,7 +13,7 @@ func Segments(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	return d.Cache.ReturnRows(r.resultKey("find_segments", ""), func() error {
+	return d.Cache.ReturnRows(r.ResultKey("find_segments", ""), func() error {
 		return MatchSegments.Run(d.Segments, r, func(found videoAndSegment) error { return c.Return(found[1]) })
 	})
 }
