@@ -50,6 +50,9 @@ func unsupported(what string, at int) error {
 }
 
 func (p *plan) check() error {
+	if p.query.Union != nil {
+		return unsupported("a union", 0)
+	}
 	if p.query.Merge.Given {
 		return unsupported("merging events", 0)
 	}
@@ -65,7 +68,7 @@ func (p *plan) check() error {
 			return unsupported("a gap between steps", at)
 		}
 		for _, c := range step.Conditions {
-			if c.Op != query.Predicate || slices.Contains(c.Objects, query.Ego) {
+			if c.Op != query.Predicate || c.Keypoints != nil || slices.Contains(c.Objects, query.Ego) {
 				return unsupported(c.String(), c.At)
 			}
 		}

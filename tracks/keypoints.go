@@ -29,7 +29,7 @@ func MayBeKeypoint(name string) bool {
 func (o *Object) Keypoints() (names []string) {
 	for _, column := range o.Numbers {
 		name, isX := strings.CutSuffix(column.Name, KeypointX)
-		if isX && MayBeKeypoint(name) && o.Number(name+KeypointY) != nil {
+		if isX && MayBeKeypoint(name) && slices.ContainsFunc(o.Numbers, func(n Numbers) bool { return n.Name == name+KeypointY }) {
 			names = append(names, name)
 		}
 	}

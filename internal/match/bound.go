@@ -50,6 +50,9 @@ func bind(q *query.Query, catalog *predicate.Catalog, resolve resolver) (*Bound,
 	if err != nil {
 		return nil, q.Blame(err)
 	}
+	if err := catalog.CheckKeypoints(resolved); err != nil {
+		return nil, q.Blame(err)
+	}
 	b := &Bound{Query: resolved}
 	if b.compiled, err = compile(resolved); err != nil {
 		return nil, q.Blame(err)

@@ -41,6 +41,10 @@ type node struct {
 	counted     slot
 	least, most int
 
+	inequality *predicate.Inequality // of a comparison that is not just a test
+	orUnknown  bool
+	windowed   bool
+
 	selectivity float32
 }
 
@@ -56,6 +60,9 @@ type compiled struct {
 	needsBoxes bool
 	calibrated bool
 	defined    bool
+	windowed   bool
+	// countsOverTime says that a window of a count can hold in a frame that has no boxes, whatever else the count does.
+	countsOverTime bool
 }
 
 type compiler struct {
@@ -68,8 +75,11 @@ type compiler struct {
 
 func compile(q *query.Query) (compiled, error) {
 	c := compiler{compiled: compiled{variables: q.Variables()}}
-	times := []query.Amount{q.Within, q.Merge}
-	for _, step := range q.Steps {
+	times := []query.Amount{q.Merge}
+	for _, form := range q.Forms() {
+		times = append(times, form.Within)
+	}
+	for _, step := range q.AllSteps() {
 		nodes, err := c.all(step.Conditions)
 		if err != nil {
 			return compiled{}, err
@@ -77,7 +87,8 @@ func compile(q *query.Query) (compiled, error) {
 		c.steps = append(c.steps, nodes)
 		times = append(times, step.Least, step.Most, step.Tolerance, step.LeastGap, step.MostGap)
 	}
-	if c.inSeconds = slices.ContainsFunc(times, func(t query.Amount) bool { return t.Dimension() == query.Seconds }); c.inSeconds {
+	inSeconds := func(t query.Amount) bool { return t.Dimension() == query.Seconds }
+	if c.inSeconds = c.inSeconds || slices.ContainsFunc(times, inSeconds); c.inSeconds {
 		c.needs |= predicate.FrameRate
 	}
 	return c.compiled, nil
@@ -104,6 +115,10 @@ func (c *compiler) all(conditions []query.Condition) ([]*node, error) {
 		switch condition.Op {
 		case query.Predicate:
 			err = c.predicate(n, condition)
+		case query.Compare:
+			err = c.comparison(n, condition)
+		case query.Nearest:
+			err = c.nearest(n, condition)
 		case query.Count:
 			err = c.count(n, condition)
 		case query.Not:
@@ -121,11 +136,19 @@ func (c *compiler) all(conditions []query.Condition) ([]*node, error) {
 	return nodes, nil
 }
 
-func (c *compiler) predicate(n *node, call query.Condition) (err error) {
-	if n.test, err = predicate.NewTest(call); err != nil {
+func (c *compiler) predicate(n *node, call query.Condition) error {
+	test, err := predicate.NewTest(call)
+	if err != nil {
 		return err
 	}
-	for _, name := range call.Objects {
+	c.useTest(n, test, call.Objects, call)
+	return nil
+}
+
+// useTest makes a node of a test, which a condition asks of some objects.
+func (c *compiler) useTest(n *node, test *predicate.Test, objects []string, call query.Condition) {
+	n.op, n.test = query.Predicate, test
+	for _, name := range objects {
 		at, _ := c.slotOf(name)
 		n.args, n.names = append(n.args, at), n.names|1<<at
 	}
@@ -133,11 +156,10 @@ func (c *compiler) predicate(n *node, call query.Condition) (err error) {
 	n.table, n.swapped, n.tabled = n.test.Table()
 	n.selectivity = float32(cmp.Or(n.test.Selectivity, 0.6))
 
-	call.Objects = make([]string, len(call.Objects))
 	if c.testIDs == nil {
 		c.testIDs = map[string]int32{}
 	}
-	key := fmt.Sprint(call, c.negated)
+	key := fmt.Sprint(query.Renamed([]query.Condition{call}, func(string) string { return "" }), c.negated)
 	if _, seen := c.testIDs[key]; !seen {
 		c.testIDs[key] = int32(len(c.testIDs))
 	}
@@ -159,7 +181,6 @@ func (c *compiler) predicate(n *node, call query.Condition) (err error) {
 	if n.test.IsPassage() {
 		c.passages = append(c.passages, n)
 	}
-	return nil
 }
 
 func (c *compiler) parts(n *node, parts [][]query.Condition) error {
@@ -186,6 +207,8 @@ func namesOf(nodes []*node) (names slotSet) {
 func (n *node) cost() int {
 	switch {
 	case n.op == query.Count:
+		return 6
+	case n.op == query.Compare:
 		return 5
 	case n.test == nil:
 		return 4

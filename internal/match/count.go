@@ -1,35 +1,59 @@
 package match
 
 import (
+	"iter"
 	"math/bits"
 
 	"equivocal/internal/mask"
 	"equivocal/internal/query"
 )
 
+// counted yields, for each object that a count ranges over, those of some frames in which it satisfies the condition.
+// The frames may shrink meanwhile.
+func (s *search) counted(n *node, frames mask.Mask) iter.Seq[mask.Mask] {
+	return func(yield func(mask.Mask) bool) {
+		first, last := frames.Bounds()
+		if last < first {
+			return
+		}
+		mark := s.space.Mark()
+		for object := range s.source.lifetimes().during(span{first, last}) {
+			if s.names(n.names, object) {
+				continue
+			}
+			s.chosen[n.counted] = object
+			holding, rest := mask.Mask{}, n.parts[0]
+			if rest[0].op == query.Compare || !rest[0].names.has(n.counted) { // the former is worked out only for these frames
+				holding = s.visible(1 << n.counted)
+			} else {
+				holding, rest = s.maskOf(rest[0]).Over(frames).Clone(&s.space), rest[1:]
+			}
+			holding.And(frames)
+			holding = holding.Trim()
+			s.restrict(&holding, rest)
+			more := yield(holding)
+			s.space.Release(mark)
+			if s.work++; !more || s.work >= s.polled+pollWork && s.stopped() || s.err != nil {
+				return
+			}
+		}
+	}
+}
+
 // count leaves in frames only those in which the right number of objects satisfy the node's condition.
 func (s *search) count(n *node, frames mask.Mask) {
-	first, last := frames.Bounds()
-	if last < first {
+	if n.most == 0 {
+		for holding := range s.counted(n, frames) {
+			if frames.AndNot(holding); frames.Empty() {
+				break
+			}
+		}
 		return
 	}
 	defer s.space.Release(s.space.Mark())
 	sums := newTally(&s.space, frames, max(n.least, n.most+1))
-	mark := s.space.Mark()
-	for object := range s.source.lifetimes().during(span{first, last}) {
-		if s.names(n.names, object) {
-			continue
-		}
-		s.chosen[n.counted] = object
-		holding := s.maskOf(n.parts[0][0]).Over(frames).Clone(&s.space)
-		holding.And(frames)
-		holding = holding.Trim()
-		s.restrict(&holding, n.parts[0][1:])
+	for holding := range s.counted(n, frames) {
 		sums.add(holding)
-		s.space.Release(mark)
-		if s.work++; s.work >= s.polled+pollWork && s.stopped() || s.err != nil {
-			return
-		}
 	}
 	for w := range frames.Words {
 		frames.Words[w] &= sums.atLeast(w, n.least)

@@ -44,11 +44,13 @@ func (f *Follower) addPassages(segment *scene.Segment, numbers []int32) error {
 	return nil
 }
 
-// passagesOf returns those of an object that hold in a segment.
-func (f *Follower) passagesOf(test *predicate.Test, number int32, segment *scene.Segment) []predicate.Passage {
+// passagesOf returns those of an object, which has none if it is nil.
+func (f *Follower) passagesOf(test *predicate.Test, o *followed) []predicate.Passage {
+	if o == nil {
+		return nil
+	}
 	at := slices.IndexFunc(f.bound.passages, func(n *node) bool { return n.test == test })
-	all := f.byNumber[number].courses[f.bound.passages[at].testID].passages
-	return predicate.PassagesIn(all, segment.Origin, segment.Origin+segment.Frames-1)
+	return o.courses[f.bound.passages[at].testID].passages
 }
 
 func (c *course) add(stage *predicate.Stage, test *predicate.Test, object int) (err error) {

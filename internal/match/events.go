@@ -49,29 +49,50 @@ func (m *Matcher) Events(segments []*scene.Segment) ([]Event, error) {
 			return nil, err
 		}
 	}
+	if len(segments) == 0 {
+		return nil, nil
+	}
+	found, err := m.addEvents(nil, segments)
+	if err != nil {
+		return nil, err
+	}
+	return inOrder(found, mergeGap(m.bound.Query, segments[0].FPS)), nil
+}
+
+func (m *Matcher) addEvents(events []castEvent, segments []*scene.Segment) (_ []castEvent, err error) {
+	for _, form := range m.forms {
+		form.Reserve = m.Reserve
+		events, err = form.addEvents(events, segments)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if m.forms != nil {
+		return events, nil
+	}
 	for _, segment := range segments {
 		if err := m.accept(segment); err != nil {
 			return nil, err
 		}
 	}
-	if len(segments) == 0 {
-		return nil, nil
-	}
 	m.source.openVideo(segments)
-	c := collector{Matcher: m}
+	c := collector{Matcher: m, events: events}
 	m.found = c.collect
-	if m.match(); m.err != nil {
-		return nil, m.err
-	}
-	if merge := m.bound.Query.Merge; merge.Given {
-		c.events = merged(c.events, merge.Frames(segments[0].FPS))
+	m.match()
+	return c.events, m.err
+}
+
+// inOrder merges events, unless the gap is negative, and sorts them.
+func inOrder(found []castEvent, gap int) []Event {
+	if gap >= 0 {
+		found = merged(found, gap)
 	}
 	var events []Event
-	for _, e := range c.events {
+	for _, e := range found {
 		events = append(events, e.Event)
 	}
 	slices.SortFunc(events, compareEvents)
-	return events, nil
+	return events
 }
 
 func compareEvents(a, b Event) int {
@@ -148,9 +169,9 @@ func (s *search) event(frames span, ids []string, runs []span) Event {
 }
 
 // merged joins events of the same objects that have at most so many frames between them.
-// Each step of the result reaches from its first run to its last.
+// Each step of the result reaches from its first run to its last, among those with as many steps as the first.
 func merged(events []castEvent, gap int) []castEvent {
-	slices.SortFunc(events, func(a, b castEvent) int {
+	slices.SortStableFunc(events, func(a, b castEvent) int {
 		return cmp.Or(slices.Compare(a.cast[:], b.cast[:]), compareEvents(a.Event, b.Event))
 	})
 	var joined []castEvent
@@ -162,6 +183,9 @@ func merged(events []castEvent, gap int) []castEvent {
 		}
 		into := &joined[n-1]
 		into.Last = max(into.Last, e.Last)
+		if len(e.Steps) != len(into.Steps) {
+			continue
+		}
 		for i, run := range e.Steps {
 			into.Steps[i] = tracks.Span{First: min(into.Steps[i].First, run.First), Last: max(into.Steps[i].Last, run.Last)}
 		}

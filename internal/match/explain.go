@@ -58,7 +58,8 @@ func (d Demand) Text(q *query.Query) string {
 	return times("Within", q.Within)
 }
 
-// Explain matches ever longer beginnings of the query in a segment, until one fails.
+// Explain matches ever longer beginnings of the query in a segment, until one fails. A union is explained
+// by each of its Forms.
 func (m *Matcher) Explain(segment *scene.Segment) (Explanation, error) {
 	if err := m.accept(segment); err != nil {
 		return Explanation{}, err

@@ -24,6 +24,7 @@ type Follower struct {
 	stop     func() bool
 	timeline timeline
 	work     predicate.Workspace
+	backlog  backlog
 }
 
 // followed is an object, and a frame after which it has not been seen.
@@ -51,7 +52,8 @@ type stepTrails struct {
 func (s *Standing) Follower(stop func() bool) *Follower {
 	f := &Follower{
 		Standing: s, steps: make([]stepTrails, len(s.parts)), stop: stop, added: span{0, -1}, start: unlimited,
-		byID: map[string]*followed{}, byNumber: map[int32]*followed{},
+		backlog: backlog{from: unlimited},
+		byID:    map[string]*followed{}, byNumber: map[int32]*followed{},
 	}
 	for i := range f.steps {
 		f.steps[i].index = map[tuple]int{}
@@ -76,13 +78,13 @@ func (f *Follower) Add(segment *scene.Segment) error {
 		return err
 	}
 	f.AddEmpty(segment.Origin - 1)
-	for i := range f.parts {
-		if err := f.addRuns(&f.parts[i], &f.steps[i], segment, numbers); err != nil {
-			return err
-		}
+	if f.reach > 0 {
+		f.backlog.segments, f.backlog.sample = append(f.backlog.segments, segment), segment
+		f.AddEmpty(segment.Origin + segment.Frames - 1)
+		return nil
 	}
 	f.added.last = segment.Origin + segment.Frames - 1
-	return nil
+	return f.addRuns([]*scene.Segment{segment}, segment.Origin)
 }
 
 // AddEmpty reads footage that has no boxes, up to a frame.
@@ -90,32 +92,57 @@ func (f *Follower) AddEmpty(until int) {
 	if until <= f.added.last {
 		return
 	}
+	f.backlog.from = min(f.backlog.from, f.added.last+1-f.reach)
 	for i, part := range f.parts {
-		if part.holdsOfNothing {
+		if part.holdsOfNothing && f.reach == 0 {
 			f.steps[i].trailOf(tuple{}).extend(span{f.added.last + 1, until})
 		}
 	}
 	f.added.last = until
 }
 
-func (f *Follower) addRuns(part *part, step *stepTrails, segment *scene.Segment, numbers []int32) error {
+// addRuns adds each step's runs in some consecutive segments, from a frame on.
+func (f *Follower) addRuns(segments []*scene.Segment, from int) error {
+	for i := range f.parts {
+		if err := f.addStepRuns(&f.parts[i], &f.steps[i], segments, from); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Follower) addStepRuns(part *part, step *stepTrails, segments []*scene.Segment, from int) error {
 	m := part.matchers.Get().(*Matcher)
 	defer part.matchers.Put(m)
-	if err := m.accept(segment); err != nil {
+	if err := m.accept(segments[len(segments)-1]); err != nil {
 		return err
 	}
-	m.source.openSegment(segment)
+	m.source.openVideo(segments)
+	origin := segments[0].Origin
+	known := make([]*followed, m.source.objects) // nil for one that is forgotten, and so left before the frame
+	for object := range known {
+		known[object] = f.byID[m.source.id(object)]
+	}
 	m.source.followed = func(test *predicate.Test, object int) []predicate.Passage {
-		return f.passagesOf(test, numbers[object], segment)
+		return predicate.PassagesIn(f.passagesOf(test, known[object]), origin, origin+m.source.frames-1)
 	}
 	m.stop, m.found = f.stop, func() bool {
+		runs := m.loadTimeline().steps[0].runs
+		if len(runs) == 0 || origin+runs[len(runs)-1].last < from {
+			return false
+		}
 		var objects tuple
 		for _, variable := range part.variables {
-			objects[variable] = numbers[m.chosen[variable]]
+			if known[m.chosen[variable]] == nil {
+				return false
+			}
+			objects[variable] = known[m.chosen[variable]].number
 		}
 		t := step.trailOf(objects)
-		for _, run := range m.loadTimeline().steps[0].runs {
-			t.extend(span{segment.Origin + run.first, segment.Origin + run.last})
+		for _, run := range runs {
+			if origin+run.last >= from {
+				t.extend(span{max(from, origin+run.first), origin + run.last})
+			}
 		}
 		if len(step.trails) > maxTrails {
 			m.err = tooManyTrails()
@@ -171,6 +198,12 @@ func (f *Follower) Rewind(frame int) {
 			c.rewind(frame)
 		}
 	}
+	f.backlog.rewind(frame, f.reach)
+	f.cutTrails(frame)
+}
+
+// cutTrails drops the runs' frames from one on.
+func (f *Follower) cutTrails(frame int) {
 	for i := range f.steps {
 		for j := range f.steps[i].trails {
 			for t := &f.steps[i].trails[j]; t.reaches(frame); {
@@ -187,6 +220,10 @@ func (f *Follower) Rewind(frame int) {
 // about earlier ones, nor Rewind go further back than that frame plus Slack. If an object that was last seen
 // before it returns, a new Follower must take over.
 func (f *Follower) Forget(frame int) error {
+	if err := f.catchUp(); err != nil {
+		return err
+	}
+	f.backlog.forget(frame)
 	if f.unvaried {
 		if err := f.trimTrails(frame); err != nil {
 			return err
@@ -244,20 +281,20 @@ func (f *Follower) trimTrails(frame int) error {
 			open[e.cast] = min(frame, int(e.First))
 		}
 	}
-	return f.eachAssignment(0, func(objects tuple, trails []*trail) error {
+	return f.eachAssignment(0, func(form form, objects tuple, trails []*trail) error {
 		over, merged := open[f.castOf(objects)]
 		if !merged {
 			over = frame
 		}
 		var kept []span
-		for frames, runs := range f.load(trails).occurrences() {
+		for frames, runs := range f.load(form, trails).occurrences() {
 			if frames.last >= over {
 				break
 			}
 			kept = runs
 		}
 		for i, t := range trails {
-			tolerance, needed := f.timings[i].tolerance, over-f.window
+			tolerance, needed := f.timings[form.from+i].tolerance, over-form.window
 			if i == len(trails)-1 {
 				needed = over
 			}

@@ -23,6 +23,10 @@ func upTo(v *tracks.Video, frame int32) *tracks.Video {
 		o := &sooner.Objects[i]
 		n := sort.Search(len(o.Frames), func(i int) bool { return o.Frames[i] > frame })
 		o.Frames, o.X1, o.Y1, o.X2, o.Y2 = o.Frames[:n], o.X1[:n], o.Y1[:n], o.X2[:n], o.Y2[:n]
+		o.Numbers = slices.Clone(o.Numbers)
+		for j := range o.Numbers {
+			o.Numbers[j].Values = o.Numbers[j].Values[:n]
+		}
 	}
 	return &sooner
 }
@@ -78,8 +82,11 @@ func TestFollowerAgreesWithMatcher(t *testing.T) {
 	for range 10 {
 		v := matchtest.Video(r, "v", 2+r.IntN(4), 100+r.IntN(700))
 		moments := grow(t, r, v)
-		for range 20 {
+		for i := range 30 {
 			text := matchtest.Query(r)
+			if i >= 15 {
+				text = matchtest.MeasuredQuery(r)
+			}
 			standing, err := bind(t, text).Standing(matchtest.FPS)
 			if err != nil {
 				continue

@@ -9,7 +9,9 @@ import (
 )
 
 // SeesEmptyFootage reports whether a step can hold in a frame that has no boxes.
-func (b *Bound) SeesEmptyFootage() bool { return slices.ContainsFunc(b.steps, holdsInEmptyFrames) }
+func (b *Bound) SeesEmptyFootage() bool {
+	return b.countsOverTime || slices.ContainsFunc(b.steps, holdsInEmptyFrames)
+}
 
 func holdsInEmptyFrames(step []*node) bool { return namesOf(step) == 0 && holdsOfNothing(step) }
 
@@ -35,7 +37,15 @@ func (m *Matcher) EventsInFootage(segments []*scene.Segment, footage tracks.Span
 }
 
 // EventsOfNothing finds the events in a video that has no boxes at all.
-func (b *Bound) EventsOfNothing(footage tracks.Span, fps float64) (events []Event) {
+func (b *Bound) EventsOfNothing(footage tracks.Span, fps float64) []Event {
+	var events []castEvent
+	for _, form := range b.Forms() {
+		events = append(events, form.eventsOfNothing(footage, fps)...)
+	}
+	return inOrder(events, mergeGap(b.Query, fps))
+}
+
+func (b *Bound) eventsOfNothing(footage tracks.Span, fps float64) (events []castEvent) {
 	var t timeline
 	timings := make([]timing, len(b.steps))
 	for i, step := range b.Query.Steps {
@@ -52,7 +62,8 @@ func (b *Bound) EventsOfNothing(footage tracks.Span, fps float64) (events []Even
 	}
 	for frames := range t.occurrences() {
 		whole := tracks.Span{First: int32(frames.first), Last: int32(frames.last)}
-		events = append(events, Event{Span: whole, Objects: []string{}, Steps: slices.Repeat([]tracks.Span{footage}, len(timings))})
+		steps := slices.Repeat([]tracks.Span{footage}, len(timings))
+		events = append(events, castEvent{Event: Event{Span: whole, Objects: []string{}, Steps: steps}})
 	}
 	return events
 }

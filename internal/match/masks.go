@@ -54,8 +54,7 @@ func (s *search) maskOf(n *node) mask.Mask {
 		return s.testMask(n)
 	}
 	frames := s.visible(n.names)
-	if n.op == query.Count {
-		s.count(n, frames)
+	if s.narrow(n, frames) {
 		return frames
 	}
 	some := mask.New(&s.space, frames.Lo<<6, frames.Hi()<<6-1)
@@ -71,14 +70,29 @@ func (s *search) maskOf(n *node) mask.Mask {
 	return frames
 }
 
-// restrict leaves in frames only those in which all the nodes hold.
+// narrow applies a count or a comparison to some frames in which its objects are visible. It reports whether it is one.
+func (s *search) narrow(n *node, frames mask.Mask) bool {
+	switch n.op {
+	case query.Count:
+		s.count(n, frames)
+	case query.Compare:
+		s.compare(n, frames)
+	default:
+		return false
+	}
+	return true
+}
+
+// restrict leaves in frames only those in which all the nodes hold. Their objects are visible in all of the frames.
 func (s *search) restrict(frames *mask.Mask, nodes []*node) {
 	mark := s.space.Mark()
 	for _, n := range nodes {
 		if len(frames.Words) == 0 || s.err != nil {
 			break
 		}
-		frames.And(s.maskOf(n))
+		if !s.narrow(n, *frames) {
+			frames.And(s.maskOf(n))
+		}
 		*frames = frames.Trim()
 		s.space.Release(mark)
 	}

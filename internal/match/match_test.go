@@ -49,15 +49,22 @@ func agree(t *testing.T, o *oracle, segments []*scene.Segment, text string) bool
 		if got, err := m.Holds(s); err != nil || got != holds {
 			t.Fatalf("%s in segment %d: got %v, %v", text, i, got, err)
 		}
-		if why, err := m.Explain(s); err != nil || (why.Failure == nil) != holds {
-			t.Fatalf("%s in segment %d, where it is %v: explained as %+v, %v", text, i, holds, why, err)
+		explained := slices.ContainsFunc(bound.Forms(), func(form *match.Bound) bool {
+			why, err := form.Matcher(nil).Explain(s)
+			return err == nil && why.Failure == nil
+		})
+		if explained != holds {
+			t.Fatalf("%s in segment %d, where it is %v: explained otherwise", text, i, holds)
 		}
 	}
 	return len(want) > 0
 }
 
 func TestAgreesWithBruteForce(t *testing.T) {
-	for name, write := range map[string]func(*rand.Rand) string{"paper": matchtest.PaperQuery, "whole language": matchtest.Query} {
+	for name, write := range map[string]func(*rand.Rand) string{
+		"paper": matchtest.PaperQuery, "whole language": matchtest.Query,
+		"measures": matchtest.MeasuredQuery,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r, matched := rand.New(rand.NewPCG(1, 2)), 0
@@ -82,7 +89,7 @@ func TestEveryPredicateIsTheSameAcrossCuts(t *testing.T) {
 	for range 12 {
 		v := matchtest.Video(r, "v", 4, 250)
 		o, segments := newOracle(t, v), cut(t, v, segment.Rule{Frames: 3 + r.IntN(40)})
-		for _, text := range matchtest.WiderPredicates {
+		for _, text := range slices.Concat(matchtest.WiderPredicates, matchtest.Comparisons) {
 			matched[text] = agree(t, o, segments, text) || matched[text]
 		}
 	}
@@ -165,6 +172,23 @@ func TestBindErrors(t *testing.T) {
 		"Heading(a, 'lefft')":   `did you mean "left"?`,
 		"LeftOf(a, ego)":        "not in the picture",
 		"Attribute(a, 'x', '')": `unknown attribute "x"`,
+
+		"Speed(a) > 35":                  "Speed(a) cannot be compared with 35 at character 12: it is a speed, in px/s or m/s or widths/s",
+		"Height(a) > 2m":                 "Height(a) cannot be compared with 2m at character 13",
+		"Gap(a, b) < Width(a)":           "Gap(a, b), in m, cannot be compared with Width(a), in px at character 13",
+		"Speed(a) > 3m/s":                "Speed needs positions in metres",
+		"Speed(a.nose) > 3m/s":           "equivocal.calibrate",
+		"Sped(a) > 3px/s":                `unknown measure "Sped" at character 1: did you mean "Speed"?`,
+		"Speed(a)":                       "Speed is a measure",
+		"Near(a, b) > 1":                 "Near is a predicate",
+		"Car(a), Speed(a.noes) > 0":      `unknown body part "noes" at character 9: did you mean "nose"?`,
+		"Width(a.nose) > 3px":            "cannot be asked of the body part a.nose",
+		"Mean(Speed(a), 61s) > 0":        "at most 60s or 3600 frames at character 16",
+		"Mean(Mean(X(a), 40s), 40s) > 0": "at most 60s",
+		"Mean(Speed(a), 2m) > 0":         "2m is not a length of time",
+		"Mean(Speed(a)) > 0":             "write Mean(m, time)",
+		"Distance(a) > 0":                "write Distance(a, b) or Distance(a, 'zone')",
+		"Nearest(a, b)":                  "write Nearest(a, b, condition)",
 	} {
 		q, err := query.Parse(text)
 		if err == nil {
@@ -195,7 +219,7 @@ func FuzzPackedValues(f *testing.F) {
 		f.Add(rows[0].Scene, rows[0].Boxes)
 	}
 	var bounds []*match.Bound
-	for _, text := range append([]string{"(Car(a), Near(a, b), Light(b, 'on')); Top(a)", "Tolerate(No(p, Holds(a, p)), 2)"}, matchtest.WiderPredicates...) {
+	for _, text := range append([]string{"(Car(a), Near(a, b), Light(b, 'on')); Top(a)", "Tolerate(No(p, Holds(a, p)), 2)"}, slices.Concat(matchtest.WiderPredicates, matchtest.Comparisons)...) {
 		bounds = append(bounds, bind(f, text))
 	}
 	f.Fuzz(func(t *testing.T, packed, boxes []byte) {
@@ -210,7 +234,7 @@ func FuzzPackedValues(f *testing.F) {
 		for _, bound := range bounds {
 			_, _ = bound.Matcher(nil).Explain(s)
 			_, err := bound.Matcher(nil).Events([]*scene.Segment{s})
-			if err != nil && unreadable == nil && !strings.Contains(err.Error(), "lacks") {
+			if err != nil && unreadable == nil && !strings.Contains(err.Error(), "lacks") && !bound.ReadsNeighbours() {
 				t.Fatalf("%s: %v, of values that could be joined", bound, err)
 			}
 		}

@@ -18,17 +18,28 @@ type Matcher struct {
 	fps     float64 // for which the plan was made
 	facts   []uint8 // the atoms that look up an attribute
 	small   small
+	forms   []*Matcher // of a union, which do all of its matching
 }
 
 // Matcher makes a matcher. Stop, which may be nil, is called now and then; when it returns true, the call in hand returns ErrStopped.
 func (b *Bound) Matcher(stop func() bool) *Matcher {
 	m := &Matcher{bound: b}
 	m.stop, m.source.sites = stop, &b.sites
+	if b.Query.Union != nil {
+		for _, form := range b.Forms() {
+			m.forms = append(m.forms, form.Matcher(stop))
+		}
+	}
 	return m
 }
 
 // Holds reports whether the event occurs in the segment.
 func (m *Matcher) Holds(segment *scene.Segment) (bool, error) {
+	for i, form := range m.forms {
+		if holds, err := form.Holds(segment); holds || err != nil || i == len(m.forms)-1 {
+			return holds, err
+		}
+	}
 	if err := m.accept(segment); err != nil {
 		return false, err
 	}

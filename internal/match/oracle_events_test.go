@@ -114,8 +114,10 @@ func (o *oracle) events(q *query.Query, in extent) []match.Event {
 		for _, name := range q.Variables() {
 			ids = append(ids, o.video.Objects[b[name]].ID)
 		}
-		for _, span := range o.occurrences(q, b, in) {
-			all = append(all, match.Event{Span: span, Objects: ids})
+		for _, form := range q.Forms() {
+			for _, span := range o.occurrences(form, b, in) {
+				all = append(all, match.Event{Span: span, Objects: ids})
+			}
 		}
 	}
 	order := func(a, b match.Event) int {
@@ -126,7 +128,7 @@ func (o *oracle) events(q *query.Query, in extent) []match.Event {
 	for _, e := range all {
 		cast := castOf(e.Objects)
 		same := slices.IndexFunc(byCast[cast], func(i int) bool {
-			return kept[i].Span == e.Span || q.Merge.Given && int(e.First-kept[i].Last)-1 <= frames(q.Merge)
+			return kept[i].Span == e.Span || (q.Merge.Given || q.Union != nil) && int(e.First-kept[i].Last)-1 <= frames(q.Merge)
 		})
 		if same < 0 {
 			byCast[cast], kept = append(byCast[cast], len(kept)), append(kept, e)

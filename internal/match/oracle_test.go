@@ -26,13 +26,14 @@ type oracle struct {
 	rows    []map[int]int // each object's row, by frame
 	uncut   predicate.Stage
 	masks   map[string]mask.Mask
+	values  map[string]map[int]float64 // of measures, by frame
 	space   mask.Arena
 }
 
 type binding map[string]int
 
 func newOracle(t *testing.T, v *tracks.Video) *oracle {
-	o := &oracle{t: t, video: v, masks: map[string]mask.Mask{}}
+	o := &oracle{t: t, video: v, masks: map[string]mask.Mask{}, values: map[string]map[int]float64{}}
 	for _, object := range v.Objects {
 		rows := map[int]int{}
 		for row, frame := range object.Frames {
@@ -79,6 +80,9 @@ func (o *oracle) attribute(object int, key string, frame int) string {
 
 func (o *oracle) predicate(c query.Condition, b binding, frame int) bool {
 	first, second := b[c.Objects[0]], b[c.Objects[len(c.Objects)-1]]
+	if c.Keypoints != nil && !predicate.Lookup(c.Name).IsPassage() {
+		return o.onUncut(c, first, second).Has(frame - o.uncut.Origin)
+	}
 	box := func(object int) (x, y, w float64) {
 		t, row := &o.video.Objects[object], o.rows[object][frame]
 		return (t.X1[row] + t.X2[row]) / 2, (t.Y1[row] + t.Y2[row]) / 2, t.X2[row] - t.X1[row]
@@ -202,6 +206,10 @@ func (o *oracle) all(conditions []query.Condition, b binding, frame int) bool {
 			return o.all(c.Parts[0], b, frame)
 		case query.Or:
 			return !slices.ContainsFunc(c.Parts, func(part []query.Condition) bool { return o.all(part, b, frame) })
+		case query.Compare:
+			return !o.compares(c, b, frame)
+		case query.Nearest:
+			return !o.nearest(c, b, frame)
 		case query.Count:
 			defer func(was bool) { o.negated = was }(o.negated)
 			o.negated = false

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"equivocal/internal/arena"
 	"equivocal/internal/mask"
 	"equivocal/internal/predicate"
 )
@@ -46,7 +47,9 @@ type search struct {
 	err          error
 
 	source   source
+	wide     *search // of the source's surroundings, once a window has needed them
 	space    mask.Arena
+	numbers  arena.Arena[float64]
 	memo     memo
 	runs     runCache
 	passages map[memoKey][]predicate.Passage // of the objects whose steps have met in a frame
@@ -75,12 +78,16 @@ func (s *search) begin() bool {
 
 // run reports whether the search was stopped: by a match, by found, or by s.err.
 func (s *search) run() bool {
+	s.forgetMasks()
+	return s.admits(&s.plan.levels[0]) && s.extend(0, 0) || s.err != nil
+}
+
+func (s *search) forgetMasks() {
 	s.memo.reset()
 	s.runs.reset()
 	s.passages = nil
 	clear(s.fitting)
 	s.space.Reset()
-	return s.admits(&s.plan.levels[0]) && s.extend(0, 0) || s.err != nil
 }
 
 // extend tries each object for the next variable. Taken has a bit for each object in use, if there are few.

@@ -38,16 +38,19 @@ func compareSightings(a, b Sighting) int {
 
 // sightings are ordered by cast and then by frames.
 func (f *Follower) sightings(since int) ([]castSighting, error) {
+	if err := f.catchUp(); err != nil {
+		return nil, err
+	}
 	from := since
 	if f.merge >= 0 { // earlier events may be parts of later ones
 		from = 0
 	}
 	var found []castSighting
-	err := f.eachAssignment(from, func(objects tuple, trails []*trail) error {
+	err := f.eachAssignment(from, func(form form, objects tuple, trails []*trail) error {
 		var ids []string
 		settles := 0
-		for frames, runs := range f.load(trails).occurrences() {
-			if settles = max(settles, f.settles(frames, runs)); frames.last < from {
+		for frames, runs := range f.load(form, trails).occurrences() {
+			if settles = max(settles, f.settles(f.timings[form.from:form.to], frames, runs)); frames.last < from {
 				continue
 			}
 			for _, number := range objects[len(ids):len(f.bound.variables)] {
@@ -87,12 +90,12 @@ func (f *Follower) castOf(objects tuple) cast {
 }
 
 // settles returns the frame by which an occurrence is sure.
-func (f *Follower) settles(frames span, runs []span) int {
+func (f *Follower) settles(timings []timing, frames span, runs []span) int {
 	decided := frames.last
 	if len(runs) == 1 {
-		decided = frames.first + f.timings[0].least - 1
+		decided = frames.first + timings[0].least - 1
 	}
-	for i, t := range f.timings {
+	for i, t := range timings {
 		if t.most != unlimited { // the run must be over, in a frame that is complete
 			decided = max(decided, runs[i].last+t.tolerance+2)
 		}
@@ -101,21 +104,21 @@ func (f *Follower) settles(frames span, runs []span) int {
 }
 
 // load hands the timeline the runs of an assignment's trails, as Matcher.reshape would leave them.
-func (f *Follower) load(trails []*trail) *timeline {
-	f.timeline.reset(f.timings, f.window)
+func (f *Follower) load(form form, trails []*trail) *timeline {
+	f.timeline.reset(f.timings[form.from:form.to], form.window)
 	for step, t := range trails {
-		times := &f.timings[step]
+		times := &f.timings[form.from+step]
 		for i := 0; i < len(t.runs); {
 			run := t.runs[i]
 			for i++; i < len(t.runs) && t.runs[i].first-run.last-1 <= times.tolerance; i++ {
 				run.last = t.runs[i].last
 			}
-			if run.last-run.first < times.most && times.least <= f.window {
+			if run.last-run.first < times.most && times.least <= form.window {
 				f.timeline.addRun(step, run)
 			}
 		}
 	}
-	f.timeline.shareFrames(f.bound.steps, func(step int, n *node, frame int) []predicate.Passage {
+	f.timeline.shareFrames(f.bound.steps[form.from:form.to], func(step int, n *node, frame int) []predicate.Passage {
 		return predicate.PassagesIn(f.byNumber[trails[step].objects[n.args[0]]].courses[n.testID].passages, frame, frame)
 	})
 	return &f.timeline
@@ -124,21 +127,26 @@ func (f *Follower) load(trails []*trail) *timeline {
 // join assigns variables by taking a trail from each step, last step first.
 type join struct {
 	*Follower
+	form   form
+	steps  []stepTrails
 	trails []*trail
 	// byShared has, for a step that brings new variables, its trails by the objects that later steps have decided.
 	byShared []map[tuple][]*trail
-	visit    func(tuple, []*trail) error
+	visit    func(form, tuple, []*trail) error
 }
 
-// eachAssignment visits the assignments that have a trail in every step, the last of which reaches a frame.
-func (f *Follower) eachAssignment(frame int, visit func(objects tuple, trails []*trail) error) error {
-	last := len(f.steps) - 1
-	j := join{f, make([]*trail, len(f.steps)), make([]map[tuple][]*trail, last), visit}
-	for i := range f.steps[last].trails {
-		if t := &f.steps[last].trails[i]; t.reaches(frame) {
-			j.trails[last] = t
-			if err := j.extend(last-1, t.objects); err != nil {
-				return err
+// eachAssignment visits the assignments that have a trail in every step of a form, the last of which reaches a frame.
+func (f *Follower) eachAssignment(frame int, visit func(form form, objects tuple, trails []*trail) error) error {
+	for _, form := range f.forms {
+		steps := f.steps[form.from:form.to]
+		last := len(steps) - 1
+		j := join{f, form, steps, make([]*trail, len(steps)), make([]map[tuple][]*trail, last), visit}
+		for i := range steps[last].trails {
+			if t := &steps[last].trails[i]; t.reaches(frame) {
+				j.trails[last] = t
+				if err := j.extend(last-1, t.objects); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -147,11 +155,11 @@ func (f *Follower) eachAssignment(frame int, visit func(objects tuple, trails []
 
 func (j *join) extend(step int, objects tuple) error {
 	if step < 0 {
-		return j.visit(objects, j.trails)
+		return j.visit(j.form, objects, j.trails)
 	}
 	var shared tuple
 	decided := true
-	for _, variable := range j.parts[step].variables {
+	for _, variable := range j.parts[j.form.from+step].variables {
 		shared[variable], decided = objects[variable], decided && objects[variable] != 0
 	}
 	if decided {

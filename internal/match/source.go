@@ -18,6 +18,8 @@ type source struct {
 	work            predicate.Workspace
 	stages          []predicate.Stage // opened when first needed
 	places          [][]place         // of each object, if there are several segments
+	numbers         map[string]int    // of each id, if there are several segments
+	alone           bool              // it is one segment, which may be part of a longer video
 	lives           lifetimes         // worked out when first needed
 	// followed, if set, has the passages of a segment's objects, from one who has read the segments before it.
 	followed func(test *predicate.Test, object int) []predicate.Passage
@@ -29,18 +31,19 @@ type place struct{ segment, number int32 }
 
 func (s *source) openSegment(segment *scene.Segment) {
 	s.segments = append(s.segments[:0], segment)
-	s.objects, s.frames = segment.Objects, segment.Frames
+	s.objects, s.frames, s.alone = segment.Objects, segment.Frames, true
 	s.stages, s.lives.spans = s.stages[:0], s.lives.spans[:0]
 }
 
 // openVideo takes segments in order of time.
 func (s *source) openVideo(segments []*scene.Segment) {
 	s.openSegment(segments[0])
-	if len(segments) == 1 {
+	if s.alone = false; len(segments) == 1 {
 		return
 	}
 	s.segments, s.places = append(s.segments[:0], segments...), s.places[:0]
 	numbers := map[string]int{}
+	s.numbers = numbers
 	for i, segment := range segments {
 		for number := range segment.Objects {
 			id := segment.ID(number)
@@ -63,6 +66,20 @@ func (s *source) id(object int) string {
 	}
 	first := s.places[object][0]
 	return s.segments[first.segment].ID(int(first.number))
+}
+
+// number finds an object by its id.
+func (s *source) number(id string) (object int, present bool) {
+	if len(s.segments) > 1 {
+		object, present = s.numbers[id]
+		return object, present
+	}
+	for object := range s.objects {
+		if s.segments[0].ID(object) == id {
+			return object, true
+		}
+	}
+	return 0, false
 }
 
 func (s *source) stage(segment int) *predicate.Stage {
@@ -109,8 +126,7 @@ func (s *source) mask(test *predicate.Test, objects []int, shared span, space *m
 	whole := mask.New(space, shared.first, shared.last)
 	mark := space.Mark()
 	var numbers [3]int
-	from := sort.Search(len(s.segments), func(i int) bool { return s.shift(i) > shared.first }) - 1
-	for i := max(from, 0); i < len(s.segments) && s.shift(i) <= shared.last && len(whole.Words) > 0; i++ {
+	for i := s.segmentAt(shared.first); i < len(s.segments) && s.shift(i) <= shared.last && len(whole.Words) > 0; i++ {
 		if s.numbersIn(i, objects, numbers[:]) {
 			part, err := s.maskIn(i, test, numbers[:len(objects)], space)
 			if err != nil {
@@ -121,6 +137,33 @@ func (s *source) mask(test *predicate.Test, objects []int, shared span, space *m
 		}
 	}
 	return whole.Trim(), nil
+}
+
+// segmentAt returns the last segment that starts by a frame, or else the first.
+func (s *source) segmentAt(frame int) int {
+	return max(0, sort.Search(len(s.segments), func(i int) bool { return s.shift(i) > frame })-1)
+}
+
+// measure writes a test's values in those of some frames where its objects are visible.
+func (s *source) measure(test *predicate.Test, objects []int, frames span, out []float64) error {
+	var found [3]int
+	for i := s.segmentAt(frames.first); i < len(s.segments) && s.shift(i) <= frames.last; i++ {
+		numbers := objects
+		if len(s.segments) > 1 {
+			if numbers = found[:len(objects)]; !s.numbersIn(i, objects, numbers) {
+				continue
+			}
+		}
+		err := s.stage(i).Measure(test, numbers, func(first int, values []float64) {
+			if at := first + s.shift(i) - frames.first; at < len(out) && at+len(values) > 0 {
+				copy(out[max(0, at):], values[max(0, -at):])
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *source) maskIn(segment int, test *predicate.Test, numbers []int, space *mask.Arena) (mask.Mask, error) {

@@ -29,12 +29,16 @@ type Standing struct {
 	bound    *Bound
 	parts    []part
 	timings  []timing
-	window   int
+	forms    []form
+	reach    int                     // of its windows, to each side
 	merge    int                     // -1 if events are not merged
 	lag      int                     // frames that must follow one before the conditions in it are final
 	unvaried bool                    // every step names every variable
 	outlived [query.MaxVariables]int // how long after a variable's object has left an event may end
 }
+
+// form is the steps, from one up to another, of a query in a union.
+type form struct{ from, to, window int }
 
 // part is one step as a query of its own, without its times.
 type part struct {
@@ -45,7 +49,28 @@ type part struct {
 
 // Standing prepares the query for Followers of videos with the given frame rate.
 func (b *Bound) Standing(fps float64) (*Standing, error) {
-	s := &Standing{bound: b, window: limitOf(b.Query.Within, fps), merge: -1, unvaried: true}
+	s := &Standing{bound: b, merge: -1, unvaried: true, Anchored: !b.countsOverTime}
+	for _, one := range b.Forms() {
+		s.addForm(one, fps)
+	}
+	var tolerance, most int
+	for _, t := range s.timings {
+		tolerance, most = max(tolerance, t.tolerance), max(most, t.most%unlimited)
+	}
+	if len(s.parts) > 1 {
+		s.lag += tolerance // a drop-out that is bridged later can let an event end sooner
+	}
+	s.lag += s.reach
+	s.Slack = s.lag + s.reach + tolerance + most + 3
+	if gap := mergeGap(b.Query, fps); gap >= 0 {
+		return s, s.allowMerging(gap)
+	}
+	return s, nil
+}
+
+func (s *Standing) addForm(b *Bound, fps float64) {
+	own := form{len(s.parts), len(s.parts) + len(b.steps), limitOf(b.Query.Within, fps)}
+	s.forms = append(s.forms, own)
 	var named [query.MaxVariables]int
 	for i, step := range b.Query.Steps {
 		p := b.part(i)
@@ -56,39 +81,32 @@ func (b *Bound) Standing(fps float64) (*Standing, error) {
 		t.sharesFrame = i > 0 && mayShareFrame(b.steps[i-1], b.steps[i], t)
 		s.parts, s.timings = append(s.parts, p), append(s.timings, t)
 		s.unvaried = s.unvaried && len(p.variables) == len(b.variables)
-		s.lag = max(s.lag, lagOf(b.steps[i], fps))
+		s.lag, s.reach = max(s.lag, lagOf(b.steps[i], fps)), max(s.reach, reachOf(b.steps[i], fps))
 	}
-	s.Anchored = slices.Contains(named[:], len(s.parts))
+	s.Anchored = s.Anchored && slices.Contains(named[:], len(b.steps))
+	last := namesOf(b.steps[len(b.steps)-1])
 	for _, n := range b.passages { // a passage needs its object's whole track, so that too must be seen at the end
-		s.Anchored = s.Anchored && namesOf(b.steps[len(b.steps)-1]).has(n.args[0])
+		s.Anchored = s.Anchored && last.has(n.args[0])
 	}
 	for variable := range b.variables {
-		if !slices.Contains(s.parts[len(s.parts)-1].variables, variable) {
-			s.outlived[variable] = s.window
+		if !last.has(slot(variable)) {
+			s.outlived[variable] = own.window
 		}
 	}
-	var tolerance, most int
-	for _, t := range s.timings {
-		tolerance, most = max(tolerance, t.tolerance), max(most, t.most%unlimited)
-	}
-	if len(s.parts) > 1 {
-		s.lag += tolerance // a drop-out that is bridged later can let an event end sooner
-	}
-	s.Slack = s.lag + tolerance + most + 3
-	if b.Query.Merge.Given {
-		return s, s.allowMerging(b.Query.Merge.Frames(fps))
-	}
-	return s, nil
 }
 
 func (s *Standing) allowMerging(gap int) error {
-	longest := s.timings[0].least // that a new event can reach back
-	if len(s.parts) > 1 {
-		longest = s.window
+	var longest int // that a new event can reach back
+	for _, form := range s.forms {
+		if form.to-form.from > 1 {
+			longest = max(longest, form.window)
+		} else {
+			longest = max(longest, s.timings[form.from].least)
+		}
 	}
 	if longest == unlimited {
 		return fault.New(fault.Unsupported, "a standing query cannot merge events of several steps that have no bound on their length").
-			WithHint("put Within(..., TIME) inside Merge")
+			WithHint("put Within(..., TIME) around the steps, inside Merge or Union")
 	}
 	s.merge, s.Slack = gap, s.Slack+longest+gap
 	if !s.unvaried { // the same objects in other roles can carry a merged event on
@@ -122,6 +140,9 @@ func holdsOfNothing(nodes []*node) bool {
 	return !slices.ContainsFunc(nodes, func(n *node) bool {
 		if n.op == query.Count {
 			return n.least > 0
+		}
+		if n.op == query.Compare { // of counts
+			return !n.inequality.HoldsOfZeros()
 		}
 		return slices.ContainsFunc(n.parts, holdsOfNothing) == (n.op == query.Not)
 	})

@@ -22,7 +22,9 @@ type Catalog struct {
 	// RarerArities has the further numbers of objects that a relationship takes in some videos.
 	RarerArities map[string][]int
 	Kinds        []Kind
-	Offered      Need // by any video, among those Kinds or not
+	// KeypointClasses gives the classes that have each body part, by its folded name, where that is known.
+	KeypointClasses map[string][]string
+	Offered         Need // by any video, among those Kinds or not
 }
 
 // Kind is what some videos offer, and the first of them.
@@ -34,7 +36,7 @@ type Kind struct {
 // Note records what a video offers by itself, as Has gives it. Sites must be set first.
 func (c *Catalog) Note(video string, has Need) {
 	if c.Sites.Of(video).Ground != nil {
-		has |= Metres
+		has |= Metres | Calibration
 	}
 	c.Offered |= has
 	if !slices.ContainsFunc(c.Kinds, func(k Kind) bool { return k.Has == has }) {

@@ -5,7 +5,6 @@ import (
 
 	"equivocal/internal/calibration"
 	"equivocal/internal/query"
-	"equivocal/internal/scene"
 	"equivocal/tracks"
 )
 
@@ -22,34 +21,29 @@ const (
 
 func conflictPredicates() []*Definition {
 	seconds := []Scale{{query.Seconds, 1.5, []float64{1, 1.5, 2, 3}}}
-	all := []*Definition{{
-		Name: GapBelow, Needs: Footprints, Symmetric: true, measure: gap,
-		Scales:  []Scale{{query.Metres, 1.5, []float64{0.5, 1, 1.5, 2, 3, 5}}},
+	all := []*Definition{gapMeasure.predicate(Definition{
+		Name: GapBelow, Scales: []Scale{{query.Metres, 1.5, []float64{0.5, 1, 1.5, 2, 3, 5}}},
 		Doc:     "the edges of a's and b's footprints are less than t apart",
 		Reading: "the gap between {a} and {b} is under {t}",
-	}, {
-		Name: TimeToCollision, Aliases: []string{"TTC"}, Needs: FrameRate, Symmetric: true, Scales: seconds,
-		measure: timeToCollision,
+	}), collisionMeasure.predicate(Definition{
+		Name: TimeToCollision, Aliases: []string{"TTC"}, Scales: seconds,
 		Doc:     "if neither changed speed or course, a and b would touch in less than t",
 		Reading: "{a} and {b} are under {t} from colliding",
-	}, {
-		Name: PostEncroachment, Aliases: []string{"PET"}, Needs: FrameRate, Symmetric: true, Scales: seconds,
-		measure: postEncroachment,
-		Largest: scene.LookBack, Doc: "one of a and b moves over ground that the other covered less than t before",
+	}), encroachmentMeasure.predicate(Definition{
+		Name: PostEncroachment, Aliases: []string{"PET"}, Scales: seconds,
+		Doc:     "one of a and b moves over ground that the other covered less than t before",
 		Reading: "{a} and {b} cover the same ground under {t} apart",
-	}, {
-		Name: ConflictAngle, Needs: FrameRate, Symmetric: true, Comparison: Above, measure: conflictAngle,
-		Scales:  []Scale{{query.Degrees, 30, nil}},
+	}), conflictAngleMeasure.predicate(Definition{
+		Name: ConflictAngle, Comparison: Above, Scales: []Scale{{query.Degrees, 30, nil}},
 		Doc:     "within 3s, a and b cover the same ground, at headings there that are more than t apart",
 		Reading: "the paths of {a} and {b} meet at over {t}",
-	}, {
-		Name: "Headway", Needs: FrameRate, Scales: []Scale{{query.Seconds, 2, []float64{0.75, 1, 1.5, 2, 3}}},
-		measure: headway,
+	}), headwayMeasure.predicate(Definition{
+		Name: "Headway", Scales: []Scale{{query.Seconds, 2, []float64{0.75, 1, 1.5, 2, 3}}},
 		Doc:     "b is ahead in a's lane, and at its present speed a's front is less than t from where b's is",
 		Reading: "{a} is under {t} behind {b} in its lane",
-	}}
+	})}
 	for _, d := range all {
-		d.Topic, d.Objects, d.Frame, d.Rarity, d.Selectivity = World, 2, InWorld, 12, 0.1
+		d.Rarity, d.Selectivity = 12, 0.1
 	}
 	return all
 }

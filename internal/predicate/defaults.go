@@ -32,7 +32,7 @@ func (d *Definition) newDefaultTest(call query.Condition) (*Test, error) {
 	with := func(threshold query.Amount) (*Test, error) {
 		full := call
 		full.Values = append(slices.Clone(call.Values), query.Value{Amount: threshold})
-		return NewTest(full)
+		return d.newTest(full)
 	}
 	plain, best := d.defaults(call)
 	inPicture, err := with(plain)
@@ -58,7 +58,7 @@ func (t *Test) For(has Need) *Test {
 	switch {
 	case t.inWorld == nil:
 		return t
-	case has&Metres != 0, has&FixedCamera == 0 && t.Definition.Needs&FrameRate != 0:
+	case t.metres&^has == 0, has&FixedCamera == 0 && t.Definition.Needs&FrameRate != 0:
 		return t.inWorld
 	}
 	return t.inPicture

@@ -1,11 +1,11 @@
-// Package predicate defines every predicate, once. The binder, the matcher,
+// Package predicate defines every measure and predicate, once. The binder, the matcher,
 // synthesis, descriptions, help and the relational SQL all learn of them here.
 //
-// Most are a measure, a number per frame that is NaN where it is undefined,
-// compared with a threshold. A measure reads only as far from its frame as
-// scene.Context allows, so a segment gives the answer that its uncut video does.
+// Most are a Measure, a number per frame that is NaN where it is unknown, compared with a threshold. A measure reads
+// only as far from its frame as scene.Context allows, so a segment gives the answer that its uncut video does.
+// Windows reach further, and package match works them out across segments.
 //
-// To add one, add a Definition to one of the lists that registry.go joins.
+// A new measure goes in the table of measures.go, and a new predicate in one of the lists that registry.go joins.
 package predicate
 
 import (
@@ -39,6 +39,7 @@ const (
 	Below Comparison = iota
 	Above
 	NotBelow
+	NotAbove
 )
 
 // Frame of reference in which a predicate is measured.
@@ -98,8 +99,9 @@ type Definition struct {
 
 	// stillWithEgo says that it reads no motion when asked of ego, so the camera's poses need not be known.
 	stillWithEgo bool
-	// measure fills out for consecutive frames in which a and b are visible.
-	measure func(out []float64, a, b rows, t *Test)
+	measure      fill
+	// compared is set if a query compares this measure itself, and not through a predicate's name.
+	compared *Measure
 	// passage is set if the measure marks an object's changes of side.
 	passage passageKind
 	// frames stands in for a measure.
@@ -118,7 +120,7 @@ func (d *Definition) Measured() bool { return d.measure != nil }
 
 // Usage shows how the predicate is called, such as Near(a, b[, t]).
 func (d *Definition) Usage() string {
-	usage := d.Name + "(" + []string{"a[, b[, c]]", "a", "a, b"}[d.Objects]
+	usage := d.Name + "(" + []string{"a[, b[, c]]", "a", "a, b", "a, b, c"}[d.Objects]
 	for _, text := range d.Texts {
 		if text.Optional {
 			usage += "[, '" + text.Name + "']"

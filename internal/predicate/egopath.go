@@ -14,7 +14,6 @@ var (
 )
 
 func egoPathPredicates() []*Definition {
-	offset := own(always(pathOffset))
 	aside := []Scale{{query.Metres, 1.75, []float64{1, 1.75, 2.5, 5}}}
 	all := []*Definition{{
 		Name: "OnPath", Scales: aside, measure: offPath, Rarity: 8, Selectivity: 0.2,
@@ -23,13 +22,13 @@ func egoPathPredicates() []*Definition {
 	}, {
 		Name: "OffPath", Scales: aside, measure: offPath, Comparison: NotBelow, Rarity: 8,
 		Doc: "it is t or more to either side", Reading: "{a} is {t} or more from ego's path",
-	}, {
-		Name: "LeftOfPath", Scales: aside, measure: offset, Comparison: Above, Rarity: 16,
+	}, pathOffsetMeasure.predicate(Definition{
+		Name: "LeftOfPath", Scales: aside, Comparison: Above, Rarity: 16,
 		Doc: "it is more than t to the left", Reading: "{a} is over {t} to the left of ego's path",
-	}, {
-		Name: "RightOfPath", Scales: aside, measure: negated(offset), Comparison: Above, Rarity: 16,
+	}), pathOffsetMeasure.negated().predicate(Definition{
+		Name: "RightOfPath", Scales: aside, Comparison: Above, Rarity: 16,
 		Doc: "it is more than t to the right", Reading: "{a} is over {t} to the right of ego's path",
-	}, {
+	}), {
 		Name: "UpPath", Scales: []Scale{{query.Metres, 30, []float64{10, 20, 30, 50}}}, measure: upPath, Rarity: 12,
 		Doc: "a is ahead of ego, by less than t along its path", Reading: "{a} is under {t} up the road from ego",
 	}, {

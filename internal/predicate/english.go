@@ -9,6 +9,18 @@ import (
 
 // English reads a resolved query aloud: each step by itself, and the whole as a sentence.
 func (c *Catalog) English(q *query.Query) (steps []string, whole string) {
+	var forms []string
+	for _, form := range q.Forms() {
+		own, sentence := c.sequence(form)
+		steps, forms = append(steps, own...), append(forms, sentence)
+	}
+	if whole = strings.Join(forms, ". Or: "); q.Merge.Given {
+		whole += "; repeats up to " + timeInWords(q.Merge) + " apart count as one"
+	}
+	return steps, whole
+}
+
+func (c *Catalog) sequence(q *query.Query) (steps []string, whole string) {
 	var clauses []string
 	for _, step := range q.Steps {
 		clause := c.together(step.Conditions) + timeRange(", for", step.Least, step.Most)
@@ -24,9 +36,6 @@ func (c *Catalog) English(q *query.Query) (steps []string, whole string) {
 	whole = strings.Join(clauses, "; then ")
 	if q.Within.Given {
 		whole += "; all within " + timeInWords(q.Within)
-	}
-	if q.Merge.Given {
-		whole += "; repeats up to " + timeInWords(q.Merge) + " apart count as one"
 	}
 	return steps, whole
 }
@@ -60,16 +69,25 @@ func (c *Catalog) together(conditions []query.Condition) string {
 	return strings.Join(clauses[:last], ", ") + " and " + clauses[last]
 }
 
+func (c *Catalog) grouped(conditions []query.Condition) string {
+	if len(conditions) > 1 {
+		return "(" + c.together(conditions) + ")"
+	}
+	return c.together(conditions)
+}
+
 func (c *Catalog) clause(condition query.Condition) string {
+	if condition.Op == query.Compare {
+		return c.comparisonInWords(condition)
+	}
 	var parts []string
 	for _, part := range condition.Parts {
-		if text := c.together(part); len(part) > 1 {
-			parts = append(parts, "("+text+")")
-		} else {
-			parts = append(parts, text)
-		}
+		parts = append(parts, c.grouped(part))
 	}
 	switch condition.Op {
+	case query.Nearest:
+		points := condition.Points()
+		return fmt.Sprintf("%s is the nearest to %s of all for which %s", points[0], points[1], parts[0])
 	case query.Not:
 		return "it is not so that " + parts[0]
 	case query.Or:
@@ -81,7 +99,7 @@ func (c *Catalog) clause(condition query.Condition) string {
 		if err != nil {
 			return condition.String()
 		}
-		return c.read(test, condition.Objects)
+		return c.read(test, condition.Points())
 	}
 }
 

@@ -6,33 +6,27 @@ import (
 )
 
 func extentPredicates() []*Definition {
-	return []*Definition{{
-		Name: "Overlaps", Topic: Extent, Objects: 2, Symmetric: true, Needs: BoxSize, Comparison: Above, Rarity: 6,
-		Selectivity: 0.3,
-		Scales:      []Scale{{query.Plain, 0, []float64{0, 0.1, 0.25, 0.5}}},
-		measure:     areas(func(a, b, shared float64) float64 { return shared / (a + b - shared) }),
-		Doc:         "the boxes' intersection over their union is above t",
-		Reading:     "{a} overlaps {b} by more than {t} of their area",
-	}, {
-		Name: "Contains", Topic: Extent, Objects: 2, Needs: BoxSize, Comparison: NotBelow, Rarity: 12,
-		Selectivity: 0.1,
-		Scales:      []Scale{{query.Plain, 1, []float64{0.5, 0.8, 1}}},
-		measure:     areas(func(_, b, shared float64) float64 { return shared / b }),
-		Doc:         "at least the share t of b's box lies in a's", Reading: "{a} covers a share of {t} or more of {b}",
-	}, {
-		Name: "Larger", Topic: Extent, Objects: 2, Needs: BoxSize, Comparison: Above, Rarity: 12,
-		Scales:  []Scale{{query.Plain, 1, []float64{1, 1.5, 2, 4}}},
-		measure: areas(func(a, b, _ float64) float64 { return a / b }),
-		Doc:     "the area of a's box is more than t times b's", Reading: "{a} is more than {t} times the size of {b}",
-	},
-		size("WidthAbove", width, Above, "wider"), size("WidthBelow", width, Below, "narrower"),
-		size("HeightAbove", height, Above, "taller"), size("HeightBelow", height, Below, "shorter"),
+	return []*Definition{overlapMeasure.predicate(Definition{
+		Name: "Overlaps", Comparison: Above, Rarity: 6, Selectivity: 0.3,
+		Scales:  []Scale{{query.Plain, 0, []float64{0, 0.1, 0.25, 0.5}}},
+		Doc:     "the boxes' intersection over their union is above t",
+		Reading: "{a} overlaps {b} by more than {t} of their area",
+	}), coverageMeasure.predicate(Definition{
+		Name: "Contains", Comparison: NotBelow, Rarity: 12, Selectivity: 0.1,
+		Scales: []Scale{{query.Plain, 1, []float64{0.5, 0.8, 1}}},
+		Doc:    "at least the share t of b's box lies in a's", Reading: "{a} covers a share of {t} or more of {b}",
+	}), areaRatioMeasure.predicate(Definition{
+		Name: "Larger", Comparison: Above, Rarity: 12, Scales: []Scale{{query.Plain, 1, []float64{1, 1.5, 2, 4}}},
+		Doc: "the area of a's box is more than t times b's", Reading: "{a} is more than {t} times the size of {b}",
+	}),
+		size("WidthAbove", widthMeasure, Above, "wider"), size("WidthBelow", widthMeasure, Below, "narrower"),
+		size("HeightAbove", heightMeasure, Above, "taller"), size("HeightBelow", heightMeasure, Below, "shorter"),
 		trackEnd("Appears", true, "first", "{a} appears"), trackEnd("Disappears", false, "last", "{a} is seen for the last time"),
 	}
 }
 
 // areas makes a measure of the areas of two boxes and of their intersection.
-func areas(measure func(a, b, shared float64) float64) func([]float64, rows, rows, *Test) {
+func areas(measure func(a, b, shared float64) float64) fill {
 	return func(out []float64, a, b rows, _ *Test) {
 		al, at, ar, ab := a.of(left), a.of(top), a.of(right), a.of(bottom)
 		bl, bt, br, bb := b.of(left), b.of(top), b.of(right), b.of(bottom)
@@ -46,12 +40,12 @@ func areas(measure func(a, b, shared float64) float64) func([]float64, rows, row
 	}
 }
 
-func size(name string, side *column, comparison Comparison, words string) *Definition {
-	return &Definition{
-		Name: name, Topic: Extent, Objects: 1, Needs: BoxSize, Comparison: comparison, Required: true, Rarity: 24,
-		Scales: []Scale{{query.Pixels, 0, []float64{15, 25, 40, 60, 100, 150, 250}}}, measure: own(always(side)),
-		Doc: "a's box is " + words + " than t", Reading: "{a} is " + words + " than {t}",
-	}
+func size(name string, side *Measure, comparison Comparison, words string) *Definition {
+	return side.predicate(Definition{
+		Name: name, Comparison: comparison, Required: true, Rarity: 24,
+		Scales: []Scale{{query.Pixels, 0, []float64{15, 25, 40, 60, 100, 150, 250}}},
+		Doc:    "a's box is " + words + " than t", Reading: "{a} is " + words + " than {t}",
+	})
 }
 
 func trackEnd(name string, start bool, words, reading string) *Definition {

@@ -51,7 +51,7 @@ func (p *bearings) at(i int) (ahead, aside float64) {
 func bearing(dx, dy, hx, hy float64) (ahead, aside float64) { return dx*hx + dy*hy, dy*hx - dx*hy }
 
 // sector measures the distance where a is in the quarter ahead of b (1), at its back (-1) or to either side (0).
-func sector(side float64) func([]float64, rows, rows, *Test) {
+func sector(side float64) fill {
 	return func(out []float64, a, b rows, _ *Test) {
 		n := len(out)
 		ax, ay, bx, by, hx, hy := a.of(a.x)[:n], a.of(a.y)[:n], b.of(b.x)[:n], b.of(b.y)[:n], b.of(b.hx)[:n], b.of(b.hy)[:n]

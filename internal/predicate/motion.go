@@ -25,68 +25,50 @@ var (
 )
 
 func motionPredicates() []*Definition {
-	acceleration := own(func(in *space) *column { return in.acceleration })
-	turn := own(func(in *space) *column { return in.turn })
-	all := []*Definition{{
-		Name: "Stopped", Aliases: []string{"SpeedBelow"}, Objects: 1, Frame: ByUnit, Scales: speedScales,
-		Rarity: 2, measure: measureSpeed,
+	reversed := *courseAngleMeasure
+	reversed.fill = angleBetween(-1)
+	return []*Definition{speedMeasure.predicate(Definition{
+		Name: "Stopped", Aliases: []string{"SpeedBelow"}, Scales: speedScales, Rarity: 2,
 		Doc: "a's speed is below t", Reading: "{a} is slower than {t}",
-	}, {
-		Name: "Moving", Aliases: []string{"SpeedAbove"}, Objects: 1, Frame: ByUnit, Scales: speedScales, Rarity: 2,
-		measure:    measureSpeed,
-		Comparison: NotBelow, Doc: "a's speed is t or more", Reading: "{a} moves at {t} or more",
-	}, {
-		Name: "Accelerating", Objects: 1, Frame: ByUnit, Scales: accelerationScales, Rarity: 8, measure: acceleration,
-		Comparison: Above, Doc: "a's speed grows faster than t", Reading: "{a} speeds up by more than {t}",
-	}, {
-		Name: "Braking", Objects: 1, Frame: ByUnit, Scales: accelerationScales, Rarity: 8,
-		measure:    negated(acceleration),
-		Comparison: Above, Doc: "a's speed falls faster than t", Reading: "{a} slows down by more than {t}",
-	}, {
-		Name: "TurningLeft", Objects: 1, Frame: BestKnown, Scales: turnScales, Rarity: 8, measure: turn,
-		Selectivity: 0.3,
-		Comparison:  Above, Doc: "a moves, and turns to its left faster than t", Reading: "{a} turns left at over {t}",
-	}, {
-		Name: "TurningRight", Objects: 1, Frame: BestKnown, Scales: turnScales, Rarity: 8, measure: negated(turn),
-		Selectivity: 0.3,
-		Comparison:  Above, Doc: "a moves, and turns to its right faster than t",
-		Reading: "{a} turns right at over {t}",
-	}, {
-		Name: "Heading", Objects: 1, Texts: []Text{{Name: "direction", Choices: compass}}, Rarity: 4,
-		measure: offCourse,
-		Scales:  []Scale{{query.Degrees, 45, []float64{45}}}, Selectivity: 0.4,
+	}), speedMeasure.predicate(Definition{
+		Name: "Moving", Aliases: []string{"SpeedAbove"}, Scales: speedScales, Rarity: 2, Comparison: NotBelow,
+		Doc: "a's speed is t or more", Reading: "{a} moves at {t} or more",
+	}), accelerationMeasure.predicate(Definition{
+		Name: "Accelerating", Scales: accelerationScales, Rarity: 8, Comparison: Above,
+		Doc: "a's speed grows faster than t", Reading: "{a} speeds up by more than {t}",
+	}), accelerationMeasure.negated().predicate(Definition{
+		Name: "Braking", Scales: accelerationScales, Rarity: 8, Comparison: Above,
+		Doc: "a's speed falls faster than t", Reading: "{a} slows down by more than {t}",
+	}), turnRateMeasure.predicate(Definition{
+		Name: "TurningLeft", Scales: turnScales, Rarity: 8, Selectivity: 0.3, Comparison: Above,
+		Doc: "a moves, and turns to its left faster than t", Reading: "{a} turns left at over {t}",
+	}), turnRateMeasure.negated().predicate(Definition{
+		Name: "TurningRight", Scales: turnScales, Rarity: 8, Selectivity: 0.3, Comparison: Above,
+		Doc: "a moves, and turns to its right faster than t", Reading: "{a} turns right at over {t}",
+	}), {
+		Name: "Heading", Topic: Motion, Objects: 1, Texts: []Text{{Name: "direction", Choices: compass}}, Rarity: 4,
+		Needs: FrameRate, measure: offCourse, Scales: []Scale{{query.Degrees, 45, []float64{45}}}, Selectivity: 0.4,
 		Doc:     "a moves within t of 'left', 'right', 'up', 'down' or a diagonal such as 'up-left'",
 		Reading: "{a} moves {1}",
-	}, {
-		Name: "Faster", Objects: 2, Frame: BestKnown, Rarity: 8, measure: speedRatio, Comparison: Above,
-		Scales: []Scale{{query.Plain, 1.1, []float64{1.1, 1.5, 2, 3}}},
-		Doc:    "a moves, at more than t times b's speed", Reading: "{a} is more than {t} times as fast as {b}",
-	}, {
-		Name: "Approaching", Aliases: []string{"ClosingSpeed"}, Objects: 2, Symmetric: true, Frame: ByUnit,
-		Scales: closingScales, Rarity: 6, measure: closingSpeed,
-		Comparison: Above, Doc: "the distance of the centres shrinks faster than t",
-		Reading: "{a} and {b} draw nearer at over {t}",
-	}, {
-		Name: "Receding", Objects: 2, Symmetric: true, Frame: ByUnit, Scales: closingScales, Rarity: 6,
-		measure:    negated(closingSpeed),
-		Comparison: Above, Doc: "it grows faster than t", Reading: "{a} and {b} draw apart at over {t}",
-	}, {
-		Name: "SameDirection", Objects: 2, Symmetric: true, Frame: BestKnown, Scales: angleScales, Rarity: 8,
-		measure:     angleBetween(1),
-		Selectivity: 0.4, Doc: "both move, in directions less than t apart", Reading: "{a} and {b} move the same way",
-	}, {
-		Name: "OppositeDirection", Objects: 2, Symmetric: true, Frame: BestKnown, Scales: angleScales, Rarity: 8,
-		measure:     angleBetween(-1),
-		Selectivity: 0.4, Doc: "both move, in directions less than t from opposite",
-		Reading: "{a} and {b} move opposite ways",
-	}}
-	for _, d := range all {
-		d.Topic, d.Needs, d.InWidths = Motion, FrameRate, d.Frame == ByUnit
-	}
-	return all
+	}, speedRatioMeasure.predicate(Definition{
+		Name: "Faster", Rarity: 8, Comparison: Above, Scales: []Scale{{query.Plain, 1.1, []float64{1.1, 1.5, 2, 3}}},
+		Doc: "a moves, at more than t times b's speed", Reading: "{a} is more than {t} times as fast as {b}",
+	}), closingSpeedMeasure.predicate(Definition{
+		Name: "Approaching", Aliases: []string{"ClosingSpeed"}, Scales: closingScales, Rarity: 6, Comparison: Above,
+		Doc: "the distance of the centres shrinks faster than t", Reading: "{a} and {b} draw nearer at over {t}",
+	}), closingSpeedMeasure.negated().predicate(Definition{
+		Name: "Receding", Scales: closingScales, Rarity: 6, Comparison: Above,
+		Doc: "it grows faster than t", Reading: "{a} and {b} draw apart at over {t}",
+	}), courseAngleMeasure.predicate(Definition{
+		Name: "SameDirection", Scales: angleScales, Rarity: 8, Selectivity: 0.4,
+		Doc: "both move, in directions less than t apart", Reading: "{a} and {b} move the same way",
+	}), reversed.predicate(Definition{
+		Name: "OppositeDirection", Scales: angleScales, Rarity: 8, Selectivity: 0.4,
+		Doc: "both move, in directions less than t from opposite", Reading: "{a} and {b} move opposite ways",
+	})}
 }
 
-func negated(measure func([]float64, rows, rows, *Test)) func([]float64, rows, rows, *Test) {
+func negated(measure fill) fill {
 	return func(out []float64, a, b rows, t *Test) {
 		measure(out, a, b, t)
 		for i := range out {
@@ -140,7 +122,7 @@ func closingSpeed(out []float64, a, b rows, _ *Test) {
 }
 
 // angleBetween measures from a's velocity to b's, or with a sense of -1, to its reverse.
-func angleBetween(sense float64) func([]float64, rows, rows, *Test) {
+func angleBetween(sense float64) fill {
 	return func(out []float64, a, b rows, _ *Test) {
 		avx, avy, as, aMoves := a.of(a.vx), a.of(a.vy), a.of(a.speed), a.of(a.moving)
 		bvx, bvy, bs, bMoves := b.of(b.vx), b.of(b.vy), b.of(b.speed), b.of(b.moving)

@@ -21,11 +21,13 @@ const (
 	// FixedCamera is needed by nothing that a user asks for by name. Without
 	// it, zones and motion in the picture are not offered as facts about the world.
 	FixedCamera
+	// Calibration gives metres to any pixel, and so to keypoints and zones. A site has it, and never a segment.
+	Calibration
 
-	Everything = FixedCamera<<1 - 1
+	Everything = Calibration<<1 - 1
 )
 
-// Has returns what a segment's video offers by itself. A calibrated site adds Metres.
+// Has returns what a segment's video offers by itself. A calibrated site adds Metres and Calibration.
 func Has(s *scene.Segment) Need {
 	var has Need
 	add := func(need Need, met bool) {
@@ -70,6 +72,9 @@ func Refusal(what string, missing, others Need, dataset, video string) *fault.Er
 		return refuse("positions in metres").
 			WithHint("calibrate its camera with %s, or import tracks that have 3-D or map positions",
 				hint.Either("equivocal.calibrate", "equivocal calibrate"))
+	case Calibration:
+		return refuse("a calibration, to place keypoints or zones in metres").
+			WithHint("calibrate its camera with %s, or ask in px", hint.Either("equivocal.calibrate", "equivocal calibrate"))
 	case Footprints:
 		return refuse("the sizes of objects").
 			WithHint("give them with: "+hint.Either(

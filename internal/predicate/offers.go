@@ -16,15 +16,19 @@ type Offer struct {
 	Lacks                  string // why it cannot be asked of the dataset, or ""
 }
 
-// FromData is the topic of the names that a dataset's own data gives.
-const FromData Topic = "this dataset"
+// The topics of offers that are not built-in predicates.
+const (
+	FromData       Topic = "this dataset" // the names that its own data gives
+	MeasuresTopic  Topic = "measures"
+	KeypointsTopic Topic = "keypoints"
+)
 
 // mostOffered is how many classes have a line each. Spelling one takes a look at them all.
 const mostOffered = 500
 
 var sampleObjects = []string{"a", "b", "c"}
 
-// Offers lists the names from the data, and then the built-in predicates.
+// Offers lists the names from the data, the built-in predicates, the measures and the keypoints.
 func (c *Catalog) Offers() []Offer {
 	var offers []Offer
 	add := func(doc, builtin string, objects int, texts ...string) {
@@ -55,7 +59,30 @@ func (c *Catalog) Offers() []Offer {
 	for _, d := range registry {
 		offers = append(offers, Offer{d.Usage(), d.Doc, d.Thresholds(), d.Topic, c.lacks(d)})
 	}
+	for _, m := range measures {
+		offers = append(offers, Offer{m.Usage(), m.Doc, m.Units(), MeasuresTopic, c.lacksMeasure(m)})
+	}
+	for _, part := range c.KeypointNames() {
+		place := query.Condition{Objects: sampleObjects[:1], Keypoints: []string{part}}.Points()[0]
+		offers = append(offers, Offer{Usage: place, Doc: "that keypoint of a, as in Speed(" + place + ")", Topic: KeypointsTopic})
+	}
 	return offers
+}
+
+// lacksMeasure says why a measure cannot be asked of the dataset in any unit.
+func (c *Catalog) lacksMeasure(m *Measure) string {
+	call := query.Condition{Op: query.Measure, Name: m.Name, Objects: sampleObjects[:m.Objects]}
+	for _, text := range m.Texts {
+		names := text.known(c, nil)
+		if len(names) == 0 {
+			return "the dataset has no " + text.Name
+		}
+		call.Values = append(call.Values, query.Value{Text: names[0]})
+	}
+	if _, err := c.Bind(query.Comparison(call, ">", query.Of(0, m.Dimensions()[0]))); err != nil {
+		return err.Error()
+	}
+	return ""
 }
 
 // lacks tries a predicate on the first names that the dataset has, and says why that fails.

@@ -14,19 +14,19 @@ func distances(widths, pixels, metres float64, widthGrid, metreGrid []float64) [
 }
 
 func paperPredicates() []*Definition {
-	return []*Definition{{
-		Name: "Near", Topic: Position, Objects: 2, Symmetric: true, Rarity: 1, Selectivity: 0.3,
+	return []*Definition{distanceMeasure.predicate(Definition{
+		Name: "Near", Rarity: 1, Selectivity: 0.3,
 		Scales: distances(1, 50, 3, []float64{0.4, 0.5, 0.6, 0.75, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4}, []float64{1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15}),
-		Frame:  ByUnit, InWidths: true, Paper: true, measure: distance, table: &standard{table: scene.NearTable},
+		Paper:  true, table: &standard{table: scene.NearTable},
 		SQL: distanceSQL("<"),
 		Doc: "the centres are less than t apart", Reading: "{a} is within {t} of {b}",
-	}, {
-		Name: "Far", Topic: Position, Objects: 2, Symmetric: true, Rarity: 1, Comparison: Above,
+	}), distanceMeasure.predicate(Definition{
+		Name: "Far", Rarity: 1, Comparison: Above,
 		Scales: distances(3, 150, 15, []float64{1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 10}, []float64{5, 8, 10, 15, 20, 30, 40}),
-		Frame:  ByUnit, InWidths: true, Paper: true, measure: distance, table: &standard{table: scene.FarTable},
+		Paper:  true, table: &standard{table: scene.FarTable},
 		SQL: distanceSQL(">"),
 		Doc: "the centres are more than t apart", Reading: "{a} is more than {t} from {b}",
-	},
+	}),
 		order("LeftOf", "", "x", Below, standard{scene.LeftOfTable, false}, "left of"),
 		order("RightOf", "LeftOf", "x", Above, standard{scene.LeftOfTable, true}, "right of"),
 		order("Behind", "", "y", Below, standard{scene.BehindTable, false}, "higher than"),
@@ -52,12 +52,7 @@ func order(name, mirror, axis string, comparison Comparison, table standard, wor
 	return &Definition{
 		Name: name, Mirror: mirror, Topic: Position, Objects: 2, Rarity: 1, Comparison: comparison, table: &table,
 		Doc: "a's centre is " + words + " b's", Reading: "{a} is " + words + " {b}",
-		measure: func(out []float64, a, b rows, _ *Test) {
-			as, bs := a.of(centre)[:len(out)], b.of(centre)[:len(out)]
-			for i := range out {
-				out[i] = as[i] - bs[i]
-			}
-		},
+		measure: offset(always(centre)),
 		SQL: func(_ *Test, a, b, _, _ string) string {
 			return centreSQL(a, axis) + " " + operators[comparison] + " " + centreSQL(b, axis)
 		},

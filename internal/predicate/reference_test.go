@@ -25,7 +25,10 @@ func TestReferenceIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tables := map[string]string{"keywords": keywordTable(), "predicates": predicateTables(), "limits": limitTable()}
+	tables := map[string]string{
+		"keywords": keywordTable(), "predicates": predicateTables(), "limits": limitTable(),
+		"measures": measureTable(), "folds": foldTable(),
+	}
 	if found := len(generated.FindAll(page, -1)); found != len(tables) {
 		t.Fatalf("the page has %d places for %d tables", found, len(tables))
 	}
@@ -75,15 +78,44 @@ func predicateTables() string {
 	return tables.String() + "\n"
 }
 
+func measureTable() string {
+	var table strings.Builder
+	table.WriteString("| Measure | Is | In |\n|---|---|---|\n")
+	for _, m := range predicate.Measures() {
+		names := "`" + m.Usage() + "`"
+		for _, alias := range m.Aliases {
+			names += ", also `" + alias + "`"
+		}
+		fmt.Fprintf(&table, "| %s | %s | %s |\n", names, m.Doc, m.Units())
+	}
+	return table.String() + "| `Count(p, condition)` | how many objects satisfy it | a number |\n"
+}
+
+func foldTable() string {
+	var table strings.Builder
+	table.WriteString("| Of a measure m | Is |\n|---|---|\n")
+	for _, f := range predicate.Folds {
+		names := "`" + f.Usage() + "`"
+		if f.Alias != "" {
+			names += ", also `" + f.Alias + "`"
+		}
+		fmt.Fprintf(&table, "| %s | %s |\n", names, f.Doc)
+	}
+	return table.String()
+}
+
 func limitTable() string {
 	return fmt.Sprintf(`| At most | |
 |---|---|
 | %d | bytes in a query |
 | %d | levels of parentheses |
-| %d | steps |
-| %d | predicates |
+| %d | steps, in each form |
+| %d | forms in a union |
+| %d | predicates and measures |
+| %ds, or %d frames | in a window, with any that it holds |
 | %d | variables, and as many again owned by nested counts |
 | %d | as the n of a count |
 | %d | events from one call |
-`, query.MaxLength, query.MaxDepth, query.MaxSteps, query.MaxPredicates, query.MaxVariables, query.MaxCount, match.MaxEvents)
+`, query.MaxLength, query.MaxDepth, query.MaxSteps, query.MaxForms, query.MaxPredicates,
+		predicate.MaxWindowSeconds, predicate.MaxWindowFrames, query.MaxVariables, query.MaxCount, match.MaxEvents)
 }

@@ -42,6 +42,6 @@ func Lookup(name string) *Definition { return byName[strings.ToLower(name)] }
 
 // Reserved reports whether a name belongs to the language, and so cannot call stored data.
 func Reserved(name string) bool {
-	_, keyword := query.LookupKeyword(name)
-	return keyword || Lookup(name) != nil
+	keyword, isKeyword := query.LookupKeyword(name)
+	return isKeyword && keyword.Reserves() || Lookup(name) != nil
 }

@@ -1,6 +1,7 @@
 package predicate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -54,23 +55,29 @@ func (c *Catalog) forms(test *Test) (forms []*Test) {
 
 // Rebind is Bind for a call that was bound before. It accepts stored facts that no video has any longer.
 func (c *Catalog) Rebind(call query.Condition) (query.Condition, error) {
-	if d := Lookup(call.Name); d != nil && d.Topic == Stored && d.Name != definedName {
+	if d := Lookup(call.Name); call.Op == query.Predicate && d != nil && d.Topic == Stored && d.Name != definedName {
 		return call, nil
 	}
 	return c.Bind(call)
 }
 
-// Bind checks a predicate against the dataset, and rewrites it in a form that means the same
+// Bind checks a predicate, a comparison or a Nearest against the dataset, and rewrites it in a form that means the same
 // without one: a built-in name, with each default filled in that does not depend on the video.
 func (c *Catalog) Bind(call query.Condition) (query.Condition, error) {
+	if call.Op == query.Compare {
+		return c.bindComparison(call)
+	}
+	if call.Op == query.Nearest {
+		return c.bindNearest(call)
+	}
 	written := call.Name
-	if err := c.checkCurrent(call); err != nil {
+	if err := cmp.Or(c.checkCurrent(call), c.bindKeypoints(&call)); err != nil {
 		return call, err
 	}
 	if Lookup(call.Name) == nil {
 		var found bool
 		if call, found = c.expand(call); !found {
-			return call, placed(fault.NotFound("predicate", written, c.Names()), call.At)
+			return call, c.unknownPredicate(call)
 		}
 		if call.Op == query.Or {
 			return c.bindEither(call)
@@ -87,28 +94,53 @@ func (c *Catalog) Bind(call query.Condition) (query.Condition, error) {
 	if err != nil {
 		return call, c.clarify(err, written, call)
 	}
-	for i, text := range test.Texts {
-		if known := d.Texts[i].known; known != nil {
-			if names := known(c, call.Values[:i]); !containsFold(names, text) {
-				kind := d.Texts[i].Name
-				if i > 0 {
-					kind = strings.ToLower(test.Texts[0])
-				}
-				return call, placed(fault.NotFound(kind, text, names), call.Values[i].At)
-			}
-		}
-		call.Values[i] = query.Value{Text: strings.ToLower(text), At: call.Values[i].At}
+	if err := c.bindTexts(&call, d.Texts[:len(test.Texts)]); err != nil {
+		return call, err
 	}
 	n := d.Arity(c, call.Values)
 	if n != len(call.Objects) && (d.Name != relationName || !c.relates(test.Texts[0], len(call.Objects))) {
 		return call, placed(fault.New(fault.Syntax, "%s takes %d objects, not %d", test.Texts[0], n, len(call.Objects)), call.At)
 	}
+	return call, c.checkNeeds(test, written, call.At)
+}
+
+func (c *Catalog) unknownPredicate(call query.Condition) error {
+	keyword, isKeyword := query.LookupKeyword(call.Name)
+	switch named := measuresNamed(call.Name); {
+	case isKeyword:
+		return wrongArguments(call, keyword.Usage)
+	case named != nil:
+		return placed(fault.New(fault.Syntax, "%s is a measure, and needs something to be compared with", call.Name).
+			WithHint("write a comparison, as in %s > 1%s", named[0].Usage(), named[0].Dimensions()[0]), call.At)
+	}
+	return placed(fault.NotFound("predicate", call.Name, c.Names()), call.At)
+}
+
+// bindTexts checks a call's first values against the names that the dataset has, and puts them in lower case.
+func (c *Catalog) bindTexts(call *query.Condition, texts []Text) error {
+	for i, text := range texts {
+		value := strings.ToLower(call.Values[i].Text)
+		if text.known != nil {
+			if names := text.known(c, call.Values[:i]); !containsFold(names, value) {
+				kind := text.Name
+				if i > 0 {
+					kind = call.Values[0].Text
+				}
+				return placed(fault.NotFound(kind, value, names), call.Values[i].At)
+			}
+		}
+		call.Values[i] = query.Value{Text: value, At: call.Values[i].At}
+	}
+	return nil
+}
+
+func (c *Catalog) checkNeeds(test *Test, written string, at int) error {
 	for _, kind := range c.Kinds {
 		if missing := test.For(kind.Has).Needs &^ kind.Has; missing != 0 {
-			return call, placed(Refusal(written, missing, c.Offered, c.Dataset, kind.Video), call.At)
+			return placed(Refusal(written, missing, c.Offered, c.Dataset, kind.Video), at)
 		}
 	}
-	return call, nil
+	return nil
 }
 
 // bindEither binds the alternatives of a name that has several meanings.
@@ -138,7 +170,7 @@ func (c *Catalog) checkCurrent(call query.Condition) error {
 
 // clarify words an error in the arguments of a name from the data in the user's terms.
 func (c *Catalog) clarify(err error, written string, call query.Condition) error {
-	if Lookup(written) != nil || slices.Contains(call.Objects, query.Ego) {
+	if Lookup(written) != nil || slices.Contains(call.Objects, query.Ego) || call.Keypoints != nil {
 		return err
 	}
 	usage := written + "(a)"
@@ -148,6 +180,10 @@ func (c *Catalog) clarify(err error, written string, call query.Condition) error
 		usage = query.Call(written, []string{"a", "b", "c"}[:min(n, 3)]).String()
 	}
 	return placed(fault.New(fault.Syntax, "wrong arguments for %s", written).WithHint("write %s", usage), call.At)
+}
+
+func inWidths(dimension query.Dimension) bool {
+	return strings.HasPrefix(string(dimension), string(query.Widths))
 }
 
 func metric(dimension query.Dimension) bool {

@@ -11,14 +11,14 @@ var facings = []string{"same", "left", "opposite", "right"}
 
 func sidePredicates() []*Definition {
 	aside := distances(0.5, 25, 1.5, []float64{0.5}, []float64{1.5, 5})
-	all := []*Definition{{
-		Name: "ToLeftOf", Frame: ByUnit, Scales: aside, measure: leftward, Comparison: Above,
+	all := []*Definition{distanceLeftMeasure.predicate(Definition{
+		Name: "ToLeftOf", Scales: aside, Comparison: Above,
 		Doc:     "a is more than t to the left of the line along b's heading",
 		Reading: "{a} is over {t} to the left side of {b}",
-	}, {
-		Name: "ToRightOf", Frame: ByUnit, Scales: aside, measure: negated(leftward), Comparison: Above,
+	}), distanceLeftMeasure.negated().predicate(Definition{
+		Name: "ToRightOf", Scales: aside, Comparison: Above,
 		Doc: "a is more than t to its right", Reading: "{a} is over {t} to the right side of {b}",
-	}, {
+	}), {
 		Name: "InLine", Frame: ByUnit, Scales: distances(0.5, 25, 1.75, []float64{0.5}, []float64{1.75}),
 		measure: offLine, Selectivity: 0.25,
 		Doc: "a is ahead of b, and less than t from that line", Reading: "{a} is straight ahead of {b}, to within {t}",

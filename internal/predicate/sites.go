@@ -58,7 +58,7 @@ func Offered(s *Sites, segment *scene.Segment) (Need, error) {
 		return 0, site.refuseMisfit(slices.Sorted(maps.Keys(site.Misfits))[0], segment)
 	}
 	if site.Ground != nil {
-		has |= Metres
+		has |= Metres | Calibration
 	}
 	return has, nil
 }

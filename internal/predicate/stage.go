@@ -17,6 +17,7 @@ const workspaceValues = 4 << 20
 type Workspace struct {
 	numbers arena.Arena[float64]
 	frames  arena.Arena[int32]
+	masks   mask.Arena
 	tracks  []*track
 	borders map[*Zone]*border
 	used    int
@@ -45,6 +46,7 @@ type Stage struct {
 	epoch  int
 	// cutoff lets a costly measure leave undefined the values that are not below it, when only a mask is wanted.
 	cutoff float64
+	vertex rows // the middle one, for a measure of three
 }
 
 // Open points the stage at a segment.
@@ -54,7 +56,7 @@ func (s *Stage) Open(segment *scene.Segment, sites *Sites, work *Workspace) {
 		s.site = sites.Of(segment.Video())
 	}
 	if s.site.Ground != nil {
-		s.has |= Metres
+		s.has |= Metres | Calibration
 	}
 }
 
@@ -84,7 +86,23 @@ func (s *Stage) Mask(t *Test, objects []int, space *mask.Arena) (mask.Mask, erro
 	if len(frames.Words) == 0 {
 		return frames, nil
 	}
-	return frames, s.measureBelow(t.limit, t, objects, func(first int, values []float64) { t.Mark(frames, first, values) })
+	cutoff := t.limit
+	if t.sign < 0 || t.OrUnknown && t.compared != nil {
+		cutoff = math.Inf(1)
+	}
+	if t.Keypoints == nil || !t.OrUnknown {
+		return frames, s.measureBelow(cutoff, t, objects, func(first int, values []float64) { t.Mark(frames, first, values) })
+	}
+	hidden := first.Over(frames).Clone(space) // the frames that lack a keypoint, where the test is unknown
+	for _, object := range objects {
+		hidden.And(s.Visible(object))
+	}
+	err := s.measureBelow(cutoff, t, objects, func(first int, values []float64) {
+		t.Mark(frames, first, values)
+		hidden.Unset(first, first+len(values)-1)
+	})
+	frames.Or(hidden, 0)
+	return frames, err
 }
 
 // Mark adds to a mask the frames, counted from first, whose values of the measure pass the test.
@@ -121,61 +139,80 @@ func (s *Stage) measureBelow(cutoff float64, t *Test, objects []int, visit func(
 	if s.work.numbers.Len() > workspaceValues {
 		s.work.Reset()
 	}
-	a, err := s.track(objects[0])
-	if err != nil {
-		return err
-	}
-	b, err := s.track(objects[len(objects)-1])
-	if err != nil {
-		return err
+	var tracks [3]*track
+	var runs [3][]scene.Run
+	for i, object := range objects {
+		track, err := s.pointTrack(t, i, object)
+		if err != nil {
+			return err
+		}
+		tracks[i], runs[i] = track, track.Runs
 	}
 	in := picture
 	if !t.Pictured(s.has) {
 		in = world
 	}
-	runsA, runsB := a.Runs, b.Runs
-	for len(runsA) > 0 && len(runsB) > 0 {
-		x, y := runsA[0], runsB[0]
-		if first, last := max(x.First, y.First, s.Origin), min(x.Last, y.Last, s.Origin+s.Frames-1); first <= last {
-			n := last - first + 1
-			values, ra, rb := a.scratch()[:n], rows{a, in, x.Row + first - x.First, n}, rows{b, in, y.Row + first - y.First, n}
-			t.measure(values, ra, rb, t)
-			if t.inWidths {
-				simd.DivideByMean(values, ra.of(width), rb.of(width))
+	for {
+		first, last, ending := s.Origin, math.MaxInt, 0
+		for i := range objects {
+			if len(runs[i]) == 0 {
+				return nil
 			}
-			if t.OrUnknown {
-				t.passUnknown(values, ra, rb)
+			if first = max(first, runs[i][0].First); runs[i][0].Last < last {
+				last, ending = runs[i][0].Last, i
 			}
+		}
+		if n := min(last+1, s.Origin+s.Frames) - first; n > 0 {
+			rowsOf := func(i int) rows { return rows{tracks[i], in, runs[i][0].Row + first - runs[i][0].First, n} }
+			if len(objects) == 3 {
+				s.vertex = rowsOf(1)
+			}
+			values := tracks[0].scratch()[:n]
+			t.fill(values, rowsOf(0), rowsOf(len(objects)-1))
 			visit(first-s.Origin, values)
 		}
-		if x.Last < y.Last {
-			runsA = runsA[1:]
-		} else {
-			runsB = runsB[1:]
-		}
+		runs[ending] = runs[ending][1:]
 	}
-	return nil
+}
+
+func (t *Test) fill(values []float64, a, b rows) {
+	t.measure(values, a, b, t)
+	if t.inWidths {
+		simd.DivideByMean(values, a.of(width), b.of(width))
+	}
+	if t.compared != nil && t.compared.endless && math.IsInf(a.stage.cutoff, 1) {
+		fillEndless(values, a, b)
+	}
+	if t.OrUnknown {
+		t.passUnknown(values, a, b)
+	}
 }
 
 func (s *Stage) track(object int) (*track, error) {
-	w := s.work
-	if s.epoch != w.epoch {
-		s.tracks, s.epoch = slices.Grow(s.tracks[:0], s.Objects+1)[:s.Objects+1], w.epoch
+	if s.epoch != s.work.epoch {
+		s.tracks, s.epoch = slices.Grow(s.tracks[:0], s.Objects+1)[:s.Objects+1], s.work.epoch
 		clear(s.tracks)
 	}
-	if t := s.tracks[object]; t != nil {
-		return t, nil
+	if s.tracks[object] == nil {
+		t := s.newTrack(object)
+		if err := s.ReadBoxes(object, &t.Boxes); err != nil {
+			return nil, err
+		}
+		s.tracks[object] = t
 	}
+	return s.tracks[object], nil
+}
+
+// newTrack takes one from the workspace, with no boxes yet.
+func (s *Stage) newTrack(object int) *track {
+	w := s.work
 	if w.used == len(w.tracks) {
 		w.tracks = append(w.tracks, &track{columns: make([][]float64, columnCount)})
 	}
 	t := w.tracks[w.used]
-	if err := s.ReadBoxes(object, &t.Boxes); err != nil {
-		return nil, err
-	}
-	clear(t.columns)
-	t.hulls, t.radius, t.passed = t.hulls[:0], 0, nil
-	t.stage, t.object, t.frameNumbers, s.tracks[object] = s, object, nil, t
 	w.used++
-	return t, nil
+	clear(t.columns)
+	t.hulls, t.radius, t.passed, t.parts, t.whole = t.hulls[:0], 0, nil, t.parts[:0], nil
+	t.stage, t.object, t.frameNumbers = s, object, nil
+	return t
 }

@@ -1,6 +1,10 @@
 package predicate
 
 import (
+	"math"
+	"slices"
+	"strconv"
+
 	"equivocal/internal/mask"
 	"equivocal/internal/query"
 	"equivocal/internal/scene"
@@ -22,7 +26,7 @@ var (
 	attributeValue = Text{
 		Name: "value", known: func(c *Catalog, key []query.Value) []string { return c.values(key[0].Text) },
 	}
-	numberName = Text{Name: "number", known: func(c *Catalog, _ []query.Value) []string { return c.Numbers }}
+	numberName = Text{Name: "number", known: func(c *Catalog, _ []query.Value) []string { return c.numberNames() }}
 )
 
 func storedPredicates() []*Definition {
@@ -43,21 +47,20 @@ func storedPredicates() []*Definition {
 		Name: sameName, Topic: Stored, Objects: 2, Texts: []Text{attributeKey}, Symmetric: true, Rarity: 6,
 		frames: sameValue,
 		Doc:    "both have the attribute, with one value", Reading: "{a} and {b} have the same {1}",
-	}, {
-		Name: "NumberAbove", Topic: Stored, Objects: 1, Texts: []Text{numberName}, Scales: []Scale{{}}, Required: true,
-		Comparison: Above, measure: number, Doc: "that number of the box, such as its score, is above t",
-		Reading: "the {1} of {a} is above {t}",
-	}, {
-		Name: "NumberBelow", Topic: Stored, Objects: 1, Texts: []Text{numberName}, Scales: []Scale{{}}, Required: true,
-		measure: number, Doc: "it is below t", Reading: "the {1} of {a} is below {t}",
-	}}
+	}, numberMeasure.predicate(Definition{
+		Name: "NumberAbove", Scales: []Scale{{}}, Required: true, Comparison: Above,
+		Doc: "that number of the box, such as its score, is above t", Reading: "the {1} of {a} is above {t}",
+	}), numberMeasure.predicate(Definition{
+		Name: "NumberBelow", Scales: []Scale{{}}, Required: true,
+		Doc: "it is below t", Reading: "the {1} of {a} is below {t}",
+	})}
 }
 
 func (t *Test) nameFact(objects int) {
 	switch t.Name {
 	case attributeName:
 		t.Fact, t.Attribute = scene.AttributeName(t.Texts[0], t.Texts[1]), true
-	case sameName:
+	case sameName, numberMeasureName, "NumberAbove", "NumberBelow":
 		t.Fact = scene.AttributeName(t.Texts[0], "")
 	case relationName:
 		t.Fact = scene.RelationshipName(scene.Relationship, t.Texts[0], objects)
@@ -96,8 +99,39 @@ func sameValue(s *Stage, t *Test, objects []int, space *mask.Arena) mask.Mask {
 	return same
 }
 
+// numberNames lists the per-box numbers, and the attributes that have only numbers for values.
+func (c *Catalog) numberNames() []string {
+	names := slices.Clone(c.Numbers)
+	for _, key := range sortedKeys(c.Attributes) {
+		if !slices.ContainsFunc(c.Attributes[key], func(value string) bool { return math.IsNaN(asNumber(value)) }) {
+			names = append(names, key)
+		}
+	}
+	return names
+}
+
+func asNumber(text string) float64 {
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return undefined
+	}
+	return number
+}
+
+// number reads a column of numbers, or an attribute: an import makes one of a column that has only whole numbers.
 func number(out []float64, a, _ rows, t *Test) {
-	values := a.all(spareColumn)
+	values, s := a.all(spareColumn), a.stage
 	a.Numbers(a.Spelling(t.Texts[0]), values)
 	copy(out, values[a.from:])
+	facts := s.Values(t.Fact.Key)
+	for i := range facts {
+		s.work.masks.Reset()
+		start := int(a.frames()[a.from]) - s.Origin
+		for first, last := range s.Holding(&facts[i], []int{a.object}, &s.work.masks).Runs() {
+			value := asNumber(s.Value(&facts[i]))
+			for frame := max(first, start); frame <= min(last, start+len(out)-1); frame++ {
+				out[frame-start] = value
+			}
+		}
+	}
 }

@@ -12,7 +12,7 @@ import (
 var standardTests = sync.OnceValue(func() (tests [scene.Standards]*Test) {
 	for _, d := range registry {
 		if d.table != nil && !d.table.swapped {
-			t := &Test{Definition: d, inWidths: d.InWidths}
+			t := &Test{Definition: d, Symmetric: d.Symmetric, inWidths: d.InWidths}
 			if len(d.Scales) > 0 {
 				t.Threshold.Number = d.Scales[0].Default
 			}

@@ -22,8 +22,11 @@ type Test struct {
 	Attribute bool
 	// OrUnknown makes it hold also where its motion was not measured, so that under Not it holds in neither way.
 	OrUnknown bool
+	Keypoints []string // the body part of each of its objects, or ""; nil if none has one
+	Symmetric bool
 
 	frame     Frame
+	metres    Need // what a video must offer for it to be measured in the world
 	inWidths  bool
 	sign      float64 // it holds where sign * measure < limit
 	limit     float64
@@ -38,16 +41,24 @@ func NewTest(call query.Condition) (*Test, error) {
 	if d == nil {
 		return nil, placed(fault.NotFound("predicate", call.Name, new(Catalog).Names()), call.At)
 	}
+	return d.newTest(call)
+}
+
+func (d *Definition) newTest(call query.Condition) (*Test, error) {
 	if d.leavesThresholdOut(call) {
 		return d.newDefaultTest(call)
 	}
-	t := &Test{Definition: d, Needs: d.Needs, frame: d.Frame}
+	t := &Test{Definition: d, Needs: d.Needs, frame: d.Frame, Keypoints: call.Keypoints, metres: Metres}
+	t.Symmetric = d.Symmetric && call.Keypoint(0) == call.Keypoint(len(call.Objects)-1)
+	if t.Keypoints != nil || d.compared != nil && d.compared.calibrated {
+		t.metres |= Calibration
+	}
 	if err := t.readArguments(call); err != nil {
 		return nil, err
 	}
 	ego := slices.Contains(call.Objects, query.Ego)
 	if dimension := t.Threshold.Dimension(); t.frame == ByUnit && !metric(dimension) {
-		t.frame, t.inWidths = InPicture, dimension == query.Plain && d.InWidths
+		t.frame, t.inWidths = InPicture, d.InWidths && (dimension == query.Plain || inWidths(dimension))
 	} else if t.frame == ByUnit || t.frame == BestKnown && ego {
 		t.frame = InWorld
 	}
@@ -62,10 +73,11 @@ func NewTest(call query.Condition) (*Test, error) {
 	}
 	add(EgoVehicle, ego)
 	add(BoxSize, t.inWidths)
-	add(Metres, t.frame == InWorld)
+	add(t.metres, t.frame == InWorld)
 	add(Steady, t.frame != InPicture && d.Needs&FrameRate != 0 && (!ego || !d.stillWithEgo))
 
-	t.fromTable = d.table != nil && (len(d.Scales) == 0 || t.inWidths && t.Threshold.Base() == d.Scales[0].Default)
+	t.fromTable = d.table != nil && t.Keypoints == nil &&
+		(len(d.Scales) == 0 || t.inWidths && t.Threshold.Base() == d.Scales[0].Default)
 	t.setLimit()
 	t.nameFact(len(call.Objects))
 	return t, nil
@@ -76,16 +88,26 @@ func (t *Test) setLimit() {
 	if t.Comparison == NotBelow {
 		t.limit = math.Nextafter(t.limit, math.Inf(-1))
 	}
-	if t.Comparison != Below {
+	if t.Comparison == NotAbove {
+		t.limit = math.Nextafter(t.limit, math.Inf(1))
+	}
+	if t.Comparison == Above || t.Comparison == NotBelow {
 		t.sign, t.limit = -1, -t.limit
 	}
 }
 
 func (t *Test) readArguments(call query.Condition) error {
 	d, values := t.Definition, call.Values
-	wrong := placed(fault.New(fault.Syntax, "wrong arguments for %s", d.Name).WithHint("write %s", d.Usage()), call.At)
+	call.Name = d.Name
+	wrong := wrongArguments(call, d.Usage())
 	if n := len(call.Objects); n != d.Objects && (d.Objects != 0 || n < 1 || n > 3) {
 		return wrong
+	}
+	for i, part := range call.Keypoints {
+		if part != "" && (!d.takesKeypoints() || call.Objects[i] == query.Ego) {
+			return placed(fault.New(fault.Unsupported, "%s cannot be asked of the body part %s", d.Name, call.Points()[i]).
+				WithHint("ask it of the whole object, %s", call.Objects[i]), call.At)
+		}
 	}
 	for _, text := range d.Texts {
 		if len(values) == 0 {
@@ -106,7 +128,11 @@ func (t *Test) readArguments(call query.Condition) error {
 		return nil
 	}
 	t.Threshold = values[0].Amount
-	if !t.Threshold.Given || !slices.ContainsFunc(d.Scales, func(s Scale) bool { return s.Dimension == t.Threshold.Dimension() }) {
+	if d.InWidths && d.compared == nil && d.plainUnit(query.Plain) == " "+t.Threshold.Unit {
+		t.Threshold.Unit = ""
+	}
+	takes := func(s Scale) bool { return s.Dimension == t.Threshold.Dimension() }
+	if !t.Threshold.Given || !slices.ContainsFunc(d.Scales, takes) {
 		return placed(fault.New(fault.BadValue, "%s is not a threshold for %s", values[0], d.Name).
 			WithHint("it takes %s", d.Thresholds()), values[0].At)
 	}
@@ -118,7 +144,7 @@ func (t *Test) readArguments(call query.Condition) error {
 
 // Pictured reports whether the test speaks of the picture on a video that offers so much.
 func (t *Test) Pictured(has Need) bool {
-	return t.Topic != Stored && (t.frame == InPicture || t.frame == BestKnown && has&Metres == 0)
+	return t.Topic != Stored && (t.frame == InPicture || t.frame == BestKnown && t.metres&^has != 0)
 }
 
 // Calibrated reports whether a camera's calibration can change the test's answer.
@@ -143,11 +169,27 @@ func (t *Test) Table() (table scene.Standard, swapped, ok bool) {
 	return t.table.table, t.table.swapped, true
 }
 
+// Values returns the test as one that asks only for its measure, and so gets no bound in place of an unknown value.
+func (t *Test) Values() *Test {
+	plain := *t
+	if plain.sign = 1; t.PerVideo() {
+		plain.inPicture, plain.inWorld = t.inPicture.Values(), t.inWorld.Values()
+	}
+	return &plain
+}
+
 // Holds reports whether a value of the measure makes the test true.
 func (t *Test) Holds(measure float64) bool { return t.sign*measure < t.limit }
 
 // English reads the test aloud, of the named objects, on videos that offer so much.
 func (t *Test) English(objects []string, has Need) string {
+	if t.Pictured(has) && (t.Topic != Zones || has&FixedCamera == 0) {
+		return t.phrase(objects) + " in the picture"
+	}
+	return t.phrase(objects)
+}
+
+func (t *Test) phrase(objects []string) string {
 	threshold := t.Threshold.String() + t.plainUnit(t.Threshold.Dimension())
 	if t.Threshold.Number == 1 {
 		threshold = strings.Replace(threshold, "widths", "width", 1)
@@ -163,9 +205,5 @@ func (t *Test) English(objects []string, has Need) string {
 		}
 		pairs = append(pairs, "{"+strconv.Itoa(i+1)+"}", text)
 	}
-	reading := strings.NewReplacer(pairs...).Replace(t.reading())
-	if t.Pictured(has) && (t.Topic != Zones || has&FixedCamera == 0) {
-		reading += " in the picture"
-	}
-	return reading
+	return strings.NewReplacer(pairs...).Replace(t.reading())
 }

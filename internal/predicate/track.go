@@ -19,6 +19,9 @@ type track struct {
 	hulls        []hull
 	passed       *Test // whose ownPassages it has
 	ownPassages  []Passage
+	parts        []*track // its keypoints, as far as they were asked for
+	whole        *track   // if it is a keypoint
+	name         string   // of that
 }
 
 // column is a number per box, worked out when first read.
@@ -79,8 +82,8 @@ var (
 	centreX = blend(0.5, left, 0.5, right)
 	centreY = blend(0.5, top, 0.5, bottom)
 	upward  = blend(-0.5, top, -0.5, bottom)
-	width   = blend(1, right, -1, left)
-	height  = blend(1, bottom, -1, top)
+	width   = extent(left, right)
+	height  = extent(top, bottom)
 
 	groundX, groundY = newColumnPair(onGround)
 
@@ -143,7 +146,7 @@ type rows struct {
 func (r rows) of(c *column) []float64 { return r.all(c)[r.from:][:r.n] }
 
 // own is the measure that is just a column of the first object.
-func own(c func(in *space) *column) func([]float64, rows, rows, *Test) {
+func own(c func(in *space) *column) fill {
 	return func(out []float64, a, _ rows, _ *Test) { copy(out, a.of(c(a.space))) }
 }
 

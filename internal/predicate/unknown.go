@@ -7,6 +7,9 @@ import "math"
 func (t *Test) passUnknown(values []float64, a, b rows) {
 	var basis *column
 	switch {
+	case t.compared != nil:
+		t.passNaN(values)
+		return
 	case t.Definition.Needs&FrameRate != 0:
 		basis = a.speed
 	case a.space == world:
@@ -19,6 +22,24 @@ func (t *Test) passUnknown(values []float64, a, b rows) {
 	for i, value := range values {
 		if math.IsNaN(value) && (alwaysApplies || math.IsNaN(as[i]+bs[i])) {
 			values[i] = math.Inf(-int(t.sign))
+		}
+	}
+}
+
+func (t *Test) passNaN(values []float64) {
+	for i, value := range values {
+		if math.IsNaN(value) {
+			values[i] = math.Inf(-int(t.sign))
+		}
+	}
+}
+
+// fillEndless makes a time infinite where the objects' motion is known, and its event does not come.
+func fillEndless(values []float64, a, b rows) {
+	as, bs := a.of(a.speed), b.of(b.speed)
+	for i, value := range values {
+		if math.IsNaN(value) {
+			values[i] = math.Inf(1) + as[i] + bs[i]
 		}
 	}
 }

@@ -8,6 +8,10 @@ import (
 var (
 	polygonName = Text{Name: "zone", known: func(c *Catalog, _ []query.Value) []string { return c.Sites.Names(false) }}
 	lineName    = Text{Name: "line", known: func(c *Catalog, _ []query.Value) []string { return c.Sites.Names(true) }}
+
+	zoneOrLineName = Text{Name: "zone", known: func(c *Catalog, _ []query.Value) []string {
+		return append(c.Sites.Names(false), c.Sites.Names(true)...)
+	}}
 )
 
 func zonePredicates() []*Definition {
@@ -88,7 +92,7 @@ func (s *Stage) Passages(found []Passage, t *Test, object int, progress *Progres
 	if s.work.numbers.Len() > workspaceValues {
 		s.work.Reset()
 	}
-	track, err := s.track(object)
+	track, err := s.pointTrack(t, 0, object)
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,10 @@ const (
 	Acceleration      Dimension = "m/s2"
 	Degrees           Dimension = "deg"
 	TurnRate          Dimension = "deg/s"
+	PixelArea         Dimension = "px2"
+	Widths            Dimension = "widths" // of the box, or the mean of two
+	WidthSpeed        Dimension = "widths/s"
+	WidthAcceleration Dimension = "widths/s2"
 )
 
 type unit struct {
@@ -30,16 +34,28 @@ type unit struct {
 	factor    float64
 }
 
-var units = map[string]unit{
-	"": {Plain, 1}, "%": {Plain, 0.01},
-	"f": {Frames, 1}, "s": {Seconds, 1}, "ms": {Seconds, 0.001}, "min": {Seconds, 60}, "h": {Seconds, 3600},
-	"px": {Pixels, 1}, "px/s": {PixelSpeed, 1}, "px/s2": {PixelAcceleration, 1},
-	"m": {Metres, 1}, "cm": {Metres, 0.01}, "ft": {Metres, 0.3048},
-	"m/s": {Speed, 1}, "km/h": {Speed, 1 / 3.6}, "mph": {Speed, 0.44704}, "m/s2": {Acceleration, 1},
-	"deg": {Degrees, 1}, "deg/s": {TurnRate, 1},
+var units = allUnits()
+
+func allUnits() map[string]unit {
+	const radian = 180 / math.Pi
+	all := map[string]unit{
+		"": {Plain, 1}, "%": {Plain, 0.01},
+		"f": {Frames, 1}, "s": {Seconds, 1}, "ms": {Seconds, 0.001}, "min": {Seconds, 60}, "h": {Seconds, 3600},
+		"px": {Pixels, 1}, "px/s": {PixelSpeed, 1}, "px/s2": {PixelAcceleration, 1}, "px2": {PixelArea, 1},
+		"widths": {Widths, 1}, "widths/s": {WidthSpeed, 1}, "widths/s2": {WidthAcceleration, 1},
+		"km/h": {Speed, 1 / 3.6}, "mph": {Speed, 0.44704}, "kn": {Speed, 1.852 / 3.6}, "g": {Acceleration, 9.80665},
+		"deg": {Degrees, 1}, "deg/s": {TurnRate, 1}, "rad": {Degrees, radian}, "rad/s": {TurnRate, radian},
+	}
+	lengths := map[string]float64{"mm": 0.001, "cm": 0.01, "m": 1, "km": 1000, "in": 0.0254, "ft": 0.3048, "yd": 0.9144}
+	for name, metres := range lengths {
+		all[name], all[name+"/s"] = unit{Metres, metres}, unit{Speed, metres}
+		all[name+"/s2"] = unit{Acceleration, metres}
+	}
+	return all
 }
 
-func unitNames() []string { return slices.Sorted(maps.Keys(units))[1:] }
+// UnitNames lists the units that amounts take.
+func UnitNames() []string { return slices.Sorted(maps.Keys(units))[1:] }
 
 // Amount is a number with its unit. The zero Amount is one that was not given.
 type Amount struct {

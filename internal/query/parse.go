@@ -25,7 +25,13 @@ var Keywords = []Keyword{
 	{"AtMost", "AtMost(n, variable, condition)", "n or fewer objects satisfy it"},
 	{"Exactly", "Exactly(n, variable, condition)", "just n objects satisfy it"},
 	{"No", "No(variable, condition)", "no object satisfies it"},
+	{"Nearest", "Nearest(a, b, condition)", "a satisfies it, and no other object that does is nearer to b"},
+	{"Union", "Union(query, query, ...)", "the event comes in any of these forms"},
 }
+
+// Reserves reports whether the keyword is one wherever it stands. The others are so only with a condition among their
+// arguments, which leaves their names free for classes and users' predicates.
+func (k Keyword) Reserves() bool { return k.Name != "Nearest" && k.Name != "Union" }
 
 // LookupKeyword finds a keyword, whatever its letter case.
 func LookupKeyword(name string) (Keyword, bool) {
@@ -41,6 +47,9 @@ func (t term) keyword() string {
 		return ""
 	}
 	k, _ := LookupKeyword(t.text)
+	if !k.Reserves() && !slices.ContainsFunc(t.groups[0], func(arg term) bool { return arg.groups != nil }) {
+		return ""
+	}
 	return k.Name
 }
 
@@ -51,6 +60,16 @@ func (t term) misused() *fault.Error {
 
 // Parse reads a query. Its errors are *fault.Error, with a position.
 func Parse(text string) (*Query, error) {
+	return parse(text, func(p *parser, s *scanner) error {
+		groups, err := s.groups(end, nesting{})
+		if err != nil {
+			return err
+		}
+		return p.sequence(groups)
+	})
+}
+
+func parse(text string, read func(*parser, *scanner) error) (*Query, error) {
 	if len(text) > MaxLength {
 		return nil, fault.New(fault.OverLimit, "the query is longer than %d bytes", MaxLength).
 			WithHint("split it, or register a part of it as a predicate")
@@ -59,12 +78,7 @@ func Parse(text string) (*Query, error) {
 		return nil, fault.New(fault.Syntax, "the query is empty").WithHint("try one such as Near(a, b)")
 	}
 	p := parser{query: &Query{Source: text}, spellings: map[string]string{Ego: Ego}}
-	s := scanner{text: []rune(text)}
-	groups, err := s.groups(end, nesting{})
-	if err == nil {
-		err = p.sequence(groups)
-	}
-	if err != nil {
+	if err := read(&p, &scanner{text: []rune(text)}); err != nil {
 		return nil, p.query.Blame(err)
 	}
 	if n := len(p.query.Variables()); n > MaxVariables {
@@ -97,6 +111,9 @@ func (p *parser) sequence(groups [][]term) error {
 	if only.kind == groupTerm {
 		return p.sequence(only.groups)
 	}
+	if only.keyword() == "Union" {
+		return p.union(only)
+	}
 	limit := map[string]*Amount{"Within": &p.query.Within, "Merge": &p.query.Merge}[only.keyword()]
 	if limit == nil {
 		return p.steps(groups)
@@ -110,6 +127,37 @@ func (p *parser) sequence(groups [][]term) error {
 		return only.misused()
 	}
 	return p.sequence(append(only.groups[:last], rest))
+}
+
+func (p *parser) union(t term) error {
+	whole := p.query
+	defer func() { p.query = whole }()
+	switch {
+	case len(t.groups) > 1 || len(t.groups[0]) < 2:
+		return t.misused().WithHint("put each form in parentheses, as in Union((Car(a), Top(a)), (Left(a); Right(a)))")
+	case whole.Within.Given:
+		return t.misused().WithHint("put Within around each of its forms")
+	case len(t.groups[0]) > MaxForms:
+		return errorAt(t.at, fault.OverLimit, "a union has at most %d forms", MaxForms)
+	}
+	for _, written := range t.groups[0] {
+		p.query = &Query{}
+		if err := p.sequence([][]term{{written}}); err != nil {
+			return err
+		}
+		if p.query.Union != nil || p.query.Merge.Given {
+			return errorAt(written.at, fault.Syntax, "a form of a union cannot be a union, or merge its events").
+				WithHint("write Merge(Union(query, query, ...), time)")
+		}
+		whole.Union = append(whole.Union, p.query)
+		first, own := whole.Union[0].Variables(), p.query.Variables()
+		if !slices.Equal(slices.Sorted(slices.Values(first)), slices.Sorted(slices.Values(own))) {
+			return errorAt(written.at, fault.Syntax, "this form names the objects (%s), and the first names (%s)",
+				strings.Join(own, ", "), strings.Join(first, ", ")).
+				WithHint("name the same ones in each form; for a bystander use a count, as in AtLeast(1, p, Near(p, a))")
+		}
+	}
+	return nil
 }
 
 func (p *parser) steps(groups [][]term) error {

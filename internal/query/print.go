@@ -8,6 +8,17 @@ import (
 
 // String spells the query in one regular way, which parses back to it.
 func (q *Query) String() string {
+	if q.Union != nil {
+		var forms []string
+		for _, form := range q.Union {
+			if text := form.String(); len(form.Steps) > 1 && !form.Within.Given {
+				forms = append(forms, "("+text+")")
+			} else {
+				forms = append(forms, text)
+			}
+		}
+		return wrap("Merge", spell("Union", forms), q.Merge)
+	}
 	var steps []string
 	for _, step := range q.Steps {
 		if step.LeastGap.Given {
@@ -24,16 +35,23 @@ func (s Step) String() string {
 }
 
 func (c Condition) String() string {
-	args := slices.Clone(c.Objects)
-	for _, value := range c.Values {
-		args = append(args, value.String())
+	switch {
+	case c.Op == Compare:
+		return c.spellComparison()
+	case c.Counts():
+		count := c.Parts[0][0]
+		return spell(CountName, []string{count.Objects[0], conjunction(count.Parts[0])})
 	}
+	args := c.Points()
 	for _, part := range c.Parts {
 		args = append(args, conjunction(part))
 	}
+	for _, value := range c.Values {
+		args = append(args, value.String())
+	}
 	counting := func(keyword string, n int) string { return spell(keyword, append([]string{strconv.Itoa(n)}, args...)) }
 	switch {
-	case c.Op == Predicate:
+	case c.Op == Predicate, c.Op == Measure, c.Op == Nearest:
 		return spell(c.Name, args)
 	case c.Op == Not:
 		return spell("Not", args)
@@ -47,6 +65,31 @@ func (c Condition) String() string {
 		return counting("AtMost", c.Most)
 	}
 	return counting("Exactly", c.Least)
+}
+
+// Points spells the condition's objects, each with its body part.
+func (c Condition) Points() []string {
+	points := slices.Clone(c.Objects)
+	for i, part := range c.Keypoints {
+		if strings.ContainsFunc(part, func(r rune) bool { return !inName(r) }) {
+			part = Value{Text: part}.String()
+		}
+		if part != "" {
+			points[i] += "." + part
+		}
+	}
+	return points
+}
+
+func (c Condition) spellComparison() string {
+	var right []string
+	for _, value := range c.Values {
+		right = append(right, value.String())
+	}
+	if len(c.Parts) > 1 {
+		right = append(right, c.Parts[1][0].String())
+	}
+	return c.Parts[0][0].String() + " " + c.Name + " " + strings.Join(right, " * ")
 }
 
 func (v Value) String() string {

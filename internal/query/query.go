@@ -12,17 +12,19 @@ const (
 	MaxPredicates = 100
 	MaxVariables  = 8 // of the query; counts may own as many again
 	MaxCount      = 100_000
+	MaxForms      = 8 // of a union
 )
 
 // Ego is the name of the vehicle that carries the camera. It stands where a variable may.
 const Ego = "ego"
 
-// Query is a sequence of steps.
+// Query is a sequence of steps, or a union of such queries.
 type Query struct {
 	Steps  []Step
-	Within Amount // the last frame minus the first is less than this
-	Merge  Amount // events no further apart than this become one
-	Source string // the text that was parsed, if any
+	Union  []*Query // in place of Steps and Within. They name the same variables, and have no Merge
+	Within Amount   // the last frame minus the first is less than this
+	Merge  Amount   // events no further apart than this become one
+	Source string   // the text that was parsed, if any
 }
 
 // Step is a region graph: conditions that hold together for some time.
@@ -42,6 +44,13 @@ const (
 	Not          // Parts[0] does not hold
 	Or           // one of Parts holds
 	Count        // from Least to Most objects, taken as Objects[0], satisfy Parts[0]
+	Nearest      // Objects[0] satisfies Parts[0], and no other object that does is nearer to Objects[1]
+	// Compare holds the measure in Parts[0] against the amount in Values, or against the measure in Parts[1] times
+	// any factor in Values. Its Name is the Operator.
+	Compare
+	// Measure is no condition, but a side of a comparison. One that is made from another measure has that in Parts.
+	// CountName has a Count there, and in Objects the other variables that it names.
+	Measure
 )
 
 // Unbounded is the Most of a count with no upper bound.
@@ -52,6 +61,7 @@ type Condition struct {
 	Op          Op
 	Name        string
 	Objects     []string // variables, each spelled one way throughout the query
+	Keypoints   []string // the body part of each of Objects, or ""; nil if none has one
 	Values      []Value
 	Parts       [][]Condition
 	Least, Most int
@@ -73,10 +83,34 @@ func Call(name string, objects []string, values ...Value) Condition {
 // Variables lists the query's variables in order of first use, without ego or those that counts own.
 func (q *Query) Variables() []string {
 	var names []string
-	for _, step := range q.Steps {
+	for _, step := range q.AllSteps() {
 		names = Variables(names, step.Conditions)
 	}
 	return names
+}
+
+// Forms lists the queries of a union, or else the query itself.
+func (q *Query) Forms() []*Query {
+	if q.Union != nil {
+		return q.Union
+	}
+	return []*Query{q}
+}
+
+// AllSteps lists the steps of each form in turn.
+func (q *Query) AllSteps() (steps []Step) {
+	for _, form := range q.Forms() {
+		steps = append(steps, form.Steps...)
+	}
+	return steps
+}
+
+// Keypoint returns the body part of one of the condition's objects, or "".
+func (c Condition) Keypoint(object int) string {
+	if c.Keypoints == nil {
+		return ""
+	}
+	return c.Keypoints[object]
 }
 
 // Variables adds to names those used by the conditions outside any count.
@@ -97,13 +131,19 @@ func Variables(names []string, conditions []Condition) []string {
 	return names
 }
 
-// Map returns a copy of the query in which change has replaced each predicate.
-func (q *Query) Map(change func(Condition) (Condition, error)) (*Query, error) {
+// Map returns a copy of the query in which change has replaced each predicate, comparison and Nearest, inner ones first.
+func (q *Query) Map(change func(Condition) (Condition, error)) (_ *Query, err error) {
 	mapped := *q
-	mapped.Steps = slices.Clone(q.Steps)
-	for i := range mapped.Steps {
-		var err error
-		if mapped.Steps[i].Conditions, err = mapAll(q.Steps[i].Conditions, change); err != nil {
+	mapped.Steps, mapped.Union = slices.Clone(q.Steps), slices.Clone(q.Union)
+	for i, step := range q.Steps {
+		mapped.Steps[i].Conditions, err = mapAll(step.Conditions, change)
+		if err != nil {
+			return nil, err
+		}
+	}
+	for i, form := range q.Union {
+		mapped.Union[i], err = form.Map(change)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -113,18 +153,34 @@ func (q *Query) Map(change func(Condition) (Condition, error)) (*Query, error) {
 func mapAll(conditions []Condition, change func(Condition) (Condition, error)) (mapped []Condition, err error) {
 	mapped = slices.Clone(conditions)
 	for i, c := range conditions {
-		if c.Op == Predicate {
-			if mapped[i], err = change(c); err != nil {
+		mapped[i].Parts = slices.Clone(c.Parts)
+		for j, part := range c.Parts {
+			mapped[i].Parts[j], err = mapAll(part, change)
+			if err != nil {
 				return nil, err
 			}
-			continue
 		}
-		mapped[i].Parts = make([][]Condition, len(c.Parts))
-		for j, part := range c.Parts {
-			if mapped[i].Parts[j], err = mapAll(part, change); err != nil {
+		if c.Op == Predicate || c.Op == Compare || c.Op == Nearest {
+			mapped[i], err = change(mapped[i])
+			if err != nil {
 				return nil, err
 			}
 		}
 	}
 	return mapped, nil
+}
+
+// Renamed returns a copy of the conditions with new names for their variables, those that counts own too.
+func Renamed(conditions []Condition, rename func(string) string) []Condition {
+	renamed := slices.Clone(conditions)
+	for i, c := range conditions {
+		renamed[i].Objects, renamed[i].Parts = slices.Clone(c.Objects), slices.Clone(c.Parts)
+		for j, name := range c.Objects {
+			renamed[i].Objects[j] = rename(name)
+		}
+		for j, part := range c.Parts {
+			renamed[i].Parts[j] = Renamed(part, rename)
+		}
+	}
+	return renamed
 }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,8 +14,9 @@ import (
 type term struct {
 	kind   termKind
 	at     int
-	text   string
-	amount Amount
+	text   string   // of a comparison, its operator
+	part   string   // the body part that follows a name
+	amount Amount   // of a call, the factor by which it is multiplied
 	groups [][]term // between parentheses: split at semicolons, then at commas
 }
 
@@ -26,6 +28,7 @@ const (
 	numberTerm
 	callTerm
 	groupTerm
+	comparisonTerm // with its two sides as its one group
 )
 
 const end = -1
@@ -81,7 +84,7 @@ func (s *scanner) groups(closer rune, depth nesting) ([][]term, error) {
 	}
 	groups := [][]term{nil}
 	for {
-		next, err := s.term(depth)
+		next, err := s.comparison(depth)
 		if err != nil {
 			return nil, err
 		}
@@ -125,6 +128,9 @@ func (s *scanner) term(depth nesting) (t term, err error) {
 			s.at++
 			t.kind = callTerm
 			t.groups, err = s.groups(')', nesting{depth.calls + 1, depth.groups})
+		} else if s.current() == '.' {
+			s.at++
+			t.part, err = s.part()
 		}
 	case strings.ContainsRune("‘’“”", first):
 		err = s.unexpected("a predicate or a value").WithHint("use straight quotes, as in 'red'")
@@ -132,6 +138,18 @@ func (s *scanner) term(depth nesting) (t term, err error) {
 		err = s.unexpected("a predicate or a value")
 	}
 	return t, err
+}
+
+func (s *scanner) part() (part string, err error) {
+	if quote := s.current(); quote == '\'' || quote == '"' {
+		part, err = s.quoted(quote)
+	} else {
+		part = s.takeWhile(inName)
+	}
+	if part == "" && err == nil {
+		return "", s.unexpected("the name of a body part")
+	}
+	return part, err
 }
 
 func startsName(r rune) bool { return unicode.IsLetter(r) || r == '_' }
@@ -165,14 +183,21 @@ func (s *scanner) number() (string, Amount, error) {
 	if err != nil {
 		return "", Amount{}, errorAt(start, fault.Syntax, "invalid number %q", digits)
 	}
+	written, name, err := s.unit()
+	return digits + written, Amount{number, name, true}, err
+}
+
+// unit reads the name of a unit, which may be empty.
+func (s *scanner) unit() (written, name string, err error) {
 	s.peek()
-	start = s.at + 1
-	written := s.takeWhile(func(r rune) bool { return inName(r) || strings.ContainsRune("/%^²°", r) })
-	name := unitSpellings.Replace(strings.ToLower(written))
+	start := s.at + 1
+	written = s.takeWhile(func(r rune) bool { return inName(r) || strings.ContainsRune("/%^²°", r) })
+	name = unitSpellings.Replace(strings.ToLower(written))
+	name = cmp.Or(map[string]string{"width": string(Widths), "kmh": "km/h", "kph": "km/h"}[name], name)
 	if _, known := units[name]; !known {
-		failure := fault.NotFound("unit", written, unitNames())
+		failure := fault.NotFound("unit", written, UnitNames())
 		failure.Position = start
-		return "", Amount{}, failure
+		return "", "", failure
 	}
-	return digits + written, Amount{number, name, true}, nil
+	return written, name, nil
 }

@@ -100,6 +100,16 @@ func (s *Segment) Values(key uint64) []Fact {
 	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Key > key })]
 }
 
+// Value returns an attribute's value, as one of its objects spells it.
+func (s *Segment) Value(fact *Fact) string {
+	if fact.count == 0 {
+		return ""
+	}
+	text := reader{rest: s.text[s.instances[fact.first].Text:]}
+	text.text()
+	return string(text.text())
+}
+
 // HasSubject reports whether an attribute holds of an object in any frame.
 func (s *Segment) HasSubject(fact *Fact, object int) bool {
 	want, all := newTuple([]int{object}), s.instances[fact.first:][:fact.count]

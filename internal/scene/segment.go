@@ -32,8 +32,8 @@ type Segment struct {
 	videoName uint32
 	boxes     []byte
 
-	earlier *Segment
-	carried Carried
+	earlier, later *Segment
+	carried        Carried
 }
 
 func malformed(value, why string) error {

@@ -3,6 +3,8 @@
 package store
 
 import (
+	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -18,6 +20,7 @@ const (
 	Property     = "property"
 	State        = "state"
 	Number       = "number"
+	Keypoint     = "keypoint"     // its value is the class
 	Relationship = "relationship" // its value is the number of objects
 )
 
@@ -88,6 +91,12 @@ func (f Facts) Count(object *tracks.Object, count int) {
 	}
 	for _, numbers := range object.Numbers {
 		f.add(Number, numbers.Name, "", count)
+	}
+	for _, part := range object.Keypoints() {
+		xs := object.Number(part + tracks.KeypointX) // none in the outline of a growing track
+		if len(xs) == 0 || slices.ContainsFunc(xs, func(x float64) bool { return !math.IsNaN(x) }) {
+			f.add(Keypoint, part, object.Property(tracks.Class), count)
+		}
 	}
 }
 

@@ -20,6 +20,7 @@ type stepOutline struct {
 	Reading                  string
 	Conditions               []conditionOutline
 	Duration, Tolerance, Gap string // such as "2s to 4s"; "" if the step has none
+	Alternative              bool   // it starts another form of a union
 }
 
 // conditionOutline is a node's label, an edge or, with no Objects, something that is neither.
@@ -42,15 +43,18 @@ func (s *Server) outlineIn(ctx context.Context, dataset, text string, filter cli
 		return nil, err
 	}
 	o := &outline{Query: reading.Query, Reading: reading.Whole, Variables: q.Variables(), Within: length(q.Within), Merge: length(q.Merge)}
-	for i, step := range q.Steps {
-		drawn := stepOutline{
-			Reading: reading.Steps[i], Tolerance: length(step.Tolerance),
-			Duration: between(step.Least, step.Most), Gap: between(step.LeastGap, step.MostGap),
+	for _, form := range q.Forms() {
+		for i, step := range form.Steps {
+			drawn := stepOutline{
+				Reading: reading.Steps[len(o.Steps)], Tolerance: length(step.Tolerance),
+				Duration: between(step.Least, step.Most), Gap: between(step.LeastGap, step.MostGap),
+				Alternative: i == 0 && o.Steps != nil,
+			}
+			for _, condition := range step.Conditions {
+				drawn.Conditions = append(drawn.Conditions, outlineCondition(condition))
+			}
+			o.Steps = append(o.Steps, drawn)
 		}
-		for _, condition := range step.Conditions {
-			drawn.Conditions = append(drawn.Conditions, outlineCondition(condition))
-		}
-		o.Steps = append(o.Steps, drawn)
 	}
 	return o, nil
 }
@@ -61,7 +65,7 @@ func outlineCondition(c query.Condition) conditionOutline {
 			return conditionOutline{"not " + inner.Label, inner.Objects}
 		}
 	}
-	if c.Op != query.Predicate || len(c.Objects) > 2 {
+	if c.Op != query.Predicate || c.Keypoints != nil || len(c.Objects) > 2 {
 		return conditionOutline{Label: c.String()}
 	}
 	words := []string{c.Name}

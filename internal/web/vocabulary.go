@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"equivocal/client"
 	"equivocal/internal/predicate"
@@ -30,6 +31,10 @@ func (s *Server) vocabulary(ctx context.Context, r inDataset) ([]word, error) {
 			words = append(words, w)
 		}
 	}
+	for _, fold := range predicate.Folds {
+		help := client.Predicate{Usage: fold.Usage(), Topic: "language", TrueWhen: fold.Doc, Available: true}
+		words = append(words, word{Predicate: help, Name: fold.Name})
+	}
 	for _, keyword := range query.Keywords {
 		help := client.Predicate{Usage: keyword.Usage, Topic: "language", TrueWhen: keyword.Doc, Available: true}
 		words = append(words, word{Predicate: help, Name: keyword.Name})
@@ -39,6 +44,17 @@ func (s *Server) vocabulary(ctx context.Context, r inDataset) ([]word, error) {
 
 // wordOf knows the built-in predicates by their definitions, and a name from the data by its usage, which is a query.
 func wordOf(p client.Predicate) (w word, known bool) {
+	switch predicate.Topic(p.Topic) {
+	case predicate.KeypointsTopic:
+		_, part, _ := strings.Cut(p.Usage, ".")
+		return word{Predicate: p, Name: part}, true
+	case predicate.MeasuresTopic:
+		for _, m := range predicate.Measures() {
+			if m.Usage() == p.Usage {
+				return word{Predicate: p, Name: m.Name, Objects: m.Objects, Texts: m.Texts}, true
+			}
+		}
+	}
 	builtIn := predicate.All()
 	if i := slices.IndexFunc(builtIn, func(d *predicate.Definition) bool { return d.Usage() == p.Usage }); i >= 0 {
 		d := builtIn[i]

@@ -3,11 +3,13 @@ package matchtest
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 
 	"equivocal/internal/calibration"
 	"equivocal/internal/predicate"
+	"equivocal/internal/query"
 	"equivocal/tracks"
 )
 
@@ -17,12 +19,13 @@ func Catalog() *predicate.Catalog {
 		Dataset:       "random",
 		Attributes:    map[string][]string{tracks.Class: Classes, "color": Colors, "light": Lights},
 		Relationships: map[string]int{Holds: 2},
+		Numbers:       []string{"nose_score", "nose_x", "nose_y"},
 		Sites: predicate.Sites{All: []predicate.Site{{Zones: []predicate.Zone{
 			{Name: "yard", Anchor: predicate.Bottom, Paths: [][]calibration.Point{{{X: 30, Y: 20}, {X: 170, Y: 35}, {X: 110, Y: 70}, {X: 120, Y: 125}, {X: 20, Y: 100}}}},
 			{Name: "gate", Anchor: predicate.Centre, Line: true, Paths: [][]calibration.Point{{{X: 90, Y: 10}, {X: 115, Y: 100}}}},
 		}}}},
 	}
-	c.Note("random", predicate.Everything&^(predicate.Metres|predicate.Footprints|predicate.EgoVehicle))
+	c.Note("random", predicate.Everything&^(predicate.Metres|predicate.Calibration|predicate.Footprints|predicate.EgoVehicle))
 	return c
 }
 
@@ -43,6 +46,25 @@ var (
 		"ToLeftOf(A, B)", "ToRightOf(A, B, 5px)", "InLine(A, B, 2)", "Facing(A, B, 'left', 80deg)", "Middle(A, 0.2)",
 		"SameDirection(A, B)", "OppositeDirection(A, B)", "AheadOf(A, B)", "BackOf(A, B)", "Beside(A, B)", "Follows(A, B)", "Overtakes(A, B, 9)",
 	}
+	// Comparisons has each measure that needs no metres, with windows, counts, keypoints and Nearest.
+	Comparisons = []string{
+		"X(A) < 90px", "Y(A.nose) >= 50px", "OffsetX(A, B) > 1widths", "OffsetY(A, B) <= 0", "Distance(A, B) < 60px",
+		"Distance(A.nose, B.nose) < 70px", "Distance(A.nose, B) > 2 * Width(A)", "Angle(A.nose, A, B) < 80deg",
+		"Heading(A, A.nose) > 90deg", "Height(A) < Height(B)", "Area(A) > 500px2", "Aspect(A) < 1", "Overlap(A, B) > 0",
+		"Coverage(A, B) = 0", "AreaRatio(A, B) != 1", "Distance(A, 'yard') > 5px", "Distance(A.nose, 'gate') < 30px",
+		"Speed(A) > 15px/s", "Speed(A.nose) < 1widths/s", "Speed(A) > 1.5 * Speed(B)", "VelocityX(A) > 0",
+		"VelocityY(A) < -3px/s", "Acceleration(A) < -5px/s2", "Heading(A) > 0", "Abs(TurnRate(A)) > 10deg/s",
+		"SpeedRatio(A, B) > 2", "ClosingSpeed(A, B) > 5px/s", "RelativeSpeed(A, B) < 20px/s", "CourseAngle(A, B) > 90deg",
+		"ForwardSpeed(A) > 10px/s", "Abs(SideSpeed(A)) < 1px/s", "Abs(Bearing(A, B)) < 60deg", "DistanceAhead(A, B) > 0",
+		"DistanceLeft(A, B) < 10px", "Score(A.nose) > 0.5",
+		"Mean(Speed(A), 2s) > 12.3px/s", "Least(Distance(A, B), 25) < 50px", "Greatest(Speed(A.nose), 0.5s) < 21px/s",
+		"Spread(X(A), 3s) > 10.1px", "Change(Distance(A.nose, B), 1s) < -10px", "Abs(Change(Heading(A), 8s)) > 150.01deg",
+		"Mean(Heading(A), 1s) > 20.01deg", "Greatest(Mean(Y(A), 5), 4s) > 1.01 * Y(B)",
+		"Count(k, Near(k, A, 3)) >= 1", "Count(k, Car(k)) > Count(k, Person(k))", "Count(k, Top(k)) = 1",
+		"Mean(Count(k, Inside(k, 'yard')), 3s) < 0.7", "Change(Count(k, LeftOf(k, A)), 1s) > 0",
+		"Near(A.nose, B, 2)", "Inside(A.nose, 'yard')", "Enters(A.nose, 'yard')", "Moving(A.nose)", "Left(A.nose)",
+		"Nearest(A, B, Car(A))", "Nearest(A.nose, B, Speed(A) > 5px/s)", "Nearest(A, B, AheadOf(A, B))",
+	}
 )
 
 // PaperQuery makes a query in the paper's language.
@@ -52,6 +74,23 @@ func PaperQuery(r *rand.Rand) string { return (&writer{r: r, predicates: paperPr
 func Query(r *rand.Rand) string {
 	return (&writer{r: r, wide: true, predicates: slices.Concat(paperPredicates, paperPredicates, WiderPredicates)}).query()
 }
+
+// MeasuredQuery makes a query that has comparisons too, or a union of such.
+func MeasuredQuery(r *rand.Rand) string {
+	w := &writer{r: r, wide: true, predicates: slices.Concat(paperPredicates, paperPredicates, Comparisons)}
+	for r.IntN(3) == 0 {
+		text := fmt.Sprintf("Union((%s), (%s))", w.query(), w.query())
+		for range 50 { // until the forms name the same variables
+			if _, err := query.Parse(text); err == nil {
+				return text
+			}
+			text = fmt.Sprintf("Union((%s), (%s))", w.query(), w.query())
+		}
+	}
+	return w.query()
+}
+
+var placeholders = regexp.MustCompile(`\b[AB]\b`)
 
 type writer struct {
 	r          *rand.Rand
@@ -120,6 +159,9 @@ func (w *writer) condition(variables []string, depth int) string {
 	default:
 		variables = append(slices.Clone(variables), own)
 		body := w.predicate(variables, own)
+		for !strings.Contains(body, "("+own) && !strings.Contains(body, " "+own) { // a count of its own may name none
+			body = w.predicate(variables, own)
+		}
 		if w.sometimes(2) {
 			body += ", " + w.condition(variables, depth+1)
 		}
@@ -129,5 +171,8 @@ func (w *writer) condition(variables []string, depth int) string {
 
 func (w *writer) predicate(variables []string, subject string) string {
 	others := slices.DeleteFunc(slices.Clone(variables), func(v string) bool { return v == subject })
-	return strings.NewReplacer("(A", "("+subject, " B", " "+pick(w.r, others)).Replace(pick(w.r, w.predicates))
+	other := pick(w.r, others)
+	return placeholders.ReplaceAllStringFunc(pick(w.r, w.predicates), func(name string) string {
+		return map[string]string{"A": subject, "B": other}[name]
+	})
 }

@@ -33,6 +33,7 @@ func Video(r *rand.Rand, name string, objects, frames int) *tracks.Video {
 	for i := range objects {
 		first := start + r.IntN(frames/2+1)*r.IntN(2)
 		o := wander(r, first, max(first, start+frames-1-r.IntN(frames/2+1)*r.IntN(2)), grain)
+		o.Numbers = nose(rand.New(rand.NewPCG(uint64(first), uint64(i))), &o)
 		o.ID = "t" + strconv.Itoa(i)
 		o.Properties = []tracks.Attribute{{Key: tracks.Class, Value: pick(r, Classes)}, {Key: "color", Value: pick(r, Colors)}}
 		o.States = []tracks.State{{Attribute: tracks.Attribute{Key: "light", Value: pick(r, Lights)}, Spans: spans(r, start, frames)}}
@@ -69,6 +70,23 @@ func wander(r *rand.Rand, first, last int, grain float64) tracks.Object {
 		}
 	}
 	return o
+}
+
+// nose is a keypoint that moves about within the box, and is now and then hidden.
+func nose(r *rand.Rand, o *tracks.Object) []tracks.Numbers {
+	var xs, ys, scores []float64
+	share, hidden := r.Float64(), false
+	for row := range o.Frames {
+		if share = min(1, max(0, share+0.1*r.NormFloat64())); r.IntN(30) == 0 || hidden && r.IntN(4) == 0 {
+			hidden = !hidden
+		}
+		x, y, score := math.Round(o.X1[row]+share*(o.X2[row]-o.X1[row])), math.Round(o.Y1[row]), math.Round(100*share)/100
+		if hidden {
+			x, y, score = math.NaN(), math.NaN(), math.NaN()
+		}
+		xs, ys, scores = append(xs, x), append(ys, y), append(scores, score)
+	}
+	return []tracks.Numbers{{Name: "nose_score", Values: scores}, {Name: "nose_x", Values: xs}, {Name: "nose_y", Values: ys}}
 }
 
 func spans(r *rand.Rand, start, frames int) []tracks.Span {

@@ -17,13 +17,15 @@ function ranked(suggestions, typed) {
 /** template writes a predicate with the arguments that it needs. A class goes to a variable that has none yet. */
 function template({ Name: name, Topic, Objects, Texts, NeedsThreshold }, text, classes) {
   if (Topic === 'language') return `${name}(|)`;
-  if (classes.some(c => same(c, name))) {
+  if (Topic === 'keypoints') return `a.${name}|`;
+  if (Topic !== 'measures' && classes.some(c => same(c, name))) {
     const taken = [...text.matchAll(/([\p{L}\w]+)\((\w+)\)/gu)].filter(call => classes.some(c => same(c, call[1]))).map(call => call[2]);
     return `${name}(${[...'abcdefgh'].find(variable => !taken.includes(variable)) ?? 'a'})|`;
   }
   const texts = Texts.filter(t => !t.Optional).map((_, i) => (i ? "''" : "'|'"));
   const threshold = NeedsThreshold ? [texts.length ? 't' : '|'] : [];
   const call = `${name}(${[...'abc'.slice(0, Objects), ...texts, ...threshold].join(', ')})`;
+  if (Topic === 'measures') return call.includes('|') ? `${call} < ` : `${call} > |`;
   return call.includes('|') ? call : `${call}|`;
 }
 
@@ -58,15 +60,19 @@ export function suggest(text, caret, vocabulary, forced) {
   }
   const typed = before.match(/[\p{L}\w]*$/u)[0];
   const lead = before.slice(0, caret - typed.length);
+  const parts = words.filter(w => w.Topic === 'keypoints');
+  if (asQuery && /[(,]\s*\p{L}\w*\.$/u.test(lead)) {
+    return ranked(parts.map(w => ({ start: lead.length, end: caret, name: w.Name, label: w.Name, doc: 'keypoint', insert: [w.Name, ''] })), typed);
+  }
   const alone = text.trim() === typed;
   const variable = /[(,]\s*$/.test(lead) && /^[a-z]\d*$/.test(typed);
   if (!forced && (!typed || variable || /^\d/.test(typed) || text[caret] === '(' || !(asQuery || (alone && typed.length > 1)))) return [];
   const place = { start: lead.length, end: caret };
   return ranked([
     ...(alone ? contents.Saved : []).map(q => ({ ...place, name: q.Name, label: q.Name, doc: 'saved query', insert: [q.Name, ''] })),
-    ...words.filter(w => w.Available).map(w => ({
+    ...words.filter(w => w.Available && !parts.includes(w)).map(w => ({
       ...place, name: w.Name, label: w.Usage, insert: insertionOf(w, text, contents),
-      doc: w.TrueWhen + (w.Thresholds ? ` (t: ${w.Thresholds})` : ''),
+      doc: w.TrueWhen + (w.Thresholds ? ` (${w.Topic === 'measures' ? 'in' : 't:'} ${w.Thresholds})` : ''),
     })),
   ], typed);
 }

@@ -55,7 +55,7 @@ function graph(conditions, variables) {
 export function diagram({ Steps, Variables, Within, Merge }) {
   const whole = [Within && `all within ${Within}`, Merge && `repeats up to ${Merge} apart are one`].filter(Boolean).join(' · ');
   return h('.diagram', null, Steps.map((step, i) => [
-    i > 0 && h('.then', null, step.Gap ? `then, after ${step.Gap}` : 'then'),
+    i > 0 && h('.then', null, step.Alternative ? 'or' : step.Gap ? `then, after ${step.Gap}` : 'then'),
     h('.step', { role: 'img', 'aria-label': step.Reading, title: step.Reading },
       h('header', null, h('b', null, `Step ${i + 1}`), [step.Duration, step.Tolerance && `breaks up to ${step.Tolerance}`].filter(Boolean).join(' · ')),
       graph(step.Conditions, Variables),

@@ -56,7 +56,7 @@ func (d *Dataset) Bind(text string, videos []string) (*match.Bound, error) {
 
 // CompactSQL returns a statement for users to keep, which gives what find_segments does. The filter may be "".
 func (d *Dataset) CompactSQL(bound *match.Bound, filter string) (string, error) {
-	if bound.PassageSites() != nil { // which one row cannot always show
+	if bound.PassageSites() != nil || bound.ReadsNeighbours() { // which one row cannot always show
 		return sqlgen.Found(d.Name, bound.Query.String(), filter), nil
 	}
 	lasting, err := d.Lasting(bound)

@@ -6,6 +6,7 @@ import (
 	"equivocal/internal/predicate"
 	"equivocal/internal/store"
 	"equivocal/pgext/internal/engine/cache"
+	"equivocal/tracks"
 )
 
 const catalogKey cache.Key[*predicate.Catalog] = "catalog"
@@ -38,6 +39,7 @@ func (d *Dataset) readCatalog() (*predicate.Catalog, int64, error) {
 	catalog := &predicate.Catalog{
 		Dataset: d.Name, Attributes: map[string][]string{},
 		Relationships: map[string]int{}, RarerArities: map[string][]int{},
+		KeypointClasses: map[string][]string{},
 	}
 	bytes, err := d.readFacts(catalog)
 	if err != nil {
@@ -64,6 +66,9 @@ func (d *Dataset) readFacts(catalog *predicate.Catalog) (bytes int64, err error)
 			catalog.Attributes[name] = append(catalog.Attributes[name], value)
 		case store.Number:
 			catalog.Numbers = append(catalog.Numbers, name)
+		case store.Keypoint:
+			part := tracks.Fold(name)
+			catalog.KeypointClasses[part] = append(catalog.KeypointClasses[part], value)
 		case store.Relationship:
 			objects, err := strconv.Atoi(value)
 			if err != nil {

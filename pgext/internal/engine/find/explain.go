@@ -24,19 +24,35 @@ func Explain(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	attempt, err := bound.Matcher(func() bool { return c.Context().Err() != nil }).Explain(&segment.Scene)
-	if err != nil {
-		return err
+	opened := &segment.Scene
+	if bound.ReadsNeighbours() {
+		video, err := d.Segments.Gather(dataset.Selection{Videos: []string{segment.Video}, Boxes: true, WholeVideos: true})
+		if err != nil {
+			return err
+		}
+		opened = &video[max(0, slices.IndexFunc(video, func(s dataset.Segment) bool { return s.Name == name }))].Scene
 	}
-	return returnDemands(c, bound, attempt)
-}
-
-// returnDemands gives a row for each demand: true up to the one that failed, and NULL after it.
-func returnDemands(c *pgcall.Call, bound *match.Bound, attempt match.Explanation) error {
 	written, err := query.Parse(bound.Query.Source) // the user's own names, not the resolved ones
 	if err != nil {
 		return err
 	}
+	steps := 0
+	for i, form := range bound.Forms() {
+		attempt, err := form.Matcher(func() bool { return c.Context().Err() != nil }).Explain(opened)
+		if err != nil {
+			return err
+		}
+		if err := returnDemands(c, form, written.Forms()[i], attempt, steps); err != nil {
+			return err
+		}
+		steps += len(form.Query.Steps)
+	}
+	return nil
+}
+
+// returnDemands gives a row for each demand: true up to the one that failed, and NULL after it.
+// The steps of a union are numbered on from those of its earlier forms.
+func returnDemands(c *pgcall.Call, bound *match.Bound, written *query.Query, attempt match.Explanation, earlier int) error {
 	tried := true
 	for _, demand := range bound.Demands() {
 		var holds *bool
@@ -54,7 +70,7 @@ func returnDemands(c *pgcall.Call, bound *match.Bound, attempt match.Explanation
 				first, last = &attempt.Steps[demand.Step].First, &attempt.Steps[demand.Step].Last
 			}
 		}
-		if err := c.Return(demand.Step+1, demand.Text(written), holds, objects, first, last); err != nil {
+		if err := c.Return(earlier+demand.Step+1, demand.Text(written), holds, objects, first, last); err != nil {
 			return err
 		}
 	}

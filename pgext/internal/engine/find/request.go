@@ -49,7 +49,10 @@ func newRequest(d *dataset.Dataset, text string, videos []string, filter []byte)
 }
 
 func (r request) selection() dataset.Selection {
-	return dataset.Selection{Videos: r.Videos, Boxes: r.Bound.NeedsBoxes(), Passages: r.Bound.PassageSites()}
+	return dataset.Selection{
+		Videos: r.Videos, Boxes: r.Bound.NeedsBoxes(),
+		Passages: r.Bound.PassageSites(), WholeVideos: r.Bound.ReadsNeighbours(),
+	}
 }
 
 // ResultKey is that of a function's rows for the request.

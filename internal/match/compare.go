@@ -1,0 +1,159 @@
+package match
+
+import (
+	"math"
+
+	"equivocal/internal/mask"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
+	"equivocal/internal/window"
+)
+
+// seriesFrames is how many frames of a measure are held at once, beside those that its windows read.
+const seriesFrames = 1 << 13
+
+// comparison compiles one. The leaves of its sides, which are tests or counts, become the node's one part.
+func (c *compiler) comparison(n *node, call query.Condition) error {
+	inequality, err := predicate.NewInequality(call)
+	if err != nil {
+		return err
+	}
+	if side := inequality.Sides[0]; inequality.Direct() {
+		c.useTest(n, side.Test, side.Call.Objects, call)
+		return nil
+	}
+	n.inequality, n.orUnknown, n.parts = inequality, c.negated, make([][]*node, 1)
+	defer func() { c.negated = n.orUnknown }()
+	c.negated = false
+	for _, side := range inequality.Sides {
+		for f := side; f.Fold != nil; f = f.Of {
+			n.windowed, c.inSeconds = n.windowed || f.Fold.Windowed, c.inSeconds || f.InSeconds()
+		}
+		leaf, own := &node{op: query.Count}, side.Leaf()
+		if own.Test != nil {
+			c.useTest(leaf, own.Test, own.Call.Objects, call)
+		} else if err := c.counter(leaf, own.Call); err != nil {
+			return err
+		}
+		n.parts[0], n.names = append(n.parts[0], leaf), n.names|leaf.names
+	}
+	c.windowed = c.windowed || n.windowed
+	c.countsOverTime = c.countsOverTime || n.windowed && n.names == 0
+	return nil
+}
+
+func (c *compiler) counter(n *node, measure query.Condition) error {
+	count := measure.Parts[0][0]
+	count.Least = 0 // so that a zone which a video lacks is not found empty
+	return c.count(n, count)
+}
+
+// nearest compiles a Nearest as its condition, and a count of the nearer objects that satisfy that too.
+func (c *compiler) nearest(n *node, call query.Condition) error {
+	subject, distance := call.Objects[0], predicate.DistanceOf(call)
+	rival := subject + "'" // which no query can name
+	rivals := query.Renamed(append([]query.Condition{distance}, call.Parts[0]...), func(name string) string {
+		if name == subject {
+			return rival
+		}
+		return name
+	})
+	rivals[0] = query.Comparison(rivals[0], "<", query.Amount{}, distance)
+	n.op, n.selectivity = query.Or, 0.1
+	return c.parts(n, [][]query.Condition{append([]query.Condition{
+		query.Comparison(distance, ">=", query.Of(0, query.Plain)), // that is, known
+		{Op: query.Count, Objects: []string{rival}, Parts: [][]query.Condition{rivals}, At: call.At},
+	}, call.Parts[0]...)})
+}
+
+// reachOf returns how many frames to each side the nodes' windows read.
+func reachOf(nodes []*node, fps float64) (reach int) {
+	for _, n := range nodes {
+		var own, inner int
+		for _, part := range n.parts {
+			inner = max(inner, reachOf(part, fps))
+		}
+		if n.inequality != nil {
+			for _, side := range n.inequality.Sides {
+				own = max(own, side.Reach(fps))
+			}
+		}
+		reach = max(reach, own+inner)
+	}
+	return reach
+}
+
+// compare leaves in frames only those in which a comparison holds. Its objects are visible in all of them.
+func (s *search) compare(n *node, frames mask.Mask) {
+	first, last := frames.Bounds()
+	if last < first {
+		return
+	}
+	defer s.space.Release(s.space.Mark())
+	holding, reader, shift := mask.New(&s.space, first, last), s, 0
+	if n.windowed && s.partial() {
+		reader, shift = s.surroundings(n)
+	}
+	for from := first; from <= last && s.err == nil; from += seriesFrames {
+		piece := span{from + shift, min(last, from+seriesFrames-1) + shift}
+		mark := reader.numbers.Mark()
+		var sides [2][]float64
+		for i, side := range n.inequality.Sides {
+			sides[i] = reader.series(side, n.parts[0][i], piece)
+		}
+		n.inequality.Mark(holding, from, sides[0], sides[1], n.orUnknown)
+		reader.numbers.Release(mark)
+		if s.err, s.work = reader.err, s.work+piece.length()/8; s.work >= s.polled+pollWork {
+			s.stopped()
+		}
+	}
+	frames.And(holding)
+}
+
+// series returns a formula's value in each of some frames, for the objects chosen. It is NaN where that is unknown.
+func (s *search) series(f *predicate.Formula, leaf *node, frames span) []float64 {
+	if f.Fold != nil {
+		first := s.source.segments[0]
+		half := f.Half(first.FPS)
+		read := frames.widened(half)
+		life := s.sharedLife(leaf.names).widened(f.Of.Reach(first.FPS)).within(span{0, s.source.frames - 1})
+		read = span{min(frames.first, max(read.first, life.first)), max(frames.last, min(read.last, life.last))}
+		w := window.Window{Half: half, First: first.Origin + read.first, Space: &s.numbers}
+		return f.Apply(w, s.series(f.Of, leaf, read))[frames.first-read.first:][:frames.length()]
+	}
+	values := s.unknowns(frames.length())
+	if leaf.op == query.Count {
+		s.countEach(leaf, frames, values)
+	} else if err := s.source.measure(leaf.test, s.objectsOf(leaf), frames, values); err != nil {
+		s.err = err
+	}
+	return values
+}
+
+func (s *search) unknowns(n int) []float64 {
+	values := s.numbers.Take(n)
+	for done := copy(values, []float64{math.NaN()}); done < n; done *= 2 {
+		copy(values[done:], values[:done])
+	}
+	return values
+}
+
+// countEach writes how many objects satisfy a count's condition, in the frames where those that it names are visible.
+func (s *search) countEach(n *node, frames span, counts []float64) {
+	defer s.space.Release(s.space.Mark())
+	seen := mask.New(&s.space, frames.first, frames.last)
+	seen.Set(frames.first, frames.last)
+	if n.names != 0 {
+		seen.And(s.visible(n.names))
+	}
+	for first, last := range seen.Runs() {
+		clear(counts[first-frames.first : last-frames.first+1])
+	}
+	for holding := range s.counted(n, seen) {
+		for first, last := range holding.Runs() {
+			for frame := first; frame <= last; frame++ {
+				counts[frame-frames.first]++
+			}
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package predicate
+
+import "math"
+
+// downward gives a measure along y as the picture counts it, from the top.
+func downward(upward fill) fill {
+	inPicture := negated(upward)
+	return func(out []float64, a, b rows, t *Test) {
+		if a.space == picture {
+			inPicture(out, a, b, t)
+		} else {
+			upward(out, a, b, t)
+		}
+	}
+}
+
+func offset(along func(in *space) *column) fill {
+	return func(out []float64, a, b rows, _ *Test) {
+		as, bs := a.of(along(a.space))[:len(out)], b.of(along(b.space))[:len(out)]
+		for i := range out {
+			out[i] = as[i] - bs[i]
+		}
+	}
+}
+
+func boxArea(out []float64, a, _ rows, _ *Test) {
+	heights := a.of(height)
+	for i, across := range a.of(width) {
+		out[i] = across * heights[i]
+	}
+}
+
+func aspect(out []float64, a, _ rows, _ *Test) {
+	heights := a.of(height)
+	for i, across := range a.of(width) {
+		out[i] = across / heights[i]
+	}
+}
+
+// direction is a vector's angle in degrees, and NaN if it has no length. It is several times faster than math.Atan2
+// (Abramowitz and Stegun, formula 4.4.49), and is rounded to hide its error, so that a right angle is 90.
+func direction(x, y float64) float64 {
+	const steps = 1e4 // to a degree
+	long, short := math.Abs(x), math.Abs(y)
+	steep := short > long
+	if steep {
+		long, short = short, long
+	}
+	z := short / long
+	q := z * z
+	angle := z * (1 + q*(-0.3333314528+q*(0.1999355085+q*(-0.1420889944+q*(0.1065626393+
+		q*(-0.0752896400+q*(0.0429096138+q*(-0.0161657367+q*0.0028662257)))))))) * (180 / math.Pi)
+	if steep {
+		angle = 90 - angle
+	}
+	if x < 0 {
+		angle = 180 - angle
+	}
+	if y < 0 {
+		angle = -angle
+	}
+	return math.RoundToEven(angle*steps) / steps
+}
+
+func lineDirection(out []float64, a, b rows, _ *Test) {
+	ax, ay, bx, by := a.of(a.x), a.of(a.y), b.of(b.x), b.of(b.y)
+	for i := range out {
+		out[i] = direction(bx[i]-ax[i], by[i]-ay[i])
+	}
+}
+
+func angleAtVertex(out []float64, a, c rows, _ *Test) {
+	b := a.stage.vertex
+	ax, ay, bx, by, cx, cy := a.of(a.x), a.of(a.y), b.of(b.x), b.of(b.y), c.of(c.x), c.of(c.y)
+	for i := range out {
+		out[i] = math.Abs(direction(bearing(ax[i]-bx[i], ay[i]-by[i], cx[i]-bx[i], cy[i]-by[i])))
+	}
+}
+
+func headingDirection(out []float64, a, _ rows, _ *Test) {
+	hx, hy := a.of(a.hx), a.of(a.hy)
+	for i := range out {
+		out[i] = direction(hx[i], hy[i])
+	}
+}
+
+func bearingAngle(out []float64, a, b rows, _ *Test) {
+	p := bearingsOf(b, a)
+	for i := range out {
+		out[i] = direction(p.at(i))
+	}
+}
+
+func forward(out []float64, a, b rows, _ *Test) {
+	p := bearingsOf(a, b)
+	for i := range out {
+		out[i], _ = p.at(i)
+	}
+}
+
+// speedAlongHeading weighs the parts of a velocity ahead and to the left. Both are 0 for one at rest with no heading.
+func speedAlongHeading(forward, leftward float64) fill {
+	return func(out []float64, a, _ rows, _ *Test) {
+		vx, vy, hx, hy, moving := a.of(a.vx), a.of(a.vy), a.of(a.hx), a.of(a.hy), a.of(a.moving)
+		for i := range out {
+			ahead, aside := bearing(vx[i], vy[i], hx[i], hy[i])
+			if out[i] = forward*ahead + leftward*aside; moving[i] == 0 && math.IsNaN(out[i]) {
+				out[i] = 0
+			}
+		}
+	}
+}
+
+func relativeSpeed(out []float64, a, b rows, _ *Test) {
+	avx, avy, bvx, bvy := a.of(a.vx), a.of(a.vy), b.of(b.vx), b.of(b.vy)
+	for i := range out {
+		out[i] = length(avx[i]-bvx[i], avy[i]-bvy[i])
+	}
+}
+
+func distanceToZone(out []float64, a, _ rows, t *Test) {
+	zone := a.stage.site.Zone(t.Texts[0])
+	if zone == nil {
+		for i := range out {
+			out[i] = undefined
+		}
+		return
+	}
+	xs, ys := a.of(centreX), a.of(anchorY(zone.Anchor, centreY, bottom))
+	if clear(out); !zone.Line {
+		zone.contains(out, xs, ys)
+	}
+	place := func(p point) point { return p }
+	if a.space == world {
+		place = a.stage.site.Ground.Ground
+	}
+	var edges [][2]point
+	for _, path := range zone.Paths {
+		for i, from := range path {
+			if i+1 < len(path) || !zone.Line {
+				edges = append(edges, [2]point{place(from), place(path[(i+1)%len(path)])})
+			}
+		}
+	}
+	for i := range out {
+		if out[i] == 1 {
+			out[i] = 0
+			continue
+		}
+		at, least := place(point{X: xs[i], Y: ys[i]}), undefined
+		for _, edge := range edges {
+			along, to := edge[1].Minus(edge[0]), at.Minus(edge[0])
+			if share := to.Dot(along) / along.Dot(along); share > 0 {
+				to = ahead(to, along, -min(share, 1))
+			}
+			if square := to.Dot(to); square < least || math.IsNaN(least) {
+				least = square
+			}
+		}
+		out[i] = math.Sqrt(least)
+	}
+}
