@@ -159,7 +159,7 @@ func (r *restorer) restorePredicates() error {
 			r.LeftOut = append(r.LeftOut, p.Name+": "+p.Definition)
 			continue
 		}
-		if _, err := r.tx.Exec(r.ctx, "select equivocal.define_predicate($1, $2, $3)", r.dataset, p.Name, p.Definition); err != nil {
+		if _, err := r.tx.Exec(r.ctx, "select equivocal.define_predicate($1, $2, $3, any_keys => true)", r.dataset, p.Name, p.Definition); err != nil {
 			return err
 		}
 		r.Rows["defined_predicates"]++

@@ -26,6 +26,8 @@ func TestEachConstructFromSQLDriverAndCLI(t *testing.T) {
 	for _, keyword := range query.Keywords {
 		kinds[keyword.Name] = sample.Keywords[keyword.Name]
 	}
+	kinds["comparison"], kinds["window"] = "Speed(a) > 2 * Speed(b)", "Abs(Change(Heading(a), 3s)) > 150deg"
+	kinds["count"] = "Mean(Count(p, Near(p, a, 2)), 4s) > 0.9"
 	for _, d := range predicate.All() {
 		if call := sample.Call(d); d.Needs&predicate.EgoVehicle == 0 {
 			if kinds[string(d.Topic)] = call; len(segmentsFound(db, "d", call)) == 0 {
@@ -47,8 +49,10 @@ func TestEachConstructFromSQLDriverAndCLI(t *testing.T) {
 		}
 		segments := segmentsFound(db, "d", text)
 		compact := pgtest.Column[string](db, pgtest.Value[string](db, "select equivocal.query_sql('d', $1)", text)+" order by video, first_frame")
+		// The forms of the union have two steps each.
 		explained := pgtest.Column[string](db, `select segment from equivocal.segments
-			where (select every(holds) from equivocal.explain(dataset, $1, segment)) order by video, first_frame`, text)
+			where true in (select every(holds) from equivocal.explain(dataset, $1, segment) group by $2 and step > 2)
+			order by video, first_frame`, text, kind == "Union")
 		if !slices.Equal(compact, segments) || !slices.Equal(explained, segments) {
 			t.Errorf("%s: %d segments, but %d by its SQL and %d by explain", kind, len(segments), len(compact), len(explained))
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 func define(db *pgtest.Database, name, definition string) string {
-	return pgtest.Value[string](db, "select usage from equivocal.define_predicate('d', $1, $2, replace => true)", name, definition)
+	return pgtest.Value[string](db, "select usage from equivocal.define_predicate('d', $1, $2, replace => true, any_keys => true)", name, definition)
 }
 
 func eventsFound(db *pgtest.Database, dataset, query string) []string {

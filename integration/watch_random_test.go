@@ -56,13 +56,20 @@ func randomQueries(db *pgtest.Database, r *rand.Rand) map[string]string {
 	queries := map[string]string{
 		"long": "Far(a, b); Near(a, b); Far(a, b)", "run": "Merge(Duration((Car(a), Left(a)), 3), 12)",
 		"nobody": "Exactly(0, p, Person(p))", "apart": "Within(Appears(a); Disappears(b), 40)",
+		"turn":  "Union(Abs(Change(Heading(a), 8s)) > 150deg, Mean(Count(p, Near(p, a, 2)), 3s) > 0.5)",
+		"quiet": "Mean(Count(p, Car(p)), 5s) < 0.4",
 	}
 	db.Exec("select from equivocal.load('staged', 'staged', 200, 120, 10, keep_ids => true)")
-	for len(queries) < 10 {
+	for len(queries) < 12 {
 		text := matchtest.Query(r)
+		if len(queries)%2 == 0 {
+			text = matchtest.MeasuredQuery(r)
+		}
 		var events int
 		err := db.Conn().QueryRow(context.Background(), "select count(*) from equivocal.find('staged', $1)", text).Scan(&events)
-		if unbounded := strings.HasPrefix(text, "Merge") && !strings.Contains(text, "Within"); err == nil && !unbounded && events > 0 && events < 1000 {
+		unbounded := strings.HasPrefix(text, "Merge") && !strings.Contains(text, "Within") ||
+			strings.HasPrefix(text, "Union") && strings.Contains(text, ";")
+		if err == nil && !unbounded && events > 0 && events < 1000 {
 			queries[fmt.Sprint("q", len(queries))] = text
 		}
 	}

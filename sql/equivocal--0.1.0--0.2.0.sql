@@ -53,6 +53,7 @@ DROP FUNCTION equivocal_internal.release_labels(text, boolean);
 ALTER FUNCTION equivocal.count_events RENAME TO count_events_0_1;
 ALTER FUNCTION equivocal.find RENAME TO find_0_1;
 ALTER FUNCTION equivocal.find_severity RENAME TO find_severity_0_1;
+ALTER FUNCTION equivocal.define_predicate RENAME TO define_predicate_0_1;
 ALTER FUNCTION equivocal.load RENAME TO load_0_1;
 ALTER FUNCTION equivocal.label RENAME TO label_0_1;
 

@@ -9,7 +9,10 @@ import (
 // layers order the packages. Each imports from its own layer and earlier ones.
 var layers = [][]string{
 	{"fault", "tracks", "internal/frameset"},
-	{"internal/parallel", "internal/arena", "internal/mask", "internal/simd", "internal/atomicfile", "internal/hint"},
+	{
+		"internal/parallel", "internal/arena", "internal/mask", "internal/window", "internal/simd",
+		"internal/atomicfile", "internal/hint",
+	},
 	{
 		"internal/query", "internal/scene", "internal/calibration", "internal/walltime", "internal/predicate",
 		"internal/zone", "internal/segment", "internal/match", "internal/sqlpredicate",

@@ -35,9 +35,7 @@ type Kind struct {
 
 // Note records what a video offers by itself, as Has gives it. Sites must be set first.
 func (c *Catalog) Note(video string, has Need) {
-	if c.Sites.Of(video).Ground != nil {
-		has |= Metres | Calibration
-	}
+	has |= c.Sites.Of(video).offers()
 	c.Offered |= has
 	if !slices.ContainsFunc(c.Kinds, func(k Kind) bool { return k.Has == has }) {
 		c.Kinds = append(c.Kinds, Kind{video, has})

@@ -21,7 +21,12 @@ type Formula struct {
 	circular bool
 }
 
-var countMeasure = &Measure{Name: query.CountName, Quantity: plainNumbers, Frame: BestKnown}
+// CountUsage shows how a count is called as a measure.
+const CountUsage = "Count(p, condition)"
+
+var countMeasure = &Measure{
+	Name: query.CountName, Quantity: plainNumbers, Frame: BestKnown, Doc: "how many objects p satisfy the condition",
+}
 
 // newFormula checks a measure's arguments. It has no tests until it is given a unit.
 func newFormula(call query.Condition) (*Formula, error) {
@@ -43,7 +48,7 @@ func newFormula(call query.Condition) (*Formula, error) {
 		usages = append(usages, m.Usage())
 	}
 	if usages == nil {
-		usages = []string{"Count(variable, condition)"}
+		usages = []string{CountUsage}
 	}
 	return nil, wrongArguments(call, strings.Join(usages, " or "))
 }

@@ -132,7 +132,7 @@ func distanceToZone(out []float64, a, _ rows, t *Test) {
 	}
 	place := func(p point) point { return p }
 	if a.space == world {
-		place = a.stage.site.Ground.Ground
+		place = a.stage.site.onGround
 	}
 	var edges [][2]point
 	for _, path := range zone.Paths {

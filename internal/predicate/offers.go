@@ -62,6 +62,7 @@ func (c *Catalog) Offers() []Offer {
 	for _, m := range measures {
 		offers = append(offers, Offer{m.Usage(), m.Doc, m.Units(), MeasuresTopic, c.lacksMeasure(m)})
 	}
+	offers = append(offers, Offer{Usage: CountUsage, Doc: countMeasure.Doc, Thresholds: countMeasure.Units(), Topic: MeasuresTopic})
 	for _, part := range c.KeypointNames() {
 		place := query.Condition{Objects: sampleObjects[:1], Keypoints: []string{part}}.Points()[0]
 		offers = append(offers, Offer{Usage: place, Doc: "that keypoint of a, as in Speed(" + place + ")", Topic: KeypointsTopic})

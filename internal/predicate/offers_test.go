@@ -14,7 +14,7 @@ func TestRareClassesShareOneOffer(t *testing.T) {
 		classes[i] = "kind" + strconv.Itoa(i)
 	}
 	offers := (&Catalog{Attributes: map[string][]string{tracks.Class: classes}}).Offers()
-	if len(offers) != mostOffered+1+len(All())+len(Measures()) || !strings.Contains(offers[mostOffered].Doc, "and 88 more") {
+	if len(offers) != mostOffered+1+len(All())+len(Measures())+1 || !strings.Contains(offers[mostOffered].Doc, "and 88 more") {
 		t.Errorf("%d offers, with %+v", len(offers), offers[mostOffered])
 	}
 }

@@ -40,6 +40,8 @@ type Site struct {
 	Ground *calibration.Homography `json:"ground,omitempty"`
 	// Overhead says that the camera looks straight down, so that an object stands under the centre of its box.
 	Overhead bool `json:"overhead,omitempty"`
+	// Map says that the picture is the ground itself, as tracks.Map describes.
+	Map bool `json:"map,omitempty"`
 	// Size is that of the frames whose pixels these are, if it is known.
 	Size calibration.FrameSize `json:"size,omitzero"`
 	// Misfits says why a zone, by its name, or the ground plane, under "", could not be scaled to that size.
@@ -65,7 +67,7 @@ func (s *Site) only(zones []string, ground bool) (part Site) {
 		}
 	}
 	if ground {
-		part.Ground, part.Overhead = s.Ground, s.Overhead
+		part.Ground, part.Overhead, part.Map = s.Ground, s.Overhead, s.Map
 		part.NoteMisfit("", s.Misfits[""])
 	}
 	if !part.empty() {
@@ -74,7 +76,23 @@ func (s *Site) only(zones []string, ground bool) (part Site) {
 	return part
 }
 
-func (s *Site) empty() bool { return s.Ground == nil && s.Zones == nil }
+func (s *Site) empty() bool { return s.offers() == 0 && s.Zones == nil }
+
+// offers returns what the site adds to what its videos offer by themselves.
+func (s *Site) offers() Need {
+	if s.Ground != nil || s.Map {
+		return Metres | Calibration
+	}
+	return 0
+}
+
+// onGround places a pixel, in a site that offers Calibration.
+func (s *Site) onGround(pixel calibration.Point) calibration.Point {
+	if s.Ground == nil {
+		return calibration.Point{X: pixel.X, Y: -pixel.Y}
+	}
+	return s.Ground.Ground(pixel)
+}
 
 // NoteMisfit adds to Misfits, unless there is no reason.
 func (s *Site) NoteMisfit(zone, reason string) {

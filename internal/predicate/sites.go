@@ -57,10 +57,7 @@ func Offered(s *Sites, segment *scene.Segment) (Need, error) {
 	if len(site.Misfits) > 0 {
 		return 0, site.refuseMisfit(slices.Sorted(maps.Keys(site.Misfits))[0], segment)
 	}
-	if site.Ground != nil {
-		has |= Metres | Calibration
-	}
-	return has, nil
+	return has | site.offers(), nil
 }
 
 // BoundWithout refuses a video that is new or has changed since a query was bound.

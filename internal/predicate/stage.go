@@ -55,9 +55,7 @@ func (s *Stage) Open(segment *scene.Segment, sites *Sites, work *Workspace) {
 	if len(sites.All) > 0 {
 		s.site = sites.Of(segment.Video())
 	}
-	if s.site.Ground != nil {
-		s.has |= Metres | Calibration
-	}
+	s.has |= s.site.offers()
 }
 
 // Has returns what the stage's video offers.

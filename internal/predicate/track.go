@@ -93,18 +93,18 @@ var (
 
 // onGround is the position in metres: of the box's bottom centre if the camera is calibrated, else the tracks' own.
 func onGround(t *track, xs, ys []float64) {
-	plane := t.stage.site.Ground
-	if plane == nil {
+	site := t.stage.site
+	if site.Ground == nil && t.whole == nil {
 		t.Numbers(tracks.GroundX, xs)
 		t.Numbers(tracks.GroundY, ys)
 		return
 	}
 	across, down := t.all(centreX), t.all(bottom)
-	if t.stage.site.Overhead {
+	if site.Overhead {
 		down = t.all(centreY)
 	}
 	for i := range xs {
-		at := plane.Ground(calibration.Point{X: across[i], Y: down[i]})
+		at := site.onGround(calibration.Point{X: across[i], Y: down[i]})
 		xs[i], ys[i] = at.X, at.Y
 	}
 }

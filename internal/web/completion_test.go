@@ -24,6 +24,7 @@ func TestCompletionFollowsTheDefinitions(t *testing.T) {
 	video := still("v", "1", "near", 10) // a class that can only be asked for through Attribute
 	video.Objects[0].Properties = append(video.Objects[0].Properties,
 		tracks.Attribute{Key: "heading", Value: "home"}, tracks.Attribute{Key: "marking", Value: "line"})
+	video.Objects[0].Numbers = []tracks.Numbers{{Name: "nose_x", Values: video.Objects[0].X1}, {Name: "nose_y", Values: video.Objects[0].Y1}}
 	db := databaseWith(t, "d", video)
 	db.Exec("select equivocal.set_zone('d', 'yard', '[[0, 0], [90, 0], [0, 90]]')")
 	db.Exec("select equivocal.set_line('d', 'gate', '[[0, 0], [90, 90]]')")
@@ -31,15 +32,16 @@ func TestCompletionFollowsTheDefinitions(t *testing.T) {
 	b.open(s, "ask", "dataset", "d")
 	evaluate[bool](b, "%s", completer)
 
-	offered := pgtest.Value[int](db, "select count(*) from equivocal.predicates('d')") + len(query.Keywords)
+	offered := pgtest.Value[int](db, "select count(*) from equivocal.predicates('d')") + len(query.Keywords) + len(predicate.Folds)
 	if got := call[[]struct{ Name string }](s, "vocabulary", `{"Dataset": "d"}`); len(got) != offered {
 		t.Errorf("the vocabulary has %d words, want %d", len(got), offered)
 	}
 	for name, want := range map[string]string{
 		"Far": "Far(a, b)|", "Crosses": "Crosses(a, '|')", "Attribute": "Attribute(a, '|', '')",
 		"NumberAbove": "NumberAbove(a, '|', t)", "Marking": "Marking(a, '|')", "Gap": "Gap(|)",
+		"Speed": "Speed(a) > |", "Mean": "Mean(|)",
 	} {
-		const inserted = "completion.insertionOf(vocabulary.words.find(w => w.Name === %q), '', vocabulary.contents)"
+		const inserted = "completion.insertionOf(vocabulary.words.findLast(w => w.Name === %q), '', vocabulary.contents)"
 		if got := strings.Join(evaluate[[]string](b, inserted, name), "|"); got != want {
 			t.Errorf("%s inserts %s, want %s", name, got, want)
 		}
@@ -50,6 +52,7 @@ func TestCompletionFollowsTheDefinitions(t *testing.T) {
 		"Crosses(a, 'gate', '":      {"left", "right"},
 		"Heading(a, '":              predicate.Lookup("Heading").Texts[0].Choices,
 		"Facing(a, b, '":            predicate.Lookup("Facing").Texts[0].Choices,
+		"Speed(a.":                  {"nose"},
 		"Marking(a, '":              {"line"},
 		"Attribute(a, '":            {"class", "heading", "marking"},
 		"Attribute(a, 'heading', '": {"home"},

@@ -49,6 +49,10 @@ func wordOf(p client.Predicate) (w word, known bool) {
 		_, part, _ := strings.Cut(p.Usage, ".")
 		return word{Predicate: p, Name: part}, true
 	case predicate.MeasuresTopic:
+		if p.Usage == predicate.CountUsage {
+			p.Topic = "language"
+			return word{Predicate: p, Name: query.CountName}, true
+		}
 		for _, m := range predicate.Measures() {
 			if m.Usage() == p.Usage {
 				return word{Predicate: p, Name: m.Name, Objects: m.Objects, Texts: m.Texts}, true

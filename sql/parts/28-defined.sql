@@ -78,7 +78,7 @@ $$;
 COMMENT ON FUNCTION equivocal_internal.table_checksums IS 'a checksum of each of the users'' tables and views whose schema and name are among the words';
 
 CREATE FUNCTION equivocal.define_predicate(
-    dataset text, name text, definition text, replace boolean DEFAULT false,
+    dataset text, name text, definition text, replace boolean DEFAULT false, any_keys boolean DEFAULT false,
     OUT usage text, OUT segments bigint, OUT holds_in bigint)
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.define_predicate IS 'names an expression over a, b and c, or a function of equivocal.box, and evaluates it on the dataset';

@@ -88,4 +88,7 @@ func (t *trial) predicates() {
 	for _, keyword := range query.Keywords {
 		ask("keyword: "+keyword.Name, sample.Keywords[keyword.Name])
 	}
+	for _, comparison := range sample.Comparisons {
+		ask("comparison: "+comparison, fmt.Sprintf("Duration(%s, %d)", comparison, sample.SceneFrames))
+	}
 }

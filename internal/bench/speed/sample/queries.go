@@ -41,4 +41,13 @@ var Keywords = map[string]string{
 	"AtMost":   "Duration(AtMost(2, p, Moving(p, 3m/s)), 1s)",
 	"Exactly":  "Exactly(2, p, Near(p, a, 1.5))",
 	"No":       "Duration((Car(a), No(p, Near(p, a, 12m))), 4s)",
+	"Nearest":  "Duration(Nearest(a, b, Left(a)), 1s)",
+	"Union":    "Union((Left(a); Right(a)), (Top(a); Bottom(a)))",
+}
+
+// Comparisons has one of each kind, to be timed beside the predicates Moving, Near, Faster, Accelerating and AtLeast.
+var Comparisons = []string{
+	"Speed(a) > 0.5m/s", "Distance(a, b) < 3m", "Speed(a) > 1.1 * Speed(b)", "Change(Speed(a), 1s) > 1m/s",
+	"Mean(Speed(a), 2s) > 0.5m/s", "Greatest(Speed(a), 2s) > 0.5m/s", "Spread(Speed(a), 2s) > 0.5m/s",
+	"Abs(Change(Heading(a), 8s)) > 150deg", "Count(p, Inside(p, 'yard')) >= 3",
 }

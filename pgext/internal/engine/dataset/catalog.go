@@ -45,7 +45,7 @@ func (d *Dataset) readCatalog() (*predicate.Catalog, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if catalog.Sites, err = d.readSites(); err != nil {
+	if catalog.Sites, err = d.readSites(catalog.KeypointNames() != nil); err != nil {
 		return nil, 0, err
 	}
 	return catalog, bytes + siteBytes(&catalog.Sites), d.readOffers(catalog, nil)

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -75,6 +76,20 @@ func (def Definition) functions(c *pgcall.Call) ([]string, error) {
 		}
 		sources = found
 	}
+}
+
+// CheckKeys refuses a definition that reads an attribute or a number which the dataset lacks, unless that is empty.
+func (d *Dataset) CheckKeys(def Definition) error {
+	catalog, err := catalogKey.Load(d.Cache, d.readCatalog)
+	if err != nil || len(catalog.Kinds) == 0 {
+		return err
+	}
+	functions, err := def.functions(d.Call)
+	if err != nil {
+		return err
+	}
+	sql := strings.Join(append(functions, def.Expression), "\n")
+	return sqlpredicate.CheckKeys(sql, slices.Sorted(maps.Keys(catalog.Attributes)), catalog.Numbers)
 }
 
 // tables returns a checksum of each table or view that the expression or its functions may read, as its owner.

@@ -63,10 +63,11 @@ func (z *drawnZone) pathsIn(view View) (paths [][]calibration.Point, misfit stri
 }
 
 // readSites gives each video its zones and its ground plane, in its own pixels.
-func (d *Dataset) readSites() (predicate.Sites, error) {
+// Keypoints need to know of maps even where nothing was drawn.
+func (d *Dataset) readSites(keypoints bool) (predicate.Sites, error) {
 	var sites predicate.Sites
 	own, err := d.readOwnSites()
-	if err != nil || len(own) == 0 {
+	if err != nil || len(own) == 0 && !keypoints {
 		return sites, err
 	}
 	indexes := map[View]int{}
@@ -97,7 +98,7 @@ func (d *Dataset) readSites() (predicate.Sites, error) {
 }
 
 func (own ownSites) inForce(view View) predicate.Site {
-	site := predicate.Site{Size: view.Size}
+	site := predicate.Site{Size: view.Size, Map: view.Map}
 	named := map[string]bool{}
 	for _, scope := range view.ZoneScopes() {
 		for _, z := range own[scope].zones {

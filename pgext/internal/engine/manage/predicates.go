@@ -17,8 +17,8 @@ import (
 // DefinePredicate is define_predicate.
 func DefinePredicate(c *pgcall.Call) error {
 	var datasetName, name, text string
-	var replace bool
-	if err := c.Args(&datasetName, &name, &text, &replace); err != nil {
+	var replace, anyKeys bool
+	if err := c.Args(&datasetName, &name, &text, &replace, &anyKeys); err != nil {
 		return err
 	}
 	d, err := dataset.OpenUnchecked(c, datasetName)
@@ -32,6 +32,11 @@ func DefinePredicate(c *pgcall.Call) error {
 	def, err := readDefinition(c, name, text)
 	if err != nil {
 		return err
+	}
+	if !anyKeys {
+		if err := d.CheckKeys(def); err != nil {
+			return err
+		}
 	}
 	if _, err := c.Exec(deleteDefinition, d.Name, replaced); err != nil {
 		return err
