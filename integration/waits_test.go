@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -50,4 +51,25 @@ func TestACrossingAfterALongWaitIsInItsSegment(t *testing.T) {
 		t.Errorf("learned %s", learned)
 	}
 	check("the learned query", "select equivocal.find_segments('d', $1)", learned)
+}
+
+func TestSegmentMatchRefusesOnlyASegmentThatDoesNotShowTheSide(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	// In "through" a car does not stop. In "lost" it waits just short of the line, and is lost as it goes over.
+	db.Exec("select equivocal.load('d', $1, 1280, 720, 10)", waitsOnALine+`
+		union all select video, f, 1, 'car', x - 40, 300, x + 40, 350 from (
+			select 'through', f, 5 + 10 * f from generate_series(0, 110) f union all
+			select 'lost', f, 395 + 10 * least(f, 20) + 3 * greatest(f - 320, 0) from generate_series(0, 324) f
+		) at (video, f, x)`)
+	db.Exec("select equivocal.set_line('d', 'stop', '[[600,0],[600,720]]')")
+	const matching = `with chosen as materialized (select * from equivocal.segments where %s)
+		select segment from chosen
+		where equivocal.segment_match(scene, boxes, (select equivocal.bind('d', 'Crosses(a, "stop")')))`
+	for _, video := range []string{"on", "back", "hidden", "lost"} {
+		wantRefusal(t, db, fmt.Sprintf(matching, "segment = '"+video+":300'"), "55000", "from which side")
+	}
+	got := pgtest.Column[string](db, fmt.Sprintf(matching, "segment not like '%:300'"))
+	if !slices.Equal(got, []string{"through:50"}) {
+		t.Errorf("the other segments give %q", got)
+	}
 }

@@ -58,6 +58,9 @@ func (w *walker) carried() Progress {
 	if memo, ok := s.Carried().(progressMemo); ok {
 		return memo[w.key()]
 	}
+	if alone, ok := s.Carried().(*Alone); ok {
+		alone.note(w)
+	}
 	if s.Earlier() == nil {
 		return Progress{}
 	}
