@@ -14,12 +14,8 @@ import (
 
 // connect opens the database until the command ends.
 func (a *app) connect(ctx context.Context) (*client.Client, error) {
-	url, err := a.databaseURL(ctx)
-	if err != nil {
-		return nil, err
-	}
 	var db *client.Client
-	err = a.afterRecovery(ctx, func() (err error) {
+	_, err := a.afterCrash(ctx, func(url string) (err error) {
 		db, err = client.Connect(ctx, url)
 		return err
 	})
@@ -32,17 +28,32 @@ func (a *app) connect(ctx context.Context) (*client.Client, error) {
 
 // readyURL is databaseURL for a command that hands the connecting to something else.
 func (a *app) readyURL(ctx context.Context) (string, error) {
-	url, err := a.databaseURL(ctx)
-	if err != nil || a.namedDatabase() != "" {
-		return url, err
+	if url := a.namedDatabase(); url != "" {
+		return url, nil
 	}
-	return url, a.afterRecovery(ctx, func() error {
+	return a.afterCrash(ctx, func(url string) error {
 		conn, err := pgconn.Connect(ctx, url)
 		if err != nil {
 			return client.Explain(ctx, err)
 		}
 		return conn.Close(ctx)
 	})
+}
+
+// afterCrash connects to the database's URL, which it returns. A private server that is dying still
+// looks alive, and then drops the connection without a word, so it is started again.
+func (a *app) afterCrash(ctx context.Context, connect func(url string) error) (string, error) {
+	for triesLeft := 2; ; triesLeft-- {
+		url, err := a.databaseURL(ctx)
+		if err != nil {
+			return "", err
+		}
+		err = a.afterRecovery(ctx, func() error { return connect(url) })
+		_, dropped := errors.AsType[*pgconn.ConnectError](err)
+		if !dropped || a.namedDatabase() != "" || triesLeft == 0 {
+			return url, err
+		}
+	}
 }
 
 // afterRecovery tries to connect again for as long as the server is starting, or recovering from a crash.

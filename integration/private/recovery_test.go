@@ -27,3 +27,16 @@ func TestACommandWaitsForRecoveryFromACrash(t *testing.T) {
 		}
 	}
 }
+
+func TestACommandStartsAServerThatDiesAsItConnects(t *testing.T) {
+	t.Parallel()
+	in := install(t, pgtest.CurrentUser(t), "home")
+	for _, command := range [][]string{{"datasets"}, {"psql", "-Xc", "SELECT"}} {
+		in.cli("datasets").OK()
+		// A stopped postmaster, like a dying one, still has its socket. The command must work however far it has got.
+		pid := in.postmaster()
+		must(t, syscall.Kill(pid, syscall.SIGSTOP))
+		time.AfterFunc(time.Second, func() { _ = syscall.Kill(pid, syscall.SIGKILL) })
+		in.cli(command...).OK()
+	}
+}
