@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"equivocal/integration/pgtest"
+	"equivocal/watch"
 )
 
 // steadyCar is a table of a car that drives at 100 px/s, filmed and stamped at some times.
@@ -100,4 +101,49 @@ func TestAWatchRefusesFramesAtAnUnevenRate(t *testing.T) {
 		wantSegments(t, db, table, "Or(Moving(a, 103px/s), Stopped(a, 97px/s))")
 	}
 	db.CLI("watch", "slowing", "slowing", "--fps", "25", "--once", "--columns", "skip=timestamp").OK()
+}
+
+func TestARunningWatchStopsAtAnUnevenRateAndGoesOnOnceItIsMended(t *testing.T) {
+	t.Parallel()
+	server := pgtest.NewServer(t)
+	// A car drives at 100 px/s, and is filmed in frame f at these times.
+	for name, seconds := range map[string]string{
+		"halving": "(f + greatest(0, f - 150)) / 25.0",
+		"stall":   "f / 25.0 + (f > 150)::int * 0.6",
+		"pause":   "f / 25.0 + (f > 150)::int * 3",
+		"sagging": "f / 25.0 + f * f / 20000.0",
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := server.NewDatabase(t)
+			db.Exec(`create table staged as select f as frame, 1 as id, 100 * s as x1, 100 as y1, 100 * s + 60 as x2,
+					150 as y2, timestamptz '2026-05-04 08:00Z' + s * interval '1s' as timestamp
+					from generate_series(0, 299) f, lateral (select ` + seconds + `) at (s);
+				create table boxes as select * from staged where frame < 50;
+				alter table boxes replica identity full`)
+			options := watch.Options{Dataset: "d", Table: "boxes", Settings: watch.Settings{FPS: 25}}
+			w := startWatch(t, db, options)
+			w.commit("insert into boxes select * from staged where frame between 50 and 99")
+			db.Exec("insert into boxes select * from staged where frame >= 100")
+			eventually(t, "the end", func() bool {
+				select {
+				case <-w.ended:
+					return true
+				default:
+					return false
+				}
+			})
+			if !strings.Contains(fmt.Sprint(w.err), "number the frames by their time") {
+				t.Fatalf("it ended with %v", w.err)
+			}
+			if last := pgtest.Value[int](db, "select max(frame) from equivocal.objects"); last != 99 {
+				t.Errorf("it stored frames up to %d", last)
+			}
+			db.Exec("update boxes set frame = round(x1 / 100 * 25)")
+			db.CLI("watch", "d", "--once").OK()
+			if boxes := pgtest.Value[int](db, "select count(*) from equivocal.objects"); boxes != 300 {
+				t.Errorf("it went on with %d boxes", boxes)
+			}
+			wantSegments(t, db, "d", "Or(Moving(a, 110px/s), Stopped(a, 90px/s))")
+		})
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/jackc/pglogrepl"
@@ -48,11 +49,13 @@ func (w *watcher) runSession(ctx context.Context) error {
 		return err
 	}
 	err := s.prepare(ctx)
+	ofRows := []fault.Code{fault.OverLimit}
 	if err == nil {
+		ofRows = append(ofRows, fault.BadValue, fault.Unsupported)
 		err = s.explain(ctx, s.run(ctx))
 	}
-	// Only a copy gets past rows that are over a limit, once the user has deleted them.
-	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.OverLimit && s.started {
+	// Only a copy gets past rows that were refused, once the user has mended or deleted them.
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && slices.Contains(ofRows, refusal.Code) && s.started {
 		return errors.Join(err, s.forgetPosition(ctx))
 	}
 	return err

@@ -9,6 +9,7 @@ import (
 	"equivocal/internal/scene"
 	"equivocal/internal/segment"
 	"equivocal/internal/store"
+	"equivocal/internal/walltime"
 	"equivocal/tracks"
 )
 
@@ -18,8 +19,10 @@ type video struct {
 	crowded    []string // once an attribute is left out, it stays out until the next copy
 	unsettled  bool
 	changedAt  time.Time
-	checked    int32  // the last frame that checkRepairs has seen
+	checked    int32  // the last frame that checkIDs has seen
 	lastCamera string // before the round
+
+	earlierStamp *walltime.Stamp // for checkPace
 
 	lastChunk int32 // no later one is stored
 	chunks    map[int32]*chunk

@@ -46,7 +46,8 @@ func CheckSteady(video *tracks.Video, stamps []walltime.Stamp) error {
 	if timeline == nil || !timeline.Uneven() {
 		return nil
 	}
-	if byFrames, byStamps := bends(video, timeline); byStamps >= byFrames/2 {
+	const byChance = 20 // pixels, which jitter may give the few boxes that have come since a stall
+	if byFrames, byStamps := bends(video, timeline); byStamps >= byFrames/2 || byFrames-byStamps < byChance {
 		return nil
 	}
 	least, greatest := timeline.Rates()

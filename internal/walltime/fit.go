@@ -42,7 +42,7 @@ func Fit(stamps []Stamp, fps float64, zone *time.Location) (start time.Time, rat
 			if fps == 0 {
 				tried = measureRate(last.Frame-first.Frame, to.Sub(from), first.Wall == math.Trunc(first.Wall) && last.Wall == math.Trunc(last.Wall))
 			}
-			if stray := firstStray(stamps, from, tried); stray != nil {
+			if stray := firstStray(stamps, from, tried, strayingShare); stray != nil {
 				err = stray
 			} else if !from.Equal(start) {
 				start, rate, fits = from, tried, fits+1
@@ -76,7 +76,18 @@ func measureRate(frames int32, elapsed time.Duration, wholeSeconds bool) float64
 	return rate
 }
 
-func firstStray(stamps []Stamp, start time.Time, fps float64) error {
+// CheckPace is Fit's refusal for a stretch of a live video, whose camera may run a little off its stated rate.
+// Like Fit without a zone, it cannot judge local times.
+func CheckPace(stamps []Stamp, fps float64) error {
+	const share = 0.03
+	starts := stamps[0].instants(nil)
+	if len(starts) == 0 {
+		return nil
+	}
+	return firstStray(stamps, starts[0], fps, share)
+}
+
+func firstStray(stamps []Stamp, start time.Time, fps, share float64) error {
 	if fps == 0 {
 		return nil
 	}
@@ -87,7 +98,7 @@ func firstStray(stamps []Stamp, start time.Time, fps float64) error {
 			offset = float64(local)
 		}
 		off := stamp.Wall - offset - seconds(expected)
-		if math.Abs(off) > strayingSeconds+strayingShare*expected.Sub(start).Seconds() {
+		if math.Abs(off) > strayingSeconds+share*expected.Sub(start).Seconds() {
 			return fault.New(fault.BadValue, "the timestamp of frame %d is %+.0f s from where a steady %.4g frames a second puts it", stamp.Frame, off, fps).
 				WithHint("check %s, make a video of each unbroken stretch, or leave the column out with %s",
 					hint.Either("fps", "--fps"), hint.Columns("skip=NAME"))
