@@ -23,7 +23,7 @@ func must[T any](value T, err error) T {
 }
 
 // open cuts a video into segments of some length, and opens it at a site.
-func open(t *testing.T, v *tracks.Video, length string, site predicate.Site) *gauge.Gauge {
+func open(t testing.TB, v *tracks.Video, length string, site predicate.Site) *gauge.Gauge {
 	t.Helper()
 	var segments []*scene.Segment
 	for _, row := range must(segment.Cut(v, must(segment.ParseRule(length)))) {
@@ -139,14 +139,20 @@ func TestSpeedsAndDistance(t *testing.T) {
 	}
 }
 
-func TestTracksOfAStreetAgreeWithALoopOverItsBoxesHoweverItIsCut(t *testing.T) {
-	v := streetsim.Generate(streetsim.Options{Seconds: 120, FPS: 10, Jitter: 1}, 3)
-	site := predicate.Site{Ground: &must(calibration.Fit(streetsim.Marks())).Homography}
-	options := gauge.TrackOptions{SpeedUnit: "m/s"}
+// street is the generated street's site, and the names of its zones.
+func street() (site predicate.Site, zones []string) {
+	site.Ground = &must(calibration.Fit(streetsim.Marks())).Homography
 	for _, z := range streetsim.Zones() {
 		site.Zones = append(site.Zones, predicate.Zone{Name: z.Name, Line: z.Line, Paths: [][]point{z.Points}})
-		options.Zones = append(options.Zones, z.Name)
+		zones = append(zones, z.Name)
 	}
+	return site, zones
+}
+
+func TestTracksOfAStreetAgreeWithALoopOverItsBoxesHoweverItIsCut(t *testing.T) {
+	v := streetsim.Generate(streetsim.Options{Seconds: 120, FPS: 10, Jitter: 1}, 3)
+	site, zones := street()
+	options := gauge.TrackOptions{Zones: zones, SpeedUnit: "m/s"}
 	rows := must(open(t, v, "23f", site).TrackRows(options))
 	uncut := must(open(t, v, "2000f", site).TrackRows(options))
 	if got, want := must(json.Marshal(rows)), must(json.Marshal(uncut)); string(got) != string(want) {
