@@ -15,6 +15,8 @@ type CountOptions struct {
 	// metadata. Events may also go by "object", "zone" and "direction".
 	By    []string
 	Zones []string // none is all
+	// Measures are statistics such as "p85 Speed(a)". Each is taken over each event or track, and then of those values.
+	Measures []string
 }
 
 // Count is the events of one group. Fields that it is not grouped by are zero.
@@ -36,6 +38,7 @@ type Count struct {
 	Occupancy   *float64 // the share of the time in which any goes on
 	MeanObjects *float64 // that are in the event at once
 	MaxObjects  int
+	Measured    []*float64 // for each of the options' Measures
 }
 
 // CountEvents is CountEventsWith without further options.
@@ -47,15 +50,17 @@ func (c *Client) CountEvents(ctx context.Context, dataset, query string, in Sele
 // Groups with footage and no events have a count of 0; those without footage are left out.
 func (c *Client) CountEventsWith(ctx context.Context, dataset, query string, options CountOptions) ([]Count, error) {
 	return collect(ctx, c, pgx.RowToStructByPos[Count], `
-		select period, coalesce(local_time, ''), coalesce(camera, ''), coalesce(class, ''), events, hours_observed, per_hour,
-			start_seconds, coalesce(video, ''), coalesce(object, ''), coalesce(zone, ''), coalesce(direction, ''), metadata,
-			seconds, mean_seconds, latency, occupancy, mean_objects, max_objects
-		from equivocal.count_events($1, $2, $3, $4, $5, $6)`,
-		dataset, query, strings.Join(options.By, ","), allIfNone(options.Videos), options.Filter, allIfNone(options.Zones))
+		select period, coalesce(local_time, ''), coalesce(camera, ''), coalesce(class, ''),
+			events, hours_observed, per_hour, start_seconds, coalesce(video, ''), coalesce(object, ''),
+			coalesce(zone, ''), coalesce(direction, ''), metadata,
+			seconds, mean_seconds, latency, occupancy, mean_objects, max_objects, measured
+		from equivocal.count_events($1, $2, $3, $4, $5, $6, $7)`,
+		dataset, query, strings.Join(options.By, ","), allIfNone(options.Videos), options.Filter,
+		allIfNone(options.Zones), options.Measures)
 }
 
 // Movement is the tracks of one group that go from one zone or line to another. Events counts them.
-// Of the fields of Count it has those of its group, HoursObserved and PerHour.
+// Of the fields of Count it has those of its group, HoursObserved, PerHour and Measured.
 type Movement struct {
 	Origin, Destination string // "" for tracks that have none
 	Count
@@ -65,12 +70,14 @@ type Movement struct {
 func (c *Client) CountMovements(ctx context.Context, dataset string, options CountOptions) ([]Movement, error) {
 	read := func(row pgx.CollectableRow) (m Movement, err error) {
 		err = row.Scan(&m.Period, &m.LocalTime, &m.StartSeconds, &m.Camera, &m.Video, &m.Metadata,
-			&m.Origin, &m.Destination, &m.Class, &m.Events, &m.HoursObserved, &m.PerHour)
+			&m.Origin, &m.Destination, &m.Class, &m.Events, &m.HoursObserved, &m.PerHour, &m.Measured)
 		return m, err
 	}
 	return collect(ctx, c, read, `
 		select period, coalesce(local_time, ''), start_seconds, coalesce(camera, ''), coalesce(video, ''), metadata,
-			coalesce(origin, ''), coalesce(destination, ''), coalesce(class, ''), tracks, hours_observed, per_hour
-		from equivocal.count_movements($1, $2, $3, $4, $5)`,
-		dataset, allIfNone(options.Zones), strings.Join(options.By, ","), allIfNone(options.Videos), options.Filter)
+			coalesce(origin, ''), coalesce(destination, ''), coalesce(class, ''),
+			tracks, hours_observed, per_hour, measured
+		from equivocal.count_movements($1, $2, $3, $4, $5, $6)`,
+		dataset, allIfNone(options.Zones), strings.Join(options.By, ","), allIfNone(options.Videos), options.Filter,
+		options.Measures)
 }

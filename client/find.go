@@ -25,7 +25,8 @@ type Event struct {
 	Start, End time.Time
 	// StartSeconds is how far into its video it starts, and Seconds how long it lasts; nil without a frame rate.
 	StartSeconds, Seconds *float64
-	Severity              *Severity // if it was asked for
+	Severity              *Severity  // if it was asked for
+	Measured              []*float64 // for each of FindOptions.AllMeasures; nil where it is unknown
 }
 
 // Find returns a query's events, in order of video and time. Naming videos limits it to those.
@@ -37,7 +38,9 @@ func (c *Client) Find(ctx context.Context, dataset, query string, videos ...stri
 type FindOptions struct {
 	Selection
 	Severity bool
-	// SortBy is "seconds" for the longest first, or one of Measures for the worst, which implies Severity.
+	Measures []string // statistics over each event, such as "max Speed(a) in km/h"
+	// SortBy is such a statistic, "seconds", or a column of severity, which then implies Severity.
+	// The greatest come first, unless it is a least value.
 	SortBy  string
 	Reverse bool // the order
 	Limit   int  // 0 is none
@@ -51,15 +54,26 @@ func (c *Client) FindWith(ctx context.Context, dataset, query string, options Fi
 	}
 	function, severity := "find", ""
 	if options.Severity {
-		function, severity = "find_severity", ", "+strings.Join(Measures, ", ")+", ground_x, ground_y, coalesce(kind, '')"
+		function = "find_severity"
+		severity = ", " + strings.Join(Measures, ", ") + ", ground_x, ground_y, coalesce(kind, '')"
 	}
 	return collect(ctx, c, func(row pgx.CollectableRow) (Event, error) { return readEvent(row, options.Severity) },
 		fmt.Sprintf(`select video, first_frame, last_frame, objects, steps, coalesce(camera, ''),
-				start_time, end_time, coalesce(time_zone, ''), start_seconds, seconds%s
-			from equivocal.%s($1, $2, $3, $4) with ordinality order by %s limit nullif($5::bigint, 0)`,
+				start_time, end_time, coalesce(time_zone, ''), start_seconds, seconds, measured%s
+			from equivocal.%s($1, $2, $3, $4, $6) with ordinality order by %s limit nullif($5::bigint, 0)`,
 			severity, function, order),
-		dataset, query, allIfNone(options.Videos), options.Filter, options.Limit)
+		dataset, query, allIfNone(options.Videos), options.Filter, options.Limit, options.AllMeasures())
 }
+
+// AllMeasures is Measures, and then any other that events are sorted by.
+func (o *FindOptions) AllMeasures() []string {
+	if !o.sortsByMeasure() || slices.Contains(o.Measures, o.SortBy) {
+		return o.Measures
+	}
+	return append(slices.Clip(o.Measures), o.SortBy)
+}
+
+func (o *FindOptions) sortsByMeasure() bool { return strings.Contains(o.SortBy, "(") }
 
 // resolveOrder gives the ORDER BY, and asks for what that needs.
 func (o *FindOptions) resolveOrder() (string, error) {
@@ -69,8 +83,12 @@ func (o *FindOptions) resolveOrder() (string, error) {
 		column, descending = "ordinality", false
 	case at >= 0:
 		o.Severity, descending = true, gauge.SeverityColumns[at].Worst.Descending()
+	case o.sortsByMeasure():
+		statistic, _, _ := gauge.CutStatistic(o.SortBy)
+		column = fmt.Sprintf("measured[%d]", 1+slices.Index(o.AllMeasures(), o.SortBy))
+		descending = statistic.Descending()
 	case column != "seconds":
-		return "", fault.NotFound("measure", o.SortBy, append([]string{"seconds"}, Measures...))
+		return "", fault.NotFound("measure", o.SortBy, append([]string{"seconds", "max Speed(a)"}, Measures...))
 	}
 	if descending != o.Reverse {
 		column += " desc nulls last"
@@ -85,7 +103,7 @@ func readEvent(row pgx.CollectableRow, severity bool) (e Event, err error) {
 	var times clockTimes
 	into := []any{
 		&e.Video, &e.FirstFrame, &e.LastFrame, &e.Objects, &e.Steps, &e.Camera, &times.start, &times.end, &times.zone,
-		&e.StartSeconds, &e.Seconds,
+		&e.StartSeconds, &e.Seconds, &e.Measured,
 	}
 	if severity {
 		e.Severity = &Severity{}

@@ -15,7 +15,7 @@ func (a *app) commandGroups() []commandGroup {
 		{"Ask by a query:", []*cobra.Command{
 			findCommand(a), clipsCommand(a), explainCommand(a), queryCommand(a), predicateCommand(a), sqlCommand(a),
 		}},
-		{"Make tables:", []*cobra.Command{countCommand(a), movementsCommand(a), tracksCommand(a)}},
+		{"Make tables:", []*cobra.Command{countCommand(a), movementsCommand(a), tracksCommand(a), framesCommand(a)}},
 		{"Ask by examples:", []*cobra.Command{synthesizeCommand(a), tasksCommand(a)}},
 		{"Ask by a description:", []*cobra.Command{
 			searchCommand(a), locateCommand(a), wordsCommand(a), weightsCommand(a),

@@ -33,8 +33,13 @@ func countCommand(a *app) *cobra.Command {
 				}
 				counts, queries = append(counts, some...), append(queries, slices.Repeat([]string{query}, len(some))...)
 			}
+			headings, err := db.MeasureHeadings(ctx, args[0], options.Measures, options.Selection)
+			if err != nil {
+				return err
+			}
 			t := countResults(counts, options.By)
 			addTimeColumns(t)
+			addMeasureColumns(t, headings, func(c *client.Count) []*float64 { return c.Measured })
 			if len(args) > 2 {
 				t.Columns = slices.Insert(t.Columns, 0, "query")
 				for i, query := range queries {
@@ -44,8 +49,10 @@ func countCommand(a *app) *cobra.Command {
 			return a.print(t.Table)
 		}),
 	}
-	command.Flags().StringSliceVar(&options.By, "by", nil, "any of these `GROUPS`: "+groupsOfFootage+", object, zone, direction")
+	command.Flags().StringSliceVar(&options.By, "by", nil,
+		"any of these `GROUPS`: "+groupsOfFootage+", object, zone, direction")
 	command.Flags().StringSliceVar(&options.Zones, "zones", nil, "count by only the zones and lines with these `NAMES`")
+	addMeasureFlag(command, &options.Measures, "the events")
 	addSelectionFlags(command, &options.Selection)
 	return command
 }
@@ -62,11 +69,17 @@ func movementsCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(movementResults(movements, options.By))
+			headings, err := db.MeasureHeadings(ctx, args[0], options.Measures, options.Selection)
+			if err != nil {
+				return err
+			}
+			return a.print(movementResults(movements, options.By, headings))
 		}),
 	}
 	command.Flags().StringSliceVar(&options.By, "by", []string{"class"}, "any of these `GROUPS`: "+groupsOfFootage)
-	command.Flags().StringSliceVar(&options.Zones, "zones", nil, "the `NAMES` of the junction's zones or lines (default: all)")
+	command.Flags().StringSliceVar(&options.Zones, "zones", nil,
+		"the `NAMES` of the junction's zones or lines (default: all)")
+	addMeasureFlag(command, &options.Measures, "the tracks")
 	addSelectionFlags(command, &options.Selection)
 	return command
 }
@@ -79,13 +92,14 @@ func countResults(counts []client.Count, by []string) output.Columns[client.Coun
 	return t
 }
 
-func movementResults(movements []client.Movement, by []string) *output.Table {
+func movementResults(movements []client.Movement, by, measures []string) *output.Table {
 	t := output.TableOf(movements)
 	count := func(m *client.Movement) *client.Count { return &m.Count }
 	addGroupColumns(t, count, by)
 	t.Column("origin", func(m *client.Movement) output.Cell { return noneIfEmpty(m.Origin) })
 	t.Column("destination", func(m *client.Movement) output.Cell { return noneIfEmpty(m.Destination) })
 	addCountColumns(t, count, by, "tracks")
+	addMeasureColumns(t, measures, func(m *client.Movement) []*float64 { return m.Measured })
 	return t.Table
 }
 
@@ -97,7 +111,9 @@ func noneIfEmpty(name string) output.Cell {
 }
 
 func isAsked(by []string, group string) bool {
-	return slices.ContainsFunc(by, func(given string) bool { return strings.EqualFold(strings.TrimSpace(given), group) })
+	return slices.ContainsFunc(by, func(given string) bool {
+		return strings.EqualFold(strings.TrimSpace(given), group)
+	})
 }
 
 // addGroupColumn adds a group's column if it was asked for, in whatever way.

@@ -12,7 +12,7 @@ import (
 )
 
 // eventResults has the columns for cameras, times and severity only if some event has them.
-func eventResults(events []client.Event) *output.Table {
+func eventResults(events []client.Event, measures ...string) *output.Table {
 	t := output.TableOf(events)
 	t.Column("video", func(e *client.Event) output.Cell { return output.Text(e.Video) })
 	t.Column("first_frame", func(e *client.Event) output.Cell { return output.Int(e.FirstFrame) })
@@ -32,6 +32,7 @@ func eventResults(events []client.Event) *output.Table {
 	}
 	t.IfAny("start_seconds", func(e *client.Event) output.Cell { return output.OptionalFloat(e.StartSeconds, 2) })
 	t.IfAny("seconds", func(e *client.Event) output.Cell { return output.OptionalFloat(e.Seconds, 2) })
+	addMeasureColumns(t, measures, func(e *client.Event) []*float64 { return e.Measured })
 	return t.Table
 }
 

@@ -19,7 +19,7 @@ func findCommand(a *app) *cobra.Command {
 		Example: `  equivocal find kitti "Car(a), Cyclist(b), LeftOf(a, b); RightOf(a, b)"
   equivocal find kitti "Duration(Near(a, b), 2s)" --segments --output csv
   equivocal find roads "Car(a), Cyclist(b), TTC(a, b, 1.5s)" --sort ttc --limit 20 --where camera=north
-  equivocal find roads "Crosses(a, 'stop_line')" --count-by hour,camera`,
+  equivocal find roads "Crosses(a, 'stop_line')" --sort "max Speed(a) in km/h"`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx := command.Context()
@@ -48,7 +48,11 @@ func findCommand(a *app) *cobra.Command {
 			if a.format == output.FormatVTT {
 				return a.printSubtitles(ctx, db, args[0], args[1], events)
 			}
-			err = a.printCounted(eventResults(events), "event")
+			headings, err := db.MeasureHeadings(ctx, args[0], options.AllMeasures(), options.Selection)
+			if err != nil {
+				return err
+			}
+			err = a.printCounted(eventResults(events, headings...), "event")
 			if err == nil && a.showsTables() && options.Limit > 0 && len(events) == options.Limit {
 				a.note("there may be more than the --limit")
 			}
@@ -57,13 +61,17 @@ func findCommand(a *app) *cobra.Command {
 	}
 	command.Flags().BoolVar(&segments, "segments", false, "list the segments that hold the event instead")
 	addSelectionFlags(command, &options.Selection)
-	command.Flags().BoolVar(&options.Severity, "severity", false, "add the worst values between each event's first two objects, in metres and seconds")
+	addMeasureFlag(command, &options.Measures, "each event")
+	command.Flags().BoolVar(&options.Severity, "severity", false,
+		"add the worst values between each event's first two objects, in metres and seconds")
 	command.Flags().StringVar(&options.SortBy, "sort", "",
-		"list the longest or worst events first, by this `MEASURE`: seconds, "+strings.Join(client.Measures, ", "))
+		"list the longest or worst events first, by this `MEASURE`: one as for --measure, seconds, "+
+			strings.Join(client.Measures, ", "))
 	command.Flags().BoolVar(&options.Reverse, "reverse", false, "list them in the opposite order")
 	command.Flags().IntVar(&options.Limit, "limit", 0, "list only the first `N` events")
-	command.Flags().StringSliceVar(&countBy, "count-by", nil, "count the events instead, by the `GROUPS` that the command count takes")
-	for _, ofEvents := range []string{"severity", "sort", "reverse", "limit"} {
+	command.Flags().StringSliceVar(&countBy, "count-by", nil,
+		"count the events instead, by the `GROUPS` that the command count takes")
+	for _, ofEvents := range []string{"severity", "measure", "sort", "reverse", "limit"} {
 		command.MarkFlagsMutuallyExclusive("segments", "count-by", ofEvents)
 	}
 	return command

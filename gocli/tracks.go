@@ -24,17 +24,23 @@ func tracksCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printCounted(trackResults(tracks), "track")
+			headings, err := db.MeasureHeadings(ctx, args[0], options.Measures, options.Selection)
+			if err != nil {
+				return err
+			}
+			return a.printCounted(trackResults(tracks, headings), "track")
 		}),
 	}
 	flags := command.Flags()
 	flags.StringSliceVar(&options.Zones, "zones", nil, "use only the zones and lines with these `NAMES`")
-	flags.StringVar(&options.Unit, "unit", "", "the `UNIT` of speed, such as km/h (default: m/s, or without metres px/s)")
+	flags.StringVar(&options.Unit, "unit", "",
+		"the `UNIT` of speed, such as km/h (default: m/s, or without metres px/s)")
+	addMeasureFlag(command, &options.Measures, "each track")
 	addSelectionFlags(command, &options.Selection)
 	return command
 }
 
-func trackResults(tracks []client.TrackSummary) *output.Table {
+func trackResults(tracks []client.TrackSummary, measures []string) *output.Table {
 	type track = client.TrackSummary
 	t := output.TableOf(tracks)
 	t.Column("video", func(s *track) output.Cell { return output.Text(s.Video) })
@@ -64,5 +70,6 @@ func trackResults(tracks []client.TrackSummary) *output.Table {
 	for _, zone := range slices.Sorted(maps.Keys(zones)) {
 		t.Number("seconds_in_"+zone, 2, func(s *track) *float64 { return s.ZoneSeconds[zone] })
 	}
+	addMeasureColumns(t, measures, func(s *track) []*float64 { return s.Measured })
 	return t.Table
 }

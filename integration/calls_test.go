@@ -43,6 +43,7 @@ var arguments = map[string]string{
 	"zone":   `'verge'`, "line": `'gate'`, "name": `'other'`,
 	"positives": `'{street:20}'`, "negatives": `'{street:0}'`, "word": `'lorry'`, "meaning": `'van'`,
 	"definition": `'a.cx < 50'`, "manifest": `'[{"video": "lane", "camera": "south"}]'`, "segment_length": `'2s'`,
+	"measures": `'{X(a)}'`,
 }
 
 const (

@@ -102,7 +102,8 @@ func TestTablesCountByZoneDirectionAndInterval(t *testing.T) {
 		[]string{`2026-05-04 08:00+05:30 {"Weather": "dry"} v 4`, `2026-05-04 08:15+05:30 {"Weather": "dry"} v 2`})
 	wantSame(t, "elapsed", counts("start_seconds, events", "Appears(a)", "15min, elapsed"), []string{"0 6"})
 
-	db.CLI("import", "d", pgtest.WriteFile(t, "w.csv", legColumns+leg("1", "car", 0, 9, 5, 5, 1, 0)), "--fps", "10").OK()
+	clockless := pgtest.WriteFile(t, "w.csv", legColumns+leg("1", "car", 0, 9, 5, 5, 1, 0))
+	db.CLI("import", "d", clockless, "--fps", "10").OK()
 	db.CLI("count", "d", "Car(a)", "--by", "15min").Fails(`video "w" lacks`, "elapsed")
 	db.CLI("count", "d", "No(c, Car(c))", "--by", "zone").Fails("no object")
 	db.CLI("count", "d", "Car(a)", "--zones", "east").Fails("not counted by zone")
@@ -128,12 +129,71 @@ func TestTablesGiveEachAnimalItsBouts(t *testing.T) {
 		Rat(a),0,trial,2,1,0.005555555555555556,180,20,20,0,1,1,1
 		Rat(a),0,trial,10,1,0.005555555555555556,180,20,20,0,1,1,1`,
 		"count", "d", "contact", "Rat(a)", "--by", "object,1min")
+	wantSame(t, "in two forms", pgtest.Column[string](db, `select object || ' ' || events
+		from equivocal.count_events('d', 'Union(Near(a, b, 30px), Near(a, b, 25px))', 'object')`),
+		[]string{"1 2", "2 2", "10 0"})
 	counts, err := driver(t, db).CountEvents(t.Context(), "d", "contact", client.Selection{}, "10s")
 	if err != nil || len(counts) != 2 || counts[0].Events != 2 || *counts[0].Seconds != 4 || *counts[1].Seconds != 3 {
 		t.Errorf("got %+v, %v", counts, err)
 	}
 	wantCSV(t, db, `
 		video,first_frame,last_frame,objects,steps,start_seconds,seconds
-		trial,90,129,"{""a"":""1"",""b"":""2""}","[[90,129]]",9,4`, "find", "d", "contact", "--sort", "seconds", "--limit", "1")
+		trial,90,129,"{""a"":""1"",""b"":""2""}","[[90,129]]",9,4`,
+		"find", "d", "contact", "--sort", "seconds", "--limit", "1")
 	wantTexts(t, db.CLI("find", "d", "contact", "--sort", "seconds", "--reverse", "--limit", "1").OK(), "20-49")
+}
+
+func TestTablesShowMeasures(t *testing.T) {
+	db := junction(t)
+	wantCSV(t, db, `
+		video,first_frame,last_frame,objects,steps,start_seconds,seconds,min X(a) in m,max Speed(a) in km/h
+		v,20,64,"{""a"":""2""}","[[20,64]]",2,4.5,5.5,72
+		v,0,89,"{""a"":""1""}","[[0,89]]",0,9,5.5,36`,
+		"find", "d", "Moving(a)", "--measure", "min X(a)", "--sort", "max Speed(a) in km/h", "--limit", "2")
+	events, err := driver(t, db).FindWith(t.Context(), "d", "Van(a), Car(b)", client.FindOptions{
+		Measures: []string{"max OffsetX(b, a) in px", "min OffsetX(a, b) in px", "min TTC(a, b)"}, Severity: true,
+	})
+	if err != nil || *events[0].Measured[0] != -*events[0].Measured[1] || *events[0].Severity.Distance != 2 {
+		t.Errorf("got %+v, %v", events, err)
+	}
+	db.Exec("select equivocal.set_zone('d', 'lane', '[[0,490],[999,490],[999,510],[0,510]]')")
+	for sql, want := range map[string]string{
+		"find('d', 'Van(a)')": "",
+		"find('d', 'Van(a)', measures => array['mean X(a)', 'p25 X(a) in cm'])":                "{49.5,2750}",
+		"find('d', 'Van(a)', measures => array['max Count(c, Car(c))', 'max Mean(X(a), 1s)'])": "{1,88.5}",
+		"list_tracks('d', measures => '{max X(o), mean Heading(o)}') where object = '5'":       "{15,NULL}",
+		"count_events('d', $$Crosses(a, 'gate')$$, measures => '{p75 Speed(a) in km/h}')":      "{54}",
+		"count_events('d', 'Van(a)', 'zone', zones => '{east}', measures => '{min X(a)}')":     "{71.5}",
+		"count_movements('d', '{west,east}', '', measures => '{mean Speed(a)}') limit 1":       "{15}",
+	} {
+		if got := pgtest.Value[string](db, "select coalesce(measured::text, '') from equivocal."+sql); got != want {
+			t.Errorf("%s: got %s, want %s", sql, got, want)
+		}
+	}
+	db.CLI("find", "d", "Car(a)", "--measure", "Speed(a)").Fails("max Speed(a)")
+	db.CLI("find", "d", "Car(a)", "--measure", "max Speed(b)").Fails(`names "b"`)
+	db.CLI("find", "d", "Car(a)", "--sort", "max Sped(a)").Fails(`did you mean "Speed"`)
+	db.CLI("count", "d", "Car(a)", "--measure", "max Speed(a) in m").Fails("m/s")
+	db.CLI("tracks", "d", "--measure", "min Distance(a, b)").Fails("one object")
+}
+
+func TestTablesGiveMeasuresForEachFrame(t *testing.T) {
+	db := junction(t)
+	wantCSV(t, db, `
+		video,frame,seconds,a,b,Speed(b) in m/s,"Distance(a, b) in cm"
+		v,40,4,1,2,20,200`, "frames", "d", "Speed(b)", "Distance(a, b) in cm", "--query", "Car(a), Near(a, b, 2.1m)")
+	rows := func(measure string) int {
+		frames, err := driver(t, db).MeasureFrames(t.Context(), "d", []string{measure}, client.FrameOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return len(frames)
+	}
+	const boxes, pairs, frames = 90 + 45 + 90 + 40 + 200 + 100, 45 + 100 + 90 + 40, 440
+	got := [...]int{rows("X(a)"), rows("Distance(a, b)"), rows("Count(c, Car(c))")}
+	if got != [...]int{boxes, 2 * pairs, frames} {
+		t.Errorf("there are %v rows", got)
+	}
+	db.CLI("frames", "d", "Angle(a, b, c)").Fails("give a query")
+	wantRefusal(t, db, "select equivocal.measure_frames('d', null)", "22023", "no measure")
 }

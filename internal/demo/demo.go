@@ -31,7 +31,8 @@ func Survey(ctx context.Context, db *client.Client, dataset string) error {
 	var missing []client.Zone
 	for _, z := range streetsim.Zones() {
 		if !slices.ContainsFunc(zones, func(has client.Zone) bool { return has.Name == z.Name }) {
-			missing = append(missing, client.Zone{Scope: scope, Zone: predicate.Zone{Name: z.Name, Line: z.Line, Paths: [][]calibration.Point{z.Points}}})
+			shape := predicate.Zone{Name: z.Name, Line: z.Line, Paths: [][]calibration.Point{z.Points}}
+			missing = append(missing, client.Zone{Scope: scope, Zone: shape})
 		}
 	}
 	if missing != nil {

@@ -1,6 +1,9 @@
 package gauge
 
-import "equivocal/internal/match"
+import (
+	"equivocal/internal/match"
+	"equivocal/tracks"
+)
 
 // EventOptions say what is wanted of each event.
 type EventOptions struct {
@@ -47,7 +50,11 @@ func (d *divider) describe(detail *Detail, e match.Event, options *EventOptions)
 	}
 	for i := range detail.Parts {
 		part := &detail.Parts[i]
-		part.Values, err = d.summarize(options.Summaries, e.Objects, part.Span())
+		frames := part.Frames
+		if frames == nil {
+			frames = []tracks.Span{part.Span()}
+		}
+		part.Values, err = d.summarize(options.Summaries, e.Objects, frames...)
 		if err != nil {
 			return err
 		}

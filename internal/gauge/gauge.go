@@ -4,11 +4,11 @@ package gauge
 
 import (
 	"context"
-	"math"
 	"slices"
 	"sort"
 	"strings"
 
+	"equivocal/internal/match"
 	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
 	"equivocal/tracks"
@@ -26,6 +26,8 @@ type Gauge struct {
 	stage    predicate.Stage
 	known    []float64 // memory for the values of a statistic
 	motion   motion
+
+	measurers map[*match.Bound]*measurer
 }
 
 // Track is an object, from its first box to its last.
@@ -44,7 +46,7 @@ const ego = "\x00"
 
 // New makes a gauge for videos that have these zones and calibrations.
 func New(ctx context.Context, sites *predicate.Sites) *Gauge {
-	return &Gauge{ctx: ctx, sites: sites, byID: map[string]int{}}
+	return &Gauge{ctx: ctx, sites: sites, byID: map[string]int{}, measurers: map[*match.Bound]*measurer{}}
 }
 
 // Open turns to a video, given all its segments in order. It refuses one that the sites do not fit.
@@ -55,6 +57,9 @@ func (g *Gauge) Open(segments []*scene.Segment) (err error) {
 	}
 	g.segments, g.tracks = segments, nil
 	clear(g.byID)
+	for _, reader := range g.measurers {
+		reader.open = false
+	}
 	for i, s := range segments {
 		arrivals := len(g.tracks)
 		for number := range s.Objects {
@@ -161,13 +166,3 @@ func (s stretch) measure(test *predicate.Test, visit func(frame int, values []fl
 		}
 	})
 }
-
-// Rounded gives a value to the millimetre or the millisecond, or nil if it is not finite.
-func Rounded(value float64) *float64 {
-	if !isKnown(value) {
-		return nil
-	}
-	return new(math.Round(value*1000)/1000 + 0) // the sum makes -0 plain 0
-}
-
-func isKnown(value float64) bool { return !math.IsNaN(value - value) }

@@ -80,15 +80,17 @@ func TestRoutes(t *testing.T) {
 		origin, destination string
 		frame               int32
 	}{
-		"straight on":         {[]at{{0, 55, 500}, {90, 955, 500}}, "west", "east", 24},
-		"the other way":       {[]at{{0, 955, 500}, {90, 55, 500}}, "east", "west", 16},
-		"between two frames":  {[]at{{0, 205, 500}, {30, 505, 500}, {70, 505, 100}}, "west", "north", 9},
-		"a U-turn":            {[]at{{0, 205, 500}, {30, 505, 500}, {60, 205, 520}}, "west", "west", 10},
-		"a U-turn at a line":  {[]at{{0, 905, 500}, {30, 605, 500}, {60, 905, 520}}, "east", "east", 11},
-		"lost after a wait":   {[]at{{0, 905, 500}, {5, 855, 500}, {300, 855, 500}, {320, 655, 500}}, "east", "", 306},
-		"found late":          {[]at{{0, 355, 500}, {30, 55, 500}, {300, 55, 500}}, "", "west", 6},
-		"wavering at an edge": {[]at{{0, 199, 500}, {10, 299, 500}, {11, 301, 500}, {12, 299, 500}, {30, 479, 500}}, "west", "", 12},
-		"in no zone":          {[]at{{7, 500, 900}, {30, 600, 900}}, "", "", 7},
+		"straight on":        {[]at{{0, 55, 500}, {90, 955, 500}}, "west", "east", 24},
+		"the other way":      {[]at{{0, 955, 500}, {90, 55, 500}}, "east", "west", 16},
+		"between two frames": {[]at{{0, 205, 500}, {30, 505, 500}, {70, 505, 100}}, "west", "north", 9},
+		"a U-turn":           {[]at{{0, 205, 500}, {30, 505, 500}, {60, 205, 520}}, "west", "west", 10},
+		"a U-turn at a line": {[]at{{0, 905, 500}, {30, 605, 500}, {60, 905, 520}}, "east", "east", 11},
+		"lost after a wait":  {[]at{{0, 905, 500}, {5, 855, 500}, {300, 855, 500}, {320, 655, 500}}, "east", "", 306},
+		"found late":         {[]at{{0, 355, 500}, {30, 55, 500}, {300, 55, 500}}, "", "west", 6},
+		"wavering at an edge": {
+			[]at{{0, 199, 500}, {10, 299, 500}, {11, 301, 500}, {12, 299, 500}, {30, 479, 500}}, "west", "", 12,
+		},
+		"in no zone": {[]at{{7, 500, 900}, {30, 600, 900}}, "", "", 7},
 	} {
 		for _, length := range []string{"7f", "1000f"} {
 			g := open(t, film(walk("1", c.stops...)), length, junction)
@@ -104,7 +106,8 @@ func TestSpeedsAndDistance(t *testing.T) {
 	hidden := walk("hidden", at{0, 100, 100}, at{100, 600, 100})
 	without := func(column []float64) []float64 { return append(column[:40], column[50:]...) }
 	hidden.Frames = append(hidden.Frames[:40], hidden.Frames[50:]...)
-	hidden.X1, hidden.Y1, hidden.X2, hidden.Y2 = without(hidden.X1), without(hidden.Y1), without(hidden.X2), without(hidden.Y2)
+	hidden.X1, hidden.Y1 = without(hidden.X1), without(hidden.Y1)
+	hidden.X2, hidden.Y2 = without(hidden.X2), without(hidden.Y2)
 	for i := range hidden.Numbers {
 		hidden.Numbers[i].Values = without(hidden.Numbers[i].Values)
 	}
@@ -201,13 +204,15 @@ func TestAConflictHasItsPlaceAngleAndKind(t *testing.T) {
 		for _, pair := range [][]string{{"a", "b"}, {"b", "a"}} {
 			s := must(g.Severity(pair, tracks.Span{Last: c.last}))
 			angle := s.Worst[len(s.Worst)-1]
-			if s.Kind != c.kind || math.Hypot(*s.X-c.x, *s.Y-c.y) > c.near || angle != nil && math.Abs(*angle-c.angle) > 1 {
+			if s.Kind != c.kind || math.Hypot(*s.X-c.x, *s.Y-c.y) > c.near ||
+				angle != nil && math.Abs(*angle-c.angle) > 1 {
 				t.Errorf("%s of %v: %s", c.kind, pair, must(json.Marshal(s)))
 			}
 		}
 	}
 	g := open(t, film(walk("a", east...), walk("b", at{0, 100, 100}, at{80, 900, 100})), "2s", predicate.Site{})
-	if s := must(g.Severity([]string{"a", "b"}, tracks.Span{Last: 80})); s.Kind != "" || s.X != nil || *s.Worst[0] != 40 {
+	s := must(g.Severity([]string{"a", "b"}, tracks.Span{Last: 80}))
+	if s.Kind != "" || s.X != nil || *s.Worst[0] != 40 {
 		t.Errorf("side by side: %s", must(json.Marshal(s)))
 	}
 }

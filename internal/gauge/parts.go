@@ -70,7 +70,8 @@ func (d *Division) probes(site *predicate.Site) (probes []probe) {
 		}
 		for _, side := range []string{"left", "right"} {
 			if zone.Line && (len(asked) == 0 || wants("Crosses", side)) {
-				probes = append(probes, probe{zone: name, side: side, passage: builtin("Crosses", text(name), text(side))})
+				crosses := builtin("Crosses", text(name), text(side))
+				probes = append(probes, probe{zone: name, side: side, passage: crosses})
 			}
 		}
 		for _, way := range []string{"Enters", "Leaves"} {

@@ -135,7 +135,8 @@ func (g *Gauge) leftAndReturned(t *Track, zone string, v *visit) (*predicate.Pas
 	if len(v.inside) < 2 {
 		return nil, nil
 	}
-	both, err := g.visits(t, []probe{{passage: builtin("Leaves", text(zone))}, {passage: builtin("Enters", text(zone))}})
+	leaves, enters := builtin("Leaves", text(zone)), builtin("Enters", text(zone))
+	both, err := g.visits(t, []probe{{passage: leaves}, {passage: enters}})
 	if err != nil {
 		return nil, err
 	}

@@ -12,31 +12,35 @@ import (
 
 // SeverityColumn is the worst value that a measure takes between two objects.
 type SeverityColumn struct {
-	Name      string
-	measure   string
-	dimension query.Dimension
-	Worst     Statistic // Min or Max
+	Name    string
+	Worst   Statistic // Min or Max
+	Measure string
 }
 
 // SeverityColumns are those of find_severity, in their order.
 var SeverityColumns = [...]SeverityColumn{
-	{"distance", "Near", query.Metres, Min},
-	{"gap", predicate.GapBelow, query.Metres, Min},
-	{"closing_speed", "Approaching", query.Speed, Max},
-	ttc:   {"ttc", predicate.TimeToCollision, query.Seconds, Min},
-	pet:   {"pet", predicate.PostEncroachment, query.Seconds, Min},
-	angle: {"angle", predicate.ConflictAngle, query.Degrees, Max}, // taken at the conflict only
+	{"distance", Min, "Distance(a, b) in m"},
+	{"gap", Min, "Gap(a, b) in m"},
+	{"closing_speed", Max, "ClosingSpeed(a, b) in m/s"},
+	ttc:   {"ttc", Min, "TTC(a, b) in s"},
+	pet:   {"pet", Min, "PET(a, b) in s"},
+	angle: {"angle", Max, "ConflictAngle(a, b) in deg"}, // taken at the conflict only
 }
 
 const ttc, pet, angle = 3, 4, 5
 
+// severityTests share each segment's decoded tracks, which a Measurer for each would not.
 var severityTests = sync.OnceValues(func() (tests [len(SeverityColumns)]*predicate.Test, err error) {
 	for i, column := range SeverityColumns {
-		threshold := query.Value{Amount: query.Of(1, column.dimension)}
-		tests[i], err = predicate.NewTest(query.Call(column.measure, []string{"a", "b"}, threshold))
+		q, err := query.ParseMeasure(column.Measure)
 		if err != nil {
 			return tests, err
 		}
+		inequality, err := predicate.NewInequality(q.Steps[0].Conditions[0])
+		if err != nil {
+			return tests, err
+		}
+		tests[i] = inequality.Sides[0].Test.Values()
 	}
 	return tests, nil
 })

@@ -16,6 +16,8 @@ const (
 	Min    Statistic = 0
 	Median Statistic = 50
 	Max    Statistic = 100
+
+	meanDirection Statistic = -2 // of degrees
 )
 
 // ParseStatistic reads min, mean, median, max, or a percentile such as p85.
@@ -45,6 +47,13 @@ func (s Statistic) Of(values []float64) float64 {
 		return slices.Min(values)
 	case s == Max:
 		return slices.Max(values)
+	case s == meanDirection:
+		var x, y float64
+		for _, value := range values {
+			sin, cos := math.Sincos(value * (math.Pi / 180))
+			x, y = x+cos, y+sin
+		}
+		return math.Atan2(y, x) * (180 / math.Pi)
 	case s == Mean:
 		sum := 0.0
 		for _, value := range values {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"equivocal/internal/gauge"
+	"equivocal/internal/predicate"
 )
 
 func TestPercentilesAreThoseOfTheSortedValues(t *testing.T) {
@@ -36,5 +37,19 @@ func TestStatisticsAreReadByName(t *testing.T) {
 		if _, ok := gauge.ParseStatistic(word); ok {
 			t.Errorf("%q was accepted", word)
 		}
+	}
+}
+
+func TestTheMeanOfADirectionGoesRoundTheCircle(t *testing.T) {
+	west := walk("1", at{0, 900, 500}, at{50, 500, 540}, at{100, 100, 500})
+	texts := []string{"mean Heading(a)", "mean Abs(Heading(a))"}
+	summaries, _, err := gauge.BindSummaries(texts, nil, &predicate.Catalog{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := open(t, film(west), "2s", predicate.Site{})
+	values := must(g.TrackRows(gauge.TrackOptions{Summaries: summaries}))[0].Values
+	if math.Abs(*values[0]) < 179.9 || math.Abs(*values[1]-174.6) > 0.5 {
+		t.Errorf("it heads at %v, and %v from east", *values[0], *values[1])
 	}
 }

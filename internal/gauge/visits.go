@@ -13,7 +13,7 @@ import (
 type probe struct {
 	zone string
 	side string // to which it looks for crossings, if to one only
-	// With both tests, the passage is wanted only of an object that is never inside: it went through between two frames.
+	// With both, the passage matters only if the object is never inside: it went through between two frames.
 	inside, passage *predicate.Test
 }
 

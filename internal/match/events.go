@@ -61,7 +61,7 @@ func (m *Matcher) Events(segments []*scene.Segment) ([]Event, error) {
 
 func (m *Matcher) addEvents(events []castEvent, segments []*scene.Segment) (_ []castEvent, err error) {
 	for _, form := range m.forms {
-		form.Reserve = m.Reserve
+		form.Reserve, form.ByFirstObject = m.Reserve, m.ByFirstObject
 		events, err = form.addEvents(events, segments)
 		if err != nil {
 			return nil, err

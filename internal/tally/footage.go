@@ -44,7 +44,8 @@ func usesClock(dataset string, by Grouping, videos []*store.Video) (bool, error)
 		}
 	}
 	if clocks && lacking != nil {
-		return false, fault.New(fault.NotReady, "counting by the clock needs a start time, which video %q lacks", lacking.Name).
+		return false, fault.New(fault.NotReady,
+			"counting by the clock needs a start time, which video %q lacks", lacking.Name).
 			WithHint("give it with: "+hint.Either(
 				`SELECT equivocal.set_videos(%s, '[{"video": "NAME", "start": "TIME", "timezone": "ZONE"}]')`,
 				"equivocal set %s --start TIME --timezone ZONE, or with --name-pattern or --manifest",
@@ -60,7 +61,7 @@ func (t *Tally) newFootage(video *store.Video) (*footage, error) {
 	length := f.end.Sub(f.start)
 	switch {
 	case f.length > 0 && !f.timed:
-		return nil, predicate.Refusal("counting by intervals", predicate.FrameRate, predicate.Everything, t.Dataset, f.Name)
+		return nil, predicate.Refusal("an interval", predicate.FrameRate, predicate.Everything, t.Dataset, f.Name)
 	case length > walltime.Longest:
 		return nil, tooMany()
 	}

@@ -3,7 +3,6 @@ package tally
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -140,7 +139,7 @@ func (t *Tally) withTotals(row Row, c *cell) Row {
 	sum := cmp.Or(c.totals[row.Kind], &totals{values: make([][]float64, len(t.Statistics))})
 	row.Events, row.MaxObjects = sum.events, sum.most
 	for i, statistic := range t.Statistics {
-		row.Values = append(row.Values, gauge.Rounded(statistic.Of(sum.values[i])))
+		row.Values = append(row.Values, gauge.Precise(statistic.Of(sum.values[i])))
 	}
 	if c.untimed || c.observed <= 0 {
 		return row
@@ -149,7 +148,7 @@ func (t *Tally) withTotals(row Row, c *cell) Row {
 	for _, latency := range sum.latencies {
 		waited += latency
 	}
-	share := func(seconds float64) *float64 { return new(math.Round(seconds/c.observed.Seconds()*1e6) / 1e6) }
+	share := func(seconds float64) *float64 { return gauge.Precise(seconds / c.observed.Seconds()) }
 	row.HoursObserved, row.PerHour = new(c.observed.Hours()), new(float64(sum.events)/c.observed.Hours())
 	row.Seconds, row.MeanSeconds = gauge.Rounded(sum.busy), gauge.Rounded(sum.lengths/float64(sum.events))
 	row.Latency = gauge.Rounded(waited.Seconds() / float64(len(sum.latencies)))

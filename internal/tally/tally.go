@@ -139,7 +139,8 @@ func (t *Tally) totals(f *footage, in interval, g group) *totals {
 		c.totals = map[Kind]*totals{}
 	}
 	if c.totals[g.Kind] == nil {
-		c.totals[g.Kind] = &totals{latencies: map[*footage]time.Duration{}, values: make([][]float64, len(t.Statistics))}
+		values := make([][]float64, len(t.Statistics))
+		c.totals[g.Kind] = &totals{latencies: map[*footage]time.Duration{}, values: values}
 	}
 	return c.totals[g.Kind]
 }

@@ -104,7 +104,8 @@ func TestFiguresAgreeWithALoopOverTheFrames(t *testing.T) {
 			start = time.Date(2026, 5, 4, 0, 0, 0, 0, time.UTC)
 		}
 		for id := 0; byObject && id < 3; id++ {
-			by, objects = by+",object", append(objects, gauge.Track{ID: fmt.Sprint(id), Span: tracks.Span{Last: frames - 1}})
+			by += ",object"
+			objects = append(objects, gauge.Track{ID: fmt.Sprint(id), Span: tracks.Span{Last: frames - 1}})
 		}
 		counts := newTally(t, by, video("v", frames, start))
 		check(t, counts.AddEvents("v", events, nil, objects))
@@ -144,11 +145,11 @@ func TestABoutThroughThreeFilesIsOne(t *testing.T) {
 func TestGroupings(t *testing.T) {
 	keys := []string{"Weather", "day", "test day"}
 	for text, want := range map[string]tally.Grouping{
-		"":                          {},
-		"Hour camera":               {Interval: time.Hour, Clock: true, Camera: true},
-		" 15 min, weather,Weather":  {Interval: 15 * time.Minute, Metadata: []string{"Weather"}},
-		"metadata.day, test day":    {Metadata: []string{"day", "test day"}},
-		"object,90s,elapsed,,class": {Interval: 90 * time.Second, Elapsed: true, Object: true, Video: true, Class: true},
+		"":                         {},
+		"Hour camera":              {Interval: time.Hour, Clock: true, Camera: true},
+		" 15 min, weather,Weather": {Interval: 15 * time.Minute, Metadata: []string{"Weather"}},
+		"metadata.day, test day":   {Metadata: []string{"day", "test day"}},
+		"object,90s,,elapsed":      {Interval: 90 * time.Second, Elapsed: true, Object: true, Video: true},
 	} {
 		if got, err := tally.ParseGrouping(text, keys); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: %+v, %v", text, got, err)
@@ -156,7 +157,8 @@ func TestGroupings(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"15": "invalid interval", "0s": "invalid interval", "0.5s": "invalid interval", "25h": "invalid interval",
-		"hour, 15min": "one interval", "elapsed": "needs an interval", "wether": "unknown grouping", "é": "unknown grouping",
+		"hour, 15min": "one interval", "elapsed": "needs an interval",
+		"wether": "unknown grouping", "é": "unknown grouping",
 	} {
 		if _, err := tally.ParseGrouping(text, keys); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", text, err)

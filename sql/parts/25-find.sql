@@ -5,18 +5,20 @@ RETURNS TABLE (segment text)
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.find_segments IS 'the segments that hold a query''s event, in order of video and time';
 
-CREATE FUNCTION equivocal.find(dataset text, query text, videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL)
+CREATE FUNCTION equivocal.find(dataset text, query text, videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL,
+    measures text[] DEFAULT NULL)
 RETURNS TABLE (video text, first_frame integer, last_frame integer, objects jsonb, steps jsonb,
     camera text, start_time timestamptz, end_time timestamptz, time_zone text,
-    start_seconds float8, seconds float8)
+    start_seconds float8, seconds float8, measured float8[])
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.find IS 'a query''s events in whole videos, in order of video and time';
 
-CREATE FUNCTION equivocal.find_severity(dataset text, query text, videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL)
+CREATE FUNCTION equivocal.find_severity(dataset text, query text, videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL,
+    measures text[] DEFAULT NULL)
 RETURNS TABLE (video text, first_frame integer, last_frame integer, objects jsonb, steps jsonb,
     camera text, start_time timestamptz, end_time timestamptz, time_zone text,
     distance float8, gap float8, closing_speed float8, ttc float8, pet float8, angle float8,
-    ground_x float8, ground_y float8, kind text, start_seconds float8, seconds float8)
+    ground_x float8, ground_y float8, kind text, start_seconds float8, seconds float8, measured float8[])
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.find_severity IS 'find, with the worst values between each event''s first two objects (or its one and ego), in metres, seconds and degrees';
 

@@ -35,6 +35,8 @@ var Handlers = pgcall.Handlers{
 	"count_events":    table.CountEvents,
 	"count_movements": table.CountMovements,
 	"list_tracks":     table.ListTracks,
+	"measure_frames":  table.MeasureFrames,
+	"read_measures":   table.ReadMeasures,
 
 	"search":         search.Search,
 	"locate":         search.Locate,

@@ -106,8 +106,16 @@ func appendCommon(message []byte, oid uint32, value any) []byte {
 		}
 	case float64:
 		if oid == pgtype.Float8OID {
-			return binary.BigEndian.AppendUint64(appendUint32(message, 8), math.Float64bits(v))
+			return appendFloat(message, v)
+		}
+	case Numbers:
+		if oid == pgtype.Float8ArrayOID {
+			return v.appendTo(message)
 		}
 	}
 	return nil
+}
+
+func appendFloat(message []byte, value float64) []byte {
+	return binary.BigEndian.AppendUint64(appendUint32(message, 8), math.Float64bits(value))
 }

@@ -2,6 +2,7 @@ package find
 
 import (
 	"cmp"
+	"fmt"
 
 	"equivocal/fault"
 	"equivocal/internal/gauge"
@@ -14,18 +15,18 @@ import (
 
 // Events is find.
 func Events(c *pgcall.Call) error {
-	d, r, err := requestFromArgs(c)
+	var measures []string
+	d, r, err := requestFromArgs(c, &measures)
 	if err != nil {
 		return err
 	}
-	return d.Cache.ReturnRows(r.ResultKey("find", ""), func() error {
-		return returnEvents(d, EventsRequest{request: r})
-	})
+	return answer(d, "find", EventsRequest{request: r}, measures)
 }
 
 // Severity is find_severity.
 func Severity(c *pgcall.Call) error {
-	d, r, err := requestFromArgs(c)
+	var measures []string
+	d, r, err := requestFromArgs(c, &measures)
 	if err != nil {
 		return err
 	}
@@ -40,10 +41,17 @@ func Severity(c *pgcall.Call) error {
 		return fault.New(fault.BadValue, "severity is measured between two objects, and the query has %d", n).
 			WithHint("name both, as in Car(a), Cyclist(b), Near(a, b, 3m)")
 	}
-	return d.Cache.ReturnRows(r.ResultKey("find_severity", ""), func() error {
-		return returnEvents(d, EventsRequest{
-			request: r, Sites: catalog.Sites.Only(nil, true), Wanted: gauge.EventOptions{Severity: true},
-		})
+	severe := EventsRequest{request: r, Sites: catalog.Sites.Only(nil, true)}
+	severe.Wanted.Severity = true
+	return answer(d, "find_severity", severe, measures)
+}
+
+func answer(d *dataset.Dataset, function string, r EventsRequest, measures []string) error {
+	if err := r.Summarize(d, measures); err != nil {
+		return err
+	}
+	return d.Cache.ReturnRows(r.ResultKey(function, fmt.Sprintf("%q", measures)), func() error {
+		return returnEvents(d, r)
 	})
 }
 
@@ -55,11 +63,12 @@ func returnEvents(d *dataset.Dataset, r EventsRequest) error {
 	}
 	var row []any
 	var undescribed store.Video
+	unmeasured := make([]*float64, len(r.Wanted.Summaries))
 	return EachVideo(d, r, func(found VideoEvents) error {
 		video := cmp.Or(described[found.Video], &undescribed)
 		seconds := func(frames int32) *float64 { return gauge.Rounded(float64(frames) / found.FPS) }
 		for i, e := range found.Events {
-			row = append(row[:0], found.Video, e.First, e.Last, objectsOf(r.Bound.Bound, e), stepsOf(e),
+			row = append(row[:0], found.Video, e.First, e.Last, objectsOf(r.Bound, e), stepsOf(e),
 				pgcall.OrNull(video.Camera), pgcall.OrNull(video.Time(e.First)), pgcall.OrNull(video.Time(e.Last)),
 				pgcall.OrNull(video.TimeZone))
 			if r.Wanted.Severity {
@@ -69,7 +78,11 @@ func returnEvents(d *dataset.Dataset, r EventsRequest) error {
 				}
 				row = append(row, severity.X, severity.Y, pgcall.OrNull(severity.Kind))
 			}
-			row = append(row, seconds(e.First-video.StartFrame), seconds(e.Last-e.First+1))
+			values := unmeasured // as in a video without boxes
+			if found.Details != nil {
+				values = found.Details[i].Parts[0].Values
+			}
+			row = append(row, seconds(e.First-video.StartFrame), seconds(e.Last-e.First+1), pgcall.NumbersOf(values))
 			if err := d.Call.Return(row...); err != nil {
 				return err
 			}

@@ -28,6 +28,19 @@ func NewEventsRequest(d *dataset.Dataset, query string, videos []string, filter 
 	return EventsRequest{request: r}, err
 }
 
+// Summarize asks for statistics of measures, such as "max Speed(a)", over each event.
+func (r *EventsRequest) Summarize(d *dataset.Dataset, measures []string) error {
+	if len(measures) == 0 {
+		return nil
+	}
+	catalog, err := d.Catalog(r.Videos)
+	if err != nil {
+		return err
+	}
+	r.Wanted.Summaries, _, err = gauge.BindSummaries(measures, r.Variables(), catalog)
+	return err
+}
+
 // VideoEvents is the events of one video.
 type VideoEvents struct {
 	Video   string
@@ -73,7 +86,7 @@ func matchEvents(segments *dataset.Segments, r EventsRequest, yield func(VideoEv
 	if err := r.Sites.Check(); err != nil {
 		return err
 	}
-	workers := NewWorkers(segments.Call, r.Bound.Bound)
+	workers := NewWorkers(segments.Call, r.Bound)
 	want := r.selection()
 	want.Boxes = want.Boxes || r.Wanted.NeedsBoxes()
 	var total atomic.Int64

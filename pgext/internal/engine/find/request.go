@@ -10,18 +10,8 @@ import (
 
 // request is a query to match in some videos, or in all if Videos is nil.
 type request struct {
-	Bound  boundQuery
+	Bound  *match.Bound
 	Videos []string
-}
-
-// boundQuery crosses the wire as its text.
-type boundQuery struct{ *match.Bound }
-
-func (b boundQuery) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
-
-func (b *boundQuery) UnmarshalText(text []byte) (err error) {
-	b.Bound, err = match.ParseBound(string(text))
-	return err
 }
 
 // requestFromArgs reads the arguments dataset, query, videos and filter, and then any others.
@@ -45,8 +35,11 @@ func newRequest(d *dataset.Dataset, text string, videos []string, filter []byte)
 		return request{}, err
 	}
 	bound, err := d.Bind(text, videos)
-	return request{boundQuery{bound}, videos}, err
+	return request{bound, videos}, err
 }
+
+// Variables names the query's, and is never nil.
+func (r request) Variables() []string { return append([]string{}, r.Bound.Variables()...) }
 
 func (r request) selection() dataset.Selection {
 	return dataset.Selection{

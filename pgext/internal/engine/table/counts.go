@@ -21,9 +21,9 @@ import (
 // CountEvents is count_events.
 func CountEvents(c *pgcall.Call) error {
 	var text, by string
-	var videos, zones []string
+	var videos, zones, measures []string
 	var filter []byte
-	d, err := dataset.FromArgs(c, &text, &by, &videos, &filter, &zones)
+	d, err := dataset.FromArgs(c, &text, &by, &videos, &filter, &zones, &measures)
 	if err != nil {
 		return err
 	}
@@ -35,10 +35,13 @@ func CountEvents(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
+	if err := r.Summarize(d, measures); err != nil {
+		return err
+	}
 	if err := counting.ask(&r, zones); err != nil {
 		return err
 	}
-	return d.Cache.ReturnRows(r.ResultKey("count_events", fmt.Sprintf("%q %#v", by, zones)), func() error {
+	return d.Cache.ReturnRows(r.ResultKey("count_events", fmt.Sprintf("%q %#v %q", by, zones, measures)), func() error {
 		counts, err := tally.New(c.Context(), counting.Options, counting.videos)
 		if err != nil {
 			return err
@@ -54,7 +57,8 @@ func CountEvents(c *pgcall.Call) error {
 				pgcall.OrNull(row.Class), row.Events, row.HoursObserved, row.PerHour,
 				row.StartSeconds, pgcall.OrNull(row.Video), pgcall.OrNull(row.Object), pgcall.OrNull(row.Zone),
 				pgcall.OrNull(row.Direction), row.Metadata,
-				row.Seconds, row.MeanSeconds, row.Latency, row.Occupancy, row.MeanObjects, row.MaxObjects)
+				row.Seconds, row.MeanSeconds, row.Latency, row.Occupancy, row.MeanObjects, row.MaxObjects,
+				pgcall.NumbersOf(row.Values))
 		})
 	})
 }
@@ -104,7 +108,7 @@ func (c *counting) ask(r *find.EventsRequest, zones []string) (err error) {
 		return fault.New(fault.BadValue, "zones are named, but events are not counted by zone").
 			WithHint("add the grouping zone, or put Inside(a, 'ZONE') in the query")
 	}
-	r.Classes, r.ByObject = by.Class, by.Object
+	r.Classes, r.ByObject, c.Statistics = by.Class, by.Object, gauge.Statistics(r.Wanted.Summaries)
 	r.Wanted.Division, err = gauge.NewDivision(by.Zone, by.Direction, r.Bound.Query, c.Sites, zones)
 	if err != nil {
 		return err

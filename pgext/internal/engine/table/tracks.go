@@ -62,39 +62,49 @@ func describeTracks(segments *dataset.Segments, r tracksRequest, yield func(vide
 	})
 }
 
-// newTracksRequest reads the arguments that list_tracks and count_movements share.
-func newTracksRequest(d *dataset.Dataset, zones, videos []string, filter []byte) (r tracksRequest, err error) {
-	r.Videos, err = d.ChooseVideos(videos, filter)
-	if err != nil {
-		return r, err
-	}
-	catalog, err := d.Catalog(nil)
-	if err != nil {
-		return r, err
-	}
-	r.Zones, err = gauge.ZoneNames(&catalog.Sites, zones)
-	r.Sites = catalog.Sites.Only(r.Zones, false)
-	return r, err
+// tracksArguments are those that list_tracks and count_movements share.
+type tracksArguments struct {
+	zones, videos, measures []string
+	filter                  []byte
 }
 
-func (r tracksRequest) resultKey(function, options string) cache.ResultKey {
-	return cache.ResultKey{Function: function, Options: fmt.Sprintf("%q %q", options, r.Zones), Videos: r.Videos}
+func (a *tracksArguments) request(d *dataset.Dataset) (r tracksRequest, catalog *predicate.Catalog, err error) {
+	r.Videos, err = d.ChooseVideos(a.videos, a.filter)
+	if err != nil {
+		return r, nil, err
+	}
+	catalog, err = d.Catalog(r.Videos)
+	if err != nil {
+		return r, nil, err
+	}
+	var variables []string
+	r.Summaries, variables, err = gauge.BindSummaries(a.measures, nil, catalog)
+	if err != nil {
+		return r, nil, err
+	}
+	if len(variables) > 1 {
+		return r, nil, fault.New(fault.BadValue, "a track is one object, but measures name %s", fault.List(variables)).
+			WithHint("use one variable throughout; for two objects, measure the events of a query")
+	}
+	r.Zones, err = gauge.ZoneNames(&catalog.Sites, a.zones)
+	r.Sites = catalog.Sites.Only(r.Zones, false)
+	return r, catalog, err
+}
+
+func (a *tracksArguments) resultKey(function, option string, r tracksRequest) cache.ResultKey {
+	options := fmt.Sprintf("%q %q %q", option, r.Zones, a.measures)
+	return cache.ResultKey{Function: function, Options: options, Videos: r.Videos}
 }
 
 // ListTracks is list_tracks.
 func ListTracks(c *pgcall.Call) error {
-	var zones, videos []string
+	var args tracksArguments
 	var unit *string
-	var filter []byte
-	d, err := dataset.FromArgs(c, &zones, &unit, &videos, &filter)
+	d, err := dataset.FromArgs(c, &args.zones, &unit, &args.videos, &args.filter, &args.measures)
 	if err != nil {
 		return err
 	}
-	r, err := newTracksRequest(d, zones, videos, filter)
-	if err != nil {
-		return err
-	}
-	catalog, err := d.Catalog(r.Videos)
+	r, catalog, err := args.request(d)
 	if err != nil {
 		return err
 	}
@@ -103,7 +113,7 @@ func ListTracks(c *pgcall.Call) error {
 		return err
 	}
 	r.Sites = catalog.Sites.Only(r.Zones, true)
-	return d.Cache.ReturnRows(r.resultKey("list_tracks", r.SpeedUnit), func() error {
+	return d.Cache.ReturnRows(args.resultKey("list_tracks", r.SpeedUnit, r), func() error {
 		rows, err := d.VideoRows("true", false)
 		if err != nil {
 			return err
@@ -132,7 +142,8 @@ func returnTracks(c *pgcall.Call, video *store.Video, rows []gauge.TrackRow, spe
 			seconds(int(t.First-video.StartFrame)), seconds(int(t.Last-video.StartFrame)),
 			pgcall.OrNull(video.Camera), pgcall.OrNull(video.Time(t.First)), pgcall.OrNull(video.Time(t.Last)),
 			pgcall.OrNull(video.TimeZone), pgcall.OrNull(t.Origin), pgcall.OrNull(t.Destination),
-			t.Distance, distanceUnit, t.MeanSpeed, t.P85Speed, t.MaxSpeed, speedUnit, inside)
+			t.Distance, distanceUnit, t.MeanSpeed, t.P85Speed, t.MaxSpeed, speedUnit, inside,
+			pgcall.NumbersOf(t.Values))
 		if err != nil {
 			return err
 		}
@@ -142,14 +153,13 @@ func returnTracks(c *pgcall.Call, video *store.Video, rows []gauge.TrackRow, spe
 
 // CountMovements is count_movements.
 func CountMovements(c *pgcall.Call) error {
-	var zones, videos []string
+	var args tracksArguments
 	var by string
-	var filter []byte
-	d, err := dataset.FromArgs(c, &zones, &by, &videos, &filter)
+	d, err := dataset.FromArgs(c, &args.zones, &by, &args.videos, &args.filter, &args.measures)
 	if err != nil {
 		return err
 	}
-	r, err := newTracksRequest(d, zones, videos, filter)
+	r, _, err := args.request(d)
 	if err != nil {
 		return err
 	}
@@ -164,7 +174,8 @@ func CountMovements(c *pgcall.Call) error {
 		return fault.New(fault.BadValue, "movements are not counted by object, zone or direction").
 			WithHint("%s gives each object's origin and destination", hint.Either("list_tracks", "equivocal tracks"))
 	}
-	return d.Cache.ReturnRows(r.resultKey("count_movements", by), func() error {
+	counting.Statistics = gauge.Statistics(r.Summaries)
+	return d.Cache.ReturnRows(args.resultKey("count_movements", by, r), func() error {
 		counts, err := tally.New(c.Context(), counting.Options, counting.videos)
 		if err != nil {
 			return err
@@ -177,7 +188,7 @@ func CountMovements(c *pgcall.Call) error {
 			return c.Return(pgcall.OrNull(row.Period), pgcall.OrNull(row.LocalTime), row.StartSeconds,
 				pgcall.OrNull(row.Camera), pgcall.OrNull(row.Video), row.Metadata,
 				pgcall.OrNull(row.Origin), pgcall.OrNull(row.Destination), pgcall.OrNull(row.Class),
-				row.Events, row.HoursObserved, row.PerHour)
+				row.Events, row.HoursObserved, row.PerHour, pgcall.NumbersOf(row.Values))
 		})
 	})
 }

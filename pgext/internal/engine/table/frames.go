@@ -1,0 +1,156 @@
+package table
+
+import (
+	"encoding/json"
+	"strings"
+
+	"equivocal/fault"
+	"equivocal/internal/gauge"
+	"equivocal/internal/predicate"
+	"equivocal/internal/store"
+	"equivocal/pgext/internal/engine/dataset"
+	"equivocal/pgext/internal/engine/find"
+	"equivocal/pgext/internal/pgcall"
+)
+
+// frameTable is a call of measure_frames.
+type frameTable struct {
+	d         *dataset.Dataset
+	videos    []string
+	measures  []gauge.Measure
+	variables []string
+	series    map[string][]gauge.Series // of a query's events, by video; nil without a query
+}
+
+// MeasureFrames is measure_frames. Its rows are too many for a shard's reply or the cache, so the segments come here.
+func MeasureFrames(c *pgcall.Call) error {
+	var texts, videos []string
+	var query *string
+	var filter []byte
+	d, err := dataset.FromArgs(c, &texts, &query, &videos, &filter)
+	if err != nil {
+		return err
+	}
+	if len(texts) == 0 {
+		return fault.New(fault.BadValue, "no measure was given").WithHint("give one such as Speed(a) in km/h")
+	}
+	t := frameTable{d: d}
+	t.videos, err = d.ChooseVideos(videos, filter)
+	if err != nil {
+		return err
+	}
+	if query == nil {
+		err = t.bind(texts, nil)
+	} else {
+		err = t.bindToEvents(texts, *query)
+	}
+	if err != nil {
+		return err
+	}
+	return t.returnRows()
+}
+
+func (t *frameTable) bind(texts, variables []string) error {
+	catalog, err := t.d.Catalog(t.videos)
+	if err != nil {
+		return err
+	}
+	t.measures, t.variables, err = gauge.BindMeasures(texts, variables, catalog)
+	if variables == nil && len(t.variables) > gauge.MaxFreeVariables {
+		return fault.New(fault.OverLimit, "the measures name %d objects, too many to try all", len(t.variables)).
+			WithHint("give a query that says which are meant")
+	}
+	return err
+}
+
+func (t *frameTable) bindToEvents(texts []string, query string) error {
+	r, err := find.NewEventsRequest(t.d, query, t.videos, nil)
+	if err != nil {
+		return err
+	}
+	if err := t.bind(texts, r.Variables()); err != nil {
+		return err
+	}
+	t.series = map[string][]gauge.Series{}
+	return find.EachVideo(t.d, r, func(found find.VideoEvents) error {
+		t.series[found.Video] = gauge.SeriesOfEvents(found.Events)
+		return nil
+	})
+}
+
+func (t *frameTable) returnRows() error {
+	rows, err := t.d.VideoRows("true", false)
+	if err != nil {
+		return err
+	}
+	g := gauge.New(t.d.Call.Context(), &predicate.Sites{})
+	want := dataset.Selection{Videos: t.videos, Boxes: true}
+	return t.d.Segments.ScanVideos(want, func(videos []dataset.Video) error {
+		return dataset.YieldEach(videos, func(video dataset.Video) error {
+			if rows[video.Name] == nil {
+				return store.Unlisted(video.Name)
+			}
+			if t.series != nil && t.series[video.Name] == nil {
+				return nil
+			}
+			if err := g.Open(video.Scenes); err != nil {
+				return err
+			}
+			visit := func(s gauge.Series) error { return t.returnSeries(g, rows[video.Name], s) }
+			if t.series == nil {
+				return g.EachSeries(len(t.variables), visit)
+			}
+			return dataset.YieldEach(t.series[video.Name], visit)
+		})
+	})
+}
+
+func (t *frameTable) returnSeries(g *gauge.Gauge, video *store.Video, s gauge.Series) error {
+	ids := map[string]string{}
+	for i, variable := range t.variables {
+		ids[variable] = s.Objects[i]
+	}
+	objects, err := json.Marshal(ids)
+	if err != nil {
+		return err
+	}
+	row := []any{video.Name, nil, nil, json.RawMessage(objects), nil}
+	return g.EachFrame(s, t.measures, func(frame int32, values []float64) error {
+		row[1], row[2] = frame, gauge.Rounded(float64(frame-video.StartFrame)/video.FPS)
+		row[4] = pgcall.Numbers(values)
+		return t.d.Call.Return(row...)
+	})
+}
+
+// ReadMeasures is read_measures.
+func ReadMeasures(c *pgcall.Call) error {
+	var texts, videos []string
+	var filter []byte
+	d, err := dataset.FromArgs(c, &texts, &videos, &filter)
+	if err != nil {
+		return err
+	}
+	videos, err = d.ChooseVideos(videos, filter)
+	if err != nil {
+		return err
+	}
+	catalog, err := d.Catalog(videos)
+	if err != nil {
+		return err
+	}
+	for _, text := range texts {
+		_, measure, _ := gauge.CutStatistic(text)
+		bound, _, err := gauge.BindMeasures([]string{measure}, nil, catalog)
+		if err != nil {
+			return err
+		}
+		heading, unit := strings.TrimSpace(text), bound[0].Bound.Unit().Unit
+		if unit != "" && strings.HasSuffix(heading, ")") {
+			heading += " in " + unit
+		}
+		if err := c.Return(heading, pgcall.OrNull(unit)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
