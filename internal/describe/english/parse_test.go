@@ -99,6 +99,30 @@ func TestADatasetBringsItsOwnWords(t *testing.T) {
 	}
 }
 
+func TestAClassDoesNotTakeAColourOrAVerbFromOtherNouns(t *testing.T) {
+	var v Vocabulary
+	for _, class := range []string{"orange", "crossing", "park", "parked car", "red car"} {
+		v.AddClass(class)
+	}
+	for _, c := range append([][2]string{
+		{"a car that is orange", "1 car(color orange)"},
+		{"an orange parked van", "1 van(color orange, park)"},
+		{"an orange or blue van", "1 van(color orange or color blue)"},
+		{"a person crossing", "1 person(cross)"},
+		{"a parked car", "1 car(park)"},
+		{"an orange near a person", "1 orange(near #2) [1 person()]"},
+		{"there are oranges", "1+ orange()"},
+		{"a car near a crossing", "1 car(near #2) [1 crossing()]"},
+	}, graphs...) {
+		if got := parse(t, &v, c[0]).String(); got != c[1] {
+			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])
+		}
+	}
+	if _, kind, says := v.AddClass("parked car"); kind != "car" || len(says) != 1 || says[0].Name != "park" {
+		t.Errorf("a parked car is a %s with %v", kind, says)
+	}
+}
+
 func TestLimitsAreRefused(t *testing.T) {
 	for _, text := range []string{strings.Repeat("é", MaxLength+1), strings.Repeat("a car, ", MaxNodes+1), "101 cars"} {
 		var refusal *fault.Error

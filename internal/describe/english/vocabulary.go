@@ -61,6 +61,9 @@ func (v *Vocabulary) AddClass(class string) (own, kind string, says []Fact) {
 	if sense, ok := known(words, noun); ok {
 		return sense, sense, nil
 	}
+	if kind, fact, ok := qualifiedNoun(words); ok { // as a name, it would match nothing in the videos of other classes
+		return strings.ToLower(class), kind, []Fact{fact}
+	}
 	own = v.add(class, noun, strings.ToLower(class))
 	kind = own
 	for i := range words {
@@ -72,6 +75,20 @@ func (v *Vocabulary) AddClass(class string) (own, kind string, says []Fact) {
 		}
 	}
 	return own, kind, says
+}
+
+// qualifiedNoun reads a built-in noun after a colour or a participle: "red car", "parked car".
+func qualifiedNoun(words []word) (kind string, fact Fact, ok bool) {
+	if len(words) < 2 {
+		return "", fact, false
+	}
+	kind, isNoun := known(words[1:], noun)
+	if sense, ok := known(words[:1], colour); ok {
+		return kind, Fact{Kind: Attribute, Name: "color", Value: sense}, isNoun
+	}
+	readings, _ := builtIn().longest(words[:1])
+	r, _ := term{readings: readings}.as(verb)
+	return kind, action(r.sense), isNoun && r.form >= ingForm
 }
 
 // AddAttribute makes word a way to say that key has value. It returns the fact that sentences will
@@ -173,7 +190,33 @@ func (v *Vocabulary) read(text string) []term {
 		}
 		words = words[length:]
 	}
+	preferBuiltIn(terms)
 	return terms
+}
+
+// preferBuiltIn keeps a class such as "orange" or "crossing" from taking the word where it tells of another noun.
+func preferBuiltIn(terms []term) {
+	for i, t := range terms {
+		if !t.is(noun) || !t.is(colour, verb, passage) {
+			continue
+		}
+		if _, builtInNoun := known([]word{{text: t.first}}, noun); builtInNoun {
+			continue
+		}
+		next := i + 1
+		for next < len(terms) && !terms[next].is(noun) && qualifies(terms[next]) {
+			next++
+		}
+		after := i > 0 && terms[i-1].is(noun, copula) && !terms[i-1].is(existential)
+		if after || t.is(colour) && next < len(terms) && terms[next].is(noun, garment) {
+			terms[i].readings = slices.DeleteFunc(t.readings, func(r reading) bool { return r.part == noun })
+		}
+	}
+}
+
+func qualifies(t term) bool {
+	r, _ := t.as(verb)
+	return t.is(colour, shade, adjective) || r.form == edForm || t.sense(conjunction) == "or"
 }
 
 // replace reads the meaning of a user's word, inflected as the word was.
