@@ -159,7 +159,7 @@ func TestTablesShowMeasures(t *testing.T) {
 	db.Exec("select equivocal.set_zone('d', 'lane', '[[0,490],[999,490],[999,510],[0,510]]')")
 	for sql, want := range map[string]string{
 		"find('d', 'Van(a)')": "",
-		"find('d', 'Van(a)', measures => array['mean X(a)', 'p25 X(a) in cm'])":                "{49.5,2750}",
+		"find('d', 'Van(a)', measures => array['p25 X(a) in cm', 'mean X(a)', 'min X(a)'])":    "{2750,49.5,5.5}",
 		"find('d', 'Van(a)', measures => array['max Count(c, Car(c))', 'max Mean(X(a), 1s)'])": "{1,88.5}",
 		"list_tracks('d', measures => '{max X(o), mean Heading(o)}') where object = '5'":       "{15,NULL}",
 		"count_events('d', $$Crosses(a, 'gate')$$, measures => '{p75 Speed(a) in km/h}')":      "{54}",

@@ -10,8 +10,8 @@ import (
 	"equivocal/tracks"
 )
 
-// MaxMeasures is the most that one table may have.
-const MaxMeasures = 100
+// MaxMeasures is the most that one table may have. Each keeps its own decoded tracks.
+const MaxMeasures = 24
 
 // framesAtOnce bounds the memory that a long event's values take.
 const framesAtOnce = 1 << 13
@@ -54,7 +54,8 @@ func BindMeasures(texts, variables []string, catalog *predicate.Catalog) (all []
 // measurer is a match.Measurer, and whether it has turned to the gauge's video.
 type measurer struct {
 	*match.Measurer
-	open bool
+	open    bool
+	decoded int // roughly the frames since it last forgot them
 }
 
 // values gives a measure in each of some frames, for a row's objects. They last until its next are asked for.
@@ -73,6 +74,12 @@ func (g *Gauge) values(m Measure, ids []string, frames tracks.Span) ([]float64, 
 	if err := g.ctx.Err(); err != nil {
 		return nil, err
 	}
+	const segmentFrames = 256 // which are decoded for even one
+	if reader.decoded > framesAtOnce {
+		reader.Forget()
+		reader.decoded = 0
+	}
+	reader.decoded += int(frames.Last-frames.First) + segmentFrames
 	own := make([]string, len(m.Objects))
 	for i, object := range m.Objects {
 		own[i] = ids[object]

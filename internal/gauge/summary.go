@@ -15,6 +15,7 @@ import (
 type Summary struct {
 	Statistic Statistic
 	Measure
+	Repeats bool // its measure is that of the summary before it
 }
 
 // CutStatistic splits a summary such as "max Speed(a)". If the text starts with no statistic, it is all measure.
@@ -42,7 +43,7 @@ func BindSummaries(texts, variables []string, catalog *predicate.Catalog) (all [
 	}
 	measures, named, err := BindMeasures(measureTexts, variables, catalog)
 	for i, m := range measures {
-		all[i].Measure = m
+		all[i].Measure, all[i].Repeats = m, i > 0 && measureTexts[i] == measureTexts[i-1]
 		if all[i].Statistic == Mean && isDirection(m.Bound.Query.Steps[0].Conditions[0].Parts[0][0]) {
 			all[i].Statistic = meanDirection
 			if m.Bound.Unit().Unit != string(query.Degrees) {
@@ -66,17 +67,27 @@ func isDirection(call query.Condition) bool {
 // summarize gives each summary of a row's objects over some frames, or nil where its measure is never known.
 func (g *Gauge) summarize(summaries []Summary, ids []string, frames ...tracks.Span) (results []*float64, err error) {
 	for _, summary := range summaries {
-		g.known = g.known[:0]
-		for _, piece := range pieces(frames...) {
-			values, err := g.values(summary.Measure, ids, piece)
-			if err != nil {
+		if !summary.Repeats {
+			if err := g.gather(summary.Measure, ids, frames); err != nil {
 				return nil, err
 			}
-			g.known = appendKnown(g.known, values)
 		}
 		results = append(results, Precise(summary.Statistic.Of(g.known)))
 	}
 	return results, nil
+}
+
+// gather leaves a measure's known values in g.known.
+func (g *Gauge) gather(m Measure, ids []string, frames []tracks.Span) error {
+	g.known = g.known[:0]
+	for _, piece := range pieces(frames...) {
+		values, err := g.values(m, ids, piece)
+		if err != nil {
+			return err
+		}
+		g.known = appendKnown(g.known, values)
+	}
+	return nil
 }
 
 // Statistics lists that of each summary.

@@ -72,6 +72,9 @@ func (m *Measurer) Open(segments []*scene.Segment) error {
 	return m.bound.check(segments[0])
 }
 
+// Forget drops the tracks that it has decoded, so that their memory serves again.
+func (m *Measurer) Forget() { m.source.work.Reset() }
+
 // Values returns the measure in its Unit in each of some frames, given the id of each of the Bound's Variables.
 // It is NaN where an object is hidden, and where the measure is unknown or endless. They last until the next call.
 func (m *Measurer) Values(ids []string, frames tracks.Span) ([]float64, error) {
