@@ -26,7 +26,7 @@ func TestTheDatasetCommands(t *testing.T) {
 		{[]string{"info", "d"}, `(?s)240.*\nCar\(a\) .*\nColor\(a, 'blue'\) .*"blue", "red".*\nNear\(a, b\[, t\]\) `},
 		{[]string{"info", "d", "--all"}, `\nLeftQuadrant\(a\) .*video "w" lacks.*equivocal set d --size`},
 		{[]string{"info", "d", "--videos", "--output", "csv"}, `\nv,0,59,3,2,120,10,100x100,,,{}\nw,0,59,3,2,120,10,,,,{}$`},
-		{[]string{"find", "d", carPasses}, `\nv +29 +30 +a=1 b=2 +0-29; 30-59$`},
+		{[]string{"find", "d", carPasses}, `\nv +29 +30 +a=1 b=2 +0-29; 30-59 +2.90 +0.20$`},
 		{[]string{"find", "d", carPasses, "--output", "json"}, `"objects": \{"a":"1","b":"2"\}, "steps": \[\[0,29\],\[30,59\]\]`},
 		{[]string{"find", "d", carPasses, "--segments", "--output", "csv"}, `^segment\nv:20$`},
 		{[]string{"set", "d", "--size", "100x100", "--video", "w"}, `^$`},
