@@ -31,7 +31,7 @@ func importCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import DATASET PATH...",
 		Short: "Import object tracks from files or folders",
-		Long: `Import object tracks from files, folders, or - for standard input. Files may be gzipped.
+		Long: `Import object tracks from files, folders, or - for standard input. Files may be compressed.
 
 Each file's format is recognized from its content: ` + strings.Join(importer.Formats(), ", ") + `.
 The import is all or nothing. A video replaces the tracks of the one of its name, and keeps its

@@ -43,7 +43,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		"no row for video":  {Manifest: pgtest.WriteFile(t, "videos.csv", "video,camera\nsouth,mast\n")},
 		"unknown format":    {Format: "xls"},
 		"kind of box":       {Box: "oval"},
-		"unknown unit":      {Units: "feet"},
+		"unknown unit":      {Units: "furlongs"},
 		"decimal mark":      {Decimal: ';'},
 		"least score":       {MinScore: new(math.NaN())},
 		`"-2f"`:             {Stitch: importer.Length{Frames: -2}},

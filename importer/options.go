@@ -17,7 +17,7 @@ import (
 // Options say what to import, and where to.
 type Options struct {
 	Dataset string
-	// Paths are files and folders. Files may be gzipped, and "-" is Stdin.
+	// Paths are files and folders. Files may be compressed, and "-" is Stdin.
 	Paths []string
 	Stdin io.Reader // nil is os.Stdin
 	// DryRun reads and checks everything, lists the videos in the report, and stores nothing.
@@ -67,7 +67,7 @@ type Settings struct {
 
 	// Format is one of Formats; "" recognizes each file by its content.
 	Format string
-	// Name names the video of a file that holds one; "" names it after the file.
+	// Name names the video of a file that holds one, and makes one video of several tables; "" names it after the file.
 	Name string
 	// Columns gives a table's columns: all in order ("frame,id,x1,y1,x2,y2,-"), or by role ("frame=Step,id=Fish").
 	Columns string

@@ -54,7 +54,7 @@ func TestLoadGivesWhatImportingTheSameRowsDoes(t *testing.T) {
 func TestLoadTakesOtherColumnNamesAndSaysWhatItLeftOut(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	result := db.Psql(`select videos, objects, boxes from load('fish',
-		'select n as step, nullif(n % 3, 0) as fish, n * 1.5 as x, 2::real as y from generate_series(1, 9) n', columns => 'frame=step,id=fish')`)
+		'select n as step, nullif(n % 3, 0) as fish, n * 1.5 as x, 2::real as y from generate_series(1, 9) n', columns => 'frame=step,id=fish,x_px=x,y_px=y')`)
 	if got := result.OK(); got != "1|2|6" || !strings.Contains(result.Stderr, "NOTICE") {
 		t.Errorf("got %q and %q", got, result.Stderr)
 	}

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"errors"
 	"io"
@@ -27,11 +26,11 @@ type file struct {
 	*ingest.Source
 	input
 	options  *Options
-	head     []byte    // how the content starts
-	complete bool      // head is all of it
-	content  io.Reader // from its start, unzipped and in UTF-8
-	handle   *os.File  // nil for standard input
-	zipped   bool
+	head     []byte            // how the content starts
+	complete bool              // head is all of it
+	content  io.Reader         // from its start, unzipped and in UTF-8
+	handle   *os.File          // nil for standard input
+	unpacker io.ReadCloser     // nil unless it is compressed
 	previews map[byte]*preview // by delimiter
 	keys     map[string]int    // see jsonKeys
 
@@ -58,11 +57,11 @@ func open(ctx context.Context, in input, source *ingest.Source, options *Options
 func (f *file) start(raw io.Reader) (err error) {
 	buffered := bufio.NewReaderSize(raw, 64<<10)
 	raw = buffered
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		if raw, err = gzip.NewReader(buffered); err != nil {
-			return err
-		}
-		f.zipped = true
+	if f.unpacker, err = unpack(buffered); err != nil {
+		return err
+	}
+	if f.unpacker != nil {
+		raw = f.unpacker
 	}
 	text := transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
 	f.head, err = io.ReadAll(io.LimitReader(text, headSize))
@@ -73,6 +72,9 @@ func (f *file) start(raw io.Reader) (err error) {
 
 func (f *file) close() {
 	f.head, f.content, f.previews, f.keys = nil, nil, nil, nil // a hook may keep the file until the import ends
+	if f.unpacker != nil {
+		_ = f.unpacker.Close() // its errors came with the reads
+	}
 	if f.handle != nil {
 		_ = f.handle.Close() // it was only read
 	}
@@ -83,6 +85,9 @@ func (f *file) video() string {
 	if f.path == "-" {
 		return cmp.Or(f.options.Table.Video, "stdin")
 	}
+	if f.whole != "" {
+		return cmp.Or(f.options.Table.Video, f.withFolders(f.whole, filepath.Base(f.whole)))
+	}
 	return cmp.Or(f.options.Table.Video, f.withFolders(f.path, stem(f.path)))
 }
 
@@ -92,15 +97,16 @@ func (f *file) setOrigin() {
 	chosen, own, folders := f.options.Table.Video, f.video(), ""
 	if info, err := os.Stat(f.path); f.path != "-" && err == nil && info.Mode().IsRegular() {
 		// A link such as "latest" may lead to another folder each day.
-		folder, _ := filepath.EvalSymlinks(f.folder())
-		f.Origin = strings.ToValidUTF8(filepath.Join(cmp.Or(folder, f.folder()), filepath.Base(f.path)), "?")
+		path := absolute(cmp.Or(f.whole, f.path))
+		folder, _ := filepath.EvalSymlinks(filepath.Dir(path))
+		f.Origin = strings.ToValidUTF8(filepath.Join(cmp.Or(folder, filepath.Dir(path)), filepath.Base(path)), "?")
 		folders = filepath.ToSlash(f.folder()) + "/"
 	}
 	f.Naming = func(video string) tracks.Naming {
 		switch {
-		case video == chosen:
+		case video == chosen || chosen != "" && strings.HasPrefix(video, chosen+"/"): // one of its cameras
 			return tracks.NameChosen
-		case video == own || strings.Contains(folders, "/"+video+"/"):
+		case video == own || strings.HasPrefix(video, own+"/") || strings.Contains(folders, "/"+video+"/"):
 			return tracks.NameOfSource
 		}
 		return tracks.NameInSource
@@ -112,9 +118,7 @@ func (f *file) withFolders(path, name string) string {
 	if f.options.NameFolders == 0 {
 		return name
 	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
+	path = absolute(path)
 	for range f.options.NameFolders {
 		path = filepath.Dir(path)
 		name = filepath.Base(path) + "/" + name
@@ -123,17 +127,16 @@ func (f *file) withFolders(path, name string) string {
 }
 
 // folder returns the absolute path of the folder that holds the file.
-func (f *file) folder() string {
-	path, err := filepath.Abs(f.path)
-	if err != nil {
-		path = f.path
-	}
-	return filepath.Dir(path)
+func (f *file) folder() string { return filepath.Dir(absolute(f.path)) }
+
+func absolute(path string) string {
+	whole, _ := filepath.Abs(path) // it fails only without a working folder
+	return cmp.Or(whole, path)
 }
 
 // stem is a file's name without its folder and extensions.
 func stem(path string) string {
-	name := strings.TrimSuffix(filepath.Base(path), ".gz")
+	name := withoutPacking(filepath.Base(path))
 	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
 }
 

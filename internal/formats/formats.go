@@ -83,23 +83,50 @@ func Read(ctx context.Context, collector *ingest.Collector, paths []string, opti
 	for _, in := range inputs {
 		progress.total += in.size
 	}
-	for _, in := range inputs {
-		err := collector.Read(in.name(), func(source *ingest.Source) error {
-			f, err := open(ctx, in, source, &options, progress)
-			if err != nil {
-				return source.At(0, err)
-			}
-			defer f.close()
-			if options.Restore != nil && bytes.HasPrefix(f.head, []byte(options.ExportMark)) {
-				return f.restore(ctx, len(inputs) == 1)
-			}
-			return f.readAs(ctx, chosen)
-		})
-		if err != nil {
+	r := run{collector, &options, progress, chosen, len(inputs) == 1}
+	for _, g := range r.group(ctx, inputs) {
+		if err := r.readGroup(ctx, g); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// run is one call of Read.
+type run struct {
+	collector *ingest.Collector
+	options   *Options
+	progress  *progress
+	chosen    *reader // nil to recognize each file
+	alone     bool    // there is one file
+}
+
+// readInput adds one file's boxes to a source.
+func (r *run) readInput(ctx context.Context, in input, source *ingest.Source) error {
+	f, err := open(ctx, in, source, r.options, r.progress)
+	if err != nil {
+		return source.At(0, err)
+	}
+	defer f.close()
+	if r.options.Restore != nil && bytes.HasPrefix(f.head, []byte(r.options.ExportMark)) {
+		return f.restore(ctx, r.alone)
+	}
+	return f.readAs(ctx, r.chosen)
+}
+
+// recognize returns the reader of a file's format, or nil.
+func (f *file) recognize() *reader {
+	for i := range readers {
+		if readers[i].recognize(f) {
+			return &readers[i]
+		}
+	}
+	return nil
+}
+
+func (f *file) isEmpty() bool {
+	start := bytes.TrimSpace(f.head)
+	return len(start) == 0 || string(start) == "[]"
 }
 
 func choose(format string) (*reader, error) {
@@ -125,14 +152,12 @@ func (f *file) restore(ctx context.Context, alone bool) error {
 
 func (f *file) readAs(ctx context.Context, chosen *reader) error {
 	f.setOrigin()
-	if start := string(bytes.TrimSpace(f.head)); start == "" || start == "[]" {
+	if f.isEmpty() {
 		f.Video = f.video()
 		return nil
 	}
-	for i := 0; chosen == nil && i < len(readers); i++ {
-		if readers[i].recognize(f) {
-			chosen = &readers[i]
-		}
+	if chosen == nil {
+		chosen = f.recognize()
 	}
 	if chosen == nil && f.inFolder {
 		f.Report().LeaveOut("files in no known format", 1, f.Name)

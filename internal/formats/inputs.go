@@ -10,13 +10,19 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/ingest"
+	"equivocal/tracks"
 )
 
 // input is a file to read.
 type input struct {
 	path     string // "-" is standard input
 	size     int64
+	regular  bool // it can be read more than once, as a pipe cannot
 	inFolder bool // the user named its folder, so it may be something other than tracks
+
+	// Of one of a video's several files:
+	whole     string             // the path that stands for them all, and ends in the video's name
+	constants []tracks.Attribute // what its own path says of all its rows
 }
 
 func (in input) name() string {
@@ -44,7 +50,7 @@ func listInputs(paths []string, report *ingest.Report) ([]input, error) {
 			return nil, errUnreadable(path, err)
 		}
 		if !info.IsDir() {
-			inputs = append(inputs, input{path: path, size: info.Size()})
+			inputs = append(inputs, input{path: path, size: info.Size(), regular: info.Mode().IsRegular()})
 			continue
 		}
 		found, err := listFolder(path, []fs.FileInfo{info}, report)
@@ -53,7 +59,7 @@ func listInputs(paths []string, report *ingest.Report) ([]input, error) {
 		}
 		if len(found) == 0 {
 			return nil, fault.New(fault.BadValue, "folder %s holds no track files", path).
-				WithHint("their names end in %s, with or without .gz; name any other file itself", strings.Join(trackExtensions, " "))
+				WithHint("their names end in %s, with or without .gz, .bz2 or .zst; name any other file itself", strings.Join(trackExtensions, " "))
 		}
 		inputs = append(inputs, found...)
 	}
@@ -69,7 +75,7 @@ func listFolder(folder string, within []fs.FileInfo, report *ingest.Report) ([]i
 	var inputs []input
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(folder, entry.Name())
-		wanted := slices.Contains(trackExtensions, filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")))
+		wanted := slices.Contains(trackExtensions, filepath.Ext(withoutPacking(strings.ToLower(name))))
 		if name == "det" {
 			report.LeaveOut("det folders, which hold detections", 1, path)
 		}
@@ -82,7 +88,7 @@ func listFolder(folder string, within []fs.FileInfo, report *ingest.Report) ([]i
 			return nil, errUnreadable(path, err)
 		case err != nil:
 		case info.Mode().IsRegular() && wanted:
-			inputs = append(inputs, input{path, info.Size(), true})
+			inputs = append(inputs, input{path: path, size: info.Size(), regular: true, inFolder: true})
 		case info.IsDir() && !slices.ContainsFunc(within, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }):
 			found, err := listFolder(path, append(within, info), report)
 			if err != nil {

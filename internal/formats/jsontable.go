@@ -39,13 +39,14 @@ type jsonTable struct {
 }
 
 // nameKind is what a field's name says, which is slow to work out for every row.
-type nameKind struct{ frame, position, size, box, skipped bool }
+type nameKind struct{ frame, position, size, box, keypoints, skipped bool }
 
 func (t *jsonTable) kind(name string) nameKind {
 	kind, known := t.names[name]
 	if !known && len(t.names) < 2*ingest.MaxKeys {
 		role := t.stream.file.options.Table.Columns.RoleOf(name)
 		kind = nameKind{frame: role == ingest.RoleFrame, position: role.IsPosition(), size: role.IsSize(), box: role == ingest.RoleBox}
+		kind.keypoints = role == ingest.RoleKeypoints
 		t.names[name] = kind
 	}
 	return kind
@@ -72,8 +73,7 @@ func (t *jsonTable) open(value jsontext.Value, depth int) (*jsontext.Decoder, er
 
 func eachJSONRecord(_ context.Context, f *file, visit recordFunc) error {
 	t := &jsonTable{stream: f.jsonStream(), visit: visit, columns: map[string]int{}, names: map[string]nameKind{}}
-	head := jsontext.NewDecoder(bytes.NewReader(f.head), jsontext.AllowDuplicateNames(true))
-	t.listPerLine = head.SkipValue() == nil && head.PeekKind() == '['
+	t.listPerLine = f.hasListPerLine()
 	for {
 		if ended, err := t.stream.atEnd(); ended {
 			return err
@@ -82,6 +82,11 @@ func eachJSONRecord(_ context.Context, f *file, visit recordFunc) error {
 			return err
 		}
 	}
+}
+
+func (f *file) hasListPerLine() bool {
+	head := jsontext.NewDecoder(bytes.NewReader(f.head), jsontext.AllowDuplicateNames(true))
+	return head.SkipValue() == nil && head.PeekKind() == '['
 }
 
 // readValue reads a row, or a list of rows or of lists.
@@ -116,7 +121,9 @@ func (t *jsonTable) readRow(value jsontext.Value, line, depth int) error {
 	if err != nil {
 		return t.stream.file.At(line, err)
 	}
-	placed := slices.ContainsFunc(t.fields[inherited:], func(f jsonField) bool { return t.kind(f.name).position })
+	placed := slices.ContainsFunc(t.fields[inherited:], func(f jsonField) bool {
+		return t.kind(f.name).position || t.kind(f.name).keypoints
+	})
 	if len(lists) == 0 && !placed && depth > 0 && t.placedRows {
 		t.stream.file.Report().LeaveOut("JSON objects without a box, in lists beside the boxes", 1, t.stream.file.Place(line))
 		return nil
@@ -177,6 +184,8 @@ func (t *jsonTable) flatten(object jsontext.Value, prefix string, depth int, lis
 		switch value = object[end-len(value) : end]; {
 		case name == t.stream.file.wholeColumn && name != "" && isIDs(value):
 			t.fields = append(t.fields, jsonField{name, string(value)})
+		case (value.Kind() == '{' || value.Kind() == '[') && t.kind(name).keypoints && isPointList(value):
+			t.fields = append(t.fields, jsonField{name, string(value)})
 		case value.Kind() == '{' && name == "attributes":
 			lists, err = t.flatten(value, "", depth+1, lists)
 		case value.Kind() == '{':
@@ -194,6 +203,11 @@ func (t *jsonTable) flatten(object jsontext.Value, prefix string, depth int, lis
 		}
 	}
 	return lists, err
+}
+
+// isPointList is false of keypoints under their own names, as in {"nose": {"x": 1, "y": 2}}, which are columns.
+func isPointList(value jsontext.Value) bool {
+	return value.Kind() == '[' || bytes.Contains(value, []byte(`"x"`)) && !bytes.Contains(value[1:], []byte("{"))
 }
 
 // isIDs is true of a list or an object that has no objects within it.

@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"math/big"
 	"os"
-	"strconv"
+	"slices"
 	"strings"
-	"time"
+	"unsafe"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
@@ -20,14 +18,12 @@ import (
 	"equivocal/internal/parallel"
 )
 
-const mostDecimals = 76 // as many as the widest decimal type has
-
 func isParquet(f *file) bool { return bytes.HasPrefix(f.head, []byte("PAR1")) }
 
 func eachParquetRecord(ctx context.Context, f *file, visit recordFunc) error {
 	f.Counts = "row"
 	handle := f.handle
-	if f.size == 0 || f.zipped { // Parquet is read from its end, so a stream needs a copy
+	if f.size == 0 || f.unpacker != nil { // Parquet is read from its end, so a stream needs a copy
 		copied, err := os.CreateTemp("", "equivocal-import-")
 		if err != nil {
 			return err
@@ -43,153 +39,231 @@ func eachParquetRecord(ctx context.Context, f *file, visit recordFunc) error {
 	}
 	err := parallel.Guard(func() error { return readParquet(ctx, f, handle, visit) })
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Code == fault.Internal {
-		return fault.New(fault.Malformed, "the Parquet file is damaged") // the library panics on some
+		return errDamagedParquet // the library panics on some
 	}
 	return err
 }
 
+var errDamagedParquet = fault.New(fault.Malformed, "the Parquet file is damaged")
+
 func readParquet(ctx context.Context, f *file, handle *os.File, visit recordFunc) error {
+	const rowsBetweenChecks = 1024
 	info, err := handle.Stat()
 	if err != nil {
 		return err
 	}
-	table, err := parquet.OpenFile(handle, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	stored, err := parquet.OpenFile(handle, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return err
 	}
-	header, columns := parquetColumns(f, table.Schema())
-	cells, line := make([]string, len(header)), 0
-	batch := make([]parquet.Row, 256)
-	readGroup := func(rows parquet.Rows) error {
-		defer rows.Close()
-		for ctx.Err() == nil {
-			n, err := rows.ReadRows(batch)
-			for _, row := range batch[:n] {
-				line++
-				parquetCells(cells, row, columns)
-				if err := visit(line, header, cells); err != nil {
-					return err
-				}
-			}
-			if errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
+	t, line := newParquetTable(f, stored), 0
+	defer t.release()
+	for index, group := range stored.RowGroups() {
+		t.release()
+		for i := range t.leaves {
+			t.leaves[i].values, err = openColumn(stored, index, t.leaves[i].index)
+			if err != nil {
 				return err
 			}
-			if report := f.options.Progress; report != nil && table.NumRows() > 0 {
-				report(int64(float64(info.Size())*float64(line)/float64(table.NumRows())), info.Size())
+		}
+		for range group.NumRows() {
+			line++
+			if err := t.readRow(line, visit); err != nil {
+				return err
+			}
+			if line%rowsBetweenChecks != 0 {
+				continue
+			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if report := f.options.Progress; report != nil {
+				report(int64(float64(info.Size())*float64(line)/float64(stored.NumRows())), info.Size())
 			}
 		}
-		return ctx.Err()
 	}
-	for _, group := range table.RowGroups() {
-		if err := readGroup(group.Rows()); err != nil {
+	return nil
+}
+
+// parquetTable makes rows of cells from the leaves of a schema. As in JSON, a row that has no position of its own,
+// but a list of structs that do, stands for those.
+type parquetTable struct {
+	header, cells []string
+	leaves        []parquetLeaf
+	text          []byte // which the cells point into, so it is never written over
+}
+
+type parquetLeaf struct {
+	index, cell int
+	spell       speller
+	key         string // goes before its values, in a cell that several leaves share
+	repeated    bool
+	inner       bool     // it is in that list
+	elements    []string // of the current row
+	values      *columnValues
+}
+
+// fieldPath drops the levels that only mark a list.
+func fieldPath(path []string) []string {
+	return append(path[:1:1], slices.DeleteFunc(slices.Clone(path[1:]), func(name string) bool {
+		return slices.Contains([]string{"list", "element", "item", "array", "bag", "array_element"}, name)
+	})...)
+}
+
+// listOfBoxes returns the name of the list of structs that has the positions, or "".
+func listOfBoxes(schema *parquet.Schema, columns ingest.Columns) (list string) {
+	for _, path := range schema.Columns() {
+		leaf, _ := schema.Lookup(path...)
+		fields := fieldPath(path)
+		own := columns.RoleOf(strings.Join(fields, "_"))
+		if own.IsPosition() && (leaf.MaxRepetitionLevel == 0 || own.IsList()) {
+			return ""
+		}
+		isPosition := len(fields) > 1 && columns.RoleOf(strings.Join(fields[1:], "_")).IsPosition()
+		if list == "" && leaf.MaxRepetitionLevel > 0 && isPosition && columns.RoleOf(fields[0]) != ingest.RoleKeypoints {
+			list = path[0]
+		}
+	}
+	return list
+}
+
+func newParquetTable(f *file, stored *parquet.File) *parquetTable {
+	t, columns, schema := &parquetTable{}, f.options.Table.Columns, stored.Schema()
+	// The library's own types say nothing of half floats.
+	elements := slices.DeleteFunc(slices.Clone(stored.Metadata().Schema), func(e format.SchemaElement) bool {
+		return !e.Type.Valid
+	})
+	list := listOfBoxes(schema, columns)
+	for _, path := range schema.Columns() {
+		column, _ := schema.Lookup(path...)
+		leaf := parquetLeaf{index: column.ColumnIndex, spell: spellerOf(column.Node.Type()), inner: path[0] == list}
+		if _, half := elements[leaf.index].LogicalType.Value.(*format.Float16Type); half {
+			leaf.spell = spellHalf
+		}
+		fields, depth := fieldPath(path), column.MaxRepetitionLevel
+		if leaf.inner {
+			fields, depth = fields[1:], depth-1
+		}
+		name := strings.Join(fields, "_")
+		if leaf.repeated = column.MaxRepetitionLevel > 0; depth > 0 {
+			if name = fields[0]; !columns.RoleOf(name).IsList() && name != f.wholeColumn {
+				leaf.spell = nil
+			} else if len(fields) > 1 {
+				leaf.key = fields[len(fields)-1] + ","
+			}
+		}
+		switch {
+		case strings.HasPrefix(name, "__index_level_"): // a data frame's row numbers
+		case list != "" && !leaf.inner && columns.RoleOf(name).IsSize(): // the frame's
+		case leaf.spell == nil:
+			f.skipColumn(name)
+		default:
+			t.add(name, leaf)
+		}
+	}
+	t.cells = make([]string, len(t.header))
+	return t
+}
+
+// add gives a leaf its cell. One in the list takes that of the row's own column of its name.
+func (t *parquetTable) add(name string, leaf parquetLeaf) {
+	leaf.cell = slices.Index(t.header, name)
+	rival := slices.IndexFunc(t.leaves, func(other parquetLeaf) bool { return other.cell == leaf.cell })
+	switch {
+	case leaf.cell < 0 || leaf.key == "" && t.leaves[rival].inner == leaf.inner:
+		leaf.cell, t.header = len(t.header), append(t.header, name)
+	case leaf.inner && !t.leaves[rival].inner:
+		t.leaves = slices.Delete(t.leaves, rival, rival+1)
+	case !leaf.inner && t.leaves[rival].inner:
+		return
+	}
+	t.leaves = append(t.leaves, leaf)
+}
+
+func (t *parquetTable) release() {
+	for i := range t.leaves {
+		if values := t.leaves[i].values; values != nil {
+			values.close()
+			t.leaves[i].values = nil
+		}
+	}
+}
+
+func (t *parquetTable) readRow(line int, visit recordFunc) error {
+	const textBytes = 64 << 10
+	if cap(t.text)-len(t.text) < textBytes/16 {
+		t.text = make([]byte, 0, textBytes)
+	}
+	boxes := 1
+	for i := range t.leaves {
+		leaf := &t.leaves[i]
+		if err := t.readLeaf(leaf); err != nil {
+			return err
+		}
+		boxes = max(boxes, len(leaf.elements))
+	}
+	for box := range boxes {
+		clear(t.cells)
+		listed, filled := false, false
+		for i := range t.leaves {
+			leaf := &t.leaves[i]
+			cell := leaf.elements[0]
+			if leaf.inner {
+				cell = cellAt(leaf.elements, box)
+				listed, filled = true, filled || cell != ""
+			}
+			if leaf.key != "" && cell != "" {
+				cell = t.cells[leaf.cell] + leaf.key + cell + ","
+			}
+			if cell != "" {
+				t.cells[leaf.cell] = cell
+			}
+		}
+		if listed && !filled {
+			continue
+		}
+		if err := visit(line, t.header, t.cells); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func parquetCells(cells []string, row parquet.Row, columns []parquetColumn) {
-	clear(cells)
-	for _, value := range row {
-		switch column := columns[value.Column()]; {
-		case column.text == nil || value.IsNull():
-		case value.RepetitionLevel() > 0:
-			cells[column.cell] += "," + column.text(value)
-		default:
-			cells[column.cell] = column.text(value)
+// readLeaf spells a leaf's values in one row: those of each struct in the list, or else all, with commas between.
+func (t *parquetTable) readLeaf(leaf *parquetLeaf) error {
+	leaf.elements = leaf.elements[:0]
+	start := len(t.text)
+	for first := true; ; first = false {
+		value, err := leaf.values.peek()
+		if err != nil {
+			return err
+		}
+		if value == nil && first {
+			return errDamagedParquet
+		}
+		rowEnds := value == nil || !first && value.RepetitionLevel() == 0
+		if rowEnds || !first && leaf.inner && value.RepetitionLevel() == 1 {
+			leaf.elements, start = append(leaf.elements, t.since(start)), len(t.text)
+		} else if !first && len(t.text) == start { // the list began with a null
+			t.text = append(t.text, "nan,"...)
+		} else if !first {
+			t.text = append(t.text, ',')
+		}
+		if rowEnds {
+			return nil
+		}
+		if !value.IsNull() {
+			t.text = leaf.spell(t.text, value)
+		} else if len(t.text) > start {
+			t.text = append(t.text, "nan"...)
+		}
+		if leaf.values.next++; !leaf.repeated {
+			leaf.elements = append(leaf.elements, t.since(start))
+			return nil
 		}
 	}
 }
 
-// parquetColumn says where a leaf of the schema goes in a row of cells, and how.
-type parquetColumn struct {
-	cell int
-	text func(parquet.Value) string // nil if it is not kept
-}
-
-func parquetColumns(f *file, schema *parquet.Schema) (header []string, columns []parquetColumn) {
-	for _, path := range schema.Columns() {
-		leaf, _ := schema.Lookup(path...)
-		name, text := strings.Join(path, "_"), parquetText(leaf.Node.Type())
-		if leaf.MaxRepetitionLevel > 0 {
-			if name = path[0]; f.options.Table.Columns.RoleOf(name) != ingest.RoleBox && name != f.wholeColumn {
-				text = nil
-			}
-		}
-		switch {
-		case strings.HasPrefix(name, "__index_level_"): // a data frame's row numbers
-			text = nil
-		case text == nil:
-			f.skipColumn(name)
-		default:
-			header = append(header, name)
-		}
-		columns = append(columns, parquetColumn{len(header) - 1, text})
-	}
-	return header, columns
-}
-
-func parquetText(kind parquet.Type) func(parquet.Value) string {
-	if annotation := kind.LogicalType(); annotation != nil {
-		switch logical := annotation.Value.(type) {
-		case *format.DecimalType:
-			places := min(int(logical.Scale), mostDecimals)
-			divisor := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(places)), nil)
-			return func(v parquet.Value) string { return new(big.Rat).SetFrac(unscaled(v), divisor).FloatString(places) }
-		case *format.TimestampType:
-			unit, layout := time.Nanosecond, "2006-01-02T15:04:05.999999999"
-			switch logical.Unit.Value.(type) {
-			case *format.MilliSeconds:
-				unit = time.Millisecond
-			case *format.MicroSeconds:
-				unit = time.Microsecond
-			}
-			if logical.IsAdjustedToUTC {
-				layout = time.RFC3339Nano
-			}
-			return func(v parquet.Value) string { return time.Unix(0, v.Int64()*int64(unit)).UTC().Format(layout) }
-		case *format.DateType:
-			return func(v parquet.Value) string {
-				return time.Unix(0, 0).UTC().AddDate(0, 0, int(v.Int32())).Format(time.DateOnly)
-			}
-		case *format.UUIDType:
-			return func(v parquet.Value) string {
-				b := v.ByteArray()
-				return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
-			}
-		}
-	}
-	switch kind.Kind() {
-	case parquet.Boolean:
-		return func(v parquet.Value) string { return strconv.FormatBool(v.Boolean()) }
-	case parquet.Int32:
-		return func(v parquet.Value) string { return strconv.Itoa(int(v.Int32())) }
-	case parquet.Int64:
-		return func(v parquet.Value) string { return strconv.FormatInt(v.Int64(), 10) }
-	case parquet.Float:
-		return func(v parquet.Value) string { return strconv.FormatFloat(float64(v.Float()), 'f', -1, 32) }
-	case parquet.Double:
-		return func(v parquet.Value) string { return strconv.FormatFloat(v.Double(), 'f', -1, 64) }
-	case parquet.ByteArray:
-		return func(v parquet.Value) string { return strings.TrimSpace(string(v.ByteArray())) }
-	}
-	return nil
-}
-
-// unscaled returns the digits of a decimal.
-func unscaled(v parquet.Value) *big.Int {
-	switch v.Kind() {
-	case parquet.Int32:
-		return big.NewInt(int64(v.Int32()))
-	case parquet.Int64:
-		return big.NewInt(v.Int64())
-	}
-	twosComplement := v.ByteArray()
-	digits := new(big.Int).SetBytes(twosComplement)
-	if len(twosComplement) > 0 && twosComplement[0] >= 0x80 {
-		digits.Sub(digits, new(big.Int).Lsh(big.NewInt(1), uint(8*len(twosComplement))))
-	}
-	return digits
+func (t *parquetTable) since(start int) string {
+	return unsafe.String(unsafe.SliceData(t.text[start:]), len(t.text)-start)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -41,7 +42,7 @@ func (f *file) preview(delimiter byte) *preview {
 	if !f.complete {
 		text = text[:p.wholeRows(text)]
 	}
-	rows := splitter{dialect: p.dialect, text: text, line: 1}
+	rows := splitter{dialect: p.dialect, text: text, line: 1, inPreamble: true}
 	for len(p.rows) < ingest.SampleRows && len(rows.text) > 0 {
 		cells, line, err := rows.next()
 		if cells == nil || err != nil {
@@ -68,7 +69,7 @@ func (f *file) bareRows(fits func(cells []string) bool) *preview {
 	most := 0
 	for _, delimiter := range delimiters {
 		p := f.preview(delimiter)
-		for len(p.rows) > 0 && isTitle(p.rows[0]) && !fits(p.rows[0]) {
+		for len(p.rows) > 0 && (isComment(p.rows[0]) || isTitle(p.rows[0]) && !fits(p.rows[0])) {
 			p = p.from(1)
 		}
 		fitting := 0
@@ -82,6 +83,12 @@ func (f *file) bareRows(fits func(cells []string) bool) *preview {
 		}
 	}
 	return best
+}
+
+// isComment is true of a row that starts with "#", other than as in the id #12.
+func isComment(cells []string) bool {
+	rest, marked := strings.CutPrefix(cells[0], "#")
+	return marked && (rest == "" || rest[0] == ' ' || rest[0] == '#' || len(withoutEmptyEnd(cells)) == 1)
 }
 
 // isTitle is true of a comment, and of a row of words too few to be a header.

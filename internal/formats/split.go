@@ -2,6 +2,8 @@ package formats
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"equivocal/fault"
 )
@@ -19,6 +21,8 @@ type splitter struct {
 	text  string
 	line  int // of the start of text
 	cells []string
+	// inPreamble keeps the comments before the first row, since one of them may be the header.
+	inPreamble bool
 }
 
 // next returns the next row that has something in it, with its cells trimmed, or nil at the end.
@@ -26,6 +30,12 @@ type splitter struct {
 func (s *splitter) next() (cells []string, line int, err error) {
 	for len(s.text) > 0 {
 		line = s.line
+		if s.text[0] == '#' && s.takeComment() {
+			if s.inPreamble && len(s.cells) > 0 {
+				return s.cells, line, nil
+			}
+			continue
+		}
 		if !s.splitPlain() {
 			if err := s.splitAny(); err != nil {
 				return nil, line, err
@@ -34,11 +44,29 @@ func (s *splitter) next() (cells []string, line int, err error) {
 		s.line++
 		for _, cell := range s.cells {
 			if cell != "" {
+				s.inPreamble = s.inPreamble && cell[0] == '#'
 				return s.cells, line, nil
 			}
 		}
 	}
 	return nil, s.line, nil
+}
+
+// takeComment passes over a line that starts with "#", unless that may be part of a cell such as #12 or #N/A.
+// The cells are then its own, whatever quotes it has.
+func (s *splitter) takeComment() bool {
+	row, rest, _ := strings.Cut(s.text, string(s.newline))
+	hasCells := strings.ContainsFunc(row, func(r rune) bool { return r < utf8.RuneSelf && s.endsCell(byte(r)) })
+	if hasCells && row[1] != ' ' && row[1] != '#' && (s.delimiter != ' ' || !unicode.IsLetter(rune(row[1]))) {
+		return false
+	}
+	own := splitter{dialect: s.dialect, text: strings.ReplaceAll(row, `"`, ""), cells: s.cells}
+	if !own.splitPlain() {
+		_ = own.splitAny() // only quotes make it fail
+	}
+	s.cells, s.text = own.cells, rest
+	s.line++
+	return true
 }
 
 // splitPlain is the fast way, for a row without quotes.

@@ -17,9 +17,16 @@ func ReadText(ctx context.Context, path string, stdin io.Reader) ([]byte, error)
 		return nil, errUnreadable(in.name(), err)
 	}
 	defer f.close()
+	return f.readAll()
+}
+
+func (f *file) readAll() ([]byte, error) {
+	if f.complete {
+		return f.head, nil
+	}
 	text, err := io.ReadAll(io.LimitReader(f.content, largestCompanion+1))
 	if len(text) > largestCompanion {
-		return nil, fault.New(fault.OverLimit, "%s is larger than %d MB", in.name(), largestCompanion>>20)
+		return nil, fault.New(fault.OverLimit, "%s is larger than %d MB", f.name(), largestCompanion>>20)
 	}
 	return text, err
 }

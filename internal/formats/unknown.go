@@ -20,9 +20,7 @@ var signatures = []struct {
 }{
 	{0, "PK\x03\x04", "a zip file or a workbook", "unpack it, or save the sheet as CSV"},
 	{0, "\xd0\xcf\x11\xe0", "an Excel workbook", "save the sheet as CSV"},
-	{4, "1AY&SY", "packed with bzip2", "unpack it"},
 	{0, "\xfd7zXZ", "packed with xz", "unpack it"},
-	{0, "\x28\xb5\x2f\xfd", "packed with zstd", "unpack it"},
 	{0, "7z\xbc\xaf", "a 7z archive", "unpack it"},
 	{257, "ustar\x00", "a tar archive", "unpack it"},
 	{257, "ustar  \x00", "a tar archive", "unpack it"},

@@ -29,6 +29,7 @@ type builder struct {
 	partial   bool // the records are a Part of their video
 
 	// Of the current video:
+	grid          *grid   // if it has times in place of frames
 	reach         *vector // see frame
 	usualReach    *vector // see mayBeOutside
 	smallest      float64 // see leastSize
@@ -54,11 +55,17 @@ func newBuilder(c *Collector) *builder {
 	return &builder{collector: c, unrenamed: maps.Clone(c.options.Classes), tagIndex: map[string]int32{}, idIndex: map[string]int{}}
 }
 
-func (b *builder) build(records *videoRecords) (*tracks.Video, error) {
-	b.video, b.reach, b.usualReach, b.smallest, b.countedWithin = records, nil, nil, 0, ""
-	b.index()
+// build makes a video of the entries.
+func (b *builder) build() (*tracks.Video, error) {
+	records := b.video
+	b.grid, b.reach, b.usualReach, b.smallest, b.countedWithin = nil, nil, nil, 0, ""
 	if len(b.ids) > tracks.MaxObjects {
 		return nil, errTooLarge(records.name, tracks.MaxObjects, "objects")
+	}
+	if records.source.timed.name != "" {
+		if err := b.frameByTime(); err != nil {
+			return nil, err
+		}
 	}
 	identified, err := b.identify()
 	if err != nil {

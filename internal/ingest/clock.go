@@ -132,7 +132,7 @@ func (c *Collector) yieldEmpty(yield func(*tracks.Video) bool) (more bool, err e
 			continue
 		}
 		video := &tracks.Video{Name: source.Video}
-		err := c.finish(video, source)
+		err := c.finish(video, source, nil)
 		if err != nil && c.options.Expects != nil && c.options.Expects(video.Name) {
 			return false, At(source.Name, err)
 		}

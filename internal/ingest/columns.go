@@ -24,6 +24,10 @@ const (
 	roleY1     Role = "y1"
 	roleX2     Role = "x2"
 	roleY2     Role = "y2"
+	roleX3     Role = "x3"
+	roleY3     Role = "y3"
+	roleX4     Role = "x4"
+	roleY4     Role = "y4"
 	roleCX     Role = "cx"
 	roleCY     Role = "cy"
 	roleX      Role = "x"
@@ -31,6 +35,8 @@ const (
 	roleWidth  Role = "width"
 	roleHeight Role = "height"
 	RoleBox    Role = "box" // four numbers in one cell
+
+	RoleKeypoints Role = "keypoints" // all of them in one cell
 
 	roleGroundX   Role = "ground_x"
 	roleGroundY   Role = "ground_y"
@@ -48,6 +54,15 @@ const (
 	roleSkip      Role = "skip"
 )
 
+// eachPrefix is written as a role is, before what the columns of one object start with.
+const eachPrefix = "each"
+
+// IsMoment reports whether the role says when a box is.
+func (r Role) IsMoment() bool { return r == RoleFrame || r == roleTime }
+
+// IsList reports whether a column of the role has several numbers in a cell.
+func (r Role) IsList() bool { return r == RoleBox || r == RoleKeypoints }
+
 // IsSize reports whether the role is a box's width or height.
 func (r Role) IsSize() bool { return r == roleWidth || r == roleHeight }
 
@@ -63,7 +78,8 @@ type Columns struct {
 	// Roles gives the role of columns by their names in the header.
 	Roles map[string]Role
 
-	stated map[string]meaning // the units in a role's name, as in x_m=Local_X
+	stated   map[string]meaning // the units in a role's name, as in x_m=Local_X
+	prefixes []string           // that the columns of each object of a wide table start with
 }
 
 // ParseColumns reads either every column's name in order, with "-" for one to skip,
@@ -79,13 +95,17 @@ func ParseColumns(text string) (Columns, error) {
 			columns.Names = append(columns.Names, left)
 			continue
 		}
+		if left == eachPrefix {
+			columns.prefixes = append(columns.prefixes, strings.TrimSpace(name))
+			continue
+		}
 		stated := meaningOf(left)
 		role := stated.role
 		if many := Role(left); many == roleAttribute || many == roleNumber || many == roleSkip {
 			role = many
 		}
 		if role == "" {
-			known := []string{string(roleAttribute), string(roleNumber), string(roleSkip)}
+			known := []string{string(roleAttribute), string(roleNumber), string(roleSkip), eachPrefix}
 			for _, role := range slices.Sorted(maps.Keys(usualNames)) {
 				known = append(known, string(role))
 			}
@@ -113,16 +133,20 @@ func (c Columns) Check(header []string, mayGrow bool) error {
 	return nil
 }
 
-// Known counts the cells of a row that name a column with a role, to tell a header from other rows.
+// Known counts the cells of a row that name a column with a role or a keypoint, to tell a header from other rows.
 func (c Columns) Known(row []string) int {
+	const longestName = 40 // beyond which a cell is a sentence
 	n := 0
 	for _, cell := range row {
-		if c.meaning(cell).role != "" {
+		if _, a, isAxis := splitAxis(cell); c.meaning(cell).role != "" || isAxis && a != axisScore && len(cell) < longestName {
 			n++
 		}
 	}
 	return n
 }
+
+// Given reports whether the user has said anything.
+func (c Columns) Given() bool { return len(c.Names)+len(c.Roles)+len(c.prefixes) > 0 }
 
 // RoleOf returns the role of a column, or "".
 func (c Columns) RoleOf(name string) Role { return c.meaning(name).role }

@@ -100,10 +100,13 @@ func (t *table) tellsRowsApart(role Role, video, column int) bool {
 
 // doubtID notes ids that seem to make an object of every box, for the end of the source to judge.
 func (t *table) doubtID(l *Layout) {
-	if t.meanings[l.id].rank == 0 || !t.neverRepeats(l.video, l.id, restlessSample) || !t.spansFrames(l.video, l.frame) {
+	if l.single || t.meanings[l.id].rank == 0 {
 		return
 	}
-	if t.source.lone != nil || len(t.sample) >= SampleRows && t.isShuffled(l.frame) { // a watch sees only the sample
+	if !t.neverRepeats(l.video, l.id, restlessSample) || !t.spansFrames(l.video, l.moment()) {
+		return
+	}
+	if t.source.lone != nil || len(t.sample) >= SampleRows && t.isShuffled(l.moment()) { // a watch sees only the sample
 		return
 	}
 	name := t.header[l.id]

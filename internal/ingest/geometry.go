@@ -17,7 +17,11 @@ const (
 	Corners Shape = "corners" // left, top, right, bottom
 	Corner  Shape = "corner"  // left, top, width, height
 	Centre  Shape = "centre"  // centre, width, height
+
 	point   Shape = "point"
+	polygon Shape = "polygon" // three or more corners
+	rotated Shape = "rotated" // centre, width, height, angle
+	posed   Shape = "posed"   // only keypoints
 )
 
 // ParseShape reads the name of a shape, or "".
@@ -55,6 +59,7 @@ type arrangement struct {
 
 var (
 	arrangements = []arrangement{
+		{polygon, []Role{roleX1, roleY1, roleX2, roleY2, roleX3, roleY3, roleX4, roleY4}},
 		{Corners, []Role{roleX1, roleY1, roleX2, roleY2}},
 		{Corner, []Role{roleX1, roleY1, roleWidth, roleHeight}},
 		{Centre, []Role{roleCX, roleCY, roleWidth, roleHeight}},
@@ -65,6 +70,7 @@ var (
 	}
 	shapeOfCell = map[string]Shape{
 		"xyxy": Corners, "ltrb": Corners, "tlbr": Corners, "tlwh": Corner, "ltwh": Corner, "cxcywh": Centre,
+		"xyxyxyxy": polygon, "obb": polygon, "polygon": polygon, "xywhr": rotated,
 	}
 )
 
@@ -96,6 +102,11 @@ func (t *table) arrangement() (best arrangement, chosen int) {
 func (t *table) takeGeometry(stated Shape) (geometry, error) {
 	t.settleGround()
 	a, chosen := t.arrangement()
+	if t.isPosed(a, chosen) {
+		t.source.Annotated = true // a box that loses a keypoint may seem to jump
+		t.source.Report().Assume("each box is the one around its known keypoints")
+		return geometry{shape: posed}, nil
+	}
 	if a.roles == nil {
 		if g, ok := t.takeGroundAlone(); ok {
 			return g, nil
@@ -117,6 +128,9 @@ func (t *table) takeGeometry(stated Shape) (geometry, error) {
 		if slices.ContainsFunc(t.sample, namesCorners) {
 			g.shape = Corners
 		}
+		if strings.Contains(t.firstValue(g.columns[0]), "x4") {
+			g.shape = polygon
+		}
 		if first.name == "tlbr" {
 			t.source.Report().Assume("%q is left, top, right, bottom, as ByteTrack and Deep SORT write it", names[0])
 		}
@@ -125,6 +139,10 @@ func (t *table) takeGeometry(stated Shape) (geometry, error) {
 		if !t.source.units().onGround() {
 			t.source.Report().Assume("%s are points without a size", fault.List(names))
 		}
+		return g, nil
+	}
+	if g.shape == polygon || g.shape == rotated {
+		t.source.Report().Assume("each box is the upright one around the corners in %s", fault.List(names))
 		return g, nil
 	}
 	g.shape = cmp.Or(stated, g.shape)
@@ -144,7 +162,21 @@ func cellOf(row []string, column int) string {
 	return ""
 }
 
-func (g *geometry) read(box *Box, cells []string, l *Layout) (err error) {
+func (g *geometry) read(box *Box, cells []string, l *Layout) error {
+	switch g.shape {
+	case posed:
+		box.startEmpty()
+		return nil
+	case polygon:
+		return g.readOutline(box, cells, l)
+	case rotated:
+		return readRotatedCell(box, cells[g.columns[0]], l.header[g.columns[0]])
+	default:
+		return g.readUpright(box, cells, l)
+	}
+}
+
+func (g *geometry) readUpright(box *Box, cells []string, l *Layout) (err error) {
 	var values [4]float64
 	if len(g.columns) == 1 {
 		values, err = readBoxCell(cells[g.columns[0]], l.header[g.columns[0]])
@@ -164,7 +196,7 @@ var errNoBox = fault.New(fault.BadValue, "the row has no box")
 
 // isAbsent is true of empty cells and, for a point, of those such as NaN and NA.
 func (g *geometry) isAbsent(cells []string) bool {
-	return !slices.ContainsFunc(g.columns, func(column int) bool {
+	return g.shape != posed && !slices.ContainsFunc(g.columns, func(column int) bool {
 		return cells[column] != "" && (g.shape != point || !isMissing(cells[column]))
 	})
 }
@@ -172,7 +204,7 @@ func (g *geometry) isAbsent(cells []string) bool {
 // readBoxCell reads a list such as [1, 2, 3, 4], or a dictionary with the keys x1, y1, x2 and y2.
 func readBoxCell(cell, what string) (values [4]float64, err error) {
 	found, next := 0, 0
-	for word := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(`[]{}(),:;'" `, r) }) {
+	for word := range listItems(cell) {
 		if key := slices.Index([]string{"x1", "y1", "x2", "y2"}, word); key >= 0 {
 			next = key
 			continue

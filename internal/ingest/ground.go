@@ -62,6 +62,7 @@ func (t *table) takeWorld(l *Layout) {
 	t.widthAsBreadth(l, units.onGround())
 	// Without positions a column needs more than its name, but a calibration may yet give it a use.
 	sized := units.onGround() || t.pair(roleLength, roleBreadth) != nil
+	var found []string
 	for _, wanted := range []struct {
 		role  Role
 		usual bool
@@ -80,7 +81,12 @@ func (t *table) takeWorld(l *Layout) {
 			continue
 		}
 		t.takeNumber(l, string(wanted.role), column, cmp.Or(m.units.metres(), m.scale, units.metres(), 1))
-		t.source.Report().Recognize("%s in %s", wanted.role, t.header[column])
+		if found = append(found, string(wanted.role)); t.header[column] != string(wanted.role) {
+			found[len(found)-1] += " in " + t.header[column]
+		}
+	}
+	if found != nil {
+		t.source.Report().Recognize("%s", strings.Join(found, ", "))
 	}
 }
 

@@ -44,14 +44,15 @@ func (t *track) last() int32  { return t.entries[len(t.entries)-1].frame }
 func (b *builder) identify() ([]track, error) {
 	mode, groups := b.collector.options.IDs, b.group()
 	b.collector.renames = renames{}
-	if mode != KeepIDs {
-		if err := b.checkOneCamera(); err != nil {
-			return nil, err
-		}
+	if err := b.nameSingle(groups); err != nil {
+		return nil, err
 	}
 	all := make([]track, 0, len(groups))
 	for _, i := range b.idsInOrder() {
-		separated, err := b.separate(b.ids[i], groups[i])
+		if len(groups[i]) == 0 {
+			continue
+		}
+		separated, err := b.separateFiles(b.ids[i], groups[i])
 		if err != nil {
 			return nil, err
 		}
@@ -112,7 +113,7 @@ type renames struct {
 	heirs  map[string]string   // the object that a twin is part of
 }
 
-func put[Value string | []string](m *map[string]Value, id string, value Value) {
+func put[Value string | []string | bool](m *map[string]Value, id string, value Value) {
 	if *m == nil {
 		*m = map[string]Value{}
 	}

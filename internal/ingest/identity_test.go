@@ -125,9 +125,8 @@ func TestSharedIDsAreRefusedUnlessKept(t *testing.T) {
 			saying(walk("1", "car", 0, 29, 600, 4), key, "b"))
 	}
 	for advice, boxes := range map[string][]Box{
-		"--columns video=Cam_ID": two("Cam_ID"),
-		"--columns video=feed":   two("feed"),
-		"an id of its own":       slices.Concat(walk("1", "car", 0, 29, 0, 4), walk("1", "car", 0, 29, 600, 4)),
+		"--columns video=feed": two("feed"),
+		"an id of its own":     slices.Concat(walk("1", "car", 0, 29, 0, 4), walk("1", "car", 0, 29, 600, 4)),
 	} {
 		_, err := collect(t, New(street), boxes)
 		if refusal, ok := errors.AsType[*fault.Error](err); !ok || !strings.Contains(refusal.Hint, advice) {
@@ -135,6 +134,10 @@ func TestSharedIDsAreRefusedUnlessKept(t *testing.T) {
 		}
 		video, _ := oneVideo(t, Options{IDs: KeepIDs}, boxes)
 		same(t, "kept", census(video), "1 car 30")
+	}
+	_, err := collect(t, New(Options{IDs: CheckIDs}), two("Cam_ID"))
+	if refusal, ok := errors.AsType[*fault.Error](err); !ok || !strings.Contains(refusal.Hint, "video=Cam_ID") {
+		t.Errorf("several cameras in a growing video gave %v", err)
 	}
 }
 

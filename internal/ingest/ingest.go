@@ -145,15 +145,16 @@ func (c *Collector) eachVideo(ctx context.Context, yield func(*tracks.Video) boo
 		if records == nil {
 			break
 		}
-		video, err := builder.build(records)
-		if err == nil {
-			err = c.finish(video, records.source)
-		}
-		if err != nil {
-			return At(records.source.Name, err)
-		}
-		if c.Report.count(video) && !yield(video) {
-			return nil
+		for video, err := range builder.videos(records) {
+			if err != nil {
+				return At(records.source.Name, err)
+			}
+			if err := c.finish(video, records.source, builder.grid); err != nil {
+				return At(records.source.Name, err)
+			}
+			if c.Report.count(video) && !yield(video) {
+				return nil
+			}
 		}
 	}
 	more, err := c.yieldEmpty(yield)
@@ -170,69 +171,6 @@ func (c *Collector) eachVideo(ctx context.Context, yield func(*tracks.Video) boo
 	builder.noteIdleOptions()
 	for _, end := range c.endings {
 		if err := end(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c *Collector) finish(video *tracks.Video, source *Source) error {
-	described := source.videos[video.Name]
-	video.Info = described.info
-	source.label(video)
-	if err := runHooks(c.options.Prepare, video); err != nil {
-		return err
-	}
-	if c.options.FPS != 0 {
-		video.FPS = c.options.FPS
-	}
-	if c.options.Width != 0 {
-		video.Width, video.Height = c.options.Width, c.options.Height
-	}
-	if err := c.toPixels(video, source); err != nil {
-		return err
-	}
-	if err := source.checkShape(video); err != nil {
-		return err
-	}
-	if err := runHooks(described.hooks, video); err != nil {
-		return err
-	}
-	stamps := takeStamps(video)
-	uneven, err := c.steadyRate(video, stamps)
-	if err != nil {
-		return err
-	}
-	if err := c.startClock(video, stamps); err != nil {
-		return err
-	}
-	if err := c.placeInWorld(video, source); err != nil {
-		return err
-	}
-	// These speak of the frames as the files number them.
-	if err := runHooks(c.additions, video); err != nil {
-		return err
-	}
-	if uneven != nil {
-		if err := uneven.apply(video); err != nil {
-			return err
-		}
-	}
-	if err := c.clean(video); err != nil {
-		return err
-	}
-	if video.Map != nil {
-		finishMap(video)
-	}
-	if err := runHooks(c.options.Finish, video); err != nil {
-		return err
-	}
-	return c.takeEgo(video)
-}
-
-func runHooks(hooks []Hook, video *tracks.Video) error {
-	for _, hook := range hooks {
-		if err := hook(video); err != nil {
 			return err
 		}
 	}

@@ -184,5 +184,8 @@ func (b *builder) second() int { return stitch.Second(b.rate()) }
 
 // rate is the frame rate, or a usual one if that is not known by now.
 func (b *builder) rate() float64 {
+	if b.grid != nil {
+		return b.grid.fps
+	}
 	return cmp.Or(b.collector.options.FPS, b.video.source.videos[b.video.name].info.FPS, float64(stitch.Second(0)))
 }

@@ -90,6 +90,21 @@ func (t *table) findKeypoints() ([]keypoint, error) {
 	}), nil
 }
 
+// isPosed reports whether keypoints are all that says where an object is. A point such as center_x is one
+// of them if it has a score.
+func (t *table) isPosed(a arrangement, chosen int) bool {
+	if a.roles != nil && a.shape != point || chosen > 0 {
+		return false
+	}
+	found, _ := t.findKeypoints() // takeKeypoints has the error
+	if a.roles == nil {
+		return len(found) > 0 && t.pair(roleGroundX, roleGroundY) == nil && t.pair(roleLongitude, roleLatitude) == nil
+	}
+	return slices.ContainsFunc(found, func(k keypoint) bool {
+		return k.axes[axisX].column == t.candidates(a.roles[0])[0] && k.axes[axisScore].column >= 0
+	})
+}
+
 // takeKeypoints takes those that the box has left.
 func (t *table) takeKeypoints(l *Layout) error {
 	found, err := t.findKeypoints()
@@ -111,6 +126,10 @@ func (t *table) takeKeypoints(l *Layout) error {
 			}
 		}
 		l.keypoints, names = append(l.keypoints, k), append(names, k.name)
+	}
+	// One pair of columns, such as field_x and field_y, may as well be a place on the ground.
+	if l.geometry.shape == posed && len(names) == 1 && l.keypoints[0].axes[axisScore].column < 0 {
+		t.source.doubt = barePoints
 	}
 	if len(names) > 0 {
 		t.source.Report().Recognize("keypoints %s", strings.Join(names, ", "))
@@ -141,10 +160,17 @@ func (l *Layout) readKeypoints(box *Box, cells []string) (doubted bool, err erro
 		if low := score < l.minKeypointScore; low || !seen {
 			x, y, doubted = math.NaN(), math.NaN(), doubted || low
 		}
+		if l.geometry.shape == posed && !math.IsNaN(x) {
+			box.surround(x, y)
+			box.Point = true
+		}
 		box.Numbers = append(box.Numbers, Number{axes[axisX].name, x}, Number{axes[axisY].name, y})
 		if axes[axisScore].column >= 0 {
 			box.Numbers = append(box.Numbers, Number{axes[axisScore].name, score})
 		}
+	}
+	if l.geometry.shape == posed && !box.Point {
+		return doubted, errNoBox
 	}
 	return doubted, nil
 }

@@ -19,18 +19,24 @@ var usualNames = map[Role][]string{
 	RoleClass: strings.Fields("classname class categoryname category label objectclass objecttype type cls classid " +
 		"categoryid agenttype"),
 	RoleScore:  strings.Fields("score confidence conf probability prob instancescore"),
-	roleTime:   strings.Fields("timestamp datetime time ts utc unixtime epoch frametime"),
+	roleTime:   strings.Fields("timestamp datetime time ts utc unixtime epoch frametime seconds elapsed elapsedtime t"),
 	roleX1:     strings.Fields("x1 xmin minx left xtl tlx xleft topleftx"),
 	roleY1:     strings.Fields("y1 ymin miny top ytl tly ytop toplefty"),
 	roleX2:     strings.Fields("x2 xmax maxx right xbr brx xright bottomrightx"),
 	roleY2:     strings.Fields("y2 ymax maxy bottom ybr bry ybottom bottomrighty"),
+	roleX3:     {"x3"},
+	roleY3:     {"y3"},
+	roleX4:     {"x4"},
+	roleY4:     {"y4"},
 	roleCX:     strings.Fields("cx xc xcenter xcentre centerx centrex centroidx xcentroid"),
 	roleCY:     strings.Fields("cy yc ycenter ycentre centery centrey centroidy ycentroid"),
 	roleX:      strings.Fields("x posx xpos positionx xposition"),
 	roleY:      strings.Fields("y posy ypos positiony yposition"),
 	roleWidth:  strings.Fields("width w"),
 	roleHeight: strings.Fields("height h"),
-	RoleBox:    strings.Fields("xyxy ltrb tlbr tlwh ltwh cxcywh xywh bbox box"),
+	RoleBox:    strings.Fields("xyxy ltrb tlbr tlwh ltwh cxcywh xywh bbox box xyxyxyxy xywhr obb polygon"),
+
+	RoleKeypoints: strings.Fields("keypoints kpts"),
 
 	roleGroundX:   strings.Fields("groundx worldx xworld easting utmx xutm"),
 	roleGroundY:   strings.Fields("groundy worldy yworld northing utmy yutm"),
@@ -45,7 +51,10 @@ var usualNames = map[Role][]string{
 
 var (
 	compassNames    = strings.Fields("bearing course azimuth cog")
-	coordinateRoles = []Role{roleX1, roleY1, roleX2, roleY2, roleCX, roleCY, roleX, roleY, roleWidth, roleHeight, RoleBox}
+	coordinateRoles = []Role{
+		roleX1, roleY1, roleX2, roleY2, roleX3, roleY3, roleX4, roleY4,
+		roleCX, roleCY, roleX, roleY, roleWidth, roleHeight, RoleBox,
+	}
 	// A coordinate's name may start with a word for the box and end with its units, as in bbox_left_px.
 	boxPrefixes  = []string{"", "bbox", "box2d", "box", "bb"}
 	unitSuffixes = map[string]Units{
@@ -61,7 +70,7 @@ type meaning struct {
 	rank  int // the lowest wins a role; 0 is the user's choice
 	name  string
 	units Units
-	scale float64 // to metres a second, if the name of a velocity says
+	scale float64 // to seconds, or to metres a second, if the name of a time or a velocity says
 }
 
 func listMeanings() map[string]meaning {
@@ -71,6 +80,7 @@ func listMeanings() map[string]meaning {
 			all[name] = meaning{role: role, rank: rank + 1, name: name}
 		}
 	}
+	all["seconds"], _ = all["seconds"].in("s")
 	for _, role := range coordinateRoles {
 		for rank, name := range usualNames[role] {
 			for _, prefix := range boxPrefixes {
@@ -106,6 +116,9 @@ func (m meaning) in(word string) (meaning, bool) {
 	switch {
 	case m.role == roleVelocityX || m.role == roleVelocityY:
 		m.scale = map[string]float64{"ms": 1, "mps": 1, "kmh": 1 / 3.6, "kph": 1 / 3.6, "mph": 0.44704}[word]
+		return m, m.scale != 0
+	case m.role == roleTime:
+		m.scale = map[string]float64{"s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}[word]
 		return m, m.scale != 0
 	case m.role == roleHeading && strings.HasPrefix("radians", word) && len(word) >= len("rad"):
 		m.units = radians

@@ -39,6 +39,7 @@ type PartReader struct {
 func NewPartReader(
 	name string, header []string, sample [][]string, table TableOptions, options Options, report *Report,
 ) (*PartReader, error) {
+	options.Growing = true
 	c, r := New(options), &PartReader{name: name}
 	source := &Source{Name: name, collector: c}
 	var err error
@@ -118,7 +119,7 @@ func (r *PartReader) Read(rows iter.Seq[[]string], name string, info tracks.Info
 	c := New(Options{Units: r.units, IDs: CheckIDs.Unless(r.KeepIDs)})
 	c.budget = math.MaxInt
 	source := &Source{Name: r.name, collector: c}
-	if shape := r.layout.geometry.shape; shape != point {
+	if shape := r.layout.geometry.shape; shape == Corners || shape == Corner || shape == Centre {
 		source.reading.shape = shape
 	}
 	writer, layout := source.Writer(), *r.layout
@@ -137,9 +138,12 @@ func (r *PartReader) Read(rows iter.Seq[[]string], name string, info tracks.Info
 	}
 	builder := newBuilder(c)
 	builder.partial = true
-	video, err := builder.build(writer.records(name))
-	if err != nil {
-		return Part{}, err
+	var video *tracks.Video
+	for only, err := range builder.videos(writer.records(name)) { // several cameras are refused
+		if err != nil {
+			return Part{}, err
+		}
+		video = only
 	}
 	video.Info = info
 	part := Part{Objects: video.Objects, Stamps: takeStamps(video)}

@@ -46,7 +46,7 @@ func (p Picture) isTimeOfDay() bool {
 func (t *table) takeFrame(l *Layout) {
 	l.frame = t.takeRepeating(RoleFrame, l.video)
 	for column := range t.header {
-		if column != l.frame && (l.frame >= 0 || t.used[column] || !isPictureColumn(t.header[column])) {
+		if column != l.frame && (l.frame >= 0 || t.used[column] || !IsPictureColumn(t.header[column])) {
 			continue
 		}
 		first := slices.IndexFunc(t.sample, func(row []string) bool { return cellOf(row, column) != "" })
@@ -64,7 +64,8 @@ func (t *table) takeFrame(l *Layout) {
 	}
 }
 
-func isPictureColumn(name string) bool {
+// IsPictureColumn reports whether a column is named as one that has the picture of each frame.
+func IsPictureColumn(name string) bool {
 	plain := PlainName(name)
 	return slices.ContainsFunc([]string{"image", "img", "file", "frame", "picture", "path"}, func(word string) bool {
 		return strings.HasPrefix(plain, word)

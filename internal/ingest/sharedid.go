@@ -12,13 +12,8 @@ import (
 	"equivocal/tracks"
 )
 
-var (
-	// cameraColumns tell the streams of one table apart. They are written as PlainName gives them.
-	cameraColumns = strings.Fields("camera cam cameraid camid cameraname cameraindex " +
-		"stream streamid streamname sourceid sensorid padindex")
-	// kindColumns are those within whose values ids may be counted.
-	kindColumns = strings.Fields("class team teamid teamname")
-)
+// kindColumns are those within whose values ids may be counted.
+var kindColumns = strings.Fields("class team teamid teamname")
 
 // Second boxes are no accident in longClash frames in a row, or in shortClash if they are of another kind.
 const (
@@ -28,6 +23,19 @@ const (
 
 // clash is two boxes of one id in one frame, in different places.
 type clash [2]entry
+
+// FileKey is the attribute that says which of a video's files an object came from, where each has one kind of object.
+const FileKey = "source_file"
+
+// separateFiles is separate, for an id that may be counted within each such file.
+func (b *builder) separateFiles(id string, entries []entry) ([]track, error) {
+	first := b.attribute(entries[0], FileKey)
+	ofAnother := func(e entry) bool { return b.attribute(e, FileKey) != first }
+	if b.video.source.ByKind && slices.ContainsFunc(entries, ofAnother) {
+		return b.separateBy(FileKey, id, entries)
+	}
+	return b.separate(id, entries)
+}
 
 // separate makes one track of an id's entries, or one for each kind of object that has it, or none if it is no id.
 func (b *builder) separate(id string, entries []entry) ([]track, error) {
@@ -147,28 +155,4 @@ func (b *builder) errSharedID(id string, clashes []clash, keys []string, kind in
 	}
 	return fault.New(fault.BadValue, "%s", message).
 		WithHint("%s; or keep only the best box of each frame with %s", advice, keepIDsOption())
-}
-
-// checkOneCamera refuses a video with the boxes of several cameras, unless the ground gives them one map.
-func (b *builder) checkOneCamera() error {
-	placed := slices.Contains(b.collector.keys, tracks.GroundX) || slices.Contains(b.collector.keys, latitude)
-	if placed || b.video.source.units().onGround() {
-		return nil
-	}
-	for _, key := range b.collector.keys {
-		if !slices.Contains(cameraColumns, PlainName(key)) {
-			continue
-		}
-		cameras := map[string]bool{}
-		for i := range b.tags {
-			cameras[tracks.Fold(b.attribute(entry{tag: int32(i)}, key))] = true
-		}
-		if delete(cameras, ""); len(cameras) > 1 {
-			return fault.New(fault.BadValue, "column %q puts the boxes of several cameras in video %q: %s",
-				key, b.video.name, fault.List(slices.Sorted(maps.Keys(cameras)))).
-				WithHint("make a video of each with %s, or add the camera to the names in a video column; "+
-					"if they share one picture, give %s", hint.Columns("video="+key), keepIDsOption())
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"equivocal/fault"
@@ -16,6 +17,8 @@ type Source struct {
 	Counts string
 	// Units are those of the coordinates, where the format or header says.
 	Units Units
+	// UsualUnits are those of such rows, where nothing says otherwise.
+	UsualUnits Units
 	// Video names the video that a track file stands for if it has no rows.
 	Video string
 	// Origin is the Source of its videos, and Naming says where each one's name comes from.
@@ -23,17 +26,28 @@ type Source struct {
 	Naming func(video string) tracks.Naming
 	// Annotated says that people gave the ids, who know an object that returns and can tell two apart.
 	Annotated bool
+	// ByKind says that its rows have a FileKey.
+	ByKind bool
+	// Locate, if set, names the place of a Box.Line in a source of several files, or returns "" for one in Name.
+	Locate func(line int) string
 
-	collector   *Collector
+	collector    *Collector
+	index        int
+	writers      []*Writer
+	videos       map[string]description
+	identified   bool // some box had an id
+	unidentified bool // some box had none
+
+	// What its Layouts have found:
 	lone        *loneIDs
-	index       int
-	writers     []*Writer
-	videos      map[string]description
-	identified  bool // some box had an id
 	reading     reading
-	ownUnits    Units // of the boxes, where a table's columns leave the user no choice
+	ownUnits    Units // of the boxes, where the columns leave the user no choice
 	doubt       pointDoubt
 	headings    []headingColumn
+	timed       timeColumn // that stands for the frame
+	clock       timeColumn // the number that counts time beside the frame
+	open        []*openColumn
+	numbered    map[string]bool    // columns that some Layout has taken for numbers
 	lateNumbers map[string]Decimal // see openColumn
 }
 
@@ -100,19 +114,51 @@ func (s *Source) Place(line int) string {
 	if line == 0 {
 		return s.Name
 	}
+	if s.Locate != nil {
+		if place := s.Locate(line); place != "" {
+			return place
+		}
+	}
 	return fmt.Sprintf("%s, %s %d", s.Name, s.Counts, line)
 }
 
 // At puts the place of a line before an error's message.
 func (s *Source) At(line int, err error) error { return At(s.Place(line), err) }
 
-// end moves the writers' counts to the report, and refuses a source without ids.
-func (s *Source) end() error {
-	if err := s.settleOpenColumns(); err != nil {
+// ReadPart calls read to add the boxes of one of the source's several files, which messages meanwhile call by name.
+func (s *Source) ReadPart(name string, read func() error) error {
+	whole, hadBoxes, units, timed := s.Name, s.identified, s.units(), s.timed
+	defer func() { s.Name = whole }()
+	s.Name, s.timed, s.ownUnits = name, timeColumn{}, ""
+	if err := read(); err != nil {
 		return err
 	}
+	if !slices.ContainsFunc(s.writers, func(w *Writer) bool { return w.identified }) {
+		s.timed, s.ownUnits = timed, units
+	}
+	s.closeWriters()
+	sameTimes := (timed.name == "") == (s.timed.name == "") && timed.wall == s.timed.wall && timed.seconds == s.timed.seconds
+	if hadBoxes && (s.units() != units || !sameTimes) {
+		return s.At(0, fault.New(fault.BadValue, "its positions or times are not given as in the other files of %s", whole).
+			WithHint("give all the files of a video the same columns for them, or import each by itself"))
+	}
+	return nil
+}
+
+// end refuses a source without ids.
+func (s *Source) end() error {
+	s.closeWriters()
+	if !s.identified && s.unidentified {
+		return s.At(0, errDetections("no box has an object id"))
+	}
+	return s.settleOpenColumns()
+}
+
+// closeWriters moves the writers' counts to the report.
+func (s *Source) closeWriters() {
 	leftOut := map[string]skipped{}
 	for _, w := range s.writers {
+		s.mergeOpenColumns(w.row.open)
 		s.identified = s.identified || w.identified
 		s.Report().Change("boxes with a keypoint that is unknown for its low score"+
 			hint.Either("", " (see --min-keypoint-score)"), w.doubted)
@@ -125,14 +171,10 @@ func (s *Source) end() error {
 			leftOut[reason] = sum
 		}
 	}
-	s.writers = nil
-	if !s.identified && leftOut[withoutID].count > 0 {
-		return s.At(0, errDetections("no box has an object id"))
-	}
+	s.writers, s.unidentified = nil, s.unidentified || leftOut[withoutID].count > 0
 	for reason, rows := range leftOut {
 		s.Report().LeaveOut(reason, rows.count, s.Place(rows.firstLine))
 	}
-	return nil
 }
 
 func errDetections(cause string) *fault.Error {
@@ -145,6 +187,7 @@ func errOneVideo(video string, a, b *Source) error {
 		a, b = b, a
 	}
 	return fault.New(fault.Duplicate, "%s and %s would both become video %q", a.Name, b.Name, video).
-		WithHint("rename one, or if the files are in different folders, put those in the names with %s",
+		WithHint("if they are tables of one recording, join them with %s; if not, rename one, or put their folders "+
+			"in the names with %s", hint.Either("Name", "--name "+hint.Name(video)),
 			hint.Either("NamePattern {folder}/*", "--name-pattern '{folder}/*'"))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -110,27 +111,30 @@ func (l *Layout) surveyOpenColumns(w *Writer, box *Box, cells []string) {
 	}
 }
 
+// mergeOpenColumns adds what one writer has seen.
+func (s *Source) mergeOpenColumns(columns []*openColumn) {
+	for _, c := range columns {
+		at := slices.IndexFunc(s.open, func(sum *openColumn) bool { return sum.name == c.name })
+		if at < 0 {
+			s.open = append(s.open, c)
+			continue
+		}
+		sum := s.open[at]
+		if len(sum.values) <= MaxValues {
+			maps.Copy(sum.values, c.values)
+		}
+		sum.worded, sum.fractional, sum.err = sum.worded || c.worded, sum.fractional || c.fractional, cmp.Or(sum.err, c.err)
+		sum.pairs, sum.changes = sum.pairs+c.pairs, sum.changes+c.changes
+	}
+}
+
 // settleOpenColumns decides, once all rows are in, which attributes become numbers.
 func (s *Source) settleOpenColumns() error {
-	var all []*openColumn
-	byName := map[string]*openColumn{}
-	for _, w := range s.writers {
-		for _, c := range w.row.open {
-			sum := byName[c.name]
-			if sum == nil {
-				byName[c.name], all = c, append(all, c)
-				continue
-			}
-			maps.Copy(sum.values, c.values)
-			sum.worded, sum.fractional, sum.err = sum.worded || c.worded, sum.fractional || c.fractional, cmp.Or(sum.err, c.err)
-			sum.pairs, sum.changes = sum.pairs+c.pairs, sum.changes+c.changes
-		}
-	}
 	s.lateNumbers = map[string]Decimal{}
-	for _, c := range all {
+	for _, c := range s.open {
 		// Many values that each stay with an object, as the ids of groups do, still make an attribute.
 		varied := len(c.values) > MaxValues && 10*c.changes > c.pairs
-		if c.worded || !c.fractional && !varied && !c.restless() {
+		if c.worded || !c.fractional && !varied && !c.restless() && !s.numbered[c.name] {
 			continue
 		}
 		if c.err != nil {
@@ -139,6 +143,7 @@ func (s *Source) settleOpenColumns() error {
 		s.lateNumbers[c.name] = c.decimal
 		s.assumeNumber(c.name)
 	}
+	s.open = nil
 	return nil
 }
 

@@ -90,8 +90,11 @@ func (t *table) take(role Role) int {
 }
 
 // takeClass prefers a column of names to one of numbers.
-func (t *table) takeClass() int {
-	columns := t.candidates(RoleClass)
+func (t *table) takeClass(l *Layout) int {
+	columns := slices.DeleteFunc(t.candidates(RoleClass), func(column int) bool { // a label may name each box
+		return t.meanings[column].name == "label" && t.meanings[column].rank > 0 &&
+			t.neverRepeats(l.video, column, fewestCounted) && !t.neverRepeats(l.video, l.id, fewestCounted)
+	})
 	if len(columns) == 0 {
 		return -1
 	}
@@ -127,8 +130,10 @@ func (t *table) takeRest(l *Layout) {
 			}
 		}
 		measured := cells.restless() || cells.fractional || len(cells.values) > MaxValues && role != RoleID ||
-			slices.Contains(coordinateRoles, role) || slices.Contains(understoodNumbers, folded)
+			slices.Contains(coordinateRoles, role) || t.meanings[i].scale != 0 || slices.Contains(understoodNumbers, folded)
 		switch {
+		case role == RoleKeypoints && cells.worded: // in a watched table
+			t.source.Report().Assume("column %q is not kept, since it holds lists", t.header[i])
 		case role == roleAttribute:
 			l.attributes = append(l.attributes, namedColumn{name, i})
 		case role == roleNumber || measured && !cells.worded:
@@ -147,6 +152,7 @@ func (t *table) takeRest(l *Layout) {
 }
 
 func (s *Source) assumeNumber(column string) {
+	put(&s.numbered, column, true)
 	s.Report().Assume("column %q is a number for each box, not an attribute; %s chooses", column,
 		hint.Columns("attribute=NAME"))
 }

@@ -45,7 +45,9 @@ func (u Units) describe() string {
 }
 
 // units are those of the source's boxes, or "".
-func (s *Source) units() Units { return cmp.Or(s.ownUnits, s.collector.options.Units, s.Units) }
+func (s *Source) units() Units {
+	return cmp.Or(s.ownUnits, s.collector.options.Units, s.Units, s.UsualUnits)
+}
 
 // overhang is how far past the frame's edge a box may reach, in frames.
 const overhang = 1.5

@@ -1,0 +1,152 @@
+package formats
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"equivocal/internal/ingest"
+)
+
+const (
+	mostTitleRows  = 30 // besides comments
+	mostHeaderRows = 5
+)
+
+// findHeader returns the preview that starts at the row with the most known names, and their number.
+// When no row has any, the one with the most cells wins. A comment wins only with more than any other row.
+func (f *file) findHeader(count func(row []string) int) (best *preview, known int) {
+	commented := false
+	for _, delimiter := range delimiters {
+		p := f.preview(delimiter)
+		comments := len(p.rows) - len(p.withoutComments().rows)
+		for i, row := range p.rows[:min(len(p.rows), comments+mostTitleRows)] {
+			candidate, isRemark := p.from(i), isComment(row)
+			next := p.from(i + 1).withoutComments().rows
+			if isRemark && len(next) > 0 && len(row) == len(next[0])+1 && row[0] == "#" {
+				row = row[1:]
+				candidate.rows = append([][]string{row}, candidate.rows[1:]...)
+			}
+			fitsNext := len(next) == 0 || len(next[0]) == len(row)
+			if isRemark && !fitsNext || delimiter == ' ' && (known >= 2 && !commented || !fitsNext) {
+				continue // the words of a title, or of names such as "track id"
+			}
+			n := count(row)
+			if best == nil || n > known || n == known && commented && !isRemark || known == 0 && len(row) > len(best.rows[0]) {
+				best, known, commented = candidate, n, isRemark
+			}
+		}
+	}
+	return best, known
+}
+
+// withoutComments drops those that a preview starts with.
+func (p *preview) withoutComments() *preview {
+	n := 0
+	for n < len(p.rows) && isComment(p.rows[n]) {
+		n++
+	}
+	return p.from(n)
+}
+
+func hasNumber(cells []string) bool { return slices.ContainsFunc(cells, ingest.IsNumber) }
+
+// furtherHeaders counts the rows of words that stand between a preview's first row and its rows of numbers.
+func (p *preview) furtherHeaders() int {
+	n := slices.IndexFunc(p.rows[1:min(len(p.rows), mostHeaderRows+1)], hasNumber)
+	if n < 0 || slices.ContainsFunc(p.rows[1:1+n], func(row []string) bool { return len(row) != len(p.rows[0]) }) {
+		return 0
+	}
+	return n
+}
+
+// underAllHeaders passes over further rows of names and units, and adds a position's units to its name.
+func (f *file) underAllHeaders(p *preview) *delimitedTable {
+	header, further := slices.Clone(p.rows[0]), p.furtherHeaders()
+	header[0] = strings.TrimPrefix(header[0], "# ")
+	columns := f.options.Table.Columns
+	for _, row := range p.rows[1 : 1+further] {
+		for i, cell := range row {
+			units, err := ingest.ParseUnits(ingest.PlainName(cell))
+			if _, chosen := columns.Roles[header[i]]; err != nil || units == "" || chosen {
+				continue
+			}
+			if named := header[i] + " (" + string(units) + ")"; columns.RoleOf(named) != "" {
+				header[i] = named
+			}
+		}
+	}
+	f.Report().LeaveOut("rows of words under the header", further, f.Place(p.lines[min(1, further)]))
+	return p.under(header, 1+further)
+}
+
+// findLevels reads a header of several rows that ends in one of x, y and likelihood, as DeepLabCut writes. It
+// returns nil if there is none.
+func (f *file) findLevels() *delimitedTable {
+	for _, delimiter := range delimiters {
+		p := f.preview(delimiter)
+		last := slices.IndexFunc(p.rows[:min(len(p.rows), mostTitleRows)], isAxes)
+		if last < 1 {
+			continue
+		}
+		var levels [][]string // that say something
+		for i := last - 1; i >= 0 && last-i < mostHeaderRows && len(withoutEmptyEnd(p.rows[i])) > 1; i-- {
+			if ingest.PlainName(p.rows[i][0]) == "scorer" {
+				break
+			}
+			levels = append(levels, p.rows[i])
+		}
+		if levels == nil || countCells(p.rows[last], "x") < 2 && ingest.PlainName(p.rows[last][0]) != "coords" {
+			continue
+		}
+		return p.from(last).underLevels(levels)
+	}
+	return nil
+}
+
+func isAxes(row []string) bool {
+	xs, ys := countCells(row, "x"), countCells(row, "y")
+	return xs > 0 && xs == ys && 2*(xs+ys) >= len(withoutEmptyEnd(row))-1
+}
+
+func countCells(row []string, name string) (n int) {
+	for _, cell := range row {
+		if strings.EqualFold(cell, name) {
+			n++
+		}
+	}
+	return n
+}
+
+// underLevels joins the preview's first row with those above it, nearest first. Of two, the upper names the objects.
+// An empty cell there goes on from its left, as a merged one does.
+func (p *preview) underLevels(levels [][]string) *delimitedTable {
+	axes := withoutEmptyEnd(p.rows[0])
+	t := p.under(slices.Clone(axes), 1+p.furtherHeaders())
+	first := slices.IndexFunc(axes, func(cell string) bool { return strings.EqualFold(cell, "x") })
+	for i, name := range axes[:first] {
+		t.header[i] = cmp.Or(name, cellAt(levels[0], i))
+	}
+	ofOneAnimal := len(levels) == 1 && ingest.PlainName(levels[0][0]) == "bodyparts"
+	if (ingest.Columns{}).RoleOf(t.header[0]) == "" && first > 0 {
+		t.header[0] = string(ingest.RoleFrame)
+	}
+	if len(levels) > 1 || ofOneAnimal {
+		t.owners = make([]string, len(axes))
+	}
+	part, owner := "", "1"
+	for i := first; i < len(axes); i++ {
+		if part = cmp.Or(cellAt(levels[0], i), part); part != "" && unicode.IsDigit(rune(part[0])) {
+			part = "kp" + part
+		}
+		t.header[i] = part + "_" + axes[i]
+		if len(levels) > 1 {
+			owner = cmp.Or(cellAt(levels[1], i), owner)
+		}
+		if t.owners != nil {
+			t.owners[i], t.header[i] = owner, owner+"_"+t.header[i]
+		}
+	}
+	return t
+}
