@@ -46,11 +46,14 @@ func (c *Client) Label(ctx context.Context, dataset, task string, labels ...Labe
 	return err
 }
 
-// StoreLabels is Label for skips too, such as those that Labels lists. With an error it gives the index of the label at fault, or -1.
+// StoreLabels is Label for skips too, such as those that Labels lists.
+// With an error it gives the index of the label at fault, or -1.
 func (c *Client) StoreLabels(ctx context.Context, dataset, task string, labels []StoredLabel) (refused int, err error) {
 	var batch pgx.Batch
 	for _, l := range labels {
-		if l.Skipped {
+		if l.Elsewhere {
+			batch.Queue(addLabelRows, dataset, task, []LabelRow{l.Row()}, "", false)
+		} else if l.Skipped {
 			batch.Queue("select equivocal.skip($1, $2, $3)", dataset, task, l.Segment)
 		} else {
 			sql, args := l.statement(dataset, task, &l.Positive)
@@ -90,6 +93,22 @@ type StoredLabel struct {
 	// Video and Span are where it was given, whatever the segments now are. Span is nil for what was scored elsewhere.
 	Video string
 	Span  *tracks.Span
+	// Elsewhere says that it was not given on Segment as that now is: it is a bout, or the video was cut anew.
+	Elsewhere bool
+}
+
+// Row is the label as AddLabels takes it.
+func (l StoredLabel) Row() LabelRow {
+	row := LabelRow{Segment: l.Segment, Verdict: VerdictNo, Source: string(l.Source), Objects: l.Objects, Frames: l.Frames}
+	if l.Skipped {
+		row.Verdict = VerdictSkip
+	} else if l.Positive {
+		row.Verdict = VerdictYes
+	}
+	if l.Elsewhere {
+		row.Segment, row.Video, row.Span = "", l.Video, l.Span
+	}
+	return row
 }
 
 // Labels lists a task's labels and skips in the order in which they were given.
@@ -98,13 +117,14 @@ func (c *Client) Labels(ctx context.Context, dataset, task string) ([]StoredLabe
 		return nil, err
 	}
 	return collect(ctx, c, scanLabel, `select segment, positive is true, source, objects, frames, positive is null,
-			coalesce(video, ''), multirange(span)
+			coalesce(video, ''), multirange(span),
+			video is not null and (span = (select p.span from equivocal_internal.segment_place($1, segment) p)) is not true
 		from equivocal_internal.placed_labels($1, $2) order by ordinal`, dataset, task)
 }
 
 func scanLabel(row pgx.CollectableRow) (l StoredLabel, err error) {
 	var frames, span frameset.Multirange
-	err = row.Scan(&l.Segment, &l.Positive, &l.Source, &l.Objects, &frames, &l.Skipped, &l.Video, &span)
+	err = row.Scan(&l.Segment, &l.Positive, &l.Source, &l.Objects, &frames, &l.Skipped, &l.Video, &span, &l.Elsewhere)
 	l.Frames = frameset.FromMultirange(frames)
 	if given := frameset.FromMultirange(span); len(given) > 0 {
 		l.Span = &given[0]

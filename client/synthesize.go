@@ -4,6 +4,9 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5"
+
+	"equivocal/internal/frameset"
+	"equivocal/tracks"
 )
 
 const nextSegment = "select coalesce(equivocal.next_segment($1, $2), '')"
@@ -11,6 +14,22 @@ const nextSegment = "select coalesce(equivocal.next_segment($1, $2), '')"
 // NextSegment returns the segment to label next, or "" when the budget is spent or none is left.
 func (c *Client) NextSegment(ctx context.Context, dataset, task string) (string, error) {
 	return value[string](ctx, c, nextSegment, dataset, task)
+}
+
+// EventMark says who and when.
+type EventMark struct {
+	Objects []string // in the order of their roles
+	Frames  []tracks.Span
+}
+
+// ProposeMarks guesses who and when, if a segment shows a task's event. The likeliest comes first, and there may be none.
+func (c *Client) ProposeMarks(ctx context.Context, dataset, task, segment string) ([]EventMark, error) {
+	return collect(ctx, c, func(row pgx.CollectableRow) (mark EventMark, err error) {
+		var frames frameset.Multirange
+		err = row.Scan(&mark.Objects, &frames)
+		mark.Frames = frameset.FromMultirange(frames)
+		return mark, err
+	}, "select objects, frames from equivocal.propose_marks($1, $2, $3)", dataset, task, segment)
 }
 
 // Answer is a learned query.

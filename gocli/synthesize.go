@@ -14,7 +14,6 @@ import (
 	"equivocal/fault"
 	"equivocal/gocli/internal/labelling"
 	"equivocal/gocli/internal/output"
-	"equivocal/internal/formats"
 )
 
 // taskRef is a task on an open database.
@@ -31,7 +30,8 @@ type synthesisJob struct {
 	files                []string
 	positives, negatives []string
 	removals             []string
-	objects              string
+	objects, frames      string
+	table                client.LabelOptions
 	labelsFrom           string
 	ask, save            bool
 	top                  int
@@ -47,6 +47,7 @@ func synthesizeCommand(a *app) *cobra.Command {
 A task keeps its labels and options, so run the command again to go on.`,
 		Example: `  equivocal synthesize kitti close-pass --positive 0004:40 --positive 0002:80
   equivocal synthesize kitti close-pass --labels labels.csv --ask=false --save
+  equivocal synthesize mice mount --labels boris.csv --behavior mount --rest-is-no
   equivocal synthesize kitti close-pass --starter "Car(a), Cyclist(b), Near(a, b)" --budget 30`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -61,9 +62,12 @@ A task keeps its labels and options, so run the command again to go on.`,
 	flags.SortFlags = false
 	flags.StringArrayVar(&job.positives, "positive", nil, "a `SEGMENT` that shows the event; may be repeated")
 	flags.StringArrayVar(&job.negatives, "negative", nil, "a `SEGMENT` that does not; may be repeated")
-	flags.StringVar(&job.objects, "objects", "", "with one --positive: the `IDS` of the objects involved, as in 7,9")
-	flags.StringArrayVar(&job.removals, "unlabel", nil, "remove the label of a `SEGMENT`; may be repeated")
-	flags.StringArrayVar(&job.files, "labels", nil, "a CSV `FILE` with the columns segment and positive, or video, frame and positive")
+	flags.StringVar(&job.objects, "objects", "", "with one label: the `IDS` of the objects involved, as in 7,9")
+	flags.StringVar(&job.frames, "frames", "", "with one label: the `FRAMES` in which it happens, as in 120-151,160-170")
+	flags.StringArrayVar(&job.removals, "unlabel", nil, "remove the labels of a `SEGMENT`; may be repeated")
+	flags.StringArrayVar(&job.files, "labels", nil, "a `FILE` of labels or bouts, or an export of BORIS; may be repeated")
+	flags.StringVar(&job.table.Behavior, "behavior", "", "with --labels: the `NAME` of the behavior whose bouts to take")
+	flags.BoolVar(&job.table.RestIsNo, "rest-is-no", false, "with --labels: the rest of the videos that they name is a no")
 	flags.StringVar(&job.labelsFrom, "labels-from", "", "copy the labels of another `TASK`")
 	flags.BoolVar(&job.ask, "ask", false, "ask for more labels (the default in a terminal; --ask=false does not)")
 	flags.IntVar(&job.top, "top", 5, "print at most `N` queries")
@@ -98,7 +102,7 @@ func (j *synthesisJob) run(ctx context.Context) error {
 }
 
 // prepare gives the task its options and labels. If it fails, it leaves no new task behind.
-func (j *synthesisJob) prepare(ctx context.Context, rows []formats.LabelRow) error {
+func (j *synthesisJob) prepare(ctx context.Context, rows []client.LabelRow) error {
 	tasks, err := j.db.Tasks(ctx, j.dataset)
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ func TestTheCLILearnsFromAFileAndWritesOneThatItReads(t *testing.T) {
 	file := pgtest.WriteFile(t, "labels.csv", "\uFEFFVideo;Frame;Label;Objects\r\nv;45;Yes;1 2\r\nv;3;no;\r\nv;20;;\r\nv;99;skip;\r\n")
 	result := db.CLI("synthesize", "d", "t", "--labels", file, "--negative", "v:60", "--method", "beam", "--top", "1", "-o", "json")
 	var answers []struct{ Query, Reading, SQL string }
-	if err := json.Unmarshal([]byte(result.OK()), &answers); err != nil || len(answers) != 1 || !strings.Contains(result.Stderr, "1 row without a label") {
+	if err := json.Unmarshal([]byte(result.OK()), &answers); err != nil || len(answers) != 1 || !strings.Contains(result.Stderr, "rows without a label: 1") {
 		t.Fatalf("got %s%s", result.Stdout, result.Stderr)
 	}
 	wantSegments(t, db, "d", answers[0].Query, "v:40")

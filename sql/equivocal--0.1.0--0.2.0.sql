@@ -75,8 +75,8 @@ COMMENT ON COLUMN equivocal.zones.geometry IS 'GeoJSON, in pixels; on a map, in 
 
 ALTER TABLE equivocal.labels ADD video text COLLATE "C", ADD span int4range, ADD frames int4multirange,
     ADD CONSTRAINT labels_have_frames CHECK (video IS NULL OR NOT isempty(coalesce(frames, multirange(span), '{}'))),
-    DROP CONSTRAINT labels_pkey, ADD PRIMARY KEY (dataset, task, ordinal);
-CREATE INDEX labels_by_video ON equivocal.labels (dataset, video, task);
+    DROP CONSTRAINT labels_pkey, ADD PRIMARY KEY (ordinal, dataset, task);
+CREATE INDEX labels_by_video ON equivocal.labels (dataset, task, video);
 COMMENT ON TABLE equivocal.labels IS 'whether a task''s event happens in some frames of a video, and to which objects';
 COMMENT ON COLUMN equivocal.labels.segment IS 'that on which it was given; after a new cut, or for a bout, one that has some of its frames';
 COMMENT ON COLUMN equivocal.labels.objects IS 'the ids of the objects that it is about, in the order of their roles, if they were named';

@@ -19,7 +19,7 @@ var layers = [][]string{
 	},
 	{
 		"internal/ingest", "internal/formats", "internal/footage", "internal/store", "internal/describe",
-		"internal/stitch", "internal/weights", "internal/gauge", "internal/tally",
+		"internal/stitch", "internal/weights", "internal/gauge", "internal/tally", "internal/labeltable",
 	},
 	{"synth", "sqlgen", "internal/label"},
 	{"pgext"},

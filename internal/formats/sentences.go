@@ -9,26 +9,27 @@ import (
 	"equivocal/fault"
 	"equivocal/internal/describe"
 	"equivocal/internal/ingest"
+	"equivocal/internal/labeltable"
 )
 
 var sentencesFormat = sideFormat{
 	what:  "labelled sentences",
 	hint:  "give it the columns segment, sentence and objects: the ids that the sentence is about",
-	names: segmentNames + " sentence objects",
+	names: labeltable.SegmentNames + " sentence objects",
 }
 
 // ReadSentences reads a table with the columns segment (or video), sentence and objects. The path "-" is stdin.
 func ReadSentences(ctx context.Context, path string, stdin io.Reader) ([]describe.Labelled, error) {
 	var all []describe.Labelled
 	err := sentencesFormat.readAlone(ctx, path, stdin, func(t *sideTable) (rowFunc, error) {
-		segment, video := t.column(segmentNames), t.byRole(ingest.RoleVideo)
+		segment, video := t.column(labeltable.SegmentNames), t.byRole(ingest.RoleVideo)
 		sentence, objects := t.column("sentence"), t.column("objects")
 		if min(max(segment, video), sentence, objects) < 0 {
 			return nil, t.errColumns()
 		}
 		return func(_ int, cells []string) error {
 			l := describe.Labelled{
-				Segment: textAt(cells, segment), Sentence: textAt(cells, sentence), Objects: ParseIDs(textAt(cells, objects)),
+				Segment: textAt(cells, segment), Sentence: textAt(cells, sentence), Objects: labeltable.ParseIDs(textAt(cells, objects)),
 			}
 			l.Segment = cmp.Or(l.Segment, textAt(cells, video))
 			if l.Segment == "" || l.Sentence == "" {

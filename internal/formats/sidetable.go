@@ -29,7 +29,8 @@ type sideTable struct {
 	format *sideFormat
 	header []string
 	used   []bool
-	body   *preview // nil unless the file is delimited text
+	titles [][]string // the rows above the header
+	body   *preview   // nil unless the file is delimited text
 }
 
 // prepareFunc is given a table's header, and again if that grows. The rowFunc's errors need not name the line.
@@ -123,7 +124,8 @@ func (t *sideTable) eachDelimitedRecord(ctx context.Context, f *file, visit reco
 		return fault.New(fault.Malformed, "there are no %s in the file", t.format.what).WithHint("%s", t.format.hint)
 	}
 	header, firstLine := p.rows[0], p.lines[0]+1
-	t.body = p.from(1)
+	all := f.preview(p.delimiter).rows
+	t.titles, t.body = all[:len(all)-len(p.rows)], p.from(1)
 	if known < 2 && t.format.bare != nil {
 		// From the first line, since a row with a slip in it would pass for a title.
 		if bare := f.bareRows(t.format.bare); bare != nil {

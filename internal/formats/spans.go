@@ -18,8 +18,8 @@ func takeSpanColumns(t *sideTable) (*spanColumns, error) {
 	c := &spanColumns{
 		video: t.byRole(ingest.RoleVideo),
 		frame: t.byRole(ingest.RoleFrame),
-		first: t.column("firstframe startframe beginframe framestart fromframe beginfid startfid first"),
-		last:  t.column("lastframe endframe stopframe frameend toframe last"),
+		first: t.column(ingest.FirstFrameNames),
+		last:  t.column(ingest.LastFrameNames),
 		end:   t.column("endfid"), // as in VidOR, the frame after the last
 	}
 	if vague := t.column("start end begin from to time starttime endtime"); vague >= 0 {

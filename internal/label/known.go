@@ -163,12 +163,13 @@ func (x *Index) Known(w Window) synth.Known {
 			part = nil
 		}
 		if l.Objects != nil || part != nil {
-			known.Marks = addMark(known.Marks, synth.Mark{Positive: l.Verdict == synth.Yes, Objects: l.Objects, Frames: part})
+			mark := synth.Mark{Positive: l.Verdict == synth.Yes, Objects: l.Objects, Frames: part}
+			known.Marks = addMark(known.Marks, mark)
 		}
 	}
 	known.Source = cmp.Or(known.Source, synth.Example)
-	anyYes := known.Verdict == synth.Yes || slices.ContainsFunc(known.Marks, func(m synth.Mark) bool { return m.Positive })
-	if !anyYes && denied.Covers(w.Frames) {
+	marksYes := slices.ContainsFunc(known.Marks, func(m synth.Mark) bool { return m.Positive })
+	if known.Verdict != synth.Yes && !marksYes && denied.Covers(w.Frames) {
 		known.Verdict, known.Marks = synth.No, nil
 	}
 	return known

@@ -30,6 +30,19 @@ func (l *Label) Extent() frameset.Set {
 	return l.Span
 }
 
+// Home names the segment under which to list a label that was not given on one, as move_labels would.
+func (l *Label) Home() string {
+	frames := l.Extent().Intersect(l.Video.Frames)
+	if frames == nil {
+		return l.Segment
+	}
+	bounds := frames.Bounds()
+	if l.Frames == nil {
+		bounds.First += (bounds.Last - bounds.First) / 2
+	}
+	return l.Video.SegmentAt(bounds.First)
+}
+
 // watched is the part of Span that the video still has.
 func (l *Label) watched() frameset.Set { return l.Span.Intersect(l.Video.Frames) }
 
@@ -39,6 +52,7 @@ type Video struct {
 	Frames        frameset.Set // from its first box to its last; nil if it is gone
 	SegmentFrames int          // 0 if it is one segment
 	FPS           float64
+	StartFrame    int32 // the first of its footage
 }
 
 // SegmentAt names the segment that a frame would be in.

@@ -88,7 +88,7 @@ func TestWhatIsKnownAfterSomeLabels(t *testing.T) {
 		"0 yes ab 10-20; 0 no cd; 0 remove":            "",
 		"0 yes ab 80-130":                              "v:0 yes +ab@80-99; v:100 yes +ab@100-130",
 		"0 yes ab 80-130; 100 no":                      "v:0 yes +ab@80-99; v:100 no",
-		"- no - 0-299; - yes ab 50-102":                "v:0 yes -@0-49 +ab@50-99; v:100 ? -@103-199 +ab@100-102; v:200 no",
+		"- no - 0-199; - yes ab 50-102":                "v:0 yes -@0-49 +ab@50-99; v:100 ? -@103-199 +ab@100-102",
 		"- yes ab 50-150; - yes ab 50-150; 100 remove": "v:0 yes +ab@50-99",
 		"- no - 0-299; 100 yes":                        "v:0 no; v:200 no; v:100 yes",
 	} {

@@ -5,6 +5,7 @@ import (
 
 	"equivocal/internal/frameset"
 	"equivocal/synth"
+	"equivocal/tracks"
 )
 
 // Revise adds a label to those of its video, and takes from them what it contradicts or repeats.
@@ -14,13 +15,15 @@ import (
 func Revise(stored []Label, given Label) []Label {
 	own := func(l Label) bool { return given.Span != nil && l.watched().Equal(given.Span) }
 	if given.Verdict == synth.Unknown {
-		if slices.ContainsFunc(stored, own) {
+		answers := func(l Label) bool { return own(l) || given.Span == nil && l.Frames.Equal(given.Frames) }
+		if slices.ContainsFunc(stored, answers) {
 			return stored
 		}
 		return append(slices.Clip(stored), given)
 	}
 	if given.Verdict == synth.Yes {
-		events := slices.DeleteFunc(slices.Clone(stored), func(l Label) bool { return !own(l) || l.Verdict != synth.Yes })
+		other := func(l Label) bool { return !own(l) || l.Verdict != synth.Yes }
+		events := slices.DeleteFunc(slices.Clone(stored), other)
 		if len(events) > 1 && given.Objects == nil && given.Frames == nil {
 			return stored
 		}
@@ -50,6 +53,26 @@ func Revise(stored []Label, given Label) []Label {
 		}
 	}
 	return append(revised, given)
+}
+
+// DenyRest says no of all frames of a video but those of some bouts, which have just been stored.
+// It overrules earlier bouts, but nothing that was said of a segment.
+func DenyRest(stored []Label, v *Video, bouts frameset.Set) []Label {
+	spared := slices.Clone(bouts)
+	for _, l := range stored {
+		if l.Span != nil && l.Verdict != synth.No {
+			spared = append(spared, l.Extent()...)
+		}
+	}
+	no := Label{Video: v, Verdict: synth.No, Source: synth.Example, Frames: v.Frames.Subtract(tracks.Union(spared))}
+	if no.Frames == nil {
+		return stored
+	}
+	no.Segment = no.Home()
+	stored = slices.DeleteFunc(slices.Clone(stored), func(l Label) bool {
+		return l.Span == nil && l.Verdict == synth.Unknown && no.Frames.Covers(l.Frames)
+	})
+	return Revise(stored, no)
 }
 
 // Remove takes back what was said of a segment, or only of the objects and frames that are given.
@@ -93,6 +116,8 @@ func (l *Label) survivesNo(no Label) bool {
 	switch {
 	case no.Objects != nil && !sameObjects(*l, no):
 		return true
+	case l.Verdict == synth.No && l.Span != nil && no.Span == nil:
+		return true // an answer is worth more than a table that agrees with it
 	case l.Verdict == synth.No:
 		return !no.Extent().Covers(l.Extent().Intersect(l.Video.Frames))
 	}
@@ -121,8 +146,8 @@ func (l *Label) lose(frames frameset.Set) bool {
 		return !frames.Covers(l.watched())
 	}
 	l.Frames = l.Extent().Subtract(frames)
-	if l.Frames != nil && l.Span == nil {
-		l.Segment = l.Video.SegmentAt(l.Frames[0].First)
+	if l.Span == nil {
+		l.Segment = l.Home()
 	}
 	return l.Frames != nil
 }

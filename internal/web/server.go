@@ -80,7 +80,7 @@ func (s *Server) routes(page fs.FS) http.Handler {
 		"explain": call(s.explain), "save-query": call(s.saveQuery), "drop-query": call(s.dropQuery),
 
 		"tasks": call(s.tasks), "set-task": call(s.setTask), "drop-task": call(s.dropTask), "labels": call(s.labels),
-		"label": call(s.label), "next": call(s.next), "progress": call(s.progress),
+		"label": call(s.label), "next": call(s.next), "propose": call(s.propose), "progress": call(s.progress),
 
 		"site": call(s.site), "set-zone": call(s.setZone), "drop-zone": call(s.dropZone),
 		"calibrate": call(s.calibrate), "drop-calibration": call(s.dropCalibration),

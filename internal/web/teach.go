@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -9,7 +10,10 @@ import (
 	"equivocal/fault"
 )
 
-const shownAnswers = 6
+const (
+	shownAnswers  = 6
+	mostProposals = 9
+)
 
 type inTask struct{ Dataset, Task string }
 
@@ -49,24 +53,51 @@ func (s *Server) labels(ctx context.Context, r inTask) ([]client.StoredLabel, er
 
 type labelRequest struct {
 	inTask
+	client.EventMark
 	Segment string
 	Answer  string // "yes", "no", "skip", or "none" to take one back
 	Source  client.Source
-	Objects []string
+	// Corrects has the objects of an earlier yes, which this one is to replace.
+	Corrects []string
+	// Restore has the labels that come back with "none".
+	Restore []client.StoredLabel
 }
 
 func (s *Server) label(ctx context.Context, r labelRequest) (nothing, error) {
 	ctx = context.WithoutCancel(ctx) // a reload must not lose it
+	label := client.Label{Segment: r.Segment, Positive: r.Answer == "yes", Source: r.Source, Objects: r.Objects, Frames: r.Frames}
 	switch r.Answer {
 	case "yes", "no":
-		label := client.Label{Segment: r.Segment, Positive: r.Answer == "yes", Source: r.Source, Objects: r.Objects}
-		return nothing{}, s.browsing.Label(ctx, r.Dataset, r.Task, label)
+		if err := s.browsing.Label(ctx, r.Dataset, r.Task, label); err != nil {
+			return nothing{}, err
+		}
+		if len(r.Corrects) == 0 || slices.Equal(r.Corrects, r.Objects) {
+			return nothing{}, nil
+		}
+		return nothing{}, s.browsing.UnlabelEvent(ctx, r.Dataset, r.Task, client.Label{Segment: r.Segment, Objects: r.Corrects})
 	case "skip":
 		return nothing{}, s.browsing.Skip(ctx, r.Dataset, r.Task, r.Segment)
 	case "none":
-		return nothing{}, s.browsing.Unlabel(ctx, r.Dataset, r.Task, r.Segment)
+		if err := s.browsing.UnlabelEvent(ctx, r.Dataset, r.Task, label); err != nil {
+			return nothing{}, err
+		}
+		_, err := s.browsing.StoreLabels(ctx, r.Dataset, r.Task, r.Restore)
+		return nothing{}, err
 	}
 	return nothing{}, fault.NotFound("answer", r.Answer, []string{"yes", "no", "skip", "none"})
+}
+
+type proposalRequest struct {
+	inTask
+	Segment string
+}
+
+func (s *Server) propose(ctx context.Context, r proposalRequest) (marks []client.EventMark, err error) {
+	err = s.learn(ctx, func(db *client.Client) (err error) {
+		marks, err = db.ProposeMarks(ctx, r.Dataset, r.Task, r.Segment)
+		return err
+	})
+	return marks[:min(len(marks), mostProposals)], err
 }
 
 // learn waits its turn, so that one backend does all the learning and keeps what it has learned.

@@ -15,9 +15,10 @@ func segmentsOf(db *pgtest.Database, dataset, query string) []string {
 	return pgtest.Column[string](db, "select segment from equivocal.find_segments($1, $2)", dataset, query)
 }
 
-// labels lists a task's labels as "segment true source {objects}", and a skip as "segment".
+// labels lists a task's labels as "segment true source", and a skip as "segment".
 func labels(db *pgtest.Database) []string {
-	return pgtest.Column[string](db, "select concat_ws(' ', segment, positive::text || ' ' || source, objects) from equivocal.labels order by ordinal")
+	return pgtest.Column[string](db, `select concat_ws(' ', segment, positive::text || ' ' || source)
+		from equivocal.labels order by ordinal`)
 }
 
 func TestASentenceAndKeysLearnTheQuery(t *testing.T) {
@@ -80,9 +81,8 @@ func TestAnswersCanBeTakenBackAndOutliveTheServer(t *testing.T) {
 	b.see("dialog", "Edit the query")
 	b.press("Bus(a)" + kb.Enter)
 	first := b.question("")
-	object := pgtest.Value[string](db, "select substring($1 from '\\d+$')", b.text(".picker button"))
-	b.press("1y")
-	yes := first + " true asked {" + object + "}"
+	b.press("y")
+	yes := first + " true asked"
 	second := b.question(first)
 	b.press("s")
 	b.question(second)

@@ -22,10 +22,11 @@ CREATE TABLE equivocal.labels (
     span     int4range,
     frames   int4multirange,
     CONSTRAINT labels_have_frames CHECK (video IS NULL OR NOT isempty(coalesce(frames, multirange(span), '{}'))),
-    PRIMARY KEY (dataset, task, ordinal),
+    -- In this order, so that no plan takes it to look for the labels of one video.
+    PRIMARY KEY (ordinal, dataset, task),
     FOREIGN KEY (dataset, task) REFERENCES equivocal.tasks ON DELETE CASCADE
 );
-CREATE INDEX labels_by_video ON equivocal.labels (dataset, video, task);
+CREATE INDEX labels_by_video ON equivocal.labels (dataset, task, video);
 COMMENT ON TABLE equivocal.labels IS 'whether a task''s event happens in some frames of a video, and to which objects';
 COMMENT ON COLUMN equivocal.labels.segment IS 'that on which it was given; after a new cut, or for a bout, one that has some of its frames';
 COMMENT ON COLUMN equivocal.labels.objects IS 'the ids of the objects that it is about, in the order of their roles, if they were named';

@@ -43,11 +43,24 @@ CREATE FUNCTION equivocal.skip(dataset text, task text, segment text) RETURNS vo
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.skip IS 'keeps a task from asking about a segment again';
 
+CREATE FUNCTION equivocal.add_labels(dataset text, task text, rows text, behavior text DEFAULT NULL, rest_is_no boolean DEFAULT false)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
+COMMENT ON FUNCTION equivocal.add_labels IS 'stores and counts the labels or bouts in a table, view or query, read with the caller''s rights and search path';
+
+CREATE FUNCTION equivocal_internal.add_label_rows(dataset text, task text, rows json, behavior text, rest_is_no boolean) RETURNS bigint
+AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
+COMMENT ON FUNCTION equivocal_internal.add_label_rows IS 'add_labels for the driver, which has read the rows already';
+
 -- The rest are volatile because they store the task's population.
 
 CREATE FUNCTION equivocal.next_segment(dataset text, task text) RETURNS text
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.next_segment IS 'the segment to label next; NULL when the budget is spent or none is left';
+
+CREATE FUNCTION equivocal.propose_marks(dataset text, task text, segment text) RETURNS TABLE (objects text[], frames int4multirange)
+AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE ROWS 2;
+COMMENT ON FUNCTION equivocal.propose_marks IS 'who and when, if a segment shows a task''s event: the likeliest first, and none if it has no guess';
 
 CREATE FUNCTION equivocal.synthesize(dataset text, task text)
 RETURNS TABLE (rank integer, query text, score float8, sql text, reading text, label_f1 float8, explains boolean)

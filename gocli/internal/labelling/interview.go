@@ -12,11 +12,12 @@ import (
 	"equivocal/client"
 	"equivocal/fault"
 	"equivocal/gocli/internal/output"
-	"equivocal/internal/formats"
+	"equivocal/internal/labeltable"
 	"equivocal/internal/parallel"
 )
 
-const interviewHelp = "answer y (or y and the ids of the objects involved), n, s to skip, p to play, u to undo, or q to quit"
+const interviewHelp = "answer y, n, s to skip, p to play, u to undo, or q to quit. A y confirms the proposed objects " +
+	"and frames;\nto correct them add ids or letters, frames, or both, as in: y A C 120-151. With y - it marks neither"
 
 // errQuit ends an interview. The labels are already stored.
 var errQuit = errors.New("quit")
@@ -95,20 +96,29 @@ func (v *Interview) askAbout(ctx context.Context, segment string) error {
 	if err := board.write(v.Out); err != nil {
 		return err
 	}
+	proposals, err := v.DB.ProposeMarks(ctx, v.Dataset, v.Task, segment)
+	if err != nil {
+		return err
+	}
+	var proposed client.EventMark
+	if len(proposals) > 0 {
+		proposed = proposals[0]
+		output.Note(v.Out, "\nproposed: %s; y confirms that, and ? says how to correct it", output.Printable(board.describe(proposed)))
+	}
 	for {
 		fmt.Fprintf(v.Out, "\nDoes %s show %s? [yes, no, skip, play, undo, quit] ", output.Printable(segment), output.Printable(v.Task))
 		line, err := v.readLine(ctx)
 		if err != nil {
 			return err
 		}
-		if done, err := v.obey(ctx, board, line); done || err != nil {
+		if done, err := v.obey(ctx, board, proposed, line); done || err != nil {
 			return err
 		}
 	}
 }
 
 // obey acts on an answer, and reports whether the question is done with.
-func (v *Interview) obey(ctx context.Context, board *storyboard, line string) (done bool, err error) {
+func (v *Interview) obey(ctx context.Context, board *storyboard, proposed client.EventMark, line string) (done bool, err error) {
 	word, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 	switch strings.ToLower(word) {
 	case "q", "quit":
@@ -120,23 +130,34 @@ func (v *Interview) obey(ctx context.Context, board *storyboard, line string) (d
 	case "?":
 		word = ""
 	}
-	switch verdict, _ := formats.ParseVerdict(word); {
-	case verdict == formats.Undecided || verdict != formats.Yes && rest != "":
+	switch verdict, _ := labeltable.ParseVerdict(word); {
+	case verdict == labeltable.Undecided || verdict != labeltable.Yes && rest != "":
 		output.Note(v.Out, interviewHelp)
 		return false, nil
-	case verdict == formats.Skip:
+	case verdict == labeltable.Skip:
 		err = v.DB.Skip(ctx, v.Dataset, v.Task, board.segment)
+	case verdict == labeltable.No:
+		err = v.DB.Label(ctx, v.Dataset, v.Task, client.Label{Segment: board.segment, Source: client.SourceAsked})
 	default:
-		err = v.DB.Label(ctx, v.Dataset, v.Task, client.Label{
-			Segment: board.segment, Positive: verdict == formats.Yes, Source: client.SourceAsked, Objects: board.ids(formats.ParseIDs(rest)),
-		})
+		err = v.confirm(ctx, board, proposed, rest)
 	}
-	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.Unknown && rest != "" {
+	refusal, refused := errors.AsType[*fault.Error](err)
+	if refused && (refusal.Code == fault.Unknown || refusal.Code == fault.BadValue) && rest != "" {
 		v.ShowRefusal(err)
 		return false, nil
 	}
 	v.answered = append(v.answered, board.segment)
 	return true, err
+}
+
+func (v *Interview) confirm(ctx context.Context, board *storyboard, proposed client.EventMark, correction string) error {
+	mark, err := board.correct(proposed, correction)
+	if err != nil {
+		return err
+	}
+	return v.DB.Label(ctx, v.Dataset, v.Task, client.Label{
+		Segment: board.segment, Positive: true, Source: client.SourceAsked, Objects: mark.Objects, Frames: mark.Frames,
+	})
 }
 
 func (v *Interview) undo(ctx context.Context) (done bool, err error) {

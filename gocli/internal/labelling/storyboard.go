@@ -58,17 +58,6 @@ func newStoryboard(segment string, video *tracks.Video, zones []client.Zone) *st
 	return b
 }
 
-// ids lets objects be named by their letters. An object's own id comes first.
-func (b *storyboard) ids(names []string) []string {
-	for i, name := range names {
-		isID := slices.ContainsFunc(b.video.Objects, func(o tracks.Object) bool { return o.ID == name })
-		if letter := strings.Index(objectMarks[:len(b.cast)], strings.ToUpper(name)); !isID && len(name) == 1 && letter >= 0 {
-			names[i] = b.video.Objects[b.cast[letter]].ID
-		}
-	}
-	return names
-}
-
 func boardWidth(out io.Writer) int {
 	if file, ok := out.(*os.File); ok {
 		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {

@@ -4,10 +4,12 @@ import { icon } from '../lib/icons.js';
 import { bindKeys } from '../lib/keys.js';
 import { renewable } from '../lib/signals.js';
 import { attempt, complain, loading } from '../lib/states.js';
-import { Picker } from '../player/picker.js';
+import { Marker } from '../player/marker.js';
 import { Player } from '../player/player.js';
 import { thumbnail } from '../player/thumbnail.js';
 import { LabelBar } from './labelbar.js';
+
+const eventOf = ({ event, marks }) => event && { Objects: [...marks.keys()], Frames: [{ First: event[0], Last: event[1] }] };
 
 /**
  * Gallery is a grid of results that play, and an inspector in which the chosen one is watched and labelled.
@@ -23,14 +25,14 @@ export class Gallery {
   #chosen = -1;
   element = h('.stack', null, this.#cards, this.#footer);
 
-  /** With picks, the objects involved can be named. source and starter are those of LabelBar. */
+  /** With picks, who and when can be marked. source and starter are those of LabelBar. */
   constructor({ dataset, signal, source, starter, picks }) {
     Object.assign(this, { dataset, nextList: renewable(signal), nextChoice: renewable(signal) });
     this.player = new Player(dataset, signal);
-    this.picker = picks ? new Picker(this.player, signal) : undefined;
-    this.labelBar = new LabelBar({ dataset, signal, source, starter, picker: this.picker, onchange: () => this.#entries.forEach(e => this.#badge(e)) });
+    this.marker = picks ? new Marker(this.player, signal) : undefined;
+    this.labelBar = new LabelBar({ dataset, signal, source, starter, marker: this.marker, onchange: () => this.#entries.forEach(e => this.#badge(e)) });
     this.inspector = h('section.panel.inspector', { hidden: true, 'aria-label': 'The chosen result' },
-      this.#heading, this.#trouble, this.player.element, this.picker?.element, this.labelBar.element);
+      this.#heading, this.#trouble, this.player.element, this.marker?.element, this.labelBar.element);
     bindKeys({ j: () => this.#move(1), k: () => this.#move(-1) }, signal);
   }
 
@@ -77,8 +79,8 @@ export class Gallery {
     return entry.card;
   }
 
-  #badge({ clip, badge }) {
-    const answer = clip && this.labelBar.answerFor(clip.Segment.Name);
+  #badge({ clip, badge, item }) {
+    const answer = clip && this.labelBar.answerFor(clip, eventOf(item));
     badge.dataset.answer = answer ?? '';
     fill(badge, answer && icon(answer));
   }
@@ -106,7 +108,7 @@ export class Gallery {
       const [clip, { marks, dim, loop }] = await load();
       signal.throwIfAborted();
       this.player.show(clip, { marks, dim, start: loop?.[0] });
-      this.labelBar.show(clip, item.event);
+      this.labelBar.show(clip, eventOf(item));
       this.inspector.dataset.state = 'playing';
       const bars = await Promise.resolve(item.bars?.(clip, signal)).catch(complain);
       if (bars && !signal.aborted) this.player.timeline.setBars(bars);

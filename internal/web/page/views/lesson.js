@@ -1,8 +1,8 @@
-import { api, isAbort } from '../lib/api.js';
+import { api, isAbort, unlessRefused } from '../lib/api.js';
 import { renewable } from '../lib/signals.js';
 import { complain } from '../lib/states.js';
 import { Footage } from '../player/footage.js';
-import { answerOf } from './task.js';
+import { labelsOn, leading } from './task.js';
 
 const notReady = '55000'; // the SQLSTATE of a task that has nothing to go on
 
@@ -10,7 +10,7 @@ const notReady = '55000'; // the SQLSTATE of a task that has nothing to go on
  * Lesson is the conversation with a task. While a segment plays, it fetches the one that would follow
  * a no and the one that would follow a yes, so that an answer is met at once, however long learning takes.
  *
- * It tells its view: wait(), show(clip, footage), foreseen(), labels(), progress(progress), finish(progress), fail(error).
+ * It tells its view: wait(), show(clip, footage), propose(marks), foreseen(), labels(), progress(progress), finish(progress), fail(error).
  */
 export class Lesson {
   labels = [];
@@ -26,7 +26,7 @@ export class Lesson {
     signal.addEventListener('abort', () => this.#dropForks());
   }
 
-  labelOf(segment) { return this.labels.find(label => label.Segment === segment); }
+  labelOf(clip) { return leading(labelsOn(this.labels, clip), clip); }
 
   /** ask shows the task's next question. */
   ask() { return this.#turn(turn => this.#next(turn)); }
@@ -34,11 +34,11 @@ export class Lesson {
   /** review shows a segment, whether or not it has a label. */
   review(segment) { return this.#turn(turn => this.#open(segment, turn)); }
 
-  answer(answer, objects) {
+  answer(answer, mark) {
     const { clip } = this;
     if (!clip) return;
     const segment = clip.Segment.Name;
-    const earlier = this.labelOf(segment);
+    const earlier = this.labelOf(clip);
     if (earlier && answer === 'skip') {
       this.ask();
       return;
@@ -47,9 +47,11 @@ export class Lesson {
     const way = answer === 'skip' && this.#forks.no?.clip ? 'no' : answer;
     const fork = this.#forks[way];
     delete this.#forks[way];
-    const step = { segment, earlier };
+    const step = { segment, earlier: labelsOn(this.labels, clip) };
     this.#undoable.push(step);
-    const stored = this.#store(segment, answer, answer === 'yes' ? objects : []);
+    const said = answer === 'yes' ? mark : { Objects: [], Frames: [] };
+    const label = { Segment: segment, Positive: answer === 'yes', Skipped: answer === 'skip', Source: 'asked', ...said };
+    const stored = this.#store(segment, [label], { Answer: answer, ...said, Corrects: earlier?.Positive ? earlier.Objects : [] });
     this.#turn(async turn => {
       if (fork?.clip) this.#show(fork.clip, fork.footage);
       if (await stored) return this.#next(turn);
@@ -61,9 +63,10 @@ export class Lesson {
 
   /** undo takes back the last answer, also one from before a reload, and shows its segment again. */
   undo() {
-    const { segment, earlier } = this.#undoable.pop() ?? { segment: this.labels.at(-1)?.Segment };
+    const last = this.labels.findLast(label => !label.Elsewhere);
+    const { segment, earlier } = this.#undoable.pop() ?? { segment: last?.Segment, earlier: this.labels.filter(label => label !== last && label.Segment === last?.Segment) };
     if (!segment) return;
-    const stored = this.#store(segment, earlier ? answerOf(earlier) : 'none', earlier?.Objects ?? [], earlier?.Skipped);
+    const stored = this.#store(segment, earlier, { Answer: 'none', Restore: earlier });
     this.#turn(async turn => {
       await stored;
       await this.#open(segment, turn);
@@ -78,10 +81,11 @@ export class Lesson {
     this.view.wait();
     try {
       await begin(turn);
+      if (this.clip) this.view.propose(await this.#call('propose', { Segment: this.clip.Segment.Name }, turn).catch(unlessRefused) ?? []);
       const progress = await this.#call('progress', {}, turn);
       this.view.progress(progress);
       if (!this.clip) this.view.finish(progress);
-      else if (!this.labelOf(this.clip.Segment.Name)) await this.#foresee(turn);
+      else if (!this.labelOf(this.clip)) await this.#foresee(turn);
     } catch (error) {
       if (isAbort(error)) return;
       if (this.clip) complain(error);
@@ -129,25 +133,25 @@ export class Lesson {
     this.#forks = {};
   }
 
-  #put(segment, label) {
-    const place = this.labels.findIndex(l => l.Segment === segment);
-    this.labels.splice(place < 0 ? this.labels.length : place, 1, ...(label ? [label] : []));
+  #list(labels) {
+    this.labels = labels;
     this.view.labels();
   }
 
-  /** store shows a label at once, sends it after those before it, and resolves to whether it was kept. */
-  #store(segment, answer, objects, clearFirst) {
-    const before = this.labelOf(segment);
-    this.#put(segment, answer !== 'none' && { Segment: segment, Positive: answer === 'yes', Skipped: answer === 'skip', Objects: objects });
-    const send = Answer => api('label', { ...this.task, Segment: segment, Answer, Source: 'asked', Objects: objects });
+  /** store shows a segment's labels at once, sends a request after those before it, and resolves to whether it was kept. */
+  #store(segment, labels, request) {
+    const before = this.labels.filter(label => label.Segment === segment);
+    const put = own => this.#list([...this.labels.filter(label => label.Segment !== segment && !own.includes(label)), ...own]);
+    put(labels);
     this.#unsaved++;
     this.#writes = this.#writes.then(async () => {
       try {
-        if (clearFirst) await send('none'); // a skip does not replace a label
-        await send(answer);
+        await api('label', { ...this.task, Segment: segment, Source: 'asked', ...request });
+        const stored = this.#unsaved === 1 && await api('labels', this.task).catch(unlessRefused); // it may have revised others
+        if (stored && this.#unsaved === 1) this.#list(stored);
         return true;
       } catch (error) {
-        this.#put(segment, before);
+        put(before);
         complain(Object.assign(error, { message: `the answer for ${segment} was not stored: ${error.message}` }));
         return false;
       } finally {

@@ -8,6 +8,25 @@ import { loadVocabulary, QueryBox } from '../query/box.js';
 
 export const answerOf = label => (label.Skipped ? 'skip' : label.Positive ? 'yes' : 'no');
 
+const overlap = (spans, first, last) => spans.some(span => span.First <= last && first <= span.Last);
+
+/** labelsOn lists the labels of a clip's segment, with the bouts that reach into it. */
+export const labelsOn = (labels, { Video, Segment }) => labels.filter(label => label.Segment === Segment.Name
+  || (label.Video === Video && overlap(label.Frames, Segment.FirstFrame, Segment.LastFrame)));
+
+/** leading is the label that stands for a segment: a yes, or else one that covers all of it. */
+export const leading = (labels, { Segment }) => labels.find(label => label.Positive) ?? labels.find(label => !label.Objects.length
+  && (!label.Frames.length || label.Frames.some(span => span.First <= Segment.FirstFrame && Segment.LastFrame <= span.Last)));
+
+export const sameObjects = (a, b) => JSON.stringify(a.Objects) === JSON.stringify(b.Objects);
+
+/** labelOfEvent is the label that is about an event: its own, or else a no that covers it. */
+export function labelOfEvent(labels, event) {
+  const [{ First, Last }] = event.Frames;
+  const then = labels.filter(label => !label.Skipped && (!label.Frames.length || overlap(label.Frames, First, Last)));
+  return then.find(label => sameObjects(label, event)) ?? then.find(label => !label.Positive && !label.Objects.length);
+}
+
 export const lastTask = dataset => sessionStorage.getItem(`task ${dataset}`) ?? '';
 
 export const rememberTask = (dataset, task) => sessionStorage.setItem(`task ${dataset}`, task);

@@ -5,7 +5,7 @@ import { icon } from '../lib/icons.js';
 import { bindKeys } from '../lib/keys.js';
 import { link } from '../lib/route.js';
 import { complain, empty, loading, problem } from '../lib/states.js';
-import { Picker } from '../player/picker.js';
+import { Marker } from '../player/marker.js';
 import { Player } from '../player/player.js';
 import { Learned } from './learned.js';
 import { Lesson } from './lesson.js';
@@ -19,17 +19,17 @@ export async function teachView({ dataset, params: { task }, signal }) {
   const labels = await api('labels', named, signal);
   rememberTask(dataset, task);
   const player = new Player(dataset, signal);
-  const picker = new Picker(player, signal);
+  const marker = new Marker(player, signal);
   const question = h('header.row', { 'aria-live': 'polite' });
   const history = h('.history');
   const tally = h('.row.tight');
   const pause = h('.panel', null, loading('Choosing a segment'));
 
-  const answer = given => lesson.answer(given, picker.ids);
+  const answer = given => lesson.answer(given, marker.mark);
   const choice = (given, text) => button(`.large.${given}`, () => answer(given), icon(given), text, key(text[0]));
   const undo = button('.large.quiet', () => lesson.undo(), icon('undo'), 'Undo', key('U'));
   const asking = h('section.panel.inspector.asking-about', { hidden: true }, question, player.element,
-    h('.answers', null, choice('yes', 'Yes'), choice('no', 'No'), choice('skip', 'Skip'), undo), picker.element);
+    h('.answers', null, choice('yes', 'Yes'), choice('no', 'No'), choice('skip', 'Skip'), undo), marker.element);
 
   async function edit() {
     if (await editStarter(dataset, task, learned.query, learned.progress?.Camera)) lesson.ask();
@@ -67,12 +67,13 @@ export async function teachView({ dataset, params: { task }, signal }) {
     wait() { asking.dataset.state = 'waiting'; },
     foreseen() { asking.dataset.state = 'ready'; },
     show(clip, footage) {
-      const earlier = lesson.labelOf(clip.Segment.Name);
+      const earlier = lesson.labelOf(clip);
       [asking.hidden, pause.hidden, asking.dataset.state] = [false, true, 'playing'];
       fill(question, h('h2', null, earlier && (earlier.Skipped ? 'You skipped it. ' : `You said ${answerOf(earlier)}. `), 'Does this show the event?'), h('span.soft.segment', null, clip.Segment.Name));
       player.show(clip, { footage });
-      picker.show(clip, earlier?.Objects);
+      marker.show(clip, earlier?.Positive ? earlier : undefined);
     },
+    propose: marks => marker.propose(marks),
     labels: drawLabels,
     progress: progress => learned.show(progress),
     finish: progress => interrupt(ending(progress)),

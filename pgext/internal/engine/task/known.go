@@ -95,7 +95,8 @@ func (t *task) handOver(index *label.Index) synth.Labels {
 	}
 	skipped := slices.AppendSeq(index.Answered(), maps.Keys(dropped))
 	slices.Sort(skipped)
-	return synth.LabelsOf(known, slices.DeleteFunc(slices.Compact(skipped), func(name string) bool { return listed[name] }))
+	skipped = slices.DeleteFunc(slices.Compact(skipped), func(name string) bool { return listed[name] })
+	return synth.LabelsOf(known, skipped)
 }
 
 // surplus chooses, by a hash of their names, the segments beyond mostUnwatched. Each yes is kept, up to half of that.

@@ -26,8 +26,8 @@ func Label(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	if source != nil && !slices.Contains(labelSources, *source) {
-		return fault.NotFound("source", *source, labelSources)
+	if err := checkSource(pgcall.OrZero(source)); err != nil {
+		return err
 	}
 	given.Verdict, given.Source = verdictOf(positive), synth.Source(pgcall.OrZero(source))
 	given.Objects = distinct(given.Objects)
@@ -70,9 +70,7 @@ func giveLabel(d *dataset.Dataset, name string, given label.Label) error {
 	if last, _ := lastQuestionKey.For(t.name).Get(d.Cache); given.Source == "" && last == given.Segment {
 		given.Source = synth.Asked
 	}
-	return t.changeLabels(given.Video, given.Span.Union(given.Frames), func(stored []label.Label) []label.Label {
-		return label.Revise(stored, given)
-	})
+	return t.revise(given)
 }
 
 func removeLabel(d *dataset.Dataset, name string, given label.Label) error {
@@ -107,18 +105,17 @@ func (t *task) removeOrphans(segment string, unknown error) error {
 
 // locate gives a label the video and the frames of its segment.
 func (t *task) locate(l *label.Label) error {
-	var video string
-	var first, last int32
-	err := t.d.Call.QueryRow(`select video, first_frame, last_frame from equivocal.segments
-		where dataset = $1 and segment = $2`, t.d.Name, l.Segment).Scan(&video, &first, &last)
+	var span, frames frameset.Multirange
+	l.Video = &label.Video{}
+	err := t.d.Call.QueryRow(`select multirange(int4range(s.first_frame, s.last_frame, '[]')), `+videoColumns+`
+		from equivocal.segments s join equivocal.videos v using (dataset, video) where dataset = $1 and segment = $2`,
+		t.d.Name, l.Segment).
+		Scan(&span, &l.Video.Name, &frames, &l.Video.SegmentFrames, &l.Video.FPS, &l.Video.StartFrame)
 	if errors.Is(err, pgcall.ErrNoRows) {
-		return t.d.CheckSegments([]string{l.Segment})
+		return t.d.NotFound("segment", l.Segment,
+			"select segment from equivocal.segments where dataset = $1 order by video, first_frame")
 	}
-	if err != nil {
-		return err
-	}
-	videos, err := readVideos(t.d, []string{video})
-	l.Video, l.Span = videos[video], frameset.Of(first, last)
+	l.Span, l.Video.Frames = frameset.FromMultirange(span), frameset.FromMultirange(frames)
 	return err
 }
 
@@ -137,11 +134,21 @@ func (t *task) checkLabel(l label.Label) error {
 	if len(l.Objects) == 0 {
 		return nil
 	}
+	if !l.Span.Covers(l.Frames) {
+		return (&scoredVideo{Video: l.Video}).checkIDs(t.d, l.Objects)
+	}
 	opened, err := t.d.Segments.Fetch([]string{l.Segment}, false, nil)
 	if err != nil {
 		return err
 	}
 	return opened[0].CheckIDs(l.Segment, l.Objects)
+}
+
+func checkSource(source string) error {
+	if source != "" && !slices.Contains(labelSources, source) {
+		return fault.NotFound("source", source, labelSources)
+	}
+	return nil
 }
 
 func checkFrames(ranges frameset.Multirange) (frameset.Set, error) {

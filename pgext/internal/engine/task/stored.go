@@ -12,6 +12,9 @@ import (
 const selectLabels = `select ordinal, segment, positive, source, objects, coalesce(video, ''), multirange(span), frames
 	from equivocal_internal.placed_labels($1, $2) `
 
+const videoColumns = `v.video, multirange(int4range(v.first_frame, v.last_frame, '[]')),
+	v.segment_frames, coalesce(v.fps, 0), v.start_frame`
+
 func verdictOf(positive *bool) synth.Verdict {
 	switch {
 	case positive == nil:
@@ -39,7 +42,8 @@ func (t *task) readLabels(clauses string, args ...any) (labels []label.Label, er
 		if err != nil {
 			return nil, err
 		}
-		l.Verdict, l.Span, l.Frames = verdictOf(positive), frameset.FromMultirange(span), frameset.FromMultirange(frames)
+		l.Verdict = verdictOf(positive)
+		l.Span, l.Frames = frameset.FromMultirange(span), frameset.FromMultirange(frames)
 		labels = append(labels, l)
 	}
 	return labels, nil
@@ -51,17 +55,24 @@ func readVideos(d *dataset.Dataset, names []string) (map[string]*label.Video, er
 	for _, name := range names {
 		videos[name] = &label.Video{Name: name}
 	}
-	for row := range d.Call.Query(`select video, first_frame, last_frame, segment_frames, coalesce(fps, 0)
-		from equivocal.videos where dataset = $1 and video = any ($2) and segment_count > 0`, d.Name, names) {
+	for row := range d.Call.Query("select "+videoColumns+` from equivocal.videos v
+		where dataset = $1 and video = any ($2) and segment_count > 0`, d.Name, names) {
 		var v label.Video
-		var first, last int32
-		if err := row.Scan(&v.Name, &first, &last, &v.SegmentFrames, &v.FPS); err != nil {
+		var frames frameset.Multirange
+		if err := row.Scan(&v.Name, &frames, &v.SegmentFrames, &v.FPS, &v.StartFrame); err != nil {
 			return nil, err
 		}
-		v.Frames = frameset.Of(first, last)
+		v.Frames = frameset.FromMultirange(frames)
 		videos[v.Name] = &v
 	}
 	return videos, nil
+}
+
+// revise stores a label, in place of what it contradicts or repeats.
+func (t *task) revise(given label.Label) error {
+	return t.changeLabels(given.Video, given.Span.Union(given.Frames), func(stored []label.Label) []label.Label {
+		return label.Revise(stored, given)
+	})
 }
 
 // changeLabels stores what a change makes of the labels that touch some frames of a video. The task is locked.
@@ -95,9 +106,11 @@ func (t *task) changeLabels(v *label.Video, frames frameset.Set, change func([]l
 }
 
 func (t *task) putLabel(l label.Label) error {
-	const insert = `insert into equivocal.labels (dataset, task, segment, positive, objects, video, span, frames, source)
+	const insert = `insert into equivocal.labels
+			(dataset, task, segment, positive, objects, video, span, frames, source)
 		values ($1, $2, $3, $4, $5, $6, range_merge($7), $8, coalesce(nullif($9, ''), (
-			select 'asked' from equivocal.questions where dataset = $1 and task = $2 and segment = $3 limit 1), 'example'))`
+			select 'asked' from equivocal.questions where dataset = $1 and task = $2 and segment = $3 limit 1
+		), 'example'))`
 	const update = `update equivocal.labels
 		set (segment, positive, objects, video, span, frames) = ($3, $4, $5, $6, range_merge($7), $8)
 		where dataset = $1 and task = $2 and ordinal = $9`
@@ -115,7 +128,8 @@ func (t *task) copyLabels(from string) error {
 	if _, err := openTask(t.d, from); err != nil {
 		return err
 	}
-	_, err := t.d.Call.Exec(`insert into equivocal.labels (dataset, task, segment, positive, source, objects, video, span, frames)
+	_, err := t.d.Call.Exec(`insert into equivocal.labels
+			(dataset, task, segment, positive, source, objects, video, span, frames)
 		select dataset, $2, segment, positive, source, objects, video, span, frames from equivocal.labels
 		where dataset = $1 and task = $3
 			and segment not in (select segment from equivocal.labels where dataset = $1 and task = $2)

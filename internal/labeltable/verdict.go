@@ -1,14 +1,16 @@
-package formats
+package labeltable
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
 	"equivocal/internal/ingest"
 )
 
-// Verdict is what a person says of a segment.
+// Verdict is what a person says of a segment or a bout.
 type Verdict int
 
 // The verdicts.
@@ -48,8 +50,8 @@ func ParseIDs(text string) (ids []string) {
 		}
 		return ids
 	}
-	for _, id := range byVariable {
-		ids = append(ids, id)
+	for _, variable := range slices.Sorted(maps.Keys(byVariable)) {
+		ids = append(ids, byVariable[variable])
 	}
 	return ids
 }
