@@ -37,20 +37,20 @@ func boxesOf(v *tracks.Video) (boxes []box) {
 
 // fileFormats has a writer for each importer. Errors in writing show when the file is flushed.
 var fileFormats = []struct {
-	name, extension string
-	write           func(io.Writer, []box) error
+	name  string
+	write func(io.Writer, []box) error
 }{
-	{"csv", ".csv", lines("frame,id,class,x1,y1,x2,y2\n", "%d,%d,%s,%g,%g,%g,%g")},
-	{"json", ".jsonl", lines("", `{"frame": %d, "id": %d, "class": %q, "x1": %g, "y1": %g, "x2": %g, "y2": %g}`)},
-	{"parquet", ".parquet", func(out io.Writer, boxes []box) error { return parquet.Write(out, boxes) }},
-	{"mot", ".txt", lines("", "%d,%d,%[4]g,%g,%[8]g,%g,1,-1,-1,-1")},
-	{"kitti", ".txt", lines("", "%d %d %s 0 0 -1.5 %g %g %g %g 1.5 1.6 4.2 2.5 1.7 11.25 0.1")},
-	{"stanford-drone", ".txt", lines("", "%[2]d %[4]g %g %g %g %[1]d 0 0 1 %[3]q")},
-	{"cvat", ".xml", writeCVAT},
-	{"coco", ".json", writeCOCO},
-	{"bdd100k", ".json", writeScalabel},
-	{"vidor", ".json", writeVidOR},
-	{"label-studio", ".json", writeLabelStudio},
+	{"csv", lines("frame,id,class,x1,y1,x2,y2\n", "%d,%d,%s,%g,%g,%g,%g")},
+	{"json", lines("", `{"frame": %d, "id": %d, "class": %q, "x1": %g, "y1": %g, "x2": %g, "y2": %g}`)},
+	{"parquet", func(out io.Writer, boxes []box) error { return parquet.Write(out, boxes) }},
+	{"mot", lines("", "%d,%d,%[4]g,%g,%[8]g,%g,1,-1,-1,-1")},
+	{"kitti", lines("", "%d %d %s 0 0 -1.5 %g %g %g %g 1.5 1.6 4.2 2.5 1.7 11.25 0.1")},
+	{"stanford-drone", lines("", "%[2]d %[4]g %g %g %g %[1]d 0 0 1 %[3]q")},
+	{"cvat", writeCVAT},
+	{"coco", writeCOCO},
+	{"bdd100k", writeScalabel},
+	{"vidor", writeVidOR},
+	{"label-studio", writeLabelStudio},
 }
 
 // spelled formats a box. The arguments are its fields in order, and then its width and height.

@@ -31,30 +31,30 @@ func (t *trial) copyOfSegments() Baseline {
 	return Baseline{"copy of the stored rows", took}
 }
 
-// imports writes one recording in every format, and imports each file. Only the small input does so.
+// imports writes one recording in every layout, and imports each. That of the usual input is four times the small one's.
 func (t *trial) imports() {
-	if t.name != small {
+	scale := map[string]int{small: 1, usual: 4}[t.name]
+	if scale == 0 {
 		return
 	}
-	boxes := boxesOf(sample.Recording(t.options.Seed, t.options.Segments/10, t.options.Segments/5))
+	boxes := boxesOf(sample.Recording(t.options.Seed, scale*t.options.Segments/10, scale*t.options.Segments/5))
+	size := fmt.Sprintf("--size=%dx%d", sample.Info.Width, sample.Info.Height)
 	var copied Baseline
-	for _, f := range fileFormats {
-		path := filepath.Join(t.folder, f.name+f.extension)
-		t.once(func() (int, error) {
-			return 0, writeFile(path, func(out io.Writer) error { return f.write(out, boxes) })
-		})
-		if f.name == "csv" {
+	for _, l := range layouts() {
+		path := filepath.Join(t.folder, l.name)
+		t.once(func() (int, error) { return 0, l.save(path, boxes) })
+		if l.name == "csv" {
 			copied = t.copyFrom(path)
 			t.compareBy(t.once, "load of a table", copied, way{viaSQL, func() (int, error) {
 				summary, err := t.driver.Load(t.ctx, "loaded", client.Table{Rows: "public.csv"}, client.ImportOptions{})
 				return summary.Boxes, err
 			}})
 		}
-		t.compareBy(t.once, f.name, copied, t.importing(f.name, path, fmt.Sprintf("--size=%dx%d", sample.Info.Width, sample.Info.Height)))
+		t.compareBy(t.once, l.name, copied, t.importing(l.name, path, append(l.flags, size)...))
 		if t.err == nil && t.rows[len(t.rows)-1].Count != len(boxes) {
-			t.err = fmt.Errorf("the %s file has %d boxes, but %d were imported", f.name, len(boxes), t.rows[len(t.rows)-1].Count)
+			t.err = fmt.Errorf("the %s file has %d boxes, but %d were imported", l.name, len(boxes), t.rows[len(t.rows)-1].Count)
 		}
-		t.once(func() (int, error) { return 0, t.driver.Drop(t.ctx, f.name, false) })
+		t.once(func() (int, error) { return 0, errors.Join(t.driver.Drop(t.ctx, l.name, false), os.RemoveAll(path)) })
 	}
 	t.once(func() (int, error) { return 0, t.driver.Drop(t.ctx, "loaded", false) })
 }
