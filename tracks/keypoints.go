@@ -14,7 +14,8 @@ const (
 
 // vectorNames have an x and a y, but are no place in the picture.
 var vectorNames = [...]string{
-	"ground", "world", "global", "local", "map", "utm", "v", "vel", "velocity", "speed", "acc", "accel", "acceleration",
+	"ground", "world", "global", "local", "map", "utm", "pitch", "court", "field", "bev",
+	"v", "vel", "velocity", "speed", "acc", "accel", "acceleration",
 	"size", "scale", "extent", "dim", "offset", "delta", "rot", "rotation", "dir", "direction", "std", "var", "sigma",
 }
 

@@ -165,8 +165,8 @@ func (r *cvatReader) readTrack(ctx context.Context, track xml.StartElement) erro
 	var keys []keyframe
 	err := r.eachChild(func(element xml.StartElement) error {
 		line := r.line()
-		var shape cvatShape
-		if err := r.DecodeElement(&shape, &element); err != nil {
+		shape := cvatShape{Fields: element.Attr}
+		if err := r.eachChild(func(child xml.StartElement) error { return r.readAttribute(&shape, child) }); err != nil {
 			return err
 		}
 		key, ok, err := shape.keyframe(element.Name.Local)
@@ -186,4 +186,14 @@ func (r *cvatReader) readTrack(ctx context.Context, track xml.StartElement) erro
 		return err
 	}
 	return r.adder.add(ctx, keys)
+}
+
+func (r *cvatReader) readAttribute(shape *cvatShape, element xml.StartElement) error {
+	if element.Name.Local != "attribute" {
+		return r.Skip()
+	}
+	attribute := tracks.Attribute{Key: xmlFields(element.Attr).text("name")}
+	err := r.DecodeElement(&attribute.Value, &element)
+	shape.Attributes = append(shape.Attributes, attribute)
+	return err
 }

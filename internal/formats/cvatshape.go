@@ -12,11 +12,8 @@ import (
 
 // cvatShape is a track's shape in one frame.
 type cvatShape struct {
-	Fields     xmlFields `xml:",any,attr"`
-	Attributes []struct {
-		Name  string `xml:"name,attr"`
-		Value string `xml:",chardata"`
-	} `xml:"attribute"`
+	Fields     xmlFields
+	Attributes []tracks.Attribute
 }
 
 type xmlFields []xml.Attr
@@ -65,7 +62,7 @@ func (s *cvatShape) keyframe(kind string) (key keyframe, ok bool, err error) {
 	key.Attributes = append(key.Attributes, tracks.Attribute{Key: "occluded", Value: s.Fields.text("occluded")})
 	for _, attribute := range s.Attributes {
 		if value := strings.TrimSpace(attribute.Value); value != "__undefined__" {
-			key.Attributes = append(key.Attributes, freeAttribute(attribute.Name, value))
+			key.Attributes = append(key.Attributes, freeAttribute(attribute.Key, value))
 		}
 	}
 	return key, true, cmp.Or(err, failure)

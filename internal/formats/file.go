@@ -55,7 +55,11 @@ func open(ctx context.Context, in input, source *ingest.Source, options *Options
 }
 
 func (f *file) start(raw io.Reader) (err error) {
-	buffered := bufio.NewReaderSize(raw, 64<<10)
+	size := int64(64 << 10)
+	if f.regular { // a folder may have a small file for each frame
+		size = min(size, f.size+1)
+	}
+	buffered := bufio.NewReaderSize(raw, int(size))
 	raw = buffered
 	if f.unpacker, err = unpack(buffered); err != nil {
 		return err
@@ -145,6 +149,13 @@ type progress struct {
 	done, total int64
 }
 
+func (p *progress) add(bytes int64) {
+	if p.report != nil {
+		p.done += bytes
+		p.report(p.done, p.total)
+	}
+}
+
 // watchedReader reports progress, and stops when its context ends.
 type watchedReader struct {
 	ctx      context.Context
@@ -157,10 +168,7 @@ func (r *watchedReader) Read(buffer []byte) (int, error) {
 		return 0, err
 	}
 	n, err := r.reader.Read(buffer)
-	if p := r.progress; p.report != nil {
-		p.done += int64(n)
-		p.report(p.done, p.total)
-	}
+	r.progress.add(int64(n))
 	return n, err
 }
 

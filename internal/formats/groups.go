@@ -51,8 +51,8 @@ func (r *run) group(ctx context.Context, inputs []input) (groups []group) {
 		return func(g *group) bool { return r.keepTables(ctx, g, fewest) }
 	}
 	part := regexp.MustCompile(`^(part[-._]\d+.*|(data_)?\d+\.parquet|[0-9a-f]{32}-\d+\.parquet)$`)
-	take(asFrame, func(g *group) bool { return r.isSeries(ctx, g) })
 	take(func(in *input) bool { return asPart(in, part) }, tables(1))
+	take(asFrame, func(g *group) bool { return r.isSeries(ctx, g) })
 	take(asKind, func(g *group) bool {
 		g.byKind = true
 		return tables(2)(g)

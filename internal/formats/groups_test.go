@@ -100,6 +100,10 @@ func TestAFileForEachFrame(t *testing.T) {
 		job{}.paths(t, folder(t, append(files, "11"+extension, fmt.Sprintf(format, 300, 181))...)).
 			refused(t, "11"+extension+", line", "inverted")
 	}
+	job{}.paths(t, folder(t, "f_1.json", `{"frame": 5, "objects": [{"id": 4, "x": 10, "y": 20}]}`,
+		"f_2.json", `{"frame": 6, "objects": [{"id": 4, "x": 11, "y": 20}]}`)).named(t, "f").has(t, "5:10,20,10,20 6:11,20,11,20")
+	job{}.paths(t, folder(t, "f1.csv", "time,id,x,y\n0.0,4,10,20\n", "f2.csv", "time,id,x,y\n0.1,4,11,20\n")).
+		has(t, "1:10,20,10,20 2:11,20,11,20")
 	job{columns: "id,x,y"}.paths(t, folder(t, "f1.txt", "4 10 20\n", "f2.txt", "4 11 20\n")).has(t, "1:10,20,10,20 2:11,20,11,20")
 	job{}.paths(t, folder(t, "day1.csv", pointsHeader+"0,1,1,2\n", "day2.csv", pointsHeader+"0,1,1,2\n")).named(t, "day1 day2")
 }

@@ -20,7 +20,7 @@ func (f *file) findHeader(count func(row []string) int) (best *preview, known in
 	commented := false
 	for _, delimiter := range delimiters {
 		p := f.preview(delimiter)
-		comments := len(p.rows) - len(p.withoutComments().rows)
+		comments := len(p.rows) - len(slices.DeleteFunc(slices.Clone(p.rows), isComment))
 		for i, row := range p.rows[:min(len(p.rows), comments+mostTitleRows)] {
 			candidate, isRemark := p.from(i), isComment(row)
 			next := p.from(i + 1).withoutComments().rows
@@ -90,17 +90,17 @@ func (f *file) findLevels() *delimitedTable {
 		if last < 1 {
 			continue
 		}
-		var levels [][]string // that say something
+		index := max(0, slices.IndexFunc(p.rows[last], isWord("coords"))) // the column that names the levels
+		var levels [][]string
 		for i := last - 1; i >= 0 && last-i < mostHeaderRows && len(withoutEmptyEnd(p.rows[i])) > 1; i-- {
-			if ingest.PlainName(p.rows[i][0]) == "scorer" {
+			if isWord("scorer")(cellAt(p.rows[i], index)) || isComment(p.rows[i]) {
 				break
 			}
 			levels = append(levels, p.rows[i])
 		}
-		if levels == nil || countCells(p.rows[last], "x") < 2 && ingest.PlainName(p.rows[last][0]) != "coords" {
-			continue
+		if levels != nil && (countCells(p.rows[last], "x") > 1 || isWord("coords")(p.rows[last][index])) {
+			return p.from(last).underLevels(levels, index)
 		}
-		return p.from(last).underLevels(levels)
 	}
 	return nil
 }
@@ -110,37 +110,37 @@ func isAxes(row []string) bool {
 	return xs > 0 && xs == ys && 2*(xs+ys) >= len(withoutEmptyEnd(row))-1
 }
 
-func countCells(row []string, name string) (n int) {
-	for _, cell := range row {
-		if strings.EqualFold(cell, name) {
-			n++
-		}
-	}
-	return n
+func isWord(word string) func(string) bool {
+	return func(cell string) bool { return strings.EqualFold(cell, word) }
+}
+
+func countCells(row []string, word string) int {
+	return len(row) - len(slices.DeleteFunc(slices.Clone(row), isWord(word)))
 }
 
 // underLevels joins the preview's first row with those above it, nearest first. Of two, the upper names the objects.
-// An empty cell there goes on from its left, as a merged one does.
-func (p *preview) underLevels(levels [][]string) *delimitedTable {
+// An empty cell there goes on from its left, as a merged one does. The index column has the frames.
+func (p *preview) underLevels(levels [][]string, index int) *delimitedTable {
 	axes := withoutEmptyEnd(p.rows[0])
 	t := p.under(slices.Clone(axes), 1+p.furtherHeaders())
-	first := slices.IndexFunc(axes, func(cell string) bool { return strings.EqualFold(cell, "x") })
-	for i, name := range axes[:first] {
-		t.header[i] = cmp.Or(name, cellAt(levels[0], i))
-	}
-	ofOneAnimal := len(levels) == 1 && ingest.PlainName(levels[0][0]) == "bodyparts"
-	if (ingest.Columns{}).RoleOf(t.header[0]) == "" && first > 0 {
-		t.header[0] = string(ingest.RoleFrame)
-	}
-	if len(levels) > 1 || ofOneAnimal {
+	if len(levels) > 1 || isWord("bodyparts")(cellAt(levels[0], index)) {
 		t.owners = make([]string, len(axes))
 	}
 	part, owner := "", "1"
-	for i := first; i < len(axes); i++ {
+	for i, axis := range axes {
+		role := ingest.Columns{}.RoleOf(cmp.Or(axis, cellAt(levels[0], i)))
+		if i == index && role == "" {
+			t.header[i] = string(ingest.RoleFrame)
+			continue
+		}
+		if axis == "" || role.IsMoment() || role == ingest.RoleVideo {
+			t.header[i] = cmp.Or(axis, cellAt(levels[0], i))
+			continue
+		}
 		if part = cmp.Or(cellAt(levels[0], i), part); part != "" && unicode.IsDigit(rune(part[0])) {
 			part = "kp" + part
 		}
-		t.header[i] = part + "_" + axes[i]
+		t.header[i] = part + "_" + axis
 		if len(levels) > 1 {
 			owner = cmp.Or(cellAt(levels[1], i), owner)
 		}

@@ -23,6 +23,7 @@ type input struct {
 	// Of one of a video's several files:
 	whole     string             // the path that stands for them all, and ends in the video's name
 	constants []tracks.Attribute // what its own path says of all its rows
+	frame     int                // if it has only one
 }
 
 func (in input) name() string {

@@ -2,16 +2,19 @@ package formats
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"equivocal/fault"
+	"equivocal/internal/parallel"
 )
 
 // maxJSONValue is the most bytes in a part of a JSON file that is read in one piece, such as a row or a frame.
@@ -164,15 +167,42 @@ func decodeNext[T any](s *jsonStream) (value T, err error) {
 	return value, s.explain(err)
 }
 
-// decodeEach decodes the elements of the next array one at a time.
+// decodeEach decodes the elements of the next array. It visits them in order, a batch behind and in another goroutine,
+// so visit must not use the stream.
 func decodeEach[T any](s *jsonStream, visit func(element *T, line int) error) error {
-	return s.eachElement(func(line int) error {
+	const batchBytes = 256 << 10
+	var elements []T
+	var lines []int
+	visitAll := func(elements []T, lines []int) error {
+		for i := range elements {
+			if err := visit(&elements[i], lines[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	start, wait := s.InputOffset(), func() error { return nil }
+	err := s.eachElement(func(line int) error {
 		element, err := decodeNext[T](s)
 		if err != nil {
 			return err
 		}
-		return visit(&element, line)
+		if elements, lines = append(elements, element), append(lines, line); s.InputOffset()-start < batchBytes {
+			return nil
+		}
+		if err := wait(); err != nil {
+			return err
+		}
+		batch, batchLines := elements, lines
+		visiting := parallel.Go(func() error { return visitAll(batch, batchLines) })
+		elements, lines, start = make([]T, 0, len(batch)), make([]int, 0, len(batch)), s.InputOffset()
+		wait = sync.OnceValue(func() error { return <-visiting })
+		return nil
 	})
+	if earlier := wait(); earlier != nil {
+		return earlier
+	}
+	return cmp.Or(visitAll(elements, lines), err)
 }
 
 // lineCounter remembers the line breaks between the last offset asked about and what has been read.

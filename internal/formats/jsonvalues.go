@@ -24,7 +24,10 @@ func readNumber[N float64 | int | int32 | int64](text []byte, number *N) error {
 	if string(text) == "null" {
 		return nil
 	}
-	value, err := strconv.ParseFloat(string(bytes.Trim(text, `" `)), 64)
+	if text[0] == '"' {
+		text = bytes.Trim(text, `" `)
+	}
+	value, err := strconv.ParseFloat(string(text), 64)
 	if *number = N(value); err == nil && float64(*number) != value {
 		return strconv.ErrRange
 	}
@@ -55,6 +58,9 @@ func scalarText(value jsontext.Value) (string, error) {
 
 // appendAttributes adds a format's free attributes, in order of key.
 func appendAttributes(attributes []tracks.Attribute, free map[string]scalar) []tracks.Attribute {
+	if len(free) == 0 {
+		return attributes
+	}
 	for _, key := range slices.Sorted(maps.Keys(free)) {
 		attributes = append(attributes, freeAttribute(key, string(free[key])))
 	}

@@ -107,6 +107,8 @@ func TestCommentsAndHeaderRows(t *testing.T) {
 	const want = "0:10,20,10,20 1:11,20,11,20"
 	for _, content := range []string{
 		"# a \"lab, with x, y and an id\n" + strings.Repeat("# more\n", 40) + "frame,id,x,y\n0,1,10,20\n# a break\n#end\n1,1,11,20\n",
+		"A title\n# id frame x y\n1 0 10 20\n1 1 11 20\n",
+		"frame,id,x,y\n# 2 rows\n0,1,10,20\n1,1,11,20\n",
 		"# frame,id,x,y\n0,1,10,20\n1,1,11,20\n",
 		"# rate: 25 fps\n# id frame x/px y/px\n1\t0\t10\t20\n1\t1\t11\t20\n",
 		"# frame, id, x, y\nid,frame,x,y\n1,0,10,20\n1,1,11,20\n",

@@ -3,7 +3,6 @@ package formats
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -18,7 +17,8 @@ import (
 
 // seriesKind says how the files of a series hold their rows.
 type seriesKind struct {
-	records recordSource
+	records   recordSource
+	ownFrames bool // the rows have them
 	// prepare, if set, is given the table before any row.
 	prepare func(*file)
 }
@@ -41,6 +41,7 @@ func asFrame(in *input) bool {
 		}
 	}
 	in.whole = filepath.Join(folder, prefix)
+	in.frame, _ = strconv.Atoi(number) // too large a number gives the largest, which is refused as a frame
 	return number != "" && filepath.Ext(in.path) != ".parquet"
 }
 
@@ -49,58 +50,73 @@ func (r *run) isSeries(ctx context.Context, g *group) bool {
 	if r.chosen != nil && !slices.Contains(tableFormats, r.chosen.name) {
 		return false
 	}
-	slices.SortStableFunc(g.inputs, func(a, b input) int { return frameOf(a) - frameOf(b) })
-	first := slices.IndexFunc(g.inputs, func(in input) bool { return in.size > int64(len("[]\r\n")) })
-	if first < 0 {
+	slices.SortStableFunc(g.inputs, func(a, b input) int { return a.frame - b.frame })
+	filled := slices.DeleteFunc(slices.Clone(g.inputs), func(in input) bool { return in.size <= int64(len("[]\r\n")) })
+	if len(filled) == 0 {
 		return false
 	}
-	g.name = filepath.Join(filepath.Dir(g.inputs[first].path), prefixOf(g.inputs[first])+"*"+filepath.Ext(g.inputs[first].path))
-	r.peek(ctx, g.inputs[first], func(f *file) { g.series = r.seriesOf(ctx, f, g.inputs[first:]) })
+	prefix, _ := splitNumber(filled[0].path)
+	g.name = filepath.Join(filepath.Dir(filled[0].path), prefix+"*"+filepath.Ext(filled[0].path))
+	r.peek(ctx, filled[0], func(f *file) { g.series = r.seriesOf(ctx, f, filled) })
 	return g.series != nil
 }
 
-func prefixOf(in input) string {
-	prefix, _ := splitNumber(in.path)
-	return prefix
-}
-
-// frameOf is the largest int for a number that is larger still, which is then refused as a frame.
-func frameOf(in input) int {
-	_, number := splitNumber(in.path)
-	frame, _ := strconv.Atoi(number)
-	return frame
-}
-
+// seriesOf is given the first of some files that are not empty.
 func (r *run) seriesOf(ctx context.Context, f *file, inputs []input) *seriesKind {
-	columns := r.options.Table.Columns
-	lacksFrames := func(names []string) bool {
-		has := func(wanted func(ingest.Role) bool) bool {
-			return slices.ContainsFunc(names, func(name string) bool { return wanted(columns.RoleOf(name)) })
-		}
-		isID := func(role ingest.Role) bool { return role == ingest.RoleID }
-		return len(inputs) > 1 && has(ingest.Role.IsPosition) && has(isID) && !has(ingest.Role.IsMoment) &&
-			!slices.ContainsFunc(names, ingest.IsPictureColumn)
-	}
-	rows := f.preview(' ').withoutComments().rows
-	header, _ := f.findHeader(columns.Known)
+	rows := splitter{dialect: dialect{' ', '\n'}, text: string(f.head), line: 1}
+	first, _, _ := rows.next() // a row that cannot be split is of neither kind
+	bare := len(first) > 0 && !r.options.Table.Columns.Given()
 	switch {
-	case f.jsonKeys() != nil:
-		if format := f.recognize(); format != nil && format.name == "json" && !f.hasListPerLine() &&
-			lacksFrames(slices.Collect(maps.Keys(f.jsonKeys()))) {
-			return &seriesKind{records: eachJSONRecord}
-		}
-	case len(columns.Names) > 0:
-		if lacksFrames(columns.Names) {
-			return &seriesKind{records: eachTableRecord}
-		}
-	case len(rows) > 0 && isDeepStream(rows[0]):
+	case bare && isDeepStream(first):
 		return &seriesKind{records: eachDeepStreamRecord}
-	case len(rows) > 0 && isUltralytics(rows[0]):
+	case bare && isUltralytics(first):
 		return r.ultralyticsSeries(ctx, inputs)
-	case header != nil && lacksFrames(header.rows[0]):
-		return &seriesKind{records: eachTableRecord}
+	case len(inputs) < 2 || !f.complete:
+		return nil
+	case f.jsonKeys() == nil:
+		return r.tableSeries(ctx, inputs, eachTableRecord)
 	}
-	return nil
+	if format := f.recognize(); format == nil || format.name != "json" {
+		return nil
+	}
+	return r.tableSeries(ctx, inputs, eachJSONRecord)
+}
+
+// tableSeries recognizes tables of tracks that say nothing of their frames, or that each have one, and not the same.
+func (r *run) tableSeries(ctx context.Context, inputs []input, records recordSource) *seriesKind {
+	scratch := ingest.New(ingest.Options{}) // so that nothing is reported of files that are no series
+	defer scratch.Close()
+	columns, kind := r.options.Table.Columns, &seriesKind{records: records}
+	var moments []string
+	for _, in := range inputs[:2] {
+		var frame frameRows
+		_ = scratch.Read(in.path, func(source *ingest.Source) error { // it has no boxes, and so no faults
+			frame = r.readFrame(ctx, in, source, records)
+			return nil
+		})
+		has := func(wanted func(ingest.Role) bool) int {
+			return slices.IndexFunc(frame.header, func(name string) bool { return wanted(columns.RoleOf(name)) })
+		}
+		if has(ingest.Role.IsPosition) < 0 || has(func(role ingest.Role) bool { return role == ingest.RoleID }) < 0 {
+			return nil
+		}
+		kind.ownFrames = has(func(role ingest.Role) bool { return role == ingest.RoleFrame }) >= 0
+		when := has(ingest.Role.IsMoment)
+		if when < 0 {
+			when = slices.IndexFunc(frame.header, ingest.IsPictureColumn)
+		}
+		if when < 0 {
+			return kind
+		}
+		moments = append(moments, cellAt(frame.rows[0], when))
+		if slices.ContainsFunc(frame.rows, func(row []string) bool { return cellAt(row, when) != cellAt(frame.rows[0], when) }) {
+			return nil
+		}
+	}
+	if moments[0] == moments[1] {
+		return nil
+	}
+	return kind
 }
 
 // eachTableRecord reads a small delimited file.
@@ -146,15 +162,12 @@ const linesPerFile = 1 << 32
 
 func (r *run) readSeries(ctx context.Context, g group, source *ingest.Source) error {
 	source.Locate = func(line int) string {
-		if line < linesPerFile {
-			return ""
-		}
 		return fmt.Sprintf("%s, line %d", g.inputs[line/linesPerFile-1].path, line%linesPerFile)
 	}
 	whole := &file{Source: source, input: g.inputs[0], options: r.options}
 	whole.setOrigin()
 	source.Video = whole.video()
-	source.Describe(source.Video, tracks.Info{StartFrame: int32(min(frameOf(g.inputs[0]), 1))})
+	source.Describe(source.Video, tracks.Info{StartFrame: int32(min(g.inputs[0].frame, 1))})
 	source.Report().Recognize("a file for each frame, such as %s", g.inputs[0].path)
 	if g.series.prepare != nil {
 		g.series.prepare(whole)
@@ -163,53 +176,4 @@ func (r *run) readSeries(ctx context.Context, g group, source *ingest.Source) er
 		return r.eachSeriesRecord(ctx, g, source, visit)
 	}
 	return whole.placed(recordSource(records).readBoxes(ctx, whole))
-}
-
-// eachSeriesRecord gives each row its file's frame, under a header with the columns of all files so far.
-func (r *run) eachSeriesRecord(ctx context.Context, g group, source *ingest.Source, visit recordFunc) error {
-	defer func() { source.Name = g.name }()
-	header, places := []string{string(ingest.RoleFrame)}, map[string]int{}
-	var own, cells []string // own is the header of the rows that come
-	var columns []int
-	for i, in := range g.inputs {
-		if source.Name = in.path; i > 0 && frameOf(in) == frameOf(g.inputs[i-1]) {
-			return source.At(0, fault.New(fault.Duplicate, "it has the same frame number as %s", g.inputs[i-1].path))
-		}
-		_, frame := splitNumber(in.path)
-		err := r.eachFrameRecord(ctx, in, source, g.series.records, func(line int, names, values []string) error {
-			if !slices.Equal(names, own) {
-				own, columns = slices.Clone(names), columns[:0]
-				for at, name := range names {
-					if ingest.IsUnnamed(name) {
-						name = "unnamed: " + strconv.Itoa(at)
-					}
-					if places[name] == 0 {
-						places[name], header = len(header), append(header, name)
-					}
-					columns = append(columns, places[name])
-				}
-			}
-			cells = append(append(cells[:0], frame), make([]string, len(header)-1)...)
-			for at, column := range columns {
-				cells[column] = values[at]
-			}
-			return visit((i+1)*linesPerFile+line, header, cells)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *run) eachFrameRecord(ctx context.Context, in input, source *ingest.Source, records recordSource, visit recordFunc) error {
-	f, err := open(ctx, in, source, r.options, r.progress)
-	if err != nil {
-		return source.At(0, err)
-	}
-	defer f.close()
-	if f.isEmpty() {
-		return nil
-	}
-	return f.placed(records(ctx, f, visit))
 }

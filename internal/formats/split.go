@@ -21,7 +21,7 @@ type splitter struct {
 	text  string
 	line  int // of the start of text
 	cells []string
-	// inPreamble keeps the comments before the first row, since one of them may be the header.
+	// inPreamble keeps the comments before the first row of numbers, since one of them may be the header.
 	inPreamble bool
 }
 
@@ -44,7 +44,7 @@ func (s *splitter) next() (cells []string, line int, err error) {
 		s.line++
 		for _, cell := range s.cells {
 			if cell != "" {
-				s.inPreamble = s.inPreamble && cell[0] == '#'
+				s.inPreamble = s.inPreamble && !hasNumber(s.cells)
 				return s.cells, line, nil
 			}
 		}
@@ -61,9 +61,7 @@ func (s *splitter) takeComment() bool {
 		return false
 	}
 	own := splitter{dialect: s.dialect, text: strings.ReplaceAll(row, `"`, ""), cells: s.cells}
-	if !own.splitPlain() {
-		_ = own.splitAny() // only quotes make it fail
-	}
+	own.splitPlain()
 	s.cells, s.text = own.cells, rest
 	s.line++
 	return true
@@ -75,8 +73,12 @@ func (s *splitter) splitPlain() bool {
 	if end := strings.IndexByte(row, s.newline); end >= 0 {
 		row, rest = row[:end], row[end+1:]
 	}
-	if s.delimiter == ' ' || strings.IndexByte(row, '"') >= 0 {
+	if strings.IndexByte(row, '"') >= 0 {
 		return false
+	}
+	if s.delimiter == ' ' {
+		s.cells, s.text = appendWords(s.cells[:0], row), rest
+		return true
 	}
 	cells, start, delimiter := s.cells[:0], 0, s.delimiter
 	for i := range len(row) {
@@ -87,6 +89,20 @@ func (s *splitter) splitPlain() bool {
 	}
 	s.cells, s.text = append(cells, trim(row[start:])), rest
 	return true
+}
+
+func appendWords(cells []string, row string) []string {
+	start := 0
+	for i := 0; i <= len(row); i++ {
+		if i < len(row) && row[i] != ' ' && row[i] != '\t' {
+			continue
+		}
+		if word := trim(row[start:i]); word != "" {
+			cells = append(cells, word)
+		}
+		start = i + 1
+	}
+	return cells
 }
 
 func trim(cell string) string {

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -104,5 +105,12 @@ func TestTheUnitOfATimeIsNotGuessed(t *testing.T) {
 	job{columns: "time_ms=time"}.text(t, table).walksSteadily(t)
 	job{}.text(t, table+"soon,1,5,5\n").refused(t, `line 11: time is "soon"`)
 	job{}.text(t, "time,id,x,y\n0,1,5,5\n0.1,1,5,5\n0.2,1,5,5\n1e9,1,5,5\n").refused(t, "frames from its first time")
+	stingy := job{ingest: ingest.Options{FPS: 5000, Admit: func(_ string, bytes int64) error {
+		if bytes > 1<<20 {
+			return errors.New("too large")
+		}
+		return nil
+	}}}
+	stingy.text(t, steadyWalk("time_s", inSeconds, every(1, 9))).refused(t, "too large")
 	equal(t, job{}.text(t, "frame,time_ms,id,x,y\n1,40,1,5,5\n26,1040,1,5,5\n").named(t, "street").videos[0].FPS, "25")
 }

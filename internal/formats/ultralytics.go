@@ -22,7 +22,9 @@ func isUltralytics(cells []string) bool {
 		!slices.ContainsFunc(cells[1:fewest], func(cell string) bool { return !isFraction(cell) })
 }
 
-func isDigits(cell string) bool { return cell != "" && strings.Trim(cell, "0123456789") == "" }
+func isDigits(cell string) bool {
+	return cell != "" && !strings.ContainsFunc(cell, func(r rune) bool { return r < '0' || r > '9' })
+}
 
 // numberIn is 0 for a cell that is no number, which is refused when its row is read.
 func numberIn(cell string) float64 {

@@ -69,7 +69,7 @@ func (c *Collector) settleTime(video *tracks.Video, timed *grid) ([]Hook, error)
 	if timed != nil {
 		timed.align(video)
 		stamps := takeStamps(video)
-		fill := func(video *tracks.Video) error { return timed.fill(video, &c.Report) }
+		fill := func(video *tracks.Video) error { return timed.fill(video, c) }
 		return []Hook{fill}, c.startClock(video, stamps[:min(len(stamps), 1)])
 	}
 	stamps := takeStamps(video)

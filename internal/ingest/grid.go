@@ -210,12 +210,24 @@ func (g *grid) shift(values []float64, frames []int32, positions []float64) {
 }
 
 // fill adds the boxes of the frames that lie between two rows of a track.
-func (g *grid) fill(video *tracks.Video, report *Report) error {
+func (g *grid) fill(video *tracks.Video, c *Collector) error {
 	apart := math.Floor(g.longest)
 	if g.off { // two times may have been rounded away from each other
 		apart = math.Ceil(g.longest)
 	}
+	if admit := c.options.Admit; admit != nil && apart > 1 {
+		const perBox, perNumber = 100, 16
+		bytes := 0.0
+		for i := range video.Objects {
+			o := &video.Objects[i]
+			span := lifetime(o)
+			bytes += min(float64(span.Last-span.First)+1, apart*float64(len(o.Frames))) * float64(perBox+perNumber*len(o.Numbers))
+		}
+		if err := admit(video.Name, int64(bytes)); err != nil {
+			return err
+		}
+	}
 	added, err := fillGaps(video, int32(min(apart, tracks.MaxSpan))-1)
-	report.Change("boxes filled in on frames that fall between the times", added)
+	c.Report.Change("boxes filled in on frames that fall between the times", added)
 	return err
 }

@@ -127,7 +127,7 @@ func (t *table) takeKeypoints(l *Layout) error {
 		}
 		l.keypoints, names = append(l.keypoints, k), append(names, k.name)
 	}
-	// One pair of columns, such as field_x and field_y, may as well be a place on the ground.
+	// One pair of columns, such as spot_x and spot_y, may as well be a place on the ground.
 	if l.geometry.shape == posed && len(names) == 1 && l.keypoints[0].axes[axisScore].column < 0 {
 		t.source.doubt = barePoints
 	}

@@ -37,6 +37,9 @@ func reshape(source *Source, header []string, sample [][]string, options *TableO
 	if r.constants == nil && r.points == nil && r.wide == nil {
 		return nil, header, sample
 	}
+	if len(longHeader) > MaxKeys { // which is refused
+		return r, longHeader, nil
+	}
 	var scratch reshapeScratch
 	for _, cells := range sample {
 		// A bad row is refused in its turn.

@@ -28,7 +28,7 @@ type Source struct {
 	Annotated bool
 	// ByKind says that its rows have a FileKey.
 	ByKind bool
-	// Locate, if set, names the place of a Box.Line in a source of several files, or returns "" for one in Name.
+	// Locate, if set, names the place of a Box.Line in a source of several files.
 	Locate func(line int) string
 
 	collector    *Collector
@@ -115,15 +115,18 @@ func (s *Source) Place(line int) string {
 		return s.Name
 	}
 	if s.Locate != nil {
-		if place := s.Locate(line); place != "" {
-			return place
-		}
+		return s.Locate(line)
 	}
 	return fmt.Sprintf("%s, %s %d", s.Name, s.Counts, line)
 }
 
 // At puts the place of a line before an error's message.
 func (s *Source) At(line int, err error) error { return At(s.Place(line), err) }
+
+// File returns a stand-in for one of the source's files, which can name its places and add to the report.
+func (s *Source) File(name string) *Source {
+	return &Source{Name: name, Counts: "line", collector: s.collector}
+}
 
 // ReadPart calls read to add the boxes of one of the source's several files, which messages meanwhile call by name.
 func (s *Source) ReadPart(name string, read func() error) error {

@@ -51,6 +51,10 @@ func CheckHeader(header []string) error {
 	if len(header) > MaxKeys {
 		return fault.New(fault.OverLimit, "the table has more than %d columns", MaxKeys)
 	}
+	return checkNames(header)
+}
+
+func checkNames(header []string) error {
 	seen := map[string]bool{}
 	for _, name := range header {
 		folded := strings.ToLower(name)

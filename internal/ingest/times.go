@@ -31,7 +31,9 @@ func (t *table) takeMoments(l *Layout) error {
 	if l.frame >= 0 && t.meanings[l.frame].name == "timestep" && t.survey(l.frame).fractional {
 		t.used[l.frame], t.meanings[l.frame].role, l.frame = false, roleTime, -1
 	}
-	candidates := slices.DeleteFunc(t.candidates(roleTime), func(column int) bool { return len(t.survey(column).values) == 0 })
+	candidates := slices.DeleteFunc(t.candidates(roleTime), func(column int) bool {
+		return len(t.sample) > 0 && t.firstValue(column) == ""
+	})
 	if l.frame >= 0 || len(candidates) == 0 {
 		return nil
 	}
@@ -42,7 +44,7 @@ func (t *table) takeMoments(l *Layout) error {
 	switch {
 	case err == nil:
 		l.time, timed.wall, timed.seconds = column, true, 1
-	case IsNumber(cell):
+	case IsNumber(cell) || cell == "":
 		l.elapsed = column
 	case isDuration(cell):
 		l.elapsed, timed.seconds = column, 1

@@ -9,6 +9,8 @@ import (
 	"equivocal/tracks"
 )
 
+const mostWideColumns = 10_000
+
 // wideTable has a row for each frame, and columns for each object.
 type wideTable struct {
 	header  []string // of its long form: the shared columns, the id, the class, and the objects' fields
@@ -46,6 +48,8 @@ func findWide(source *Source, header []string, sample [][]string, options *Table
 	columns := options.Columns
 	var schemes [][]ownedColumn
 	switch {
+	case len(header) > mostWideColumns || checkNames(header) != nil: // it is then refused as any other table
+		return nil
 	case options.Owners != nil:
 		schemes = append(schemes, each(header, func(i int, name string) ownedColumn {
 			return ownedColumn{id: cellOf(options.Owners, i), field: strings.TrimPrefix(name, cellOf(options.Owners, i)+"_")}
@@ -97,10 +101,13 @@ func newWide(header []string, owned []ownedColumn, columns Columns, certain bool
 			fieldsOf[c.id] = append(fieldsOf[c.id], c.field)
 		}
 	}
-	w := &wideTable{}
+	w, placed, places := &wideTable{}, map[string]bool{}, map[[2]string]int{}
+	for id, fields := range fieldsOf {
+		placed[id] = hasPosition(fields, columns)
+	}
 	var fields []string
 	for i, c := range owned {
-		if !hasPosition(fieldsOf[c.id], columns) || columns.Skips(header[i]) {
+		if !placed[c.id] || columns.Skips(header[i]) {
 			w.shared, w.header = append(w.shared, i), append(w.header, header[i])
 			continue
 		}
@@ -110,19 +117,20 @@ func newWide(header []string, owned []ownedColumn, columns Columns, certain bool
 		if !slices.ContainsFunc(w.members, func(m member) bool { return m.id == c.id }) {
 			w.members = append(w.members, member{id: strings.Clone(c.id), class: c.class})
 		}
+		places[[2]string{c.id, c.field}] = i + 1
 	}
-	if len(w.members) == 0 || !certain && (len(w.members) < 2 || hasPosition(w.header, columns)) {
+	if len(w.members) == 0 || len(fields) > MaxKeys || !certain && (len(w.members) < 2 || hasPosition(w.header, columns)) {
 		return nil
 	}
-	class := string(RoleClass)
-	if slices.ContainsFunc(slices.Concat(w.header, fields), func(name string) bool { return columns.RoleOf(name) == RoleClass }) {
+	class, isClass := string(RoleClass), func(name string) bool { return columns.RoleOf(name) == RoleClass }
+	if slices.ContainsFunc(w.header, isClass) || slices.ContainsFunc(fields, isClass) {
 		class = "-"
 	}
 	w.header = slices.Concat(w.header, []string{memberColumn, class}, fields)
 	for i := range w.members {
 		m := &w.members[i]
 		for _, field := range fields {
-			m.columns = append(m.columns, slices.IndexFunc(owned, func(c ownedColumn) bool { return c.id == m.id && c.field == field }))
+			m.columns = append(m.columns, places[[2]string{m.id, field}]-1)
 		}
 	}
 	return w
@@ -236,10 +244,13 @@ func animalsOf(header []string) (animals []string) {
 // isIDTracker recognizes the trajectories of idtracker.ai, which are pixels: a time, then x1, y1, x2, y2 and so on.
 func isIDTracker(header []string) bool {
 	const withOneBox = 5 // columns
-	if len(header) < 3 || header[0] != "seconds" && (header[0] != "time" || len(header) == withOneBox) {
+	header = slices.DeleteFunc(slices.Clone(header), IsUnnamed)
+	if len(header) < 3 {
 		return false
 	}
-	return !slices.ContainsFunc(byLastNumber(header)[1:], func(c ownedColumn) bool { return c.field != "x" && c.field != "y" })
+	first, isOther := PlainName(header[0]), func(c ownedColumn) bool { return !strings.Contains("xyXY", c.field) || c.id == "" }
+	return (first == "seconds" || first == "time" && len(header) != withOneBox) &&
+		!slices.ContainsFunc(byLastNumber(header[1:]), isOther)
 }
 
 // isOneBox tells the two or four corners of one box from as many objects.
