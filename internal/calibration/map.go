@@ -58,3 +58,15 @@ func isNearTracks(m *tracks.Map, points []Point) bool {
 	margin := max(b[2]-b[0], b[3]-b[1], leastMargin)
 	return high.X > b[0]-margin && high.Y > b[1]-margin && low.X < b[2]+margin && low.Y < b[3]+margin
 }
+
+// InDegrees is the inverse of OnGround: it gives metres from an origin as longitude and latitude.
+func InDegrees(origin tracks.Place, p Point) Point {
+	const metresInDegree = 111_200 // to within a percent, so each round gains two digits
+	place := Place(origin)
+	for range 6 {
+		miss := p.Minus(place.From(Place(origin)))
+		place.Latitude += miss.Y / metresInDegree
+		place.Longitude += miss.X / metresInDegree / math.Cos(origin.Latitude*math.Pi/180)
+	}
+	return Point{place.Longitude, place.Latitude}
+}

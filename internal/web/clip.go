@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"equivocal/client"
@@ -14,7 +13,6 @@ import (
 const (
 	assumedFPS   = 25  // at which a video with no rate plays
 	longestEvent = 120 // seconds of an event that are played
-	mostBoxes    = 150_000
 )
 
 // clipRequest names a segment, or else the frames of an event in a video.
@@ -36,15 +34,9 @@ type clip struct {
 	Clock         string // the camera's time at the frame First, without a zone; "" if unknown
 	HasFootage    bool
 	Tracks        []track
-	Zones         []client.Zone
-}
-
-type track struct {
-	ID, Class  string
-	Properties []tracks.Attribute // but for the class
-	States     []tracks.State
-	Frames     []int32
-	Boxes      []float64 // x1, y1, x2 and y2 for each frame
+	Ego           *track
+	Map           *tracks.Map   // set if there is no picture
+	Zones         []client.Zone // on a map, in metres
 }
 
 func (s *Server) clip(ctx context.Context, r clipRequest) (_ *clip, err error) {
@@ -76,8 +68,11 @@ func (s *Server) clip(ctx context.Context, r clipRequest) (_ *clip, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Tracks = tracksIn(unpacked, span)
+	c.Tracks, c.Ego = tracksIn(unpacked, span)
 	c.Zones, err = s.browsing.Zones(ctx, r.Dataset, client.Scope{Video: video.Name})
+	if c.Map = video.Map; c.Map != nil {
+		putOnGround(c.Zones, c.Map)
+	}
 	return c, err
 }
 
@@ -95,31 +90,4 @@ func (s *Server) surround(ctx context.Context, r clipRequest, video *client.Vide
 		First: min(most.FirstFrame, int32(max(float64(*video.First), float64(event.First)-fps))),
 		Last:  max(most.LastFrame, int32(min(float64(*video.Last), float64(event.Last)+fps))),
 	}, nil
-}
-
-// tracksIn cuts tracks to a span. Where there are more than mostBoxes, it keeps only every few boxes of each.
-func tracksIn(video *tracks.Video, span tracks.Span) (cut []track) {
-	stride := 1 + video.Boxes()/mostBoxes
-	for i := range video.Objects {
-		o := &video.Objects[i]
-		t := track{ID: o.ID, Class: o.Property(tracks.Class), States: o.States}
-		t.Properties = slices.DeleteFunc(slices.Clone(o.Properties), func(p tracks.Attribute) bool { return p.Key == tracks.Class })
-		first, _ := slices.BinarySearch(o.Frames, span.First)
-		for row := first; row < len(o.Frames) && o.Frames[row] <= span.Last; row += stride {
-			t.Frames = append(t.Frames, o.Frames[row])
-			t.Boxes = append(t.Boxes, rounded(o.X1[row]), rounded(o.Y1[row]), rounded(o.X2[row]), rounded(o.Y2[row]))
-		}
-		if t.Frames != nil {
-			cut = append(cut, t)
-		}
-	}
-	return cut
-}
-
-// rounded keeps more than a screen can show, also of coordinates that are fractions of the frame.
-func rounded(coordinate float64) float64 {
-	if math.Abs(coordinate) < 100 {
-		return math.Round(coordinate*1000) / 1000
-	}
-	return math.Round(coordinate*10) / 10
 }

@@ -6,6 +6,8 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/internal/calibration"
+	"equivocal/tracks"
 )
 
 const siteSeconds = 60 // of tracks, whose paths show where the roads are
@@ -34,10 +36,33 @@ func (s *Server) site(ctx context.Context, r inVideo) (found site, err error) {
 type zoneRequest struct {
 	Dataset string
 	Zone    client.Zone
+	Origin  *tracks.Place // of the map on which it was drawn, if that came in degrees
 }
 
 func (s *Server) setZone(ctx context.Context, r zoneRequest) (nothing, error) {
+	if r.Origin != nil { // the zone may serve videos whose metres start elsewhere
+		movePoints(r.Zone, func(p client.Point) client.Point { return calibration.InDegrees(*r.Origin, p) })
+	}
 	return nothing{}, s.browsing.SetZones(ctx, r.Dataset, r.Zone)
+}
+
+// putOnGround gives a map's zones in its metres. One that was drawn in pixels has no place there.
+func putOnGround(zones []client.Zone, m *tracks.Map) {
+	for i := range zones {
+		z := &zones[i]
+		if z.Size.Known() {
+			z.Paths, z.Parts = [][]client.Point{{}}, nil
+		}
+		movePoints(*z, func(p client.Point) client.Point { return calibration.OnGround(m, p) })
+	}
+}
+
+func movePoints(z client.Zone, move func(client.Point) client.Point) {
+	for _, path := range z.Paths {
+		for i := range path {
+			path[i] = move(path[i])
+		}
+	}
 }
 
 func (s *Server) dropZone(ctx context.Context, r zoneRequest) (nothing, error) {

@@ -6,6 +6,7 @@ const outlines = {
   back: 'M17 6l-8 6 8 6zM6 6v12',
   forward: 'M7 6l8 6-8 6zM18 6v12',
   trail: 'M3 19c6 0 3-10 10-10M14 5h7v7h-7z',
+  map: 'M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14M15 6v14',
   expand: 'M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5',
   yes: 'M5 12.5l4.5 4.5L19 7.5',
   no: 'M6 6l12 12M18 6L6 18',

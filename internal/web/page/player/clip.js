@@ -27,8 +27,9 @@ export function strideOf(clip) {
 export function boundsOf(clip) {
   if (clip.Width) return { x: 0, y: 0, width: clip.Width, height: clip.Height };
   const [low, high] = [[Infinity, Infinity], [-Infinity, -Infinity]];
-  for (const { Boxes } of clip.Tracks) {
-    Boxes.forEach((value, i) => {
+  for (const places of clip.Tracks.flatMap(({ Boxes, Keypoints = {} }) => [Boxes, ...Object.values(Keypoints)])) {
+    places.forEach((value, i) => {
+      if (value === null) return;
       low[i % 2] = Math.min(low[i % 2], value);
       high[i % 2] = Math.max(high[i % 2], value);
     });

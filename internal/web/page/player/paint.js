@@ -1,9 +1,11 @@
 // Draws on a canvas, in CSS pixels. A view maps the video's pixels to those.
 import { classColor, paintColor } from '../lib/colors.js';
 import { boxOf, colorOf, nameOf, rowAt } from './clip.js';
+import { paintKeypoints } from './keypoints.js';
 
 const trailSeconds = 2;
 const crowd = 25; // objects, beyond which only marked ones are named
+const egoColor = '#f4f5f7';
 const tagHeight = 18;
 const tagFont = `600 11.5px ${getComputedStyle(document.body).fontFamily}`;
 
@@ -53,12 +55,12 @@ export function paintZone(pen, view, zone, color, strength) {
   pen.globalAlpha = 1;
 }
 
-/** paintTrail follows the bottom centre of a track's boxes. */
+/** paintTrail follows the bottom centre of a track's boxes or, from above, their centre. */
 export function paintTrail(pen, view, track, first, last, color, alpha) {
   pen.beginPath();
   for (let row = first; row <= last; row++) {
-    const [x1, , x2, y2] = boxOf(track, row);
-    pen.lineTo(...view.place((x1 + x2) / 2, y2));
+    const [x1, y1, x2, y2] = boxOf(track, row);
+    pen.lineTo(...view.place((x1 + x2) / 2, view.above ? (y1 + y2) / 2 : y2));
   }
   Object.assign(pen, { strokeStyle: color, lineWidth: 1.5, lineJoin: 'round', globalAlpha: alpha });
   pen.stroke();
@@ -90,18 +92,18 @@ export function paintTag(pen, view, text, places, color, { solid = true, centred
 }
 
 /**
- * paintObjects draws a frame's boxes, and returns where they are. Marks give some ids a {color, label},
+ * paintObjects draws a frame's boxes or footprints, and returns where they are. Marks give some ids a {color, label},
  * and with dim set the others recede.
  */
 export function paintObjects(pen, view, { clip, frame, stride, marks, dim, trails, filmed, hovered }) {
   const shown = [];
-  for (const track of clip.Tracks) {
+  for (const track of view.above && clip.Ego ? [...clip.Tracks, clip.Ego] : clip.Tracks) {
     const row = rowAt(track, frame);
     if (row < 0 || frame - track.Frames[row] >= stride) continue;
     const [x1, y1, x2, y2] = boxOf(track, row);
     const [[left, top], [right, bottom]] = [view.place(x1, y1), view.place(x2, y2)];
-    const [width, height] = [Math.max(right - left, 6), Math.max(bottom - top, 6)]; // a point has no size
-    const mark = marks.get(track.ID);
+    const [width, height] = [Math.max(right - left, 6), Math.max(Math.abs(bottom - top), 6)]; // a point has no size
+    const mark = track === clip.Ego ? { color: egoColor } : marks.get(track.ID);
     shown.push({
       track, row, mark, width, height, left: (left + right - width) / 2, top: (top + bottom - height) / 2,
       color: mark?.color ?? classColor(track.Class), faint: dim && !mark && track !== hovered,
@@ -111,17 +113,22 @@ export function paintObjects(pen, view, { clip, frame, stride, marks, dim, trail
   for (const { track, row, mark, color, faint, left, top, width, height } of shown) {
     if (trails) paintTrail(pen, view, track, Math.max(0, rowAt(track, frame - trailSeconds * clip.FPS)), row, color, faint ? 0.2 : 0.7);
     const paint = filmed ? undefined : paintColor(colorOf(track));
-    pen.beginPath();
-    pen.roundRect(left, top, width, height, 3);
+    if (view.above && Math.max(width, height) > 6) {
+      trace(pen, view, track.Outlines[row], true);
+    } else {
+      pen.beginPath();
+      pen.roundRect(left, top, width, height, 3);
+    }
     Object.assign(pen, { fillStyle: paint ?? color, globalAlpha: (paint ? 0.72 : filmed ? 0.06 : 0.2) * (faint ? 0.35 : 1) });
     pen.fill();
-    const lineWidth = (mark || track === hovered ? 2.5 : 1.5) * (view.small ? 0.7 : 1);
+    const lineWidth = (mark || track === hovered ? 2.5 : 1.5) * (view.small || view.above ? 0.7 : 1);
     if (filmed && !faint) Object.assign(pen, { strokeStyle: '#000', globalAlpha: 0.45, lineWidth: lineWidth + 2 }).stroke(); // to stand out on any picture
     Object.assign(pen, { strokeStyle: color, globalAlpha: faint ? 0.4 : 1, lineWidth }).stroke();
     pen.globalAlpha = 1;
   }
+  for (const box of shown) box.keypoints = paintKeypoints(pen, view, box.track, box.row, box.faint ? 0.4 : 1);
   if (!view.small) paintNames(pen, view, shown, hovered);
-  return shown;
+  return shown.filter(box => box.track !== clip.Ego);
 }
 
 function paintNames(pen, view, shown, hovered) {
@@ -130,5 +137,9 @@ function paintNames(pen, view, shown, hovered) {
     if (!mark && track !== hovered && (faint || shown.length > crowd)) continue;
     const places = [1, 2, 3].flatMap(n => [[left - 1, top - n * (tagHeight + 2)], [left - 1, top + height + 2 + (n - 1) * (tagHeight + 2)]]);
     paintTag(pen, view, mark?.label ? `${mark.label} · ${nameOf(track)}` : nameOf(track), places, color, { solid: Boolean(mark) || track === hovered, taken });
+  }
+  const beside = [];
+  for (const { name, color, left, top } of shown.find(box => box.track === hovered)?.keypoints ?? []) {
+    paintTag(pen, view, name, [-0.5, -1.5, 0.5].map(lines => [left + 6, top + lines * tagHeight]), color, { solid: false, taken: beside });
   }
 }

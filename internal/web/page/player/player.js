@@ -2,6 +2,7 @@ import { button, fill, h } from '../lib/dom.js';
 import { icon, iconButton } from '../lib/icons.js';
 import { bindKeys } from '../lib/keys.js';
 import { complain } from '../lib/states.js';
+import { hasGround } from './above.js';
 import { describe, timeAt } from './clip.js';
 import { Stage } from './stage.js';
 import { Timeline } from './timeline.js';
@@ -16,6 +17,7 @@ export class Player {
   #toggle = iconButton('pause', 'Play or pause (Space)', () => this.#play(!this.stage.playing));
   #speed = button('.quiet.speed', () => this.#setSpeed(speeds[(speeds.indexOf(this.stage.speed) + 1) % speeds.length]));
   #trails = iconButton('trail', 'Trails (T)', () => this.#showTrails(!this.stage.trails));
+  #above = iconButton('map', 'From above (M)', () => this.#turnView());
 
   constructor(dataset, signal) {
     const stage = this.stage = new Stage(dataset, signal);
@@ -24,10 +26,11 @@ export class Player {
       this.#toggle,
       iconButton('back', 'Back one frame (←)', () => this.#step(-1)),
       iconButton('forward', 'On one frame (→)', () => this.#step(1)),
-      this.#readout, this.#speed, this.#trails, iconButton('expand', 'Full screen (F)', () => this.#fillScreen())));
+      this.#readout, this.#speed, this.#above, this.#trails, iconButton('expand', 'Full screen (F)', () => this.#fillScreen())));
     this.#speed.title = 'Speed (− and +)';
     this.#setSpeed(Number(sessionStorage.speed ?? 1));
     this.#showTrails(true);
+    this.#above.hidden = true;
     stage.onframe = () => this.#follow();
     stage.canvas.setAttribute('role', 'img');
     stage.canvas.addEventListener('pointermove', event => this.#hover(stage.objectAt(event.offsetX, event.offsetY)));
@@ -43,6 +46,8 @@ export class Player {
   show(clip, options = {}) {
     this.stage.show(clip, options);
     this.stage.canvas.setAttribute('aria-label', `${clip.Video}, frames ${clip.First} to ${clip.Last}`);
+    this.#above.hidden = Boolean(clip.Map) || this.stage.showsSite || !hasGround(clip);
+    this.#above.setAttribute('aria-pressed', this.stage.above);
     this.timeline.show(clip, options.bars ?? []);
     this.#play(!options.paused);
   }
@@ -58,6 +63,7 @@ export class Player {
       '+': () => shift(1),
       '=': () => shift(1),
       f: () => this.#fillScreen(),
+      m: () => this.#turnView(),
       t: () => this.#showTrails(!this.stage.trails),
     }, signal);
   }
@@ -88,6 +94,13 @@ export class Player {
     this.stage.trails = shown;
     this.#trails.setAttribute('aria-pressed', shown);
     this.stage.redraw();
+  }
+
+  #turnView() {
+    if (this.#above.hidden || !this.stage.clip) return;
+    this.stage.prefersAbove = !this.stage.above;
+    this.stage.chooseView();
+    this.#above.setAttribute('aria-pressed', this.stage.above);
   }
 
   #hover(track) {

@@ -1,6 +1,8 @@
 import { h } from '../lib/dom.js';
+import { fromAbove, hasGround } from './above.js';
 import { boundsOf, strideOf } from './clip.js';
 import { Footage } from './footage.js';
+import { fitMap, paintGrid, paintScale } from './map.js';
 import { fit, paintGround, paintObjects, paintZone } from './paint.js';
 
 // One loop drives every stage that has something to draw, and rests when none has.
@@ -22,10 +24,14 @@ function wake(stage) {
   ticking = true;
 }
 
-/** Stage plays a clip in a loop on a canvas: its tracks, over its footage if it has any. */
+/** Stage plays a clip in a loop on a canvas: its tracks, over its footage if it has any, or from above. */
 export class Stage {
   canvas = h('canvas.stage');
   clip;
+  drawn; // the clip, or what is seen of it from above
+  above = false;
+  prefersAbove; // of a clip with both a picture and metres; if undefined, unless it has footage
+  showsSite = false; // all of a map, with its zones
   frame = 0;
   playing = true;
   speed = 1;
@@ -54,11 +60,19 @@ export class Stage {
   /** show plays the frames of loop, from start. Footage that was opened beforehand may be handed over. */
   show(clip, { marks = new Map(), dim = false, loop = [clip.First, clip.Last], start = loop[0], footage } = {}) {
     this.clear();
-    Object.assign(this, { clip, marks, dim, loop, frame: start, bounds: boundsOf(clip), stride: strideOf(clip), hovered: undefined });
+    Object.assign(this, { clip, marks, dim, loop, frame: start, stride: strideOf(clip) });
     this.#time = start;
-    this.canvas.style.setProperty('--shape', clip.Width ? Math.max(1, Math.min(3.4, clip.Width / clip.Height)) : 16 / 9);
     this.footage = footage ?? (clip.HasFootage ? new Footage(this.dataset, clip, start) : undefined);
     if (this.footage) this.footage.onchange = () => this.redraw();
+    this.chooseView();
+  }
+
+  /** chooseView shows the clip from above, or as the camera saw it. */
+  chooseView() {
+    const { clip } = this;
+    const above = Boolean(clip.Map) || (hasGround(clip) && (this.prefersAbove ?? !clip.HasFootage));
+    Object.assign(this, { above, hovered: undefined }, above ? fromAbove(clip, this.marks, this.showsSite) : { drawn: clip, bounds: boundsOf(clip) });
+    this.canvas.style.setProperty('--shape', clip.Width && !above ? Math.max(1, Math.min(3.4, clip.Width / clip.Height)) : 16 / 9);
     this.redraw();
   }
 
@@ -96,10 +110,10 @@ export class Stage {
       .sort((a, b) => a.width * a.height - b.width * b.height)[0]?.track;
   }
 
-  /** view maps the video's pixels to the canvas. A click can come before the first picture is drawn. */
+  /** view maps the video's pixels, or the ground's metres, to the canvas. A click can come before the first picture is drawn. */
   get view() {
     const { width, height } = this.size?.width ? this.size : this.canvas.getBoundingClientRect();
-    return fit(this.bounds, width, height);
+    return (this.above ? fitMap : fit)(this.bounds, width, height);
   }
 
   get #filmed() { return this.footage?.state === 'ready'; }
@@ -129,13 +143,13 @@ export class Stage {
   }
 
   #paint() {
-    const { canvas, clip, size: { width, height } } = this;
+    const { canvas, drawn: clip, size: { width, height } } = this;
     const [across, down] = [width, height].map(length => Math.round(length * devicePixelRatio));
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
     const pen = canvas.getContext('2d');
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, width, height);
-    const filmed = this.#filmed;
+    const filmed = this.#filmed && !this.above;
     if (filmed && !clip.Width) this.bounds = { x: 0, y: 0, width: this.footage.video.videoWidth, height: this.footage.video.videoHeight };
     const { view } = this;
     pen.save();
@@ -143,9 +157,10 @@ export class Stage {
     pen.rect(...view.frame);
     pen.clip();
     if (filmed) pen.drawImage(this.footage.video, ...view.frame);
-    else paintGround(pen, view);
-    if (!this.overlay) clip.Zones.forEach(zone => paintZone(pen, view, zone, '#aab6cf', filmed ? 0.45 : 0.22));
-    this.#shown = paintObjects(pen, view, { ...this, filmed });
+    else (this.above ? paintGrid : paintGround)(pen, view);
+    if (!this.overlay) clip.Zones.forEach(zone => paintZone(pen, view, zone, '#aab6cf', filmed || this.above ? 0.45 : 0.22));
+    this.#shown = paintObjects(pen, view, { ...this, clip, filmed });
+    if (this.above) paintScale(pen, view);
     this.overlay?.(pen, view);
     pen.restore();
   }

@@ -2,7 +2,7 @@ const grip = 9; // CSS pixels within which a point is caught
 
 /**
  * Sketch places and moves points on a stage, by pointer or by keys. It edits the paths that it is given,
- * in the video's pixels, and new points go on the last of them.
+ * in the video's pixels or a map's metres, and new points go on the last of them.
  */
 export class Sketch {
   #paths;
@@ -49,7 +49,7 @@ export class Sketch {
     pen.fillRect(x - 0.5, y - 12, 1, 24);
   }
 
-  #pixelAt(event) { return rounded(this.stage.view.pixel(event.offsetX, event.offsetY)); }
+  #pixelAt(event) { return rounded(this.stage.view.pixel(event.offsetX, event.offsetY), this.stage.view); }
 
   #add(point) {
     this.#paths.at(-1).push(point);
@@ -88,10 +88,10 @@ export class Sketch {
     if (move) {
       const step = (event.shiftKey ? 1 : 20) / this.stage.view.scale;
       const within = (value, from, length) => Math.max(from, Math.min(from + length, value));
-      this.#cross = { x: within(cross.x + step * move[0], x, width), y: within(cross.y + step * move[1], y, height) };
+      this.#cross = { x: within(cross.x + step * move[0], x, width), y: within(cross.y + step * (this.stage.above ? -move[1] : move[1]), y, height) };
       this.stage.redraw();
     } else if (event.key === ' ') {
-      this.#add(rounded(this.#cross = cross));
+      this.#add(rounded(this.#cross = cross, this.stage.view));
     } else if (event.key === 'Backspace') {
       this.#paths.at(-1).pop();
       this.#changed();
@@ -104,4 +104,8 @@ export class Sketch {
   }
 }
 
-const rounded = ({ x, y }) => ({ x: +x.toPrecision(5), y: +y.toPrecision(5) });
+/** rounded keeps the decimals that a view can tell apart. */
+function rounded({ x, y }, view) {
+  const decimals = Math.max(0, Math.ceil(Math.log10(view.scale)) + 1);
+  return { x: +x.toFixed(decimals), y: +y.toFixed(decimals) };
+}

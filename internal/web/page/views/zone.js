@@ -32,7 +32,7 @@ export function zoneEditor({ dataset, clip, sketch, done, cancel }, zone) {
       const named = name.value.trim();
       const clash = other => other.name.toLowerCase() === named.toLowerCase() && other.camera === chosen.camera && other.video === chosen.video;
       if (!zone.name && clip.Zones.some(clash)) throw Object.assign(new Error(`there already is a ${named} here`), { hint: 'choose another name, or cancel and edit that one' });
-      await api('set-zone', { Dataset: dataset, Zone: { ...draft, ...chosen, name: named, anchor: anchor.value, frame_size: `${clip.Width}x${clip.Height}` } });
+      await api('set-zone', { Dataset: dataset, Origin: clip.Map?.origin, Zone: { ...draft, ...chosen, name: named, anchor: clip.Map ? 'centre' : anchor.value, frame_size: `${clip.Width}x${clip.Height}` } });
       toast(`Saved. Ask for ${zone.line ? 'Crosses' : 'Inside'}(a, '${named}')`);
       done();
     });
@@ -45,7 +45,7 @@ export function zoneEditor({ dataset, clip, sketch, done, cancel }, zone) {
     element: h('form.panel.stack', { onsubmit },
       h('h2', null, zone.name ? `Edit the ${noun}` : `New ${noun}`),
       h('p.soft', null, `Click ${zone.line ? 'its ends' : 'its corners in order'}, and drag a point to move it. Or move the cross with the arrows and press Space. Backspace removes the last point.`),
-      field('Name', name), scope.element, field('An object is at the', anchor), trouble,
+      field('Name', name), scope.element, !clip.Map && field('An object is at the', anchor), trouble,
       h('.row.end', null, button('', cancel, 'Cancel'), save)),
     paint(pen, view) {
       paintZone(pen, view, draft, color, 1);

@@ -68,10 +68,11 @@ export async function zonesView({ dataset, params, signal }) {
   let pointed; // the zone whose row has the pointer or the focus
 
   player.stage.overlay = (pen, view) => {
-    if (player.stage.trails) clip.Tracks.forEach(track => paintTrail(pen, view, track, 0, track.Frames.length - 1, classColor(track.Class), 0.22));
+    if (player.stage.trails) player.stage.drawn.Tracks.forEach(track => paintTrail(pen, view, track, 0, track.Frames.length - 1, classColor(track.Class), 0.22));
     paintZones(pen, view, clip.Zones, editor ? [] : pointed ? [pointed] : clip.Zones);
     editor?.paint(pen, view);
   };
+  Object.assign(player.stage, { showsSite: true, prefersAbove: false }); // a picture's zones are in its pixels
   player.show(clip, { paused: true, dim: true });
 
   function open(makeEditor, subject) {
@@ -105,7 +106,7 @@ export async function zonesView({ dataset, params, signal }) {
         clip.Zones.length
           ? h('ul.list.zones', null, clip.Zones.map(zoneRow))
           : h('p.soft', null, 'Draw a zone to ask who enters, leaves or stays in it, or a line to count who crosses it.')),
-      calibrationSummary({ dataset, site, done: reload, edit: () => open(calibrationEditor, site.Calibration) }));
+      !clip.Map && calibrationSummary({ dataset, site, done: reload, edit: () => open(calibrationEditor, site.Calibration) }));
   }
 
   overview();
@@ -113,7 +114,7 @@ export async function zonesView({ dataset, params, signal }) {
   return h('.split.teach', null,
     h('.stack', null,
       h('header.row', null, h('h1', null, 'Zones'), h('span.soft', null, `over the paths of ${counted(clip.Tracks.length, 'object')} in`), videoChooser(dataset, videos, video, signal)),
-      site.Moving && h('p.note', null, 'This camera moves, so a zone is a part of the picture and not a place on the ground.'),
+      site.Moving && !clip.Map && h('p.note', null, 'This camera moves, so a zone is a part of the picture and not a place on the ground.'),
       h('section.panel.inspector', null, player.element)),
     side);
 }
