@@ -156,6 +156,7 @@ func (r pageReader) shell(t *testing.T, script string, args ...string) pgtest.Re
 	// A command that never ends, and is not marked so, must fail its own page only.
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
+	script = `python3() { /usr/bin/python3 "$@"; }; ` + script // the one that has Debian's packages
 	command := exec.CommandContext(ctx, "bash", append([]string{"-euo", "pipefail", "-c", script, "bash"}, args...)...)
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }

@@ -41,6 +41,7 @@ if [ "$purpose" != build ]; then
 	has git || need git
 	has chromium || need chromium
 	has ffmpeg || need ffmpeg
+	/usr/bin/python3 -c 'import pandas, psycopg2' 2> /dev/null || need python3-pandas python3-psycopg2
 	has xz || need xz-utils
 	has zstd || need zstd
 	if docker info > /dev/null 2>&1; then
