@@ -5,6 +5,7 @@
 package window
 
 import (
+	"iter"
 	"math"
 
 	"equivocal/internal/arena"
@@ -17,87 +18,132 @@ type Window struct {
 	Space *arena.Arena[float64]
 }
 
-// padded returns the values with Half more on each side. Those and the unknown ones are the filler.
-func (w Window) padded(values []float64, sign, filler float64) (padded []float64, unknown int) {
-	padded = w.Space.Take(len(values) + 2*w.Half)
-	for i := range w.Half {
-		padded[i], padded[len(padded)-1-i] = filler, filler
-	}
-	middle := padded[w.Half:][:len(values)]
-	for i, value := range values {
-		if middle[i] = sign * value; math.IsNaN(value) {
-			middle[i] = filler
-			unknown++
-		}
-	}
-	return padded, unknown
+// Blocks are as long as the window, and lie by frame number. So each window is the tail of one block and the head of
+// the next, and running totals from the two ends of each block give them all.
+
+// firstEnd is the place after the block in which the first value's window starts. It may be before the series.
+func (w Window) firstEnd() int {
+	length := 2*w.Half + 1
+	return length - w.Half - ((w.First-w.Half)%length+length)%length
 }
 
-// firstBlock is the length of a padded series' first block. Blocks are as long as the window, and lie by frame number.
-func (w Window) firstBlock() int {
-	length := 2*w.Half + 1
-	return length - ((w.First-w.Half)%length+length)%length
-}
-
-// sums gives each window the sum of its part in one block and its part in the next.
-func (w Window) sums(padded []float64) []float64 {
-	length := 2*w.Half + 1
-	out, n := w.Space.Take(len(padded)), len(padded)-2*w.Half
-	for from, to := 0, w.firstBlock(); from < n; from, to = to, to+length {
-		sum := 0.0
-		for i := to - 1; i >= from; i-- {
-			sum += padded[i]
-			out[i] = sum
-		}
-		sum = 0
-		for i := to; i < min(to+length-1, len(padded)); i++ {
-			if sum += padded[i]; i+1 >= length {
-				out[i+1-length] += sum
+// blocks yields the first place of each block in a series, and the one after its last.
+func (w Window) blocks(n int) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from, to := 0, w.firstEnd(); from < n; from, to = max(0, to), to+2*w.Half+1 {
+			if from < to && !yield(from, min(to, n)) {
+				return
 			}
 		}
 	}
-	return out[:n]
+}
+
+// splitter follows a window along a series of n values.
+type splitter struct{ half, n, end int }
+
+func (w Window) splitter(n int) splitter { return splitter{w.Half, n, w.firstEnd()} }
+
+// at returns the first place of a window's tail and the last of its head, or n for one that is empty. It takes each in turn.
+func (s *splitter) at(i int) (tail, head int) {
+	if i-s.half == s.end {
+		s.end += 2*s.half + 1
+	}
+	tail, head = max(i-s.half, 0), min(i+s.half, s.n-1)
+	if tail >= s.end {
+		tail = s.n
+	}
+	if head < s.end {
+		head = s.n
+	}
+	return tail, head
+}
+
+// totals makes room for those of the tails and the heads, with that of an empty one at the end.
+func (w Window) totals(n int, empty float64) (tails, heads []float64) {
+	tails, heads = w.Space.Take(n+1), w.Space.Take(n+1)
+	tails[n], heads[n] = empty, empty
+	return tails, heads
 }
 
 // Mean is that of the known values.
 func (w Window) Mean(values []float64) []float64 {
-	padded, unknown := w.padded(values, 1, 0)
-	out := w.sums(padded)[:len(values)]
-	if unknown == 0 {
-		for i := range out {
-			out[i] /= float64(min(i+w.Half, len(out)-1) - max(i-w.Half, 0) + 1)
+	n := len(values)
+	tails, heads := w.totals(n, 0)
+	before, known := w.Space.Take(n+1), 0.0 // how many are known before each place
+	for from, to := range w.blocks(n) {
+		var tail, head float64
+		for i, j := from, to-1; i < to; i, j = i+1, j-1 {
+			if before[i] = known; !math.IsNaN(values[i]) {
+				head, known = head+values[i], known+1
+			}
+			if !math.IsNaN(values[j]) {
+				tail += values[j]
+			}
+			heads[i], tails[j] = head, tail
 		}
-		return out
 	}
-	known := 0
-	for i := -w.Half; i < len(out); i++ {
-		if ahead := i + w.Half; ahead < len(values) && !math.IsNaN(values[ahead]) {
-			known++
-		}
-		if behind := i - w.Half - 1; behind >= 0 && !math.IsNaN(values[behind]) {
-			known--
-		}
-		if i >= 0 {
-			out[i] /= float64(known)
-		}
+	before[n] = known
+	out, split := w.Space.Take(n), w.splitter(n)
+	for i := range out {
+		tail, head := split.at(i)
+		out[i] = (tails[tail] + heads[head]) / (before[min(i+w.Half+1, n)] - before[max(i-w.Half, 0)])
 	}
 	return out
 }
 
+// moments sums the distances of some values from the first of them, and their squares.
+// Squares of the values themselves would lose a spread of decimetres in a northing of millions.
+type moments struct{ count, origin, sum, squares float64 }
+
+const momentFields = 4
+
+func (m *moments) add(value float64) {
+	if math.IsNaN(value) {
+		return
+	}
+	if m.count == 0 {
+		m.origin = value
+	}
+	apart := value - m.origin
+	m.count, m.sum, m.squares = m.count+1, m.sum+apart, m.squares+float64(apart*apart)
+}
+
+func (m *moments) store(all []float64, at int) {
+	fields := all[at*momentFields:][:momentFields]
+	fields[0], fields[1], fields[2], fields[3] = m.count, m.origin, m.sum, m.squares
+}
+
+func loadMoments(all []float64, at int) moments {
+	fields := all[at*momentFields:][:momentFields]
+	return moments{fields[0], fields[1], fields[2], fields[3]}
+}
+
 // Spread is the standard deviation of the known values.
 func (w Window) Spread(values []float64) []float64 {
-	const rounding = 1e-14 // the share of a square that summing may get wrong
-	squares := w.Space.Take(len(values))
-	for i, value := range values {
-		squares[i] = value * value
-	}
-	out := w.Mean(squares)
-	for i, mean := range w.Mean(values) {
-		variance := out[i] - float64(mean*mean)
-		if variance <= rounding*out[i] {
-			variance = 0
+	n := len(values)
+	tails, heads := w.Space.Take((n+1)*momentFields), w.Space.Take((n+1)*momentFields)
+	clear(tails[n*momentFields:])
+	clear(heads[n*momentFields:])
+	for from, to := range w.blocks(n) {
+		var tail, head moments
+		for i, j := from, to-1; i < to; i, j = i+1, j-1 {
+			head.add(values[i])
+			head.store(heads, i)
+			tail.add(values[j])
+			tail.store(tails, j)
 		}
-		out[i] = math.Sqrt(variance)
+	}
+	out, split := w.Space.Take(n), w.splitter(n)
+	for i := range out {
+		tail, head := split.at(i)
+		a, b := loadMoments(tails, tail), loadMoments(heads, head)
+		if a.count == 0 {
+			a, b = b, a
+		}
+		shift, share := b.origin-a.origin, 1/(a.count+b.count)
+		shifted := b.sum + float64(b.count*shift) // b's sum, from a's origin
+		mean, squares := (a.sum+shifted)*share, a.squares+b.squares+float64(shift*(b.sum+shifted))
+		out[i] = math.Sqrt(math.Abs(float64(squares*share) - float64(mean*mean)))
 	}
 	return out
 }
@@ -109,54 +155,44 @@ func (w Window) Least(values []float64) []float64 { return w.extreme(values, 1) 
 func (w Window) Greatest(values []float64) []float64 { return w.extreme(values, -1) }
 
 func (w Window) extreme(values []float64, sign float64) []float64 {
-	padded, unknown := w.padded(values, sign, math.Inf(1))
-	length := 2*w.Half + 1
-	out := w.Space.Take(len(padded))
-	for from, to := 0, w.firstBlock(); from < len(values); from, to = to, to+length {
-		least := math.Inf(1)
-		for i := to - 1; i >= from; i-- {
-			if padded[i] < least {
-				least = padded[i]
-			}
-			out[i] = least
-		}
-		least = math.Inf(1)
-		for i := to; i < min(to+length-1, len(padded)); i++ {
-			if padded[i] < least {
-				least = padded[i]
-			}
-			if i+1 >= length && least < out[i+1-length] {
-				out[i+1-length] = least
-			}
+	n := len(values)
+	tails, heads := w.totals(n, math.NaN())
+	for from, to := range w.blocks(n) {
+		tail, head := math.NaN(), math.NaN()
+		for i, j := from, to-1; i < to; i, j = i+1, j-1 {
+			head, tail = lesser(head, sign*values[i]), lesser(tail, sign*values[j])
+			heads[i], tails[j] = head, tail
 		}
 	}
-	out = out[:len(values)]
+	out, split := w.Space.Take(n), w.splitter(n)
 	for i := range out {
-		out[i] *= sign
-	}
-	if unknown > 0 {
-		w.eachEnds(values, func(i, first, last int) {
-			if last < first {
-				out[i] = math.NaN()
-			}
-		})
+		tail, head := split.at(i)
+		out[i] = sign * lesser(tails[tail], heads[head])
 	}
 	return out
 }
 
+// lesser prefers any value to NaN.
+func lesser(a, b float64) float64 {
+	if b < a || math.IsNaN(a) {
+		return b
+	}
+	return a
+}
+
 // eachEnds gives each window's first and last known value, by their places. With none, the last is before the first.
 func (w Window) eachEnds(values []float64, visit func(i, first, last int)) {
-	first, last := 0, -1
-	for i := -w.Half; i < len(values); i++ {
-		if ahead := i + w.Half; ahead < len(values) && !math.IsNaN(values[ahead]) {
-			last = ahead
+	first, last, ahead := 0, -1, 0
+	for i := range values {
+		for ; ahead < len(values) && ahead <= i+w.Half; ahead++ {
+			if !math.IsNaN(values[ahead]) {
+				last = ahead
+			}
 		}
 		for first < len(values) && (first < i-w.Half || math.IsNaN(values[first])) {
 			first++
 		}
-		if i >= 0 {
-			visit(i, first, last)
-		}
+		visit(i, first, last)
 	}
 }
 

@@ -75,3 +75,18 @@ func TestDirectionsMeetAtTheBack(t *testing.T) {
 		t.Errorf("mean %v, spread %v", mean, spread)
 	}
 }
+
+func TestASmallSpreadOfLargeValues(t *testing.T) {
+	const northing = 5_400_000
+	w, values := Window{Half: 1, Space: &arena.Arena[float64]{}}, []float64{northing, northing + 0.03, northing, northing, northing}
+	if got := w.Spread(values); math.Abs(got[1]-0.01*math.Sqrt2) > 1e-8 || got[3] != 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestMemoryDoesNotGrowWithTheWindow(t *testing.T) {
+	w, values := Window{Half: 300_000, Space: &arena.Arena[float64]{}}, []float64{1, 2, 6}
+	if got := w.Mean(w.Greatest(w.Spread(values))); math.Abs(got[0]-2.16) > 0.01 || w.Space.Len() > 100 {
+		t.Errorf("got %v in %d numbers", got, w.Space.Len())
+	}
+}
