@@ -134,23 +134,44 @@ keep_row(Call *call, Datum *values, bool *nulls)
 	MemoryContextSwitchTo(before);
 }
 
+/* What a column had in the row before. One that repeats it is not decoded again. */
+typedef struct
+{
+	const char *bytes;
+	int			size;
+	MemoryContext memory;		/* reused, since parsing one jsonb value leaves kilobytes behind */
+} LastValue;
+
 static void
 keep_rows(Call *call, StringInfo in)
 {
 	Datum	   *values = palloc(sizeof(Datum) * call->columns->natts);
 	bool	   *nulls = palloc(sizeof(bool) * call->columns->natts);
-	/* Parsing one jsonb value leaves kilobytes behind, so each row reuses the memory of the last. */
-	MemoryContext row = AllocSetContextCreate(call->scratch, "equivocal result row", 0, 32 * 1024, ALLOCSET_DEFAULT_MAXSIZE);
+	LastValue  *last = palloc0(sizeof(LastValue) * call->columns->natts);
 
-	MemoryContextSwitchTo(row);
+	for (int i = 0; i < call->columns->natts; i++)
+		last[i].memory = AllocSetContextCreate(call->scratch, "equivocal result value", ALLOCSET_DEFAULT_SIZES);
 	while (in->cursor < in->len)
 	{
 		for (int i = 0; i < call->columns->natts; i++)
+		{
+			const char *bytes = in->data + in->cursor;
+
+			/* The bytes start with their length, so these are the whole value. */
+			if (last[i].bytes && last[i].size <= in->len - in->cursor && memcmp(bytes, last[i].bytes, last[i].size) == 0)
+			{
+				in->cursor += last[i].size;
+				continue;
+			}
+			MemoryContextReset(last[i].memory);
+			MemoryContextSwitchTo(last[i].memory);
 			values[i] = get_value(in, &call->codecs[i], &nulls[i]);
+			last[i].bytes = bytes;
+			last[i].size = in->data + in->cursor - bytes;
+		}
+		MemoryContextSwitchTo(call->scratch);
 		keep_row(call, values, nulls);
-		MemoryContextReset(row);
 	}
-	MemoryContextSwitchTo(call->scratch);
 }
 
 static void

@@ -132,6 +132,10 @@ get_value(StringInfo in, Codec *codec, bool *is_null)
 	*is_null = size < 0;
 	if (*is_null)
 		return 0;
+	if (codec->type == INT4OID && size == sizeof(int32))
+		return Int32GetDatum(pq_getmsgint(in, size));
+	if (codec->type == FLOAT8OID && size == sizeof(float8))
+		return Float8GetDatum(pq_getmsgfloat8(in));
 	data = pq_getmsgbytes(in, size);
 	if (codec->type == TEXTOID)
 		pg_verifymbstr(data, size, false);

@@ -2,6 +2,7 @@ package pgcall
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -100,6 +101,11 @@ func appendCommon(message []byte, oid uint32, value any) []byte {
 			return appendUint32(message, null)
 		}
 		return appendCommon(message, oid, *v)
+	case json.RawMessage:
+		if oid == pgtype.JSONBOID && v != nil {
+			const version = 1
+			return append(append(appendUint32(message, uint32(1+len(v))), version), v...)
+		}
 	case int32:
 		if oid == pgtype.Int4OID {
 			return appendUint32(appendUint32(message, 4), uint32(v))
