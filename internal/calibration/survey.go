@@ -12,6 +12,17 @@ type SurveyPoint struct {
 	Longitude *float64 `json:"lon,omitempty"`
 }
 
+// Mirrors reports whether the fit to some points was Mirrored, which is not stored. One to degrees never is.
+func (h *Homography) Mirrors(points []SurveyPoint) bool {
+	agreement := 0.0
+	for _, p := range points {
+		if p.X != nil && p.Y != nil && p.GroundY != nil {
+			agreement += *p.GroundY * h.Ground(Point{*p.X, *p.Y}).Y
+		}
+	}
+	return agreement < 0
+}
+
 // Survey writes marks as survey points.
 func Survey(marks []Mark) []SurveyPoint {
 	points := make([]SurveyPoint, len(marks))

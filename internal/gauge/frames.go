@@ -63,14 +63,15 @@ func (g *Gauge) EachSeries(objects int, visit func(Series) error) error {
 
 // EachFrame visits the frames of a series in which any of the measures is known.
 // The others are NaN, and all last only until visit returns.
-func (g *Gauge) EachFrame(s Series, measures []Measure, visit func(frame int32, values []float64) error) (err error) {
+func (g *Gauge) EachFrame(s Series, measures []Measure, visit func(frame int32, values []float64) error) error {
 	columns, row := make([][]float64, len(measures)), make([]float64, len(measures))
 	for _, piece := range pieces(s.Frames...) {
 		for i, m := range measures {
-			columns[i], err = g.values(m, s.Objects, piece)
+			values, err := g.values(m, s.Objects, piece)
 			if err != nil {
 				return err
 			}
+			columns[i] = append(columns[i][:0], values...)
 		}
 		for frame := piece.First; frame <= piece.Last; frame++ {
 			for i := range row {

@@ -1,6 +1,7 @@
 package gauge
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"equivocal/tracks"
 )
 
-// MaxMeasures is the most that one table may have. Each keeps its own decoded tracks.
+// MaxMeasures is the most that one table may have.
 const MaxMeasures = 24
 
 // framesAtOnce bounds the memory that a long event's values take.
@@ -51,20 +52,32 @@ func BindMeasures(texts, variables []string, catalog *predicate.Catalog) (all []
 	return all, named, nil
 }
 
-// measurer is a match.Measurer, and whether it has turned to the gauge's video.
+// measurer serves the measures that read the same zones and calibrations.
 type measurer struct {
 	*match.Measurer
-	open    bool
-	decoded int // roughly the frames since it last forgot them
+	open    bool // it has turned to the gauge's video
+	ids     []string
+	frames  tracks.Span // which it was last asked for, of those ids
+	decoded int         // roughly the frames since it last forgot them
 }
 
-// values gives a measure in each of some frames, for a row's objects. They last until its next are asked for.
-func (g *Gauge) values(m Measure, ids []string, frames tracks.Span) ([]float64, error) {
-	reader := g.measurers[m.Bound]
-	if reader == nil {
-		reader = &measurer{Measurer: m.Bound.Measurer(func() bool { return g.ctx.Err() != nil })}
-		g.measurers[m.Bound] = reader
+func (g *Gauge) measurerOf(b *match.Bound) *measurer {
+	if g.measurers[b] != nil {
+		return g.measurers[b]
 	}
+	for other, reader := range g.measurers {
+		if reflect.DeepEqual(other.Sites(), b.Sites()) {
+			g.measurers[b] = reader
+			return reader
+		}
+	}
+	g.measurers[b] = &measurer{Measurer: match.NewMeasurer(b.Sites(), func() bool { return g.ctx.Err() != nil })}
+	return g.measurers[b]
+}
+
+// values gives a measure in each of some frames, for a row's objects. They last until the next call.
+func (g *Gauge) values(m Measure, ids []string, frames tracks.Span) ([]float64, error) {
+	reader := g.measurerOf(m.Bound)
 	if !reader.open {
 		if err := reader.Open(g.segments); err != nil {
 			return nil, err
@@ -74,17 +87,20 @@ func (g *Gauge) values(m Measure, ids []string, frames tracks.Span) ([]float64, 
 	if err := g.ctx.Err(); err != nil {
 		return nil, err
 	}
-	const segmentFrames = 256 // which are decoded for even one
-	if reader.decoded > framesAtOnce {
-		reader.Forget()
-		reader.decoded = 0
+	if frames != reader.frames || !slices.Equal(ids, reader.ids) { // or else it is the row's next measure
+		const segmentFrames = 256 // which are decoded for even one
+		if reader.decoded > framesAtOnce {
+			reader.Forget()
+			reader.decoded = 0
+		}
+		reader.ids, reader.frames = ids, frames
+		reader.decoded += int(frames.Last-frames.First) + segmentFrames
 	}
-	reader.decoded += int(frames.Last-frames.First) + segmentFrames
 	own := make([]string, len(m.Objects))
 	for i, object := range m.Objects {
 		own[i] = ids[object]
 	}
-	return reader.Values(own, frames)
+	return reader.Values(m.Bound, own, frames)
 }
 
 // pieces cuts frames into spans whose values can be held at once.

@@ -98,6 +98,9 @@ func (g *Gauge) Severity(ids []string, frames tracks.Span) (*Severity, error) {
 	if isKnown(worst[pet].value) || isKnown(worst[ttc].value) {
 		var place calibration.Point
 		place, worst[angle].value, err = g.conflict(pair, worst[pet], worst[ttc], tests[angle])
+		if g.site().Mirrored {
+			place.Y = -place.Y
+		}
 		severity.X, severity.Y, severity.Kind = Rounded(place.X), Rounded(place.Y), conflictKind(worst[angle].value)
 	}
 	for i := range worst {

@@ -1,7 +1,9 @@
 package match
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"equivocal/internal/mask"
 	"equivocal/internal/predicate"
@@ -9,7 +11,7 @@ import (
 	"equivocal/internal/window"
 )
 
-// seriesFrames is how many frames of a measure are held at once, beside those that its windows read.
+// seriesFrames is how many frames of a measure are held at once, unless its windows read more than that around them.
 const seriesFrames = 1 << 13
 
 // comparison compiles one. The leaves of its sides, which are tests or counts, become the node's one part.
@@ -60,25 +62,55 @@ func (c *compiler) nearest(n *node, call query.Condition) error {
 	})
 	rivals[0] = query.Comparison(rivals[0], "<", query.Amount{}, distance)
 	n.op, n.selectivity = query.Or, 0.1
-	return c.parts(n, [][]query.Condition{append([]query.Condition{
+	err := c.parts(n, [][]query.Condition{append([]query.Condition{
 		query.Comparison(distance, ">=", query.Of(0, query.Plain)), // that is, known
 		{Op: query.Count, Objects: []string{rival}, Parts: [][]query.Condition{rivals}, At: call.At},
 	}, call.Parts[0]...)})
+	if err != nil {
+		return err
+	}
+	c.keepMasks(n, call)
+	return nil
+}
+
+// keepMasks has the memo keep the masks of a node inside a count, for all that differ from it only in their variables.
+// Otherwise each level of a nested Nearest would work out the one inside it again for every rival.
+func (c *compiler) keepMasks(n *node, call query.Condition) {
+	var names []string
+	var args []slot
+	shape := query.Renamed([]query.Condition{call}, func(name string) string {
+		at, known := c.slotOf(name)
+		known = known && n.names.has(at)
+		if !slices.Contains(names, name) {
+			if names = append(names, name); known {
+				args = append(args, at)
+			}
+		}
+		return fmt.Sprint(known, at == egoSlot, slices.Index(names, name))
+	})
+	if len(c.owned) > 0 && len(args) <= len(memoKey{}.objects) {
+		n.args, n.testID = args, c.idOf(shape)
+	}
 }
 
 // reachOf returns how many frames to each side the nodes' windows read.
 func reachOf(nodes []*node, fps float64) (reach int) {
 	for _, n := range nodes {
-		var own, inner int
+		inner := 0
 		for _, part := range n.parts {
 			inner = max(inner, reachOf(part, fps))
 		}
-		if n.inequality != nil {
-			for _, side := range n.inequality.Sides {
-				own = max(own, side.Reach(fps))
-			}
+		reach = max(reach, n.ownReach(fps)+inner)
+	}
+	return reach
+}
+
+// ownReach leaves out the windows inside a node's counts.
+func (n *node) ownReach(fps float64) (reach int) {
+	if n.inequality != nil {
+		for _, side := range n.inequality.Sides {
+			reach = max(reach, side.Reach(fps))
 		}
-		reach = max(reach, own+inner)
 	}
 	return reach
 }
@@ -94,8 +126,9 @@ func (s *search) compare(n *node, frames mask.Mask) {
 	if n.windowed && s.partial() {
 		reader, shift = s.surroundings(n)
 	}
-	for from := first; from <= last && s.err == nil; from += seriesFrames {
-		piece := span{from + shift, min(last, from+seriesFrames-1) + shift}
+	atOnce := max(seriesFrames, 2*n.ownReach(s.source.segments[0].FPS))
+	for from := first; from <= last && s.err == nil; from += atOnce {
+		piece := span{from + shift, min(last, from+atOnce-1) + shift}
 		mark := reader.numbers.Mark()
 		var sides [2][]float64
 		for i, side := range n.inequality.Sides {
@@ -141,11 +174,7 @@ func (s *search) unknowns(n int) []float64 {
 // countEach writes how many objects satisfy a count's condition, in the frames where those that it names are visible.
 func (s *search) countEach(n *node, frames span, counts []float64) {
 	defer s.space.Release(s.space.Mark())
-	seen := mask.New(&s.space, frames.first, frames.last)
-	seen.Set(frames.first, frames.last)
-	if n.names != 0 {
-		seen.And(s.visible(n.names))
-	}
+	seen := s.visibleIn(n.names, frames)
 	for first, last := range seen.Runs() {
 		clear(counts[first-frames.first : last-frames.first+1])
 	}

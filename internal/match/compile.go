@@ -31,8 +31,8 @@ type node struct {
 	names slotSet // the objects that it speaks of, all of which are visible where it holds
 
 	test   *predicate.Test
-	testID int32 // equal for equal tests
-	args   []slot
+	testID int32  // equal for equal tests
+	args   []slot // of a test, or of another node whose masks are kept under its testID
 	// table holds the node's masks in a Masked segment, if tabled; else it is that of visibility.
 	table           scene.Standard
 	tabled, swapped bool
@@ -156,14 +156,7 @@ func (c *compiler) useTest(n *node, test *predicate.Test, objects []string, call
 	n.table, n.swapped, n.tabled = n.test.Table()
 	n.selectivity = float32(cmp.Or(n.test.Selectivity, 0.6))
 
-	if c.testIDs == nil {
-		c.testIDs = map[string]int32{}
-	}
-	key := fmt.Sprint(query.Renamed([]query.Condition{call}, func(string) string { return "" }), c.negated)
-	if _, seen := c.testIDs[key]; !seen {
-		c.testIDs[key] = int32(len(c.testIDs))
-	}
-	n.testID = c.testIDs[key]
+	n.testID = c.idOf(query.Renamed([]query.Condition{call}, func(string) string { return "" }))
 
 	c.needs |= n.test.Needs
 	if n.test.PerVideo() {
@@ -181,6 +174,18 @@ func (c *compiler) useTest(n *node, test *predicate.Test, objects []string, call
 	if n.test.IsPassage() {
 		c.passages = append(c.passages, n)
 	}
+}
+
+// idOf numbers a condition whose variables have lost their names.
+func (c *compiler) idOf(shape []query.Condition) int32 {
+	if c.testIDs == nil {
+		c.testIDs = map[string]int32{}
+	}
+	key := fmt.Sprint(shape, c.negated)
+	if _, seen := c.testIDs[key]; !seen {
+		c.testIDs[key] = int32(len(c.testIDs))
+	}
+	return c.testIDs[key]
 }
 
 func (c *compiler) parts(n *node, parts [][]query.Condition) error {

@@ -24,7 +24,7 @@ func (s *search) counted(n *node, frames mask.Mask) iter.Seq[mask.Mask] {
 			s.chosen[n.counted] = object
 			holding, rest := mask.Mask{}, n.parts[0]
 			if rest[0].op == query.Compare || !rest[0].names.has(n.counted) { // the former is worked out only for these frames
-				holding = s.visible(1 << n.counted)
+				holding = s.visibleIn(1<<n.counted, span{first, last})
 			} else {
 				holding, rest = s.maskOf(rest[0]).Over(frames).Clone(&s.space), rest[1:]
 			}

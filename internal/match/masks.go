@@ -53,6 +53,23 @@ func (s *search) maskOf(n *node) mask.Mask {
 	if n.op == query.Predicate {
 		return s.testMask(n)
 	}
+	if n.args == nil {
+		return s.partsMask(n)
+	}
+	key := memoKey{test: n.testID}
+	for i, at := range n.args {
+		key.objects[i] = int32(s.chosen[at])
+	}
+	frames, kept := s.memo.find(key)
+	if !kept {
+		frames = s.partsMask(n).Trim()
+		s.memo.keep(key, frames)
+	}
+	return frames
+}
+
+// partsMask is maskOf for a node that is made of others.
+func (s *search) partsMask(n *node) mask.Mask {
 	frames := s.visible(n.names)
 	if s.narrow(n, frames) {
 		return frames
@@ -119,6 +136,18 @@ func (s *search) visible(names slotSet) mask.Mask {
 		all.And(one)
 	}
 	return all.Trim()
+}
+
+// visibleIn is visible for just some frames, and takes no longer in a long track.
+func (s *search) visibleIn(names slotSet, frames span) mask.Mask {
+	all := mask.New(&s.space, frames.first, frames.last)
+	all.Set(frames.first, frames.last)
+	for ; names != 0; names &= names - 1 {
+		at := bits.TrailingZeros32(uint32(names))
+		one, _ := s.source.mask(nil, s.chosen[at:at+1], frames, &s.space) // no boxes are read
+		all.And(one)
+	}
+	return all
 }
 
 // objectsOf lists the objects of which a test is asked, in the slots that no variable uses.

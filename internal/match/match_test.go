@@ -173,9 +173,9 @@ func TestBindErrors(t *testing.T) {
 		"LeftOf(a, ego)":        "not in the picture",
 		"Attribute(a, 'x', '')": `unknown attribute "x"`,
 
-		"Speed(a) > 35":                  "Speed(a) cannot be compared with 35 at character 12: it is a speed, in px/s or m/s or widths/s",
+		"Speed(a) > 35":                  "Speed(a) cannot be compared with 35 at character 12: it is a speed in px/s or m/s or widths/s",
 		"Height(a) > 2m":                 "Height(a) cannot be compared with 2m at character 13",
-		"Gap(a, b) < Width(a)":           "Gap(a, b), in m, cannot be compared with Width(a), in px at character 13",
+		"Gap(a, b) < Width(a)":           "Gap(a, b), a length in m, cannot be compared with Width(a), a length in px at character 13",
 		"Speed(a) > 3m/s":                "Speed needs positions in metres",
 		"Speed(a.nose) > 3m/s":           "equivocal.calibrate",
 		"Sped(a) > 3px/s":                `unknown measure "Sped" at character 1: did you mean "Speed"?`,
@@ -189,6 +189,9 @@ func TestBindErrors(t *testing.T) {
 		"Mean(Speed(a)) > 0":             "write Mean(m, time)",
 		"Distance(a) > 0":                "write Distance(a, b) or Distance(a, 'zone')",
 		"Nearest(a, b)":                  "write Nearest(a, b, condition)",
+		"Count(p, Car(p)) > 2m":          "Count(...) cannot be compared with 2m at character 20: it is a plain number",
+
+		"Mean(Count(p, Mean(X(p), 40s) > 0), 40s) > 0": "at most 60s or 3600 frames at character 37",
 	} {
 		q, err := query.Parse(text)
 		if err == nil {

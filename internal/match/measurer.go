@@ -13,7 +13,7 @@ import (
 
 // BindMeasure checks a measure, such as Speed(a) or Mean(Speed(a), 2s) in km/h, against a dataset. Unless it names
 // a unit, it is in metres if all of the catalog's videos can give them, and else in pixels.
-// The result is a bound query like any other, of which Unit and Measurer may also be asked.
+// The result is a bound query like any other, which also has a Unit and can be given to a Measurer.
 func BindMeasure(text string, catalog *predicate.Catalog) (*Bound, error) {
 	q, err := query.ParseMeasure(text)
 	if err != nil {
@@ -46,17 +46,18 @@ func (b *Bound) measured() *node {
 	return &node{inequality: &predicate.Inequality{Sides: sides}, parts: [][]*node{{&leaf}}}
 }
 
-// Measurer gives the values of a measure in one video after another. It serves one goroutine.
+// Measurer gives the values of measures in one video after another, from tracks that it decodes once for all of them.
+// It serves one goroutine.
 type Measurer struct {
 	search
-	bound *Bound
-	node  *node
+	nodes map[*Bound]*node
+	last  *Bound // whose masks are in the memo
 }
 
-// Measurer makes one for a measure that BindMeasure gave. Stop is as for a Matcher.
-func (b *Bound) Measurer(stop func() bool) *Measurer {
-	m := &Measurer{bound: b, node: b.measured()}
-	m.stop, m.source.sites = stop, &b.sites
+// NewMeasurer makes one for those measures of BindMeasure that have these Sites. Stop is as for a Matcher.
+func NewMeasurer(sites *predicate.Sites, stop func() bool) *Measurer {
+	m := &Measurer{nodes: map[*Bound]*node{}}
+	m.stop, m.source.sites = stop, sites
 	return m
 }
 
@@ -67,25 +68,42 @@ func (m *Measurer) Open(segments []*scene.Segment) error {
 		return err
 	}
 	m.source.openVideo(segments)
-	m.forgetMasks()
-	m.chosen[egoSlot], m.err = m.source.objects, nil
-	return m.bound.check(segments[0])
+	m.chosen[egoSlot], m.err, m.last = m.source.objects, nil, nil
+	clear(m.nodes)
+	return nil
+}
+
+// use turns to a measure, and checks it against the video the first time.
+func (m *Measurer) use(b *Bound) (*node, error) {
+	m.numbers.Reset()
+	m.space.Reset()
+	if b != m.last || m.memo.full() {
+		m.forgetMasks()
+		m.last = b
+	}
+	if m.nodes[b] == nil {
+		if err := b.check(m.source.segments[0]); err != nil {
+			return nil, err
+		}
+		m.nodes[b] = b.measured()
+	}
+	return m.nodes[b], nil
 }
 
 // Forget drops the tracks that it has decoded, so that their memory serves again.
 func (m *Measurer) Forget() { m.source.work.Reset() }
 
-// Values returns the measure in its Unit in each of some frames, given the id of each of the Bound's Variables.
+// Values returns a measure in its Unit in each of some frames, given the id of each of its Variables.
 // It is NaN where an object is hidden, and where the measure is unknown or endless. They last until the next call.
-func (m *Measurer) Values(ids []string, frames tracks.Span) ([]float64, error) {
-	if len(ids) != len(m.bound.variables) {
-		return nil, fault.New(fault.BadValue, "the measure takes %d objects, not %d", len(m.bound.variables), len(ids))
+func (m *Measurer) Values(b *Bound, ids []string, frames tracks.Span) ([]float64, error) {
+	if len(ids) != len(b.variables) {
+		return nil, fault.New(fault.BadValue, "the measure takes %d objects, not %d", len(b.variables), len(ids))
 	}
-	m.numbers.Reset()
-	if m.space.Reset(); m.memo.full() {
-		m.forgetMasks()
+	n, err := m.use(b)
+	if err != nil {
+		return nil, err
 	}
-	origin, leaf := m.source.segments[0].Origin, m.node.parts[0][0]
+	origin, leaf := m.source.segments[0].Origin, n.parts[0][0]
 	wanted := span{int(frames.First) - origin, int(frames.Last) - origin}
 	values := m.unknowns(wanted.length())
 	for variable, id := range ids {
@@ -99,11 +117,11 @@ func (m *Measurer) Values(ids []string, frames tracks.Span) ([]float64, error) {
 	if seen.last < seen.first {
 		return values, nil
 	}
-	series, unit := m.series(m.node.inequality.Sides[0], leaf, seen), m.bound.Unit()
+	series, unit := m.series(n.inequality.Sides[0], leaf, seen), b.Unit()
 	unit.Number = 1
 	factor := unit.Base()
-	for first, last := range m.visible(leaf.names).Runs() {
-		for frame := max(first, seen.first); frame <= min(last, seen.last); frame++ {
+	for first, last := range m.visibleIn(leaf.names, seen).Runs() {
+		for frame := first; frame <= last; frame++ {
 			if value := series[frame-seen.first]; !math.IsInf(value, 0) {
 				values[frame-wanted.first] = value / factor
 			}

@@ -36,8 +36,9 @@ func (o *oracle) compares(c query.Condition, b binding, frame int) bool {
 	if math.IsNaN(left) || math.IsNaN(right) {
 		return o.negated
 	}
+	equal := math.Abs(left-right) <= 1e-9
 	return map[string]bool{
-		"<": left < right, "<=": left <= right, ">": left > right, ">=": left >= right, "=": left == right, "!=": left != right,
+		"<": left < right, "<=": left <= right, ">": left > right, ">=": left >= right, "=": equal, "!=": !equal,
 	}[c.Name]
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/scene"
 )
 
@@ -85,5 +86,6 @@ func neighbours(segment *scene.Segment, reach int) ([]*scene.Segment, error) {
 
 func needsNeighbours() error {
 	return fault.New(fault.Unsupported, "a window reads beyond its segment, so one segment by itself cannot answer").
-		WithHint("use equivocal.find_segments, or the SQL that equivocal.query_sql gives")
+		WithHint("use %s", hint.Either("equivocal.find_segments, or the SQL that equivocal.query_sql gives",
+			"equivocal find, or the SQL that equivocal sql gives"))
 }

@@ -25,7 +25,7 @@ func (a *Alone) note(w *walker) {
 	a.Refusal = fault.New(fault.NotReady,
 		"in video %q, the segment at frame %d does not show from which side of %q object %q came",
 		s.Video(), s.Origin, w.border.Name, s.ID(w.track.object)).
-		WithHint("segment_match sees one row: use %s, whose SQL follows a track through its video",
+		WithHint("one row is not enough: use %s, whose SQL follows a track through its video",
 			hint.Either("equivocal.find_segments or equivocal.query_sql", "equivocal sql"))
 }
 

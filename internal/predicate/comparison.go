@@ -21,6 +21,9 @@ type Inequality struct {
 	ofDifference Test // compares the sides' difference with 0
 }
 
+// equalWithin hides rounding from = and !=: in binary, a box from 100.1 to 140.1 is not quite 40 wide.
+const equalWithin = 1e-9
+
 var operatorMeanings = map[string]struct {
 	comparison Comparison
 	ordered    bool // or else the comparison is that of the difference without its sign
@@ -57,6 +60,7 @@ func NewInequality(call query.Condition) (*Inequality, error) {
 			return nil, err
 		}
 	}
+	q.chooseTogether()
 	return q, nil
 }
 
@@ -78,8 +82,8 @@ func (q *Inequality) unit(call query.Condition) (query.Value, error) {
 		if amount.Amount.Unit == "" && amount.Amount.Number == 0 { // which is the same in any unit
 			return query.Value{}, nil
 		}
-		return amount, placed(fault.New(fault.BadValue, "%s cannot be compared with %s", left.Call, amount).
-			WithHint("it is %s, in %s", left.measure.Quantity.Name, left.measure.Units()), amount.At)
+		return amount, placed(fault.New(fault.BadValue, "%s cannot be compared with %s", left.brief(), amount).
+			WithHint("it is %s", left.measure.kind()), amount.At)
 	}
 	right := q.Sides[1]
 	shared := slices.DeleteFunc(offered, func(d query.Dimension) bool {
@@ -87,22 +91,28 @@ func (q *Inequality) unit(call query.Condition) (query.Value, error) {
 	})
 	switch len(shared) {
 	case 0:
-		return query.Value{}, placed(fault.New(fault.BadValue, "%s, in %s, cannot be compared with %s, in %s",
-			left.Call, left.measure.Units(), right.Call, right.measure.Units()), right.Call.At)
+		return query.Value{}, placed(fault.New(fault.BadValue, "%s, %s, cannot be compared with %s, %s",
+			left.brief(), left.measure.kind(), right.brief(), right.measure.kind()), right.Call.At)
 	case 1:
 		return query.Value{Amount: query.Of(0, shared[0]), At: call.At}, nil
 	}
 	if slices.Contains(slices.Concat(left.Leaf().Call.Objects, right.Leaf().Call.Objects), query.Ego) {
 		return query.Value{Amount: query.Of(0, left.measure.Quantity.world), At: call.At}, nil
 	}
-	if left.needsCalibration() != right.needsCalibration() { // or one video could give them different units
-		return query.Value{Amount: query.Of(0, left.measure.Quantity.picture), At: call.At}, nil
-	}
 	return query.Value{}, nil
 }
 
-func (f *Formula) needsCalibration() bool {
-	return f.measure.calibrated || f.Leaf().Call.Keypoints != nil
+// chooseTogether makes sides whose unit each video chooses take the same one, though only one may need a calibration.
+func (q *Inequality) chooseTogether() {
+	left, right := q.Sides[0].Leaf().Test, q.Sides[len(q.Sides)-1].Leaf().Test
+	if left == nil || right == nil || !left.PerVideo() || !right.PerVideo() {
+		return
+	}
+	metres := left.metres | right.metres
+	for _, t := range [...]*Test{left, right} {
+		t.metres = metres
+		t.inWorld.Needs |= metres
+	}
 }
 
 // Mark adds to a mask the frames, counted from first, in which the values of the sides compare as asked.
@@ -124,7 +134,7 @@ func (q *Inequality) Mark(frames mask.Mask, first int, left, right []float64, or
 	}
 	if !operatorMeanings[q.Operator].ordered {
 		for i := range left {
-			left[i] = math.Abs(left[i])
+			left[i] = math.Abs(left[i]) - equalWithin
 		}
 	}
 	if orUnknown {

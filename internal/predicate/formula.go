@@ -76,23 +76,26 @@ func newFolded(fold *Fold, call query.Condition) (*Formula, error) {
 		return nil, placed(fault.New(fault.BadValue, "%s is not a length of time for a window", time).
 			WithHint("give whole frames (25 or 25f) or seconds (1.5s), above 0"), time.At)
 	}
-	if f.shareOfLimit() > 1 {
+	if shareOfLimit(call) > 1 {
 		return nil, placed(fault.New(fault.OverLimit, "a window, with any that it holds, takes at most %ds or %d frames",
 			MaxWindowSeconds, MaxWindowFrames).WithHint("for something that lasts longer, use Duration"), time.At)
 	}
 	return f, nil
 }
 
-func (f *Formula) shareOfLimit() float64 {
-	switch {
-	case f.Fold == nil:
-		return 0
-	case !f.Fold.Windowed:
-		return f.Of.shareOfLimit()
-	case f.InSeconds():
-		return f.Of.shareOfLimit() + f.Call.Values[0].Amount.Base()/MaxWindowSeconds
+// shareOfLimit is how much of the longest window a condition's windows take together, those inside counts too.
+func shareOfLimit(call query.Condition) (share float64) {
+	for _, inner := range slices.Concat(call.Parts...) {
+		share = max(share, shareOfLimit(inner))
 	}
-	return f.Of.shareOfLimit() + f.Call.Values[0].Amount.Base()/MaxWindowFrames
+	if call.Op != query.Measure || call.Parts == nil || call.Values == nil {
+		return share
+	}
+	time := call.Values[0].Amount
+	if time.Dimension() == query.Seconds {
+		return share + time.Base()/MaxWindowSeconds
+	}
+	return share + time.Base()/MaxWindowFrames
 }
 
 // InSeconds reports whether the formula is itself a window whose length is in seconds.
@@ -148,6 +151,14 @@ func (f *Formula) makeTest(comparison Comparison, threshold query.Value) (err er
 	}
 	leaf.Test, err = d.newTest(call)
 	return err
+}
+
+// brief names the formula in an error. A count's condition is bound by then, and so no longer as it was written.
+func (f *Formula) brief() string {
+	if f.measure == countMeasure {
+		return f.Call.Name + "(...)"
+	}
+	return f.Call.String()
 }
 
 // english reads the formula aloud, as a noun.

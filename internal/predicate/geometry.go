@@ -2,12 +2,12 @@ package predicate
 
 import "math"
 
-// downward gives a measure along y as the picture counts it, from the top.
+// downward gives a measure along y as its user counts it: from the top of the picture, and by a calibration's own axis.
 func downward(upward fill) fill {
-	inPicture := negated(upward)
+	reversed := negated(upward)
 	return func(out []float64, a, b rows, t *Test) {
-		if a.space == picture {
-			inPicture(out, a, b, t)
+		if a.space == picture || a.stage.site.Mirrored {
+			reversed(out, a, b, t)
 		} else {
 			upward(out, a, b, t)
 		}
@@ -115,48 +115,5 @@ func relativeSpeed(out []float64, a, b rows, _ *Test) {
 	avx, avy, bvx, bvy := a.of(a.vx), a.of(a.vy), b.of(b.vx), b.of(b.vy)
 	for i := range out {
 		out[i] = length(avx[i]-bvx[i], avy[i]-bvy[i])
-	}
-}
-
-func distanceToZone(out []float64, a, _ rows, t *Test) {
-	zone := a.stage.site.Zone(t.Texts[0])
-	if zone == nil {
-		for i := range out {
-			out[i] = undefined
-		}
-		return
-	}
-	xs, ys := a.of(centreX), a.of(anchorY(zone.Anchor, centreY, bottom))
-	if clear(out); !zone.Line {
-		zone.contains(out, xs, ys)
-	}
-	place := func(p point) point { return p }
-	if a.space == world {
-		place = a.stage.site.onGround
-	}
-	var edges [][2]point
-	for _, path := range zone.Paths {
-		for i, from := range path {
-			if i+1 < len(path) || !zone.Line {
-				edges = append(edges, [2]point{place(from), place(path[(i+1)%len(path)])})
-			}
-		}
-	}
-	for i := range out {
-		if out[i] == 1 {
-			out[i] = 0
-			continue
-		}
-		at, least := place(point{X: xs[i], Y: ys[i]}), undefined
-		for _, edge := range edges {
-			along, to := edge[1].Minus(edge[0]), at.Minus(edge[0])
-			if share := to.Dot(along) / along.Dot(along); share > 0 {
-				to = ahead(to, along, -min(share, 1))
-			}
-			if square := to.Dot(to); square < least || math.IsNaN(least) {
-				least = square
-			}
-		}
-		out[i] = math.Sqrt(least)
 	}
 }

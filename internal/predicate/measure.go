@@ -92,6 +92,14 @@ func unitList(dimensions []query.Dimension) string {
 // Units lists the measure's Dimensions in words.
 func (m *Measure) Units() string { return unitList(m.Dimensions()) }
 
+// kind says what the measure is, such as "a length in px or m".
+func (m *Measure) kind() string {
+	if m.Quantity == plainNumbers {
+		return m.Quantity.Name
+	}
+	return m.Quantity.Name + " in " + m.Units()
+}
+
 // Usage shows how the measure is called, such as Distance(a, b).
 func (m *Measure) Usage() string {
 	call := query.Call(m.Name, sampleObjects[:m.Objects])

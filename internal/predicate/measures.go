@@ -62,7 +62,7 @@ var measures = []*Measure{
 	{
 		Name: "Heading", Topic: Motion, Objects: 1, Quantity: angles, Frame: BestKnown, Needs: FrameRate,
 		Circular: true, fill: headingDirection,
-		Doc:     "the way that a faces, from -180 to 180: 0 is along X, and 90 is up the picture or along the ground's Y",
+		Doc:     "the way that a faces, from -180 to 180: 0 is along X, and 90 is to the left of that, as up the picture",
 		Reading: "the heading of {a}",
 	},
 	turnRateMeasure, speedRatioMeasure, closingSpeedMeasure,

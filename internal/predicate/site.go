@@ -40,6 +40,8 @@ type Site struct {
 	Ground *calibration.Homography `json:"ground,omitempty"`
 	// Overhead says that the camera looks straight down, so that an object stands under the centre of its box.
 	Overhead bool `json:"overhead,omitempty"`
+	// Mirrored says that Ground turns the calibration's Y round, as calibration.Calibration explains.
+	Mirrored bool `json:"mirrored,omitempty"`
 	// Map says that the picture is the ground itself, as tracks.Map describes.
 	Map bool `json:"map,omitempty"`
 	// Size is that of the frames whose pixels these are, if it is known.
@@ -67,7 +69,7 @@ func (s *Site) only(zones []string, ground bool) (part Site) {
 		}
 	}
 	if ground {
-		part.Ground, part.Overhead, part.Map = s.Ground, s.Overhead, s.Map
+		part.Ground, part.Overhead, part.Mirrored, part.Map = s.Ground, s.Overhead, s.Mirrored, s.Map
 		part.NoteMisfit("", s.Misfits[""])
 	}
 	if !part.empty() {

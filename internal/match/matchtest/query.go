@@ -64,6 +64,7 @@ var (
 		"Mean(Count(k, Inside(k, 'yard')), 3s) < 0.7", "Change(Count(k, LeftOf(k, A)), 1s) > 0",
 		"Near(A.nose, B, 2)", "Inside(A.nose, 'yard')", "Enters(A.nose, 'yard')", "Moving(A.nose)", "Left(A.nose)",
 		"Nearest(A, B, Car(A))", "Nearest(A.nose, B, Speed(A) > 5px/s)", "Nearest(A, B, AheadOf(A, B))",
+		"Nearest(A, B, Not(Nearest(A, B, Speed(A) >= 0)))", "Nearest(A, B, Nearest(B, A, Left(B)))",
 	}
 )
 

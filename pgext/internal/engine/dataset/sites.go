@@ -24,7 +24,7 @@ type drawnZone struct {
 type drawnGround struct {
 	calibration.Homography
 	drawing
-	overhead bool
+	overhead, mirrored bool
 }
 
 // drawing says on what frames a zone or a calibration was drawn.
@@ -114,6 +114,7 @@ func (own ownSites) inForce(view View) predicate.Site {
 		if ground := own[scope].ground; ground != nil {
 			stretch, misfit := ground.to(view.Size)
 			site.Ground, site.Overhead = new(stretch.Plane(ground.Homography)), ground.overhead
+			site.Mirrored = ground.mirrored
 			site.NoteMisfit("", misfit)
 			break
 		}
@@ -124,17 +125,17 @@ func (own ownSites) inForce(view View) predicate.Site {
 func (d *Dataset) readOwnSites() (ownSites, error) {
 	own := ownSites{}
 	for row := range d.Call.Query(`
-		select coalesce(camera, ''), coalesce(video, ''), zone, anchor, geometry, plane,
+		select coalesce(camera, ''), coalesce(video, ''), zone, anchor, geometry, plane, points,
 			coalesce(own.width, seen.width, 0), coalesce(own.height, seen.height, 0),
 			case when seen.usual_width is null then seen.sizes end
 		from (
-			select camera, video, zone, anchor, geometry, null, width, height
+			select camera, video, zone, anchor, geometry, null, null, width, height
 			from equivocal.zones where dataset = $1
 			union all
 			select camera, video, '', case points when '[]' then 'centre' else 'bottom' end, null,
-				to_jsonb(homography), width, height
+				to_jsonb(homography), points, width, height
 			from equivocal.calibrations where dataset = $1
-		) own (camera, video, zone, anchor, geometry, plane)
+		) own (camera, video, zone, anchor, geometry, plane, points)
 		left join lateral (
 			select * from equivocal_internal.frame_sizes($1, camera, video, plane is not null)
 			where own.width is null offset 0) seen on true
@@ -144,16 +145,17 @@ func (d *Dataset) readOwnSites() (ownSites, error) {
 			name, anchor string
 			geometry     *zone.Geometry
 			plane        *calibration.Homography
+			points       []calibration.SurveyPoint
 			drawn        drawing
 		)
-		err := row.Scan(&scope.Camera, &scope.Video, &name, &anchor, &geometry, &plane,
+		err := row.Scan(&scope.Camera, &scope.Video, &name, &anchor, &geometry, &plane, &points,
 			&drawn.size.Width, &drawn.size.Height, &drawn.candidates)
 		if err != nil {
 			return nil, err
 		}
 		site := own[scope]
 		if geometry == nil {
-			site.ground = &drawnGround{*plane, drawn, predicate.Anchor(anchor) == predicate.Centre}
+			site.ground = &drawnGround{*plane, drawn, predicate.Anchor(anchor) == predicate.Centre, plane.Mirrors(points)}
 		} else {
 			z, err := zone.New(name, predicate.Anchor(anchor), *geometry)
 			if err != nil {
