@@ -55,7 +55,8 @@ func addFootageFlags(flags *pflag.FlagSet, s *importer.Settings) {
 // addFileFlags adds the flags that say how to read the files.
 func addFileFlags(flags *pflag.FlagSet, s *importer.Settings) {
 	flags.StringVar(&s.Format, "format", "", "read every file in this `FORMAT`")
-	flags.StringVar(&s.Name, "name", "", "`NAME` for the video of a file, or of several tables together (default: after the file)")
+	flags.StringVar(&s.Name, "name", "",
+		"`NAME` for the video of a file, or of several tables together (default: after the file)")
 	flags.Func("columns", "a table's `COLUMNS`: all in order (frame,id,x1,y1,x2,y2,-), or by role (frame=Step,id=Fish)",
 		func(text string) error {
 			s.Columns = text
@@ -151,7 +152,8 @@ func addBoxFlags(flags *pflag.FlagSet, shape *ingest.Shape, units *ingest.Units)
 		*shape, err = ingest.ParseShape(text)
 		return err
 	})
-	const usage = "`UNITS` of the coordinates: pixels, fraction or percent (of the frame); on a map, m, cm, mm, ft, yd or degrees"
+	const usage = "`UNITS` of the coordinates: pixels, fraction or percent (of the frame); " +
+		"on a map, m, cm, mm, ft, yd or degrees"
 	flags.Func("units", usage, func(text string) (err error) {
 		*units, err = ingest.ParseUnits(text)
 		return err

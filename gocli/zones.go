@@ -127,7 +127,8 @@ func (a *app) setZones(command *cobra.Command, dataset string, zones ...client.Z
 		return err
 	}
 	for _, z := range stored {
-		if slices.ContainsFunc(zones, func(set client.Zone) bool { return set.Name == z.Name && set.Scope == z.Scope }) {
+		isSame := func(set client.Zone) bool { return set.Name == z.Name && set.Scope == z.Scope }
+		if slices.ContainsFunc(zones, isSame) {
 			a.note("set the %s %q for %s; its anchor is the %s of a box", zoneKind(&z), z.Name, z.Scope, z.Anchor)
 		}
 	}

@@ -67,7 +67,7 @@ type Settings struct {
 
 	// Format is one of Formats; "" recognizes each file by its content.
 	Format string
-	// Name names the video of a file that holds one, and makes one video of several tables; "" names it after the file.
+	// Name names the video of a file that holds one, or of several tables together; "" names it after the file.
 	Name string
 	// Columns gives a table's columns: all in order ("frame,id,x1,y1,x2,y2,-"), or by role ("frame=Step,id=Fish").
 	Columns string

@@ -32,7 +32,8 @@ func wantObjects(t *testing.T, db *pgtest.Database, dataset string, byQuery map[
 	t.Helper()
 	for query, want := range byQuery {
 		got := pgtest.Value[string](db,
-			"select coalesce(string_agg(distinct objects ->> 'a', ' '), '') from equivocal.find($1, $2)", dataset, query)
+			"select coalesce(string_agg(distinct objects ->> 'a', ' '), '') from equivocal.find($1, $2)",
+			dataset, query)
 		if got != want {
 			t.Errorf("%s in %s: got %q, want %q", query, dataset, got, want)
 		}
@@ -45,7 +46,8 @@ func TestAMapKeepsLeftAndRight(t *testing.T) {
 	metres := pgtest.WriteFile(t, "roads.csv", forkingRoads("x,y", inMetres))
 	db.CLI("import", "metres", metres, "--fps", "10").Fails("--units m")
 	db.CLI("import", "metres", metres, "--fps", "10", "--units", "m").OK()
-	db.CLI("import", "degrees", pgtest.WriteFile(t, "roads.csv", forkingRoads("lon,lat", inDegrees)), "--fps", "10").OK()
+	db.CLI("import", "degrees", pgtest.WriteFile(t, "roads.csv", forkingRoads("lon,lat", inDegrees)), "--fps", "10").
+		OK()
 	for dataset, spell := range map[string]func(x, y float64) string{"metres": inMetres, "degrees": inDegrees} {
 		db.CLI("zone", "add", dataset, "north", spell(-5, 6), spell(20, 6), spell(20, 30), spell(-5, 30)).OK()
 		db.CLI("zone", "add", dataset, "gate", spell(-10, 0), spell(-10, 5)).OK()
@@ -70,7 +72,8 @@ func TestAMapKeepsLeftAndRight(t *testing.T) {
 func TestATableInMetresIsLoadedAndWatched(t *testing.T) {
 	t.Parallel()
 	db := liveDatabase(t)
-	db.Exec(`create table cars (frame integer, id text, class text, x_m float8, y_m float8, nose_x integer, nose_y integer);
+	db.Exec(`create table cars (frame integer, id text, class text, x_m float8, y_m float8,
+			nose_x integer, nose_y integer);
 		alter table cars replica identity full`)
 	rows := strings.SplitN(forkingRoads("", func(x, y float64) string { return inMetres(x, y) + ",1,2" }), "\n", 2)[1]
 	db.Psql("copy cars from stdin csv;\n" + rows + "\\.\n").OK()

@@ -76,8 +76,11 @@ func TestTablesGiveMapPositions(t *testing.T) {
 	}
 	db.CLI("import", "drone", table("lat,lon", func(float64, float64) string { return "45.5,7.5" })).OK()
 	db.CLI("find", "drone", "Near(a, b, 1m)").Fails("positions in metres")
-	db.CLI("import", "compass", table("ground_x,ground_y,heading", func(x, y float64) string { return fmt.Sprint(x, ",", y, ",90") })).OK()
-	if east := pgtest.Column[string](db, "select distinct numbers ->> 'heading' from equivocal.objects where dataset = 'compass'"); fmt.Sprint(east) != "[0]" {
+	db.CLI("import", "compass", table("ground_x,ground_y,heading",
+		func(x, y float64) string { return fmt.Sprint(x, ",", y, ",90") })).OK()
+	east := pgtest.Column[string](db,
+		"select distinct numbers ->> 'heading' from equivocal.objects where dataset = 'compass'")
+	if fmt.Sprint(east) != "[0]" {
 		t.Errorf("a bearing of 90 degrees became the headings %v", east)
 	}
 }

@@ -42,7 +42,8 @@ func CheckOnMaps(what string, points []Point, maps []tracks.Map) error {
 	}
 	b, refusal := maps[0].Bounds, fault.New(fault.BadValue, "%s lies far from the tracks", what)
 	if o := maps[0].Origin; o != nil {
-		return refusal.WithHint("give each point as longitude,latitude; the tracks are near %g,%g", o.Longitude, o.Latitude)
+		return refusal.WithHint("give each point as longitude,latitude; the tracks are near %g,%g", o.Longitude,
+			o.Latitude)
 	}
 	return refusal.WithHint("give metres; the tracks reach from %g,%g to %g,%g", b[0], b[1], b[2], b[3])
 }

@@ -166,7 +166,8 @@ func (r *cvatReader) readTrack(ctx context.Context, track xml.StartElement) erro
 	err := r.eachChild(func(element xml.StartElement) error {
 		line := r.line()
 		shape := cvatShape{Fields: element.Attr}
-		if err := r.eachChild(func(child xml.StartElement) error { return r.readAttribute(&shape, child) }); err != nil {
+		err := r.eachChild(func(child xml.StartElement) error { return r.readAttribute(&shape, child) })
+		if err != nil {
 			return err
 		}
 		key, ok, err := shape.keyframe(element.Name.Local)

@@ -9,7 +9,7 @@ import (
 	"equivocal/internal/ingest"
 )
 
-// deepStreamHeader names the columns that DeepStream's tracker writes: KITTI's for one frame, with an id after the class.
+// deepStreamHeader names what DeepStream's tracker writes: KITTI's columns for one frame, with an id after the class.
 var deepStreamHeader = strings.Fields("class id - - - x1 y1 x2 y2 - - - - - - - score")
 
 // deepStreamNumbers counts the cells after the class, which may be several words.
@@ -37,7 +37,8 @@ func eachDeepStreamRecord(_ context.Context, f *file, visit recordFunc) error {
 	return f.eachSmallRow(dialect{' ', '\n'}, func(line int, cells []string) error {
 		words := len(cells) - deepStreamNumbers(cells)
 		if !fitsDeepStream(len(cells) - words) {
-			return f.At(line, fault.New(fault.Malformed, "the row is not a class and then %d numbers, as DeepStream writes",
+			return f.At(line, fault.New(fault.Malformed,
+				"the row is not a class and then %d numbers, as DeepStream writes",
 				len(deepStreamHeader)-1))
 		}
 		row[0], row[1] = strings.Join(cells[:words], " "), "-1"

@@ -30,7 +30,8 @@ func folder(t testing.TB, files ...string) string {
 const pointsHeader = "frame,id,x,y\n"
 
 func TestSeveralFilesAsOneVideo(t *testing.T) {
-	const first, second, joined = pointsHeader + "0,1,10,20\n", pointsHeader + "1,1,11,20\n", "0:10,20,10,20 1:11,20,11,20"
+	const first, second = pointsHeader + "0,1,10,20\n", pointsHeader + "1,1,11,20\n"
+	const joined = "0:10,20,10,20 1:11,20,11,20"
 	job{}.paths(t, folder(t, "part-00000.csv", first, "part-00001.csv", second, "part-00002.csv", "")).
 		named(t, "site").has(t, joined)
 	job{}.paths(t, folder(t, "a.csv", first, "b.csv", second)).named(t, "a b")
@@ -38,14 +39,16 @@ func TestSeveralFilesAsOneVideo(t *testing.T) {
 	named.paths(t, folder(t, "a.csv", first, "b.csv", second)).named(t, "day").has(t, joined)
 	named.paths(t, folder(t, "a.csv", first, "b.csv", second+"2,1,?,20\n")).refused(t, "b.csv, line 3")
 	named.paths(t, folder(t, "a.csv", first, "b.csv", second+"2,-1,5,20\n")).noted(t, "b.csv, line 3")
-	named.paths(t, folder(t, "a.csv", first, "b.csv", "frame,id,x_m,y_m\n1,1,1,2\n")).refused(t, "b.csv: its positions")
+	named.paths(t, folder(t, "a.csv", first, "b.csv", "frame,id,x_m,y_m\n1,1,1,2\n")).
+		refused(t, "b.csv: its positions")
 
 	job{}.paths(t, folder(t,
 		"vehicle_tracks_0.csv", first, "pedestrian_tracks_0.csv", second+"1,2,50,60\n",
 		"vehicle_tracks_1.csv", first, "pedestrian_tracks_1.csv", second, "vehicle_tracks_2.csv", first,
 	)).named(t, "tracks_0 tracks_1 vehicle_tracks_2").ids(t, "2 1-vehicle 1-pedestrian")
 
-	r := job{}.paths(t, folder(t, "video=a%20b/class=car/part-0.csv", first, "video=a%20b/class=car/part-1.csv", second,
+	r := job{}.paths(t, folder(t, "video=a%20b/class=car/part-0.csv", first, "video=a%20b/class=car/part-1.csv",
+		second,
 		"video=c/class=bus/part-0.csv", first)).named(t, "c a b").has(t, "bus 0:10,20,10,20")
 	equal(t, r.videos[1].Boxes(), "2")
 }
@@ -70,15 +73,18 @@ func TestUltralyticsLabels(t *testing.T) {
 	} {
 		t.Run(kind, func(t *testing.T) {
 			line := "2 " + row + " 7\n"
-			r := sized.paths(t, folder(t, "labels/clip_1.txt", line, "labels/clip_2.txt", "2 "+row+"\n", "labels/clip_3.txt", line))
+			r := sized.paths(t, folder(t, "labels/clip_1.txt", line, "labels/clip_2.txt", "2 "+row+"\n",
+				"labels/clip_3.txt", line))
 			r.named(t, "clip").ids(t, "7").has(t, want).noted(t, "labels: "+kind, "clip_2.txt, line 1")
 			if strings.HasPrefix(row, pose) {
-				equal(t, fmt.Sprint(r.objects(t)[0].Number("nose_x"), r.objects(t)[0].Number("right_ankle_x")), "[210 210] []")
+				equal(t, fmt.Sprint(r.objects(t)[0].Number("nose_x"), r.objects(t)[0].Number("right_ankle_x")),
+					"[210 210] []")
 			}
 		})
 	}
 	const triangle = "2 0.15 0.3 0.25 0.3 0.2 0.5"
-	sized.paths(t, folder(t, "a_1.txt", triangle+" 7\n", "a_3.txt", triangle+" 0.2 0.4 7\n")).has(t, want).noted(t, "outlines")
+	sized.paths(t, folder(t, "a_1.txt", triangle+" 7\n", "a_3.txt", triangle+" 0.2 0.4 7\n")).has(t, want).
+		noted(t, "outlines")
 	tracked := "2 " + box + " 7\n"
 	job{}.paths(t, folder(t, "a_1.txt", tracked)).refused(t, "--size")
 	sized.paths(t, folder(t, "a_1.txt", tracked, "a_2.txt", tracked+"2 0.2 0.4\n")).refused(t, "a_2.txt, line 2")
@@ -94,16 +100,20 @@ func TestAFileForEachFrame(t *testing.T) {
 		".csv":  "id,label,x1,y1,x2,y2,conf\n4,road sign,%d,200,%d,250,0.9\n",
 		".json": `[{"track_id": 4, "class": "road sign", "confidence": 0.9, "xyxy": [%d, 200, %d, 250]}]`,
 	} {
-		files := []string{"8" + extension, "", "9" + extension, fmt.Sprintf(format, 100, 180), "10" + extension, fmt.Sprintf(format, 101, 181)}
+		files := []string{"8" + extension, "", "9" + extension, fmt.Sprintf(format, 100, 180), "10" + extension,
+			fmt.Sprintf(format, 101, 181)}
 		r := job{}.paths(t, folder(t, files...)).named(t, "site").ids(t, "4").has(t, want)
 		equal(t, r.objects(t)[0].Number(tracks.Score), "[0.9 0.9]")
 		job{}.paths(t, folder(t, append(files, "11"+extension, fmt.Sprintf(format, 300, 181))...)).
 			refused(t, "11"+extension+", line", "inverted")
 	}
 	job{}.paths(t, folder(t, "f_1.json", `{"frame": 5, "objects": [{"id": 4, "x": 10, "y": 20}]}`,
-		"f_2.json", `{"frame": 6, "objects": [{"id": 4, "x": 11, "y": 20}]}`)).named(t, "f").has(t, "5:10,20,10,20 6:11,20,11,20")
+		"f_2.json", `{"frame": 6, "objects": [{"id": 4, "x": 11, "y": 20}]}`)).named(t, "f").
+		has(t, "5:10,20,10,20 6:11,20,11,20")
 	job{}.paths(t, folder(t, "f1.csv", "time,id,x,y\n0.0,4,10,20\n", "f2.csv", "time,id,x,y\n0.1,4,11,20\n")).
 		has(t, "1:10,20,10,20 2:11,20,11,20")
-	job{columns: "id,x,y"}.paths(t, folder(t, "f1.txt", "4 10 20\n", "f2.txt", "4 11 20\n")).has(t, "1:10,20,10,20 2:11,20,11,20")
-	job{}.paths(t, folder(t, "day1.csv", pointsHeader+"0,1,1,2\n", "day2.csv", pointsHeader+"0,1,1,2\n")).named(t, "day1 day2")
+	job{columns: "id,x,y"}.paths(t, folder(t, "f1.txt", "4 10 20\n", "f2.txt", "4 11 20\n")).
+		has(t, "1:10,20,10,20 2:11,20,11,20")
+	job{}.paths(t, folder(t, "day1.csv", pointsHeader+"0,1,1,2\n", "day2.csv", pointsHeader+"0,1,1,2\n")).
+		named(t, "day1 day2")
 }

@@ -33,7 +33,8 @@ func (f *file) findHeader(count func(row []string) int) (best *preview, known in
 				continue // the words of a title, or of names such as "track id"
 			}
 			n := count(row)
-			if best == nil || n > known || n == known && commented && !isRemark || known == 0 && len(row) > len(best.rows[0]) {
+			better := n > known || n == known && commented && !isRemark
+			if best == nil || better || known == 0 && len(row) > len(best.rows[0]) {
 				best, known, commented = candidate, n, isRemark
 			}
 		}

@@ -60,7 +60,8 @@ func listInputs(paths []string, report *ingest.Report) ([]input, error) {
 		}
 		if len(found) == 0 {
 			return nil, fault.New(fault.BadValue, "folder %s holds no track files", path).
-				WithHint("their names end in %s, with or without .gz, .bz2 or .zst; name any other file itself", strings.Join(trackExtensions, " "))
+				WithHint("their names end in %s, with or without .gz, .bz2 or .zst; name any other file itself",
+					strings.Join(trackExtensions, " "))
 		}
 		inputs = append(inputs, found...)
 	}

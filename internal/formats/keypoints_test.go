@@ -21,7 +21,8 @@ func (r result) numbers(t *testing.T, object int, want string) result {
 
 func TestKeypointColumns(t *testing.T) {
 	const box, rows = "frame,id,x1,y1,x2,y2,", "\n0,1,0,0,200,200,10,20\n1,1,0,0,200,200,,\n2,1,0,0,200,200,0,0\n"
-	for _, header := range []string{"head_x,head_y", "Head.X,Head.Y", "x_head,y_head", "headX,headY", "head x px,head y px"} {
+	for _, header := range []string{"head_x,head_y", "Head.X,Head.Y", "x_head,y_head", "headX,headY",
+		"head x px,head y px"} {
 		r := job{}.text(t, box+header+rows).noted(t, "recognized: keypoints head")
 		r.numbers(t, 0, "head_x[10 NaN NaN] head_y[20 NaN NaN]")
 		equal(t, r.objects(t)[0].States, "[]")
@@ -50,6 +51,7 @@ func TestKeypointsFollowTheirBox(t *testing.T) {
 	for frame, x := range []string{"10", "16", "10", "", "10"} {
 		table += fmt.Sprintf("%d,1,200,200,%s,5\n", frame, x)
 	}
-	smoothing := job{ingest: ingest.Options{Units: ingest.Pixels, Cleaning: ingest.Cleaning{Smooth: ingest.Gap{Frames: 3}}}}
+	smoothing := job{ingest: ingest.Options{Units: ingest.Pixels,
+		Cleaning: ingest.Cleaning{Smooth: ingest.Gap{Frames: 3}}}}
 	smoothing.text(t, table).numbers(t, 0, "nose_x[10 12 10 NaN 10] nose_y[5 5 5 NaN 5]")
 }

@@ -46,7 +46,8 @@ func TestDeepLabCut(t *testing.T) {
 	job{}.text(t, one+"3,1,1,0.9\n").refused(t, "line 7: the row has 4 cells, but there are 7")
 
 	const several = "scorer,n,n,n,n,n,n,n,n,n\nindividuals,Ann,Ann,Ann,Bob,Bob,Bob,single,single,single\n" +
-		"bodyparts,nose,nose,nose,nose,nose,nose,food,food,food\ncoords,x,y,likelihood,x,y,likelihood,x,y,likelihood\n" +
+		"bodyparts,nose,nose,nose,nose,nose,nose,food,food,food\n" +
+		"coords,x,y,likelihood,x,y,likelihood,x,y,likelihood\n" +
 		"7,10,20,0.9,30,40,0.9,5,6,1\n8,,,1.0,31,41,0.9,5,6,1\n"
 	job{}.text(t, several).ids(t, "Ann Bob single").
 		has(t, "7:10,20,10,20; 7:30,40,30,40 8:31,41,31,41; 7:5,6,5,6 8:5,6,5,6").
@@ -57,7 +58,8 @@ func TestSLEAP(t *testing.T) {
 	const head = "track,frame_idx,instance.score,head.x,head.y,head.score,tail.x,tail.y,tail.score\n"
 	job{}.text(t, head+"track_0,0,0.8,10,20,0.9,30,40,0.9\ntrack_1,0,,50,60,,,,\n").ids(t, "track_0 track_1").
 		has(t, "0:10,20,30,40; 0:50,60,50,60")
-	job{}.text(t, head+",0,nan,10,20,,30,40,\n,1,nan,11,20,,31,40,\n").ids(t, "1").has(t, "0:10,20,30,40 1:11,20,31,40")
+	job{}.text(t, head+",0,nan,10,20,,30,40,\n,1,nan,11,20,,31,40,\n").ids(t, "1").
+		has(t, "0:10,20,30,40 1:11,20,31,40")
 	job{}.text(t, head+",0,nan,10,20,,30,40,\n,0,nan,110,20,,131,40,\n").refused(t, "detections, not tracks")
 }
 
@@ -85,7 +87,8 @@ func TestWideTables(t *testing.T) {
 
 	const pitch = "frame_id,period,ball_x,ball_y,home_7_x,home_7_y,home_7_speed\n0,1,0.5,1.5,-20.5,3,2.5\n"
 	job{}.text(t, pitch).refused(t, "may be pixels or positions on the ground")
-	inUnits(ingest.Metres).text(t, pitch).ids(t, "ball home_7").has(t, "ball 0:0.5,-1.5,0.5,-1.5; home 0:-20.5,-3,-20.5,-3").
+	inUnits(ingest.Metres).text(t, pitch).ids(t, "ball home_7").
+		has(t, "ball 0:0.5,-1.5,0.5,-1.5; home 0:-20.5,-3,-20.5,-3").
 		numbers(t, 1, "ground_x[-20.5] ground_y[3] speed[2.5]")
 
 	const poses = "\n0,1,2,3,4,5,6,11,12,13,14,15,16\n"
@@ -106,7 +109,8 @@ func TestWideTables(t *testing.T) {
 func TestCommentsAndHeaderRows(t *testing.T) {
 	const want = "0:10,20,10,20 1:11,20,11,20"
 	for _, content := range []string{
-		"# a \"lab, with x, y and an id\n" + strings.Repeat("# more\n", 40) + "frame,id,x,y\n0,1,10,20\n# a break\n#end\n1,1,11,20\n",
+		"# a \"lab, with x, y and an id\n" + strings.Repeat("# more\n",
+			40) + "frame,id,x,y\n0,1,10,20\n# a break\n#end\n1,1,11,20\n",
 		"A title\n# id frame x y\n1 0 10 20\n1 1 11 20\n",
 		"frame,id,x,y\n# 2 rows\n0,1,10,20\n1,1,11,20\n",
 		"# frame,id,x,y\n0,1,10,20\n1,1,11,20\n",
@@ -133,7 +137,8 @@ func TestCompressedTables(t *testing.T) {
 	if err := encoder.Close(); err != nil {
 		t.Fatal(err)
 	}
-	for name, content := range map[string]string{"a.csv.zst": packed.String(), "a.csv.bz2": sample(t, "packed/paper.csv.bz2")} {
+	for name, content := range map[string]string{"a.csv.zst": packed.String(),
+		"a.csv.bz2": sample(t, "packed/paper.csv.bz2")} {
 		job{}.paths(t, folder(t, name, content)).has(t, street)
 		job{}.paths(t, saved(t, name, content[:len(content)-9])).refused(t, name, "EOF")
 	}
@@ -143,18 +148,22 @@ func TestOrientedBoxesAndListsOfKeypoints(t *testing.T) {
 	const want = "0:100,200,160,260"
 	for _, content := range []string{
 		"frame,id,x1,y1,x2,y2,x3,y3,x4,y4\n0,1,130,200,160,230,130,260,100,230\n",
-		`frame,track_id,box` + "\n" + `0,1,"{'x1': 130, 'x2': 160, 'x3': 130, 'x4': 100, 'y1': 200, 'y2': 230, 'y3': 260, 'y4': 230}"`,
+		"frame,track_id,box\n" +
+			`0,1,"{'x1': 130, 'x2': 160, 'x3': 130, 'x4': 100, 'y1': 200, 'y2': 230, 'y3': 260, 'y4': 230}"`,
 		`{"frame": 0, "id": 1, "xyxyxyxy": [[130, 200], [160, 230], [130, 260], [100, 230]]}`,
 		`{"frame": 0, "id": 1, "xywhr": [130, 230, 60, 60, 1.5707963267948966]}`,
 	} {
 		job{}.text(t, content).has(t, want)
 	}
 	for _, list := range []string{
-		`{"x": [110, 0], "y": [210, 0], "visible": [0.9, 0.1]}`, `[110, 210, 0.9, 0, 0, 0]`, `[[110, 210, 0.9], [150, 250, 0.1]]`,
+		`{"x": [110, 0], "y": [210, 0], "visible": [0.9, 0.1]}`, `[110, 210, 0.9, 0, 0, 0]`,
+		`[[110, 210, 0.9], [150, 250, 0.1]]`,
 		`[{"x": 110, "y": 210, "score": 0.9}, {"x": 150, "y": 250, "score": 0.1}]`,
 	} {
-		o := job{}.text(t, `{"frame": 0, "id": 1, "xyxy": [100, 200, 160, 260], "keypoints": `+list+"}").has(t, want).objects(t)[0]
-		equal(t, fmt.Sprint(o.Keypoints(), o.Number("kp0"+tracks.KeypointY), o.Number("kp0"+tracks.KeypointScore)), "[kp0] [210] [0.9]")
+		o := job{}.text(t, `{"frame": 0, "id": 1, "xyxy": [100, 200, 160, 260], "keypoints": `+list+"}").
+			has(t, want).objects(t)[0]
+		equal(t, fmt.Sprint(o.Keypoints(), o.Number("kp0"+tracks.KeypointY), o.Number("kp0"+tracks.KeypointScore)),
+			"[kp0] [210] [0.9]")
 	}
 	job{}.text(t, "frame,id,keypoints\n0,1,\"[10,20,30,40]\"\n1,1,\"[10,20]\"\n").refused(t, "line 3", "not 2 points")
 }

@@ -55,7 +55,8 @@ func TestFootprintColumns(t *testing.T) {
 		"breadth[1.524] ground_x[0] ground_y[0] height[6] length[3.048] velocity_x[10] velocity_y[3.048]")
 	const boxed = "frame,id,x1,y1,x2,y2,world_x,world_y,length,width\n0,1,100,100,300,200,7,8,4,"
 	for _, j := range []job{{}, inUnits(ingest.Metres)} {
-		j.text(t, boxed+"2\n").has(t, "0:100,100,300,200").numbers(t, 0, "breadth[2] ground_x[7] ground_y[8] length[4]")
+		j.text(t, boxed+"2\n").has(t, "0:100,100,300,200").
+			numbers(t, 0, "breadth[2] ground_x[7] ground_y[8] length[4]")
 	}
 	job{}.text(t, boxed+"200\n").numbers(t, 0, "ground_x[7] ground_y[8] length[4] width[200]")
 	inUnits(ingest.Metres).text(t, "frame,id,x1,y1,x2,y2,x,y\n0,1,100,100,300,200,7,8\n").
@@ -68,7 +69,8 @@ func circling(column string, spell func(heading float64) float64) string {
 	table.WriteString("frame,id,ground_x,ground_y," + column + "\n")
 	for frame := range 60 {
 		heading := 0.5 + float64(frame)/10
-		fmt.Fprintf(&table, "%d,1,%.3f,%.3f,%.4f\n", frame, 20*math.Sin(heading), -20*math.Cos(heading), spell(heading))
+		fmt.Fprintf(&table, "%d,1,%.3f,%.3f,%.4f\n", frame, 20*math.Sin(heading), -20*math.Cos(heading),
+			spell(heading))
 	}
 	return table.String()
 }

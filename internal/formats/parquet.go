@@ -120,7 +120,8 @@ func listOfBoxes(schema *parquet.Schema, columns ingest.Columns) (list string) {
 			return ""
 		}
 		isPosition := len(fields) > 1 && columns.RoleOf(strings.Join(fields[1:], "_")).IsPosition()
-		if list == "" && leaf.MaxRepetitionLevel > 0 && isPosition && columns.RoleOf(fields[0]) != ingest.RoleKeypoints {
+		if list == "" && leaf.MaxRepetitionLevel > 0 && isPosition &&
+			columns.RoleOf(fields[0]) != ingest.RoleKeypoints {
 			list = path[0]
 		}
 	}

@@ -15,7 +15,8 @@ func TestParquetAsArrowWritesIt(t *testing.T) {
 	zoned := job{ingest: ingest.Options{Zone: time.UTC, FPS: 1}}
 	r := zoned.paths(t, "testdata/parquet/types.parquet").ids(t, "9223372036854775809").
 		has(t, "0:100.5,-0.25,100.5,-0.25 1:1024,0,1024,0")
-	equal(t, fmt.Sprint(r.objects(t)[0].Properties, r.videos[0].Start), "[{group 4294967294}] 2026-05-04 08:00:00 +0000 UTC")
+	equal(t, fmt.Sprint(r.objects(t)[0].Properties, r.videos[0].Start),
+		"[{group 4294967294}] 2026-05-04 08:00:00 +0000 UTC")
 
 	job{}.paths(t, "testdata/parquet/nested.parquet").ids(t, "1 2").
 		has(t, "0:200,10,250,60 3:201,10,251,60; 0:400,10,450,60").

@@ -23,7 +23,8 @@ type columnValues struct {
 
 func openColumn(stored *parquet.File, group, column int) (*columnValues, error) {
 	const batchSize = 512
-	chunk, meta := stored.RowGroups()[group].ColumnChunks()[column], &stored.Metadata().RowGroups[group].Columns[column].MetaData
+	chunk := stored.RowGroups()[group].ColumnChunks()[column]
+	meta := &stored.Metadata().RowGroups[group].Columns[column].MetaData
 	c := &columnValues{batch: make([]parquet.Value, 0, batchSize)}
 	inFile, ok := chunk.(*parquet.FileColumnChunk)
 	padded := strings.HasPrefix(stored.Metadata().CreatedBy, "fastparquet") && meta.Type == format.ByteArray
@@ -31,7 +32,8 @@ func openColumn(stored *parquet.File, group, column int) (*columnValues, error) 
 		c.pages = chunk.Pages()
 		return c, nil
 	}
-	pages, err := withoutPadding(io.NewSectionReader(stored, meta.DataPageOffset, meta.TotalCompressedSize), meta.Codec)
+	pages, err := withoutPadding(io.NewSectionReader(stored, meta.DataPageOffset, meta.TotalCompressedSize),
+		meta.Codec)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,8 @@ func TestBoxesWithoutAnIDAreNeverOneObject(t *testing.T) {
 	job{}.text(t, header+"\n1,-1,200,0,300,9\n2,,200,0,300,9\n3,-1.0,200,0,300,9\n4,NaN,200,0,300,9\n5,0,200,0,300,9\n").
 		has(t, "5:200,0,300,9").noted(t, "boxes without an object id: 4", "line 2")
 	job{}.paths(t, "testdata/mot/street/det/det.txt").refused(t, "detections, not tracks")
-	job{}.text(t, "frame,x1,y1,x2,y2\n1,200,0,300,9\n1,600,0,700,9\n").refused(t, "detections, not tracks", "--columns id=NAME")
+	job{}.text(t, "frame,x1,y1,x2,y2\n1,200,0,300,9\n1,600,0,700,9\n").
+		refused(t, "detections, not tracks", "--columns id=NAME")
 }
 
 func TestOneIDTwiceInAFrame(t *testing.T) {

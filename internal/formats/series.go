@@ -109,7 +109,8 @@ func (r *run) tableSeries(ctx context.Context, inputs []input, records recordSou
 			return kind
 		}
 		moments = append(moments, cellAt(frame.rows[0], when))
-		if slices.ContainsFunc(frame.rows, func(row []string) bool { return cellAt(row, when) != cellAt(frame.rows[0], when) }) {
+		if slices.ContainsFunc(frame.rows,
+			func(row []string) bool { return cellAt(row, when) != cellAt(frame.rows[0], when) }) {
 			return nil
 		}
 	}
@@ -130,7 +131,8 @@ func eachTableRecord(_ context.Context, f *file, visit recordFunc) error {
 			return nil
 		}
 		if len(withoutEmptyEnd(cells)) > len(t.header) || len(cells) < len(t.header) {
-			return f.At(line, fault.New(fault.Malformed, "the row has %d cells, but there are %d columns", len(cells), len(t.header)))
+			return f.At(line, fault.New(fault.Malformed, "the row has %d cells, but there are %d columns",
+				len(cells), len(t.header)))
 		}
 		return visit(line, t.header, cells[:len(t.header)])
 	})

@@ -35,7 +35,8 @@ func (r *run) readFrame(ctx context.Context, in input, source *ingest.Source, re
 		return frame
 	}
 	err = records(ctx, f, func(line int, header, cells []string) error {
-		frame.header, frame.lines, frame.rows = header, append(frame.lines, line), append(frame.rows, slices.Clone(cells))
+		frame.header = header
+		frame.lines, frame.rows = append(frame.lines, line), append(frame.rows, slices.Clone(cells))
 		return nil
 	})
 	frame.err = f.placed(err)
@@ -94,7 +95,8 @@ type seriesTable struct {
 func (t *seriesTable) add(inputs []input, index int, frame *frameRows) error {
 	in := inputs[index]
 	if index > 0 && in.frame == inputs[index-1].frame {
-		return ingest.At(in.path, fault.New(fault.Duplicate, "it has the same frame number as %s", inputs[index-1].path))
+		return ingest.At(in.path, fault.New(fault.Duplicate, "it has the same frame number as %s",
+			inputs[index-1].path))
 	}
 	if len(frame.rows) > 0 && !slices.Equal(frame.header, t.own) {
 		t.own, t.columns = frame.header, t.columns[:0]

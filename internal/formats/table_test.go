@@ -56,7 +56,8 @@ func TestColumnsNamedByTheUser(t *testing.T) {
 	const table = "Fish,Tick,x1,y1,x2,y2,size\n1,4,200,10,300,40,1.5\n"
 	job{}.text(t, table).refused(t, "holds the frame number", "--columns frame=NAME")
 	job{columns: "id=fsh"}.text(t, table).refused(t, `did you mean "Fish"`)
-	equal(t, job{columns: "id=fish,frame=Tick,attribute=size"}.text(t, table).has(t, want).objects(t)[0].Properties, "[{size 1.5}]")
+	equal(t, job{columns: "id=fish,frame=Tick,attribute=size"}.text(t, table).has(t, want).objects(t)[0].Properties,
+		"[{size 1.5}]")
 	job{}.text(t, "a,b,c,d,e,f\n1,4,200,10,300,40\n").refused(t, "--")
 	job{}.text(t, header+",X1\n1,4,200,10,300,40,5\n").refused(t, `two columns are named "X1"`)
 }

@@ -18,7 +18,8 @@ import (
 func isUltralytics(cells []string) bool {
 	const fewest = 5
 	isFraction := func(cell string) bool { return math.Abs(numberIn(cell)-0.5) < 1 }
-	return len(cells) >= fewest && isDigits(cells[0]) && allNumbers(cells) && strings.Contains(cells[1]+cells[2], ".") &&
+	return len(cells) >= fewest && isDigits(cells[0]) && allNumbers(cells) &&
+		strings.Contains(cells[1]+cells[2], ".") &&
 		!slices.ContainsFunc(cells[1:fewest], func(cell string) bool { return !isFraction(cell) })
 }
 
@@ -141,7 +142,8 @@ func (l labelLayout) header() []string {
 	}
 	for i := 0; 4+i*l.stride < l.coordinates; i++ {
 		name := ingest.KeypointName(i, (l.coordinates-4)/l.stride)
-		header = append(header, []string{name + tracks.KeypointX, name + tracks.KeypointY, name + tracks.KeypointScore}[:l.stride]...)
+		axes := []string{name + tracks.KeypointX, name + tracks.KeypointY, name + tracks.KeypointScore}
+		header = append(header, axes[:l.stride]...)
 	}
 	return header
 }
@@ -159,7 +161,8 @@ func (l labelLayout) eachRecord(_ context.Context, f *file, visit recordFunc) er
 		}
 		rest := len(cells) - 1 - coordinates - score
 		if coordinates < 0 || rest < 0 || rest > 1 || rest == 1 && !isDigits(cells[len(cells)-1]) {
-			return f.At(line, fault.New(fault.Malformed, "the row's %d cells are not a class, one of the %s of other rows, and an id",
+			return f.At(line, fault.New(fault.Malformed,
+				"the row's %d cells are not a class, one of the %s of other rows, and an id",
 				len(cells), l))
 		}
 		row = append(row[:0], cells[0], "-1", "")

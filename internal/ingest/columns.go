@@ -138,7 +138,8 @@ func (c Columns) Known(row []string) int {
 	const longestName = 40 // beyond which a cell is a sentence
 	n := 0
 	for _, cell := range row {
-		if _, a, isAxis := splitAxis(cell); c.meaning(cell).role != "" || isAxis && a != axisScore && len(cell) < longestName {
+		_, a, isAxis := splitAxis(cell)
+		if c.meaning(cell).role != "" || isAxis && a != axisScore && len(cell) < longestName {
 			n++
 		}
 	}

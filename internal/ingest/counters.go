@@ -106,7 +106,8 @@ func (t *table) doubtID(l *Layout) {
 	if !t.neverRepeats(l.video, l.id, restlessSample) || !t.spansFrames(l.video, l.moment()) {
 		return
 	}
-	if t.source.lone != nil || len(t.sample) >= SampleRows && t.isShuffled(l.moment()) { // a watch sees only the sample
+	// A watch sees only the sample.
+	if t.source.lone != nil || len(t.sample) >= SampleRows && t.isShuffled(l.moment()) {
 		return
 	}
 	name := t.header[l.id]

@@ -46,7 +46,8 @@ func (c *Collector) takeEgo(video *tracks.Video) error {
 func (c *Collector) suggestEgo(video *tracks.Video) {
 	for _, o := range video.Objects {
 		if o.Number(tracks.GroundX) != nil && slices.Contains(usualEgoIDs, strings.ToLower(o.ID)) {
-			c.Report.Assume("%q is an object like the others; %s makes it ego", o.ID, hint.Either("Ego", "--ego "+o.ID))
+			c.Report.Assume("%q is an object like the others; %s makes it ego", o.ID,
+				hint.Either("Ego", "--ego "+o.ID))
 		}
 	}
 }
@@ -65,7 +66,8 @@ func findEgo(video *tracks.Video, name string) (int, error) {
 		}
 	}
 	if len(found) != 1 {
-		return 0, fault.New(fault.BadValue, "%d objects of video %q are %q, and ego must be one", len(found), video.Name, name).
+		return 0, fault.New(fault.BadValue, "%d objects of video %q are %q, and ego must be one", len(found),
+			video.Name, name).
 			WithHint("name it by an attribute, as in class=ego, or by its id: %s", fault.List(ids))
 	}
 	return found[0], nil

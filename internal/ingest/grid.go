@@ -57,7 +57,10 @@ func (b *builder) frameByTime() error {
 			return errTooLarge(b.video.name, tracks.MaxSpan, "frames from its first time to its last")
 		}
 		n, nearest := 1, timed[0].time
-		for ; n < len(timed) && b.tags[timed[n].tag].object == object && math.Round(g.position(timed[n].time)) == frame; n++ {
+		isRival := func(e timedEntry) bool {
+			return b.tags[e.tag].object == object && math.Round(g.position(e.time)) == frame
+		}
+		for ; n < len(timed) && isRival(timed[n]); n++ {
 			if math.Abs(g.position(timed[n].time)-frame) < math.Abs(g.position(nearest)-frame) {
 				nearest = timed[n].time
 			}
@@ -68,9 +71,8 @@ func (b *builder) frameByTime() error {
 				b.entries = append(b.entries, e.entry)
 			}
 		}
-		if crowded := had + n - len(b.entries); crowded > 0 {
-			b.collector.Report.LeaveOut("rows that fall in the same frame as a nearer one of their object", crowded, "")
-		}
+		crowded := had + n - len(b.entries)
+		b.collector.Report.LeaveOut("rows that fall in the same frame as a nearer one of their object", crowded, "")
 		timed = timed[n:]
 	}
 	return nil
@@ -94,7 +96,8 @@ func (b *builder) newGrid(timed []timedEntry, steps []float64) (*grid, error) {
 	rate, longest, even := pace(steps, seconds, (times[len(times)-1]-times[0])*seconds)
 	g := &grid{start: times[0], seconds: seconds, fps: cmp.Or(given, min(rate, scene.MaxFPS))}
 	g.longest = max(longest*g.fps, 1)
-	if first := math.Round(g.start * seconds * g.fps); !column.wall && first > 0 && first < tracks.MaxFrame-tracks.MaxSpan {
+	first := math.Round(g.start * seconds * g.fps)
+	if !column.wall && first > 0 && first < tracks.MaxFrame-tracks.MaxSpan {
 		g.first = first // so that frame 0 is at time 0, as in the footage
 	}
 	report, chooses := &b.collector.Report, hint.Either("fps => RATE", "--fps")
@@ -201,7 +204,8 @@ func (g *grid) shift(values []float64, frames []int32, positions []float64) {
 			if other < 0 || other == len(was) || math.IsNaN(was[other]) {
 				continue
 			}
-			if apart := positions[other] - positions[row]; math.Abs(apart) <= g.longest+1 && math.Abs(apart) >= math.Abs(wanted) {
+			apart := positions[other] - positions[row]
+			if math.Abs(apart) <= g.longest+1 && math.Abs(apart) >= math.Abs(wanted) {
 				values[row] = math.Round(between(was[row], was[other], wanted/apart, false)*1e6) / 1e6
 				break
 			}
@@ -221,7 +225,8 @@ func (g *grid) fill(video *tracks.Video, c *Collector) error {
 		for i := range video.Objects {
 			o := &video.Objects[i]
 			span := lifetime(o)
-			bytes += min(float64(span.Last-span.First)+1, apart*float64(len(o.Frames))) * float64(perBox+perNumber*len(o.Numbers))
+			boxes := min(float64(span.Last-span.First)+1, apart*float64(len(o.Frames)))
+			bytes += boxes * float64(perBox+perNumber*len(o.Numbers))
 		}
 		if err := admit(video.Name, int64(bytes)); err != nil {
 			return err

@@ -96,7 +96,8 @@ func (t *table) takePosition(l *Layout) Units {
 	units, columns := s.units(), t.pair(roleGroundX, roleGroundY)
 	switch degrees := t.pair(roleLongitude, roleLatitude); {
 	case units.onGround() && (columns == nil || s.ownUnits != ""):
-		s.Report().Recognize("positions on a map in %s (%s)", t.names(l.geometry.columns, l.keypoints), units.describe())
+		s.Report().Recognize("positions on a map in %s (%s)", t.names(l.geometry.columns, l.keypoints),
+			units.describe())
 	case columns != nil:
 		if units.onGround() {
 			s.ownUnits = cmp.Or(s.Units, Pixels)

@@ -73,7 +73,8 @@ func (t *table) findKeypoints() ([]keypoint, error) {
 		}
 		at := slices.IndexFunc(found, func(k keypoint) bool { return k.name == name })
 		if at < 0 {
-			at, found = len(found), append(found, keypoint{name, [3]namedColumn{{column: -1}, {column: -1}, {column: -1}}})
+			none := namedColumn{column: -1}
+			at, found = len(found), append(found, keypoint{name, [3]namedColumn{none, none, none}})
 		}
 		switch other := found[at].axes[a].column; {
 		case other < 0:
@@ -117,7 +118,8 @@ func (t *table) takeKeypoints(l *Layout) error {
 		if score.column >= 0 && t.survey(score.column).onlyWords() {
 			score.column = -1
 		}
-		if t.meanings[k.axes[axisX].column].role != "" && score.column < 0 && k.name != "center" && k.name != "centre" {
+		if t.meanings[k.axes[axisX].column].role != "" && score.column < 0 && k.name != "center" &&
+			k.name != "centre" {
 			continue // the same box again, in another form
 		}
 		for _, a := range k.axes {

@@ -193,7 +193,8 @@ func (l *Layout) addBox(w *Writer, line int, cells []string) error {
 		l.surveyOpenColumns(w, box, cells)
 		return w.Add(box)
 	case slices.Equal(cells[:len(l.header)], l.header): // files were joined, each with its header
-	case errors.Is(err, errNoBox), l.geometry.isAbsent(cells) && (l.pictures || l.frame < 0 || IsNumber(cells[l.frame])):
+	case errors.Is(err, errNoBox),
+		l.geometry.isAbsent(cells) && (l.pictures || l.frame < 0 || IsNumber(cells[l.frame])):
 		w.LeaveOut("rows without a box", line)
 	default:
 		return w.source.At(line, err)

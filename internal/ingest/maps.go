@@ -28,7 +28,8 @@ func (p projection) ground(x, y float64) (float64, float64) {
 
 func newProjection(video *tracks.Video, units Units) (projection, error) {
 	if units != Degrees {
-		return projection{scale: units.metres(), steps: math.Pow10(3 - int(math.Round(math.Log10(units.metres()))))}, nil
+		scale := units.metres()
+		return projection{scale: scale, steps: math.Pow10(3 - int(math.Round(math.Log10(scale))))}, nil
 	}
 	const farthest = 300_000 // metres, beyond which one plane is no longer true to a percent or so
 	p := projection{steps: 1000}
@@ -57,7 +58,8 @@ func (c *Collector) toMap(video *tracks.Video, source *Source) error {
 	}
 	if video.Footage != "" {
 		return fault.New(fault.Unsupported, "video %q is a map, so its tracks cannot be drawn on footage", video.Name).
-			WithHint("import it without %s, or with boxes in pixels beside the positions", hint.Either("Footage", "--video"))
+			WithHint("import it without %s, or with boxes in pixels beside the positions",
+				hint.Either("Footage", "--video"))
 	}
 	if video.Width != 0 {
 		c.Report.Assume("a map has no frame, so the frame size is not used")
@@ -69,7 +71,8 @@ func (c *Collector) toMap(video *tracks.Video, source *Source) error {
 		for row := range o.Frames {
 			if sized { // an upright box, which lies along its longer side
 				across, up := p.ground(o.X2[row]-o.X1[row], o.Y2[row]-o.Y1[row])
-				numberColumn(o, tracks.Length)[row], numberColumn(o, tracks.Breadth)[row] = max(across, up), min(across, up)
+				numberColumn(o, tracks.Length)[row] = max(across, up)
+				numberColumn(o, tracks.Breadth)[row] = min(across, up)
 			}
 			x, y := p.ground((o.X1[row]+o.X2[row])/2, (o.Y1[row]+o.Y2[row])/2)
 			o.X1[row], o.Y1[row], o.X2[row], o.Y2[row] = x, 0-y, x, 0-y

@@ -9,17 +9,18 @@ import (
 
 // usualNames lists the names of each role as PlainName gives them, best first.
 var usualNames = map[Role][]string{
-	RoleVideo: strings.Fields("video vid videoid videoname clip clipid clipname sequence seq sequenceid sequencename " +
-		"seqname recording recordingid"),
-	RoleFrame: strings.Fields("frame fid frameid framenumber frameindex frameidx framenum frameno framenr framecount " +
-		"timestep"),
+	RoleVideo: strings.Fields("video vid videoid videoname clip clipid clipname sequence seq sequenceid " +
+		"sequencename seqname recording recordingid"),
+	RoleFrame: strings.Fields("frame fid frameid framenumber frameindex frameidx framenum frameno framenr " +
+		"framecount timestep"),
 	RoleID: strings.Fields("trackerid trackid oid objectid objid trackingid instanceid targetid tid track " +
 		"trajectoryid trajid id agentid playerid vehicleid personid animalid pedestrianid pedid carid " +
 		"trackletid tracknumber trackno trajectory identity individual particle object individuals"),
 	RoleClass: strings.Fields("classname class categoryname category label objectclass objecttype type cls classid " +
 		"categoryid agenttype"),
-	RoleScore:  strings.Fields("score confidence conf probability prob instancescore"),
-	roleTime:   strings.Fields("timestamp datetime time ts utc unixtime epoch frametime seconds elapsed elapsedtime t"),
+	RoleScore: strings.Fields("score confidence conf probability prob instancescore"),
+	roleTime: strings.Fields("timestamp datetime time ts utc unixtime epoch frametime " +
+		"seconds elapsed elapsedtime t"),
 	roleX1:     strings.Fields("x1 xmin minx left xtl tlx xleft topleftx"),
 	roleY1:     strings.Fields("y1 ymin miny top ytl tly ytop toplefty"),
 	roleX2:     strings.Fields("x2 xmax maxx right xbr brx xright bottomrightx"),
@@ -118,7 +119,8 @@ func (m meaning) in(word string) (meaning, bool) {
 		m.scale = map[string]float64{"ms": 1, "mps": 1, "kmh": 1 / 3.6, "kph": 1 / 3.6, "mph": 0.44704}[word]
 		return m, m.scale != 0
 	case m.role == roleTime:
-		m.scale = map[string]float64{"s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}[word]
+		seconds := map[string]float64{"s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
+		m.scale = seconds[word]
 		return m, m.scale != 0
 	case m.role == roleHeading && strings.HasPrefix("radians", word) && len(word) >= len("rad"):
 		m.units = radians

@@ -50,7 +50,8 @@ func NewPartReader(
 		return nil, err
 	}
 	if r.units = cmp.Or(source.units(), Pixels); r.units == Degrees {
-		return nil, fault.New(fault.Unsupported, "%s has positions only in degrees, which a watch cannot follow", name).
+		return nil, fault.New(fault.Unsupported, "%s has positions only in degrees, which a watch cannot follow",
+			name).
 			WithHint("give it the columns ground_x and ground_y, in metres")
 	}
 	// A Part is too small to judge by. As one video, the sample's rows may lie too far apart, and then give nothing.

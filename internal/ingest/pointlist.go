@@ -102,7 +102,8 @@ func (p *pointList) extend(cells []string, axes *[3][]string) ([]string, error) 
 	}
 	p.split(cell, axes)
 	if xs, ys := len(axes[axisX]), len(axes[axisY]); xs != ys || xs != p.count && xs != 0 {
-		return nil, fault.New(fault.Malformed, "%s is %.60q, which is not %d points as in other rows", p.name, cell, p.count)
+		return nil, fault.New(fault.Malformed, "%s is %.60q, which is not %d points as in other rows", p.name, cell,
+			p.count)
 	}
 	for i := range p.count {
 		cells = append(cells, cellOf(axes[axisX], i), cellOf(axes[axisY], i), cellOf(axes[axisScore], i))

@@ -105,7 +105,7 @@ func (r *Report) LeftOut() map[string]string {
 	return places
 }
 
-// Notes returns a line for each thing that was recognized, assumed, changed or left out, and for signs of broken tracks.
+// Notes returns a line for each thing recognized, assumed, changed or left out, and for signs of broken tracks.
 func (r *Report) Notes() []string {
 	var notes []string
 	for _, text := range r.found {

@@ -52,7 +52,8 @@ func (b *builder) nameSingle(groups [][]entry) error {
 	}
 	if !b.sortByFrame(groups[at]) {
 		if clashes, _, _ := b.clashes(groups[at]); len(clashes) > 0 {
-			return errDetections(fmt.Sprintf("frame %d has several boxes, and none has an object id", clashes[0][0].frame))
+			return errDetections(fmt.Sprintf("frame %d has several boxes, and none has an object id",
+				clashes[0][0].frame))
 		}
 	}
 	b.ids[at] = singleID

@@ -140,9 +140,11 @@ func (s *Source) ReadPart(name string, read func() error) error {
 		s.timed, s.ownUnits = timed, units
 	}
 	s.closeWriters()
-	sameTimes := (timed.name == "") == (s.timed.name == "") && timed.wall == s.timed.wall && timed.seconds == s.timed.seconds
+	sameTimes := (timed.name == "") == (s.timed.name == "") && timed.wall == s.timed.wall &&
+		timed.seconds == s.timed.seconds
 	if hadBoxes && (s.units() != units || !sameTimes) {
-		return s.At(0, fault.New(fault.BadValue, "its positions or times are not given as in the other files of %s", whole).
+		return s.At(0, fault.New(fault.BadValue, "its positions or times are not given as in the other files of %s",
+			whole).
 			WithHint("give all the files of a video the same columns for them, or import each by itself"))
 	}
 	return nil

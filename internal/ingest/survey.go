@@ -123,7 +123,8 @@ func (s *Source) mergeOpenColumns(columns []*openColumn) {
 		if len(sum.values) <= MaxValues {
 			maps.Copy(sum.values, c.values)
 		}
-		sum.worded, sum.fractional, sum.err = sum.worded || c.worded, sum.fractional || c.fractional, cmp.Or(sum.err, c.err)
+		sum.worded, sum.fractional = sum.worded || c.worded, sum.fractional || c.fractional
+		sum.err = cmp.Or(sum.err, c.err)
 		sum.pairs, sum.changes = sum.pairs+c.pairs, sum.changes+c.changes
 	}
 }

@@ -134,7 +134,8 @@ func (t *table) takeRest(l *Layout) {
 			}
 		}
 		measured := cells.restless() || cells.fractional || len(cells.values) > MaxValues && role != RoleID ||
-			slices.Contains(coordinateRoles, role) || t.meanings[i].scale != 0 || slices.Contains(understoodNumbers, folded)
+			slices.Contains(coordinateRoles, role) || t.meanings[i].scale != 0 ||
+			slices.Contains(understoodNumbers, folded)
 		switch {
 		case role == RoleKeypoints && cells.worded: // in a watched table
 			t.source.Report().Assume("column %q is not kept, since it holds lists", t.header[i])

@@ -125,7 +125,8 @@ func (c timeColumn) unit(step, fps float64, whole bool) (float64, error) {
 	case fps != 0:
 		return math.Pow(1000, -min(max(math.Round(math.Log10(step*fps)/3), 0), 3)), nil
 	}
-	return 0, fault.New(fault.BadValue, "column %q goes up in steps of %g, which may be seconds or parts of one", c.name, step).
+	return 0, fault.New(fault.BadValue, "column %q goes up in steps of %g, which may be seconds or parts of one",
+		c.name, step).
 		WithHint("say which with %s, time_ms, time_us or time_ns", hint.Columns("time_s="+c.name))
 }
 
@@ -163,6 +164,7 @@ func (c *Collector) rateFromClock(video *tracks.Video, clock timeColumn) {
 	})
 	if steady {
 		video.FPS = rate
-		c.Report.Assume("column %q gives a frame rate of %.5g; %s chooses", clock.name, rate, hint.Either("fps => RATE", "--fps"))
+		c.Report.Assume("column %q gives a frame rate of %.5g; %s chooses", clock.name, rate,
+			hint.Either("fps => RATE", "--fps"))
 	}
 }

@@ -156,7 +156,8 @@ func (s *Source) checkPoints(video *tracks.Video) error {
 	outside, fractional := 0, false
 	for _, o := range video.Objects {
 		for i, x := range o.X1 {
-			if y := o.Y1[i]; min(x, y) < 0 || video.Width > 0 && (x > float64(video.Width) || y > float64(video.Height)) {
+			y := o.Y1[i]
+			if min(x, y) < 0 || video.Width > 0 && (x > float64(video.Width) || y > float64(video.Height)) {
 				outside++
 			}
 			fractional = fractional || !isWhole(x) || !isWhole(o.Y1[i])

@@ -52,7 +52,8 @@ func findWide(source *Source, header []string, sample [][]string, options *Table
 		return nil
 	case options.Owners != nil:
 		schemes = append(schemes, each(header, func(i int, name string) ownedColumn {
-			return ownedColumn{id: cellOf(options.Owners, i), field: strings.TrimPrefix(name, cellOf(options.Owners, i)+"_")}
+			owner := cellOf(options.Owners, i)
+			return ownedColumn{id: owner, field: strings.TrimPrefix(name, owner+"_")}
 		}))
 	case columns.prefixes != nil:
 		schemes = append(schemes, byPrefix(header, columns.prefixes))
@@ -93,7 +94,7 @@ func each(header []string, split func(column int, name string) ownedColumn) []ow
 	return owned
 }
 
-// newWide is nil unless the owners have positions, and no position is left over. Unless they are certain, it needs two.
+// newWide is nil unless some owner has a position. If the owners are not certain, two or more must have them all.
 func newWide(header []string, owned []ownedColumn, columns Columns, certain bool) *wideTable {
 	fieldsOf := map[string][]string{}
 	for i, c := range owned {
@@ -119,7 +120,8 @@ func newWide(header []string, owned []ownedColumn, columns Columns, certain bool
 		}
 		places[[2]string{c.id, c.field}] = i + 1
 	}
-	if len(w.members) == 0 || len(fields) > MaxKeys || !certain && (len(w.members) < 2 || hasPosition(w.header, columns)) {
+	doubtful := !certain && (len(w.members) < 2 || hasPosition(w.header, columns))
+	if len(w.members) == 0 || len(fields) > MaxKeys || doubtful {
 		return nil
 	}
 	class, isClass := string(RoleClass), func(name string) bool { return columns.RoleOf(name) == RoleClass }
@@ -157,7 +159,8 @@ func hasPosition(names []string, columns Columns) bool {
 }
 
 // pointStems number the keypoints of one object, as in kp3_x.
-var pointStems = strings.Fields("k kp kpt keypoint keypoints point pt joint j landmark lm node bodypart bp marker corner")
+var pointStems = strings.Fields("k kp kpt keypoint keypoints point pt joint j landmark lm " +
+	"node bodypart bp marker corner")
 
 // byNumberWithin reads fish1_x, home_7_x and ball_x. Where many words have the same numbers, as nose_1_x and
 // tail_1_x do, those are the keypoints of the numbered objects.
@@ -248,7 +251,8 @@ func isIDTracker(header []string) bool {
 	if len(header) < 3 {
 		return false
 	}
-	first, isOther := PlainName(header[0]), func(c ownedColumn) bool { return !strings.Contains("xyXY", c.field) || c.id == "" }
+	first := PlainName(header[0])
+	isOther := func(c ownedColumn) bool { return PlainName(c.field) != "x" && PlainName(c.field) != "y" }
 	return (first == "seconds" || first == "time" && len(header) != withOneBox) &&
 		!slices.ContainsFunc(byLastNumber(header[1:]), isOther)
 }

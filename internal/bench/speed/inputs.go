@@ -59,7 +59,8 @@ func (o Options) inputs() []input {
 	demoStreet := demo.Street(max(1, demo.Videos*o.Segments/10_000), nil)
 	all := []input{
 		{small, []string{"import", "find", "relations", "export"}, scenes(o.Segments/50, few), sample.Survey, ofThree},
-		{usual, []string{"import", "find", "synthesis", "export", "predicates"}, scenes(o.Segments, few), sample.Survey, ofThree},
+		{usual, []string{"import", "find", "synthesis", "export", "predicates"}, scenes(o.Segments, few),
+			sample.Survey, ofThree},
 		{"tenfold", []string{"import", "find"}, scenes(10*o.Segments, few), sample.Survey, ofThree},
 		{"crowd", []string{"import", "find"}, scenes(max(1, o.Segments/1000), crowd), sample.Survey, ofTwo},
 		{"hour", []string{"import", "find"}, generated(hour), sample.Survey, ofTwo},

@@ -103,8 +103,11 @@ func writeWide(out io.Writer, boxes []box) error {
 }
 
 func writeDeepLabCut(out io.Writer, boxes []box) error {
-	fmt.Fprint(out, eachObject("scorer", strings.Repeat(",net", 6)), eachObject("individuals", strings.Repeat(",rat#", 6)),
-		eachObject("bodyparts", ",nose,nose,nose,tail,tail,tail"), eachObject("coords", ",x,y,likelihood,x,y,likelihood"))
+	fmt.Fprint(out,
+		eachObject("scorer", strings.Repeat(",net", 6)),
+		eachObject("individuals", strings.Repeat(",rat#", 6)),
+		eachObject("bodyparts", ",nose,nose,nose,tail,tail,tail"),
+		eachObject("coords", ",x,y,likelihood,x,y,likelihood"))
 	writeWideRows(out, boxes, ",%[4]g,%g,0.9,%g,%g,0.8")
 	return nil
 }

@@ -31,7 +31,7 @@ func (t *trial) copyOfSegments() Baseline {
 	return Baseline{"copy of the stored rows", took}
 }
 
-// imports writes one recording in every layout, and imports each. That of the usual input is four times the small one's.
+// imports writes one recording in every layout, and imports each. The usual input's is four times the small one's.
 func (t *trial) imports() {
 	scale := map[string]int{small: 1, usual: 4}[t.name]
 	if scale == 0 {
@@ -52,7 +52,8 @@ func (t *trial) imports() {
 		}
 		t.compareBy(t.once, l.name, copied, t.importing(l.name, path, append(l.flags, size)...))
 		if t.err == nil && t.rows[len(t.rows)-1].Count != len(boxes) {
-			t.err = fmt.Errorf("the %s file has %d boxes, but %d were imported", l.name, len(boxes), t.rows[len(t.rows)-1].Count)
+			t.err = fmt.Errorf("the %s file has %d boxes, but %d were imported", l.name, len(boxes),
+				t.rows[len(t.rows)-1].Count)
 		}
 		t.once(func() (int, error) { return 0, errors.Join(t.driver.Drop(t.ctx, l.name, false), os.RemoveAll(path)) })
 	}

@@ -51,7 +51,8 @@ func drawnSize(
 	case err != nil:
 		return size, err
 	case maps != nil && (name == "" || size.Known()):
-		return size, fault.New(fault.BadValue, "%s is in pixels, but %s has only maps, which are in metres", what, scope)
+		return size, fault.New(fault.BadValue, "%s is in pixels, but %s has only maps, which are in metres", what,
+			scope)
 	case maps != nil:
 		return size, calibration.CheckOnMaps(what, pixels, maps)
 	case size.Known():
@@ -78,7 +79,8 @@ func drawnSize(
 
 // mapsOf describes the videos of a scope if they are all maps, and is otherwise nil.
 func mapsOf(d *dataset.Dataset, scope zone.Scope) ([]tracks.Map, error) {
-	return pgcall.Value[[]tracks.Map](d.Call, `select case when every(map is not null) then jsonb_agg(map) else 'null' end
+	return pgcall.Value[[]tracks.Map](d.Call,
+		`select case when every(map is not null) then jsonb_agg(map) else 'null' end
 		from equivocal.videos where dataset = $1 and ($2 = '' or camera = $2) and ($3 = '' or video = $3)`,
 		d.Name, scope.Camera, scope.Video)
 }
