@@ -28,7 +28,11 @@ func TestWatchRefusesIDsThatItCannotRepair(t *testing.T) {
 	const sharedID = `insert into boxes (video, frame, track, class, x1, y1, x2, y2)
 		select 'v', f, '1', class, x, 50, x + 10, 60 from generate_series(0, 19) f,
 		(values ('car', 10), ('dog', 90)) o (class, x)`
-	for rows, cause := range map[string]string{reusedID: `id "1" jumps`, sharedID: "within each class"} {
+	const twins = `insert into boxes (video, frame, track, class, x1, y1, x2, y2)
+		select 'v', f, track, 'car', 10 + f, 50, 40 + f, 60 from generate_series(0, 19) f, unnest('{1,2}'::text[]) track`
+	const takenName = reusedID + `; insert into boxes (video, frame, track, x1, y1, x2, y2) values ('v', 5, '1-2', 1, 1, 5, 5)`
+	causes := map[string]string{twins: "are one object", sharedID: "within each class", takenName: `"1-2" is taken`}
+	for rows, cause := range causes {
 		db := liveDatabase(t)
 		db.Exec(rows)
 		command := strings.Fields("watch live boxes --fps 10 --size 200x120 --segment 20f --once")

@@ -32,7 +32,9 @@ func TestWatchAnnouncesAnEventOnceAsItGrows(t *testing.T) {
 	if _, err := listener.Exec(t.Context(), "listen "+client.Channel); err != nil {
 		t.Fatal(err)
 	}
-	w := startWatch(t, db, liveOptions(map[string]string{"passes": carPasses, "ahead": "Duration((Car(a), RightOf(a, b)), 30)"}))
+	options := liveOptions(map[string]string{"passes": carPasses, "ahead": "Duration((Car(a), RightOf(a, b)), 30)"})
+	options.KeepIDs = true // the car passes while it is not seen
+	w := startWatch(t, db, options)
 	if w.noted(`query "passes" waits`) != 1 {
 		t.Errorf("no note that there is no car yet: %q", w.notes)
 	}
@@ -182,7 +184,9 @@ func TestWatchRemembersAnObjectThatReturns(t *testing.T) {
 	t.Parallel()
 	db := liveDatabase(t)
 	db.Exec(passRows, "v", 0, 9, 5000)
-	w := startWatch(t, db, liveOptions(map[string]string{"passes": carPasses}))
+	options := liveOptions(map[string]string{"passes": carPasses})
+	options.KeepIDs = true // the car passes while it is not seen
+	w := startWatch(t, db, options)
 	for frame := 10; frame < 5000; frame += 1000 {
 		w.commit(passRows+" where track = '2'", "v", frame, min(frame+999, 4999), 5000)
 	}

@@ -42,18 +42,25 @@ func (b *batch) cut(v *video, window tracks.Span) error {
 		return err
 	}
 	var ids []string
-	shares := objectShares{}
 	for number := chunks.First; number <= chunks.Last; number++ {
-		for i := range v.chunks[number].Objects {
-			share := &v.chunks[number].Objects[i]
+		ids = append(ids, idsOf(v.chunks[number].Objects)...)
+	}
+	if err := b.loadObjects(v, ids); err != nil { // in one statement, where split would take one for each chunk
+		return err
+	}
+	ids, shares := nil, objectShares{}
+	for number := chunks.First; number <= chunks.Last; number++ {
+		objects, err := b.split(v, v.chunks[number].Objects, v.piecesOf)
+		if err != nil {
+			return err
+		}
+		for i := range objects {
+			share := &objects[i]
 			if shares[share.ID] == nil {
 				ids = append(ids, share.ID)
 			}
 			shares[share.ID] = append(shares[share.ID], share)
 		}
-	}
-	if err := b.loadObjects(v, ids); err != nil {
-		return err
 	}
 	if err := b.checkRepairs(v, chunks, ids, shares, min(window.Last, v.span().Last)); err != nil {
 		return err

@@ -3,6 +3,7 @@ package watch
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -135,7 +136,7 @@ func (b *batch) loadObjects(v *video, ids []string) error {
 	var missing []string
 	for _, id := range ids {
 		if v.objects[id] == nil {
-			v.objects[id], missing = &object{}, append(missing, id)
+			v.objects[id], missing = &object{Usage: &usage{}}, append(missing, id)
 		}
 		v.objects[id].round = b.round
 	}
@@ -146,9 +147,16 @@ func (b *batch) loadObjects(v *video, ids []string) error {
 	var tally []byte
 	return b.query(func() error {
 		o := v.objects[id]
-		err := json.Unmarshal(tally, o)
+		o.Usage = nil
+		if err := json.Unmarshal(tally, o); err != nil {
+			return err
+		}
+		if o.Usage == nil { // stored by 0.1.0, in which an id was one object
+			o.Usage = &usage{Boxes: o.Boxes, Chunks: slices.Clone(o.Chunks)}
+		}
+		o.Usage.pieces = o.Usage.Jumps.Pieces(o.Usage.Boxes)
 		o.outline, _ = o.Outline(v.crowded)
-		return err
+		return nil
 	}, []any{&id, &tally}, "select object, tally from equivocal.watched_objects where dataset = $1 and video = $2 and object = any ($3)",
 		b.Dataset, v.row.Name, missing)
 }

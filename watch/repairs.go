@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"equivocal/fault"
-	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
 	"equivocal/internal/scene"
 	"equivocal/internal/walltime"
@@ -22,7 +21,7 @@ func (b *batch) checkRepairs(v *video, chunks tracks.Span, ids []string, shares 
 		stamps = append(stamps, v.chunks[number].Stamps...)
 	}
 	behind, _ := scene.Context(v.row.FPS)
-	idsDue := !b.settings.KeepIDs && (b.firstCopy || through >= v.checked+int32(behind))
+	idsDue := b.table.reader.SplitsIDs() && (b.firstCopy || through >= v.checked+int32(behind))
 	if !idsDue && stamps == nil {
 		return nil
 	}
@@ -40,7 +39,7 @@ func (b *batch) checkRepairs(v *video, chunks tracks.Span, ids []string, shares 
 		return nil
 	}
 	v.checked = through
-	return b.checkIDs(v, part)
+	return b.checkTwins(v, part)
 }
 
 // checkPace refuses stamps that pause, or keep another rate than the video's. A window is too short to show
@@ -64,15 +63,15 @@ func (v *video) checkPace(stamps []walltime.Stamp) error {
 	return err
 }
 
-// checkIDs refuses doubtful ids in a new watch. One that is running goes on, since later frames may clear the doubt.
-func (b *batch) checkIDs(v *video, part *tracks.Video) error {
+// checkTwins refuses ids of one object in a new watch. One that is running goes on, since later frames may clear the doubt.
+func (b *batch) checkTwins(v *video, part *tracks.Video) error {
 	doubt, err := ingest.DoubtIDs(part)
 	if err != nil || doubt == "" {
 		return err
 	}
 	const advice = "give each object one id of its own, or use load, which repairs ids; " +
 		"to take them as they are, give %s"
-	option := hint.Either("KeepIDs", "--keep-ids")
+	option := keepIDsOption()
 	if b.firstCopy {
 		return fault.New(fault.Unsupported, "in video %q, %s, which a watch cannot repair", v.row.Name, doubt).
 			WithHint(advice, option)

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"iter"
 	"slices"
 	"sort"
 
@@ -52,4 +53,35 @@ func only(n int32) tracks.Span { return tracks.Span{First: n, Last: n} }
 func (s spans) has(n int32) bool {
 	at := sort.Search(len(s), func(i int) bool { return s[i].Last >= n })
 	return at < len(s) && s[at].First <= n
+}
+
+// within returns those of the set's numbers that are in a span.
+func (s spans) within(limits tracks.Span) (part spans) {
+	for _, run := range s {
+		if common := (tracks.Span{First: max(run.First, limits.First), Last: min(run.Last, limits.Last)}); !empty(common) {
+			part = append(part, common)
+		}
+	}
+	return part
+}
+
+// each yields the set's numbers, from the first or from the last.
+func (s spans) each(backward bool) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		runs := slices.All(s)
+		if backward {
+			runs = slices.Backward(s)
+		}
+		for _, run := range runs {
+			for i := range run.Last - run.First + 1 {
+				n := run.First + i
+				if backward {
+					n = run.Last - i
+				}
+				if !yield(n) {
+					return
+				}
+			}
+		}
+	}
 }

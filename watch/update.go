@@ -18,29 +18,44 @@ const manyValues = 1000
 // applyEdits changes a video's chunks and tallies, and marks the segments to cut again.
 func (b *batch) applyEdits(v *video) error {
 	t := tallier{v, map[string]*before{}}
-	behind, ahead := scene.Context(v.row.FPS)
+	replaced, edited := map[int32][]tracks.Object{}, map[string]*spans{}
+	var changed spans
 	for _, number := range slices.Sorted(maps.Keys(v.edits)) {
-		edits := v.edits[number]
-		if err := b.loadChunks(v, only(number)); err != nil {
-			return err
-		}
-		old := v.chunks[number]
-		parts, err := edits.applyTo(old.parts, b.table)
+		old, err := b.editChunk(v, number)
 		if err != nil {
 			return err
 		}
-		now, err := b.readChunk(v, parts)
+		for _, id := range t.countUsage(number, old, v.chunks[number].Objects) {
+			if edited[id] == nil {
+				edited[id] = &spans{}
+			}
+			edited[id].add(only(number))
+		}
+		replaced[number] = old
+		changed.add(only(number))
+	}
+	if !b.table.reader.SplitsIDs() {
+		clear(edited)
+	}
+	for id, chunks := range edited {
+		renamed, err := b.followJumps(v, id, *chunks)
 		if err != nil {
 			return err
 		}
-		if err := b.loadObjects(v, idsOf(old.Objects, now.Objects)); err != nil {
+		for _, run := range renamed {
+			changed.add(run)
+			v.markSeeing(framesOf(run))
+		}
+	}
+	for number := range changed.each(false) {
+		if err := b.recount(&t, number, replaced); err != nil {
 			return err
 		}
-		t.replace(number, old.Objects, now.Objects)
-		v.chunks[number], v.lastChunk = now, max(v.lastChunk, number)
-		v.stale.add(framesOf(only(number)))
-		v.stale.add(frames(int(edits.frames.First)-ahead, int(edits.frames.Last)+behind))
-		b.writes.putChunk(v, number, parts, edits.removes)
+	}
+	for id := range t.touched {
+		if err := b.checkOwnID(v, id); err != nil {
+			return err
+		}
 	}
 	for _, key := range t.finish() {
 		b.notes.once("assumed: attribute %q is not kept where it takes more than %d values along one track", key, ingest.MaxValues)
@@ -52,6 +67,57 @@ func (b *batch) applyEdits(v *video) error {
 		}
 	}
 	return b.writes.putObjects(v, slices.Collect(maps.Keys(t.touched)))
+}
+
+// editChunk applies a chunk's edits, and returns the boxes that it had. The ids of both come into memory.
+func (b *batch) editChunk(v *video, number int32) ([]tracks.Object, error) {
+	if err := b.loadChunks(v, only(number)); err != nil {
+		return nil, err
+	}
+	old, edits := v.chunks[number], v.edits[number]
+	parts, err := edits.applyTo(old.parts, b.table)
+	if err != nil {
+		return nil, err
+	}
+	now, err := b.readChunk(v, parts)
+	if err != nil {
+		return nil, err
+	}
+	v.chunks[number], v.lastChunk = now, max(v.lastChunk, number)
+	v.stale.add(framesOf(only(number)))
+	v.markSeeing(edits.frames)
+	b.writes.putChunk(v, number, parts, edits.removes)
+	return old.Objects, b.loadObjects(v, idsOf(old.Objects, now.Objects))
+}
+
+// markSeeing marks the segments that can see some frames.
+func (v *video) markSeeing(s tracks.Span) {
+	behind, ahead := scene.Context(v.row.FPS)
+	v.stale.add(frames(int(s.First)-ahead, int(s.Last)+behind))
+}
+
+// recount corrects the tallies for a chunk whose boxes were replaced, or have gone to other objects.
+func (b *batch) recount(t *tallier, number int32, replaced map[int32][]tracks.Object) error {
+	if t.chunks[number] == nil {
+		defer delete(t.chunks, number) // so that a long track takes no more memory than a short one
+	}
+	if err := b.loadChunks(t.video, only(number)); err != nil {
+		return err
+	}
+	shares, edited := replaced[number]
+	if !edited {
+		shares = t.chunks[number].Objects
+	}
+	old, err := b.split(t.video, shares, t.formerPieces)
+	if err != nil {
+		return err
+	}
+	now, err := b.split(t.video, t.chunks[number].Objects, t.piecesOf)
+	if err != nil {
+		return err
+	}
+	t.replace(number, old, now)
+	return nil
 }
 
 func idsOf(lists ...[]tracks.Object) (ids []string) {

@@ -19,7 +19,7 @@ type video struct {
 	crowded    []string // once an attribute is left out, it stays out until the next copy
 	unsettled  bool
 	changedAt  time.Time
-	checked    int32  // the last frame that checkIDs has seen
+	checked    int32  // the last frame that checkTwins has seen
 	lastCamera string // before the round
 
 	earlierStamp *walltime.Stamp // for checkPace
@@ -44,7 +44,8 @@ type tail struct {
 // object is a row of equivocal.watched_objects.
 type object struct {
 	ingest.Tally
-	Chunks spans `json:"chunks"`
+	Chunks spans  `json:"chunks"`
+	Usage  *usage `json:"usage"`
 
 	outline tracks.Object
 	round   int // the last that used it
@@ -84,6 +85,7 @@ type before struct {
 	chunks  tracks.Span
 	outline tracks.Object
 	left    tracks.Span // the chunks that it was taken out of
+	pieces  []ingest.Piece
 }
 
 // tallier corrects the tallies of one video's objects for the chunks that a round replaces.
@@ -111,12 +113,31 @@ func (t *tallier) replace(number int32, old, now []tracks.Object) {
 	}
 }
 
+// countUsage is replace for the ids of the rows, which it returns.
+func (t *tallier) countUsage(number int32, old, now []tracks.Object) []string {
+	for i := range old {
+		t.touch(old[i].ID).Usage.count(number, &old[i], -1)
+	}
+	for i := range now {
+		t.touch(now[i].ID).Usage.count(number, &now[i], 1)
+	}
+	return idsOf(old, now)
+}
+
 func (t *tallier) touch(id string) *object {
 	o := t.objects[id]
 	if t.touched[id] == nil {
-		t.touched[id] = &before{o.Chunks.hull(), o.outline, nothing}
+		t.touched[id] = &before{o.Chunks.hull(), o.outline, nothing, o.Usage.pieces}
 	}
 	return o
+}
+
+// formerPieces is piecesOf before the round.
+func (t *tallier) formerPieces(id string) []ingest.Piece {
+	if was := t.touched[id]; was != nil {
+		return was.pieces
+	}
+	return t.piecesOf(id)
 }
 
 // finish works out what the touched objects now are, and marks the segments that say otherwise.

@@ -26,7 +26,8 @@ type builder struct {
 	scored    bool              // some box has had a score
 	unrenamed map[string]string // the entries of Options.Classes that no object has had
 	crowded   []string
-	partial   bool // the records are a Part of their video
+	partial   bool             // the records are a Part of their video
+	trails    map[string]Trail // by id, if they are wanted
 
 	// Of the current video:
 	grid          *grid   // if it has times in place of frames
@@ -73,6 +74,9 @@ func (b *builder) build() (*tracks.Video, error) {
 	}
 	video := &tracks.Video{Name: records.name, Objects: make([]tracks.Object, 0, len(identified))}
 	for _, t := range identified {
+		if b.trails != nil {
+			b.trails[t.id] = b.trail(t.entries)
+		}
 		object := b.boxes(t.id, t.entries)
 		b.scored = b.scored || object.Number(tracks.Score) != nil
 		b.addAttributes(&object, t.entries)

@@ -3,43 +3,40 @@ package ingest
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"equivocal/tracks"
 )
 
-// DoubtIDs describes one id of some tracks in pixels that an import would split at a jump or merge, or returns "".
+// DoubtIDs describes two ids of some tracks in pixels that an import would merge, or returns "".
 func DoubtIDs(video *tracks.Video) (string, error) {
 	if len(video.Objects) == 0 {
 		return "", nil
 	}
-	c := New(Options{FPS: video.FPS, Width: video.Width, Height: video.Height})
-	c.budget = math.MaxInt
-	source := &Source{collector: c}
-	writer := source.Writer()
-	for i := range video.Objects {
-		if err := writer.addObject(video.Name, &video.Objects[i]); err != nil {
-			return "", err
+	options := Options{FPS: video.FPS, Width: video.Width, Height: video.Height}
+	b, err := builderOf(options, func(add func(*Box) error) error {
+		for i := range video.Objects {
+			if err := addObject(add, video.Name, &video.Objects[i]); err != nil {
+				return err
+			}
 		}
+		return nil
+	})
+	if err != nil {
+		return "", err
 	}
-	b := newBuilder(c)
-	b.video = writer.records(video.Name)
-	b.index()
 	if _, err := b.identify(); err != nil {
 		return "", err
 	}
-	if split := slices.Sorted(maps.Keys(c.renames.pieces)); len(split) > 0 {
-		return fmt.Sprintf("id %q jumps to another object", split[0]), nil
-	}
-	if merged := slices.Sorted(maps.Keys(c.renames.heirs)); len(merged) > 0 {
-		return fmt.Sprintf("ids %q and %q are one object", c.renames.heirs[merged[0]], merged[0]), nil
+	heirs := b.collector.renames.heirs
+	if merged := slices.Sorted(maps.Keys(heirs)); len(merged) > 0 {
+		return fmt.Sprintf("ids %q and %q are one object", heirs[merged[0]], merged[0]), nil
 	}
 	return "", nil
 }
 
 // addObject adds an object's boxes, with what identify needs to know of them.
-func (w *Writer) addObject(video string, o *tracks.Object) error {
+func addObject(add func(*Box) error, video string, o *tracks.Object) error {
 	class := tracks.Attribute{Key: tracks.Class, Value: o.Property(tracks.Class)}
 	box := Box{Video: video, Object: o.ID, Point: true, Attributes: []tracks.Attribute{class}}
 	for i, frame := range o.Frames {
@@ -48,7 +45,7 @@ func (w *Writer) addObject(video string, o *tracks.Object) error {
 		for _, numbers := range o.Numbers {
 			box.Numbers = append(box.Numbers, Number{numbers.Name, numbers.Values[i]})
 		}
-		if err := w.Add(&box); err != nil {
+		if err := add(&box); err != nil {
 			return err
 		}
 	}

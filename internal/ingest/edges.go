@@ -39,13 +39,27 @@ func (b *builder) frame() (size vector, known bool) {
 		return size, true
 	}
 	if b.reach == nil {
-		b.reach = &vector{}
-		for _, e := range b.entries {
-			box := b.rect(e)
-			*b.reach = vector{max(b.reach.x, box.x2), max(b.reach.y, box.y2)}
-		}
+		b.reach = b.reachOf(b.entries)
 	}
 	return *b.reach, false
+}
+
+func (b *builder) reachOf(entries []entry) *vector {
+	var reach vector
+	for _, e := range entries {
+		box := b.rect(e)
+		reach = vector{max(reach.x, box.x2), max(reach.y, box.y2)}
+	}
+	return &reach
+}
+
+// lookAround judges a growing video's frame, if its size is unknown, by the boxes around one step alone.
+// Otherwise any later box could change the answer.
+func (b *builder) lookAround(before, after []entry) {
+	if b.collector.options.Growing {
+		b.reach, b.smallest = b.reachOf(slices.Concat(before, after)), 0
+		b.usualReach = b.reach
+	}
 }
 
 // leastSize stands for the size of a point or a ball, whose own says nothing of how far it may stray.

@@ -15,7 +15,8 @@ type IDs int
 const (
 	// RepairIDs splits an id that several objects have, and joins the ids of one object.
 	RepairIDs IDs = iota
-	// CheckIDs changes no id, and refuses one that objects have at once. It needs only a few frames at a time.
+	// CheckIDs does what needs only a few frames at a time: it splits an id at jumps,
+	// and refuses one that objects have at once.
 	CheckIDs
 	// KeepIDs takes each id as one object.
 	KeepIDs
@@ -59,8 +60,11 @@ func (b *builder) identify() ([]track, error) {
 		all = append(all, separated...)
 	}
 	// A map has no frame whose edges, and no boxes whose sizes, would tell a jump from an absence.
-	if mode != RepairIDs || b.video.source.Annotated || b.video.source.units().onGround() {
+	if mode == KeepIDs || b.partial || b.video.source.Annotated || b.video.source.units().onGround() {
 		return all, nil
+	}
+	if mode == CheckIDs {
+		return b.splitAtJumps(all), nil
 	}
 	all, err := b.separateRest(all)
 	if err != nil {

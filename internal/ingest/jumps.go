@@ -3,7 +3,6 @@ package ingest
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"equivocal/internal/stitch"
@@ -20,24 +19,28 @@ const (
 	leastSide = 3
 	// strollSizes is how many of its sizes a second any object may go while it is not seen.
 	strollSizes = 0.5
-	// erraticShare: an object with a jump in every so many boxes just moves that way.
-	erraticShare = 5
 )
 
 // splitAtJumps gives a new id, such as 7-2, to what follows a jump that one object could not have made.
 func (b *builder) splitAtJumps(all []track) []track {
 	for i := range all {
-		if b.isBall(all[i].entries[0]) {
+		id, entries := all[i].id, all[i].entries
+		jumps := b.findJumps(entries)
+		pieces := jumps.Pieces(len(entries))
+		if pieces == nil {
 			continue
 		}
-		objects := b.resume(b.pieces(all[i].entries))
-		if len(objects) < 2 {
-			continue
+		var objects [][]entry
+		for _, e := range entries {
+			object := pieces[pieceAt(pieces, e.frame)].Object
+			if object == len(objects) {
+				objects = append(objects, nil)
+			}
+			objects[object] = append(objects[object], e)
 		}
-		id := all[i].id
 		var names []string
 		for n, entries := range objects[1:] {
-			names = append(names, b.newID(id+"-"+strconv.Itoa(n+2)))
+			names = append(names, b.newID(PieceID(id, n+1)))
 			all = append(all, track{names[n], entries})
 		}
 		all[i].entries = objects[0]
@@ -47,28 +50,37 @@ func (b *builder) splitAtJumps(all []track) []track {
 	return all
 }
 
-// pieces cuts entries at each jump. It returns nil if there is none, or if jumping is just how the object moves.
-func (b *builder) pieces(entries []entry) (pieces [][]entry) {
-	start, strays, previous, second := 0, 0, b.rect(entries[0]), int32(b.second())
+// findJumps judges each step of an id's entries.
+func (b *builder) findJumps(entries []entry) (jumps Jumps) {
+	starts, previous, second := []int{0}, b.rect(entries[0]), int32(b.second())
 	for i := 1; i < len(entries); i++ {
 		box := b.rect(entries[i])
 		switch {
-		case box.touches(previous) && entries[i].frame-entries[i-1].frame <= second:
-		case b.isJump(entries[:i], entries[i:]):
-			pieces, start = append(pieces, entries[start:i:i]), i
+		case followsOn(previous, box, entries[i].frame-entries[i-1].frame, second):
+		case b.isJump(entries[:i], entries[i:]) && !slices.ContainsFunc(entries[max(0, i-sideBoxes):i], b.isBall):
+			starts, jumps.At = append(starts, i), append(jumps.At, entries[i].frame)
 		case i > 1 && b.strays(entries[i-2:i+1]):
-			strays++
+			jumps.Strays = append(jumps.Strays, entries[i].frame)
 		}
 		previous = box
 	}
-	if len(pieces) <= 2*strays || len(pieces) > 2 && erraticShare*len(pieces) > len(entries) {
-		return nil
+	starts = append(starts, len(entries))
+	for i := 2; i+1 < len(starts); i++ {
+		if piece := entries[starts[i]:starts[i+1]]; b.resumes(entries[starts[i-2]:starts[i-1]], piece) {
+			jumps.Resumed = append(jumps.Resumed, piece[0].frame)
+		}
 	}
-	return append(pieces, slices.Clip(entries[start:]))
+	return jumps
+}
+
+// followsOn recognizes the usual step, which needs no closer look.
+func followsOn(from, to rect, elapsed, second int32) bool {
+	return to.touches(from) && elapsed <= second
 }
 
 // strays reports whether the last of three boxes, after no gap, is clear of where the first two were heading.
 func (b *builder) strays(three []entry) bool {
+	b.lookAround(three, nil)
 	size := b.rect(three[2]).size()
 	return three[2].frame-three[1].frame <= three[1].frame-three[0].frame &&
 		b.miss(three) > cmp.Or(size, b.leastSize())
@@ -80,21 +92,7 @@ func (b *builder) miss(three []entry) float64 {
 	return change.length() * float64(three[2].frame-three[1].frame)
 }
 
-// resume joins a piece to the object that had the id just before another borrowed it.
-func (b *builder) resume(pieces [][]entry) (objects [][]entry) {
-	var before, latest int // of objects
-	for _, piece := range pieces {
-		if before != latest && b.resumes(objects[before], piece) {
-			objects[before] = append(objects[before], piece...)
-			before, latest = latest, before
-		} else {
-			before, latest = latest, len(objects)
-			objects = append(objects, piece)
-		}
-	}
-	return objects
-}
-
+// resumes reports whether a piece goes on from the object that had the id just before another borrowed it.
 func (b *builder) resumes(object, piece []entry) bool {
 	return int(piece[0].frame-object[len(object)-1].frame) <= b.second() && !b.isJump(object, piece)
 }
@@ -102,6 +100,7 @@ func (b *builder) resumes(object, piece []entry) bool {
 // isJump reports whether the first box of after is too far from the last of before for the speed on either side.
 func (b *builder) isJump(before, after []entry) bool {
 	before, after = before[max(0, len(before)-sideBoxes):], after[:min(len(after), sideBoxes)]
+	b.lookAround(before, after)
 	end, start := before[len(before)-1], after[0]
 	from, to := b.rect(end), b.rect(start)
 	way := to.centre().minus(from.centre())

@@ -17,7 +17,8 @@ import (
 // Part is a few frames of one video, read apart from the rest. Only whole tracks
 // can tell a property from a state, so all its attributes are states; a Tally decides.
 type Part struct {
-	Objects []tracks.Object
+	Objects []tracks.Object  // by the ids of the rows
+	Trails  map[string]Trail // by id, if the reader SplitsIDs
 	// Start is the time of the frame numbered StartFrame, if the rows have timestamps with a time zone.
 	Start      time.Time
 	StartFrame int32
@@ -139,6 +140,9 @@ func (r *PartReader) Read(rows iter.Seq[[]string], name string, info tracks.Info
 	}
 	builder := newBuilder(c)
 	builder.partial = true
+	if r.SplitsIDs() {
+		builder.trails = map[string]Trail{}
+	}
 	var video *tracks.Video
 	for only, err := range builder.videos(writer.records(name)) { // several cameras are refused
 		if err != nil {
@@ -147,7 +151,7 @@ func (r *PartReader) Read(rows iter.Seq[[]string], name string, info tracks.Info
 		video = only
 	}
 	video.Info = info
-	part := Part{Objects: video.Objects, Stamps: takeStamps(video)}
+	part := Part{Objects: video.Objects, Trails: builder.trails, Stamps: takeStamps(video)}
 	if stamps := part.Stamps; len(stamps) > 0 {
 		if start, _, err := walltime.Fit(stamps[:1], info.FPS, nil); err == nil {
 			part.Start, part.StartFrame = start, stamps[0].Frame
