@@ -100,6 +100,9 @@ func (b *batch) ask(q *standing, f *follower, v *video, changed spans) ([]findin
 	if err != nil {
 		return nil, err
 	}
+	if footage, _ := v.row.Frames(); q.bound.SeesEmptyFootage() && footage.First != f.start {
+		*f, changed = follower{start: footage.First}, spans{everyFrame} // an event may have begun with the footage
+	}
 	return (&pass{b, f, v, prepared, q}).find(changed)
 }
 

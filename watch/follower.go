@@ -17,8 +17,9 @@ const (
 
 // follower is one query's progress through one video.
 type follower struct {
-	*match.Follower     // nil until it has read up to the video's end
-	forgotten       int // it knows nothing of the events that end before this frame
+	*match.Follower       // nil until it has read up to the video's end
+	forgotten       int   // it knows nothing of the events that end before this frame
+	start           int32 // of the footage, as it last saw it
 	afresh          bool
 	failed          bool
 }
