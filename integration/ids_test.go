@@ -30,7 +30,8 @@ func TestWatchRefusesIDsThatItCannotRepair(t *testing.T) {
 		(values ('car', 10), ('dog', 90)) o (class, x)`
 	const twins = `insert into boxes (video, frame, track, class, x1, y1, x2, y2)
 		select 'v', f, track, 'car', 10 + f, 50, 40 + f, 60 from generate_series(0, 19) f, unnest('{1,2}'::text[]) track`
-	const takenName = reusedID + `; insert into boxes (video, frame, track, x1, y1, x2, y2) values ('v', 5, '1-2', 1, 1, 5, 5)`
+	const takenName = reusedID + `;
+		insert into boxes (video, frame, track, x1, y1, x2, y2) values ('v', 5, '1-2', 1, 1, 5, 5)`
 	causes := map[string]string{twins: "are one object", sharedID: "within each class", takenName: `"1-2" is taken`}
 	for rows, cause := range causes {
 		db := liveDatabase(t)

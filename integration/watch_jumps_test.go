@@ -7,9 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
-	"equivocal/client"
 	"equivocal/integration/pgtest"
 )
 
@@ -39,6 +36,7 @@ func TestARunningWatchInventsNoCrossingFromAJump(t *testing.T) {
 func stageReusedIDs(t *testing.T, db *pgtest.Database, r *rand.Rand, frames int) {
 	var rows [][]any
 	for id := range 5 {
+		name := strconv.Itoa(id + 1)
 		for frame := r.IntN(50); frame < frames; frame += []int{0, 0, 3, 15, 150}[r.IntN(5)] {
 			x, speed := float64(10+r.IntN(170)), []float64{-0.5, 0.1, 0.25, 0.5}[r.IntN(4)]
 			class := []string{"car", "car", "van", "person", "ball"}[r.IntN(5)]
@@ -53,16 +51,12 @@ func stageReusedIDs(t *testing.T, db *pgtest.Database, r *rand.Rand, frames int)
 				}
 				if r.IntN(12) > 0 {
 					light := []string{"red", "green"}[frame/70%2]
-					rows = append(rows, []any{"v", frame, strconv.Itoa(id + 1), class, light, left, y, left + 8, y + 8, score})
+					rows = append(rows, []any{"v", frame, name, class, light, left, y, left + 8, y + 8, score})
 				}
 			}
 		}
 	}
-	db.Exec("create table staged (like boxes)")
-	columns := strings.Fields("video frame track class light x1 y1 x2 y2 score")
-	if _, err := db.Conn().CopyFrom(t.Context(), pgx.Identifier{"staged"}, columns, pgx.CopyFromRows(rows)); err != nil {
-		t.Fatal(err)
-	}
+	stage(t, db, rows)
 }
 
 // Each makes or undoes jumps around the frame $1, of the track $2.
@@ -92,35 +86,12 @@ func TestWatchSplitsIDsAsAnImportDoes(t *testing.T) {
 			if !sized {
 				options.Width, options.Height = 0, 0
 			}
-			db.Exec("insert into boxes select * from staged where frame < 200")
-			w := startWatch(t, db, options)
-			var messages []client.Message
-			for next, step := 200, 0; next < frames; step++ {
-				until := next + 1 + r.IntN([]int{4, 120}[r.IntN(2)])
-				sql := fmt.Sprintf("insert into boxes select * from staged where frame >= %d and frame < %d;", next, until)
-				if next = until; r.IntN(2) == 0 {
-					around := []int{next - r.IntN(100), r.IntN(next)}[r.IntN(2)]
-					place := strings.NewReplacer("$1", fmt.Sprint(around), "$2", fmt.Sprintf("'%d'", 1+r.IntN(5)))
-					sql += place.Replace(jumpDisturbances[r.IntN(len(jumpDisturbances))])
-				}
-				w.commit(sql + "; insert into boxes (video, frame) values ('no boxes', 1)")
-				if step%4 == 3 || next >= frames {
-					w.settled()
-					wantEqualsLoad(t, db, "boxes")
-					wantEventsOfFind(t, db)
-				}
-				if step == 13 {
-					if err := w.stop(); err != nil {
-						t.Fatal(err)
-					}
-					messages, w = w.delivered(), startWatch(t, db, options)
-				}
+			h := history{frames: frames, disturbances: jumpDisturbances, ids: 6, commitFrames: []int{4, 120}}
+			events := h.follow(t, db, r, options)
+			const countObjects = "select count(distinct object) from equivocal.objects where dataset = 'live'"
+			if objects := pgtest.Value[int](db, countObjects); objects < 10 || events < 20 {
+				t.Errorf("only %d objects and %d events", objects, events)
 			}
-			objects := pgtest.Value[int](db, "select count(distinct object) from equivocal.objects where dataset = 'live'")
-			if w.noted("again") > 0 || w.noted("not run") > 0 || objects < 10 || wantEventsOfFind(t, db) < 20 {
-				t.Errorf("%d objects, few events, or a second copy: %q", objects, w.notes)
-			}
-			wantEachOnce(t, db, append(messages, w.delivered()...))
 			if sized {
 				db.Exec("select from equivocal.load('whole', 'boxes', 200, 120, 10)")
 				const boxes = "select frame, object, class, x1, y1 from equivocal.objects where dataset = "

@@ -16,6 +16,7 @@ import (
 	"equivocal/integration/pgtest"
 	"equivocal/internal/match/matchtest"
 	"equivocal/tracks"
+	"equivocal/watch"
 )
 
 var watchSeeds = flag.Int("watch-seeds", 2, "how many random histories TestWatchEqualsLoadAndFind tries")
@@ -44,6 +45,10 @@ func stageRows(t *testing.T, db *pgtest.Database, r *rand.Rand, frames int) {
 			}
 		}
 	}
+	stage(t, db, rows)
+}
+
+func stage(t *testing.T, db *pgtest.Database, rows [][]any) {
 	db.Exec("create table staged (like boxes)")
 	columns := strings.Fields("video frame track class light x1 y1 x2 y2 score")
 	if _, err := db.Conn().CopyFrom(t.Context(), pgx.Identifier{"staged"}, columns, pgx.CopyFromRows(rows)); err != nil {
@@ -102,33 +107,51 @@ func TestWatchEqualsLoadAndFind(t *testing.T) {
 			options := liveOptions(randomQueries(db, r))
 			options.KeepIDs = true // the disturbances put ids in two places at once
 			options.Segment = []string{"20f", "5s", "7f", "130f"}[seed%4]
-			db.Exec("insert into boxes select * from staged where frame < 300")
-			w := startWatch(t, db, options)
-			var messages []client.Message
-			for next, step := 300, 0; next < frames; step++ {
-				until := next + 1 + r.IntN(120)
-				sql := fmt.Sprintf("insert into boxes select * from staged where frame >= %d and frame < %d order by random();", next, until)
-				if next = until; r.IntN(2) == 0 {
-					around := []int{next - r.IntN(100), r.IntN(next)}[r.IntN(2)]
-					sql += strings.NewReplacer("$1", fmt.Sprint(around), "$2", fmt.Sprintf("'%d'", r.IntN(17))).Replace(disturbances[r.IntN(len(disturbances))])
-				}
-				w.commit(sql + "; insert into boxes (video, frame) values ('no boxes', 1)")
-				if step%8 == 7 || next >= frames {
-					w.settled()
-					wantEqualsLoad(t, db, "boxes")
-					wantEventsOfFind(t, db)
-				}
-				if step == 17 {
-					if err := w.stop(); err != nil {
-						t.Fatal(err)
-					}
-					messages, w = w.delivered(), startWatch(t, db, options)
-				}
+			h := history{frames: frames, disturbances: disturbances, ids: 17, commitFrames: []int{120}}
+			if events := h.follow(t, db, r, options); events < 100 {
+				t.Errorf("only %d events", events)
 			}
-			if w.noted("again") > 0 || w.noted("not run") > 0 || wantEventsOfFind(t, db) < 100 {
-				t.Errorf("few events, or a second copy: %q", w.notes)
-			}
-			wantEachOnce(t, db, slices.Concat(messages, w.delivered()))
 		})
 	}
+}
+
+// history moves the staged rows to the table boxes, in commits of which half also disturb earlier rows.
+type history struct {
+	frames, ids  int
+	commitFrames []int // the most that a commit may have: each takes one of these
+	disturbances []string
+}
+
+// follow checks a watch along the way, restarts it once, and returns how many events it ends with.
+func (h history) follow(t *testing.T, db *pgtest.Database, r *rand.Rand, options watch.Options) (events int) {
+	const insert = "insert into boxes select * from staged where frame >= %d and frame < %d order by random();"
+	db.Exec(fmt.Sprintf(insert, 0, 300))
+	w := startWatch(t, db, options)
+	var messages []client.Message
+	for next, step := 300, 0; next < h.frames; step++ {
+		until := next + 1 + r.IntN(h.commitFrames[step%len(h.commitFrames)])
+		sql := fmt.Sprintf(insert, next, until)
+		if next = until; r.IntN(2) == 0 {
+			around := []int{next - r.IntN(100), r.IntN(next)}[r.IntN(2)]
+			place := strings.NewReplacer("$1", fmt.Sprint(around), "$2", fmt.Sprintf("'%d'", r.IntN(h.ids)))
+			sql += place.Replace(h.disturbances[r.IntN(len(h.disturbances))])
+		}
+		w.commit(sql + "; insert into boxes (video, frame) values ('no boxes', 1)")
+		if step%8 == 7 || next >= h.frames {
+			w.settled()
+			wantEqualsLoad(t, db, "boxes")
+			events = wantEventsOfFind(t, db)
+		}
+		if step == 17 {
+			if err := w.stop(); err != nil {
+				t.Fatal(err)
+			}
+			messages, w = w.delivered(), startWatch(t, db, options)
+		}
+	}
+	if w.noted("again") > 0 || w.noted("not run") > 0 {
+		t.Errorf("a second copy, or a query that was not run: %q", w.notes)
+	}
+	wantEachOnce(t, db, slices.Concat(messages, w.delivered()))
+	return events
 }

@@ -58,7 +58,8 @@ func (s spans) has(n int32) bool {
 // within returns those of the set's numbers that are in a span.
 func (s spans) within(limits tracks.Span) (part spans) {
 	for _, run := range s {
-		if common := (tracks.Span{First: max(run.First, limits.First), Last: min(run.Last, limits.Last)}); !empty(common) {
+		common := tracks.Span{First: max(run.First, limits.First), Last: min(run.Last, limits.Last)}
+		if !empty(common) {
 			part = append(part, common)
 		}
 	}

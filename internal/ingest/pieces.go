@@ -111,7 +111,8 @@ func someRows(share *tracks.Object, rows []int) tracks.Object {
 	for _, state := range share.States {
 		var spans []tracks.Span
 		for _, frame := range o.Frames {
-			if slices.ContainsFunc(state.Spans, func(s tracks.Span) bool { return s.First <= frame && frame <= s.Last }) {
+			hasFrame := func(s tracks.Span) bool { return s.First <= frame && frame <= s.Last }
+			if slices.ContainsFunc(state.Spans, hasFrame) {
 				spans = tracks.Extend(spans, tracks.Span{First: frame, Last: frame})
 			}
 		}

@@ -87,7 +87,8 @@ func TestAMapHasFootprintsAtTheirHeadingsAndAScale(t *testing.T) {
 
 func TestZonesAreDrawnOnAMap(t *testing.T) {
 	inDegrees := func(x, y float64) (float64, float64) { return 8.5417 + x/75_500, 47.3769 + y/111_200 }
-	for header, place := range map[string]func(x, y float64) (float64, float64){"x_m,y_m": onMapGrid, "lon,lat": inDegrees} {
+	places := map[string]func(x, y float64) (float64, float64){"x_m,y_m": onMapGrid, "lon,lat": inDegrees}
+	for header, place := range places {
 		db := crossroads(t, header, place)
 		s, b := serve(t, db), newTab(t)
 		b.open(s, "zones", "dataset", "d")
@@ -110,7 +111,8 @@ func TestZonesAreDrawnOnAMap(t *testing.T) {
 
 		b.watchCanvas()
 		shown := b.drawn("north_east").Paths
-		size := evaluate[[2]float64](b, "(c => [c.clientWidth, c.clientHeight])(document.querySelector('.screen canvas'))")
+		size := evaluate[[2]float64](b,
+			"(c => [c.clientWidth, c.clientHeight])(document.querySelector('.screen canvas'))")
 		if ring := shown[len(shown)-1]; len(ring) != 4 || ring[1][0] < 0.8*size[0] || ring[1][1] > 0.2*size[1] {
 			t.Errorf("%s: the zone is shown at %v of %v", header, ring, size)
 		}
