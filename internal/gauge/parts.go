@@ -3,6 +3,7 @@ package gauge
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"equivocal/internal/predicate"
 	"equivocal/internal/query"
@@ -17,8 +18,10 @@ type Division struct {
 	Passages []Passage
 }
 
-// Passage is a predicate Enters, Leaves or Crosses, with its texts.
-type Passage struct{ Predicate, Zone, Side string }
+const crosses = "Crosses"
+
+// Passage is a predicate Enters, Leaves or Crosses, with its texts and any body part that it follows.
+type Passage struct{ Predicate, Zone, Side, Keypoint string }
 
 // Part is an event, or as much of it as lies in one zone.
 type Part struct {
@@ -38,7 +41,7 @@ func NewDivision(byZone, byDirection bool, q *query.Query, sites *predicate.Site
 			!slices.Equal(call.Objects, q.Variables()[:min(1, len(q.Variables()))]) {
 			return call, nil
 		}
-		passage := Passage{Predicate: call.Name, Zone: call.Values[0].Text}
+		passage := Passage{Predicate: call.Name, Zone: call.Values[0].Text, Keypoint: call.Keypoint(0)}
 		if len(call.Values) > 1 {
 			passage.Side = call.Values[1].Text
 		}
@@ -61,22 +64,16 @@ func (d *Division) probes(site *predicate.Site) (probes []probe) {
 		if zone == nil {
 			continue
 		}
-		elsewhere := func(p Passage) bool { return !tracks.SameName(p.Zone, name) }
+		elsewhere := func(p Passage) bool { // or where this video has the other kind of zone
+			return !tracks.SameName(p.Zone, name) || (p.Predicate == crosses) != zone.Line
+		}
 		asked := slices.DeleteFunc(slices.Clone(d.Passages), elsewhere)
-		wants := func(predicate, side string) bool {
-			return slices.ContainsFunc(asked, func(p Passage) bool {
-				return p.Predicate == predicate && (p.Side == "" || p.Side == side)
-			})
+		if zone.Line && len(asked) == 0 {
+			asked = []Passage{{Predicate: crosses}}
 		}
-		for _, side := range []string{"left", "right"} {
-			if zone.Line && (len(asked) == 0 || wants("Crosses", side)) {
-				crosses := builtin("Crosses", text(name), text(side))
-				probes = append(probes, probe{zone: name, side: side, passage: crosses})
-			}
-		}
-		for _, way := range []string{"Enters", "Leaves"} {
-			if d.ByZone && wants(way, "") {
-				probes = append(probes, probe{zone: name, passage: builtin(way, text(name))})
+		for _, p := range eachOnce(asked) {
+			if d.ByZone || p.Predicate == crosses {
+				probes = append(probes, probe{zone: name, side: p.Side, passage: p.test(name)})
 			}
 		}
 		if d.ByZone && !zone.Line && len(asked) == 0 {
@@ -84,6 +81,33 @@ func (d *Division) probes(site *predicate.Site) (probes []probe) {
 		}
 	}
 	return probes
+}
+
+// eachOnce lists the passages of one zone without repeats, and a crossing to either side as two.
+func eachOnce(passages []Passage) (distinct []Passage) {
+	for _, p := range passages {
+		sides := []string{strings.ToLower(p.Side)}
+		if p.Predicate == crosses && p.Side == "" {
+			sides = []string{"left", "right"}
+		}
+		for _, side := range sides {
+			if one := (Passage{Predicate: p.Predicate, Side: side, Keypoint: p.Keypoint}); !slices.Contains(distinct, one) {
+				distinct = append(distinct, one)
+			}
+		}
+	}
+	return distinct
+}
+
+func (p Passage) test(zone string) *predicate.Test {
+	call := query.Call(p.Predicate, []string{"a"}, text(zone))
+	if p.Side != "" {
+		call.Values = append(call.Values, text(p.Side))
+	}
+	if p.Keypoint != "" {
+		call.Keypoints = []string{p.Keypoint}
+	}
+	return mustTest(call)
 }
 
 // divider divides the events of one video.

@@ -26,7 +26,11 @@ type visit struct {
 
 // builtin makes a test of one object. It is for names and values that are known to fit.
 func builtin(name string, values ...query.Value) *predicate.Test {
-	test, err := predicate.NewTest(query.Call(name, []string{"a"}, values...))
+	return mustTest(query.Call(name, []string{"a"}, values...))
+}
+
+func mustTest(call query.Condition) *predicate.Test {
+	test, err := predicate.NewTest(call)
 	if err != nil {
 		panic(err)
 	}
