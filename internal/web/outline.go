@@ -21,6 +21,7 @@ type stepOutline struct {
 	Conditions               []conditionOutline
 	Duration, Tolerance, Gap string // such as "2s to 4s"; "" if the step has none
 	Alternative              bool   // it starts another form of a union
+	Within                   string // of the form of a union that it starts
 }
 
 // conditionOutline is a node's label, an edge or, with no Objects, something that is neither.
@@ -49,6 +50,9 @@ func (s *Server) outlineIn(ctx context.Context, dataset, text string, filter cli
 				Reading: reading.Steps[len(o.Steps)], Tolerance: length(step.Tolerance),
 				Duration: between(step.Least, step.Most), Gap: between(step.LeastGap, step.MostGap),
 				Alternative: i == 0 && o.Steps != nil,
+			}
+			if i == 0 && q.Union != nil {
+				drawn.Within = length(form.Within)
 			}
 			for _, condition := range step.Conditions {
 				drawn.Conditions = append(drawn.Conditions, outlineCondition(condition))

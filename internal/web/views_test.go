@@ -46,6 +46,14 @@ func TestAQueryIsCompletedCheckedChartedAndSaved(t *testing.T) {
 	b.see(".diagram", "Color 'red'")
 }
 
+func TestAUnionsEventIsLabelledByItsOwnForm(t *testing.T) {
+	s, b := serve(t, street(t)), newTab(t)
+	const union = "Union(Within((Width(a) < 0px; Near(a, b)), 2s), Nearest(a, b, Bus(a)))"
+	b.open(s, "ask", "dataset", "street", "q", union)
+	b.see(".diagram", "this form within 2s")
+	b.see(".lane", "3. ")
+}
+
 func TestZonesAreDrawnAndTheCameraCalibrated(t *testing.T) {
 	db := street(t)
 	s, b := serve(t, db), newTab(t)

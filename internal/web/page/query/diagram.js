@@ -57,7 +57,7 @@ export function diagram({ Steps, Variables, Within, Merge }) {
   return h('.diagram', null, Steps.map((step, i) => [
     i > 0 && h('.then', null, step.Alternative ? 'or' : step.Gap ? `then, after ${step.Gap}` : 'then'),
     h('.step', { role: 'img', 'aria-label': step.Reading, title: step.Reading },
-      h('header', null, h('b', null, `Step ${i + 1}`), [step.Duration, step.Tolerance && `breaks up to ${step.Tolerance}`].filter(Boolean).join(' · ')),
+      h('header', null, h('b', null, `Step ${i + 1}`), [step.Duration, step.Tolerance && `breaks up to ${step.Tolerance}`, step.Within && `this form within ${step.Within}`].filter(Boolean).join(' · ')),
       graph(step.Conditions, Variables),
       step.Conditions.filter(c => !c.Objects.length).map(c => h('code.condition', null, c.Label))),
   ]), whole && h('.whole', null, whole));

@@ -21,6 +21,13 @@ const orders = [
 
 export const stepLabel = (outline, i) => `${i + 1}. ${outline.Steps[i].Reading}`;
 
+/** barLabel names a step of an event. In a union, that may be of any form with as many steps. */
+function barLabel(outline, steps, i) {
+  const starts = outline.Steps.flatMap((step, at) => (at === 0 || step.Alternative ? [at] : []));
+  const fitting = starts.filter((start, form) => (starts[form + 1] ?? outline.Steps.length) - start === steps);
+  return fitting.map(start => stepLabel(outline, start + i)).join(', or ');
+}
+
 function itemOf(event, outline, order) {
   const severity = event.Severity?.[order.field];
   const timed = !event.Start.startsWith('0001');
@@ -30,7 +37,7 @@ function itemOf(event, outline, order) {
     request: { Video: event.Video, First: event.FirstFrame, Last: event.LastFrame },
     event: [event.FirstFrame, event.LastFrame],
     marks: new Map(outline.Variables.map((variable, i) => [event.Objects[variable], { label: variable, color: roleColor(i) }])),
-    bars: () => event.Steps.map(([first, last], i) => ({ label: stepLabel(outline, i), first, last })),
+    bars: () => event.Steps.map(([first, last], i) => ({ label: barLabel(outline, event.Steps.length, i), first, last })),
   };
 }
 
