@@ -141,8 +141,8 @@ get_value(StringInfo in, Codec *codec, bool *is_null)
 		pg_verifymbstr(data, size, false);
 	if (is_raw(codec))
 		return PointerGetDatum(cstring_to_text_with_len(data, size));
-	initStringInfo(&copy);
-	appendBinaryStringInfo(&copy, data, size);
+	copy = (StringInfoData) {.data = memcpy(palloc(size + 1), data, size), .len = size, .maxlen = size + 1};
+	copy.data[size] = '\0';
 	if (codec->as_text)
 		return InputFunctionCall(&codec->function, copy.data, codec->io_parameter, -1);
 	return convert(codec, 0, &copy);

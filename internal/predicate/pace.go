@@ -16,13 +16,14 @@ const (
 )
 
 var (
-	speedNoise, slowNoise = slopeNoise(1), slopeNoise(2)
+	speedNoise, slowNoise = slopeNoise(1, (*track).allRows), slopeNoise(2, (*track).ownRows)
 	slowVX, slowVY        = rateOver(uncutGroundX, 2), rateOver(uncutGroundY, 2)
 )
 
 // slopeNoise is the standard deviation, in metres a second, that jitter gives a velocity over so many half
-// seconds on each side. It takes the jitter from the boxes, but as a pixel at least. It is empty without a calibration.
-func slopeNoise(halves int) *column {
+// seconds on each side. It takes the jitter from the boxes, but as a pixel at least. It is empty without a calibration,
+// and holds only the rows that are wanted.
+func slopeNoise(halves int, wanted func(*track) (from, to int)) *column {
 	return newOptionalColumn(func(t *track) []float64 {
 		plane := t.stage.site.Ground
 		if plane == nil {
@@ -33,7 +34,7 @@ func slopeNoise(halves int) *column {
 		var from, to, bends int
 		var length int32
 		var perBend, spread float64 // which change only with the window
-		for i := range out {
+		for i, end := wanted(t); i < end; i++ {
 			for to+1 < len(frames) && frames[to+1]-frames[i] <= reach {
 				to++
 			}
@@ -100,7 +101,7 @@ func (t *track) shareOfNoise(in *space, row int, noise float64) float64 {
 	return 1
 }
 
-// pace is the speed in the world that thresholds are compared with.
+// pace is the speed in the world that thresholds are compared with. It holds only the segment's own rows.
 //
 // Over one second, jitter is a large share of a walker's speed. So the speed over two seconds is taken
 // instead, wherever jitter explains the difference between the two. A real change of speed does not pass that test.
@@ -111,8 +112,12 @@ var pace = newColumn(func(t *track, out []float64) {
 	)
 	copy(out, t.all(world.speed))
 	var vx, vy, slowVXs, slowVYs, slowNoises []float64
-	for i, noise := range t.all(speedNoise) {
-		explained := deviations * noise
+	noises := t.all(speedNoise)
+	if len(noises) == 0 {
+		return
+	}
+	for i, end := t.ownRows(); i < end; i++ {
+		explained := deviations * noises[i]
 		if explained <= harmless*out[i] {
 			continue
 		}

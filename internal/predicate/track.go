@@ -2,6 +2,7 @@ package predicate
 
 import (
 	"math"
+	"slices"
 
 	"equivocal/internal/calibration"
 	"equivocal/internal/scene"
@@ -133,6 +134,15 @@ func (t *track) frames() []int32 {
 		}
 	}
 	return t.frameNumbers
+}
+
+func (t *track) allRows() (from, to int) { return 0, t.Rows }
+
+// ownRows leaves out those before and after the segment.
+func (t *track) ownRows() (from, to int) {
+	from, _ = slices.BinarySearch(t.frames(), int32(t.stage.Origin))
+	to, _ = slices.BinarySearch(t.frames(), int32(t.stage.Origin+t.stage.Frames))
+	return from, to
 }
 
 // rows is a stretch of consecutive frames of one track, and the space in which to measure it.

@@ -101,6 +101,14 @@ func appendCommon(message []byte, oid uint32, value any) []byte {
 			return appendUint32(message, null)
 		}
 		return appendCommon(message, oid, *v)
+	case *int32:
+		if v != nil {
+			return appendCommon(message, oid, *v)
+		}
+	case *Numbers:
+		if v != nil {
+			return appendCommon(message, oid, *v)
+		}
 	case json.RawMessage:
 		if oid == pgtype.JSONBOID && v != nil {
 			const version = 1

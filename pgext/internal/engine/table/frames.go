@@ -114,10 +114,14 @@ func (t *frameTable) returnSeries(g *gauge.Gauge, video *store.Video, s gauge.Se
 	if err != nil {
 		return err
 	}
-	row := []any{video.Name, nil, nil, json.RawMessage(objects), nil}
+	var (
+		number   int32
+		measured pgcall.Numbers
+	)
+	row := []any{video.Name, &number, nil, json.RawMessage(objects), &measured} // pointers take no memory for each row
 	return g.EachFrame(s, t.measures, func(frame int32, values []float64) error {
-		row[1], row[2] = frame, gauge.Rounded(float64(frame-video.StartFrame)/video.FPS)
-		row[4] = pgcall.Numbers(values)
+		number, measured = frame, values
+		row[2] = gauge.Rounded(float64(frame-video.StartFrame) / video.FPS)
 		return t.d.Call.Return(row...)
 	})
 }
