@@ -16,7 +16,7 @@ func TestAKeypointsPassageIsCountedInItsZone(t *testing.T) {
 	for row := range rat.Frames {
 		xs, ys = append(xs, rat.X2[row]+40), append(ys, 500)
 	}
-	rat.Numbers = append(rat.Numbers, tracks.Numbers{Name: "nose_x", Values: xs}, tracks.Numbers{Name: "nose_y", Values: ys})
+	rat.Numbers = []tracks.Numbers{{Name: "nose_x", Values: xs}, {Name: "nose_y", Values: ys}}
 	g, sites := open(t, film(rat), "2s", junction), &predicate.Sites{All: []predicate.Site{junction}}
 	for _, c := range []struct {
 		query, zone, direction string
@@ -26,9 +26,9 @@ func TestAKeypointsPassageIsCountedInItsZone(t *testing.T) {
 		{"Crosses(a.nose, 'east')", "east", "left side", 74},
 		{"Or(Crosses(a, 'east', 'Left'), Crosses(a, 'East'))", "east", "left side", 79},
 	} {
-		options := gauge.EventOptions{Division: must(gauge.NewDivision(true, true, must(query.Parse(c.query)), sites, nil))}
+		division := must(gauge.NewDivision(true, true, must(query.Parse(c.query)), sites, nil))
 		event := match.Event{Objects: []string{"rat"}, Span: tracks.Span{First: c.frame, Last: c.frame}}
-		parts := must(g.Details([]match.Event{event}, &options))[0].Parts
+		parts := must(g.Details([]match.Event{event}, &gauge.EventOptions{Division: division}))[0].Parts
 		if len(parts) != 1 || parts[0].Zone != c.zone || parts[0].Direction != c.direction {
 			t.Errorf("%s: %+v", c.query, parts)
 		}

@@ -37,7 +37,8 @@ func standing(t *testing.T, corners ...calibration.Point) []*scene.Segment {
 	for i, at := range corners {
 		v.Objects = append(v.Objects, tracks.Object{
 			ID: fmt.Sprint(i), Frames: []int32{0},
-			X1: []float64{at.X}, Y1: []float64{at.Y - 10}, X2: []float64{math.Round(10*at.X+400) / 10}, Y2: []float64{at.Y},
+			X1: []float64{at.X}, X2: []float64{math.Round(10*at.X+400) / 10},
+			Y1: []float64{at.Y - 10}, Y2: []float64{at.Y},
 		})
 	}
 	return cut(t, v, segment.Rule{Whole: true})
@@ -110,7 +111,8 @@ func (w oddWriter) rarely(odd, usual string) string {
 
 func (w oddWriter) amount(units ...string) string {
 	huge := "1" + strings.Repeat("0", 308)
-	return w.pick("0", "1", "-1", "0.5", "30", "0.0000000000001", huge) + w.rarely(w.pick(query.UnitNames()...), w.pick(units...))
+	number := w.pick("0", "1", "-1", "0.5", "30", "0.0000000000001", huge)
+	return number + w.rarely(w.pick(query.UnitNames()...), w.pick(units...))
 }
 
 // measure also returns the units that suit it.
@@ -133,7 +135,8 @@ func (w oddWriter) measure(variables []string, depth int) (text string, units []
 		args = append(args, w.rarely(w.pick("ego", "a", "x", "1"), variables[i])+w.pick("", "", "", ".nose"))
 	}
 	for _, name := range m.Texts {
-		args = append(args, w.rarely("'gate'", map[bool]string{true: "'nose_score'", false: "'yard'"}[name.Name == "number"]))
+		usual := map[bool]string{true: "'nose_score'", false: "'yard'"}[name.Name == "number"]
+		args = append(args, w.rarely("'gate'", usual))
 	}
 	for _, dimension := range m.Dimensions() {
 		units = append(units, string(dimension))
@@ -189,7 +192,9 @@ func TestOddComparisonsAreRefusedOrAnsweredTheSameAcrossCuts(t *testing.T) {
 }
 
 // checkSegments takes a query of one step, which holds in just the segments that its events reach.
-func checkSegments(t *testing.T, segments []*scene.Segment, catalog *predicate.Catalog, text string, events []match.Event) {
+func checkSegments(
+	t *testing.T, segments []*scene.Segment, catalog *predicate.Catalog, text string, events []match.Event,
+) {
 	t.Helper()
 	q, _ := query.Parse(text)
 	bound, _ := match.Bind(q, catalog)

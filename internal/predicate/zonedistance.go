@@ -26,7 +26,8 @@ func outlineOf(zone *Zone, place func(point) point) (outline []outlineStretch) {
 		for from := 0; from+1 < len(points); from += stretchEdges {
 			s := outlineStretch{points[from:min(len(points), from+stretchEdges+1)], points[from], points[from]}
 			for _, p := range s.points {
-				s.low.X, s.low.Y, s.high.X, s.high.Y = min(s.low.X, p.X), min(s.low.Y, p.Y), max(s.high.X, p.X), max(s.high.Y, p.Y)
+				s.low.X, s.low.Y = min(s.low.X, p.X), min(s.low.Y, p.Y)
+				s.high.X, s.high.Y = max(s.high.X, p.X), max(s.high.Y, p.Y)
 			}
 			outline = append(outline, s)
 		}

@@ -43,7 +43,8 @@ type splitter struct{ half, n, end int }
 
 func (w Window) splitter(n int) splitter { return splitter{w.Half, n, w.firstEnd()} }
 
-// at returns the first place of a window's tail and the last of its head, or n for one that is empty. It takes each in turn.
+// at returns the first place of a window's tail and the last of its head, or n for one that is empty.
+// It must be asked for each window in turn.
 func (s *splitter) at(i int) (tail, head int) {
 	if i-s.half == s.end {
 		s.end += 2*s.half + 1

@@ -78,7 +78,8 @@ func TestDirectionsMeetAtTheBack(t *testing.T) {
 
 func TestASmallSpreadOfLargeValues(t *testing.T) {
 	const northing = 5_400_000
-	w, values := Window{Half: 1, Space: &arena.Arena[float64]{}}, []float64{northing, northing + 0.03, northing, northing, northing}
+	w := Window{Half: 1, Space: &arena.Arena[float64]{}}
+	values := []float64{northing, northing + 0.03, northing, northing, northing}
 	if got := w.Spread(values); math.Abs(got[1]-0.01*math.Sqrt2) > 1e-8 || got[3] != 0 {
 		t.Errorf("got %v", got)
 	}
