@@ -74,7 +74,7 @@ func (c *Client) SentenceNotes(ctx context.Context, dataset, sentence string) ([
 	return value[[]string](ctx, c, "select equivocal.sentence_notes($1, $2)", dataset, sentence)
 }
 
-// SentenceQuery rewrites a description as a query for Find. SentenceNotes tells what it leaves out.
+// SentenceQuery rewrites a description as a query for Find, or refuses one that it cannot check in full.
 func (c *Client) SentenceQuery(ctx context.Context, dataset, sentence string) (string, error) {
 	return value[string](ctx, c, "select equivocal.sentence_query($1, $2)", dataset, sentence)
 }

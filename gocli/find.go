@@ -15,14 +15,15 @@ func findCommand(a *app) *cobra.Command {
 	var countBy []string
 	command := &cobra.Command{
 		Use:   "find DATASET QUERY",
-		Short: "Find a query's events",
+		Short: "Find the events of a query or a sentence",
 		Example: `  equivocal find kitti "Car(a), Cyclist(b), LeftOf(a, b); RightOf(a, b)"
+  equivocal find kitti "a van brakes harder than 3 m/s2"
   equivocal find kitti "Duration(Near(a, b), 2s)" --segments --output csv
   equivocal find roads "Car(a), Cyclist(b), TTC(a, b, 1.5s)" --sort ttc --limit 20 --where camera=north
   equivocal find roads "Crosses(a, 'stop_line')" --sort "max Speed(a) in km/h"`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			ctx := command.Context()
+			ctx := a.showNotices(command.Context())
 			db, err := a.connect(ctx)
 			if err != nil {
 				return err

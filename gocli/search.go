@@ -21,10 +21,11 @@ func searchCommand(a *app) *cobra.Command {
 	var graph, asQuery bool
 	command := &cobra.Command{
 		Use:   "search DATASET SENTENCE",
-		Short: "Rank segments by an English description",
+		Short: "Rank segments by an English description, or by a query's events",
 		Example: `  equivocal search kitti "a van is parked on the right while a cyclist rides ahead"
   equivocal search kitti "two oncoming cars" --graph
-  equivocal find kitti "$(equivocal search kitti "a car brakes, then turns left" --query)"`,
+  equivocal search kitti "a car brakes hard, then turns left" --query
+  equivocal search kitti "Duration(Stopped(a), 10s)"`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx, dataset, sentence := command.Context(), args[0], args[1]
@@ -117,12 +118,7 @@ func (a *app) writeGraph(nodes []client.Node) error {
 }
 
 func (a *app) showSentenceQuery(ctx context.Context, db *client.Client, dataset, sentence string) error {
-	notes, err := db.SentenceNotes(ctx, dataset, sentence)
-	if err != nil {
-		return err
-	}
-	a.noteEach(notes)
-	query, err := db.SentenceQuery(ctx, dataset, sentence)
+	query, err := db.SentenceQuery(a.showNotices(ctx), dataset, sentence)
 	if err != nil {
 		return err
 	}

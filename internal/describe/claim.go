@@ -50,7 +50,7 @@ func (r *Reader) claimFor(d *Description, n *node, fact english.Fact) (claim, bo
 		c.wording, err = r.word(m, with)
 	}
 	if err != nil {
-		d.note(fact.Words, "was left out: %s", reason(err))
+		d.miss(fact.Words, "was left out: %s", reason(err))
 		return c, false
 	}
 	if c.standIn {
@@ -208,7 +208,7 @@ func (r *Reader) place(d *Description, n *node, fact english.Fact, with *wording
 		if fact.Name == "cross" && (with.onFoot || fact.Value == "road" || r.hasEgo()) {
 			verb = "cross"
 		}
-		d.note(fact.Words, "is taken as %q anywhere: the dataset has no zone for %s", verb, fact.Value)
+		d.miss(fact.Words, "is taken as %q anywhere: the dataset has no zone for %s", verb, fact.Value)
 		return r.meaningOf(d, n, english.Fact{Kind: english.Action, Name: verb}, with)
 	}
 	// Of the zones "road" and "street", the one that was named.

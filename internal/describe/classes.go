@@ -48,6 +48,11 @@ func (r *Reader) classesOf(noun string) (found []class, taken string) {
 	return best.classes, best.noun
 }
 
+// serves reports whether a dataset's noun says all that another does, as "cyclist" does for "bicycle".
+func serves(taken, noun string) bool {
+	return taken == noun || taken == ridden[noun] || taken == "person" && (noun == "pedestrian" || noun == "player")
+}
+
 // sense is the classes of one noun.
 type sense struct {
 	noun    string

@@ -19,6 +19,7 @@ type Description struct {
 
 	catalog *predicate.Catalog
 	nodes   []node
+	missed  int // the words and facts that are not checked
 	// variants has the wording for each kind of video, where they differ. Nodes is then what suits the dataset.
 	variants map[variant]*Description
 	lackOf   map[string]int // by video
@@ -81,9 +82,9 @@ func (r *Reader) wordForAll(graph *english.Graph) *Description {
 	d := &Description{Graph: graph, Notes: []string{}, catalog: r.catalog, nodes: make([]node, len(graph.Nodes))}
 	for _, word := range graph.Unknown {
 		if meant, ok := english.Suggest(word); ok {
-			d.note(word, "was not understood: did you mean %q?", meant)
+			d.miss(word, "was not understood: did you mean %q?", meant)
 		} else {
-			d.note(word, "was not understood")
+			d.miss(word, "was not understood")
 		}
 	}
 	for i, n := range graph.Nodes {
@@ -101,6 +102,21 @@ func (d *Description) note(words, format string, args ...any) {
 	if note := fmt.Sprintf("%q ", words) + fmt.Sprintf(format, args...); !slices.Contains(d.Notes, note) {
 		d.Notes = append(d.Notes, note)
 	}
+}
+
+// miss notes words that the score cannot vouch for.
+func (d *Description) miss(words, format string, args ...any) {
+	d.missed++
+	d.note(words, format, args...)
+}
+
+// checked is the share of what was said that is put to the tracks, and so the most that a segment can score.
+func (d *Description) checked() float64 {
+	said := len(d.nodes)
+	for i := range d.nodes {
+		said += len(d.nodes[i].checks)
+	}
+	return float64(said) / float64(max(said+d.missed, 1))
 }
 
 func (r *Reader) wordNouns(d *Description, n *node) {
@@ -121,6 +137,9 @@ func (r *Reader) wordNouns(d *Description, n *node) {
 			if taken != noun {
 				d.note(n.Phrase, "can be any %s: the dataset has no class for %s", taken, noun)
 			}
+			if !serves(taken, noun) {
+				d.missed++
+			}
 		}
 	}
 }
@@ -140,7 +159,7 @@ func (r *Reader) wordFacts(d *Description, n *node) {
 		if len(alternatives) == size { // any track may meet an alternative that cannot be checked
 			n.checks = append(n.checks, alternatives)
 		} else if len(alternatives) > 0 {
-			d.note(alternatives[0].Words, "was left out with its alternative")
+			d.miss(alternatives[0].Words, "was left out with its alternative")
 		}
 		facts = facts[size:]
 	}

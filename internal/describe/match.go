@@ -117,7 +117,7 @@ func (s *Scorer) total(p flow.Problem, owner []int) float64 {
 	if sought == 0 || wantsObjects && present == 0 {
 		return 0
 	}
-	return rounded(sum / float64(sought))
+	return rounded(s.checked() * sum / float64(sought))
 }
 
 func rounded(score float64) float64 { return math.Round(score*1e6) / 1e6 }

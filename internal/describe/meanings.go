@@ -173,15 +173,39 @@ var thresholds = []struct {
 	{"$near", [2]string{"4m", "2.5"}, [2]string{"7m", "2"}},
 	{"$between", [2]string{"6m", "4"}, [2]string{"15m", "3"}},
 	{"$range", [2]string{"15m", "6"}, [2]string{"30m", "5"}},
+	{"$sprint", [2]string{"5.5m/s", "5"}, [2]string{"12m/s", "2.5"}},
+	{"$hard", [2]string{"3m/s2", "3"}, [2]string{"3m/s2", "1"}},
+	{"$surge", [2]string{"2.5m/s2", "3"}, [2]string{"2m/s2", "0.8"}},
+	{"$gently", [2]string{"0.1m/s2", "0.1"}, [2]string{"0.1m/s2", "0.05"}},
+	{"$none", [2]string{"0m", "0"}, [2]string{"0m", "0"}},
+	{"$contact", [2]string{"0.8m", "1"}, [2]string{"1.5m", "0.7"}},
+	{"$brisk", [2]string{"1.9m/s", "3"}, [2]string{"6m/s", "2.5"}},
+	{"$step", [2]string{"0.5m", "0.3"}, [2]string{"1m", "0.2"}},
+	{"$at", [2]string{"2m", "1"}, [2]string{"6m", "1.5"}},
+	{"$together", [2]string{"2m", "2"}, [2]string{"4m", "1.2"}},
+	{"$beside", [2]string{"2m", "2"}, [2]string{"5m", "1.5"}},
+	{"$abreast", [2]string{"1m", "1"}, [2]string{"1.5m", "0.4"}},
+	{"$lane", [2]string{"15m", "10"}, [2]string{"80m", "15"}},
 	{"$sight", [2]string{"300m", "100"}, [2]string{"300m", "100"}},
 }
 
-// withThresholds fills in a wording, in metres (0) or in the picture (1).
+// The spaces in which a wording is filled in. A comparison must say that it is in widths, and a predicate need not.
+const (
+	inMetres = iota
+	inPicture
+	inWidths
+)
+
+// withThresholds fills in a wording.
 func withThresholds(wording string, onFoot bool, space int) string {
 	for _, t := range thresholds {
-		value := t.wheels[space]
+		values := t.wheels
 		if onFoot {
-			value = t.foot[space]
+			values = t.foot
+		}
+		value := values[min(space, inPicture)]
+		if _, per, _ := strings.Cut(values[inMetres], "m"); space == inWidths {
+			value += "widths" + per
 		}
 		wording = strings.ReplaceAll(wording, t.name, value)
 	}

@@ -4,10 +4,13 @@ import (
 	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"equivocal/internal/describe/strict"
 	"equivocal/internal/predicate"
+	"equivocal/internal/query"
 )
 
 // A wording with a slip in it would only ever show as a note, so each is tried on data that lacks nothing.
@@ -23,6 +26,37 @@ func TestEveryWordingResolves(t *testing.T) {
 						t.Errorf("%s: %s: %v", name, filled, err)
 					}
 				}
+			}
+		}
+	}
+}
+
+// A slot that a wording does not use would be words that were read and then dropped.
+func TestEveryPhraseResolvesAndUsesItsSlots(t *testing.T) {
+	var site predicate.Site
+	for _, name := range []string{"road", "crosswalk", "parking", "lane_1", "lane_2", "z", "y", "x"} {
+		site.Zones = append(site.Zones, predicate.Zone{Name: name})
+	}
+	r := NewReader(&predicate.Catalog{Sites: predicate.Sites{All: []predicate.Site{site}}}, nil)
+	w := writer{Reader: r, names: r.names()}
+	for _, phrase := range strict.Phrases() {
+		uses := map[string]string{"object": " b", "zone": "'$zone'", "speed": "{", "distance": "{", "rate": "{", "time": "{"}
+		for _, wording := range slices.Concat(phrase.Wordings, phrase.Denied) {
+			for slot, mark := range uses {
+				if phrase.Has(slot) && !strings.Contains(strings.ReplaceAll(wording, "(b", " b"), mark) {
+					t.Errorf("%s: %s drops its %s", phrase.Name, wording, slot)
+				}
+			}
+			if _, rest, guarded := strings.Cut(wording, ": "); guarded {
+				wording = rest
+			}
+			s := &strict.Statement{Phrase: phrase, Zones: [][]string{{"z"}, {"y"}, {"x"}}, Bounds: []strict.Bound{{Operator: "<", Amount: query.Of(0, query.Plain)}}}
+			q, err := w.fill(wording, s, inMetres, false)
+			if err == nil && !strings.Contains(wording, "Crosses") {
+				_, err = w.cast(q, s, []string{"a", "b", "c"}, make([]strict.Ref, 3))
+			}
+			if err != nil {
+				t.Errorf("%s: %s: %v", phrase.Name, wording, err)
 			}
 		}
 	}

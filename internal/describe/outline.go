@@ -10,6 +10,42 @@ import (
 	"equivocal/internal/query"
 )
 
+// Outlined is an object or group that a sentence mentions, and how it is checked.
+type Outlined struct {
+	Phrase, Number, Noun string
+	Landmark             bool
+	Facts                string
+	Classes, Checks      []string
+}
+
+// Outline lists the nodes of the ranking's graph, or else the groups of the query, whose check is all of it.
+func (p Plan) Outline() (all []Outlined) {
+	if d := p.Ranking; d != nil {
+		for u, n := range d.Graph.Nodes {
+			all = append(all, Outlined{
+				d.Phrase(u), n.Number(), strings.Join(n.Nouns, " or "), n.Landmark, n.Says(), d.Classes(u), d.Checks(u),
+			})
+		}
+		return all
+	}
+	if p.Reading.event == nil {
+		return nil
+	}
+	for _, g := range p.Reading.event.Groups {
+		number := english.Node{Count: g.Least, Open: g.Plural || g.Counted, Absent: g.Most == 0}.Number()
+		if g.Most > 0 {
+			number = fmt.Sprintf("%d-%d", g.Least, g.Most)
+		}
+		if g.Words != "" {
+			all = append(all, Outlined{
+				Phrase: g.Words, Number: number, Noun: strings.Join(g.Nouns, " or "), Classes: []string{},
+				Checks: []string{p.Reading.Query.String()},
+			})
+		}
+	}
+	return all
+}
+
 // Phrase names a node in results: by its words, with its number if an earlier node has the same.
 func (d *Description) Phrase(u int) string {
 	phrase := d.Graph.Nodes[u].Phrase

@@ -1,130 +1,178 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"equivocal/fault"
 	"equivocal/internal/describe/english"
+	"equivocal/internal/describe/strict"
 	"equivocal/internal/predicate"
 	"equivocal/internal/query"
 )
 
-// Query rewrites the description in the query language. What is said between one "then" and the
-// next becomes a step, so it must all be true at once, which a search does not ask.
-func (d *Description) Query() (*query.Query, error) {
-	w := writer{Description: d, variables: make([][]string, len(d.nodes)), steps: map[int]*draft{}}
-	for u := range d.nodes {
-		if n := &d.nodes[u]; n.sought() && (n.possible() || !n.Absent) {
-			w.node(u)
-		}
-	}
-	if w.impossible != "" {
-		return nil, fault.New(fault.BadValue, "no query can ask for %q", w.impossible).WithHint("nothing in the dataset is that")
-	}
-	q := &query.Query{}
-	for at := range w.last + 1 {
-		if step := w.steps[at]; step != nil {
-			if step.seconds > 0 && !step.instant && d.catalog.Has()&predicate.FrameRate != 0 {
-				step.Least = query.Of(step.seconds, query.Seconds)
-			}
-			q.Steps = append(q.Steps, step.Step)
-		}
-	}
-	spelled, _ := q.Map(d.spell)
-	if len(q.Steps) == 0 {
-		return nil, fault.New(fault.BadValue, "the description sets no condition").WithHint("name a class, an action or a place")
-	}
-	return query.Parse(spelled.String()) // which applies the language's limits
-}
-
-// draft is a step being written.
-type draft struct {
-	query.Step
-	seconds float64
-	instant bool // it holds an event of one frame, so it can have no duration
-}
-
+// writer turns an event into one form of a query.
 type writer struct {
-	*Description
-	variables  [][]string // of each node
-	named      int
-	steps      map[int]*draft // at twice a fact's step, plus one; what leads up to it goes just before
-	last       int
-	impossible string
+	*Reader
+	*Reading
+	names     *strict.Names
+	variables [][]string // of each group; a counted one has a single variable, which its counts own
+	counted   []bool
+	named     int
+	form      int               // which one is being written
+	forms     int               // that the statement union has
+	union     *strict.Statement // the one whose wording has several
+	query     query.Query
+}
+
+func (r *Reader) write(reading *Reading, names *strict.Names) (*query.Query, error) {
+	whole := &query.Query{}
+	for form, forms := 0, 1; form < forms; form++ {
+		w := writer{Reader: r, Reading: reading, names: names, form: form, forms: 1}
+		if err := w.writeForm(); err != nil {
+			return nil, err
+		}
+		forms, whole.Merge, w.query.Merge = w.forms, w.query.Merge, query.Amount{}
+		whole.Union = append(whole.Union, &w.query)
+	}
+	if only := whole.Union[0]; len(whole.Union) == 1 {
+		only.Merge, whole = whole.Merge, only
+	}
+	spelled, _ := whole.Map(func(call query.Condition) (query.Condition, error) { return r.catalog.Spell(call), nil })
+	q, err := query.Parse(spelled.String()) // which applies the language's limits
+	if err != nil {
+		return nil, cannot(reading.event.Groups[0].Words, reason(err))
+	}
+	return q, nil
+}
+
+func (w *writer) writeForm() error {
+	w.query.Within = w.event.Within
+	w.assignVariables()
+	for _, stage := range w.event.Stages {
+		steps, err := w.stage(stage)
+		if err != nil {
+			return err
+		}
+		w.query.Steps = append(w.query.Steps, steps...)
+	}
+	if err := w.addClasses(); err != nil {
+		return err
+	}
+	if w.query.Within.Given && len(w.query.Steps) == 1 {
+		return cannot(w.event.Within.String(), "what comes before it has no start and end")
+	}
+	for i := range w.query.Steps {
+		step := &w.query.Steps[i]
+		if step.Conditions == nil {
+			return cannot(w.event.Groups[0].Words, "it sets no condition")
+		}
+		if why := w.contradiction(*step); why != "" {
+			return &obstacle{why: why, contradiction: true}
+		}
+		if w.catalog.Has()&predicate.FrameRate == 0 && w.event.Stages[0].Lasts == nil && len(w.event.Stages) == 1 {
+			step.Least = query.Amount{} // which only steadied it
+		}
+	}
+	return nil
 }
 
 func (w *writer) newVariable() string {
-	if w.named++; w.named > 26 {
+	if w.named++; w.named > 'p'-'a' { // the wordings' counts own p and q
 		return fmt.Sprintf("o%d", w.named)
 	}
 	return string(rune('a' + w.named - 1))
 }
 
-func (w *writer) add(at int, conditions ...query.Condition) *draft {
-	if w.steps[at] == nil {
-		w.steps[at], w.last = &draft{}, max(w.last, at)
-	}
-	step := w.steps[at]
-	for _, c := range conditions {
-		if !slices.ContainsFunc(step.Conditions, func(known query.Condition) bool { return known.String() == c.String() }) {
-			step.Conditions = append(step.Conditions, c)
+// assignVariables gives a group a variable for each object, or else has it counted.
+func (w *writer) assignVariables() {
+	groups := w.event.Groups
+	w.variables, w.counted = make([][]string, len(groups)), make([]bool, len(groups))
+	for _, g := range w.groups() {
+		group := groups[g]
+		crowd := group.Least > 2 || group.Counted && group.Least > 1
+		w.counted[g] = group.Most != query.Unbounded || crowd && !w.needsIdentity(g)
+		if slices.Equal(group.Nouns, []string{english.Ego}) {
+			w.variables[g] = []string{query.Ego}
+			continue
+		}
+		count := min(group.Least, query.MaxVariables+1)
+		if w.counted[g] {
+			count = 1
+		}
+		for range count {
+			name := w.newVariable()
+			if w.variables[g] = append(w.variables[g], name); group.Words != "" {
+				w.Phrases[name] = group.Words
+			}
 		}
 	}
-	return step
 }
 
-// firstStep is where a node is first spoken of.
-func (n *node) firstStep() int {
-	if len(n.Facts) == 0 {
-		return 1
+// groups lists those that the event speaks of, in the order of the sentence.
+func (w *writer) groups() (all []int) {
+	for _, stage := range w.event.Stages {
+		all = append(all, stage.Groups...)
 	}
-	return 2*n.Facts[0].Step + 1
+	slices.Sort(all)
+	return all
 }
 
-// node writes all that is said of a node, once, and returns its variables.
-func (w *writer) node(u int) []string {
-	n := &w.nodes[u]
-	if w.variables[u] != nil {
-		return w.variables[u]
+// needsIdentity reports whether a group's objects are related to each other, or followed through time.
+func (w *writer) needsIdentity(g int) bool {
+	stages := 0
+	for _, stage := range w.event.Stages {
+		var met bool
+		for _, s := range stage.Statements {
+			object := slices.ContainsFunc(s.Objects, func(r strict.Ref) bool { return r.Group == g })
+			if met = met || object || s.Subject.Group == g; object && s.Subject.Group == g {
+				return true
+			}
+		}
+		if met {
+			stages++
+		}
 	}
-	if n.Absent {
-		w.variables[u] = []string{}
-		w.add(n.firstStep(), w.count(n, 0, 0, nil))
-		return nil
+	return stages > 1
+}
+
+// addClasses says what each object is, in the first step that names it.
+func (w *writer) addClasses() error {
+	for _, g := range slices.Backward(w.groups()) {
+		for _, name := range slices.Backward(w.variables[g]) {
+			if w.counted[g] {
+				continue
+			}
+			conditions, err := w.class(g, name)
+			if err != nil {
+				return err
+			}
+			at := slices.IndexFunc(w.query.Steps, func(step query.Step) bool { return mentions(step.Conditions, name) })
+			if at < 0 && conditions == nil {
+				return cannot(w.event.Groups[g].Words, "it sets no condition")
+			}
+			step := &w.query.Steps[max(at, 0)]
+			step.Conditions = joined(conditions, step.Conditions)
+		}
 	}
-	linked := slices.ContainsFunc(w.nodes, func(other node) bool {
-		return slices.ContainsFunc(other.Facts, func(f english.Fact) bool { return f.Kind == english.Relation && f.Target == u })
+	return nil
+}
+
+func mentions(conditions []query.Condition, variable string) bool {
+	return slices.ContainsFunc(conditions, func(c query.Condition) bool {
+		return slices.Contains(c.Objects, variable) || mentions(slices.Concat(c.Parts...), variable)
 	})
-	if n.Count > 2 && !linked && !n.ordered && !slices.ContainsFunc(n.checks, func(c check) bool { return c[0].channel == Relation }) {
-		w.add(n.firstStep(), w.count(n, n.Count, query.Unbounded, nil))
-		return nil
-	}
-	for range min(n.Count, query.MaxVariables+1) {
-		w.variables[u] = append(w.variables[u], w.newVariable())
-	}
-	for _, name := range w.variables[u] {
-		if class := w.class(n, name); class != nil {
-			w.add(n.firstStep(), class...)
-		}
-		for _, alternatives := range n.checks {
-			w.check(alternatives, name)
-		}
-	}
-	return w.variables[u]
 }
 
-func (w *writer) class(n *node, name string) []query.Condition {
-	if !n.possible() {
-		w.impossible = n.Phrase
-	}
-	var parts [][]query.Condition
-	for _, c := range n.classes {
-		if c.fit == 1 && !n.anyClass {
-			parts = append(parts, []query.Condition{c.call(name)})
+// joined is the conditions of both, each once.
+func joined(first, second []query.Condition) (all []query.Condition) {
+	seen := map[string]bool{}
+	for _, c := range slices.Concat(first, second) {
+		if text := c.String(); !seen[text] {
+			seen[text], all = true, append(all, c)
 		}
 	}
-	return anyOf(parts)
+	return all
 }
 
 func anyOf(parts [][]query.Condition) []query.Condition {
@@ -134,88 +182,90 @@ func anyOf(parts [][]query.Condition) []query.Condition {
 	return []query.Condition{{Op: query.Or, Parts: parts}}
 }
 
-func (w *writer) check(alternatives check, name string) {
-	c := &alternatives[0]
-	if c.Kind == english.Timing { // the steps say it
-		return
+func negation(conditions ...query.Condition) query.Condition {
+	if len(conditions) == 1 && conditions[0].Op == query.Not && len(conditions[0].Parts[0]) == 1 {
+		return conditions[0].Parts[0][0]
 	}
-	at := 2*c.Step + 1
-	if len(alternatives) == 1 && len(c.steps) > 1 && !c.Not {
-		for _, target := range w.targets(c) {
-			w.add(at-1, about(c.steps[0], name, target)...)
-		}
-	}
-	var parts [][]query.Condition
-	for i := range alternatives {
-		if part := w.claim(&alternatives[i], name); part != nil {
-			parts = append(parts, part)
-		}
-	}
-	if parts == nil {
-		if !c.Not {
-			w.impossible = c.Words
-		}
-		return
-	}
-	step := w.add(at, anyOf(parts)...)
-	if c.timed() && !c.Not && c.steps != nil {
-		step.seconds = max(step.seconds, c.Seconds, min(c.aspect.seconds(), 0.5), c.steps[len(c.steps)-1].Least.Base())
-		step.instant = step.instant || c.aspect == ever
-	}
+	return query.Condition{Op: query.Not, Parts: [][]query.Condition{conditions}}
 }
 
-func (w *writer) targets(c *claim) []string {
-	if c.Links() {
-		return w.node(c.Target)
-	}
-	return []string{""}
-}
-
-// claim gives the conditions of a claim's last step.
-func (w *writer) claim(c *claim, name string) (conditions []query.Condition) {
-	if c.steps == nil {
-		return nil
-	}
-	last := c.steps[len(c.steps)-1]
-	if c.Not && c.Links() && w.nodes[c.Target].Landmark {
-		if !w.nodes[c.Target].possible() {
-			return nil
-		}
-		return []query.Condition{w.count(&w.nodes[c.Target], 0, 0, func(target string) []query.Condition { return about(last, name, target) })}
-	}
-	for _, target := range w.targets(c) {
-		conditions = append(conditions, about(last, name, target)...)
-	}
-	if c.Not && conditions != nil {
-		return []query.Condition{{Op: query.Not, Parts: [][]query.Condition{conditions}}}
-	}
-	return conditions
-}
-
-// count asks for so many objects that fit a node, without giving them variables of the query.
-func (w *writer) count(n *node, least, most int, also func(name string) []query.Condition) query.Condition {
-	name := w.newVariable()
-	conditions := w.class(n, name)
-	for _, alternatives := range n.checks {
-		var parts [][]query.Condition
-		for i := range alternatives {
-			if c := &alternatives[i]; also == nil || !c.Links() {
-				parts = append(parts, w.claim(c, name))
+// class gives the conditions of a group's nouns and qualities.
+func (w *writer) class(g int, name string) ([]query.Condition, error) {
+	group := w.event.Groups[g]
+	var kinds [][]query.Condition
+	for _, noun := range group.Nouns {
+		switch classes, taken := w.classesOf(noun); {
+		case noun == english.Ego && !w.hasEgo():
+			return nil, cannot(group.Words, errNoEgo.Error())
+		case noun == english.Ego || noun == english.Anything:
+		case !w.hasClasses() && w.hasOneNoun():
+			if note := fmt.Sprintf("%q can be any object: the dataset has no classes", group.Words); !slices.Contains(w.Notes, note) {
+				w.Notes = append(w.Notes, note)
+			}
+		case classes == nil:
+			return nil, cannot(cmp.Or(group.Words, noun), "the dataset has no "+noun)
+		case !serves(taken, noun):
+			return nil, &obstacle{words: group.Words, why: "the dataset has no class for " + noun, instead: "a " + taken}
+		default:
+			for _, c := range classes {
+				if c.fit == 1 {
+					kinds = append(kinds, []query.Condition{c.call(name)})
+				}
 			}
 		}
-		conditions = append(conditions, anyOf(slices.DeleteFunc(parts, func(p []query.Condition) bool { return p == nil }))...)
 	}
-	if also != nil {
-		conditions = append(conditions, also(name)...)
+	conditions := anyOf(kinds)
+	for _, alternatives := range group.Qualities {
+		var parts [][]query.Condition
+		for _, quality := range alternatives {
+			part, err := w.quality(quality, name)
+			if err != nil {
+				return nil, err
+			}
+			parts = append(parts, part)
+		}
+		conditions = append(conditions, anyOf(parts)...)
 	}
-	return query.Condition{Op: query.Count, Objects: []string{name}, Parts: [][]query.Condition{conditions}, Least: least, Most: most}
+	return conditions, nil
 }
 
-// about puts variables in the place of a wording's a and b.
-func about(step query.Step, a, b string) []query.Condition {
-	named, _ := (&query.Query{Steps: []query.Step{step}}).Map(func(call query.Condition) (query.Condition, error) {
-		call.Objects = renamed(call.Objects, map[string]string{"a": a, "b": b, query.Ego: query.Ego})
-		return call, nil
-	})
-	return named.Steps[0].Conditions
+// hasOneNoun reports whether the sentence calls all its objects the same, and so need not tell them apart.
+func (w *writer) hasOneNoun() bool {
+	nouns := map[string]bool{english.Anything: true, english.Ego: true}
+	for _, group := range w.event.Groups {
+		for _, noun := range group.Nouns {
+			nouns[noun] = true
+		}
+	}
+	return len(nouns) <= 3
+}
+
+func (w *writer) quality(fact english.Fact, name string) ([]query.Condition, error) {
+	var noted Description
+	m, err := w.meaningOf(&noted, nil, fact, &wordingFor{})
+	if err != nil {
+		return nil, cannot(fact.Words, err.Error())
+	}
+	if m.wordings[0] == never {
+		return nil, cannot(fact.Words, "no object has that "+fact.Name)
+	}
+	q, err := query.Parse(m.wordings[0])
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range noted.Notes {
+		if !slices.Contains(w.Notes, note) {
+			w.Notes = append(w.Notes, note)
+		}
+	}
+	conditions := query.Renamed(q.Steps[0].Conditions, func(string) string { return name })
+	if fact.Not {
+		return []query.Condition{negation(conditions...)}, nil
+	}
+	return conditions, nil
+}
+
+// longer returns the longer of two times, of which either may not be given.
+func longer(a, b query.Amount) query.Amount {
+	return slices.MaxFunc([]query.Amount{a, b}, func(a, b query.Amount) int { return cmp.Compare(a.Base(), b.Base()) })
 }

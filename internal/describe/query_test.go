@@ -1,43 +1,226 @@
 package describe_test
 
 import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"equivocal/fault"
 	"equivocal/internal/bench/study"
+	"equivocal/internal/describe"
+	"equivocal/internal/describe/strict"
 	"equivocal/internal/match"
 	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
 )
 
+// trafficCatalog is that of a street with metres and zones, and of a few mice with body parts.
+func trafficCatalog() *predicate.Catalog {
+	return &predicate.Catalog{
+		Dataset: "d", Sites: streetZones(), Numbers: []string{"score", "nose_x", "nose_y", "tail_x", "tail_y"},
+		Kinds: []predicate.Kind{{Video: "v", Has: predicate.Everything &^ predicate.EgoVehicle}},
+		Attributes: map[string][]string{
+			"class": {"car", "van", "bus", "cyclist", "pedestrian", "mouse"}, "color": {"red", "blue"},
+		},
+	}
+}
+
+func traffic() *describe.Reader {
+	r := describe.NewReader(trafficCatalog(), map[string]string{"banger": "red car"})
+	r.Saved = map[string]string{
+		"rearing":    "Duration(Aspect(x) < 0.5, 1s)",
+		"handoff":    "Near(giver, taker); Far(giver, taker)",
+		"kerb_crawl": "Car(x), Stopped(x, 2m/s)",
+	}
+	return r
+}
+
+// readings has a sentence and its query on each line, with a tab between.
+func readings(t *testing.T) (all [][2]string) {
+	text, err := os.ReadFile("testdata/readings.tsv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		sentence, want, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		all = append(all, [2]string{sentence, want})
+	}
+	return all
+}
+
 func TestSentencesBecomeQueries(t *testing.T) {
-	corpus := corpusOf(t, streetZones(), street())
-	for sentence, want := range map[string]string{
-		"a red car on the left":       "Duration((Car(a), Color(a, 'red'), LeftQuadrant(a)), 0.5s)",
-		"two vans or buses":           "(Or(Van(a), Bus(a)), Or(Van(b), Bus(b)))",
-		"five cars and no buses":      "(AtLeast(5, a, Car(a)), No(b, Bus(b)))",
-		"a van with no car near it":   "(Van(a), No(b, (Car(b), Near(b, a, 2))))",
-		"a bus enters the crosswalk":  "(Bus(a), Enters(a, 'crossing'))",
-		"a van stops":                 "Moving(a, 0.25); Duration((Van(a), Stopped(a, 0.15)), 0.3s)",
-		"a van waits for 3 s, then a": "Duration((Van(a), Stopped(a, 0.15)), 3s)",
-	} {
-		if q, err := read(t, corpus, sentence).Query(); err != nil || q.String() != want {
-			t.Errorf("%s:\n got %s, error %v\nwant %s", sentence, q, err, want)
+	r := traffic()
+	for _, c := range readings(t) {
+		reading, err := r.Exact(c[0])
+		if err != nil {
+			t.Errorf("%s\t%v", c[0], err)
+		} else if got := reading.Query.String(); got != c[1] {
+			t.Errorf("%s\t%s", c[0], got)
 		}
 	}
-	for _, sentence := range []string{"a tram", "a purple car", "a car behind a tram", "objects"} {
-		if q, err := read(t, corpus, sentence).Query(); err == nil {
-			t.Errorf("%s gives %s", sentence, q)
+}
+
+// Each word that carries meaning is left out, and put in the place of each of its kind, in every sentence.
+func TestEveryContentWordChangesTheQuery(t *testing.T) {
+	kinds := [][]string{
+		{"car", "van", "bus", "cyclist", "pedestrian", "mouse"}, {"cars", "vans", "pedestrians", "mice"}, {"red", "blue"},
+		{"crossing", "road", "east_inner", "east_outer", "side_street", "stop_east"}, {"left", "right"}, {"nose", "tail"},
+		{"stops", "brakes", "accelerates", "turns", "runs", "waits", "loiters", "queues", "rears"},
+		{"enters", "leaves", "crosses", "blocks"}, {"follows", "overtakes", "tailgates", "chases", "approaches"},
+		{"more", "less"}, {"over", "under"}, {"faster", "slower"}, {"least", "most"}, {"before", "after", "while"},
+		{"m", "cm", "s", "min", "mph", "km/h", "m/s2"}, {"two", "three"}, {"2", "3", "3.5", "5", "10", "50"},
+		{"not", "never"}, {"no"}, {"fails"}, {"without"}, {"hard"}, {"twice"}, {"together"}, {"empty"}, {"wrong"},
+		{"behind", "near"}, {"parked"}, {"average"}, {"outside"},
+	}
+	// These say the same in other words.
+	synonymous := []string{
+		"a car enters stop_east without stopping", "a car that not enters the crossing",
+		"a car that never crosses the crossing", "a pedestrian loiters for 2 min", "pedestrians walk together",
+		"cars side by side", "a car goes from east_inner to side_street in 3 s",
+	}
+	r, tried := traffic(), 0
+	for _, c := range readings(t) {
+		words := strings.Fields(c[0])
+		for i, word := range words {
+			kind := slices.IndexFunc(kinds, func(kind []string) bool { return slices.Contains(kind, word) })
+			if kind < 0 {
+				continue
+			}
+			for _, other := range append([]string{"", "wobbly", word + " wobbly"}, kinds[kind]...) {
+				changed := strings.Join(slices.Concat(words[:i], strings.Fields(other), words[i+1:]), " ")
+				if slices.Contains(synonymous, changed) {
+					continue
+				}
+				reading, err := r.Exact(changed)
+				if tried++; other != word && err == nil && reading.Query.String() == c[1] {
+					t.Errorf("%q and %q are both %s", c[0], changed, c[1])
+				}
+			}
+		}
+	}
+	if tried < 1000 {
+		t.Errorf("only %d sentences were tried", tried)
+	}
+}
+
+// Sentences that are spliced from the good ones get deep into the grammar, which random words do not.
+func TestSplicedSentencesAreRefusedOrRun(t *testing.T) {
+	r, all, rng := traffic(), readings(t), rand.New(rand.NewPCG(1, 1))
+	joints := append(strict.Words(), slices.Repeat([]string{"and", "or", "then", "while", "not", "never", "that", "with", ""}, 60)...)
+	for range 400 {
+		var words []string
+		for i := range 2 + rng.IntN(2) {
+			some := strings.Fields(all[rng.IntN(len(all))][0])
+			words = append(append(words, some[rng.IntN(min(len(some), 1+3*i)):]...), joints[rng.IntN(len(joints))])
+		}
+		sentence := strings.Join(words[:len(words)-1], " ")
+		reading, err := r.Exact(sentence)
+		if _, refused := errors.AsType[*fault.Error](err); refused {
+			continue
+		}
+		if err != nil {
+			t.Fatalf("%s: %v", sentence, err)
+		}
+		if _, err := match.Bind(reading.Query, trafficCatalog()); err != nil {
+			t.Errorf("%s: %s: %v", sentence, reading.Query, err)
+		}
+	}
+}
+
+func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
+	for sentence, want := range map[string][]string{
+		"a cyclist without a helmet":             {"helmet", "'a cyclist'", "Cyclist(a)"},
+		"a car honks":                            {`"honks"`, "'a car'", "create_task('d', 'honks')"},
+		"a car pretends to stop":                 {`"pretends"`, "'a car';"},
+		"an SUV brakes":                          {`"an SUV"`, "'a car brakes'"},
+		"a vechicle stops":                       {"'a vehicle stops'"},
+		"a purple car":                           {`"purple"`},
+		"a car behind a tram":                    {"no tram"},
+		"a car on the sidewalk":                  {"no zone for sidewalk"},
+		"a car near the bus stop":                {"stop"},
+		"a car stops following a bus":            {"following"},
+		"a car turns after a bus":                {"bus"},
+		"a car faster than 3 m":                  {"3 m"},
+		"three cars enter the crossing":          {"one frame"},
+		"objects":                                {"no condition"},
+		"a moving car that is stationary":        {"contradicts itself"},
+		"a red car that is blue":                 {"contradicts itself"},
+		"a car over 50 km/h and under 20 mph":    {"contradicts itself"},
+		"a car on the road and not on the road":  {"contradicts itself"},
+		"a car on the road and no cars":          {"contradicts itself"},
+		"a bus is kerb crawling":                 {"contradicts itself"},
+		"a car stops for over 5 s but under 2 s": {"contradicts itself"},
+	} {
+		reading, err := traffic().Exact(sentence)
+		refusal, ok := errors.AsType[*fault.Error](err)
+		if !ok {
+			t.Errorf("%s: %v, error %v", sentence, reading, err)
+			continue
+		}
+		for _, words := range want {
+			if said := refusal.Message + " " + refusal.Hint; !strings.Contains(said, words) {
+				t.Errorf("%s: %q lacks %q", sentence, said, words)
+			}
+		}
+	}
+}
+
+func TestASearchRanksOnlyWhatItCanCheck(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"a red car waits near a bus":               "ranking",
+		"a wobbly car waits":                       "ranking",
+		"a car fails to yield":                     "query 1.00",
+		"the crossing is empty for 10 seconds":     "query 1.00",
+		"a car goes from east_inner to east_outer": "query 1.00",
+		"a wobbly car brakes at over 3 m/s2":       "query 0.88",
+		"a car pretends to stop":                   "refused",
+		"a car avoids the crossing":                "refused",
+		"a car almost stops":                       "refused",
+		"a parked car that is moving fast":         "refused",
+	} {
+		got := "ranking"
+		if plan, err := traffic().Plan(sentence); err != nil {
+			got = "refused"
+		} else if plan.Ranking == nil {
+			got = fmt.Sprintf("query %.2f", plan.Reading.Share)
+		}
+		if got != want {
+			t.Errorf("%s: %s, want %s", sentence, got, want)
+		}
+	}
+}
+
+func TestAScoreShowsWhatIsMissing(t *testing.T) {
+	corpus := corpusOf(t, predicate.Sites{}, street())
+	for sentence, want := range map[string]float64{"a bus": 1, "a wobbly bus": 0.5, "a bus without a spoiler": 0.5} {
+		found, err := read(t, corpus, sentence).Scorer(t.Context(), describe.DefaultWeights()).Match(corpus.Segments["street"])
+		if err != nil || found.Score != want {
+			t.Errorf("%s scores %v, error %v", sentence, found.Score, err)
+		}
+	}
+}
+
+func TestNeverCoversTheWholeTrack(t *testing.T) {
+	corpus := corpusOf(t, predicate.Sites{}, street())
+	for sentence, want := range map[string]string{
+		"a vehicle that never stops": "turner west", "a vehicle that doesn't move": "parked",
+	} {
+		if got := foundByQuery(t, corpus, sentence); got != want {
+			t.Errorf("%s: found %q, want %q", sentence, got, want)
 		}
 	}
 }
 
 func foundByQuery(t *testing.T, corpus *study.Corpus, sentence string) string {
-	q, err := read(t, corpus, sentence).Query()
+	reading, err := corpus.Exact(sentence)
 	if err != nil {
 		t.Fatal(sentence, err)
 	}
+	q := reading.Query
 	bound, err := match.Bind(q, corpus.Catalog)
 	if err != nil {
 		t.Fatal(q, err)

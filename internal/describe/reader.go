@@ -4,8 +4,9 @@
 // A Reader parses a description into a semantic graph, and words each fact in it with the predicates of
 // the query language. The Description scores every node against every track of a segment on a few
 // channels, each a graded form of those predicates, and matches nodes to tracks by minimum-cost flow.
-// Search ranks segments by that matching, Train learns the channels' weights, and Query rewrites the
-// description as a query.
+// Search ranks segments by that matching, and Train learns the channels' weights.
+//
+// Exact instead rewrites a sentence as a query, with nothing left out, and Plan says which of the two serves a search.
 package describe
 
 import (
@@ -24,6 +25,8 @@ import (
 type Reader struct {
 	// Lacks says which videos lack the names that Deciding gives for a description.
 	Lacks []Lack
+	// Saved has the dataset's saved queries by their names, which are words too.
+	Saved map[string]string
 
 	catalog    *predicate.Catalog
 	vocabulary english.Vocabulary
@@ -132,7 +135,8 @@ func CheckWord(catalog *predicate.Catalog, word, meaning string) error {
 	if err != nil {
 		return err
 	}
-	if len(graph.Unknown) > 0 || len(graph.Nodes) == 0 {
+	_, unread := r.names().Parse(meaning)
+	if unread != nil && (len(graph.Unknown) > 0 || len(graph.Nodes) == 0) {
 		return r.refusal("the meaning %q is not understood", meaning)
 	}
 	return nil

@@ -42,7 +42,7 @@ func (s *Scorer) bound(segment *scene.Segment) float64 {
 	if sought == 0 || wantsObjects && !present {
 		return 0
 	}
-	return rounded(sum / float64(sought))
+	return rounded(s.checked() * sum / float64(sought))
 }
 
 // storedShare is the most that an object can score for a node, as a share of the full score.

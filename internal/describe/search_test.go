@@ -97,6 +97,14 @@ func TestWordSaladMatches(t *testing.T) {
 }
 
 func checkUsable(t *testing.T, corpus *study.Corpus, sentence string) {
+	if reading, err := corpus.Exact(sentence); err == nil {
+		if _, err := match.Bind(reading.Query, corpus.Catalog); err != nil {
+			t.Fatalf("%q: %s: %v", sentence, reading.Query, err)
+		}
+	}
+	if plan, err := corpus.Plan(sentence); err == nil && plan.Ranking == nil && plan.Reading == nil {
+		t.Fatalf("%q has an empty plan", sentence)
+	}
 	description, err := corpus.Read(sentence)
 	if err != nil {
 		return
@@ -109,11 +117,6 @@ func checkUsable(t *testing.T, corpus *study.Corpus, sentence string) {
 	search := description.Search(t.Context(), describe.DefaultWeights(), 1, 1)
 	if err := search.Add([]*scene.Segment{segment}); err != nil || (len(search.Hits) == 1) != (found.Score > 0) {
 		t.Fatalf("%q: score %v but hits %v, error %v", sentence, found.Score, search.Hits, err)
-	}
-	if q, err := description.Query(); err == nil {
-		if _, err := match.Bind(q, corpus.Catalog); err != nil {
-			t.Fatalf("%q: %s: %v", sentence, q, err)
-		}
 	}
 }
 
@@ -140,5 +143,16 @@ func TestAnOverlongSegmentIsRefused(t *testing.T) {
 	_, err = read(t, corpus, "objects").Scorer(t.Context(), describe.EvenWeights).Match(corpus.Segments["v"])
 	if refusal, ok := errors.AsType[*fault.Error](err); !ok || refusal.Code != fault.OverLimit {
 		t.Errorf("error %v", err)
+	}
+}
+
+func BenchmarkPlan(b *testing.B) {
+	corpus, _ := streets(b, 1)
+	for b.Loop() {
+		for _, sentence := range streetSentences {
+			if _, err := corpus.Plan(sentence); err != nil {
+				b.Fatal(err)
+			}
+		}
 	}
 }

@@ -126,10 +126,10 @@ func (r *Reader) grade(conditions []query.Condition, stated bool, w *wording) (f
 			if err != nil {
 				return all, err
 			}
-			has := r.catalog.Has()
-			if test.Needs&predicate.FrameRate != 0 && test.Pictured(has) && has&predicate.FixedCamera == 0 {
-				return all, fault.New(fault.NotReady, "the camera moves, so motion in the picture is not motion in the world")
+			if err := r.checkSteady(test); err != nil {
+				return all, err
 			}
+			has := r.catalog.Has()
 			f = gradedTest(test, c.Objects, stated)
 			w.boxes = w.boxes || test.NeedsBoxes() || f.slope != 0
 			w.passage = w.passage || test.IsPassage()
@@ -143,4 +143,12 @@ func (r *Reader) grade(conditions []query.Condition, stated bool, w *wording) (f
 		return all.parts[0], nil
 	}
 	return all, nil
+}
+
+func (r *Reader) checkSteady(test *predicate.Test) error {
+	has := r.catalog.Has()
+	if test.Needs&predicate.FrameRate != 0 && test.Pictured(has) && has&predicate.FixedCamera == 0 {
+		return fault.New(fault.NotReady, "the camera moves, so motion in the picture is not motion in the world")
+	}
+	return nil
 }

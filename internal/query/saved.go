@@ -17,3 +17,13 @@ func CheckSavedName(name string) error {
 	}
 	return nil
 }
+
+// Resembles reports whether text is meant as a query rather than as English: it is one, or starts with a call.
+func Resembles(text string) bool {
+	name, _, calls := strings.Cut(strings.TrimLeft(text, "( \t\n"), "(")
+	if !calls || IsName(name) {
+		return calls
+	}
+	_, err := Parse(text)
+	return err == nil
+}

@@ -97,7 +97,8 @@ func (t *phrases) add(pattern []string, meaning reading) {
 }
 
 // longest returns the readings of the longest phrase that words start with, and its length.
-func (t *phrases) longest(words []word) (readings []reading, length int) {
+// Given any parts of speech, it looks only for those.
+func (t *phrases) longest(words []word, only ...part) (readings []reading, length int) {
 	type path struct {
 		at   *phrases
 		form form // of the first inflected word
@@ -117,7 +118,7 @@ func (t *phrases) longest(words []word) (readings []reading, length int) {
 				}
 				longer = append(longer, to)
 				for _, r := range to.at.readings {
-					if r.part.inflects(to.form) {
+					if r.part.inflects(to.form) && (only == nil || slices.Contains(only, r.part)) {
 						found = append(found, reading{r.part, r.sense, to.form})
 					}
 				}

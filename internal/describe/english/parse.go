@@ -3,7 +3,6 @@ package english
 import (
 	"cmp"
 	"slices"
-	"unicode/utf8"
 
 	"equivocal/fault"
 )
@@ -44,9 +43,8 @@ type parser struct {
 // Parse reads a description of one or more sentences. Words that it cannot place are listed in the
 // graph and are no error, so the graph may have no nodes.
 func (v *Vocabulary) Parse(text string) (*Graph, error) {
-	if length := utf8.RuneCountInString(text); length > MaxLength {
-		return nil, fault.New(fault.OverLimit, "the description has %d characters, and the limit is %d", length, MaxLength).
-			WithHint("describe one scene at a time")
+	if err := checkLength(text); err != nil {
+		return nil, err
 	}
 	p := &parser{text: text, terms: v.read(text)}
 	for p.at < len(p.terms) && len(p.graph.Nodes) <= MaxNodes {
@@ -98,7 +96,9 @@ func (p *parser) words(from, to int) string { return p.text[p.terms[from].from:p
 
 // skip passes a word that no rule wanted, and reports it if it could have mattered.
 func (p *parser) skip() {
-	if t := p.term(p.at); !t.is(filler, link, locative, article, have, relative, pronoun) {
+	t := p.term(p.at)
+	place, _ := p.nounPhraseAt(p.at+1, false)
+	if !t.is(filler, link, locative, article, have, relative, pronoun) || t.first == "from" && place.head == scenery {
 		p.report(p.words(p.at, p.at+1))
 		p.not = false // it belonged to that word
 	}

@@ -321,6 +321,8 @@ func (p *parser) measurement() bool {
 	switch amount.Unit {
 	case "s":
 		p.last(amount.Number, limit, from)
+	case "m/s2":
+		p.report(p.words(from, end))
 	case "m", "ft":
 		if fact.Name = "near"; limit == "more" || limit == "least" {
 			fact.Name = "far"

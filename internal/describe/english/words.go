@@ -13,7 +13,8 @@ type word struct {
 }
 
 var wordPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)4x4|\d+(?:\.\d+)?|[\pL\pM][\pL\pM\d]*(?:['’]\pL+)?|[,.!?;/&]|\p{So}`)
+	return regexp.MustCompile(
+		`(?i)4x4|\d+(?:\.\d+)?|\B\.\d+|[\pL\pM][\pL\pM\d]*(?:['’]\pL+)?|[,.!?;/&%]|[\p{So}\p{Sm}\p{No}]`)
 })
 
 var contractions = map[string]string{"s": "is", "re": "are", "m": "am", "ve": "have", "ll": "will"}
@@ -70,6 +71,8 @@ var irregular = map[string]lemma{
 	"sped": {"speed", edForm}, "kept": {"keep", edForm}, "did": {"do", edForm}, "began": {"begin", edForm},
 	"got": {"get", edForm}, "struck": {"strike", edForm}, "caught": {"catch", edForm}, "crept": {"creep", edForm},
 	"gave": {"give", edForm}, "held": {"hold", edForm}, "drew": {"draw", edForm},
+	"swam": {"swim", edForm}, "flew": {"fly", edForm}, "fled": {"flee", edForm}, "froze": {"freeze", edForm},
+	"met": {"meet", edForm}, "spent": {"spend", edForm}, "fell": {"fall", edForm}, "given": {"give", edForm},
 }
 
 var endings = []struct {

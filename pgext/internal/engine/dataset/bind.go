@@ -17,17 +17,27 @@ import (
 )
 
 // Parse reads a query, or the saved one that the text names. Every query that a user gives passes through here.
-func (d *Dataset) Parse(text string) (*query.Query, error) {
+// Any other text of several words is a sentence.
+func (d *Dataset) Parse(text string) (*query.Query, error) { return d.parse(text, nil) }
+
+func (d *Dataset) parse(text string, videos []string) (*query.Query, error) {
 	name := strings.TrimSpace(text)
-	if query.CheckSavedName(name) != nil {
+	if name == "" || strings.ContainsAny(name, "()") {
 		return query.Parse(text)
 	}
 	saved, err := pgcall.Value[string](d.Call,
 		"select query from equivocal.saved_queries where dataset = $1 and name = $2", d.Name, name)
+	if errors.Is(err, pgcall.ErrNoRows) && len(strings.Fields(name)) > 1 {
+		reading, err := d.ReadSentence(name, videos)
+		if err != nil {
+			return nil, err
+		}
+		return reading.Query, d.Tell(reading.ReadAs())
+	}
 	if errors.Is(err, pgcall.ErrNoRows) {
 		err = d.UnknownQuery(name)
 		if failure, ok := errors.AsType[*fault.Error](err); ok {
-			failure.Hint += " (a query itself has parentheses, as in Near(a, b); a sentence goes to search)"
+			failure.Hint += " (a query itself has parentheses, as in Near(a, b); a sentence has several words)"
 		}
 	}
 	if err != nil {
@@ -43,7 +53,7 @@ func (d *Dataset) UnknownQuery(name string) error {
 
 // Bind parses a query and checks it against some of the dataset's videos, or all if videos is nil.
 func (d *Dataset) Bind(text string, videos []string) (*match.Bound, error) {
-	q, err := d.Parse(text)
+	q, err := d.parse(text, videos)
 	if err != nil {
 		return nil, err
 	}

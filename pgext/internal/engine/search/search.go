@@ -24,17 +24,20 @@ func Search(c *pgcall.Call) error {
 	}
 	if r.Top < 1 || r.Top > maxHits {
 		return fault.New(fault.OverLimit, "top must be from 1 to %d, not %d", maxHits, r.Top).
-			WithHint("for every occurrence, run %s", hint.Either(
-				"equivocal.find on the query that equivocal.sentence_query gives",
-				"equivocal find on the query that equivocal search --query prints"))
+			WithHint("for every occurrence, give the sentence to %s", hint.Either("equivocal.find", "equivocal find"))
 	}
 	if r.Videos, err = d.ChooseVideos(r.Videos, filter); err != nil {
 		return err
 	}
-	if r.Lexicon, err = lexiconOf(d, r.Videos); err != nil {
+	plan, lexicon, err := planOf(d, r.Sentence, r.Videos)
+	if err != nil {
 		return err
 	}
-	if r.description, err = r.Lexicon.describe(d, r.Sentence, r.Videos); err != nil {
+	if plan.Ranking == nil {
+		return returnEvents(d, plan.Reading, r.Videos, r.Top)
+	}
+	r.Lexicon, r.description = lexicon, plan.Ranking
+	if err := d.Tell(plan.Notes()...); err != nil {
 		return err
 	}
 	if r.Weights, _, err = weightsOf(d); err != nil {
@@ -43,6 +46,9 @@ func Search(c *pgcall.Call) error {
 	hits, err := Rank.Collect(d.Segments, r)
 	if err != nil {
 		return err
+	}
+	if len(hits) == 0 && plan.Reading != nil { // no segment holds the event by itself
+		return returnEvents(d, plan.Reading, r.Videos, r.Top)
 	}
 	for i, hit := range hits[:min(len(hits), r.Top)] {
 		objects := map[string][]string{}
@@ -62,7 +68,7 @@ type request struct {
 	Sentence string
 	Top      int
 	Videos   []string
-	Lexicon  lexicon
+	Lexicon  dataset.Lexicon
 	Weights  describe.Weights
 
 	description *describe.Description // does not cross the wire
@@ -83,7 +89,7 @@ var Rank = dataset.Operation[request, hit]{
 
 func rank(segments *dataset.Segments, r request, yield func(hit) error) (err error) {
 	if r.description == nil {
-		if r.description, err = r.Lexicon.reader().Read(r.Sentence); err != nil {
+		if r.description, err = r.Lexicon.Reader().Read(r.Sentence); err != nil {
 			return err
 		}
 	}
@@ -128,9 +134,16 @@ func Locate(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	description, err := Describe(d, sentence, []string{segment.Video})
+	plan, _, err := planOf(d, sentence, []string{segment.Video})
 	if err != nil {
 		return err
+	}
+	if err := d.Tell(plan.Notes()...); err != nil {
+		return err
+	}
+	description := plan.Ranking
+	if description == nil {
+		return returnObjects(d, plan, segment)
 	}
 	weights, _, err := weightsOf(d)
 	if err != nil {

@@ -4,93 +4,79 @@ import (
 	"strings"
 
 	"equivocal/internal/describe"
-	"equivocal/internal/predicate"
+	"equivocal/internal/query"
+	"equivocal/internal/segment"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
 )
 
-// lexicon is what a dataset adds to the meanings of English words.
-type lexicon struct {
-	Catalog *predicate.Catalog
-	Words   map[string]string // that users have given
-	Lacks   []describe.Lack   // of the names in one sentence
-}
-
-// lexiconOf is that of some videos, or of all if videos is nil.
-func lexiconOf(d *dataset.Dataset, videos []string) (lexicon, error) {
-	catalog, err := d.Catalog(videos)
+// planOf reads what a search is given, a sentence or a query, for some videos or for all if videos is nil.
+// The lexicon then has what each video lacks.
+func planOf(d *dataset.Dataset, text string, videos []string) (describe.Plan, dataset.Lexicon, error) {
+	l, err := d.Lexicon(videos)
 	if err != nil {
-		return lexicon{}, err
+		return describe.Plan{}, l, err
 	}
-	words, err := pgcall.Value[map[string]string](d.Call,
-		"select jsonb_object_agg(word, meaning) from equivocal.words where dataset = $1", d.Name)
-	return lexicon{Catalog: catalog, Words: words}, err
-}
-
-func (l *lexicon) reader() *describe.Reader {
-	reader := describe.NewReader(l.Catalog, l.Words)
-	reader.Lacks = l.Lacks
-	return reader
-}
-
-// read words a sentence for each of the lexicon's videos, and keeps what they lack.
-func (l *lexicon) read(d *dataset.Dataset, sentence string, videos []string) (*describe.Description, error) {
-	reader := l.reader()
-	names, err := reader.Deciding(sentence)
+	if _, saved := l.Saved[strings.TrimSpace(text)]; saved || query.Resembles(text) {
+		bound, err := d.Bind(text, videos)
+		if err != nil {
+			return describe.Plan{}, l, err
+		}
+		q, err := query.Parse(bound.Query.Source)
+		return describe.Plan{Reading: &describe.Reading{Query: q, Share: 1}}, l, err
+	}
+	reader := l.Reader()
+	names, err := reader.Deciding(text)
 	if err != nil {
-		return nil, err
+		return describe.Plan{}, l, err
 	}
 	l.Lacks, err = lacksOf(d, &l.Catalog.Sites, names, videos)
 	if err != nil {
-		return nil, err
+		return describe.Plan{}, l, err
 	}
 	reader.Lacks = l.Lacks
-	return reader.Read(sentence)
+	plan, err := reader.Plan(text)
+	if err != nil || plan.Seconds == 0 {
+		return plan, l, err
+	}
+	fits, err := fitsInSegment(d, plan.Seconds)
+	if !fits {
+		plan.Ranking = nil
+	}
+	return plan, l, err
 }
 
-// describe reads a sentence, and sends each note as a NOTICE, which reaches the user even when no row does.
-func (l *lexicon) describe(d *dataset.Dataset, sentence string, videos []string) (*describe.Description, error) {
-	description, err := l.read(d, sentence, videos)
+// fitsInSegment reports whether a time is shorter than the dataset's segments. Those cut by frames may be any length.
+func fitsInSegment(d *dataset.Dataset, seconds float64) (bool, error) {
+	text, err := pgcall.Value[string](d.Call, "select segment_length from equivocal.datasets where dataset = $1", d.Name)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	for _, note := range description.Notes {
-		if err := d.Call.Notice("%s", note); err != nil {
-			return nil, err
-		}
-	}
-	return description, nil
-}
-
-// Describe reads a sentence about some videos, or about all if videos is nil, and tells the user its notes.
-func Describe(d *dataset.Dataset, sentence string, videos []string) (*describe.Description, error) {
-	l, err := lexiconOf(d, videos)
+	rule, err := segment.ParseRule(text)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	return l.describe(d, sentence, videos)
-}
-
-// describeFromArgs reads the arguments dataset and sentence.
-func describeFromArgs(c *pgcall.Call) (*describe.Description, error) {
-	var sentence string
-	d, err := dataset.FromArgs(c, &sentence)
-	if err != nil {
-		return nil, err
-	}
-	return Describe(d, sentence, nil)
+	const perSecond = 1000
+	length, err := rule.Length(perSecond)
+	return rule.Whole || rule.Frames == 0 && seconds*perSecond < float64(length), err
 }
 
 // SentenceGraph is sentence_graph.
 func SentenceGraph(c *pgcall.Call) error {
-	description, err := describeFromArgs(c)
+	var sentence string
+	d, err := dataset.FromArgs(c, &sentence)
 	if err != nil {
 		return err
 	}
-	for i, n := range description.Graph.Nodes {
-		err := c.Return(i+1, description.Phrase(i), n.Number(), strings.Join(n.Nouns, " or "), n.Landmark, n.Says(),
-			description.Classes(i), description.Checks(i))
-		if err != nil {
+	plan, _, err := planOf(d, sentence, nil)
+	if err != nil {
+		return err
+	}
+	if err := d.Tell(plan.Notes()...); err != nil {
+		return err
+	}
+	for i, n := range plan.Outline() {
+		if err := c.Return(i+1, n.Phrase, n.Number, n.Noun, n.Landmark, n.Facts, n.Classes, n.Checks); err != nil {
 			return err
 		}
 	}
@@ -111,26 +97,23 @@ func SentenceNotes(c *pgcall.Call) error {
 	if videos, err = d.ChooseVideos(videos, filter); err != nil {
 		return err
 	}
-	l, err := lexiconOf(d, videos)
+	plan, _, err := planOf(d, sentence, videos)
 	if err != nil {
 		return err
 	}
-	description, err := l.read(d, sentence, videos)
-	if err != nil {
-		return err
-	}
-	return c.Return(description.Notes)
+	return c.Return(plan.Notes())
 }
 
 // SentenceQuery is sentence_query.
 func SentenceQuery(c *pgcall.Call) error {
-	description, err := describeFromArgs(c)
+	var sentence string
+	d, err := dataset.FromArgs(c, &sentence)
 	if err != nil {
 		return err
 	}
-	q, err := description.Query()
+	reading, err := d.ReadSentence(sentence, nil)
 	if err != nil {
 		return err
 	}
-	return c.Return(q.String())
+	return c.Return(reading.Query.String())
 }

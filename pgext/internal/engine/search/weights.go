@@ -91,7 +91,7 @@ func readExamples(d *dataset.Dataset, document []byte) (examples []describe.Exam
 	if err := d.CheckSegments(names); err != nil {
 		return nil, nil, err
 	}
-	l, err := lexiconOf(d, nil)
+	l, err := d.Lexicon(nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -103,9 +103,9 @@ func readExamples(d *dataset.Dataset, document []byte) (examples []describe.Exam
 	for i, name := range names {
 		byName[name] = scenes[i]
 	}
-	l.Lacks, err = lacksOf(d, &l.Catalog.Sites, l.reader().DecidingAll(labelled), nil)
+	l.Lacks, err = lacksOf(d, &l.Catalog.Sites, l.Reader().DecidingAll(labelled), nil)
 	if err != nil {
 		return nil, nil, err
 	}
-	return l.reader().Examples(labelled, byName)
+	return l.Reader().Examples(labelled, byName)
 }

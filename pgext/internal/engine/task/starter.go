@@ -7,7 +7,6 @@ import (
 	"equivocal/fault"
 	"equivocal/internal/match"
 	"equivocal/internal/query"
-	"equivocal/pgext/internal/engine/search"
 )
 
 func (t *task) hasStarter() bool { return strings.TrimSpace(t.options.Starter) != "" }
@@ -74,14 +73,10 @@ func (t *task) startFromSentence(args *optionArgs) error {
 	if err != nil {
 		return err
 	}
-	description, err := search.Describe(t.d, *args.Sentence, videos)
+	reading, err := t.d.ReadSentence(*args.Sentence, videos)
 	if err != nil {
 		return err
 	}
-	q, err := description.Query()
-	if err != nil {
-		return err
-	}
-	args.Starter = new(q.String())
+	args.Starter = new(reading.Query.String())
 	return nil
 }

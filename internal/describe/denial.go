@@ -1,0 +1,136 @@
+package describe
+
+import (
+	"slices"
+
+	"equivocal/internal/describe/strict"
+	"equivocal/internal/query"
+)
+
+// The windows in which something must not happen. A window holds wherever part of it was measured, so a track's
+// edges, where motion is unknown, do not break a "never".
+var (
+	aroundNow  = query.Of(10, query.Seconds)
+	lifeWindow = query.Of(20, query.Seconds)
+)
+
+// deny writes that a step does not hold: now, at about this time, or ever.
+func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast []string, step query.Step, counted int) error {
+	span := w.span(s, stage)
+	absent := counted >= 0 && counted != s.Subject.Group // the parser has put the denial in the object's count
+	conditions, windowed := []query.Condition{negation(step.Conditions...)}, false
+	switch {
+	case absent && (span != strict.Never || w.event.Groups[counted].Most != 0):
+		if stage.Lasts == nil || w.event.Groups[counted].Most != 0 {
+			return cannot(s.Words, "it cannot be denied for a moment; say never")
+		}
+		d.counts[counted] = joined(d.counts[counted], step.Conditions)
+		return nil
+	case absent:
+		class, err := w.class(counted, w.variables[counted][0])
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(stage.Statements, func(other *strict.Statement) bool { return other.Subject.Group == counted }) {
+			return cannot(s.Words, `"never" cannot go with more about its object`)
+		}
+		conditions, err = w.count(counted, joined(class, step.Conditions))
+		if err != nil {
+			return err
+		}
+	case span == strict.Never:
+		conditions, windowed = w.throughout(step.Conditions, lifeWindow)
+	case span == strict.Without:
+		conditions, windowed = w.throughout(step.Conditions, aroundNow)
+	}
+	switch {
+	case span != strict.Never && !windowed && isInstant(step.Conditions) && stage.Lasts == nil:
+		return cannot(s.Words, "it cannot be denied for a moment; say never")
+	case span == strict.Never && (counted == s.Subject.Group || d.lifelong != "" && d.lifelong != cast[0] || cast[0] == query.Ego):
+		return cannot(s.Words, `"never" can be said of only one object`)
+	case span == strict.Never:
+		d.always, d.lifelong, d.bridged = joined(d.always, conditions), cast[0], d.bridged && windowed
+	case counted >= 0:
+		d.counts[counted] = joined(d.counts[counted], conditions)
+	default:
+		d.merge([]query.Step{{Conditions: conditions, Least: query.Of(0.3, query.Seconds)}})
+	}
+	return nil
+}
+
+// span says for how long a denial must hold. "Does not stop" is for as long as the sentence says, or while another
+// object does something, or around what else the subject does; and if there is nothing else, for ever.
+func (w *writer) span(s *strict.Statement, stage *strict.Stage) strict.Denial {
+	if stage.Lasts != nil {
+		return strict.Not
+	}
+	if s.Denial != strict.Without {
+		return s.Denial
+	}
+	span := strict.Never
+	if len(w.event.Stages) > 1 {
+		span = strict.Without
+	}
+	for _, other := range stage.Statements {
+		switch {
+		case other.Denial != strict.Affirmed:
+		case other.Subject == s.Subject:
+			return strict.Without
+		default:
+			span = strict.Not
+		}
+	}
+	return span
+}
+
+// throughout words that some conditions hold at no time in a window. If they are not limits on one measure, it can
+// only deny them for the frame itself, and reports false.
+func (w *writer) throughout(conditions []query.Condition, window query.Amount) ([]query.Condition, bool) {
+	plain := []query.Condition{negation(conditions...)}
+	last := conditions[len(conditions)-1]
+	if slices.ContainsFunc(conditions[:len(conditions)-1], func(c query.Condition) bool { return c.Name != "Moving" }) {
+		return plain, false
+	}
+	alternatives := [][]query.Condition{{last}}
+	if last.Op == query.Or {
+		alternatives = last.Parts
+	}
+	var all []query.Condition
+	for _, part := range alternatives {
+		l, ok := limitOf(part[0])
+		if !ok || len(part) > 1 {
+			return plain, false
+		}
+		fold := query.Condition{Op: query.Measure, Name: "Greatest", Parts: [][]query.Condition{{l.measure}}, Values: []query.Value{{Amount: window}}}
+		if l.operator[0] == '<' {
+			fold.Name = "Least"
+		}
+		comparison := query.Comparison(fold, opposites[l.operator], l.amount)
+		if _, err := w.catalog.Bind(comparison); err != nil {
+			return plain, false
+		}
+		all = append(all, comparison)
+	}
+	return all, true
+}
+
+// lifelongSteps spans a whole track, with the main step somewhere in it.
+func (d *draft) lifelongSteps() []query.Step {
+	edge := func(name string) query.Step {
+		return query.Step{Conditions: []query.Condition{query.Call(name, []string{d.lifelong})}}
+	}
+	always := query.Step{Conditions: d.always}
+	if d.bridged {
+		always.Tolerance = longestGap
+	}
+	steps := []query.Step{edge("Appears"), always}
+	if main := d.main; main.Conditions != nil {
+		main.Conditions = joined(main.Conditions, d.always)
+		steps = append(steps, main, always)
+	}
+	steps = append(steps, edge("Disappears"))
+	for i := range steps[1:] {
+		steps[i+1].LeastGap, steps[i+1].MostGap = noTime, noTime
+	}
+	return steps
+}

@@ -1,0 +1,166 @@
+package describe
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"equivocal/fault"
+	"equivocal/internal/describe/english"
+	"equivocal/internal/describe/strict"
+	"equivocal/internal/hint"
+	"equivocal/internal/query"
+)
+
+// Reading is a sentence as a query.
+type Reading struct {
+	Query   *query.Query
+	Phrases map[string]string // the noun phrase behind each variable that has one
+	Notes   []string
+	// Share is the part of the sentence that the query checks: 1, unless it is the nearest that can be asked.
+	Share float64
+
+	event *strict.Event
+}
+
+// ReadAs is the note that tells a user how a text was understood.
+func (r *Reading) ReadAs() string { return "read as the query " + r.Query.String() }
+
+// obstacle is why some words of a sentence cannot be put in a query.
+type obstacle struct {
+	words, why    string
+	at            int    // of the words in the sentence, in bytes, or 0 to look for them
+	instead       string // words that would do in their place
+	verb          bool   // an unknown one, which could be taught
+	contradiction bool
+}
+
+func (o *obstacle) Error() string { return o.why }
+
+func cannot(words, why string) *obstacle { return &obstacle{words: words, why: why} }
+
+func (r *Reader) names() *strict.Names {
+	names := &strict.Names{
+		Vocabulary: &r.vocabulary, Keypoints: r.catalog.KeypointNames(), Numbers: r.catalog.Numbers, Saved: r.Saved,
+	}
+	for _, place := range slices.Sorted(maps.Keys(r.zones)) {
+		for _, z := range r.zones[place] {
+			names.Zones = append(names.Zones, strict.Zone{Name: z.name, Place: place, Line: z.line})
+		}
+	}
+	return names
+}
+
+// Exact rewrites a sentence as a query that checks all of it. Otherwise its error names the words that cannot be
+// checked, and offers the nearest sentence that can.
+func (r *Reader) Exact(text string) (*Reading, error) {
+	reading, err := r.exact(text)
+	if o, ok := errors.AsType[*obstacle](err); ok {
+		return nil, r.refuse(text, o)
+	}
+	return reading, err
+}
+
+// exact returns, with an *obstacle, a reading that has only as much of the event as was read.
+func (r *Reader) exact(text string) (*Reading, error) {
+	names := r.names()
+	event, err := names.Parse(text)
+	if unread, ok := errors.AsType[*strict.Unread](err); ok {
+		o := &obstacle{words: text[unread.From:unread.To], at: unread.From, why: "it was not understood in that place"}
+		if unread.Place != "" {
+			o.why = "the dataset has no zone for " + unread.Place
+		}
+		if unread.Unknown {
+			o.why, o.verb = "it was not understood", unread.Verb
+			if meant, ok := english.Suggest(o.words); ok {
+				o.instead = meant
+			}
+		}
+		return &Reading{event: event}, o
+	}
+	if err != nil {
+		return nil, err
+	}
+	reading := &Reading{event: event, Phrases: map[string]string{}, Notes: []string{}, Share: 1}
+	reading.Query, err = r.write(reading, names)
+	return reading, err
+}
+
+func (r *Reader) refuse(text string, o *obstacle) *fault.Error {
+	if o.contradiction {
+		return fault.New(fault.BadValue, "%q contradicts itself: %s", text, o.why)
+	}
+	refusal := r.refusal("no query can ask for %q", o.words)
+	refusal.Message += ": " + o.why
+	var hints []string
+	if nearest := r.nearest(text, o); nearest.Reading != nil {
+		hints = append(hints, "the nearest that can be asked is "+hint.Name(nearest.sentence)+
+			"; to accept that, ask it instead. It is read as: "+nearest.Query.String())
+	} else {
+		hints = append(hints, refusal.Hint)
+	}
+	if o.verb {
+		dataset, word := hint.Name(r.catalog.Dataset), hint.Name(strings.ToLower(o.words))
+		hints = append(hints, "to teach it from examples, run: "+hint.Either(
+			"SELECT equivocal.create_task("+dataset+", "+word+"), label a few, and save the answer under that name",
+			"equivocal synthesize "+dataset+" "+word+" --positive SEGMENT --save"))
+	}
+	return refusal.WithHint("%s", strings.Join(hints, "\n"))
+}
+
+// offer is a sentence that can be asked in place of another.
+type offer struct {
+	*Reading
+	sentence, without string
+}
+
+// How many words before and after an obstacle may go with it, short of all the rest.
+const (
+	wordsBefore = 4
+	wordsAfter  = 8
+)
+
+// nearest mends or leaves out as few words as it can around an obstacle.
+func (r *Reader) nearest(text string, o *obstacle) offer {
+	at := o.at + max(strings.Index(text[o.at:], o.words), 0)
+	words := strings.Fields(text)
+	try := func(sentence, without string, kept int) offer {
+		reading, err := r.exact(sentence)
+		if err != nil {
+			return offer{}
+		}
+		reading.Share = float64(kept) / float64(len(words))
+		return offer{reading, sentence, without}
+	}
+	if o.instead != "" {
+		mended := text[:at] + strings.Replace(text[at:], o.words, o.instead, 1)
+		if found := try(mended, o.words, len(words)-1); found.Reading != nil {
+			return found
+		}
+	}
+	first := len(strings.Fields(text[:at]+"x")) - 1
+	for length := 1; length < len(words); length++ {
+		for from := first; from >= max(first-wordsBefore, first-length+1, 0); from-- {
+			to := from + length
+			if to > len(words) || to > first+wordsAfter && to < len(words) {
+				continue
+			}
+			if to < len(words) && governs(words[from:to]) {
+				continue
+			}
+			rest := strings.Join(slices.Concat(words[:from], words[to:]), " ")
+			if found := try(rest, strings.Join(words[from:to], " "), len(words)-length); found.Reading != nil {
+				return found
+			}
+		}
+	}
+	return offer{}
+}
+
+// governs reports whether the words after some others could mean the opposite without them.
+func governs(words []string) bool {
+	tokens := english.Spell(strings.Join(words, " "))
+	return len(tokens) > 0 && slices.ContainsFunc([]string{"to", "not", "no", "without"}, tokens[len(tokens)-1].Is) ||
+		slices.ContainsFunc(tokens, func(t english.Token) bool { return t.IsAny(reversers) })
+}

@@ -1,0 +1,153 @@
+package describe
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"equivocal/internal/describe/english"
+	"equivocal/internal/describe/strict"
+	"equivocal/internal/query"
+)
+
+// Plan is how a search answers a sentence: by ranking, or by the events of a query where the ranking has no means
+// to check what was said.
+type Plan struct {
+	Ranking *Description // nil if only the query will do
+	// Reading, beside a Ranking, is for an event that may be longer than a segment. Seconds is then the least that
+	// the sentence says it takes.
+	Reading *Reading
+	Seconds float64
+}
+
+// Notes tell of what is not checked as it was said, and give the query if one answers.
+func (p Plan) Notes() []string {
+	if p.Ranking != nil {
+		return p.Ranking.Notes
+	}
+	return append(slices.Clip(p.Reading.Notes), p.Reading.ReadAs())
+}
+
+// Plan reads a sentence for a search. It refuses one that contradicts itself, or whose unknown words could
+// reverse the rest.
+func (r *Reader) Plan(text string) (Plan, error) {
+	reading, err := r.exact(text)
+	o, refused := errors.AsType[*obstacle](err)
+	if refused && o.contradiction {
+		return Plan{}, r.refuse(text, o)
+	}
+	if reading == nil {
+		return Plan{}, err
+	}
+	if err == nil && !ranks(reading.event) {
+		return Plan{Reading: reading}, nil
+	}
+	ranking, unusable := r.Read(text)
+	switch {
+	case err == nil && (unusable != nil || ranking.missed > 0):
+		return Plan{Reading: reading}, nil
+	case err == nil:
+		return planInTime(ranking, reading), nil
+	case !refused || unusable != nil && ranks(reading.event):
+		return Plan{Ranking: ranking}, unusable
+	case ranks(reading.event) && ranking.Graph.Unknown == nil:
+		return Plan{Ranking: ranking}, nil
+	}
+	return r.planInPart(text, o, ranking, ranks(reading.event))
+}
+
+func planInTime(ranking *Description, reading *Reading) Plan {
+	plan := Plan{Ranking: ranking}
+	for _, stage := range reading.event.Stages {
+		if stage.Lasts != nil {
+			plan.Seconds += stage.Lasts[0].Amount.Base()
+		}
+	}
+	if plan.Seconds > 0 || len(reading.event.Stages) > 1 {
+		plan.Reading = reading
+	}
+	return plan
+}
+
+// planInPart is Plan for a sentence that cannot all be checked.
+func (r *Reader) planInPart(text string, o *obstacle, ranking *Description, ranked bool) (Plan, error) {
+	nearest := r.nearest(text, o)
+	missing := []string{nearest.without}
+	if ranked = ranked && (nearest.Reading == nil || ranks(nearest.event)); ranked {
+		missing = ranking.Graph.Unknown
+	}
+	if word := r.reversing(text, missing); word != "" {
+		return Plan{}, r.refuse(text, &obstacle{
+			words: word, why: "it was not understood, and could reverse the meaning of the rest", verb: o.verb,
+		})
+	}
+	if ranked {
+		return Plan{Ranking: ranking}, nil
+	}
+	if nearest.Reading == nil {
+		return Plan{}, r.refuse(text, o)
+	}
+	nearest.Notes = append(nearest.Notes, fmt.Sprintf("%q was left out: %s", nearest.without, o.why))
+	return Plan{Reading: nearest.Reading}, nil
+}
+
+// reversers deny what stands near them.
+var reversers = strings.Fields("fail failure refuse neglect avoid ignore miss lack forget prevent evade dodge skip " +
+	"almost nearly hardly barely scarcely rarely seldom unless instead rather unable absent absence devoid empty " +
+	"free clear wrong illegally improperly cease quit never fewer less none nothing")
+
+// reversing returns a word among those that are missing from a reading which could turn the rest into its opposite.
+func (r *Reader) reversing(text string, missing []string) string {
+	tokens, _ := r.vocabulary.Tokens(text) // which has been read before
+	for i, t := range tokens {
+		word := text[t.From:t.To]
+		if !slices.ContainsFunc(missing, func(words string) bool { return slices.Contains(strings.Fields(words), word) }) {
+			continue
+		}
+		// "pretends to stop" and "denies stopping" govern a verb that was understood.
+		governsVerb := i+1 < len(tokens) && t.EndsInS() && strings.HasSuffix(tokens[i+1].Text, "ing") ||
+			i+2 < len(tokens) && tokens[i+1].Text == "to" && r.vocabulary.StartsVerb(tokens[i+2:])
+		if governsVerb || t.IsAny(reversers) {
+			return word
+		}
+	}
+	return ""
+}
+
+// ranks reports whether the ranking has the means to check all that an event says.
+func ranks(event *strict.Event) bool {
+	for _, group := range event.Groups {
+		if group.Most > 0 {
+			return false
+		}
+	}
+	for _, stage := range event.Stages {
+		atLeast := len(stage.Lasts) == 1 && !strings.HasPrefix(stage.Lasts[0].Operator, "<") &&
+			stage.Lasts[0].Amount.Unit == string(query.Seconds)
+		if stage.Gap != nil || stage.Times > 0 || stage.Lasts != nil && (!atLeast || asksForNone(event)) ||
+			slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool { return !ranksStatement(s) }) {
+			return false
+		}
+	}
+	return !event.Within.Given
+}
+
+func asksForNone(event *strict.Event) bool {
+	return slices.ContainsFunc(event.Groups, func(g strict.Group) bool { return g.Most == 0 })
+}
+
+func ranksStatement(s *strict.Statement) bool {
+	keypoint := func(ref strict.Ref) bool { return ref.Keypoint != "" }
+	if s.Saved || s.Denial == strict.Never || keypoint(s.Subject) || slices.ContainsFunc(s.Objects, keypoint) ||
+		slices.ContainsFunc(s.Zones, func(zones []string) bool { return len(zones) > 1 }) {
+		return false
+	}
+	if s.Bounds != nil {
+		bound := s.Bounds[0]
+		return len(s.Bounds) == 1 && bound.Operator != "" && english.IsUnit(bound.Amount.Unit) &&
+			slices.Contains([]string{"speed", "move at", "distance"}, s.Name)
+	}
+	return s.Quality != nil || actions[s.Name].wordings != nil || relations[s.Name].wordings != nil ||
+		inZone[s.Name].wordings != nil || slices.Contains([]string{"outside", "along", "pass closely"}, s.Name)
+}

@@ -1,0 +1,331 @@
+package describe
+
+import (
+	"slices"
+	"strings"
+
+	"equivocal/internal/describe/strict"
+	"equivocal/internal/query"
+)
+
+// draft is a stage being written. Its statements end together, in the main step.
+type draft struct {
+	lead     []query.Step // that some statements need before it
+	main     query.Step
+	counts   map[int][]query.Condition // what is said of each counted group
+	always   []query.Condition         // throughout the track of lifelong
+	lifelong string
+	bridged  bool     // all of always are windows, so a short drop-out hides nothing
+	moments  []string // the words of what takes one frame
+	fleeting bool     // it needs no least duration
+}
+
+// Times that a sentence leaves open.
+var (
+	noTime     = query.Of(0, query.Frames)
+	oneFrame   = query.Of(1, query.Frames)
+	soonAfter  = query.Of(10, query.Seconds) // the most between what different objects do
+	longestGap = query.Of(5, query.Seconds)  // in a track of which something is never true
+)
+
+func (w *writer) stage(stage *strict.Stage) ([]query.Step, error) {
+	d := &draft{counts: map[int][]query.Condition{}, bridged: true}
+	for rest := stage.Statements; len(rest) > 0; {
+		size := 1
+		for size < len(rest) && rest[size].Or {
+			size++
+		}
+		if err := w.add(d, stage, rest[:size]); err != nil {
+			return nil, err
+		}
+		rest = rest[size:]
+	}
+	if err := w.addGroups(d, stage); err != nil {
+		return nil, err
+	}
+	if err := d.time(stage); err != nil {
+		return nil, err
+	}
+	steps, err := d.steps(stage)
+	if err != nil {
+		return nil, err
+	}
+	if w.query.Steps == nil {
+		return steps, nil
+	}
+	if last := &w.query.Steps[len(w.query.Steps)-1]; len(d.lead) == 1 && covers(last.Conditions, steps[0].Conditions) {
+		// In "stops, then starts" the stage before is the lead, and any time between the two is its length.
+		if stage.Gap != nil {
+			last.Least, last.Most = limits(stage.Gap, last.Least, true)
+		}
+		return steps[1:], nil
+	}
+	before := w.query.Variables()
+	unrelated := !slices.ContainsFunc(before, func(name string) bool { return mentions(d.main.Conditions, name) })
+	if stage.Gap != nil {
+		steps[0].LeastGap, steps[0].MostGap = limits(stage.Gap, noTime, true)
+	} else if unrelated {
+		steps[0].LeastGap, steps[0].MostGap = noTime, soonAfter
+	}
+	return steps, nil
+}
+
+// add writes a statement, or several that are alternatives, for each of its objects.
+func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.Statement) error {
+	s := alternatives[0]
+	counted, err := w.countedIn(s)
+	if err != nil {
+		return err
+	}
+	for _, cast := range w.casts(s) {
+		steps, err := w.either(alternatives, cast)
+		if err != nil {
+			return err
+		}
+		last := steps[len(steps)-1]
+		if len(steps) > 1 && !s.State && (counted >= 0 || s.Denial != strict.Affirmed && s.Denied == nil) {
+			return cannot(s.Words, "it has several steps, so it cannot be counted or denied")
+		}
+		switch {
+		case s.Denial != strict.Affirmed && s.Denied == nil:
+			err = w.deny(d, stage, s, cast, last, counted)
+		case counted >= 0:
+			d.counts[counted], d.main.Least = joined(d.counts[counted], last.Conditions), longer(d.main.Least, last.Least)
+			err = d.countMoment(s, w.event.Groups[counted])
+		case w.precedes(s, stage, last):
+			d.merge([]query.Step{{Conditions: last.Conditions}, {}})
+		default:
+			d.merge(steps)
+			d.fleeting = d.fleeting || s.Moment
+			if isInstant(last.Conditions) {
+				d.moments = append(d.moments, s.Words)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// countedIn returns the counted group that a statement speaks of, or -1.
+func (w *writer) countedIn(s *strict.Statement) (int, error) {
+	counted := -1
+	for _, ref := range append([]strict.Ref{s.Subject}, s.Objects...) {
+		if !w.counted[ref.Group] {
+			continue
+		}
+		if counted >= 0 {
+			return 0, cannot(s.Words, "it relates objects that are only counted")
+		}
+		counted = ref.Group
+	}
+	return counted, nil
+}
+
+// casts lists the variables that stand for a statement's a, b and c, in each way that it must hold.
+func (w *writer) casts(s *strict.Statement) (casts [][]string) {
+	subjects := w.variables[s.Subject.Group]
+	if len(s.Objects) == 1 && s.Objects[0].Group == s.Subject.Group {
+		for i := range subjects[1:] {
+			casts = append(casts, subjects[i:i+2])
+		}
+		return casts
+	}
+	casts = [][]string{nil}
+	for _, ref := range append([]strict.Ref{s.Subject}, s.Objects...) {
+		var longer [][]string
+		for _, cast := range casts {
+			for _, name := range w.variables[ref.Group] {
+				longer = append(longer, append(slices.Clip(cast), name))
+			}
+		}
+		casts = longer
+	}
+	return casts
+}
+
+// either words a statement, or several as one step.
+func (w *writer) either(alternatives []*strict.Statement, cast []string) ([]query.Step, error) {
+	if len(alternatives) == 1 {
+		return w.statement(alternatives[0], cast)
+	}
+	var step query.Step
+	var parts [][]query.Condition
+	for _, s := range alternatives {
+		first := alternatives[0]
+		if s.Subject != first.Subject || !slices.Equal(s.Objects, first.Objects) || s.Denial != strict.Affirmed {
+			return nil, cannot(s.Words, "alternatives must be said of the same objects, and not denied")
+		}
+		steps, err := w.statement(s, cast)
+		if err != nil {
+			return nil, err
+		}
+		if len(steps) > 1 && !s.State {
+			return nil, cannot(s.Words, "it has several steps, so it cannot be an alternative")
+		}
+		last := steps[len(steps)-1]
+		if parts = append(parts, last.Conditions); s == first || last.Least.Base() < step.Least.Base() {
+			step.Least = last.Least
+		}
+	}
+	step.Conditions = anyOf(parts)
+	return []query.Step{step}, nil
+}
+
+// precedes reports whether a setting is what the verb then changes: "a parked car pulls out", "a car in A enters B".
+func (w *writer) precedes(setting *strict.Statement, stage *strict.Stage, worded query.Step) bool {
+	return setting.Setting && slices.ContainsFunc(stage.Statements, func(verb *strict.Statement) bool {
+		if verb.Setting || verb.Subject != setting.Subject || verb.Denial != strict.Affirmed {
+			return false
+		}
+		if setting.Name == "in" {
+			return verb.Name == "enter" || verb.Name == "leave"
+		}
+		if !verb.State || !verb.Event {
+			return false
+		}
+		steps, err := w.statement(verb, w.casts(verb)[0])
+		return err == nil &&
+			w.contradiction(query.Step{Conditions: joined(worded.Conditions, steps[len(steps)-1].Conditions)}) != ""
+	})
+}
+
+// merge adds some steps so that they end in the main one.
+func (d *draft) merge(steps []query.Step) {
+	all := append(d.lead, d.main)
+	if missing := len(steps) - len(all); missing > 0 {
+		all = append(make([]query.Step, missing), all...)
+	}
+	for i, step := range steps {
+		into := &all[len(all)-len(steps)+i]
+		into.Conditions, into.Least = joined(into.Conditions, step.Conditions), longer(into.Least, step.Least)
+		into.Most, into.Tolerance = longer(into.Most, step.Most), longer(into.Tolerance, step.Tolerance)
+		if step.LeastGap.Given {
+			into.LeastGap, into.MostGap = step.LeastGap, step.MostGap
+		}
+	}
+	d.lead, d.main = all[:len(all)-1], all[len(all)-1]
+}
+
+func isInstant(conditions []query.Condition) bool {
+	return slices.ContainsFunc(conditions, func(c query.Condition) bool {
+		return slices.Contains([]string{"Enters", "Leaves", "Crosses", "Appears", "Disappears"}, c.Name) ||
+			c.Op == query.Or && isInstant(c.Parts[0])
+	})
+}
+
+const notAtOnce = `it takes one frame, which two objects will hardly share; ask for one, "then" another`
+
+func (d *draft) countMoment(s *strict.Statement, group strict.Group) error {
+	if group.Least > 1 && (s.Moment || s.Name == "cross") && isInstant(d.counts[s.Subject.Group]) {
+		return cannot(s.Words, notAtOnce)
+	}
+	d.fleeting = d.fleeting || s.Moment && group.Least > 0
+	return nil
+}
+
+// addGroups writes the counts, and says what those objects are of which nothing else is said.
+func (w *writer) addGroups(d *draft, stage *strict.Stage) error {
+	for _, g := range w.groups() {
+		said, spoken := d.counts[g]
+		idle := slices.Contains(stage.Groups, g) && !w.speaksOf(g, stage)
+		if !spoken && !idle {
+			continue
+		}
+		for _, name := range w.variables[g] {
+			conditions, err := w.class(g, name)
+			if err != nil {
+				return err
+			}
+			if w.counted[g] {
+				conditions, err = w.count(g, joined(conditions, said))
+			}
+			if err != nil {
+				return err
+			}
+			d.main.Conditions = joined(d.main.Conditions, conditions)
+		}
+	}
+	return nil
+}
+
+func (w *writer) speaksOf(g int, stage *strict.Stage) bool {
+	return slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool {
+		return s.Subject.Group == g || slices.ContainsFunc(s.Objects, func(r strict.Ref) bool { return r.Group == g })
+	})
+}
+
+func (w *writer) count(g int, conditions []query.Condition) ([]query.Condition, error) {
+	group := w.event.Groups[g]
+	if conditions == nil {
+		return nil, cannot(group.Words, "it sets no condition")
+	}
+	if why := w.contradiction(query.Step{Conditions: conditions}); why != "" {
+		return nil, &obstacle{why: why, contradiction: true}
+	}
+	return []query.Condition{{
+		Op: query.Count, Objects: w.variables[g], Parts: [][]query.Condition{conditions}, Least: group.Least, Most: group.Most,
+	}}, nil
+}
+
+// time sets how long the main step lasts.
+func (d *draft) time(stage *strict.Stage) error {
+	switch {
+	case len(d.moments) > 1:
+		return cannot(d.moments[1], notAtOnce)
+	case stage.Lasts != nil && d.moments != nil:
+		return cannot(d.moments[0], "it takes one frame, so it cannot last")
+	case stage.Lasts != nil && d.always != nil && d.main.Conditions == nil:
+		d.main.Conditions, d.always = d.always, nil
+	}
+	if d.fleeting || d.moments != nil {
+		d.main.Least = query.Amount{}
+	}
+	if stage.Lasts != nil {
+		usual := oneFrame
+		if d.main.Least.Given && d.main.Least.Base() < stage.Lasts[len(stage.Lasts)-1].Amount.Base() {
+			usual = d.main.Least
+		}
+		d.main.Least, d.main.Most = limits(stage.Lasts, usual, false)
+	}
+	return nil
+}
+
+// limits gives the least and most of some bounds. An amount by itself is the least, unless it is to be taken as about.
+func limits(bounds []strict.Bound, usual query.Amount, about bool) (least, most query.Amount) {
+	least = usual
+	for _, bound := range bounds {
+		switch {
+		case strings.HasPrefix(bound.Operator, "<"):
+			most = bound.Amount
+		case bound.Operator == "" && about:
+			least, most = around(bound.Amount)
+		default:
+			least = bound.Amount
+		}
+	}
+	return least, most
+}
+
+// steps lays the draft out, as often as the stage says.
+func (d *draft) steps(stage *strict.Stage) ([]query.Step, error) {
+	once := append(d.lead, d.main)
+	if d.always != nil {
+		if len(d.lead) > 0 || stage.Times > 0 {
+			return nil, cannot(stage.Statements[len(stage.Statements)-1].Words, `"never" cannot go with an event of several steps`)
+		}
+		return d.lifelongSteps(), nil
+	}
+	steps := slices.Clone(once)
+	for range stage.Times - 1 {
+		again := slices.Clone(once)
+		if len(once) == 1 && d.moments == nil {
+			steps = append(steps, query.Step{Conditions: []query.Condition{negation(d.main.Conditions...)}})
+		} else {
+			again[0].LeastGap = oneFrame
+		}
+		steps = append(steps, again...)
+	}
+	return steps, nil
+}

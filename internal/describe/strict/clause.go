@@ -1,0 +1,255 @@
+package strict
+
+import (
+	"slices"
+
+	"equivocal/internal/describe/english"
+	"equivocal/internal/query"
+)
+
+// subject reads a noun phrase that opens a clause, joins its subjects, or follows "by" or "with".
+func (p *parser) subject() bool {
+	if p.agent() || p.companion() {
+		return true
+	}
+	opens := p.subjects == nil || p.joiner != "" && p.joiner != "or"
+	if !opens && !(p.implied && p.take("comma")) || p.waits() {
+		return false
+	}
+	phrase := p.nounPhraseAt(p.at)
+	if phrase == nil {
+		return false
+	}
+	// In "and following cars" the first word is the verb, and in "ego speed" the whole is a measure.
+	if m := p.phraseAt(p.at); m.at > phrase.end || m.at == phrase.end && (p.subjects != nil || m.phrase.Saved) {
+		return false
+	}
+	if p.joiner == "and" && p.partner != nil && p.secondObject(phrase) {
+		return true
+	}
+	return p.introduce(phrase)
+}
+
+func (p *parser) introduce(phrase *nounPhrase) bool {
+	if phrase.pronoun == "it" {
+		if p.subjects == nil {
+			return false
+		}
+		p.subjects = slices.Clone(p.subjects)
+		for i := range p.subjects {
+			p.subjects[i].Keypoint = phrase.keypoint
+		}
+		p.at = phrase.end
+		return true
+	}
+	subject, ok := p.refer(phrase, nil)
+	if !ok {
+		return false
+	}
+	switch {
+	case p.implied && len(p.event.Stages) > 1: // "after stopping, a van turns"
+		p.event.Groups = p.event.Groups[:subject.Group]
+		p.stage.Groups = slices.DeleteFunc(p.stage.Groups, func(g int) bool { return g == subject.Group })
+		p.name(phrase)
+	case p.joiner == "and" && p.verb == nil && p.subjects != nil:
+		p.subjects = append(p.subjects, subject)
+	case slices.Equal(p.subjects, []Ref{subject}):
+		p.at = phrase.end
+		return true
+	default:
+		p.earlier, p.clause = p.subjects, clause{subjects: []Ref{subject}}
+	}
+	p.at, p.joiner = phrase.end, ""
+	return true
+}
+
+// secondObject reads the last noun phrase of "near a bus and a van".
+func (p *parser) secondObject(phrase *nounPhrase) bool {
+	last := p.stage.Statements
+	if len(last) == 0 || phrase.end < len(p.tokens) && !p.starts("stop", phrase.end) || phrase.Most == 0 {
+		return false
+	}
+	again := *last[len(last)-1]
+	if len(again.Objects) != 1 || again.Objects[0] != *p.partner || again.Denial != Affirmed || again.Or {
+		return false
+	}
+	object, ok := p.refer(phrase, p.subjects)
+	again.Objects = []Ref{object}
+	p.stage.Statements, p.at, p.joiner = append(last, &again), phrase.end, ""
+	return ok
+}
+
+// agent reads who does what a noun has named: "hard braking by a van", "a near miss between a car and a bus".
+func (p *parser) agent() bool {
+	if !p.implied || p.joiner != "" || !p.starts("agent", p.at) {
+		return false
+	}
+	first := p.nounPhraseAt(p.past("agent", p.at))
+	if first == nil || first.pronoun != "" {
+		return false
+	}
+	p.at = first.end
+	other := p.name(first)
+	second := p.nounPhraseAt(p.at + 1)
+	switch group := &p.event.Groups[p.subjects[0].Group]; {
+	case other == nil:
+	case p.token(p.at).Text == "and" && second != nil:
+		ref, ok := p.refer(second, p.subjects)
+		p.replaceObject(*other, ref)
+		p.at, p.partner = second.end, &ref
+		return ok
+	case group.Least > 1 || group.Plural && p.token(first.end-2).Text == "between":
+		group.Least = max(group.Least, 2)
+		p.replaceObject(*other, p.subjects[0])
+	}
+	return true
+}
+
+// name gives the implied subject its noun phrase, and returns any object that is still implied.
+func (p *parser) name(phrase *nounPhrase) *Ref {
+	subject := p.subjects[0]
+	p.event.Groups[subject.Group], p.implied = phrase.Group, false
+	p.modify(subject, phrase)
+	if p.partner != nil && p.event.Groups[p.partner.Group].Words == "" {
+		return p.partner
+	}
+	return nil
+}
+
+func (p *parser) replaceObject(old, with Ref) {
+	for _, stage := range p.event.Stages {
+		stage.Groups = slices.DeleteFunc(stage.Groups, func(g int) bool { return g == old.Group })
+		for _, s := range stage.Statements {
+			if len(s.Objects) > 0 && s.Objects[0] == old {
+				s.Objects = []Ref{with}
+			}
+		}
+	}
+}
+
+// companion reads "with a van", "with no car" or "without a car", which what follows may describe.
+func (p *parser) companion() bool {
+	without := p.starts("without", p.at)
+	if len(p.subjects) == 0 || p.denial != Affirmed || !without && !p.starts("with", p.at) {
+		return false
+	}
+	found := p.nounPhraseAt(p.at + 1)
+	if found == nil || found.pronoun != "" && found.pronoun != "another" || p.phraseAt(p.at).at > found.end ||
+		without && (found.Most == 0 || p.phraseAt(p.at+1).at >= found.end) {
+		return false
+	}
+	phrase := *found
+	if without {
+		phrase.Least, phrase.Most = 0, 0
+	}
+	owner := p.subjects[0]
+	other, ok := p.refer(&phrase, p.subjects)
+	p.with = &Statement{Phrase: book().named("near"), Words: p.words(p.at, phrase.end), Subject: owner, Objects: []Ref{other}}
+	p.stage.Statements = append(p.stage.Statements, p.with)
+	p.at, p.landmark, p.focus, p.copular, p.relative, p.joiner = phrase.end, &other, &other, false, false, ""
+	return ok && len(p.subjects) == 1
+}
+
+// refer finds the group that a noun phrase points back to, other than some, or adds a new one.
+func (p *parser) refer(phrase *nounPhrase, others []Ref) (Ref, bool) {
+	free := func(g int) bool {
+		return p.event.Groups[g].Most != 0 && !slices.ContainsFunc(others, func(r Ref) bool { return r.Group == g })
+	}
+	group := phrase.Group
+	switch phrase.pronoun {
+	case "it":
+		for _, r := range slices.Concat(p.subjects, p.earlier) {
+			if free(r.Group) {
+				return Ref{r.Group, phrase.keypoint}, true
+			}
+		}
+		if p.partner != nil && free(p.partner.Group) {
+			return Ref{p.partner.Group, phrase.keypoint}, true
+		}
+		return Ref{}, false
+	case "another":
+		if p.subjects == nil || phrase.definite && p.event.Groups[p.subjects[0].Group].Least > 1 {
+			return Ref{}, false
+		}
+		group.Nouns = p.event.Groups[p.subjects[0].Group].Nouns
+	case "each other":
+		return Ref{}, false
+	}
+	for g, known := range slices.Backward(p.event.Groups) {
+		again := phrase.definite && free(g) && slices.Equal(known.Nouns, group.Nouns) && phrase.modifiers == nil &&
+			(known.Least > 1 || known.Plural) == (group.Least > 1 || group.Plural) &&
+			(group.Qualities == nil || slices.EqualFunc(known.Qualities, group.Qualities, slices.Equal))
+		if again {
+			return Ref{g, phrase.keypoint}, true
+		}
+	}
+	ref := p.add(group)
+	p.modify(ref, phrase)
+	ref.Keypoint = phrase.keypoint
+	return ref, true
+}
+
+func (p *parser) add(group Group) Ref {
+	p.stage.Groups = append(p.stage.Groups, len(p.event.Groups))
+	p.event.Groups = append(p.event.Groups, group)
+	return Ref{Group: len(p.event.Groups) - 1}
+}
+
+// addAnything adds an object that the sentence implies.
+func (p *parser) addAnything() Ref {
+	return p.add(Group{Nouns: []string{english.Anything}, Least: 1, Most: query.Unbounded})
+}
+
+// modify states what stands before a noun.
+func (p *parser) modify(subject Ref, phrase *nounPhrase) {
+	for _, m := range phrase.modifiers {
+		s := &Statement{
+			Phrase: m.phrase, Words: p.words(m.from, m.at), Subject: subject, Zones: m.zones, Bounds: m.bounds, Setting: true,
+		}
+		if m.not {
+			s.Denial = Not
+		}
+		switch {
+		case !s.binary:
+		case s.View && len(p.subjects) > 0 && p.subjects[0].Group != subject.Group:
+			s.Objects = p.subjects[:1] // "an oncoming car" is so to the subject
+		case !s.View:
+			s.Objects = []Ref{p.addAnything()}
+		}
+		p.stage.Statements = append(p.stage.Statements, s)
+	}
+}
+
+// possession reads a quality after its noun, or what is worn: "is red", "in black", "without a helmet".
+func (p *parser) possession() bool {
+	if p.subjects == nil || p.joiner == "or" || p.denial == Never {
+		return false
+	}
+	at := p.past("a", p.past("wear", p.at))
+	not := p.denial != Affirmed
+	if p.starts("no", at) && at > p.at {
+		at, not = at+1, !not
+	}
+	qualities, end := p.qualitiesAt(at)
+	if worn, length := p.Possession(p.from(end), slices.Clone(qualities)); length > 0 && (at > p.at || not) {
+		qualities, end = worn, end+length
+	} else if noun, _, length := p.Noun(p.from(at)); length > 0 && p.denial == Not {
+		qualities, end = []Quality{{Kind: english.Class, Name: noun}}, at+length
+	}
+	if qualities == nil || not && len(qualities) > 1 {
+		return false
+	}
+	for i := range qualities {
+		qualities[i].Not, qualities[i].Words = qualities[i].Not != not, p.words(p.at, end)
+	}
+	owners := p.subjects
+	if p.landmark != nil {
+		owners = []Ref{*p.landmark}
+	}
+	for _, owner := range owners {
+		group := &p.event.Groups[owner.Group]
+		group.Qualities = append(slices.Clip(group.Qualities), qualities)
+	}
+	p.at, p.joiner, p.denial, p.copular, p.relative = end, "", Affirmed, false, false
+	return true
+}

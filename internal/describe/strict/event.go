@@ -1,0 +1,108 @@
+// Package strict reads a sentence as an event, or refuses it.
+//
+// Its grammar has no rule that passes over a word: each is part of a noun phrase, of a conjunction or of one of
+// the patterns in phrasebook.txt, and reading stops at the first that is none of these. Package english, which
+// serves the ranking, reads what it can of anything instead.
+package strict
+
+import (
+	"fmt"
+
+	"equivocal/internal/describe/english"
+	"equivocal/internal/query"
+)
+
+// Event is what a sentence says.
+type Event struct {
+	Groups []Group
+	Stages []*Stage     // in order of time
+	Within query.Amount // that they all take
+}
+
+// Group is the objects of one noun phrase.
+type Group struct {
+	Words       string
+	Nouns       []string // alternatives
+	Qualities   [][]Quality
+	Least, Most int  // how many; Most is query.Unbounded unless the phrase limits it
+	Plural      bool // with no number
+	Counted     bool // as "at least two" is, and "two" is not
+}
+
+// Quality is a stored fact of one object. Those in one list are alternatives.
+type Quality = english.Fact
+
+// Stage is what holds at one time: between one "then" and the next.
+type Stage struct {
+	Statements []*Statement
+	Groups     []int   // first met here
+	Lasts      []Bound // how long
+	Gap        []Bound // since the stage before
+	Times      int     // that it happens, if more than once
+}
+
+// Ref is a group's objects, or one body part of each.
+type Ref struct {
+	Group    int
+	Keypoint string
+}
+
+// Denial is how a statement is negated.
+type Denial uint8
+
+// The denials.
+const (
+	Affirmed Denial = iota
+	Not             // at that moment
+	Without         // nor shortly before or after
+	Never           // in the whole track
+)
+
+// Statement is one thing said of a subject.
+type Statement struct {
+	*Phrase
+	Words   string
+	Subject Ref
+	// Objects stand for the phrase's b and c. With none where it needs one, it is seen from the camera.
+	// The subject's own group stands for "each other".
+	Objects []Ref
+	Passive bool
+	Zones   [][]string // each as its alternatives
+	Bounds  []Bound
+	Denial  Denial
+	Or      bool // it is an alternative to the statement before
+	Setting bool // it comes before the clause's verb
+}
+
+// Bound is a comparison with an amount. Its Operator is empty where the sentence gives only the amount.
+type Bound struct {
+	Operator string
+	Amount   query.Amount
+}
+
+// Names is what a dataset adds to the grammar.
+type Names struct {
+	*english.Vocabulary
+	Zones     []Zone
+	Keypoints []string
+	Numbers   []string
+	Saved     map[string]string // queries, by name
+}
+
+// Zone is a zone or line, and the place of the vocabulary that it stands for.
+type Zone struct {
+	Name, Place string
+	Line        bool
+}
+
+// Unread is the error for the first words that the grammar cannot place.
+type Unread struct {
+	From, To int    // in bytes
+	Unknown  bool   // the word is in no pattern and no name
+	Place    string // they name one, for which there is no zone
+	Verb     bool   // it stands where a verb would
+}
+
+func (u *Unread) Error() string {
+	return fmt.Sprintf("bytes %d to %d were not understood", u.From, u.To)
+}

@@ -1,0 +1,231 @@
+package strict
+
+import (
+	"slices"
+
+	"equivocal/internal/describe/english"
+	"equivocal/internal/query"
+)
+
+// match is how far a pattern has read, and what it has put in its slots.
+type match struct {
+	at      int
+	phrase  *Phrase
+	subject *nounPhrase
+	objects []*nounPhrase
+	passive bool
+	running bool
+	zones   [][]string
+	bounds  []Bound
+	lasts   []Bound
+	measure measure
+}
+
+func (m match) to(at int) match {
+	m.at = at
+	return m
+}
+
+// sequence calls found with each way to read some patterns, one after another.
+func (p *parser) sequence(patterns []pattern, m match, found func(match)) {
+	if len(patterns) == 0 {
+		found(m)
+		return
+	}
+	first, rest := &patterns[0], patterns[1:]
+	if first.optional {
+		p.sequence(rest, m, found)
+	}
+	if first.word == "" {
+		p.each(first, m, func(m match) { p.sequence(rest, m, found) })
+	} else if p.token(m.at).Is(first.word) {
+		p.sequence(rest, m.to(m.at+1), found)
+	}
+}
+
+// each calls found with each way to read a choice, a class of words or a slot.
+func (p *parser) each(what *pattern, m match, found func(match)) {
+	if what.class != nil {
+		what = what.class
+	} else if what.name != "" {
+		p.slot(what.name, m, found)
+		return
+	}
+	if !p.mayStart(what, m.at) {
+		return
+	}
+	for _, choice := range what.choices {
+		p.sequence(choice, m, found)
+	}
+}
+
+func (p *parser) mayStart(what *pattern, at int) bool {
+	if what.open || p.token(at).IsAny(what.first) {
+		return true
+	}
+	if !what.amounts {
+		return false
+	}
+	bounds, _ := p.boundsAt(at)
+	return bounds != nil
+}
+
+// longest returns the reading of a class or a slot that goes furthest.
+func (p *parser) longest(class string, at int) (match, bool) {
+	what := book().classes[class]
+	if what == nil {
+		what = &pattern{name: class}
+	} else if !p.mayStart(what, at) {
+		return match{}, false
+	}
+	return p.furthest(what, at)
+}
+
+func (p *parser) furthest(what *pattern, at int) (best match, ok bool) {
+	p.each(what, match{at: at}, func(m match) {
+		if m.at > max(best.at, at) {
+			best, ok = m, true
+		}
+	})
+	return best, ok
+}
+
+// past returns where a class of words ends, or at if none starts there.
+func (p *parser) past(class string, at int) int {
+	m, _ := p.longest(class, at)
+	return max(m.at, at)
+}
+
+func (p *parser) starts(class string, at int) bool { return p.past(class, at) > at }
+
+// quantities are the slots for amounts, with the dimensions that each takes.
+var quantities = map[string][]query.Dimension{
+	"time":     {query.Seconds, query.Frames},
+	"distance": {query.Metres, query.Pixels, query.Widths},
+	"speed":    {query.Speed, query.PixelSpeed, query.WidthSpeed},
+	"rate":     {query.Acceleration, query.PixelAcceleration, query.WidthAcceleration},
+	"angle":    {query.Degrees},
+	"spin":     {query.TurnRate},
+}
+
+func (p *parser) slot(name string, m match, found func(match)) {
+	switch name {
+	case "subject", "object":
+		p.nounSlot(name, m, found)
+	case "zone":
+		if zones, end := p.zoneAt(m.at); zones != nil {
+			m.zones = append(slices.Clip(m.zones), zones)
+			found(m.to(end))
+		}
+	case "there":
+		if p.lastZone != nil {
+			m.zones = append(slices.Clip(m.zones), p.lastZone)
+			found(m)
+		}
+	case "measure":
+		p.measureSlot(m, found)
+	case "window":
+		if amount, end := p.amountAt(m.at); amount.Dimension() == query.Seconds && m.measure.fold != "" {
+			m.measure.window = amount
+			found(m.to(end))
+		}
+	case "closeness":
+		if p.starts("closer", m.at) {
+			found(m)
+		}
+	case "running":
+		if m.running = true; p.starts("run", m.at) {
+			found(m.to(m.at + 1))
+		}
+	case "lasting":
+		p.boundSlot(quantities["time"], m, func(m match) {
+			m.lasts, m.bounds = m.bounds, nil
+			found(m)
+		})
+	case "value":
+		p.boundSlot(m.measure.dimensions, m, found)
+	default:
+		p.boundSlot(quantities[name], m, found)
+	}
+}
+
+func (p *parser) boundSlot(dimensions []query.Dimension, m match, found func(match)) {
+	bounds, end := p.boundsAt(m.at)
+	if bounds != nil && slices.Contains(dimensions, bounds[0].Amount.Dimension()) {
+		m.bounds = bounds
+		found(m.to(end))
+	}
+}
+
+func (p *parser) nounSlot(name string, m match, found func(match)) {
+	if p.modifying {
+		return
+	}
+	at := m.at
+	if name == "object" && p.token(at).Text == "by" && p.followsPast(at) {
+		at++
+	}
+	phrase := p.nounPhraseAt(at)
+	if phrase == nil {
+		return
+	}
+	if name == "subject" {
+		m.subject = phrase
+	} else {
+		m.objects = append(slices.Clip(m.objects), phrase)
+		m.passive = m.passive || p.token(at-1).Text == "by" && p.followsPast(at-1)
+	}
+	found(m.to(phrase.end))
+}
+
+// followsPast reports whether a past participle leads up to a token, as in "followed closely by".
+func (p *parser) followsPast(at int) bool {
+	return p.token(at-1).Past() || p.token(at-2).Past() && p.starts("particle", at-1)
+}
+
+// phraseAt returns the longest phrase that starts at a token. Of equals, the dataset's own comes first.
+func (p *parser) phraseAt(at int) match {
+	key := phraseKey{at, p.at, p.modifying}
+	if _, ok := p.phrases[key]; !ok {
+		p.phrases[key] = p.findPhrase(at)
+	}
+	return p.phrases[key]
+}
+
+// phraseKey has how far the parser is, since what "it" and "there" stand for changes as it goes.
+type phraseKey struct {
+	at, reached int
+	modifying   bool
+}
+
+func (p *parser) findPhrase(at int) (best match) {
+	keep := func(m match) {
+		if m.at > max(best.at, at) {
+			best = m
+		}
+	}
+	own := func(phrase *Phrase, length int, class string) {
+		if length > 0 {
+			p.each(book().classes[class], match{at: at + length, phrase: phrase}, keep)
+		}
+	}
+	for _, saved := range p.saved {
+		if p.spells(at, saved.words) && saved.binary {
+			own(saved.Phrase, len(saved.words), "complement")
+		} else if p.spells(at, saved.words) {
+			keep(match{at: at + len(saved.words), phrase: saved.Phrase})
+		}
+	}
+	name, length := p.Relationship(p.from(at))
+	own(&Phrase{Name: name, Quality: &Quality{Kind: english.Relation, Name: name}, binary: true}, length, "complement")
+	for _, phrase := range book().phrases {
+		p.each(&phrase.patterns, match{at: at, phrase: phrase}, keep)
+	}
+	return best
+}
+
+// spells reports whether the tokens from one on are some words, in any inflection.
+func (p *parser) spells(at int, words []english.Token) bool {
+	rest := p.from(at)
+	return len(words) > 0 && len(words) <= len(rest) && slices.EqualFunc(words, rest[:len(words)], english.Token.Resembles)
+}

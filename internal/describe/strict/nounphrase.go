@@ -1,0 +1,212 @@
+package strict
+
+import (
+	"slices"
+
+	"equivocal/internal/describe/english"
+	"equivocal/internal/query"
+)
+
+// nounPhrase is: determiner modifier* noun, or a pronoun, with any body part.
+type nounPhrase struct {
+	Group
+	modifiers []modifier
+	keypoint  string
+	definite  bool
+	pronoun   string // "it", "each other" or "another"
+	end       int
+}
+
+// modifier is a phrase that stands before a noun: "parked".
+type modifier struct {
+	match
+	from int
+	not  bool
+}
+
+// nounPhraseAt returns the noun phrase that starts at a token, or nil. It changes nothing.
+func (p *parser) nounPhraseAt(at int) *nounPhrase {
+	if phrase, ok := p.nounPhrases[at]; ok {
+		return phrase
+	}
+	phrase := p.ownedPart(at)
+	if phrase == nil {
+		phrase = p.bareNounPhrase(at)
+	}
+	if phrase != nil {
+		if name, end := p.keypointAt(p.past("possessive", phrase.end)); name != "" && phrase.keypoint == "" {
+			phrase.keypoint, phrase.end = name, end
+		}
+		phrase.Words = p.words(at, phrase.end)
+	}
+	p.nounPhrases[at] = phrase
+	return phrase
+}
+
+// ownedPart reads "the nose of a mouse" or "its nose".
+func (p *parser) ownedPart(at int) (phrase *nounPhrase) {
+	name, end := p.keypointAt(p.past("part-article", at))
+	switch {
+	case name == "":
+		return nil
+	case p.token(end).Text == "of":
+		phrase = p.bareNounPhrase(end + 1)
+	case p.starts("its", at):
+		phrase = &nounPhrase{pronoun: "it", end: end}
+	}
+	if phrase != nil {
+		phrase.keypoint = name
+	}
+	return phrase
+}
+
+func (p *parser) keypointAt(at int) (name string, end int) {
+	for _, keypoint := range p.Keypoints {
+		if words := english.Spell(keypoint); p.spells(at, words) && at+len(words) > end {
+			name, end = keypoint, at+len(words)
+		}
+	}
+	return name, end
+}
+
+func (p *parser) bareNounPhrase(start int) *nounPhrase {
+	phrase := &nounPhrase{Group: Group{Least: 1, Most: query.Unbounded}}
+	if p.starts("each-other", start) {
+		phrase.pronoun, phrase.end = "each other", p.past("each-other", start)
+		return phrase
+	}
+	if p.starts("ego", start) {
+		phrase.Nouns, phrase.definite, phrase.end = []string{english.Ego}, true, p.past("ego", start)
+		return phrase
+	}
+	at, numbered := p.determiner(phrase, start)
+	if p.head(phrase, p.modifiers(phrase, at)) {
+		phrase.Plural = phrase.Plural && !numbered
+		return phrase
+	}
+	if phrase.end = p.past("another", start); phrase.end > start {
+		return &nounPhrase{Group: Group{Least: 1, Most: query.Unbounded}, pronoun: "another", definite: phrase.definite, end: phrase.end}
+	}
+	switch {
+	case p.starts("it", start):
+		return &nounPhrase{pronoun: "it", end: start + 1}
+	case p.starts("nothing", start):
+		return &nounPhrase{Group: Group{Nouns: []string{english.Anything}}, end: p.past("nothing", start)}
+	case p.starts("no-one", start):
+		return &nounPhrase{Group: Group{Nouns: []string{"person"}}, end: p.past("no-one", start)}
+	}
+	return nil
+}
+
+// determiner reads articles and counts, and reports whether they gave a number.
+func (p *parser) determiner(phrase *nounPhrase, at int) (end int, numbered bool) {
+	switch {
+	case p.starts("no", at) && !p.starts("at-most", at) && !p.starts("at-least", at):
+		phrase.Least, phrase.Most = 0, 0
+		return p.past("other", p.past("no", at)), true
+	case p.starts("several", at):
+		phrase.Least, phrase.Counted = 2, true
+		return p.past("other", p.past("several", at)), true
+	case p.starts("pair", at):
+		phrase.Least = 2
+		return p.past("pair", at), true
+	}
+	phrase.definite = p.starts("the", at) && !p.starts("other", at+1)
+	at = p.past("article", at)
+	operator, digits := p.operatorAt("", at)
+	if p.starts("exactly", at) {
+		operator, digits = "=", at+1
+	}
+	number, end := p.numberAt(digits)
+	if end == digits || number != float64(int(number)) || number < 0 || operator == "" && digits > at {
+		return p.past("other", at), false
+	}
+	if operator == "" {
+		operator, end = p.operatorAt("or-", end)
+	}
+	count := int(number)
+	switch phrase.Least, phrase.Counted = count, operator != ""; {
+	case operator == ">":
+		phrase.Least++
+	case operator == "<" && count > 0:
+		phrase.Least, phrase.Most = 0, count-1
+	case operator == "<=":
+		phrase.Least, phrase.Most = 0, count
+	case operator == "=" || count == 0:
+		phrase.Most = count
+	}
+	return p.past("other", end), true
+}
+
+// modifiers reads what stands between the determiner and the noun, and returns where that is.
+func (p *parser) modifiers(phrase *nounPhrase, at int) int {
+	for {
+		_, _, noun := p.Noun(p.from(at))
+		qualities, end := p.qualitiesAt(at)
+		m := modifier{from: at, not: p.token(at).Text == "non"}
+		if qualities == nil && noun == 0 {
+			m.match = p.modifierAt(p.past("non", at))
+			end = m.at
+		}
+		if _, _, next := p.Noun(p.from(end)); end <= at || noun > 0 && (next == 0 || qualities == nil || noun > end-at) {
+			return at
+		}
+		if at = end; qualities != nil {
+			phrase.Qualities = append(phrase.Qualities, qualities)
+		} else {
+			phrase.modifiers = append(phrase.modifiers, m)
+		}
+	}
+}
+
+func (p *parser) modifierAt(at int) match {
+	if lanes := p.boundFor(at); lanes != nil {
+		return match{at: at + 1, phrase: book().named("bound"), zones: [][]string{lanes}}
+	}
+	p.modifying = true
+	m := p.phraseAt(at)
+	p.modifying = false
+	if m.phrase == nil || m.zones != nil || m.measure.name != "" ||
+		!p.starts("adjective", at) && !p.token(at).Participle() && !p.token(m.at-1).Participle() && !m.phrase.Saved {
+		return match{}
+	}
+	return m
+}
+
+// qualitiesAt reads a value of an attribute, or several joined by "or".
+func (p *parser) qualitiesAt(at int) (alternatives []Quality, end int) {
+	for end = at; ; at = end + 1 {
+		not := p.token(at).Text == "non"
+		start := p.past("non", at)
+		quality, length := p.Quality(p.from(start))
+		if length == 0 {
+			return alternatives, end
+		}
+		end = p.past("coloured", start+length)
+		quality.Not, quality.Words = not, p.words(at, end)
+		alternatives = append(alternatives, quality)
+		if p.token(end).Text != "or" {
+			return alternatives, end
+		}
+	}
+}
+
+// head reads a noun, or several joined by "or".
+func (p *parser) head(phrase *nounPhrase, at int) bool {
+	for {
+		noun, plural, length := p.Noun(p.from(at))
+		if length == 0 && p.token(at).Text == "traffic" {
+			noun, plural, length = "vehicle", true, 1
+		}
+		if length == 0 {
+			return phrase.Nouns != nil
+		}
+		if phrase.end, phrase.Plural = at+length, plural; !slices.Contains(phrase.Nouns, noun) {
+			phrase.Nouns = append(phrase.Nouns, noun)
+		}
+		if next := p.token(phrase.end).Text; next != "or" && next != "/" {
+			return true
+		}
+		at = p.past("a", phrase.end+1)
+	}
+}

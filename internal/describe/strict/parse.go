@@ -1,0 +1,326 @@
+package strict
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"equivocal/internal/describe/english"
+	"equivocal/internal/query"
+)
+
+// parser reads clauses from left to right.
+type parser struct {
+	*Names
+	text        string
+	tokens      []english.Token
+	zones       []spelledZone
+	saved       []savedPhrase
+	nounPhrases map[int]*nounPhrase
+	phrases     map[phraseKey]match
+	amounts     map[int]match
+	modifying   bool // a phrase is being read before a noun, where it has no objects
+
+	at       int
+	event    Event
+	stage    *Stage
+	lastZone []string
+	leading  bool // the sentence began with "after", so its comma means "then"
+	clause
+	earlier []Ref // the subjects of the clause before
+
+	// What waits for the next phrase.
+	joiner   string
+	denial   Denial
+	copular  bool
+	relative bool
+	gap      []Bound
+}
+
+// clause is what is known of the clause being read.
+type clause struct {
+	subjects []Ref
+	implied  bool       // no noun has named them yet: "hard braking"
+	verb     *Statement // the last that it has said of them
+	landmark *Ref       // the object that has just been read
+	focus    *Ref       // that object, while phrases describe it
+	partner  *Ref       // the subjects' last object
+	with     *Statement // the nearness that "with a van" means, unless more is said of the two
+}
+
+type savedPhrase struct {
+	*Phrase
+	words []english.Token
+}
+
+// Parse reads a sentence. An error of type *Unread says where it could go no further, and comes with what was
+// read until there.
+func (n *Names) Parse(text string) (*Event, error) {
+	tokens, err := n.Tokens(text)
+	if err != nil {
+		return nil, err
+	}
+	p := &parser{
+		Names: n, text: text, tokens: tokens, stage: &Stage{},
+		nounPhrases: map[int]*nounPhrase{}, phrases: map[phraseKey]match{}, amounts: map[int]match{},
+	}
+	p.event.Stages = []*Stage{p.stage}
+	p.spellNames()
+	for p.at = p.past("opening", 0); p.at < len(tokens); {
+		if !p.timing() && !p.conjunction() && !p.subject() && !p.predicate() && !p.possession() && !p.auxiliary() {
+			return &p.event, p.unread(p.at)
+		}
+	}
+	if p.event.Groups == nil || p.waits() || p.hasIdleStage() || p.joiner != "" && p.joiner != "stop" {
+		return &p.event, p.unread(len(tokens) - 1)
+	}
+	return &p.event, nil
+}
+
+func (p *parser) spellNames() {
+	for _, z := range p.Zones {
+		p.zones = append(p.zones, spelledZone{z, english.Spell(z.Name)})
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Saved)) {
+		words := english.Spell(name)
+		if len(words) > 1 && (words[0].Text == "a" || words[0].Text == "an") {
+			words = words[1:]
+		}
+		if len(words) == 0 || !slices.ContainsFunc(p.tokens, words[0].Resembles) {
+			continue
+		}
+		q, err := query.Parse(p.Saved[name])
+		if err != nil {
+			continue
+		}
+		phrase := &Phrase{Name: name, Wordings: []string{p.Saved[name]}, Saved: true, Event: true, binary: len(q.Variables()) > 1}
+		p.saved = append(p.saved, savedPhrase{phrase, words})
+	}
+}
+
+// hasIdleStage reports whether one of several stages only names an object, as in "turns after a bus".
+func (p *parser) hasIdleStage() bool {
+	return len(p.event.Stages) > 1 && slices.ContainsFunc(p.event.Stages, func(s *Stage) bool {
+		return len(s.Statements) == 0 && (len(s.Groups) == 0 || p.event.Groups[s.Groups[0]].Most == query.Unbounded)
+	})
+}
+
+// waits reports whether words have been read that need a phrase after them.
+func (p *parser) waits() bool { return p.denial != Affirmed || p.copular || p.relative }
+
+func (p *parser) token(at int) english.Token {
+	if at < 0 || at >= len(p.tokens) {
+		return english.Token{}
+	}
+	return p.tokens[at]
+}
+
+func (p *parser) from(at int) []english.Token { return p.tokens[min(at, len(p.tokens)):] }
+
+func (p *parser) words(from, to int) string { return p.text[p.tokens[from].From:p.tokens[to-1].To] }
+
+// take passes over a class of words, if one comes next.
+func (p *parser) take(class string) bool {
+	from := p.at
+	p.at = p.past(class, from)
+	return p.at > from
+}
+
+// unread blames a token, or else the first unknown word from there on, which is what a pattern will have missed.
+func (p *parser) unread(at int) *Unread {
+	at = max(at, 0)
+	for i := at; i < len(p.tokens); i++ {
+		if place, length := p.Place(p.from(i)); length > 0 && i > at && place != "picture" {
+			if zones, _ := p.oneZoneAt(i); zones == nil && i <= at+3 && !p.starts("zone", at+1) {
+				return &Unread{From: p.tokens[at].From, To: p.tokens[i+length-1].To, Place: place}
+			}
+		}
+		if p.unknown(i) {
+			last := i
+			for p.unknown(last + 1) {
+				last++
+			}
+			verb := i == at && p.subjects != nil || p.token(i).Participle() && last == len(p.tokens)-1
+			return &Unread{From: p.tokens[i].From, To: p.tokens[last].To, Unknown: true, Verb: verb}
+		}
+	}
+	return &Unread{From: p.token(at).From, To: p.token(len(p.tokens) - 1).To}
+}
+
+func (p *parser) unknown(at int) bool {
+	t := p.token(at)
+	if _, end := p.numberAt(at); end > at || t.Text == "" || t.Text == "," {
+		return false
+	}
+	if t.IsAny(book().words) {
+		return false
+	}
+	for start := max(at-2, 0); start <= at; start++ {
+		_, _, noun := p.Noun(p.from(start))
+		_, quality := p.Quality(p.from(start))
+		_, thing := p.Possession(p.from(start), nil)
+		_, zone := p.oneZoneAt(start)
+		_, keypoint := p.keypointAt(start)
+		if max(start+max(noun, quality, thing), zone, keypoint, p.past("measure", start), p.phraseAt(start).at) > at {
+			return false
+		}
+	}
+	return p.boundFor(at) == nil
+}
+
+// conjunction reads the words that join phrases and clauses.
+func (p *parser) conjunction() bool {
+	joiner, end := "", p.at
+	for _, class := range strings.Fields("then after until while or and stop") {
+		if past := p.past(class, p.at); past > end {
+			joiner, end = class, past
+		}
+	}
+	if joiner == "" || p.waits() || p.subjects != nil && p.phraseAt(p.at).at > end {
+		return false
+	}
+	comma := p.token(p.at).Text == ","
+	switch {
+	case p.event.Groups == nil && joiner == "after":
+		p.leading, p.at = true, end
+		return true
+	case p.event.Groups == nil && joiner == "while":
+		p.at = end
+		return true
+	case p.event.Groups == nil:
+		return false
+	case comma && p.leading:
+		joiner, p.leading = "then", false
+	}
+	if joiner == "then" || joiner == "after" || joiner == "until" {
+		if p.joiner == "then" && joiner == "then" { // "then, later,"
+			p.at = end
+			return true
+		}
+		if len(p.stage.Statements)+len(p.stage.Groups) == 0 {
+			return false
+		}
+		p.newStage(joiner)
+	}
+	if p.joiner == "" || p.joiner == "stop" || joiner != "and" {
+		p.joiner = joiner
+	}
+	p.at, p.landmark, p.focus = end, nil, nil
+	return true
+}
+
+// newStage starts what comes next in time or, with "after", what came before.
+func (p *parser) newStage(joiner string) {
+	at, next := slices.Index(p.event.Stages, p.stage), &Stage{}
+	switch joiner {
+	case "after":
+		p.stage.Gap, p.gap = p.gap, nil
+	case "until":
+		next.Gap = []Bound{{"<=", query.Of(1, query.Seconds)}}
+		at++
+	default:
+		next.Gap, p.gap = p.gap, nil
+		at++
+	}
+	p.event.Stages, p.stage = slices.Insert(p.event.Stages, at, next), next
+}
+
+// timing reads how long a stage lasts, how soon it comes, or how often.
+func (p *parser) timing() bool {
+	if end := p.past("at-once", p.at); end > p.at && (end == len(p.tokens) || p.starts("stop", end)) && len(p.event.Stages) == 1 {
+		p.at = end
+		return true
+	}
+	if end := max(p.past("duration", p.at), p.past("delay", p.at)); p.denial != Affirmed || end > p.at && p.phraseAt(p.at).at > end {
+		return false
+	}
+	if m, ok := p.longest("interval", p.at); ok && p.event.Groups != nil && p.gap == nil {
+		p.gap, p.at = m.bounds, m.at // the conjunction comes next
+		if p.joiner = ""; p.token(m.at-1).Text == "of" || p.token(m.at-1).Text == "after" {
+			p.newStage("after")
+		} else {
+			p.newStage("then")
+		}
+		p.joiner, p.landmark, p.focus = "then", nil, nil
+		return true
+	}
+	first := p.stage == p.event.Stages[0]
+	if m, ok := p.longest("delay", p.at); ok && p.event.Groups != nil && (!first || len(p.stage.Statements) > 0) {
+		return p.delay(m, first)
+	}
+	if m, ok := p.longest("duration", p.at); ok && p.stage.Lasts == nil {
+		p.stage.Lasts, p.at, p.copular, p.relative = m.bounds, m.at, false, false
+		return true
+	}
+	if p.stage.Times > 0 || len(p.stage.Statements) == 0 {
+		return false
+	}
+	if p.take("twice") {
+		p.stage.Times = 2
+		return true
+	}
+	number, end := p.numberAt(p.past("at-least", p.at))
+	if p.token(end).Text != "times" || number < 2 || number > query.MaxSteps || number != float64(int(number)) {
+		return false
+	}
+	p.stage.Times, p.at = int(number), end+1
+	return true
+}
+
+// delay reads "within 3 s": since the stage before, or for all that the first one says.
+func (p *parser) delay(m match, first bool) bool {
+	bounds := m.bounds
+	if len(bounds) == 1 && bounds[0].Operator == "" && !p.starts("later", m.at-1) {
+		bounds = []Bound{{"<=", bounds[0].Amount}}
+	}
+	switch {
+	case !first && p.stage.Gap == nil:
+		p.stage.Gap = bounds
+	case first && len(p.event.Stages) == 1 && !p.event.Within.Given && len(bounds) == 1 &&
+		strings.HasPrefix(bounds[0].Operator, "<") && !p.starts("later", m.at-1):
+		p.event.Within = bounds[0].Amount
+	default:
+		return false
+	}
+	p.at = m.at
+	return true
+}
+
+// auxiliary reads the words that lead up to a phrase.
+func (p *parser) auxiliary() bool {
+	switch denied := p.denial != Affirmed; {
+	case p.subjects == nil || p.joiner == "stop":
+		return p.take("there-is") || p.phraseAt(p.at+1).phrase != nil && p.take("a")
+	case p.joiner != "" && p.take("there-is"):
+	case !denied && p.take("never"):
+		p.denial = Never
+		p.refocus()
+	case !denied && p.take("fail"):
+		p.denial = Without
+		p.refocus()
+	case !denied && p.take("not"):
+		p.denial = Not
+		if before := strings.ToLower(p.text[p.token(p.at-2).From:]); strings.HasPrefix(before, "do") || strings.HasPrefix(before, "did") {
+			p.denial = Without
+		}
+	case !denied && p.take("without"):
+		p.denial = Without
+	case p.take("relative"):
+		p.relative, p.focus = true, p.landmark
+	case p.take("be"):
+		p.copular = true
+		p.refocus()
+	case p.stage != p.event.Stages[0] && p.take("again"):
+	case p.joiner == "" && p.take("either"):
+	default:
+		return false
+	}
+	return true
+}
+
+// refocus turns back to the subject, unless "that" has just pointed at another.
+func (p *parser) refocus() {
+	if !p.relative {
+		p.focus, p.landmark = nil, nil
+	}
+}

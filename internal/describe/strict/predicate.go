@@ -1,0 +1,222 @@
+package strict
+
+import (
+	"slices"
+
+	"equivocal/internal/describe/english"
+	"equivocal/internal/query"
+)
+
+// predicate reads one phrase, and states it of the subjects or of the object that it describes.
+func (p *parser) predicate() bool {
+	from, m := p.at, p.phraseAt(p.at)
+	if m.phrase != nil && m.measure.name != "" {
+		m.phrase = m.measure.phrase(m)
+	}
+	if m.phrase == nil {
+		return false
+	}
+	if _, end := p.qualitiesAt(from); end > m.at || m.at <= p.past("be", from) || !p.findSubject(m) {
+		return false
+	}
+	s := Statement{Phrase: m.phrase, Words: p.words(from, m.at), Zones: m.zones, Bounds: m.bounds, Denial: p.denial}
+	verb := !p.starts("modifier", from)
+	subjects := p.attach(m, from, verb)
+	if verb && !p.agrees(m, subjects) {
+		return false
+	}
+	runners := subjects
+	if p.focus == nil {
+		s.Setting = !verb && !p.copular && (p.verb == nil || p.verb.Setting)
+		p.separate(&s, verb)
+	}
+	last := p.stage.Statements
+	if s.Or = p.joiner == "or"; s.Or && (len(last) == 0 || len(subjects) > 1) {
+		return false
+	}
+	if s.Or && s.Denial == Affirmed && last[len(last)-1].Denial != Affirmed { // "not moving or turning" denies both
+		s.Or, s.Denial = false, last[len(last)-1].Denial
+	}
+	if s.Denial == Not && s.Event && !p.token(from).Participle() {
+		s.Denial = Without // "does not stop"
+	}
+	s.Passive = m.passive || s.binary && m.objects == nil && p.copular && p.token(from).Past() && !s.View
+	subjects, ok := p.findObjects(&s, m, subjects)
+	if !ok || m.running && (s.Or || s.Denial != Affirmed) {
+		return false
+	}
+	for _, runner := range runners {
+		if m.running && s.Bounds == nil {
+			p.state(Statement{Phrase: book().named("run"), Words: s.Words, Subject: runner})
+		}
+	}
+	for _, s.Subject = range subjects {
+		p.state(s)
+	}
+	if m.lasts != nil && p.stage.Lasts != nil {
+		return false
+	}
+	p.stage.Lasts = append(p.stage.Lasts, m.lasts...)
+	if m.zones != nil {
+		p.lastZone = m.zones[len(m.zones)-1]
+	}
+	p.at, p.joiner, p.denial, p.copular, p.relative = m.at, "", Affirmed, false, false
+	return true
+}
+
+// agrees reports whether a verb can stand here. That keeps "the bus stop" from being a bus that stops, and
+// "stops turning" from being both.
+func (p *parser) agrees(m match, subjects []Ref) bool {
+	if p.joiner != "" || p.copular || p.denial != Affirmed || p.implied || m.subject != nil || m.phrase.none || m.phrase.many {
+		return true
+	}
+	if p.verb != nil && p.starts("aspect", p.at-1) && p.token(p.at).Participle() {
+		return false
+	}
+	group := p.event.Groups[subjects[0].Group]
+	inflected := slices.ContainsFunc(p.tokens[p.at:m.at], func(t english.Token) bool { return t.Participle() || t.EndsInS() })
+	return inflected || len(subjects) > 1 || group.Plural || group.Least != 1 || group.Counted || m.phrase.Saved ||
+		slices.Contains(group.Nouns, english.Ego) || p.starts("irregular-past", p.at)
+}
+
+// findSubject takes the subject that a pattern has read, or implies one where a clause opens without.
+func (p *parser) findSubject(m match) bool {
+	opens := p.subjects == nil || p.joiner != "" && p.joiner != "or"
+	if m.subject == nil && !m.phrase.none && !m.phrase.many {
+		if p.subjects == nil {
+			p.clause = clause{subjects: []Ref{p.addAnything()}, implied: true}
+		}
+		return true
+	}
+	if !opens || p.waits() {
+		return false
+	}
+	if m.subject == nil {
+		p.earlier, p.clause = p.subjects, clause{subjects: []Ref{p.addAnything()}}
+	} else if p.verb = (&Statement{Phrase: m.phrase}); !p.introduce(m.subject) {
+		return false
+	}
+	p.joiner, p.verb = "", nil
+	group := &p.event.Groups[p.subjects[0].Group]
+	if m.phrase.none {
+		indefinite := group.Least == 1 && group.Most == query.Unbounded
+		group.Least, group.Most = 0, 0
+		return indefinite
+	}
+	if m.phrase.many && group.Least == 1 {
+		group.Least, group.Plural = smallestCrowd, false
+	}
+	group.Counted = group.Counted || m.phrase.many
+	return true
+}
+
+// smallestCrowd is how many make a queue or a group, where the sentence does not say.
+const smallestCrowd = 3
+
+// attach decides whom a phrase is about. A place or a participle straight after an object describes that object,
+// and a finite verb is the subject's.
+func (p *parser) attach(m match, from int, verb bool) []Ref {
+	participle := p.token(from).Participle()
+	switch {
+	case p.relative:
+	case verb && !participle || p.denial == Without:
+		p.focus = nil
+	case p.landmark != nil && (verb || m.phrase.Place && m.bounds == nil):
+		p.focus = p.landmark
+	}
+	if p.landmark = nil; p.focus != nil {
+		return []Ref{*p.focus}
+	}
+	return p.subjects
+}
+
+// separate starts a new stage where "and" joins things that are done in turn: "slows down and stops".
+func (p *parser) separate(s *Statement, verb bool) {
+	before := p.verb
+	if p.joiner == "and" && before != nil && verb && !before.Setting && before.Denial == Affirmed && s.Denial == Affirmed &&
+		(before.Event && s.Event || before.Moment || before.State || s.State || p.stage.Lasts != nil) &&
+		slices.Contains(p.stage.Statements, before) {
+		p.newStage("then")
+	}
+}
+
+// findObjects gives a statement the objects that its phrase needs, and returns its subjects.
+func (p *parser) findObjects(s *Statement, m match, subjects []Ref) ([]Ref, bool) {
+	if !s.binary {
+		return subjects, m.objects == nil
+	}
+	first := &p.event.Groups[subjects[0].Group]
+	mutual := len(m.objects) == 1 && m.objects[0].pronoun == "each other"
+	if m.objects != nil && !mutual {
+		return subjects, p.referToObjects(s, m, subjects)
+	}
+	switch {
+	case !mutual && p.focus != nil:
+		s.Objects = p.subjects[:1]
+	case !mutual && p.partner != nil:
+		s.Objects = []Ref{*p.partner}
+	case len(subjects) == 2:
+		s.Objects = subjects[1:]
+		return subjects[:1], true
+	case len(subjects) > 2:
+		return nil, false
+	case first.Least > 1 && (mutual || !s.View) || first.Plural && (mutual || p.starts("mutual", m.at-1)):
+		first.Least, s.Objects = max(first.Least, 2), subjects
+	case mutual && !p.implied:
+		return nil, false
+	case s.View && p.earlier != nil:
+		s.Objects = p.earlier[:1]
+	case !s.View:
+		other := p.addAnything()
+		if s.walker {
+			p.event.Groups[other.Group].Nouns = []string{"pedestrian"}
+		}
+		s.Objects, p.partner = []Ref{other}, &other
+		p.absent(s, other)
+	}
+	return subjects, true
+}
+
+func (p *parser) referToObjects(s *Statement, m match, subjects []Ref) bool {
+	for _, phrase := range m.objects {
+		known := len(p.event.Groups)
+		object, ok := p.refer(phrase, subjects)
+		if !ok {
+			return false
+		}
+		if s.Objects = append(s.Objects, object); object.Group >= known && !phrase.definite {
+			p.absent(s, object)
+		}
+	}
+	object := s.Objects[len(s.Objects)-1]
+	if p.landmark = &object; p.focus == nil {
+		p.partner = &object
+	}
+	if m.objects[0].pronoun == "it" {
+		p.landmark = nil
+	}
+	return true
+}
+
+// absent turns "not near a van" into "near no van".
+func (p *parser) absent(s *Statement, object Ref) {
+	group := &p.event.Groups[object.Group]
+	if s.Denial == Affirmed || s.Denied != nil || group.Least != 1 || group.Most != query.Unbounded {
+		return
+	}
+	group.Least, group.Most = 0, 0
+	if s.Denial == Not {
+		s.Denial = Affirmed
+	}
+}
+
+func (p *parser) state(s Statement) {
+	if with := p.with; with != nil && len(s.Objects) > 0 &&
+		s.Subject.Group == with.Objects[0].Group && s.Objects[0].Group == with.Subject.Group {
+		p.stage.Statements = slices.DeleteFunc(p.stage.Statements, func(known *Statement) bool { return known == with })
+	}
+	p.stage.Statements = append(p.stage.Statements, &s)
+	if p.focus == nil {
+		p.verb = &s
+	}
+}

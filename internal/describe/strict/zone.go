@@ -1,0 +1,114 @@
+package strict
+
+import (
+	"slices"
+	"strings"
+
+	"equivocal/internal/describe/english"
+)
+
+// zoneAt reads a place, or several joined by "or", and gives the zones that it may be.
+func (p *parser) zoneAt(at int) (zones []string, end int) {
+	if p.starts("it", at) && p.lastZone != nil {
+		return p.lastZone, at + 1
+	}
+	zones, end = p.oneZoneAt(at)
+	for zones != nil && p.token(end).Text == "or" {
+		more, past := p.oneZoneAt(end + 1)
+		if more == nil {
+			break
+		}
+		zones, end = append(zones, more...), past
+	}
+	return zones, end
+}
+
+func (p *parser) oneZoneAt(at int) (zones []string, end int) {
+	at = p.past("zone-article", at)
+	keep := func(names []string, past int) {
+		if names != nil && past > end {
+			zones, end = names, past
+		}
+	}
+	for _, z := range p.zones {
+		if p.spells(at, z.words) {
+			keep([]string{z.Name}, p.past("zone-noun", at+len(z.words)))
+		}
+	}
+	if place, length := p.Place(p.from(at)); length > 0 {
+		keep(p.ZonesFor(place), p.past("zone-noun", at+length))
+	}
+	keep(p.describedZones(at))
+	return zones, end
+}
+
+// ZonesFor lists the zones that stand for a place of the vocabulary.
+func (n *Names) ZonesFor(place string) (names []string) {
+	for _, z := range n.Zones {
+		if z.Place == place || place == "parking lot" && z.Place == "parking" {
+			names = append(names, z.Name)
+		}
+	}
+	return names
+}
+
+// describedZones reads some words of a name in any order, and a noun: "the inner eastbound lane", "a stop line".
+func (p *parser) describedZones(at int) (names []string, end int) {
+	fitting := p.zones
+	for end = at; !p.starts("lane", end) && !p.starts("line", end); end++ {
+		word := strings.TrimSuffix(p.token(end).Text, "bound")
+		fitting = slices.DeleteFunc(slices.Clone(fitting), func(z spelledZone) bool { return !z.has(word) })
+		if len(fitting) == 0 {
+			return nil, at
+		}
+	}
+	line := p.starts("line", end)
+	for _, z := range fitting {
+		if z.Line == line && (line || z.IsLane()) {
+			names = append(names, z.Name)
+		}
+	}
+	return names, end + 1
+}
+
+type spelledZone struct {
+	Zone
+	words []english.Token
+}
+
+func (z spelledZone) has(word string) bool {
+	return slices.ContainsFunc(z.words, func(w english.Token) bool { return strings.TrimSuffix(w.Text, "bound") == word })
+}
+
+// laneWords tell the lanes of one carriageway apart.
+var laneWords = strings.Fields("lane inner outer nearside offside")
+
+// IsLane reports whether the zone's name says that it is a lane.
+func (z Zone) IsLane() bool {
+	return !z.Line && slices.ContainsFunc(english.Spell(z.Name), func(w english.Token) bool {
+		return slices.Contains(laneWords, strings.TrimRight(w.Text, "0123456789"))
+	})
+}
+
+// Carriageway is the part of a lane's name that it shares with the lanes beside it.
+func (z Zone) Carriageway() (name string) {
+	for _, w := range english.Spell(z.Name) {
+		word := strings.TrimRight(w.Text, "0123456789")
+		if len(word) > 1 && !slices.Contains(laneWords, word) &&
+			!slices.Contains([]string{"left", "right", "middle", "centre", "center", "fast", "slow"}, word) {
+			name += word + " "
+		}
+	}
+	return name
+}
+
+// boundFor gives the lanes that a word such as "eastbound" names.
+func (p *parser) boundFor(at int) (names []string) {
+	way, ok := strings.CutSuffix(p.token(at).Text, "bound")
+	for _, z := range p.zones {
+		if ok && z.has(way) && (z.IsLane() || len(z.words) == 1 && z.words[0].Text == p.token(at).Text) {
+			names = append(names, z.Name)
+		}
+	}
+	return names
+}

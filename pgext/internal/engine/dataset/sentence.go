@@ -1,0 +1,58 @@
+package dataset
+
+import (
+	"equivocal/internal/describe"
+	"equivocal/internal/predicate"
+)
+
+// Lexicon is what a dataset adds to the meanings of English words.
+type Lexicon struct {
+	Catalog *predicate.Catalog
+	Words   map[string]string // that users have given
+	Saved   map[string]string `json:"-"` // queries, which a shard is never left to read
+	Lacks   []describe.Lack   // of the names in one sentence
+}
+
+// Lexicon is that of some videos, or of all if videos is nil.
+func (d *Dataset) Lexicon(videos []string) (l Lexicon, err error) {
+	l.Catalog, err = d.Catalog(videos)
+	if err != nil {
+		return l, err
+	}
+	for row := range d.Call.Query(`select
+		(select jsonb_object_agg(word, meaning) from equivocal.words where dataset = $1),
+		(select jsonb_object_agg(name, query) from equivocal.saved_queries where dataset = $1)`, d.Name) {
+		err = row.Scan(&l.Words, &l.Saved)
+	}
+	return l, err
+}
+
+// Reader reads sentences with the lexicon's words.
+func (l *Lexicon) Reader() *describe.Reader {
+	reader := describe.NewReader(l.Catalog, l.Words)
+	reader.Lacks, reader.Saved = l.Lacks, l.Saved
+	return reader
+}
+
+// ReadSentence rewrites a sentence as a query that checks all of it, and tells the user any notes.
+func (d *Dataset) ReadSentence(sentence string, videos []string) (*describe.Reading, error) {
+	l, err := d.Lexicon(videos)
+	if err != nil {
+		return nil, err
+	}
+	reading, err := l.Reader().Exact(sentence)
+	if err != nil {
+		return nil, err
+	}
+	return reading, d.Tell(reading.Notes...)
+}
+
+// Tell sends each note as a NOTICE, which reaches the user even when no row does.
+func (d *Dataset) Tell(notes ...string) error {
+	for _, note := range notes {
+		if err := d.Call.Notice("%s", note); err != nil {
+			return err
+		}
+	}
+	return nil
+}
