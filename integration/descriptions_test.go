@@ -147,7 +147,7 @@ func TestFindTakesASentenceAndSearchAQuery(t *testing.T) {
 	db.Exec("select equivocal.save_query('d', 'dozing', 'Duration(Stopped(x), 6s)')")
 	for _, text := range []string{"a van stands still for 6 seconds", "a vehicle dozes", "Duration(Stopped(a), 6s)", "dozing"} {
 		found := db.CLI("find", "d", text, "--output", "csv")
-		if out := found.OK(); strings.Count(out, "\n") != 2 || !strings.Contains(out, "van") {
+		if out := found.OK(); strings.Count(out, "\n") != 1 || !strings.Contains(out, "van") {
 			t.Errorf("find %s gives %s", text, out)
 		}
 		if sentence := strings.HasPrefix(text, "a "); strings.Contains(found.Stderr, "read as the query") != sentence {

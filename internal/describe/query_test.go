@@ -146,6 +146,7 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 		"a car turns after a bus":                {"bus"},
 		"a car faster than 3 m":                  {"3 m"},
 		"three cars enter the crossing":          {"one frame"},
+		"a car runs a red light":                 {"red light"},
 		"objects":                                {"no condition"},
 		"a moving car that is stationary":        {"contradicts itself"},
 		"a red car that is blue":                 {"contradicts itself"},

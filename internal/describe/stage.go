@@ -78,6 +78,9 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 		return err
 	}
 	for _, cast := range w.casts(s) {
+		if len(d.main.Conditions)+len(d.counts[counted]) > query.MaxPredicates {
+			return cannot(s.Words, "it takes more conditions than a query may have")
+		}
 		steps, err := w.either(alternatives, cast)
 		if err != nil {
 			return err

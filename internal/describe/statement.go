@@ -79,7 +79,9 @@ func (w *writer) wordings(s *strict.Statement, cast []string) (wordings []string
 		return s.Wordings, false
 	}
 	for _, wording := range view.wordings {
-		if strings.HasPrefix(wording, "~") || s.Objects != nil && !strings.Contains(wording, query.Ego) {
+		// The picture stands for a camera that was not named, except that nothing comes toward a mast.
+		pictured := !strings.Contains(wording, query.Ego)
+		if strings.HasPrefix(wording, "~") || pictured && (s.Objects != nil || view.channel == Motion) {
 			continue
 		}
 		if !strings.Contains(wording, ";") {

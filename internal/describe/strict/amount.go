@@ -125,10 +125,9 @@ func (p *parser) findBounds(at int) ([]Bound, int) {
 func (p *parser) boundAt(at int) (Bound, int) {
 	operator, digits := p.operatorAt("", at)
 	amount, end := p.amountAt(digits)
-	for _, quantity := range []string{"speed", "distance"} {
-		if p.starts("comparing-"+quantity, at) && !slices.Contains(quantities[quantity], amount.Dimension()) {
-			return Bound{}, at
-		}
+	if p.starts("comparing-motion", at) && !strings.Contains(string(amount.Dimension()), "/s") ||
+		p.starts("comparing-distance", at) && !slices.Contains(quantities["distance"], amount.Dimension()) {
+		return Bound{}, at
 	}
 	if operator == "" && amount.Given {
 		operator, end = p.operatorAt("or-", end)

@@ -12,8 +12,7 @@ func (p *parser) subject() bool {
 	if p.agent() || p.companion() {
 		return true
 	}
-	opens := p.subjects == nil || p.joiner != "" && p.joiner != "or"
-	if !opens && !(p.implied && p.take("comma")) || p.waits() {
+	if !p.opensClause() {
 		return false
 	}
 	phrase := p.nounPhraseAt(p.at)
@@ -30,6 +29,10 @@ func (p *parser) subject() bool {
 	return p.introduce(phrase)
 }
 
+func (p *parser) opensClause() bool {
+	return (p.subjects == nil || p.joiner != "" && p.joiner != "or") && !p.waits()
+}
+
 func (p *parser) introduce(phrase *nounPhrase) bool {
 	if phrase.pronoun == "it" {
 		if p.subjects == nil {
@@ -42,15 +45,16 @@ func (p *parser) introduce(phrase *nounPhrase) bool {
 		p.at = phrase.end
 		return true
 	}
+	if p.implied && p.led && phrase.pronoun == "" { // "after stopping, a van turns"
+		p.name(phrase)
+		p.at, p.joiner = phrase.end, ""
+		return true
+	}
 	subject, ok := p.refer(phrase, nil)
 	if !ok {
 		return false
 	}
 	switch {
-	case p.implied && len(p.event.Stages) > 1: // "after stopping, a van turns"
-		p.event.Groups = p.event.Groups[:subject.Group]
-		p.stage.Groups = slices.DeleteFunc(p.stage.Groups, func(g int) bool { return g == subject.Group })
-		p.name(phrase)
 	case p.joiner == "and" && p.verb == nil && p.subjects != nil:
 		p.subjects = append(p.subjects, subject)
 	case slices.Equal(p.subjects, []Ref{subject}):
@@ -222,11 +226,12 @@ func (p *parser) modify(subject Ref, phrase *nounPhrase) {
 
 // possession reads a quality after its noun, or what is worn: "is red", "in black", "without a helmet".
 func (p *parser) possession() bool {
-	if p.subjects == nil || p.joiner == "or" || p.denial == Never {
+	nor := p.token(p.at-1).Text == "nor"
+	if p.subjects == nil || p.joiner == "or" && !nor || p.denial == Never {
 		return false
 	}
 	at := p.past("a", p.past("wear", p.at))
-	not := p.denial != Affirmed
+	not := p.denial != Affirmed || nor
 	if p.starts("no", at) && at > p.at {
 		at, not = at+1, !not
 	}
@@ -235,6 +240,8 @@ func (p *parser) possession() bool {
 		qualities, end = worn, end+length
 	} else if noun, _, length := p.Noun(p.from(at)); length > 0 && p.denial == Not {
 		qualities, end = []Quality{{Kind: english.Class, Name: noun}}, at+length
+	} else if !p.copular && !not && p.joiner != "and" && p.token(at-1).Text != "in" {
+		return false
 	}
 	if qualities == nil || not && len(qualities) > 1 {
 		return false

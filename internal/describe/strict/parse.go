@@ -26,6 +26,7 @@ type parser struct {
 	stage    *Stage
 	lastZone []string
 	leading  bool // the sentence began with "after", so its comma means "then"
+	led      bool // and that comma has been read
 	clause
 	earlier []Ref // the subjects of the clause before
 
@@ -190,7 +191,7 @@ func (p *parser) conjunction() bool {
 	case p.event.Groups == nil:
 		return false
 	case comma && p.leading:
-		joiner, p.leading = "then", false
+		joiner, p.leading, p.led = "then", false, true
 	}
 	if joiner == "then" || joiner == "after" || joiner == "until" {
 		if p.joiner == "then" && joiner == "then" { // "then, later,"

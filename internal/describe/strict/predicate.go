@@ -81,14 +81,13 @@ func (p *parser) agrees(m match, subjects []Ref) bool {
 
 // findSubject takes the subject that a pattern has read, or implies one where a clause opens without.
 func (p *parser) findSubject(m match) bool {
-	opens := p.subjects == nil || p.joiner != "" && p.joiner != "or"
 	if m.subject == nil && !m.phrase.none && !m.phrase.many {
 		if p.subjects == nil {
 			p.clause = clause{subjects: []Ref{p.addAnything()}, implied: true}
 		}
 		return true
 	}
-	if !opens || p.waits() {
+	if !p.opensClause() {
 		return false
 	}
 	if m.subject == nil {
@@ -133,7 +132,7 @@ func (p *parser) attach(m match, from int, verb bool) []Ref {
 // separate starts a new stage where "and" joins things that are done in turn: "slows down and stops".
 func (p *parser) separate(s *Statement, verb bool) {
 	before := p.verb
-	if p.joiner == "and" && before != nil && verb && !before.Setting && before.Denial == Affirmed && s.Denial == Affirmed &&
+	if p.joiner == "and" && before != nil && (verb || s.Moment) && !before.Setting && before.Denial == Affirmed && s.Denial == Affirmed &&
 		(before.Event && s.Event || before.Moment || before.State || s.State || p.stage.Lasts != nil) &&
 		slices.Contains(p.stage.Statements, before) {
 		p.newStage("then")

@@ -61,6 +61,9 @@ func (p *parser) describedZones(at int) (names []string, end int) {
 		if len(fitting) == 0 {
 			return nil, at
 		}
+		if next := p.token(end + 1).Text; word != "lane" && slices.Contains(laneWords, word) && (next == "to" || next == "into") {
+			break // "from the inner to the outer lane"
+		}
 	}
 	line := p.starts("line", end)
 	for _, z := range fitting {

@@ -27,23 +27,38 @@ func (d *Dataset) parse(text string, videos []string) (*query.Query, error) {
 	}
 	saved, err := pgcall.Value[string](d.Call,
 		"select query from equivocal.saved_queries where dataset = $1 and name = $2", d.Name, name)
-	if errors.Is(err, pgcall.ErrNoRows) && len(strings.Fields(name)) > 1 {
-		reading, err := d.ReadSentence(name, videos)
-		if err != nil {
-			return nil, err
-		}
-		return reading.Query, d.Tell(reading.ReadAs())
-	}
 	if errors.Is(err, pgcall.ErrNoRows) {
-		err = d.UnknownQuery(name)
-		if failure, ok := errors.AsType[*fault.Error](err); ok {
-			failure.Hint += " (a query itself has parentheses, as in Near(a, b); a sentence has several words)"
-		}
+		return d.parseUnsaved(name, videos)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return query.Parse(saved)
+}
+
+// parseUnsaved reads a sentence, and tells the user how. Text that is none may have been meant as a name.
+func (d *Dataset) parseUnsaved(text string, videos []string) (*query.Query, error) {
+	var refusal *fault.Error
+	if len(strings.Fields(text)) > 1 {
+		reading, err := d.ReadSentence(text, videos)
+		if err == nil {
+			return reading.Query, d.Tell(reading.ReadAs())
+		}
+		if !errors.As(err, &refusal) {
+			return nil, err
+		}
+	}
+	err := d.UnknownQuery(text)
+	unknown, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		return nil, err
+	}
+	unknown.Hint += " (a query itself has parentheses, as in Near(a, b); a sentence has several words)"
+	if refusal == nil {
+		return nil, unknown
+	}
+	refusal.Detail = "as a name, it is an " + unknown.Message + ": " + unknown.Hint
+	return nil, refusal
 }
 
 // UnknownQuery is the error for a name under which no query is saved.
