@@ -145,7 +145,8 @@ func TestFindTakesASentenceAndSearchAQuery(t *testing.T) {
 		streetsim.Actor{ID: "van", Class: "van", Path: streetsim.Straight(8, -8, 0, 0)},
 		streetsim.Actor{ID: "car", Class: "car", Path: streetsim.Straight(-15, -4, 0, 4)}))
 	db.Exec("select equivocal.save_query('d', 'dozing', 'Duration(Stopped(x), 6s)')")
-	for _, text := range []string{"a van stands still for 6 seconds", "a vehicle dozes", "Duration(Stopped(a), 6s)", "dozing"} {
+	for _, text := range []string{"a van stands still for 6 seconds", "a vehicle dozes",
+		"Duration(Stopped(a), 6s)", "dozing"} {
 		found := db.CLI("find", "d", text, "--output", "csv")
 		if out := found.OK(); strings.Count(out, "\n") != 1 || !strings.Contains(out, "van") {
 			t.Errorf("find %s gives %s", text, out)
@@ -153,17 +154,20 @@ func TestFindTakesASentenceAndSearchAQuery(t *testing.T) {
 		if sentence := strings.HasPrefix(text, "a "); strings.Contains(found.Stderr, "read as the query") != sentence {
 			t.Errorf("find %s says %q", text, found.Stderr)
 		}
-		hits := pgtest.Column[string](db, "select concat_ws(' ', score, objects, notes) from equivocal.search('d', $1)", text)
+		hits := pgtest.Column[string](db,
+			"select concat_ws(' ', score, objects, notes) from equivocal.search('d', $1)", text)
 		if len(hits) != 1 || !strings.HasPrefix(hits[0], "1 ") || !strings.Contains(hits[0], `["van"]`) ||
 			!strings.Contains(hits[0], "read as the query") {
 			t.Errorf("search %s gives %q", text, hits)
 		}
 	}
-	located := pgtest.Column[string](db, "select object from equivocal.locate('d', 'v:20', 'a vehicle that never moves')")
+	located := pgtest.Column[string](db,
+		"select object from equivocal.locate('d', 'v:20', 'a vehicle that never moves')")
 	if !slices.Equal(located, []string{"van"}) {
 		t.Errorf("located %q", located)
 	}
 	db.CLI("find", "d", "a van honks").Fails("equivocal synthesize d honks")
 	wantRefusal(t, db, "select * from equivocal.search('d', 'a car pretends to stop')", "22023", "reverse")
-	wantRefusal(t, db, "select equivocal.create_task('d', 't', sentence => 'a wobbly van')", "22023", `"wobbly"`, "'a van'")
+	wantRefusal(t, db, "select equivocal.create_task('d', 't', sentence => 'a wobbly van')", "22023", `"wobbly"`,
+		"'a van'")
 }

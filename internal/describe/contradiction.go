@@ -37,7 +37,9 @@ func limitOf(c query.Condition) (limit, bool) {
 		return limit{}, false
 	}
 	l := limit{operator: compared[c.Name][1], amount: c.Values[0].Amount}
-	l.measure = query.Condition{Op: query.Measure, Name: compared[c.Name][0], Objects: c.Objects, Keypoints: c.Keypoints}
+	l.measure = query.Condition{
+		Op: query.Measure, Name: compared[c.Name][0], Objects: c.Objects, Keypoints: c.Keypoints,
+	}
 	if !l.amount.Given { // it names a zone
 		l.measure.Values, l.amount = c.Values, query.Of(0, query.Pixels)
 	}
@@ -111,7 +113,8 @@ func deniesAll(denial, one query.Condition, all []query.Condition) bool {
 	case denial.Op == query.Not && one.Name == denial.Parts[0][0].Name:
 		denied = denial.Parts[0]
 	case denial.Op == query.Count && denial.Most != query.Unbounded && len(one.Objects) > 0:
-		if denial.Most > 0 && (one.Op != query.Count || one.Least <= denial.Most) || one.Op == query.Count && one.Least == 0 {
+		if denial.Most > 0 && (one.Op != query.Count || one.Least <= denial.Most) ||
+			one.Op == query.Count && one.Least == 0 {
 			return false
 		}
 		if one.Op == query.Count {

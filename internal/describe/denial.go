@@ -15,7 +15,8 @@ var (
 )
 
 // deny writes that a step does not hold: now, at about this time, or ever.
-func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast []string, step query.Step, counted int) error {
+func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast []string, step query.Step,
+	counted int) error {
 	span := w.span(s, stage)
 	absent := counted >= 0 && counted != s.Subject.Group // the parser has put the denial in the object's count
 	conditions, windowed := []query.Condition{negation(step.Conditions...)}, false
@@ -31,7 +32,9 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(stage.Statements, func(other *strict.Statement) bool { return other.Subject.Group == counted }) {
+		if slices.ContainsFunc(stage.Statements, func(other *strict.Statement) bool {
+			return other.Subject.Group == counted
+		}) {
 			return cannot(s.Words, `"never" cannot go with more about its object`)
 		}
 		conditions, err = w.count(counted, joined(class, step.Conditions))
@@ -46,7 +49,8 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 	switch {
 	case span != strict.Never && !windowed && isInstant(step.Conditions) && stage.Lasts == nil:
 		return cannot(s.Words, "it cannot be denied for a moment; say never")
-	case span == strict.Never && (counted == s.Subject.Group || d.lifelong != "" && d.lifelong != cast[0] || cast[0] == query.Ego):
+	case span == strict.Never && (counted == s.Subject.Group || d.lifelong != "" && d.lifelong != cast[0] ||
+		cast[0] == query.Ego):
 		return cannot(s.Words, `"never" can be said of only one object`)
 	case span == strict.Never:
 		d.always, d.lifelong, d.bridged = joined(d.always, conditions), cast[0], d.bridged && windowed
@@ -101,7 +105,10 @@ func (w *writer) throughout(conditions []query.Condition, window query.Amount) (
 		if !ok || len(part) > 1 {
 			return plain, false
 		}
-		fold := query.Condition{Op: query.Measure, Name: "Greatest", Parts: [][]query.Condition{{l.measure}}, Values: []query.Value{{Amount: window}}}
+		fold := query.Condition{
+			Op: query.Measure, Name: "Greatest", Parts: [][]query.Condition{{l.measure}},
+			Values: []query.Value{{Amount: window}},
+		}
 		if l.operator[0] == '<' {
 			fold.Name = "Least"
 		}

@@ -41,8 +41,6 @@ type check []claim
 // "No vans" does even where the dataset has none, so that a van in another video changes no score.
 func (n *node) sought() bool { return !n.Landmark && (n.Nouns != nil || !n.Absent) }
 
-func (n *node) possible() bool { return n.anyClass || n.ego || len(n.classes) > 0 }
-
 // Read parses a description and words it for the dataset. One with nothing usable is an error.
 func (r *Reader) Read(text string) (*Description, error) {
 	graph, err := r.vocabulary.Parse(text)

@@ -40,7 +40,9 @@ func TestEveryPhraseResolvesAndUsesItsSlots(t *testing.T) {
 	r := NewReader(&predicate.Catalog{Sites: predicate.Sites{All: []predicate.Site{site}}}, nil)
 	w := writer{Reader: r, names: r.names()}
 	for _, phrase := range strict.Phrases() {
-		uses := map[string]string{"object": " b", "zone": "'$zone'", "speed": "{", "distance": "{", "rate": "{", "time": "{"}
+		uses := map[string]string{
+			"object": " b", "zone": "'$zone'", "speed": "{", "distance": "{", "rate": "{", "time": "{",
+		}
 		for _, wording := range slices.Concat(phrase.Wordings, phrase.Denied) {
 			for slot, mark := range uses {
 				if phrase.Has(slot) && !strings.Contains(strings.ReplaceAll(wording, "(b", " b"), mark) {
@@ -50,7 +52,10 @@ func TestEveryPhraseResolvesAndUsesItsSlots(t *testing.T) {
 			if _, rest, guarded := strings.Cut(wording, ": "); guarded {
 				wording = rest
 			}
-			s := &strict.Statement{Phrase: phrase, Zones: [][]string{{"z"}, {"y"}, {"x"}}, Bounds: []strict.Bound{{Operator: "<", Amount: query.Of(0, query.Plain)}}}
+			s := &strict.Statement{
+				Phrase: phrase, Zones: [][]string{{"z"}, {"y"}, {"x"}},
+				Bounds: []strict.Bound{{Operator: "<", Amount: query.Of(0, query.Plain)}},
+			}
 			q, err := w.fill(wording, s, inMetres, false)
 			if err == nil && !strings.Contains(wording, "Crosses") {
 				_, err = w.cast(q, s, []string{"a", "b", "c"}, make([]strict.Ref, 3))

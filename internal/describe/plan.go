@@ -102,7 +102,9 @@ func (r *Reader) reversing(text string, missing []string) string {
 	tokens, _ := r.vocabulary.Tokens(text) // which has been read before
 	for i, t := range tokens {
 		word := text[t.From:t.To]
-		if !slices.ContainsFunc(missing, func(words string) bool { return slices.Contains(strings.Fields(words), word) }) {
+		if !slices.ContainsFunc(missing, func(words string) bool {
+			return slices.Contains(strings.Fields(words), word)
+		}) {
 			continue
 		}
 		// "pretends to stop" and "denies stopping" govern a verb that was understood.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"equivocal/internal/describe/english"
 	"equivocal/internal/describe/strict"
@@ -38,12 +39,23 @@ func (r *Reader) write(reading *Reading, names *strict.Names) (*query.Query, err
 	if only := whole.Union[0]; len(whole.Union) == 1 {
 		only.Merge, whole = whole.Merge, only
 	}
-	spelled, _ := whole.Map(func(call query.Condition) (query.Condition, error) { return r.catalog.Spell(call), nil })
+	spelled, _ := whole.Map(r.shorten)
 	q, err := query.Parse(spelled.String()) // which applies the language's limits
 	if err != nil {
 		return nil, cannot(reading.event.Groups[0].Words, reason(err))
 	}
 	return q, nil
+}
+
+// shorten spells a call as a user would. A predicate's threshold is in widths without saying so.
+func (r *Reader) shorten(call query.Condition) (query.Condition, error) {
+	last := len(call.Values) - 1
+	if call.Op == query.Predicate && last >= 0 &&
+		strings.HasPrefix(call.Values[last].Amount.Unit, string(query.Widths)) {
+		call.Values = append(slices.Clone(call.Values[:last]),
+			query.Value{Amount: query.Of(call.Values[last].Amount.Number, query.Plain)})
+	}
+	return r.catalog.Spell(call), nil
 }
 
 func (w *writer) writeForm() error {
@@ -187,82 +199,6 @@ func negation(conditions ...query.Condition) query.Condition {
 		return conditions[0].Parts[0][0]
 	}
 	return query.Condition{Op: query.Not, Parts: [][]query.Condition{conditions}}
-}
-
-// class gives the conditions of a group's nouns and qualities.
-func (w *writer) class(g int, name string) ([]query.Condition, error) {
-	group := w.event.Groups[g]
-	var kinds [][]query.Condition
-	for _, noun := range group.Nouns {
-		switch classes, taken := w.classesOf(noun); {
-		case noun == english.Ego && !w.hasEgo():
-			return nil, cannot(group.Words, errNoEgo.Error())
-		case noun == english.Ego || noun == english.Anything:
-		case !w.hasClasses() && w.hasOneNoun():
-			if note := fmt.Sprintf("%q can be any object: the dataset has no classes", group.Words); !slices.Contains(w.Notes, note) {
-				w.Notes = append(w.Notes, note)
-			}
-		case classes == nil:
-			return nil, cannot(cmp.Or(group.Words, noun), "the dataset has no "+noun)
-		case !serves(taken, noun):
-			return nil, &obstacle{words: group.Words, why: "the dataset has no class for " + noun, instead: "a " + taken}
-		default:
-			for _, c := range classes {
-				if c.fit == 1 {
-					kinds = append(kinds, []query.Condition{c.call(name)})
-				}
-			}
-		}
-	}
-	conditions := anyOf(kinds)
-	for _, alternatives := range group.Qualities {
-		var parts [][]query.Condition
-		for _, quality := range alternatives {
-			part, err := w.quality(quality, name)
-			if err != nil {
-				return nil, err
-			}
-			parts = append(parts, part)
-		}
-		conditions = append(conditions, anyOf(parts)...)
-	}
-	return conditions, nil
-}
-
-// hasOneNoun reports whether the sentence calls all its objects the same, and so need not tell them apart.
-func (w *writer) hasOneNoun() bool {
-	nouns := map[string]bool{english.Anything: true, english.Ego: true}
-	for _, group := range w.event.Groups {
-		for _, noun := range group.Nouns {
-			nouns[noun] = true
-		}
-	}
-	return len(nouns) <= 3
-}
-
-func (w *writer) quality(fact english.Fact, name string) ([]query.Condition, error) {
-	var noted Description
-	m, err := w.meaningOf(&noted, nil, fact, &wordingFor{})
-	if err != nil {
-		return nil, cannot(fact.Words, err.Error())
-	}
-	if m.wordings[0] == never {
-		return nil, cannot(fact.Words, "no object has that "+fact.Name)
-	}
-	q, err := query.Parse(m.wordings[0])
-	if err != nil {
-		return nil, err
-	}
-	for _, note := range noted.Notes {
-		if !slices.Contains(w.Notes, note) {
-			w.Notes = append(w.Notes, note)
-		}
-	}
-	conditions := query.Renamed(q.Steps[0].Conditions, func(string) string { return name })
-	if fact.Not {
-		return []query.Condition{negation(conditions...)}, nil
-	}
-	return conditions, nil
 }
 
 // longer returns the longer of two times, of which either may not be given.

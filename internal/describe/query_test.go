@@ -67,8 +67,10 @@ func TestSentencesBecomeQueries(t *testing.T) {
 // Each word that carries meaning is left out, and put in the place of each of its kind, in every sentence.
 func TestEveryContentWordChangesTheQuery(t *testing.T) {
 	kinds := [][]string{
-		{"car", "van", "bus", "cyclist", "pedestrian", "mouse"}, {"cars", "vans", "pedestrians", "mice"}, {"red", "blue"},
-		{"crossing", "road", "east_inner", "east_outer", "side_street", "stop_east"}, {"left", "right"}, {"nose", "tail"},
+		{"car", "van", "bus", "cyclist", "pedestrian", "mouse"}, {"cars", "vans", "pedestrians", "mice"},
+		{"red", "blue"},
+		{"crossing", "road", "east_inner", "east_outer", "side_street", "stop_east"}, {"left", "right"},
+		{"nose", "tail"},
 		{"stops", "brakes", "accelerates", "turns", "runs", "waits", "loiters", "queues", "rears"},
 		{"enters", "leaves", "crosses", "blocks"}, {"follows", "overtakes", "tailgates", "chases", "approaches"},
 		{"more", "less"}, {"over", "under"}, {"faster", "slower"}, {"least", "most"}, {"before", "after", "while"},
@@ -110,7 +112,8 @@ func TestEveryContentWordChangesTheQuery(t *testing.T) {
 // Sentences that are spliced from the good ones get deep into the grammar, which random words do not.
 func TestSplicedSentencesAreRefusedOrRun(t *testing.T) {
 	r, all, rng := traffic(), readings(t), rand.New(rand.NewPCG(1, 1))
-	joints := append(strict.Words(), slices.Repeat([]string{"and", "or", "then", "while", "not", "never", "that", "with", ""}, 60)...)
+	joints := append(strict.Words(), slices.Repeat([]string{"and", "or", "then", "while", "not", "never", "that",
+		"with", ""}, 60)...)
 	for range 400 {
 		var words []string
 		for i := range 2 + rng.IntN(2) {
@@ -198,7 +201,8 @@ func TestASearchRanksOnlyWhatItCanCheck(t *testing.T) {
 func TestAScoreShowsWhatIsMissing(t *testing.T) {
 	corpus := corpusOf(t, predicate.Sites{}, street())
 	for sentence, want := range map[string]float64{"a bus": 1, "a wobbly bus": 0.5, "a bus without a spoiler": 0.5} {
-		found, err := read(t, corpus, sentence).Scorer(t.Context(), describe.DefaultWeights()).Match(corpus.Segments["street"])
+		found, err := read(t, corpus, sentence).Scorer(t.Context(),
+			describe.DefaultWeights()).Match(corpus.Segments["street"])
 		if err != nil || found.Score != want {
 			t.Errorf("%s scores %v, error %v", sentence, found.Score, err)
 		}

@@ -93,7 +93,8 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 		case s.Denial != strict.Affirmed && s.Denied == nil:
 			err = w.deny(d, stage, s, cast, last, counted)
 		case counted >= 0:
-			d.counts[counted], d.main.Least = joined(d.counts[counted], last.Conditions), longer(d.main.Least, last.Least)
+			d.counts[counted], d.main.Least = joined(d.counts[counted], last.Conditions),
+				longer(d.main.Least, last.Least)
 			err = d.countMoment(s, w.event.Groups[counted])
 		case w.precedes(s, stage, last):
 			d.merge([]query.Step{{Conditions: last.Conditions}, {}})
@@ -268,7 +269,8 @@ func (w *writer) count(g int, conditions []query.Condition) ([]query.Condition, 
 		return nil, &obstacle{why: why, contradiction: true}
 	}
 	return []query.Condition{{
-		Op: query.Count, Objects: w.variables[g], Parts: [][]query.Condition{conditions}, Least: group.Least, Most: group.Most,
+		Op: query.Count, Objects: w.variables[g], Parts: [][]query.Condition{conditions}, Least: group.Least,
+		Most: group.Most,
 	}}, nil
 }
 
@@ -316,7 +318,8 @@ func (d *draft) steps(stage *strict.Stage) ([]query.Step, error) {
 	once := append(d.lead, d.main)
 	if d.always != nil {
 		if len(d.lead) > 0 || stage.Times > 0 {
-			return nil, cannot(stage.Statements[len(stage.Statements)-1].Words, `"never" cannot go with an event of several steps`)
+			return nil, cannot(stage.Statements[len(stage.Statements)-1].Words,
+				`"never" cannot go with an event of several steps`)
 		}
 		return d.lifelongSteps(), nil
 	}

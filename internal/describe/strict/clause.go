@@ -148,7 +148,9 @@ func (p *parser) companion() bool {
 	}
 	owner := p.subjects[0]
 	other, ok := p.refer(&phrase, p.subjects)
-	p.with = &Statement{Phrase: book().named("near"), Words: p.words(p.at, phrase.end), Subject: owner, Objects: []Ref{other}}
+	p.with = &Statement{
+		Phrase: book().named("near"), Words: p.words(p.at, phrase.end), Subject: owner, Objects: []Ref{other},
+	}
 	p.stage.Statements = append(p.stage.Statements, p.with)
 	p.at, p.landmark, p.focus, p.copular, p.relative, p.joiner = phrase.end, &other, &other, false, false, ""
 	return ok && len(p.subjects) == 1
@@ -208,7 +210,8 @@ func (p *parser) addAnything() Ref {
 func (p *parser) modify(subject Ref, phrase *nounPhrase) {
 	for _, m := range phrase.modifiers {
 		s := &Statement{
-			Phrase: m.phrase, Words: p.words(m.from, m.at), Subject: subject, Zones: m.zones, Bounds: m.bounds, Setting: true,
+			Phrase: m.phrase, Words: p.words(m.from, m.at), Subject: subject, Zones: m.zones, Bounds: m.bounds,
+			Setting: true,
 		}
 		if m.not {
 			s.Denial = Not

@@ -227,5 +227,6 @@ func (p *parser) findPhrase(at int) (best match) {
 // spells reports whether the tokens from one on are some words, in any inflection.
 func (p *parser) spells(at int, words []english.Token) bool {
 	rest := p.from(at)
-	return len(words) > 0 && len(words) <= len(rest) && slices.EqualFunc(words, rest[:len(words)], english.Token.Resembles)
+	return len(words) > 0 && len(words) <= len(rest) &&
+		slices.EqualFunc(words, rest[:len(words)], english.Token.Resembles)
 }

@@ -73,7 +73,8 @@ func (p *parser) measureSlot(m match, found func(match)) {
 	}
 	for _, number := range p.Numbers {
 		if words := english.Spell(number); p.spells(m.at, words) {
-			offer(measure{name: "Number", number: number, objects: 1, dimensions: []query.Dimension{query.Plain}}, m.at+len(words))
+			offer(measure{name: "Number", number: number, objects: 1, dimensions: []query.Dimension{query.Plain}},
+				m.at+len(words))
 		}
 	}
 }
@@ -103,8 +104,9 @@ func (m measure) phrase(filled match) *Phrase {
 	case fold != "" && m.window.Given:
 		text = fmt.Sprintf("%s(%s, %s)", fold, text, m.window)
 	case fold == "":
-	case len(filled.bounds) == 1 && strings.HasPrefix(filled.bounds[0].Operator, map[string]string{"Least": "<", "Greatest": ">"}[m.fold]) &&
-		(fold == "Least" || fold == "Greatest"): // a peak is over an amount when some value is
+	case len(filled.bounds) == 1 && m.fold == "Least" && strings.HasPrefix(filled.bounds[0].Operator, "<"):
+	case len(filled.bounds) == 1 && m.fold == "Greatest" && strings.HasPrefix(filled.bounds[0].Operator, ">"):
+		// a peak is over an amount when some value is
 	default:
 		return nil
 	}

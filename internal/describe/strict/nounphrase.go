@@ -85,7 +85,10 @@ func (p *parser) bareNounPhrase(start int) *nounPhrase {
 		return phrase
 	}
 	if phrase.end = p.past("another", start); phrase.end > start {
-		return &nounPhrase{Group: Group{Least: 1, Most: query.Unbounded}, pronoun: "another", definite: phrase.definite, end: phrase.end}
+		return &nounPhrase{
+			Group: Group{Least: 1, Most: query.Unbounded}, pronoun: "another",
+			definite: phrase.definite, end: phrase.end,
+		}
 	}
 	switch {
 	case p.starts("it", start):
@@ -148,7 +151,8 @@ func (p *parser) modifiers(phrase *nounPhrase, at int) int {
 			m.match = p.modifierAt(p.past("non", at))
 			end = m.at
 		}
-		if _, _, next := p.Noun(p.from(end)); end <= at || noun > 0 && (next == 0 || qualities == nil || noun > end-at) {
+		if _, _, next := p.Noun(p.from(end)); end <= at ||
+			noun > 0 && (next == 0 || qualities == nil || noun > end-at) {
 			return at
 		}
 		if at = end; qualities != nil {

@@ -94,7 +94,9 @@ func (p *parser) spellNames() {
 		if err != nil {
 			continue
 		}
-		phrase := &Phrase{Name: name, Wordings: []string{p.Saved[name]}, Saved: true, Event: true, binary: len(q.Variables()) > 1}
+		phrase := &Phrase{
+			Name: name, Wordings: []string{p.Saved[name]}, Saved: true, Event: true, binary: len(q.Variables()) > 1,
+		}
 		p.saved = append(p.saved, savedPhrase{phrase, words})
 	}
 }
@@ -125,48 +127,6 @@ func (p *parser) take(class string) bool {
 	from := p.at
 	p.at = p.past(class, from)
 	return p.at > from
-}
-
-// unread blames a token, or else the first unknown word from there on, which is what a pattern will have missed.
-func (p *parser) unread(at int) *Unread {
-	at = max(at, 0)
-	for i := at; i < len(p.tokens); i++ {
-		if place, length := p.Place(p.from(i)); length > 0 && i > at && place != "picture" {
-			if zones, _ := p.oneZoneAt(i); zones == nil && i <= at+3 && !p.starts("zone", at+1) {
-				return &Unread{From: p.tokens[at].From, To: p.tokens[i+length-1].To, Place: place}
-			}
-		}
-		if p.unknown(i) {
-			last := i
-			for p.unknown(last + 1) {
-				last++
-			}
-			verb := i == at && p.subjects != nil || p.token(i).Participle() && last == len(p.tokens)-1
-			return &Unread{From: p.tokens[i].From, To: p.tokens[last].To, Unknown: true, Verb: verb}
-		}
-	}
-	return &Unread{From: p.token(at).From, To: p.token(len(p.tokens) - 1).To}
-}
-
-func (p *parser) unknown(at int) bool {
-	t := p.token(at)
-	if _, end := p.numberAt(at); end > at || t.Text == "" || t.Text == "," {
-		return false
-	}
-	if t.IsAny(book().words) {
-		return false
-	}
-	for start := max(at-2, 0); start <= at; start++ {
-		_, _, noun := p.Noun(p.from(start))
-		_, quality := p.Quality(p.from(start))
-		_, thing := p.Possession(p.from(start), nil)
-		_, zone := p.oneZoneAt(start)
-		_, keypoint := p.keypointAt(start)
-		if max(start+max(noun, quality, thing), zone, keypoint, p.past("measure", start), p.phraseAt(start).at) > at {
-			return false
-		}
-	}
-	return p.boundFor(at) == nil
 }
 
 // conjunction reads the words that join phrases and clauses.
@@ -226,67 +186,6 @@ func (p *parser) newStage(joiner string) {
 	p.event.Stages, p.stage = slices.Insert(p.event.Stages, at, next), next
 }
 
-// timing reads how long a stage lasts, how soon it comes, or how often.
-func (p *parser) timing() bool {
-	if end := p.past("at-once", p.at); end > p.at && (end == len(p.tokens) || p.starts("stop", end)) && len(p.event.Stages) == 1 {
-		p.at = end
-		return true
-	}
-	if end := max(p.past("duration", p.at), p.past("delay", p.at)); p.denial != Affirmed || end > p.at && p.phraseAt(p.at).at > end {
-		return false
-	}
-	if m, ok := p.longest("interval", p.at); ok && p.event.Groups != nil && p.gap == nil {
-		p.gap, p.at = m.bounds, m.at // the conjunction comes next
-		if p.joiner = ""; p.token(m.at-1).Text == "of" || p.token(m.at-1).Text == "after" {
-			p.newStage("after")
-		} else {
-			p.newStage("then")
-		}
-		p.joiner, p.landmark, p.focus = "then", nil, nil
-		return true
-	}
-	first := p.stage == p.event.Stages[0]
-	if m, ok := p.longest("delay", p.at); ok && p.event.Groups != nil && (!first || len(p.stage.Statements) > 0) {
-		return p.delay(m, first)
-	}
-	if m, ok := p.longest("duration", p.at); ok && p.stage.Lasts == nil {
-		p.stage.Lasts, p.at, p.copular, p.relative = m.bounds, m.at, false, false
-		return true
-	}
-	if p.stage.Times > 0 || len(p.stage.Statements) == 0 {
-		return false
-	}
-	if p.take("twice") {
-		p.stage.Times = 2
-		return true
-	}
-	number, end := p.numberAt(p.past("at-least", p.at))
-	if p.token(end).Text != "times" || number < 2 || number > query.MaxSteps || number != float64(int(number)) {
-		return false
-	}
-	p.stage.Times, p.at = int(number), end+1
-	return true
-}
-
-// delay reads "within 3 s": since the stage before, or for all that the first one says.
-func (p *parser) delay(m match, first bool) bool {
-	bounds := m.bounds
-	if len(bounds) == 1 && bounds[0].Operator == "" && !p.starts("later", m.at-1) {
-		bounds = []Bound{{"<=", bounds[0].Amount}}
-	}
-	switch {
-	case !first && p.stage.Gap == nil:
-		p.stage.Gap = bounds
-	case first && len(p.event.Stages) == 1 && !p.event.Within.Given && len(bounds) == 1 &&
-		strings.HasPrefix(bounds[0].Operator, "<") && !p.starts("later", m.at-1):
-		p.event.Within = bounds[0].Amount
-	default:
-		return false
-	}
-	p.at = m.at
-	return true
-}
-
 // auxiliary reads the words that lead up to a phrase.
 func (p *parser) auxiliary() bool {
 	switch denied := p.denial != Affirmed; {
@@ -301,7 +200,8 @@ func (p *parser) auxiliary() bool {
 		p.refocus()
 	case !denied && p.take("not"):
 		p.denial = Not
-		if before := strings.ToLower(p.text[p.token(p.at-2).From:]); strings.HasPrefix(before, "do") || strings.HasPrefix(before, "did") {
+		before := strings.ToLower(p.text[p.token(p.at-2).From:]) // as typed, since "doesn't" is split as "is not"
+		if strings.HasPrefix(before, "do") || strings.HasPrefix(before, "did") {
 			p.denial = Without
 		}
 	case !denied && p.take("without"):

@@ -41,7 +41,9 @@ func Words() []string { return slices.Clone(book().words) }
 func (p *Phrase) Has(slot string) bool { return p.patterns.has(slot) }
 
 func (p pattern) has(slot string) bool {
-	return p.name == slot || slices.ContainsFunc(slices.Concat(p.choices...), func(p pattern) bool { return p.has(slot) })
+	return p.name == slot || slices.ContainsFunc(slices.Concat(p.choices...), func(p pattern) bool {
+		return p.has(slot)
+	})
 }
 
 type phrasebook struct {
@@ -112,7 +114,8 @@ func (b *phrasebook) index(p *pattern) {
 		for i := range choice {
 			item := &choice[i]
 			if b.index(item); leading {
-				p.first, p.amounts, p.open = append(p.first, item.first...), p.amounts || item.amounts, p.open || item.open
+				p.first, p.amounts, p.open = append(p.first, item.first...), p.amounts || item.amounts, p.open ||
+					item.open
 			}
 			leading = leading && item.optional
 		}

@@ -67,14 +67,17 @@ func (p *parser) predicate() bool {
 // agrees reports whether a verb can stand here. That keeps "the bus stop" from being a bus that stops, and
 // "stops turning" from being both.
 func (p *parser) agrees(m match, subjects []Ref) bool {
-	if p.joiner != "" || p.copular || p.denial != Affirmed || p.implied || m.subject != nil || m.phrase.none || m.phrase.many {
+	if p.joiner != "" || p.copular || p.denial != Affirmed || p.implied || m.subject != nil || m.phrase.none ||
+		m.phrase.many {
 		return true
 	}
 	if p.verb != nil && p.starts("aspect", p.at-1) && p.token(p.at).Participle() {
 		return false
 	}
 	group := p.event.Groups[subjects[0].Group]
-	inflected := slices.ContainsFunc(p.tokens[p.at:m.at], func(t english.Token) bool { return t.Participle() || t.EndsInS() })
+	inflected := slices.ContainsFunc(p.tokens[p.at:m.at], func(t english.Token) bool {
+		return t.Participle() || t.EndsInS()
+	})
 	return inflected || len(subjects) > 1 || group.Plural || group.Least != 1 || group.Counted || m.phrase.Saved ||
 		slices.Contains(group.Nouns, english.Ego) || p.starts("irregular-past", p.at)
 }
@@ -132,7 +135,8 @@ func (p *parser) attach(m match, from int, verb bool) []Ref {
 // separate starts a new stage where "and" joins things that are done in turn: "slows down and stops".
 func (p *parser) separate(s *Statement, verb bool) {
 	before := p.verb
-	if p.joiner == "and" && before != nil && (verb || s.Moment) && !before.Setting && before.Denial == Affirmed && s.Denial == Affirmed &&
+	if p.joiner == "and" && before != nil && (verb || s.Moment) && !before.Setting && before.Denial == Affirmed &&
+		s.Denial == Affirmed &&
 		(before.Event && s.Event || before.Moment || before.State || s.State || p.stage.Lasts != nil) &&
 		slices.Contains(p.stage.Statements, before) {
 		p.newStage("then")

@@ -61,7 +61,8 @@ func (p *parser) describedZones(at int) (names []string, end int) {
 		if len(fitting) == 0 {
 			return nil, at
 		}
-		if next := p.token(end + 1).Text; word != "lane" && slices.Contains(laneWords, word) && (next == "to" || next == "into") {
+		next := p.token(end + 1).Text
+		if word != "lane" && slices.Contains(laneWords, word) && (next == "to" || next == "into") {
 			break // "from the inner to the outer lane"
 		}
 	}
@@ -80,7 +81,9 @@ type spelledZone struct {
 }
 
 func (z spelledZone) has(word string) bool {
-	return slices.ContainsFunc(z.words, func(w english.Token) bool { return strings.TrimSuffix(w.Text, "bound") == word })
+	return slices.ContainsFunc(z.words, func(w english.Token) bool {
+		return strings.TrimSuffix(w.Text, "bound") == word
+	})
 }
 
 // laneWords tell the lanes of one carriageway apart.

@@ -39,7 +39,7 @@ func eventsOf(d *dataset.Dataset, reading *describe.Reading, videos []string) (e
 // placedAtOnce is how many events one statement finds the segments of.
 const placedAtOnce = 200
 
-// returnEvents gives the rows of search for a query: for each event, the longest first, the segment that has most of it.
+// returnEvents gives the rows of search for a query: for each event, the longest first, the segment with most of it.
 func returnEvents(d *dataset.Dataset, reading *describe.Reading, videos []string, top int) error {
 	notes := describe.Plan{Reading: reading}.Notes()
 	if err := d.Tell(notes...); err != nil {

@@ -48,7 +48,8 @@ func planOf(d *dataset.Dataset, text string, videos []string) (describe.Plan, da
 
 // fitsInSegment reports whether a time is shorter than the dataset's segments. Those cut by frames may be any length.
 func fitsInSegment(d *dataset.Dataset, seconds float64) (bool, error) {
-	text, err := pgcall.Value[string](d.Call, "select segment_length from equivocal.datasets where dataset = $1", d.Name)
+	text, err := pgcall.Value[string](d.Call, "select segment_length from equivocal.datasets where dataset = $1",
+		d.Name)
 	if err != nil {
 		return false, err
 	}

@@ -1,0 +1,126 @@
+package describe
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"equivocal/internal/describe/strict"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
+)
+
+// cast puts a statement's variables, body parts and zones into a wording, and checks it against the dataset.
+func (w *writer) cast(q *query.Query, s *strict.Statement, cast []string, refs []strict.Ref) (*query.Query, error) {
+	roles := []string{"a", "b", "c"}
+	if s.Saved && slices.ContainsFunc(refs, func(r strict.Ref) bool { return r.Keypoint != "" }) {
+		return nil, errors.New("a saved query is about whole objects")
+	}
+	if s.Saved {
+		roles = q.Variables()
+	}
+	names, parts := map[string]string{query.Ego: query.Ego}, map[string]string{}
+	for i, role := range roles[:min(len(roles), len(cast))] {
+		names[role], parts[role] = cast[i], refs[i].Keypoint
+	}
+	q, err := q.Map(func(call query.Condition) (query.Condition, error) { return withKeypoints(call, parts), nil })
+	if err != nil {
+		return nil, err
+	}
+	for _, form := range q.Forms() {
+		for i := range form.Steps {
+			form.Steps[i].Conditions = query.Renamed(form.Steps[i].Conditions, func(name string) string {
+				if names[name] == "" && s.Saved {
+					names[name] = w.newVariable()
+				}
+				return cmp.Or(names[name], name)
+			})
+		}
+	}
+	if s.Saved { // which was checked when it was saved, and is again when it is run
+		return q, nil
+	}
+	return q.Map(func(call query.Condition) (query.Condition, error) { return w.inZones(call, s) })
+}
+
+func withKeypoints(call query.Condition, parts map[string]string) query.Condition {
+	if call.Op == query.Compare || call.Op == query.Measure && call.Parts != nil {
+		for i, part := range call.Parts {
+			call.Parts[i] = []query.Condition{withKeypoints(part[0], parts)}
+		}
+	} else if call.Keypoints == nil && slices.ContainsFunc(call.Objects, func(name string) bool {
+		return parts[name] != ""
+	}) {
+		for _, name := range call.Objects {
+			call.Keypoints = append(call.Keypoints, parts[name])
+		}
+	}
+	return call
+}
+
+// inZones checks a call, once for each zone that it may be about.
+func (w *writer) inZones(call query.Condition, s *strict.Statement) (query.Condition, error) {
+	slot := zoneSlot(call)
+	if slot == "" {
+		return call, w.check(call)
+	}
+	zones := w.names.ZonesFor(slot[1:])
+	if at := slices.Index([]string{"$zone", "$zone2", "$zone3"}, slot); at >= 0 {
+		zones = s.Zones[at]
+	}
+	if zones == nil {
+		return call, errors.New("the dataset has no zone for " + slot[1:])
+	}
+	var parts [][]query.Condition
+	for _, name := range zones {
+		one := withZone(call, slot, name)
+		if err := w.check(one); err != nil {
+			return call, err
+		}
+		parts = append(parts, []query.Condition{one})
+	}
+	if len(parts) > 1 && call.Op == query.Compare && call.Name[0] == '>' { // far from all of them
+		for i, part := range parts {
+			parts[i] = []query.Condition{negation(part...)}
+		}
+		return negation(anyOf(parts)...), nil
+	}
+	return anyOf(parts)[0], nil
+}
+
+func zoneSlot(call query.Condition) string {
+	if call.Parts != nil {
+		return zoneSlot(call.Parts[0][0])
+	}
+	if call.Values == nil || !strings.HasPrefix(call.Values[0].Text, "$") || call.Name == "Attribute" ||
+		call.Name == "Relation" {
+		return ""
+	}
+	return call.Values[0].Text
+}
+
+func withZone(call query.Condition, slot, name string) query.Condition {
+	if call.Parts != nil {
+		call.Parts = [][]query.Condition{{withZone(call.Parts[0][0], slot, name)}}
+	} else {
+		call.Values = []query.Value{{Text: name}}
+	}
+	return call
+}
+
+// check refuses a call that the dataset cannot answer.
+func (w *writer) check(call query.Condition) error {
+	if mentions([]query.Condition{call}, query.Ego) && !w.hasEgo() {
+		return errNoEgo
+	}
+	bound, err := w.catalog.Resolve(call)
+	if err != nil || bound.Op != query.Predicate {
+		return err
+	}
+	test, err := predicate.NewTest(bound)
+	if err != nil {
+		return err
+	}
+	return w.checkSteady(test)
+}

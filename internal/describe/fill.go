@@ -1,0 +1,79 @@
+package describe
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"equivocal/internal/describe/strict"
+	"equivocal/internal/query"
+)
+
+// fill puts a statement's amounts, and the thresholds, into a wording.
+func (w *writer) fill(wording string, s *strict.Statement, space int, onFoot bool) (*query.Query, error) {
+	if s.Saved || strings.Contains(wording, "Attribute(") || strings.Contains(wording, "Relation(") {
+		return query.Parse(wording) // the user's own text
+	}
+	if wording == "$changes" {
+		return w.laneChanges()
+	}
+	before, rest, compares := strings.Cut(wording, "{")
+	before = withThresholds(before, onFoot, space)
+	if !compares {
+		return query.Parse(before)
+	}
+	end := strings.LastIndex(rest, "}")
+	return query.Parse(before + comparisons(rest[:end], s.Bounds) + withThresholds(rest[end+1:], onFoot, space))
+}
+
+// comparisons words the "M <" of a wording's braces.
+func comparisons(braced string, bounds []strict.Bound) string {
+	at := strings.LastIndex(braced, " ")
+	measure, usual := braced[:at], braced[at+1:]
+	if bare := bounds[0]; bare.Operator == "" && usual == "=" {
+		least, most := around(bare.Amount)
+		bounds = []strict.Bound{{Operator: ">=", Amount: least}, {Operator: "<=", Amount: most}}
+	}
+	measure, opposite := strings.CutPrefix(measure, "-")
+	measure, positive := strings.CutPrefix(measure, "+")
+	if (opposite || positive) && len(bounds) == 1 && strings.HasPrefix(bounds[0].Operator, "<") {
+		bounds = []strict.Bound{{Operator: ">", Amount: query.Amount{Unit: bounds[0].Amount.Unit}}, bounds[0]}
+	}
+	var all []string
+	for _, bound := range bounds {
+		operator := cmp.Or(bound.Operator, usual)
+		if opposite {
+			operator, bound.Amount.Number = strings.NewReplacer("<", ">", ">", "<").Replace(operator),
+				0-bound.Amount.Number
+		}
+		all = append(all, fmt.Sprintf("%s %s %s", measure, operator, bound.Amount))
+	}
+	return strings.Join(all, ", ")
+}
+
+// around is what an amount with no comparison covers: a tenth to either side.
+func around(amount query.Amount) (least, most query.Amount) {
+	least, most = amount, amount
+	margin := math.Abs(amount.Number) / 10
+	least.Number, most.Number = math.Round((amount.Number-margin)*1e6)/1e6, math.Round((amount.Number+margin)*1e6)/1e6
+	return least, most
+}
+
+// laneChanges is a move from each lane to each other of its carriageway.
+func (w *writer) laneChanges() (*query.Query, error) {
+	var forms []string
+	for _, from := range w.names.Zones {
+		for _, to := range w.names.Zones {
+			if from != to && from.IsLane() && to.IsLane() && from.Carriageway() == to.Carriageway() {
+				const form = "(Duration(Inside(a, %s), 0.3s); Gap(0, 2s); Duration(Inside(a, %s), 0.3s))"
+				forms = append(forms, fmt.Sprintf(form, query.Value{Text: from.Name}, query.Value{Text: to.Name}))
+			}
+		}
+	}
+	if forms == nil {
+		return nil, errors.New("the dataset has no zones named as lanes, such as lane_1 and lane_2")
+	}
+	return query.Parse("Union(" + strings.Join(forms, ", ") + ")")
+}

@@ -1,0 +1,89 @@
+package describe
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"equivocal/internal/describe/english"
+	"equivocal/internal/query"
+)
+
+// class gives the conditions of a group's nouns and qualities.
+func (w *writer) class(g int, name string) ([]query.Condition, error) {
+	group := w.event.Groups[g]
+	var kinds [][]query.Condition
+	for _, noun := range group.Nouns {
+		switch classes, taken := w.classesOf(noun); {
+		case noun == english.Ego && !w.hasEgo():
+			return nil, cannot(group.Words, errNoEgo.Error())
+		case noun == english.Ego || noun == english.Anything:
+		case !w.hasClasses() && w.hasOneNoun():
+			w.tell(fmt.Sprintf("%q can be any object: the dataset has no classes", group.Words))
+		case classes == nil:
+			return nil, cannot(cmp.Or(group.Words, noun), "the dataset has no "+noun)
+		case !serves(taken, noun):
+			return nil, &obstacle{words: group.Words, why: "the dataset has no class for " + noun,
+				instead: "a " + taken}
+		default:
+			for _, c := range classes {
+				if c.fit == 1 {
+					kinds = append(kinds, []query.Condition{c.call(name)})
+				}
+			}
+		}
+	}
+	conditions := anyOf(kinds)
+	for _, alternatives := range group.Qualities {
+		var parts [][]query.Condition
+		for _, quality := range alternatives {
+			part, err := w.quality(quality, name)
+			if err != nil {
+				return nil, err
+			}
+			parts = append(parts, part)
+		}
+		conditions = append(conditions, anyOf(parts)...)
+	}
+	return conditions, nil
+}
+
+func (w *writer) tell(notes ...string) {
+	for _, note := range notes {
+		if !slices.Contains(w.Notes, note) {
+			w.Notes = append(w.Notes, note)
+		}
+	}
+}
+
+// hasOneNoun reports whether the sentence calls all its objects the same, and so need not tell them apart.
+func (w *writer) hasOneNoun() bool {
+	nouns := map[string]bool{english.Anything: true, english.Ego: true}
+	for _, group := range w.event.Groups {
+		for _, noun := range group.Nouns {
+			nouns[noun] = true
+		}
+	}
+	return len(nouns) <= 3
+}
+
+func (w *writer) quality(fact english.Fact, name string) ([]query.Condition, error) {
+	var noted Description
+	m, err := w.meaningOf(&noted, nil, fact, &wordingFor{})
+	if err != nil {
+		return nil, cannot(fact.Words, err.Error())
+	}
+	if m.wordings[0] == never {
+		return nil, cannot(fact.Words, "no object has that "+fact.Name)
+	}
+	q, err := query.Parse(m.wordings[0])
+	if err != nil {
+		return nil, err
+	}
+	w.tell(noted.Notes...)
+	conditions := query.Renamed(q.Steps[0].Conditions, func(string) string { return name })
+	if fact.Not {
+		return []query.Condition{negation(conditions...)}, nil
+	}
+	return conditions, nil
+}
