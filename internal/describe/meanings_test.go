@@ -56,7 +56,7 @@ func TestEveryPhraseResolvesAndUsesItsSlots(t *testing.T) {
 				Phrase: phrase, Zones: [][]string{{"z"}, {"y"}, {"x"}},
 				Bounds: []strict.Bound{{Operator: "<", Amount: query.Of(0, query.Plain)}},
 			}
-			q, err := w.fill(wording, s, inMetres, false)
+			q, err := w.fill(strings.Replace(wording, "$class", "Moving(a)", 1), s, inMetres, false)
 			if err == nil && !strings.Contains(wording, "Crosses") {
 				_, err = w.cast(q, s, []string{"a", "b", "c"}, make([]strict.Ref, 3))
 			}

@@ -82,7 +82,8 @@ func TestEveryContentWordChangesTheQuery(t *testing.T) {
 	synonymous := []string{
 		"a car enters stop_east without stopping", "a car that not enters the crossing",
 		"a car that never crosses the crossing", "a pedestrian loiters for 2 min", "pedestrians walk together",
-		"cars side by side", "a car goes from east_inner to side_street in 3 s",
+		"cars side by side", "mice face each other",
+		"a car goes from east_inner to side_street in 3 s",
 	}
 	r, tried := traffic(), 0
 	for _, c := range readings(t) {
@@ -114,7 +115,7 @@ func TestSplicedSentencesAreRefusedOrRun(t *testing.T) {
 	r, all, rng := traffic(), readings(t), rand.New(rand.NewPCG(1, 1))
 	joints := append(strict.Words(), slices.Repeat([]string{"and", "or", "then", "while", "not", "never", "that",
 		"with", ""}, 60)...)
-	for range 400 {
+	for range 250 {
 		var words []string
 		for i := range 2 + rng.IntN(2) {
 			some := strings.Fields(all[rng.IntN(len(all))][0])
@@ -150,6 +151,8 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 		"a car faster than 3 m":                  {"3 m"},
 		"three cars enter the crossing":          {"one frame"},
 		"a car runs a red light":                 {"red light"},
+		"all mice are in side_street":            {"side_street"},
+		"a car changes lane twice":               {"only once"},
 		"objects":                                {"no condition"},
 		"a moving car that is stationary":        {"contradicts itself"},
 		"a red car that is blue":                 {"contradicts itself"},

@@ -77,7 +77,13 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 	if err != nil {
 		return err
 	}
-	for _, cast := range w.casts(s) {
+	casts := w.casts(s)
+	for _, cast := range casts {
+		if s.Mutual && s.Denial == strict.Affirmed {
+			casts = append(casts, []string{cast[1], cast[0]})
+		}
+	}
+	for _, cast := range casts {
 		if len(d.main.Conditions)+len(d.counts[counted]) > query.MaxPredicates {
 			return cannot(s.Words, "it takes more conditions than a query may have")
 		}

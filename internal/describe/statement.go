@@ -36,6 +36,13 @@ func (w *writer) statement(s *strict.Statement, cast []string) ([]query.Step, er
 		if !s.Saved && w.is(refs[0], "cyclist", "bicycle") {
 			wording = strings.ReplaceAll(wording, "$fast", "$brisk")
 		}
+		if !s.Saved && strings.Contains(wording, "$class") {
+			class, err := w.class(refs[0].Group, "a")
+			if err != nil {
+				return nil, err
+			}
+			wording = strings.Replace(wording, "$class", query.Step{Conditions: class}.String(), 1)
+		}
 		for i, space := range w.spaces(refs[0]) {
 			q, err := w.fill(wording, s, space, w.walks(refs[0]))
 			if err == nil {
@@ -114,16 +121,26 @@ func (w *writer) is(ref strict.Ref, kinds ...string) bool {
 	})
 }
 
+// hasNone reports whether the dataset has classes, and none of some kinds. That tells what its unknown nouns are not.
+func (w *writer) hasNone(kinds ...string) bool {
+	return w.classes != nil && !slices.ContainsFunc(w.classes, func(c class) bool {
+		return slices.ContainsFunc(kinds, func(kind string) bool { return english.IsA(c.kind, kind) })
+	})
+}
+
 // walks reports whether an object is judged at a walker's pace.
 func (w *writer) walks(ref strict.Ref) bool {
 	return ref.Group >= 0 && (onFoot(english.Node{Nouns: w.event.Groups[ref.Group].Nouns}) ||
-		w.is(ref, "ball", "pedestrian", "player"))
+		w.is(ref, "ball", "pedestrian", "player") || w.hasNone("vehicle", "bicycle", "rider", "boat", "aircraft"))
 }
 
 // spaces lists where an object's words are measured. No length in metres suits both a mouse and a horse.
 func (w *writer) spaces(ref strict.Ref) []int {
-	if w.is(ref, "animal") {
+	switch {
+	case w.is(ref, "animal"):
 		return []int{inWidths}
+	case w.hasNone("vehicle", "bicycle", "person", "ball", "boat", "aircraft"):
+		return []int{inWidths, inMetres}
 	}
 	return []int{inMetres, inWidths}
 }
@@ -131,7 +148,8 @@ func (w *writer) spaces(ref strict.Ref) []int {
 // formOf picks the form being written from a wording, and takes over what it says of the whole event.
 func (w *writer) formOf(q *query.Query, s *strict.Statement) ([]query.Step, error) {
 	if q.Union != nil {
-		if w.union != nil && w.union != s || s.Denial != strict.Affirmed || s.Or || w.counted[s.Subject.Group] {
+		if w.union != nil && w.union != s || s.Denial != strict.Affirmed || s.Or || w.counted[s.Subject.Group] ||
+			slices.ContainsFunc(w.event.Stages, func(stage *strict.Stage) bool { return stage.Times > 0 }) {
 			return nil, cannot(s.Words, "it has several forms, so it can be said only once, and not denied or counted")
 		}
 		w.union, w.forms = s, len(q.Union)

@@ -27,6 +27,8 @@ type Group struct {
 	Least, Most int  // how many; Most is query.Unbounded unless the phrase limits it
 	Plural      bool // with no number
 	Counted     bool // as "at least two" is, and "two" is not
+
+	all bool // "all cars that stop" lists them, but "all cars stop" is a claim that no query makes
 }
 
 // Quality is a stored fact of one object. Those in one list are alternatives.
@@ -67,6 +69,7 @@ type Statement struct {
 	// The subject's own group stands for "each other".
 	Objects []Ref
 	Passive bool
+	Mutual  bool       // it also holds the other way round
 	Zones   [][]string // each as its alternatives
 	Bounds  []Bound
 	Denial  Denial

@@ -115,6 +115,7 @@ func (p *parser) determiner(phrase *nounPhrase, at int) (end int, numbered bool)
 		return p.past("pair", at), true
 	}
 	phrase.definite = p.starts("the", at) && !p.starts("other", at+1)
+	phrase.all = p.starts("all", at)
 	at = p.past("article", at)
 	operator, digits := p.operatorAt("", at)
 	if p.starts("exactly", at) {

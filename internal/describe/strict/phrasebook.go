@@ -17,7 +17,7 @@ type Phrase struct {
 	Saved    bool     // its wording is a user's query
 
 	Event, Moment, State, Place, View bool
-	none, many, walker                bool
+	none, many, walker, both          bool
 	binary                            bool // it has a b
 	patterns                          pattern
 }
@@ -132,6 +132,7 @@ func newPhrase(head []string) *Phrase {
 	return &Phrase{
 		Name: head[0], Event: has("event") || has("moment"), Moment: has("moment"), State: has("state"),
 		Place: has("place"), View: has("view"), none: has("none"), many: has("many"), walker: has("walker"),
+		both: has("both"),
 	}
 }
 

@@ -22,7 +22,8 @@ func (p *parser) predicate() bool {
 	s := Statement{Phrase: m.phrase, Words: p.words(from, m.at), Zones: m.zones, Bounds: m.bounds, Denial: p.denial}
 	verb := !p.starts("modifier", from)
 	subjects := p.attach(m, from, verb)
-	if verb && !p.agrees(m, subjects) {
+	finite := !p.relative && p.joiner == "" && (p.copular || verb && !p.token(from).Participle())
+	if verb && !p.agrees(m, subjects) || finite && p.event.Groups[subjects[0].Group].all {
 		return false
 	}
 	runners := subjects
@@ -53,7 +54,7 @@ func (p *parser) predicate() bool {
 	for _, s.Subject = range subjects {
 		p.state(s)
 	}
-	if m.lasts != nil && p.stage.Lasts != nil {
+	if p.stage.Lasts != nil && (m.lasts != nil || s.Moment && len(last) > 0) {
 		return false
 	}
 	p.stage.Lasts = append(p.stage.Lasts, m.lasts...)
@@ -150,7 +151,7 @@ func (p *parser) findObjects(s *Statement, m match, subjects []Ref) ([]Ref, bool
 	}
 	first := &p.event.Groups[subjects[0].Group]
 	mutual := len(m.objects) == 1 && m.objects[0].pronoun == "each other"
-	if m.objects != nil && !mutual {
+	if s.Mutual = mutual && s.both; m.objects != nil && !mutual {
 		return subjects, p.referToObjects(s, m, subjects)
 	}
 	switch {
