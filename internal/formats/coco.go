@@ -50,19 +50,19 @@ type cocoCategory struct {
 }
 
 type cocoAnnotation struct {
-	ID         scalar            `json:"id"`
-	Image      scalar            `json:"image_id"`
-	Video      scalar            `json:"video_id"`
-	Category   scalar            `json:"category_id"`
-	Track      scalar            `json:"track_id"`
-	Instance   scalar            `json:"instance_id"`
-	Box        []*float64        `json:"bbox"`
-	Boxes      [][]*float64      `json:"bboxes"` // YouTube-VIS: a whole track
-	Score      *float64          `json:"score"`
-	Conf       *float64          `json:"conf"` // as ByteTrack names the score
-	Visibility *float64          `json:"visibility"`
-	Crowd      scalar            `json:"iscrowd"`
-	Attributes map[string]scalar `json:"attributes"`
+	ID         scalar         `json:"id"`
+	Image      scalar         `json:"image_id"`
+	Video      scalar         `json:"video_id"`
+	Category   scalar         `json:"category_id"`
+	Track      scalar         `json:"track_id"`
+	Instance   scalar         `json:"instance_id"`
+	Box        []*float64     `json:"bbox"`
+	Boxes      [][]*float64   `json:"bboxes"` // YouTube-VIS: a whole track
+	Score      *float64       `json:"score"`
+	Conf       *float64       `json:"conf"` // as ByteTrack names the score
+	Visibility *float64       `json:"visibility"`
+	Crowd      scalar         `json:"iscrowd"`
+	Attributes freeAttributes `json:"attributes"`
 	line       int
 }
 
@@ -174,7 +174,8 @@ func (r *cocoReader) add(a *cocoAnnotation) error {
 		video.Width, video.Height = image.Width, image.Height
 	}
 	box := ingest.Box{Video: video.Name, Object: string(a.Track), Line: a.line}
-	box.Attributes = appendAttributes([]tracks.Attribute{{Key: tracks.Class, Value: cmp.Or(r.categories[a.Category], string(a.Category))}}, a.Attributes)
+	class := cmp.Or(r.categories[a.Category], string(a.Category))
+	box.Attributes = append([]tracks.Attribute{{Key: tracks.Class, Value: class}}, a.Attributes...)
 	if slices.Contains([]scalar{"1", "true"}, a.Crowd) {
 		box.Attributes = append(box.Attributes, tracks.Attribute{Key: "crowd", Value: "true"})
 	}
@@ -204,13 +205,12 @@ func (r *cocoReader) add(a *cocoAnnotation) error {
 // takeCVATAttributes removes what CVAT's export keeps among the attributes: the track, and the degrees that
 // the box is turned.
 func (a *cocoAnnotation) takeCVATAttributes() (rotation float64, err error) {
-	if _, fromCVAT := a.Attributes["keyframe"]; fromCVAT {
-		rotation, err = ingest.DecimalPoint.Float(cmp.Or(string(a.Attributes["rotation"]), "0"), "rotation")
-		delete(a.Attributes, "rotation")
-		delete(a.Attributes, "keyframe")
+	if _, fromCVAT := a.Attributes.take("keyframe"); fromCVAT {
+		degrees, _ := a.Attributes.take("rotation")
+		rotation, err = ingest.DecimalPoint.Float(cmp.Or(degrees, "0"), "rotation")
 	}
-	a.Track = cmp.Or(a.Track, a.Instance, a.Attributes["track_id"])
-	delete(a.Attributes, "track_id")
+	track, _ := a.Attributes.take("track_id")
+	a.Track = cmp.Or(a.Track, a.Instance, scalar(track))
 	return rotation, err
 }
 

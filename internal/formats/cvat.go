@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -54,10 +55,17 @@ type cvatReader struct {
 	videos map[string]cvatVideo // by task id, or under "" alone
 	tracks int
 	adder  *interpolator
+
+	buffer     *bufio.Reader // which the decoder reads a byte at a time
+	plainLines int           // that the decoder did not see
+	keys       []keyframe
 }
 
 func readCVAT(ctx context.Context, f *file) error {
-	r := &cvatReader{Decoder: xml.NewDecoder(f.content), file: f, adder: newInterpolator(f), videos: map[string]cvatVideo{"": {name: f.video()}}}
+	const bufferSize = 64 << 10
+	r := &cvatReader{file: f, adder: newInterpolator(f), videos: map[string]cvatVideo{"": {name: f.video()}}}
+	r.buffer = bufio.NewReaderSize(&stickyReader{reader: f.content}, bufferSize)
+	r.Decoder = xml.NewDecoder(r.buffer)
 	r.CharsetReader = func(label string, content io.Reader) (io.Reader, error) {
 		if strings.HasPrefix(strings.ToLower(label), "utf") { // already decoded
 			return content, nil
@@ -66,13 +74,14 @@ func readCVAT(ctx context.Context, f *file) error {
 		if err != nil {
 			return nil, err
 		}
-		return encoding.NewDecoder().Reader(content), nil
+		r.buffer = bufio.NewReaderSize(encoding.NewDecoder().Reader(content), bufferSize)
+		return r.buffer, nil
 	}
 	err := r.eachChild(func(xml.StartElement) error {
 		return r.eachChild(func(element xml.StartElement) error { return r.readPart(ctx, element) })
 	})
 	if broken, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		return f.At(broken.Line, fault.New(fault.Malformed, "invalid XML: %s", broken.Msg))
+		return f.At(broken.Line+r.plainLines, fault.New(fault.Malformed, "invalid XML: %s", broken.Msg))
 	}
 	return err
 }
@@ -99,7 +108,7 @@ func (r *cvatReader) eachChild(visit func(xml.StartElement) error) error {
 
 func (r *cvatReader) line() int {
 	line, _ := r.InputPos()
-	return line
+	return line + r.plainLines
 }
 
 func (r *cvatReader) readPart(ctx context.Context, element xml.StartElement) error {
@@ -162,15 +171,10 @@ func (r *cvatReader) readTrack(ctx context.Context, track xml.StartElement) erro
 		r.file.Report().Assume("CVAT tracks without an id are named track0, track1 and so on, in the file's order")
 	}
 	r.tracks++
-	var keys []keyframe
-	err := r.eachChild(func(element xml.StartElement) error {
-		line := r.line()
-		shape := cvatShape{Fields: element.Attr}
-		err := r.eachChild(func(child xml.StartElement) error { return r.readAttribute(&shape, child) })
-		if err != nil {
-			return err
-		}
-		key, ok, err := shape.keyframe(element.Name.Local)
+	r.keys = r.keys[:0]
+	class := tracks.Attribute{Key: tracks.Class, Value: fields.text("label")}
+	add := func(shape *cvatShape, kind string, line int) error {
+		key, ok, err := shape.keyframe(kind)
 		switch {
 		case err != nil:
 			return r.file.At(line, err)
@@ -179,14 +183,30 @@ func (r *cvatReader) readTrack(ctx context.Context, track xml.StartElement) erro
 			return nil
 		}
 		key.Video, key.Object, key.Line, key.Frame = video.name, id, line, key.Frame-video.offset
-		key.Attributes = append(key.Attributes, tracks.Attribute{Key: tracks.Class, Value: fields.text("label")})
-		keys = append(keys, key)
+		key.Attributes = append(key.Attributes, class)
+		r.keys = append(r.keys, key)
 		return nil
-	})
+	}
+	err := r.eachChild(func(element xml.StartElement) error { return r.readShapes(element, add) })
 	if err != nil {
 		return err
 	}
-	return r.adder.add(ctx, keys)
+	return r.adder.add(ctx, r.keys)
+}
+
+// readShapes reads the shape that has started, and the plain boxes that follow it.
+func (r *cvatReader) readShapes(element xml.StartElement, visit func(s *cvatShape, kind string, line int) error) error {
+	line, shape := r.line(), &cvatShape{Fields: element.Attr}
+	if err := r.eachChild(func(child xml.StartElement) error { return r.readAttribute(shape, child) }); err != nil {
+		return err
+	}
+	for kind, more := element.Name.Local, true; more; kind = "box" {
+		if err := visit(shape, kind, line); err != nil {
+			return err
+		}
+		line, more = r.plainBox(shape)
+	}
+	return nil
 }
 
 func (r *cvatReader) readAttribute(shape *cvatShape, element xml.StartElement) error {

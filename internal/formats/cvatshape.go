@@ -59,6 +59,7 @@ func (s *cvatShape) keyframe(kind string) (key keyframe, ok bool, err error) {
 	}
 	frame, failure := ingest.DecimalPoint.Frame(s.Fields.text("frame"))
 	key.Frame, key.outside = frame, s.Fields.text("outside") == "1"
+	key.Attributes = make([]tracks.Attribute, 0, len(s.Attributes)+2) // with room for the class
 	key.Attributes = append(key.Attributes, tracks.Attribute{Key: "occluded", Value: s.Fields.text("occluded")})
 	for _, attribute := range s.Attributes {
 		if value := strings.TrimSpace(attribute.Value); value != "__undefined__" {

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -42,7 +44,12 @@ func open(ctx context.Context, in input, source *ingest.Source, options *Options
 	f = &file{Source: source, input: in, options: options}
 	raw := options.Stdin
 	if in.path != "-" {
-		if f.handle, err = os.Open(in.path); err != nil {
+		flags := os.O_RDONLY
+		if in.regular { // it means nothing to such a file, but spares os four calls that would set and unset it
+			flags |= syscall.O_NONBLOCK
+		}
+		f.handle, err = os.OpenFile(in.path, flags, 0)
+		if err != nil {
 			return nil, errors.Unwrap(err)
 		}
 		raw = f.handle
@@ -67,8 +74,14 @@ func (f *file) start(raw io.Reader) (err error) {
 	if f.unpacker != nil {
 		raw = f.unpacker
 	}
-	text := transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
-	f.head, err = io.ReadAll(io.LimitReader(text, headSize))
+	text := raw
+	first, _ := buffered.Peek(1)                                          // a fault comes again with the next read
+	if f.unpacker != nil || len(first) > 0 && first[0] >= utf8.RuneSelf { // as each byte-order mark starts
+		text = transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
+	}
+	head := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err = head.ReadFrom(io.LimitReader(text, headSize))
+	f.head = head.Bytes()
 	f.complete = len(f.head) < headSize
 	f.content = io.MultiReader(bytes.NewReader(f.head), text)
 	return err

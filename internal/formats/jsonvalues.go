@@ -2,7 +2,6 @@ package formats
 
 import (
 	"bytes"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -51,20 +50,9 @@ func scalarText(value jsontext.Value) (string, error) {
 	case '0':
 		return ingest.WholeText(string(value)), nil
 	case 't', 'f':
-		return string(value), nil
+		return strconv.FormatBool(value.Kind() == 't'), nil
 	}
 	return "", nil
-}
-
-// appendAttributes adds a format's free attributes, in order of key.
-func appendAttributes(attributes []tracks.Attribute, free map[string]scalar) []tracks.Attribute {
-	if len(free) == 0 {
-		return attributes
-	}
-	for _, key := range slices.Sorted(maps.Keys(free)) {
-		attributes = append(attributes, freeAttribute(key, string(free[key])))
-	}
-	return attributes
 }
 
 // freeAttribute keeps an attribute that the user happened to call "class" apart from the format's own class.
@@ -90,4 +78,68 @@ func orNaN(coordinates ...*float64) (values [4]float64) {
 		}
 	}
 	return values
+}
+
+// coordinate is a number that may be missing, without the cost of a pointer.
+type coordinate struct {
+	value float64
+	given bool
+}
+
+func (c *coordinate) UnmarshalJSON(text []byte) error {
+	c.given = string(text) != "null"
+	return readNumber(text, &c.value)
+}
+
+func (c *coordinate) orNaN() float64 {
+	if !c.given {
+		return math.NaN()
+	}
+	return c.value
+}
+
+// freeAttributes are a JSON object's fields, in order of key.
+type freeAttributes []tracks.Attribute
+
+func (a *freeAttributes) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '{' {
+		return json.UnmarshalDecode(decoder, new(struct{})) // which takes null, and words the fault of the rest
+	}
+	if _, err := decoder.ReadToken(); err != nil {
+		return err
+	}
+	const usual = 4
+	for *a = make(freeAttributes, 0, usual); ; {
+		token, err := decoder.ReadToken()
+		if err != nil || token.Kind() == '}' {
+			return err
+		}
+		key := token.String()
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		text, err := scalarText(value)
+		if err != nil {
+			return err
+		}
+		attribute := freeAttribute(key, text)
+		at, repeated := slices.BinarySearchFunc(*a, attribute.Key,
+			func(known tracks.Attribute, key string) int { return strings.Compare(known.Key, key) })
+		if !repeated {
+			*a = slices.Insert(*a, at, attribute)
+		}
+		(*a)[at] = attribute
+	}
+}
+
+// take removes a field, and returns its value.
+func (a *freeAttributes) take(key string) (value string, found bool) {
+	at := slices.IndexFunc(*a, func(field tracks.Attribute) bool { return field.Key == key })
+	if at < 0 {
+		return "", false
+	}
+	value = (*a)[at].Value
+	*a = slices.Delete(*a, at, at+1)
+	return value, true
 }

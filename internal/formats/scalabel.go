@@ -25,15 +25,22 @@ func isScalabel(f *file) bool {
 type scalabelSize struct{ Width, Height int }
 
 // scalabelFrame also reads the older spellings, such as video_name, since names are matched without case or underscores.
+// The tags spare the usual spellings that search.
 type scalabelFrame struct {
 	VideoName, Name   string
 	FrameIndex, Index *int64
 	Size              scalabelSize
 	Labels            []struct {
-		ID, Category scalar
-		Score        *float64
-		Attributes   map[string]scalar
-		Box2D        *struct{ X1, Y1, X2, Y2 *float64 }
+		ID         scalar         `json:"id"`
+		Category   scalar         `json:"category"`
+		Score      *float64       `json:"score"`
+		Attributes freeAttributes `json:"attributes"`
+		Box2D      *struct {
+			X1 coordinate `json:"x1"`
+			Y1 coordinate `json:"y1"`
+			X2 coordinate `json:"x2"`
+			Y2 coordinate `json:"y2"`
+		} `json:"box2d"`
 	}
 }
 
@@ -87,14 +94,18 @@ func (frame *scalabelFrame) add(w *ingest.Writer, line int) error {
 	if number == nil {
 		return w.Source().At(line, fault.New(fault.BadValue, "the frame has no frameIndex, so these are labels of still images, not tracks"))
 	}
+	var attributes []tracks.Attribute
 	for _, label := range frame.Labels {
 		if label.Box2D == nil {
 			w.LeaveOut("labels without a box2d", line)
 			continue
 		}
 		box := ingest.Box{Video: frame.VideoName, Object: string(label.ID), Line: line, Frame: *number}
-		box.Place(ingest.Corners, orNaN(label.Box2D.X1, label.Box2D.Y1, label.Box2D.X2, label.Box2D.Y2))
-		box.Attributes = appendAttributes([]tracks.Attribute{{Key: tracks.Class, Value: string(label.Category)}}, label.Attributes)
+		edges := label.Box2D
+		box.Place(ingest.Corners, [4]float64{edges.X1.orNaN(), edges.Y1.orNaN(), edges.X2.orNaN(), edges.Y2.orNaN()})
+		attributes = append(attributes[:0], tracks.Attribute{Key: tracks.Class, Value: string(label.Category)})
+		attributes = append(attributes, label.Attributes...)
+		box.Attributes = attributes
 		box.Numbers = appendNumber(nil, tracks.Score, label.Score)
 		if err := w.Add(&box); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"bytes"
 	"context"
 	"runtime"
 	"slices"
@@ -34,6 +35,8 @@ func (r *run) readFrame(ctx context.Context, in input, source *ingest.Source, re
 	if f.isEmpty() {
 		return frame
 	}
+	lines := bytes.Count(f.head, []byte("\n")) + 1
+	frame.lines, frame.rows = make([]int, 0, lines), make([][]string, 0, lines)
 	err = records(ctx, f, func(line int, header, cells []string) error {
 		frame.header = header
 		frame.lines, frame.rows = append(frame.lines, line), append(frame.rows, slices.Clone(cells))
