@@ -65,6 +65,20 @@ func (s *survey) onlyWords() bool {
 	return s.worded
 }
 
+// disguisedNumber returns a value such as (6.7) or 12%, if only such values keep the column from being numbers.
+func (s *survey) disguisedNumber() (example string) {
+	for value := range s.values {
+		if IsNumber(value) {
+			continue
+		}
+		if bare := strings.Trim(value, "() %$€£°"); !IsNumber(bare) && !IsGrouped(bare) {
+			return ""
+		}
+		example = min(cmp.Or(example, value), value)
+	}
+	return example
+}
+
 // restless is true of a column such as a file name or a time, which says nothing of the object.
 func (s *survey) restless() bool {
 	return len(s.values) > restlessSample && s.pairs >= restlessSample && 50*s.changes >= 49*s.pairs

@@ -149,6 +149,11 @@ func (t *table) takeRest(l *Layout) {
 				"%s keeps it, for tracks with up to %d values", t.header[i], hint.Columns("attribute="+t.header[i]), MaxValues)
 		default:
 			l.attributes = append(l.attributes, namedColumn{name, i})
+			if example := cells.disguisedNumber(); example != "" {
+				t.source.Report().Assume("column %q is text, since %q is not a plain number; "+
+					"to compare it as one, save it without brackets, signs of units or thousands separators",
+					t.header[i], example)
+			}
 			if !cells.worded && role != RoleID {
 				l.open = append(l.open, namedColumn{name, i})
 			}
