@@ -9,6 +9,12 @@ type Map struct {
 	Origin *Place `json:"origin,omitzero"`
 }
 
+// Small reports whether the map is an arena or a tank, too small for traffic. It may be nil.
+func (m *Map) Small() bool {
+	const metres = 5
+	return m != nil && m.Bounds != [4]float64{} && max(m.Bounds[2]-m.Bounds[0], m.Bounds[3]-m.Bounds[1]) < metres
+}
+
 // Place is a position on the Earth, in degrees (WGS 84).
 type Place struct {
 	Latitude  float64 `json:"lat"`

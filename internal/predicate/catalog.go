@@ -52,6 +52,9 @@ func (c *Catalog) Among(kinds ...Kind) *Catalog {
 // Has returns what every video offers.
 func (c *Catalog) Has() Need {
 	has := Everything
+	if len(c.Kinds) > 0 {
+		has |= OwnScale
+	}
 	for _, kind := range c.Kinds {
 		has &= kind.Has
 	}

@@ -145,6 +145,7 @@ func timeToCollision(out []float64, a, b rows, _ *Test) {
 	ax, ay, avx, avy := a.of(world.x)[:n], a.of(world.y)[:n], a.of(world.vx)[:n], a.of(world.vy)[:n]
 	bx, by, bvx, bvy := b.of(world.x)[:n], b.of(world.y)[:n], b.of(world.vx)[:n], b.of(world.vy)[:n]
 	reach, cutoff := a.footprintRadius()+b.footprintRadius(), a.stage.cutoff
+	resting, others := a.of(world.resting)[:n], b.of(world.resting)[:n]
 	var as, bs body
 	var fa, fb calibration.Footprint
 	for i := range out {
@@ -152,7 +153,7 @@ func timeToCollision(out []float64, a, b rows, _ *Test) {
 		velocity, apart := calibration.Point{X: bvx[i] - avx[i], Y: bvy[i] - avy[i]}, calibration.Point{X: bx[i] - ax[i], Y: by[i] - ay[i]}
 		closing, miss, speed2 := -apart.Dot(velocity), apart.Cross(velocity), velocity.Dot(velocity)
 		// They are nearest after closing / speed2 seconds, and then miss / speed apart.
-		if !(closing > 0 && speed2 > restingMetres*restingMetres && miss*miss <= reach*reach*speed2) {
+		if !(closing > 0 && speed2 > resting[i]*others[i] && miss*miss <= reach*reach*speed2) {
 			continue
 		}
 		if early := closing - cutoff*speed2; early > 0 && early*early > reach*reach*speed2 {
@@ -203,7 +204,7 @@ func headway(out []float64, a, b rows, _ *Test) {
 		if speed == nil {
 			speed, ownHalf, otherHalf = a.of(world.speed), a.of(halfLength), b.of(halfLength)
 		}
-		if out[i] = undefined; speed[i] > restingMetres {
+		if out[i] = undefined; speed[i] > a.of(world.resting)[i] {
 			out[i] = (ahead + otherHalf[i] - ownHalf[i]) / speed[i]
 		}
 	}

@@ -27,6 +27,17 @@ func (d *Definition) defaults(call query.Condition) (plain, best query.Amount) {
 	return plain, best
 }
 
+// sharedDefault returns the threshold of a call that leaves it out, unless that depends on the video.
+func (c *Catalog) sharedDefault(d *Definition, call query.Condition) (query.Amount, bool) {
+	plain, best := d.defaults(call)
+	keepsWidths := func(k Kind) bool { return k.Has&(BoxSize|OwnScale|Metres) != Metres }
+	at := slices.IndexFunc(d.Scales, func(s Scale) bool { return metric(s.Dimension) })
+	if d.Paper && at >= 0 && len(c.Kinds) > 0 && !slices.ContainsFunc(c.Kinds, keepsWidths) { // points on the ground
+		return query.Of(d.Scales[at].Default, d.Scales[at].Dimension), true
+	}
+	return plain, plain == best
+}
+
 // newDefaultTest makes the test for a call that leaves its threshold out.
 func (d *Definition) newDefaultTest(call query.Condition) (*Test, error) {
 	with := func(threshold query.Amount) (*Test, error) {
@@ -58,6 +69,8 @@ func (t *Test) For(has Need) *Test {
 	switch {
 	case t.inWorld == nil:
 		return t
+	case has&OwnScale != 0:
+		return t.inPicture
 	case t.metres&^has == 0, has&FixedCamera == 0 && t.Definition.Needs&FrameRate != 0:
 		return t.inWorld
 	}

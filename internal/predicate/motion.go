@@ -7,7 +7,10 @@ import (
 )
 
 func speeds(widthGrid, metreGrid []float64) []Scale {
-	return []Scale{{query.Plain, restingWidths, widthGrid}, {query.PixelSpeed, 10, nil}, {query.Speed, restingMetres, metreGrid}}
+	return []Scale{
+		{query.Plain, restingWidths, widthGrid}, {query.PixelSpeed, restingPixels, nil},
+		{query.Speed, restingMetres, metreGrid},
+	}
 }
 
 var (

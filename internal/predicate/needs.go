@@ -24,7 +24,11 @@ const (
 	// Calibration gives metres to any pixel, and so to keypoints and zones. A site has it, and never a segment.
 	Calibration
 
-	Everything = Calibration<<1 - 1
+	// OwnScale is no need. It marks a small map or a view from straight above, whose objects may be mice or flies.
+	// Rest and the default thresholds there are those of the picture, since the ones in metres are made for traffic.
+	OwnScale
+
+	Everything = OwnScale - 1
 )
 
 // Has returns what a segment's video offers by itself. A calibrated site adds Metres and Calibration.
@@ -43,6 +47,7 @@ func Has(s *scene.Segment) Need {
 	add(EgoVehicle, s.Flags&scene.HasEgo != 0)
 	add(Steady, s.Flags&scene.Moving == 0 || s.Flags&(scene.HasEgo|scene.Unposed) == scene.HasEgo)
 	add(FixedCamera, s.Flags&scene.Moving == 0)
+	add(OwnScale, s.Flags&scene.SmallMap != 0)
 	return has
 }
 
@@ -67,6 +72,10 @@ func Refusal(what string, missing, others Need, dataset, video string) *fault.Er
 	case FrameRate:
 		return refuse("the frame rate").WithHint("set it with: %s", set(hint.FPS()))
 	case BoxSize:
+		if others&OwnScale != 0 {
+			return refuse("boxes with a size").
+				WithHint("its objects are points, and may be small, so give a threshold, such as 5cm or 2cm/s")
+		}
 		return refuse("boxes with a size").WithHint("its objects are points, so give thresholds in pixels or metres, such as 40px")
 	case Metres:
 		return refuse("positions in metres").

@@ -127,7 +127,7 @@ var pace = newColumn(func(t *track, out []float64) {
 		}
 		slow := length(slowVXs[i], slowVYs[i])
 		if math.Abs(slow-length(vx[i], vy[i])) < explained {
-			if out[i] = slow; couldBeJitter(slow, slowNoises[i], restingMetres) {
+			if out[i] = slow; couldBeJitter(slow, slowNoises[i], t.all(world.resting)[i]) {
 				out[i] = undefined
 			}
 		}

@@ -86,8 +86,8 @@ func (c *Catalog) Bind(call query.Condition) (query.Condition, error) {
 	d := Lookup(call.Name)
 	call.Name, call.Values = d.Name, slices.Clone(call.Values)
 	if d.leavesThresholdOut(call) {
-		if plain, best := d.defaults(call); plain == best {
-			call.Values = append(call.Values, query.Value{Amount: plain})
+		if threshold, shared := c.sharedDefault(d, call); shared {
+			call.Values = append(call.Values, query.Value{Amount: threshold})
 		}
 	}
 	test, err := NewTest(call)

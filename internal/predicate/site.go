@@ -82,6 +82,9 @@ func (s *Site) empty() bool { return s.offers() == 0 && s.Zones == nil }
 
 // offers returns what the site adds to what its videos offer by themselves.
 func (s *Site) offers() Need {
+	if s.Ground != nil && s.Overhead {
+		return Metres | Calibration | OwnScale
+	}
 	if s.Ground != nil || s.Map {
 		return Metres | Calibration
 	}

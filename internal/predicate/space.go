@@ -1,6 +1,7 @@
 package predicate
 
 import (
+	"cmp"
 	"math"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 const (
 	restingWidths = 0.2 // box widths a second
 	restingMetres = 0.5 // metres a second
+	restingPixels = 10  // a second
 )
 
 const halfLaneMetres = 1.75
@@ -23,6 +25,7 @@ type space struct {
 	slopeX, slopeY *column // the velocity, even where it is an artefact
 	cut            *column // NaN where the frame's edge falsifies it; empty if nowhere
 	speed          *column
+	resting        *column // the speed up to which it is at rest
 	moving         *column // 1 or 0; NaN where the speed is unknown
 	acceleration   *column // the change of speed
 	turn           *column // degrees to the left; NaN near rest
@@ -39,7 +42,7 @@ var (
 	})
 	world = newSpace(view{
 		x: groundX, y: groundY, cut: cutOnGround, noise: speedNoise, heading: givenHeading,
-		resting: constant(restingMetres), halfLane: constant(halfLaneMetres),
+		resting: restingOnGround, halfLane: onOwnScale(halfLaneMetres, 0.5, math.Inf(1)),
 	})
 )
 
@@ -50,16 +53,37 @@ type view struct {
 	resting, halfLane *column
 }
 
-func constant(value float64) *column {
-	return newColumn(func(_ *track, out []float64) {
+// restingOnGround is zero on a small map, as it is for a point in a picture.
+var restingOnGround = func() *column {
+	usual := onOwnScale(restingMetres, restingWidths, restingPixels)
+	return newOptionalColumn(func(t *track) []float64 {
+		speeds := t.all(usual)
+		if t.stage.Flags&scene.SmallMap != 0 {
+			clear(speeds)
+		}
+		return speeds
+	})
+}()
+
+// onOwnScale is so many metres, but from straight above no more than so many box widths, or for a point, pixels.
+func onOwnScale(metres, widths, pixels float64) *column {
+	return newColumn(func(t *track, out []float64) {
 		for i := range out {
-			out[i] = value
+			out[i] = metres
+		}
+		site := t.stage.site
+		if site.Ground == nil || !site.Overhead {
+			return
+		}
+		scale := site.Ground.Scale(point{})
+		for i, width := range t.all(width)[:len(out)] {
+			out[i] = min(metres, scale*cmp.Or(widths*width, pixels))
 		}
 	})
 }
 
 func newSpace(v view) *space {
-	s := &space{x: v.x, y: v.y, cut: v.cut, halfLane: v.halfLane}
+	s := &space{x: v.x, y: v.y, cut: v.cut, resting: v.resting, halfLane: v.halfLane}
 	s.slopeX, s.slopeY = rate(uncut(v.x, v.cut)), rate(uncut(v.y, v.cut))
 	resting, artefacts := v.resting, s.artefacts(v)
 	s.vx, s.vy = uncut(s.slopeX, artefacts), uncut(s.slopeY, artefacts)

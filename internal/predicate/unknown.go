@@ -70,7 +70,7 @@ func measureSpeed(values []float64, a, _ rows, t *Test) {
 		}
 		switch {
 		case a.space == world:
-			values[i] = justAbove * restingMetres
+			values[i] = justAbove * a.of(world.resting)[i]
 		case t.inWidths: // of which only a part is seen
 			values[i] = justAbove * resting
 		default:

@@ -22,7 +22,7 @@ const (
 type Part struct {
 	Video         *tracks.Video
 	Span          tracks.Span
-	Flags         Flags // HasGround, HasSizes, Points, CutBefore and CutAfter
+	Flags         Flags // HasGround, HasSizes, Points, SmallMap, CutBefore and CutAfter
 	Objects       []int // those with a box in Span
 	Relationships []int // those with a frame in Span
 	// Ego is the frames of the ego vehicle to keep beyond the usual context: those that no segment covers.
@@ -210,6 +210,9 @@ func (e *encoder) scene() []byte {
 	}
 	if e.Video.Moving {
 		e.Flags |= Moving
+	}
+	if e.Video.Map.Small() {
+		e.Flags |= SmallMap
 	}
 	if e.Video.Unposed {
 		e.Flags |= Unposed

@@ -37,6 +37,7 @@ const (
 	Unposed                     // positions in metres are relative to the moving camera
 	Points                      // no box of the video has a size
 	HasSizes                    // some objects have a length and a breadth in metres
+	SmallMap                    // the video is a map of a few metres at most
 )
 
 type header struct {

@@ -10,7 +10,7 @@ import (
 // Excerpt makes a segment of any frames of a video. It takes the stored segments that have those frames
 // or lie within scene.Context of them, and what scene.Join makes of these.
 func Excerpt(segments []*scene.Segment, v *tracks.Video, frames tracks.Span) (*scene.Segment, error) {
-	const ofVideo = scene.HasGround | scene.HasSizes | scene.Points
+	const ofVideo = scene.HasGround | scene.HasSizes | scene.Points | scene.SmallMap
 	p := &piece{Part: scene.Part{Video: v, Span: frames, Ego: frames, Flags: segments[0].Flags & ofVideo}}
 	for _, s := range segments {
 		if s.Origin < int(frames.First) || s.Flags&scene.CutBefore != 0 && s.Origin == int(frames.First) {

@@ -154,7 +154,8 @@ func (v *Video) Rule() (segment.Rule, error) {
 func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (*Video, error) {
 	row := &Video{
 		Name: v.Name, Objects: len(v.Objects), Boxes: v.Boxes(), SegmentCount: len(segments), SegmentLength: rule.String(),
-		Growing: rule.Growing, Offers: predicate.Everything, Facts: factsOf(v), Segments: make([]string, len(segments)),
+		Growing: rule.Growing, Facts: factsOf(v), Offers: predicate.Everything | predicate.OwnScale,
+		Segments: make([]string, len(segments)),
 	}
 	row.Describe(v.Info)
 	if row.Source = v.Source; !v.Added.Unknown || v.Added.Facts != nil || v.Added.Sizes != nil {
