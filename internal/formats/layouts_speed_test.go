@@ -48,7 +48,8 @@ func BenchmarkFileForEachFrame(b *testing.B) {
 	files := map[string]string{}
 	for frame := range benchFrames {
 		for id := range benchObjects {
-			files[fmt.Sprintf("clip_%d.txt", frame)] += fmt.Sprintf("2 0.%d12345 0.512345 0.051234 0.081234 %d\n", id, id+1)
+			name := fmt.Sprintf("clip_%d.txt", frame)
+			files[name] += fmt.Sprintf("2 0.%d12345 0.512345 0.051234 0.081234 %d\n", id, id+1)
 		}
 	}
 	benchmarkFolder(b, files)
@@ -60,7 +61,8 @@ func BenchmarkBDD100K(b *testing.B) {
 		var labels []string
 		for id := range benchObjects {
 			labels = append(labels, fmt.Sprintf(`{"id":"%d","category":"car","attributes":{"occluded":false,`+
-				`"truncated":false,"crowd":false},"box2d":{"x1":%d.25,"y1":10.5,"x2":%d.25,"y2":90.5}}`, id, frame, frame+50))
+				`"truncated":false,"crowd":false},"box2d":{"x1":%d.25,"y1":10.5,"x2":%d.25,"y2":90.5}}`,
+				id, frame, frame+50))
 		}
 		frames = append(frames,
 			fmt.Sprintf(`{"videoName":"v","frameIndex":%d,"labels":[%s]}`, frame, strings.Join(labels, ",")))
