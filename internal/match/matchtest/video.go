@@ -50,12 +50,15 @@ func Video(r *rand.Rand, name string, objects, frames int) *tracks.Video {
 
 func pick[T string | int](r *rand.Rand, choices []T) T { return choices[r.IntN(len(choices))] }
 
+// rounded goes through an integer so as never to give -0, which prints differently from the 0 that is stored for it.
+func rounded(value, grain float64) float64 { return float64(int(math.Round(value*grain))) / grain }
+
 // wander walks a box about the frame, its corners rounded to one part in grain.
 func wander(r *rand.Rand, first, last int, grain float64) tracks.Object {
 	var o tracks.Object
 	x, y, w, h := r.Float64()*Width, r.Float64()*Height, float64(8+r.IntN(35)), float64(8+r.IntN(35))
 	var vx, vy float64
-	round := func(value float64) float64 { return float64(int(math.Round(value*grain))) / grain }
+	round := func(value float64) float64 { return rounded(value, grain) }
 	for frame := first; frame <= last; frame++ {
 		if frame == first || r.IntN(15) == 0 {
 			pace := float64(r.IntN(4))
@@ -80,7 +83,7 @@ func nose(r *rand.Rand, o *tracks.Object) []tracks.Numbers {
 		if share = min(1, max(0, share+0.1*r.NormFloat64())); r.IntN(30) == 0 || hidden && r.IntN(4) == 0 {
 			hidden = !hidden
 		}
-		x, y, score := math.Round(o.X1[row]+share*(o.X2[row]-o.X1[row])), math.Round(o.Y1[row]), math.Round(100*share)/100
+		x, y, score := rounded(o.X1[row]+share*(o.X2[row]-o.X1[row]), 1), rounded(o.Y1[row], 1), rounded(share, 100)
 		if hidden {
 			x, y, score = math.NaN(), math.NaN(), math.NaN()
 		}
