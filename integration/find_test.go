@@ -22,8 +22,14 @@ func TestFindSeesAnEventThatACutHidesFromFindSegments(t *testing.T) {
 
 	c, ids := driver(t, db), map[string]string{"a": "1", "b": "2"}
 	want := []client.Event{
-		{Video: "across", FirstFrame: 19, LastFrame: 20, Objects: ids, Steps: [][2]int{{0, 19}, {20, 59}}},
-		{Video: "inside", FirstFrame: 29, LastFrame: 30, Objects: ids, Steps: [][2]int{{0, 29}, {30, 59}}},
+		{
+			Video: "across", FirstFrame: 19, LastFrame: 20, Objects: ids, Steps: [][2]int{{0, 19}, {20, 59}},
+			StartSeconds: new(1.9), Seconds: new(0.2),
+		},
+		{
+			Video: "inside", FirstFrame: 29, LastFrame: 30, Objects: ids, Steps: [][2]int{{0, 29}, {30, 59}},
+			StartSeconds: new(2.9), Seconds: new(0.2),
+		},
 	}
 	if got, err := c.Find(t.Context(), "d", carPasses); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
