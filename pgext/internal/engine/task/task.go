@@ -75,6 +75,10 @@ func taskFromArgs(c *pgcall.Call, others ...any) (*task, error) {
 // lockTask waits for other transactions that write a task or its labels, and reads it as they left it.
 // Taking turns, they cannot deadlock, and labels are numbered in the order in which they are committed.
 func lockTask(d *dataset.Dataset, name string) (t *task, exists bool, err error) {
+	// This refuses a role that may only read, even where the change turns out to need no write.
+	if _, err := d.Call.Exec("delete from equivocal.labels where false"); err != nil {
+		return nil, false, err
+	}
 	_, err = d.Call.Exec(`select
 		pg_advisory_xact_lock_shared('equivocal.datasets'::regclass::oid::integer, hashtext($1)), -- see put_videos
 		pg_advisory_xact_lock('equivocal.tasks'::regclass::oid::integer, hashtext($1 || ' ' || $2))`, d.Name, name)
