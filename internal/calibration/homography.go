@@ -10,28 +10,49 @@ import (
 // whose last row is positive below the horizon.
 type Homography [9]float64
 
+//go:generate go run equivocal/internal/simd/generate
+
 // Ground returns the place shown at a pixel. Both coordinates are NaN on and above the horizon.
-func (h *Homography) Ground(pixel Point) Point {
-	w := h.weight(pixel)
+func (h *Homography) Ground(pixel Point) (place Point) {
+	place.X, place.Y = ground(pixel.X, pixel.Y, h)
+	return place
+}
+
+// Grounds is Ground for columns of pixels.
+func (h *Homography) Grounds(groundX, groundY, xs, ys []float64) {
+	groundEach(groundX, groundY, xs, ys, h)
+}
+
+//simd:kernel
+func ground(x, y float64, h *Homography) (groundX, groundY float64) {
+	w := weight(x, y, h)
 	if !(w > 0) {
-		return Point{math.NaN(), math.NaN()}
+		return math.NaN(), math.NaN()
 	}
 	w = 1 / w
-	return Point{(h[0]*pixel.X + h[1]*pixel.Y + h[2]) * w, (h[3]*pixel.X + h[4]*pixel.Y + h[5]) * w}
+	return (h[0]*x + h[1]*y + h[2]) * w, (h[3]*x + h[4]*y + h[5]) * w
 }
 
 // Scale is how many metres of ground lie between a pixel and the one below it. It is infinite on and above the horizon.
-func (h *Homography) Scale(pixel Point) float64 {
-	w := h.weight(pixel)
+func (h *Homography) Scale(pixel Point) float64 { return scale(pixel.X, pixel.Y, h) }
+
+// Scales is Scale for columns of pixels.
+func (h *Homography) Scales(out, xs, ys []float64) { scaleEach(out, xs, ys, h) }
+
+//simd:kernel
+func scale(x, y float64, h *Homography) float64 {
+	w := weight(x, y, h)
 	if !(w > 0) {
 		return math.Inf(1)
 	}
-	dx := h[1]*w - h[7]*(h[0]*pixel.X+h[1]*pixel.Y+h[2])
-	dy := h[4]*w - h[7]*(h[3]*pixel.X+h[4]*pixel.Y+h[5])
+	dx := h[1]*w - h[7]*(h[0]*x+h[1]*y+h[2])
+	dy := h[4]*w - h[7]*(h[3]*x+h[4]*y+h[5])
 	return math.Sqrt(dx*dx+dy*dy) / (w * w)
 }
 
-func (h *Homography) weight(p Point) float64 { return h[6]*p.X + h[7]*p.Y + h[8] }
+func (h *Homography) weight(p Point) float64 { return weight(p.X, p.Y, h) }
+
+func weight(x, y float64, h *Homography) float64 { return h[6]*x + h[7]*y + h[8] }
 
 // matrix shares the homography's memory.
 func (h *Homography) matrix() *mat.Dense { return mat.NewDense(3, 3, h[:]) }

@@ -8,6 +8,7 @@ import (
 	"equivocal/fault"
 	"equivocal/internal/mask"
 	"equivocal/internal/query"
+	"equivocal/internal/simd"
 	"equivocal/tracks"
 )
 
@@ -18,7 +19,8 @@ type Inequality struct {
 	// Amount is what the one side is compared with, in its base unit, or the factor of the second.
 	Amount float64
 
-	ofDifference Test // compares the sides' difference with 0
+	ordered bool
+	marks   Test // compares the one side with the amount, or else the sides' difference with 0
 }
 
 // equalWithin hides rounding from = and !=: in binary, a box from 100.1 to 140.1 is not quite 40 wide.
@@ -51,8 +53,11 @@ func NewInequality(call query.Condition) (*Inequality, error) {
 		return nil, err
 	}
 	comparison := operatorMeanings[q.Operator].comparison
-	q.ofDifference.Definition = &Definition{Comparison: comparison}
-	if q.ofDifference.setLimit(); !q.Direct() {
+	q.ordered, q.marks.Definition = operatorMeanings[q.Operator].ordered, &Definition{Comparison: comparison}
+	if q.ordered && len(q.Sides) == 1 {
+		q.marks.Threshold = query.Of(q.Amount, query.Plain)
+	}
+	if q.marks.setLimit(); !q.Direct() {
 		comparison, unit.Amount.Number = Below, 0
 	}
 	for _, side := range q.Sides {
@@ -67,7 +72,7 @@ func NewInequality(call query.Condition) (*Inequality, error) {
 // Direct reports whether the inequality is just the Test of its first side, and so as quick as a predicate.
 func (q *Inequality) Direct() bool {
 	first := q.Sides[0]
-	return len(q.Sides) == 1 && first.Fold == nil && !first.Call.Counts() && operatorMeanings[q.Operator].ordered
+	return len(q.Sides) == 1 && first.Fold == nil && !first.Call.Counts() && q.ordered
 }
 
 // unit returns an amount in the unit of both sides. It is not Given if each video is to choose.
@@ -118,30 +123,22 @@ func (q *Inequality) chooseTogether() {
 // Mark adds to a mask the frames, counted from first, in which the values of the sides compare as asked.
 // With orUnknown, it adds those where one is unknown too. It overwrites the left side's values.
 func (q *Inequality) Mark(frames mask.Mask, first int, left, right []float64, orUnknown bool) {
-	test := q.ofDifference
-	switch ordered := operatorMeanings[q.Operator].ordered; {
-	case right != nil:
-		for i := range left {
-			left[i] -= float64(q.Amount * right[i])
-		}
-	case ordered:
-		test.Threshold = query.Of(q.Amount, query.Plain)
-		test.setLimit()
-	default:
-		for i := range left {
-			left[i] -= q.Amount
-		}
+	amount := q.Amount
+	if right != nil {
+		weightedSumEach(left, left, right, 1, -amount)
+		amount = 0
 	}
-	if !operatorMeanings[q.Operator].ordered {
-		for i := range left {
-			left[i] = math.Abs(left[i]) - equalWithin
-		}
+	if !q.ordered {
+		unequalByEach(left, left, amount)
 	}
 	if orUnknown {
-		test.passNaN(left)
+		q.marks.passNaN(left)
 	}
-	test.Mark(frames, first, left)
+	q.marks.Mark(frames, first, left)
 }
+
+//simd:kernel
+func unequalBy(value float64, other simd.Fixed) float64 { return math.Abs(value-other) - equalWithin }
 
 // HoldsOfZeros reports whether it holds where each side is 0.
 func (q *Inequality) HoldsOfZeros() bool {

@@ -186,15 +186,8 @@ func headway(out []float64, a, b rows, _ *Test) {
 			}
 		}
 	} else {
-		p, bx, by := bearingsOf(b, a), b.of(world.hx), b.of(world.hy)
-		for i := range out {
-			// An unknown heading passes, as that of a car that stands.
-			if out[i] = undefined; !(bx[i]*p.hx[i]+by[i]*p.hy[i] < math.Sqrt2/2) {
-				if ahead, aside := p.at(i); ahead > 0 && math.Abs(aside) <= halfLaneMetres {
-					out[i] = ahead
-				}
-			}
-		}
+		ahead, aside := bearings(b, a)
+		aheadInLaneEach(out, ahead, aside, a.of(world.hx), a.of(world.hy), b.of(world.hx), b.of(world.hy))
 	}
 	var speed, ownHalf, otherHalf []float64
 	for i, ahead := range out {
@@ -208,4 +201,11 @@ func headway(out []float64, a, b rows, _ *Test) {
 			out[i] = (ahead + otherHalf[i] - ownHalf[i]) / speed[i]
 		}
 	}
+}
+
+//simd:kernel
+func aheadInLane(ahead, aside, ax, ay, bx, by float64) float64 {
+	const sameLane = 0.70710678118654752440 // the cosine of 45 degrees
+	// An unknown heading passes, as that of a car that stands.
+	return onlyIf(!(bx*ax+by*ay < sameLane) && ahead > 0 && math.Abs(aside) <= halfLaneMetres, ahead)
 }

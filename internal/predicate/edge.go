@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"equivocal/internal/scene"
+	"equivocal/internal/simd"
 )
 
 // Where the frame's edge cuts a box, its centre moves at half of the object's speed. These columns are 0
@@ -39,11 +40,20 @@ const (
 
 // cut marks the rows in which a side lies on the edge, unless the box is whole or stands still along that axis.
 // It looks only back in time, since a segment keeps little of what follows it.
-func (t *track) cut(lowSide, highSide, breadth *column, size int, lowMatters bool) (unknown []float64) {
+func (t *track) cut(lowSide, highSide, breadth *column, size int, lowMatters bool) (marks []float64) {
 	margin := max(leastEdgeMargin, edgeShare*float64(max(t.stage.Width, t.stage.Height)))
-	low, high := t.all(lowSide), t.all(highSide)
-	earlier, reach := 0, int32(scene.Smoothing(t.stage.FPS))
-	for i := offEdges(low, high, 0, margin, size); i < len(low); i = offEdges(low, high, i+1, margin, size) {
+	low, high, far := t.all(lowSide), t.all(highSide), float64(size)-margin-hair
+	i := offEdgesWhile(low, high, margin, far)
+	if i == len(low) {
+		return nil
+	}
+	frames, across, fps := t.frames(), t.all(breadth), t.stage.FPS
+	earlier, reach := 0, int32(scene.Smoothing(fps))
+	for ; i < len(low); i++ {
+		if offEdges(low[i], high[i], margin, far) {
+			i += offEdgesWhile(low[i+1:], high[i+1:], margin, far)
+			continue
+		}
 		atLow, atHigh := lowMatters && math.Abs(low[i]) <= margin, math.Abs(high[i]-float64(size)) <= margin
 		if size == 0 {
 			atHigh = restsOnAnEdge(high, i)
@@ -51,46 +61,40 @@ func (t *track) cut(lowSide, highSide, breadth *column, size int, lowMatters boo
 		if !atLow && !atHigh {
 			continue
 		}
-		frames := t.frames()
+		earlier = max(earlier, i-int(reach))
 		for frames[i]-frames[earlier] > reach {
 			earlier++
 		}
 		// What spans the frame's height is close by, but what spans its width may be a train going past.
 		if atLow && atHigh && lowSide == left || earlier == i {
-			unknown = t.markUnknown(unknown, i)
+			marks = t.markUnknown(marks, i)
 			continue
 		}
-		steady := func(from int, change, limit float64) bool {
-			return math.Abs(change) <= limit*float64(frames[i]-frames[from])/t.stage.FPS
-		}
 		// In pixels a second. For a bus, a share of its length would be a good speed.
-		creep := min(restingWidths*max(t.all(width)[i], t.all(height)[i]), max(leastCreep, 2*margin))
-		keptSize := func(from int) bool { return steady(from, high[i]-low[i]-(high[from]-low[from]), creep) }
-		free, across := low, t.all(breadth)
+		creep := simd.Min(restingWidths*simd.Max(high[i]-low[i], across[i]), simd.Max(leastCreep, 2*margin))
+		steady := func(from int, change float64) bool {
+			return math.Abs(change) <= creep*float64(frames[i]-frames[from])/fps
+		}
+		free, middle := low, (earlier+i)/2
 		if atLow {
 			free = high
 		}
 		// A box that nears the camera grows and is then cut, which can leave it the size that it was.
-		whole := keptSize(earlier) && keptSize((earlier+i)/2)
+		whole := steady(earlier, high[i]-low[i]-(high[earlier]-low[earlier])) &&
+			steady(middle, high[i]-low[i]-(high[middle]-low[middle]))
 		// The head of someone as tall as the camera stays level, but the box widens over the half second.
-		nears := size != 0 && math.Abs(across[i]-across[earlier]) > max(leastCreep, restingWidths*across[i])/2
-		if nears || !whole && (atLow && atHigh || !steady(earlier, free[i]-free[earlier], creep)) {
-			unknown = t.markUnknown(unknown, i)
+		nears := size != 0 && math.Abs(across[i]-across[earlier]) > simd.Max(leastCreep, restingWidths*across[i])/2
+		if nears || !whole && (atLow && atHigh || !steady(earlier, free[i]-free[earlier])) {
+			marks = t.markUnknown(marks, i)
 		}
 	}
-	return unknown
+	return marks
 }
 
-// offEdges skips the rows from one on whose boxes are well within the frame, in a loop that keeps to registers.
+// offEdges reports whether a box is well within the frame.
 //
-//go:noinline
-func offEdges(low, high []float64, row int, margin float64, size int) int {
-	high, far := high[:len(low)], float64(size)-margin-hair
-	for row < len(low) && low[row] > margin && high[row] < far {
-		row++
-	}
-	return row
-}
+//simd:kernel
+func offEdges(low, high float64, near, far simd.Fixed) bool { return low > near && high < far }
 
 // restsOnAnEdge tells the right or bottom edge of a frame of unknown size: a side stays exactly where frames can end,
 // at a multiple of eight pixels or one less.
@@ -110,7 +114,7 @@ func restsOnAnEdge(side []float64, row int) bool {
 // markUnknown sets a row of a column of zeros, which it makes if need be.
 func (t *track) markUnknown(marks []float64, row int) []float64 {
 	if marks == nil {
-		marks = t.stage.work.numbers.Take(t.Rows)
+		marks = t.blank()
 		clear(marks)
 	}
 	marks[row] = undefined
@@ -131,17 +135,29 @@ func (t *track) plus(a, b *column) []float64 {
 	case len(as) == 0:
 		return bs
 	}
-	sum := t.stage.work.numbers.Take(t.Rows)
-	for i := range sum {
-		sum[i] = as[i] + bs[i]
-	}
+	sum := t.blank()
+	weightedSumEach(sum, as, bs, 1, 1)
 	return sum
 }
 
-// staysCut reports whether a row is cut, unless the next frame's box is whole.
-func (t *track) staysCut(cut []float64, row int) bool {
-	if len(cut) == 0 || cut[row] == 0 {
-		return false
+// stillCut is a column of cuts without the rows after which the next frame's box is whole.
+func (t *track) stillCut(cut []float64) []float64 {
+	if len(cut) == 0 {
+		return t.all(zeros)
 	}
-	return row+1 == len(cut) || cut[row+1] != 0 || t.frames()[row+1] != t.frames()[row]+1
+	still := t.blank()
+	for _, run := range t.Runs {
+		last := run.Row + run.Last - run.First
+		bothCutEach(still[run.Row:last], cut[run.Row:], cut[run.Row+1:])
+		still[last] = cut[last]
+	}
+	return still
+}
+
+//simd:kernel
+func bothCut(cut, next float64) float64 {
+	if next == 0 {
+		return 0
+	}
+	return cut
 }

@@ -3,6 +3,7 @@ package predicate
 import (
 	"equivocal/internal/mask"
 	"equivocal/internal/query"
+	"equivocal/internal/simd"
 )
 
 func extentPredicates() []*Definition {
@@ -25,19 +26,38 @@ func extentPredicates() []*Definition {
 	}
 }
 
-// areas makes a measure of the areas of two boxes and of their intersection.
-func areas(measure func(a, b, shared float64) float64) fill {
+// areas makes a measure of the loop of a kernel over the sides of two boxes.
+func areas(each func(out, al, at, ar, ab, bl, bt, br, bb []float64)) fill {
 	return func(out []float64, a, b rows, _ *Test) {
-		al, at, ar, ab := a.of(left), a.of(top), a.of(right), a.of(bottom)
-		bl, bt, br, bb := b.of(left), b.of(top), b.of(right), b.of(bottom)
-		for i := range out {
-			shared := 0.0
-			if al[i] < br[i] && bl[i] < ar[i] && at[i] < bb[i] && bt[i] < ab[i] {
-				shared = (min(ar[i], br[i]) - max(al[i], bl[i])) * (min(ab[i], bb[i]) - max(at[i], bt[i]))
-			}
-			out[i] = measure((ar[i]-al[i])*(ab[i]-at[i]), (br[i]-bl[i])*(bb[i]-bt[i]), shared)
-		}
+		each(out, a.of(left), a.of(top), a.of(right), a.of(bottom), b.of(left), b.of(top), b.of(right), b.of(bottom))
 	}
+}
+
+// areasOf gives those of two boxes and of their intersection.
+func areasOf(al, at, ar, ab, bl, bt, br, bb float64) (a, b, shared float64) {
+	shared = 0
+	if al < br && bl < ar && at < bb && bt < ab {
+		shared = (simd.Min(ar, br) - simd.Max(al, bl)) * (simd.Min(ab, bb) - simd.Max(at, bt))
+	}
+	return (ar - al) * (ab - at), (br - bl) * (bb - bt), shared
+}
+
+//simd:kernel
+func overlap(al, at, ar, ab, bl, bt, br, bb float64) float64 {
+	a, b, shared := areasOf(al, at, ar, ab, bl, bt, br, bb)
+	return shared / (a + b - shared)
+}
+
+//simd:kernel
+func coverage(al, at, ar, ab, bl, bt, br, bb float64) float64 {
+	_, b, shared := areasOf(al, at, ar, ab, bl, bt, br, bb)
+	return shared / b
+}
+
+//simd:kernel
+func areaRatio(al, at, ar, ab, bl, bt, br, bb float64) float64 {
+	a, b, _ := areasOf(al, at, ar, ab, bl, bt, br, bb)
+	return a / b
 }
 
 func size(name string, side *Measure, comparison Comparison, words string) *Definition {

@@ -16,10 +16,7 @@ func downward(upward fill) fill {
 
 func offset(along func(in *space) *column) fill {
 	return func(out []float64, a, b rows, _ *Test) {
-		as, bs := a.of(along(a.space))[:len(out)], b.of(along(b.space))[:len(out)]
-		for i := range out {
-			out[i] = as[i] - bs[i]
-		}
+		weightedSumEach(out, a.of(along(a.space)), b.of(along(b.space)), 1, -1)
 	}
 }
 
@@ -39,6 +36,8 @@ func aspect(out []float64, a, _ rows, _ *Test) {
 
 // direction is a vector's angle in degrees, and NaN if it has no length. It is several times faster than math.Atan2
 // (Abramowitz and Stegun, formula 4.4.49), and is rounded to hide its error, so that a right angle is 90.
+//
+//simd:kernel
 func direction(x, y float64) float64 {
 	const steps = 1e4 // to a degree
 	long, short := math.Abs(x), math.Abs(y)
@@ -77,25 +76,16 @@ func angleAtVertex(out []float64, a, c rows, _ *Test) {
 	}
 }
 
-func headingDirection(out []float64, a, _ rows, _ *Test) {
-	hx, hy := a.of(a.hx), a.of(a.hy)
-	for i := range out {
-		out[i] = direction(hx[i], hy[i])
-	}
-}
+func headingDirection(out []float64, a, _ rows, _ *Test) { directionEach(out, a.of(a.hx), a.of(a.hy)) }
 
 func bearingAngle(out []float64, a, b rows, _ *Test) {
-	p := bearingsOf(b, a)
-	for i := range out {
-		out[i] = direction(p.at(i))
-	}
+	ahead, aside := bearings(b, a)
+	directionEach(out, ahead, aside)
 }
 
 func forward(out []float64, a, b rows, _ *Test) {
-	p := bearingsOf(a, b)
-	for i := range out {
-		out[i], _ = p.at(i)
-	}
+	ahead, _ := bearings(a, b)
+	copy(out, ahead)
 }
 
 // speedAlongHeading weighs the parts of a velocity ahead and to the left. Both are 0 for one at rest with no heading.
@@ -112,8 +102,5 @@ func speedAlongHeading(forward, leftward float64) fill {
 }
 
 func relativeSpeed(out []float64, a, b rows, _ *Test) {
-	avx, avy, bvx, bvy := a.of(a.vx), a.of(a.vy), b.of(b.vx), b.of(b.vy)
-	for i := range out {
-		out[i] = length(avx[i]-bvx[i], avy[i]-bvy[i])
-	}
+	apartEach(out, a.of(a.vx), a.of(a.vy), b.of(b.vx), b.of(b.vy))
 }

@@ -1,6 +1,10 @@
 package predicate
 
-import "math"
+import (
+	"math"
+
+	"equivocal/internal/simd"
+)
 
 const (
 	sameWay     = 0.866 // the cosine of 30 degrees
@@ -36,16 +40,16 @@ func headedPredicates() []*Definition {
 	return all
 }
 
-// bearings holds what places a in b's own frame.
-type bearings struct{ ax, ay, bx, by, hx, hy []float64 }
-
-func bearingsOf(a, b rows) bearings {
-	return bearings{a.of(a.x), a.of(a.y), b.of(b.x), b.of(b.y), b.of(b.hx), b.of(b.hy)}
+// bearings returns how far a is ahead of b along b's heading, and how far to its left. They last until the next measure.
+func bearings(a, b rows) (ahead, aside []float64) {
+	ahead, aside = a.all(spareColumn)[:a.n], a.all(secondSpare)[:a.n]
+	placeFromEach(ahead, aside, a.of(a.x), a.of(a.y), b.of(b.x), b.of(b.y), b.of(b.hx), b.of(b.hy))
+	return ahead, aside
 }
 
-// at returns how far a is ahead of b along b's heading, and how far to its left.
-func (p *bearings) at(i int) (ahead, aside float64) {
-	return bearing(p.ax[i]-p.bx[i], p.ay[i]-p.by[i], p.hx[i], p.hy[i])
+//simd:kernel
+func placeFrom(ax, ay, bx, by, hx, hy float64) (ahead, aside float64) {
+	return bearing(ax-bx, ay-by, hx, hy)
 }
 
 func bearing(dx, dy, hx, hy float64) (ahead, aside float64) { return dx*hx + dy*hy, dy*hx - dx*hy }
@@ -53,52 +57,46 @@ func bearing(dx, dy, hx, hy float64) (ahead, aside float64) { return dx*hx + dy*
 // sector measures the distance where a is in the quarter ahead of b (1), at its back (-1) or to either side (0).
 func sector(side float64) fill {
 	return func(out []float64, a, b rows, _ *Test) {
-		n := len(out)
-		ax, ay, bx, by, hx, hy := a.of(a.x)[:n], a.of(a.y)[:n], b.of(b.x)[:n], b.of(b.y)[:n], b.of(b.hx)[:n], b.of(b.hy)[:n]
-		for i := range out {
-			ahead, aside := bearing(ax[i]-bx[i], ay[i]-by[i], hx[i], hy[i])
-			if out[i] = undefined; side*ahead > 0 && ahead*ahead > aside*aside || side == 0 && ahead*ahead <= aside*aside {
-				out[i] = length(ahead, aside)
-			}
-		}
+		ahead, aside := bearings(a, b)
+		inSectorEach(out, ahead, aside, side)
 	}
+}
+
+//simd:kernel
+func inSector(ahead, aside float64, side simd.Fixed) float64 {
+	within := side*ahead > 0 && ahead*ahead > aside*aside || side == 0 && ahead*ahead <= aside*aside
+	return onlyIf(within, length(ahead, aside))
 }
 
 // paceAlong writes a's speed along b's heading, where both move the same way.
-func paceAlong(out []float64, a, b rows, p *bearings) {
-	n := len(out)
-	vx, vy, speed, hx, hy := a.of(a.vx)[:n], a.of(a.vy)[:n], a.of(a.speed)[:n], p.hx[:n], p.hy[:n]
-	aMoves, bMoves := a.of(a.moving)[:n], b.of(b.moving)[:n]
-	for i := range out {
-		if out[i] = vx[i]*hx[i] + vy[i]*hy[i]; aMoves[i]+bMoves[i] != 2 || out[i] < sameWay*speed[i] {
-			out[i] = undefined
-		}
-	}
+func paceAlong(out []float64, a, b rows) {
+	sameWayPaceEach(out, a.of(a.vx), a.of(a.vy), a.of(a.speed), a.of(a.moving), b.of(b.hx), b.of(b.hy), b.of(b.moving))
+}
+
+//simd:kernel
+func sameWayPace(vx, vy, speed, aMoves, hx, hy, bMoves float64) float64 {
+	along := vx*hx + vy*hy
+	return onlyIf(aMoves+bMoves == 2 && along >= sameWay*speed, along)
 }
 
 func follows(out []float64, a, b rows, _ *Test) {
-	p, lane := bearingsOf(a, b), b.of(b.halfLane)
-	paceAlong(out, a, b, &p)
-	for i, pace := range out {
-		if out[i] = undefined; !(pace > 0) {
-			continue
-		}
-		if ahead, aside := p.at(i); ahead < 0 && math.Abs(aside) <= lane[i] {
-			out[i] = length(ahead, aside)
-		}
-	}
+	paceAlong(out, a, b)
+	ahead, aside := bearings(a, b)
+	followingEach(out, out, ahead, aside, b.of(b.halfLane))
+}
+
+//simd:kernel
+func following(along, ahead, aside, lane float64) float64 {
+	return onlyIf(along > 0 && ahead < 0 && math.Abs(aside) <= lane, length(ahead, aside))
 }
 
 func overtakes(out []float64, a, b rows, _ *Test) {
-	p, passed := bearingsOf(a, b), b.of(b.speed)
-	paceAlong(out, a, b, &p)
-	window := max(passingTime, 0.5/a.stage.FPS) // at least one frame
-	for i, pace := range out {
-		if out[i] = undefined; !(pace > passingLead*passed[i]) {
-			continue
-		}
-		if ahead, aside := p.at(i); math.Abs(ahead) <= (pace-passed[i])*window {
-			out[i] = length(ahead, aside)
-		}
-	}
+	paceAlong(out, a, b)
+	ahead, aside := bearings(a, b)
+	overtakingEach(out, out, ahead, aside, b.of(b.speed), max(passingTime, 0.5/a.stage.FPS)) // at least one frame
+}
+
+//simd:kernel
+func overtaking(along, ahead, aside, passed float64, seconds simd.Fixed) float64 {
+	return onlyIf(along > passingLead*passed && math.Abs(ahead) <= (along-passed)*seconds, length(ahead, aside))
 }

@@ -29,9 +29,9 @@ func (t *track) keypoint(name string) *track {
 			return part
 		}
 	}
-	part, numbers := t.stage.newTrack(t.object), &t.stage.work.numbers
+	part := t.stage.newTrack(t.object)
 	part.name, part.whole, t.parts = name, t, append(t.parts, part)
-	xs, ys := numbers.Take(t.Rows), numbers.Take(t.Rows)
+	xs, ys := t.blank(), t.blank()
 	t.Numbers(t.Spelling(name+tracks.KeypointX), xs)
 	t.Numbers(t.Spelling(name+tracks.KeypointY), ys)
 	runs, kept := part.Runs[:0], 0
@@ -49,13 +49,13 @@ func (t *track) keypoint(name string) *track {
 	}
 	part.Boxes = scene.Boxes{Runs: runs, Rows: kept}
 	for _, c := range [...]*column{left, right, centreX} {
-		part.columns[c.index] = xs[:kept]
+		part.set(c, xs[:kept])
 	}
 	for _, c := range [...]*column{top, bottom, centreY} {
-		part.columns[c.index] = ys[:kept]
+		part.set(c, ys[:kept])
 	}
 	for _, c := range [...]*column{cutAcross, cutDown, cutBelow} {
-		part.columns[c.index] = []float64{}
+		part.set(c, nil)
 	}
 	return part
 }
@@ -67,7 +67,7 @@ func extent(low, high *column) *column {
 		if t.whole == nil {
 			return t.all(own)
 		}
-		out, all, runs := t.stage.work.numbers.Take(t.Rows), t.whole.all(own), t.whole.Runs
+		out, all, runs := t.blank(), t.whole.all(own), t.whole.Runs
 		for _, run := range t.Runs {
 			for runs[0].Last < run.First {
 				runs = runs[1:]

@@ -127,17 +127,17 @@ var (
 	}
 	overlapMeasure = &Measure{
 		Name: "Overlap", Topic: Extent, Objects: 2, Quantity: plainNumbers, Needs: BoxSize, Symmetric: true,
-		fill: areas(func(a, b, shared float64) float64 { return shared / (a + b - shared) }),
+		fill: areas(overlapEach),
 		Doc:  "the boxes' intersection over their union", Reading: "the overlap of {a} and {b}",
 	}
 	coverageMeasure = &Measure{
 		Name: "Coverage", Topic: Extent, Objects: 2, Quantity: plainNumbers, Needs: BoxSize,
-		fill: areas(func(_, b, shared float64) float64 { return shared / b }),
+		fill: areas(coverageEach),
 		Doc:  "the share of b's box that lies in a's", Reading: "the share of {b} that {a} covers",
 	}
 	areaRatioMeasure = &Measure{
 		Name: "AreaRatio", Topic: Extent, Objects: 2, Quantity: plainNumbers, Needs: BoxSize,
-		fill: areas(func(a, b, _ float64) float64 { return a / b }),
+		fill: areas(areaRatioEach),
 		Doc:  "the area of a's box over that of b's", Reading: "the area of {a} over that of {b}",
 	}
 	speedMeasure = &Measure{

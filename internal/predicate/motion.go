@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"equivocal/internal/query"
+	"equivocal/internal/simd"
 )
 
 func speeds(widthGrid, metreGrid []float64) []Scale {
@@ -74,16 +75,14 @@ func motionPredicates() []*Definition {
 func negated(measure fill) fill {
 	return func(out []float64, a, b rows, t *Test) {
 		measure(out, a, b, t)
-		for i := range out {
-			out[i] = -out[i]
-		}
+		scaledEach(out, out, -1)
 	}
 }
 
 // degrees is the arccosine, to within 0.004 degrees and several times faster than math.Acos
 // (Abramowitz and Stegun, formula 4.4.45).
 func degrees(cosine float64) float64 {
-	c := min(math.Abs(cosine), 1)
+	c := simd.Min(1, math.Abs(cosine))
 	angle := math.Sqrt(1-c) * (1.5707288 + c*(-0.2121144+c*(0.0742610-0.0187293*c))) * (180 / math.Pi)
 	if cosine < 0 {
 		return 180 - angle
@@ -98,41 +97,48 @@ func offCourse(out []float64, a, _ rows, t *Test) {
 			dy, dx = math.Sincos(float64(eighth) * math.Pi / 4)
 		}
 	}
-	vx, vy, speed, moving := a.of(a.vx), a.of(a.vy), a.of(a.speed), a.of(a.moving)
-	for i := range out {
-		if out[i] = undefined; moving[i] == 1 {
-			out[i] = degrees((vx[i]*dx + vy[i]*dy) / speed[i])
-		}
+	angleOffEach(out, a.of(a.vx), a.of(a.vy), a.of(a.speed), a.of(a.moving), dx, dy)
+}
+
+//simd:kernel
+func angleOff(vx, vy, speed, moving float64, dx, dy simd.Fixed) float64 {
+	return onlyIf(moving == 1, degrees((vx*dx+vy*dy)/speed))
+}
+
+// onlyIf is a value where it applies.
+func onlyIf(applies bool, value float64) float64 {
+	if applies {
+		return value
 	}
+	return math.NaN()
 }
 
 func speedRatio(out []float64, a, b rows, _ *Test) {
-	as, bs, moving := a.of(a.speed), b.of(b.speed), a.of(a.moving)
-	for i := range out {
-		if out[i] = undefined; moving[i] == 1 {
-			out[i] = as[i] / bs[i]
-		}
-	}
+	ratioEach(out, a.of(a.speed), b.of(b.speed), a.of(a.moving))
 }
 
+//simd:kernel
+func ratio(speed, other, moving float64) float64 { return onlyIf(moving == 1, speed/other) }
+
 func closingSpeed(out []float64, a, b rows, _ *Test) {
-	ax, ay, avx, avy := a.of(a.x), a.of(a.y), a.of(a.vx), a.of(a.vy)
-	bx, by, bvx, bvy := b.of(b.x), b.of(b.y), b.of(b.vx), b.of(b.vy)
-	for i := range out {
-		dx, dy := bx[i]-ax[i], by[i]-ay[i]
-		out[i] = (dx*(avx[i]-bvx[i]) + dy*(avy[i]-bvy[i])) / length(dx, dy)
-	}
+	closingEach(out, a.of(a.x), a.of(a.y), a.of(a.vx), a.of(a.vy), b.of(b.x), b.of(b.y), b.of(b.vx), b.of(b.vy))
+}
+
+//simd:kernel
+func closing(ax, ay, avx, avy, bx, by, bvx, bvy float64) float64 {
+	dx, dy := bx-ax, by-ay
+	return (dx*(avx-bvx) + dy*(avy-bvy)) / length(dx, dy)
 }
 
 // angleBetween measures from a's velocity to b's, or with a sense of -1, to its reverse.
 func angleBetween(sense float64) fill {
 	return func(out []float64, a, b rows, _ *Test) {
-		avx, avy, as, aMoves := a.of(a.vx), a.of(a.vy), a.of(a.speed), a.of(a.moving)
-		bvx, bvy, bs, bMoves := b.of(b.vx), b.of(b.vy), b.of(b.speed), b.of(b.moving)
-		for i := range out {
-			if out[i] = undefined; aMoves[i]+bMoves[i] == 2 {
-				out[i] = degrees(sense * (avx[i]*bvx[i] + avy[i]*bvy[i]) / (as[i] * bs[i]))
-			}
-		}
+		angleOfCoursesEach(out, a.of(a.vx), a.of(a.vy), a.of(a.speed), a.of(a.moving),
+			b.of(b.vx), b.of(b.vy), b.of(b.speed), b.of(b.moving), sense)
 	}
+}
+
+//simd:kernel
+func angleOfCourses(avx, avy, aSpeed, aMoves, bvx, bvy, bSpeed, bMoves float64, sense simd.Fixed) float64 {
+	return onlyIf(aMoves+bMoves == 2, degrees(sense*(avx*bvx+avy*bvy)/(aSpeed*bSpeed)))
 }

@@ -5,7 +5,6 @@ import (
 
 	"equivocal/internal/query"
 	"equivocal/internal/scene"
-	"equivocal/internal/simd"
 )
 
 // distances are the thresholds of a distance, by its default in widths, pixels and metres.
@@ -82,8 +81,11 @@ func half(name, axis string, comparison Comparison, table scene.Standard, words 
 }
 
 func distance(out []float64, a, b rows, _ *Test) {
-	simd.Distances(out, a.of(a.x), a.of(a.y), b.of(b.x), b.of(b.y))
+	apartEach(out, a.of(a.x), a.of(a.y), b.of(b.x), b.of(b.y))
 }
+
+//simd:kernel
+func apart(ax, ay, bx, by float64) float64 { return length(ax-bx, ay-by) }
 
 // distanceSQL does the arithmetic of the measure in the same order, so that both round alike. It is "" for metres.
 func distanceSQL(operator string) func(t *Test, a, b, _, _ string) string {

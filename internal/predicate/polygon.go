@@ -5,6 +5,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/calibration"
+	"equivocal/internal/simd"
 )
 
 // CheckParts refuses Parts that are not ascending indexes of the paths after the first.
@@ -71,11 +72,16 @@ func flipWithin(out, xs, ys []float64, ring []calibration.Point) {
 		if p.Y > q.Y {
 			p, q = q, p
 		}
-		slope := (q.X - p.X) / (q.Y - p.Y)
-		for row, y := range ys {
-			if y >= p.Y && y < q.Y && xs[row] < p.X+(y-p.Y)*slope {
-				out[row] = 1 - out[row]
-			}
-		}
+		flippedEach(out[:len(ys)], out, xs, ys, p.X, p.Y, q.Y, (q.X-p.X)/(q.Y-p.Y))
 	}
+}
+
+// flipped takes a value from 1 for a point to the left of an edge.
+//
+//simd:kernel
+func flipped(value, x, y float64, fromX, fromY, toY, slope simd.Fixed) float64 {
+	if y >= fromY && y < toY && x < fromX+(y-fromY)*slope {
+		return 1 - value
+	}
+	return value
 }

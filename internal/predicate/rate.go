@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"equivocal/internal/scene"
+	"equivocal/internal/simd"
 )
 
 // grain is how finely a slope reads its values. Its running sums are integers, so
@@ -18,34 +19,28 @@ func rateOver(of *column, halves int) *column {
 	return newColumn(func(t *track, out []float64) {
 		values := t.all(of)[:len(out)]
 		s := slope{reach: halves * scene.Smoothing(t.stage.FPS), perSecond: t.stage.FPS / grain}
-		if len(t.Runs) == 1 && len(out) > 2*s.reach && allKnown(values) {
+		switch {
+		case simd.Lanes > 1 && s.inVectors(out, values, t.Runs, &t.weights[halves-1], t.stage.work):
+		case len(t.Runs) == 1 && len(out) > 2*s.reach && allKnown(values):
 			s.unbroken(out, values)
-		} else {
+		default:
 			s.broken(out, values, t.frames()[:len(out)])
 		}
 	})
 }
 
-// allKnown is several times faster than slices.ContainsFunc with math.IsNaN, which is not inlined.
-func allKnown(values []float64) bool {
-	for _, value := range values {
-		if math.IsNaN(value) {
-			return false
-		}
-	}
-	return true
-}
-
-// slope fits lines to the values within reach frames of each. Its two methods agree to the last bit.
+// slope fits lines to the values within reach frames of each. Its three methods agree to the last bit.
 type slope struct {
 	reach     int
 	perSecond float64
 }
 
+// enough is the fewest values that give a slope.
+func (s slope) enough() int { return max(2, s.reach/2+1) }
+
 // broken takes values in any frames, and NaN for those unknown.
 func (s slope) broken(out, values []float64, frames []int32) {
-	reach := int64(s.reach)
-	enough := max(2, reach/2+1)
+	reach, enough := int64(s.reach), int64(s.enough())
 	var n, sumF, sumFF, sumV, sumFV int64
 	from, to := 0, 0
 	for i, frame := range frames {

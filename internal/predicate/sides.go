@@ -44,19 +44,14 @@ var middle = &Definition{
 }
 
 func leftward(out []float64, a, b rows, _ *Test) {
-	p := bearingsOf(a, b)
-	for i := range out {
-		_, out[i] = p.at(i)
-	}
+	_, aside := bearings(a, b)
+	copy(out, aside)
 }
 
 func offLine(out []float64, a, b rows, _ *Test) {
-	p := bearingsOf(a, b)
+	ahead, aside := bearings(a, b)
 	for i := range out {
-		ahead, aside := p.at(i)
-		if out[i] = undefined; ahead > 0 {
-			out[i] = math.Abs(aside)
-		}
+		out[i] = onlyIf(ahead[i] > 0, math.Abs(aside[i]))
 	}
 }
 

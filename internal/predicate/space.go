@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"equivocal/internal/scene"
+	"equivocal/internal/simd"
 	"equivocal/tracks"
 )
 
@@ -68,9 +69,7 @@ var restingOnGround = func() *column {
 // onOwnScale is so many metres, but from straight above no more than so many box widths, or for a point, pixels.
 func onOwnScale(metres, widths, pixels float64) *column {
 	return newColumn(func(t *track, out []float64) {
-		for i := range out {
-			out[i] = metres
-		}
+		simd.Fill(out, metres)
 		site := t.stage.site
 		if site.Ground == nil || !site.Overhead {
 			return
@@ -87,45 +86,41 @@ func newSpace(v view) *space {
 	s.slopeX, s.slopeY = rate(uncut(v.x, v.cut)), rate(uncut(v.y, v.cut))
 	resting, artefacts := v.resting, s.artefacts(v)
 	s.vx, s.vy = uncut(s.slopeX, artefacts), uncut(s.slopeY, artefacts)
-	s.speed = newColumn(func(t *track, out []float64) {
-		vx, vy := t.all(s.vx)[:len(out)], t.all(s.vy)[:len(out)]
-		for i := range out {
-			out[i] = length(vx[i], vy[i])
-		}
-	})
-	s.moving = newColumn(func(t *track, out []float64) {
-		speed, resting := t.all(s.speed)[:len(out)], t.all(resting)[:len(out)]
-		for i := range out {
-			out[i] = flag(speed[i] > resting[i]) + 0*speed[i]
-		}
-	})
+	s.speed = newColumn(func(t *track, out []float64) { lengthEach(out, t.all(s.vx), t.all(s.vy)) })
+	s.moving = newColumn(func(t *track, out []float64) { movesEach(out, t.all(s.speed), t.all(resting)) })
 	s.acceleration = s.accelerating(rate(s.speed), v)
 	s.turn = s.turning(rate(s.vx), rate(s.vy), resting)
 	s.hx, s.hy = s.heading(v.heading)
 	return s
 }
 
+//simd:kernel
+func moves(speed, resting float64) float64 { return flag(speed > resting) + 0*speed }
+
 // artefacts is NaN where a velocity was not measured, and 0 elsewhere. It is empty if all were.
 func (s *space) artefacts(v view) *column {
-	return newOptionalColumn(func(t *track) (unknown []float64) {
-		cut, noise := t.all(v.cut), t.all(v.noise)
-		if len(cut)+len(noise) == 0 {
+	return newOptionalColumn(func(t *track) []float64 {
+		cut := t.all(v.cut)
+		if len(cut)+len(t.all(v.noise)) == 0 {
 			return nil
 		}
-		vx, vy, resting := t.all(s.slopeX), t.all(s.slopeY), t.all(v.resting)
-		for i := range vx {
-			if (len(cut) == 0 || cut[i] == 0) && (len(noise) == 0 || plainlyMoves(vx[i], vy[i], noise[i])) {
-				continue
-			}
-			// A slope reaches a little way into the rows that are cut. Only rest is taken on trust there.
-			speed := length(vx[i], vy[i])
-			if speed > resting[i] && t.staysCut(cut, i) ||
-				len(noise) > 0 && couldBeJitter(speed, noise[i], resting[i]) {
-				unknown = t.markUnknown(unknown, i)
-			}
+		marks := t.blank()
+		artefactEach(marks, t.all(s.slopeX), t.all(s.slopeY), t.all(v.resting), t.stillCut(cut), t.orZeros(v.noise))
+		if allKnown(marks) {
+			return nil
 		}
-		return unknown
+		return marks
 	})
+}
+
+//simd:kernel
+func artefact(vx, vy, resting, cut, noise float64) float64 {
+	speed := length(vx, vy)
+	// A slope reaches a little way into the rows that are cut. Only rest is taken on trust there.
+	if speed > resting && cut != 0 || couldBeJitter(speed, noise, resting) {
+		return math.NaN()
+	}
+	return 0
 }
 
 // accelerating is the change of speed, where the speed is known and the change is more than jitter.
@@ -135,46 +130,68 @@ func (s *space) accelerating(change *column, v view) *column {
 		if len(t.all(v.cut))+len(noise) == 0 {
 			return values
 		}
-		for i, speed := range t.all(s.speed) {
-			hidden := func(share float64) bool {
-				return couldBeJitter(math.Abs(values[i]), share*accelerationNoise*noise[i], gentleAcceleration)
-			}
-			if math.IsNaN(speed) || len(noise) > 0 && hidden(1) && hidden(t.shareOfNoise(s, i, noise[i])) {
-				values[i] = undefined
-			}
+		if len(noise) == 0 {
+			weightedSumEach(values, values, t.all(s.speed), 1, 0) // 0 times NaN is NaN
+			return values
 		}
+		clearOfJitterEach(values, values, t.all(s.speed), noise, t.shareOfNoise(s, noise))
 		return values
 	})
+}
+
+//simd:kernel
+func clearOfJitter(change, speed, noise, share float64) float64 {
+	size := math.Abs(change)
+	if unknown(speed) || couldBeJitter(size, accelerationNoise*noise, gentleAcceleration) &&
+		couldBeJitter(size, share*accelerationNoise*noise, gentleAcceleration) {
+		return math.NaN()
+	}
+	return change
 }
 
 // turning is known only where the object keeps moving for half a second on each side.
 // Near rest, a little noise swings the direction of the velocity right round.
 func (s *space) turning(accelerationX, accelerationY, resting *column) *column {
 	return newColumn(func(t *track, out []float64) {
-		vx, vy, ax, ay := t.all(s.vx), t.all(s.vy), t.all(accelerationX), t.all(accelerationY)
-		speed, rest, frames, reach := t.all(s.speed), t.all(resting), t.frames(), scene.Smoothing(t.stage.FPS)
-		ahead, unsureUntil, margin := 0, -1, 1.0
+		reach, margin := scene.Smoothing(t.stage.FPS), 1.0
 		if t.stage.Flags&scene.Moving != 0 {
 			margin = 1.5 // errors in the camera's poses make parked cars creep
 		}
-		for i := range out {
-			for ; ahead < len(frames) && int(frames[ahead]) <= int(frames[i])+reach; ahead++ {
-				if !(speed[ahead] > margin*rest[ahead]) {
-					unsureUntil = int(frames[ahead]) + reach
-				}
-			}
-			if out[i] = undefined; int(frames[i]) > unsureUntil {
-				out[i] = (vx[i]*ay[i] - vy[i]*ax[i]) / (vx[i]*vx[i] + vy[i]*vy[i]) * (180 / math.Pi)
-			}
+		brisk := t.blank()
+		aboveEach(brisk, t.all(s.speed), t.all(resting), margin)
+		if unknownWhile(brisk) == t.Rows {
+			copy(out, brisk)
+			return
+		}
+		turnOfEach(out, t.all(s.vx), t.all(s.vy), t.all(accelerationX), t.all(accelerationY))
+		done := 0
+		for from, to := range unknownStretches(brisk) {
+			from, to = max(done, t.rowFrom(t.frameOf(from)-reach)), t.rowFrom(t.frameOf(to-1)+reach+1)
+			simd.Fill(out[from:to], undefined)
+			done = to
 		}
 	})
+}
+
+// above is a speed if that is above a multiple of another.
+//
+//simd:kernel
+func above(speed, resting float64, times simd.Fixed) float64 {
+	if speed > times*resting {
+		return speed
+	}
+	return math.NaN()
+}
+
+//simd:kernel
+func turnOf(vx, vy, ax, ay float64) float64 {
+	return (vx*ay - vy*ax) / (vx*vx + vy*vy) * (180 / math.Pi)
 }
 
 // heading is the way an object faces: as the tracks give it, or else the way
 // it moves or, for two seconds after it stops, last moved.
 func (s *space) heading(given *column) (hx, hy *column) {
 	return newColumnPair(func(t *track, hx, hy []float64) {
-		n := len(hx)
 		var angles []float64
 		if given != nil && t.stage.site.Ground == nil {
 			if angles = t.all(given); allKnown(angles) {
@@ -182,19 +199,25 @@ func (s *space) heading(given *column) (hx, hy *column) {
 				return
 			}
 		}
-		vx, vy, speed, moving, frames := t.all(s.vx)[:n], t.all(s.vy)[:n], t.all(s.speed)[:n], t.all(s.moving)[:n], t.frames()[:n]
-		x, y, heldUntil, hold := undefined, undefined, 0, 4*scene.Smoothing(t.stage.FPS)
-		for i := range hx {
-			if moving[i] == 1 {
-				inverse := 1 / speed[i]
-				x, y, heldUntil = vx[i]*inverse, vy[i]*inverse, int(frames[i])+hold
-			} else if int(frames[i]) > heldUntil {
-				x, y = undefined, undefined
+		courseEach(hx, hy, t.all(s.vx), t.all(s.vy), t.all(s.speed), t.all(s.moving))
+		for from, to := range unknownStretches(hx) {
+			if from > 0 {
+				to = min(to, t.rowFrom(t.frameOf(from-1)+4*scene.Smoothing(t.stage.FPS)+1))
+				simd.Fill(hx[from:to], hx[from-1])
+				simd.Fill(hy[from:to], hy[from-1])
 			}
-			hx[i], hy[i] = x, y
 		}
 		directions(hx, hy, angles)
 	})
+}
+
+//simd:kernel
+func course(vx, vy, speed, moving float64) (x, y float64) {
+	if moving != 1 {
+		return math.NaN(), math.NaN()
+	}
+	inverse := 1 / speed
+	return vx * inverse, vy * inverse
 }
 
 // milliradians holds the cosine and sine of each from -π to π, which are the headings that imports store.

@@ -35,6 +35,9 @@ func (w *Workspace) Reset() {
 	w.epoch++
 }
 
+// take returns room for n numbers, which starts at a line of the processor's cache.
+func (w *Workspace) take(n int) []float64 { return w.numbers.Take((n + 7) &^ 7)[:n] }
+
 // Stage applies tests to one segment, decoding each track when it is first needed.
 // Objects are the segment's numbers for them; ego's is Segment.Objects.
 type Stage struct {
@@ -176,7 +179,7 @@ func (s *Stage) measureBelow(cutoff float64, t *Test, objects []int, visit func(
 func (t *Test) fill(values []float64, a, b rows) {
 	t.measure(values, a, b, t)
 	if t.inWidths {
-		simd.DivideByMean(values, a.of(width), b.of(width))
+		overMeanEach(values, values, a.of(width), b.of(width))
 	}
 	if t.compared != nil && t.compared.endless && math.IsInf(a.stage.cutoff, 1) {
 		fillEndless(values, a, b)
@@ -185,6 +188,9 @@ func (t *Test) fill(values []float64, a, b rows) {
 		t.passUnknown(values, a, b)
 	}
 }
+
+//simd:kernel
+func overMean(value, a, b float64) float64 { return value / ((a + b) * 0.5) }
 
 func (s *Stage) track(object int) (*track, error) {
 	if s.epoch != s.work.epoch {
@@ -209,7 +215,7 @@ func (s *Stage) newTrack(object int) *track {
 	}
 	t := w.tracks[w.used]
 	w.used++
-	clear(t.columns)
+	t.computed, t.weights[0].known, t.weights[1].known = [2]uint64{}, nil, nil
 	t.hulls, t.radius, t.passed, t.parts, t.whole = t.hulls[:0], 0, nil, t.parts[:0], nil
 	t.stage, t.object, t.frameNumbers = s, object, nil
 	return t

@@ -1,13 +1,17 @@
 package predicate
 
 import (
+	"iter"
 	"math"
-	"slices"
+	"sort"
 
 	"equivocal/internal/calibration"
 	"equivocal/internal/scene"
+	"equivocal/internal/simd"
 	"equivocal/tracks"
 )
+
+//go:generate go run equivocal/internal/simd/generate
 
 // track is one object's boxes in and around a segment, with the columns worked out so far.
 type track struct {
@@ -15,8 +19,10 @@ type track struct {
 	stage        *Stage
 	object       int
 	columns      [][]float64
+	computed     [2]uint64 // a bit for each column that it has
 	frameNumbers []int32
-	radius       float64 // of its largest footprint; 0 until footprintRadius is called
+	weights      [2]weights // of its last slopes over one and two half seconds
+	radius       float64    // of its largest footprint; 0 until footprintRadius is called
 	hulls        []hull
 	passed       *Test // whose ownPassages it has
 	ownPassages  []Passage
@@ -35,7 +41,7 @@ var columnCount int
 
 func newColumn(compute func(t *track, out []float64)) *column {
 	return newOptionalColumn(func(t *track) []float64 {
-		out := t.stage.work.numbers.Take(t.Rows)
+		out := t.blank()
 		compute(t, out)
 		return out
 	})
@@ -50,8 +56,7 @@ func newOptionalColumn(compute func(t *track) []float64) *column {
 // newColumnPair makes two columns that are worked out together.
 func newColumnPair(compute func(t *track, first, second []float64)) (first, second *column) {
 	alongside := func(t *track, other *column) []float64 {
-		t.columns[other.index] = t.stage.work.numbers.Take(t.Rows)
-		return t.columns[other.index]
+		return t.set(other, t.blank())
 	}
 	first = newColumn(func(t *track, out []float64) { compute(t, out, alongside(t, second)) })
 	second = newColumn(func(t *track, out []float64) { compute(t, alongside(t, first), out) })
@@ -60,13 +65,14 @@ func newColumnPair(compute func(t *track, first, second []float64)) (first, seco
 
 // blend makes the column wa*a + wb*b.
 func blend(wa float64, a *column, wb float64, b *column) *column {
-	return newColumn(func(t *track, out []float64) {
-		as, bs := t.all(a)[:len(out)], t.all(b)[:len(out)]
-		for i := range out {
-			out[i] = wa*as[i] + wb*bs[i]
-		}
-	})
+	return newColumn(func(t *track, out []float64) { weightedSumEach(out, t.all(a), t.all(b), wa, wb) })
 }
+
+//simd:kernel
+func weightedSum(a, b float64, wa, wb simd.Fixed) float64 { return float64(wa*a) + float64(wb*b) }
+
+//simd:kernel
+func scaled(value float64, times simd.Fixed) float64 { return times * value }
 
 func corner(which int) *column {
 	return newColumn(func(t *track, out []float64) { t.Corner(which, out) })
@@ -88,7 +94,9 @@ var (
 
 	groundX, groundY = newColumnPair(onGround)
 
+	zeros         = newColumn(func(_ *track, out []float64) { clear(out) })
 	scratchColumn = newColumn(func(*track, []float64) {})
+	secondSpare   = newColumn(func(*track, []float64) {})
 	spareColumn   = newColumn(func(*track, []float64) {})
 )
 
@@ -104,6 +112,10 @@ func onGround(t *track, xs, ys []float64) {
 	if site.Overhead {
 		down = t.all(centreY)
 	}
+	if site.Ground != nil {
+		site.Ground.Grounds(xs, ys, across, down)
+		return
+	}
 	for i := range xs {
 		at := site.onGround(calibration.Point{X: across[i], Y: down[i]})
 		xs[i], ys[i] = at.X, at.Y
@@ -112,13 +124,28 @@ func onGround(t *track, xs, ys []float64) {
 
 // all returns a column for all the track's rows, those beyond the segment too.
 func (t *track) all(c *column) []float64 {
-	if t.columns[c.index] == nil {
-		if t.columns[c.index] = c.compute(t); t.columns[c.index] == nil {
-			t.columns[c.index] = []float64{}
-		}
+	if t.computed[c.index>>6]>>(c.index&63)&1 == 0 {
+		return t.set(c, c.compute(t))
 	}
 	return t.columns[c.index]
 }
+
+func (t *track) set(c *column, values []float64) []float64 {
+	t.columns[c.index] = values
+	t.computed[c.index>>6] |= 1 << (c.index & 63)
+	return values
+}
+
+// orZeros is all, with zeros for a column that is empty.
+func (t *track) orZeros(c *column) []float64 {
+	if values := t.all(c); len(values) > 0 {
+		return values
+	}
+	return t.all(zeros)
+}
+
+// blank returns room for a column.
+func (t *track) blank() []float64 { return t.stage.work.take(t.Rows) }
 
 // scratch is where a measure is written.
 func (t *track) scratch() []float64 { return t.all(scratchColumn) }
@@ -128,8 +155,9 @@ func (t *track) frames() []int32 {
 	if t.frameNumbers == nil {
 		t.frameNumbers = t.stage.work.frames.Take(t.Rows)
 		for _, run := range t.Runs {
-			for i := range run.Last - run.First + 1 {
-				t.frameNumbers[run.Row+i] = int32(run.First + i)
+			numbers := t.frameNumbers[run.Row:][:run.Last-run.First+1]
+			for i := range numbers {
+				numbers[i] = int32(run.First + i)
 			}
 		}
 	}
@@ -140,9 +168,24 @@ func (t *track) allRows() (from, to int) { return 0, t.Rows }
 
 // ownRows leaves out those before and after the segment.
 func (t *track) ownRows() (from, to int) {
-	from, _ = slices.BinarySearch(t.frames(), int32(t.stage.Origin))
-	to, _ = slices.BinarySearch(t.frames(), int32(t.stage.Origin+t.stage.Frames))
-	return from, to
+	return t.rowFrom(t.stage.Origin), t.rowFrom(t.stage.Origin + t.stage.Frames)
+}
+
+// rowFrom returns the first row at or after a frame.
+func (t *track) rowFrom(frame int) int {
+	at := sort.Search(len(t.Runs), func(i int) bool { return t.Runs[i].Last >= frame })
+	if at == len(t.Runs) {
+		return t.Rows
+	}
+	return t.Runs[at].Row + max(0, frame-t.Runs[at].First)
+}
+
+// frameOf spares a track without gaps its column of frames.
+func (t *track) frameOf(row int) int {
+	if len(t.Runs) == 1 {
+		return t.Runs[0].First + row
+	}
+	return int(t.frames()[row])
 }
 
 // rows is a stretch of consecutive frames of one track, and the space in which to measure it.
@@ -165,6 +208,8 @@ func always(c *column) func(*space) *column { return func(*space) *column { retu
 var undefined = math.NaN()
 
 // length avoids math.Hypot, which guards against an overflow that coordinates do not reach and is far slower.
+//
+//simd:kernel
 func length(x, y float64) float64 { return math.Sqrt(float64(x*x) + float64(y*y)) }
 
 func flag(set bool) float64 {
@@ -172,4 +217,26 @@ func flag(set bool) float64 {
 		return 1
 	}
 	return 0
+}
+
+//simd:kernel
+func known(value float64) bool { return !math.IsNaN(value) }
+
+//simd:kernel
+func unknown(value float64) bool { return math.IsNaN(value) }
+
+func allKnown(values []float64) bool { return knownWhile(values) == len(values) }
+
+// unknownStretches yields the first row of each stretch of NaN, and the row after it.
+func unknownStretches(values []float64) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from := knownWhile(values); from < len(values); {
+			to := from + unknownWhile(values[from:])
+			next := to + knownWhile(values[to:])
+			if !yield(from, to) {
+				return
+			}
+			from = next
+		}
+	}
 }

@@ -1,6 +1,10 @@
 package predicate
 
-import "math"
+import (
+	"math"
+
+	"equivocal/internal/simd"
+)
 
 // passUnknown gives the values that could not be measured one that passes the test.
 // Others are NaN because the measure does not apply, as a direction does not at rest, and those still fail.
@@ -17,21 +21,25 @@ func (t *Test) passUnknown(values []float64, a, b rows) {
 	default:
 		return
 	}
-	alwaysApplies := t.Topic == Motion && t.Frame == ByUnit
-	as, bs := a.of(basis), b.of(basis)
-	for i, value := range values {
-		if math.IsNaN(value) && (alwaysApplies || math.IsNaN(as[i]+bs[i])) {
-			values[i] = math.Inf(-int(t.sign))
-		}
+	if alwaysApplies := t.Topic == Motion && t.Frame == ByUnit; alwaysApplies {
+		t.passNaN(values)
+	} else {
+		unmeasuredAsEach(values, values, a.of(basis), b.of(basis), math.Inf(-int(t.sign)))
 	}
 }
 
 func (t *Test) passNaN(values []float64) {
-	for i, value := range values {
-		if math.IsNaN(value) {
-			values[i] = math.Inf(-int(t.sign))
-		}
+	unmeasuredAsEach(values, values, values, values, math.Inf(-int(t.sign)))
+}
+
+// unmeasuredAs replaces a value that is unknown because a or b is.
+//
+//simd:kernel
+func unmeasuredAs(value, a, b float64, instead simd.Fixed) float64 {
+	if unknown(value) && unknown(a+b) {
+		return instead
 	}
+	return value
 }
 
 // fillEndless makes a time infinite where the objects' motion is known, and its event does not come.
@@ -50,31 +58,33 @@ var seenVX, seenVY = rate(centreX), rate(centreY)
 // measureSpeed is the measure of Stopped and Moving. A box that the frame's edge cuts hides how fast its object is,
 // but not that it moves. So where a test asks for at least some speed, it gets the least that the object can have.
 func measureSpeed(values []float64, a, _ rows, t *Test) {
-	const (
-		leastPixels = 10   // a second: the jitter of a sliver is many times its width
-		justAbove   = 1.01 // so that rounding cannot put it at rest
-	)
 	copy(values, a.of(measuredSpeed(a.space)))
 	if wantsLeast := t.sign < 0 != t.OrUnknown; !wantsLeast {
 		return
 	}
 	leastPace(values, a)
-	if len(a.all(a.space.cut)) == 0 {
+	if len(a.all(a.space.cut)) == 0 || allKnown(values) {
 		return
 	}
-	cut, vx, vy, widths := a.of(a.space.cut), a.of(seenVX), a.of(seenVY), a.of(width)
-	for i, speed := range values {
-		seen, resting := length(vx[i], vy[i]), restingWidths*widths[i]
-		if !math.IsNaN(speed) || cut[i] == 0 || !(seen > max(resting, leastPixels)) {
-			continue
-		}
-		switch {
-		case a.space == world:
-			values[i] = justAbove * a.of(world.resting)[i]
-		case t.inWidths: // of which only a part is seen
-			values[i] = justAbove * resting
-		default:
-			values[i] = seen
-		}
+	const justAbove = 1.01 // so that rounding cannot put it at rest
+	seen, least := a.all(spareColumn)[:a.n], a.all(secondSpare)[:a.n]
+	lengthEach(seen, a.of(seenVX), a.of(seenVY))
+	switch {
+	case a.space == world:
+		scaledEach(least, a.of(world.resting), justAbove)
+	case t.inWidths: // of which only a part is seen
+		scaledEach(least, a.of(picture.resting), justAbove)
+	default:
+		least = seen
 	}
+	leastIfCutEach(values, values, a.of(a.space.cut), seen, a.of(width), least)
+}
+
+//simd:kernel
+func leastIfCut(speed, cut, seen, width, least float64) float64 {
+	const leastPixels = 10 // a second: the jitter of a sliver is many times its width
+	if unknown(speed) && cut != 0 && seen > restingWidths*width && seen > leastPixels {
+		return least
+	}
+	return speed
 }

@@ -6,6 +6,12 @@ import (
 )
 
 func (r *reader) signed() int64 {
+	if len(r.rest) >= 2 && r.rest[0]&r.rest[1] < 0x80 { // most take one byte or two, which needs no loop
+		more := uint(r.rest[0] >> 7)
+		zigzag := uint(r.rest[0]&0x7f) | more*uint(r.rest[1])<<7
+		r.rest = r.rest[1+more:]
+		return int64(zigzag>>1) ^ -int64(zigzag&1)
+	}
 	value, n := binary.Varint(r.rest)
 	if n <= 0 {
 		r.rest, r.failed = nil, true

@@ -2,16 +2,23 @@ package simd
 
 import "golang.org/x/sys/cpu"
 
-// enabled is read by the assembly, which does nothing without it.
-var enabled = cpu.X86.HasAVX2
+func widest() int {
+	switch {
+	case cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ:
+		return 8
+	case cpu.X86.HasAVX2:
+		return 4
+	}
+	return 1
+}
 
-// Each of these does a multiple of four values, and returns how many. No slice may be shorter than the first.
+// Each of these returns how many values it did, which is none if Lanes is 1. No slice may be shorter than the first.
 
 //go:noescape
-func fastDistances(out, ax, ay, bx, by []float64) int
+func fastFill(values []float64, value float64) int
 
 //go:noescape
-func fastDivideByMean(values, a, b []float64) int
+func fastAccumulate(values []float64) int
 
 //go:noescape
 func fastBelow(values []float64, sign, limit float64) (word uint64, done int)

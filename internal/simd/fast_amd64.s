@@ -1,68 +1,94 @@
 #include "textflag.h"
 
-DATA half<>+0(SB)/8, $0.5
-GLOBL half<>(SB), RODATA|NOPTR, $8
+DATA seven<>+0(SB)/8, $7
+GLOBL seven<>(SB), RODATA|NOPTR, $8
 
 // BEGIN takes a length in CX and rounds it down to fours. AX counts the values done.
 #define BEGIN \
 	XORQ AX, AX           \
-	CMPB ·enabled(SB), $0 \
+	CMPQ ·Lanes(SB), $1   \
 	JE   done             \
 	ANDQ $~3, CX          \
 	JZ   done
 
-#define NEXT \
-	ADDQ $4, AX \
-	CMPQ AX, CX \
-	JB   four   \
+// FOURS repeats a step, and does it once more for the last four of a length, so that none is left.
+#define FOURS(label, step, length) \
+label:             \
+	step            \
+	ADDQ $4, AX     \
+	CMPQ AX, CX     \
+	JB   label      \
+	MOVQ length, AX \
+	SUBQ $4, AX     \
+	step            \
+	ADDQ $4, AX     \
 	VZEROUPPER
 
-// func fastDistances(out, ax, ay, bx, by []float64) int
-TEXT ·fastDistances(SB), NOSPLIT, $0-128
-	MOVQ out_len+8(FP), CX
-	BEGIN
-	MOVQ out_base+0(FP), DI
-	MOVQ ax_base+24(FP), R8
-	MOVQ ay_base+48(FP), R9
-	MOVQ bx_base+72(FP), R10
-	MOVQ by_base+96(FP), R11
+#define STORE VMOVUPD Y0, (DI)(AX*8)
 
-four:
-	VMOVUPD (R8)(AX*8), Y0
-	VMOVUPD (R9)(AX*8), Y1
-	VSUBPD  (R10)(AX*8), Y0, Y0
-	VSUBPD  (R11)(AX*8), Y1, Y1
-	VMULPD  Y0, Y0, Y0
-	VMULPD  Y1, Y1, Y1
-	VADDPD  Y1, Y0, Y0
-	VSQRTPD Y0, Y0
-	VMOVUPD Y0, (DI)(AX*8)
-	NEXT
-
-done:
-	MOVQ AX, ret+120(FP)
-	RET
-
-// func fastDivideByMean(values, a, b []float64) int
-TEXT ·fastDivideByMean(SB), NOSPLIT, $0-80
+// func fastFill(values []float64, value float64) int
+TEXT ·fastFill(SB), NOSPLIT, $0-40
 	MOVQ         values_len+8(FP), CX
+	MOVQ         CX, DX
 	BEGIN
 	MOVQ         values_base+0(FP), DI
-	MOVQ         a_base+24(FP), R8
-	MOVQ         b_base+48(FP), R9
-	VBROADCASTSD half<>(SB), Y2
-
-four:
-	VMOVUPD (R8)(AX*8), Y1
-	VADDPD  (R9)(AX*8), Y1, Y1
-	VMULPD  Y2, Y1, Y1
-	VMOVUPD (DI)(AX*8), Y0
-	VDIVPD  Y1, Y0, Y0
-	VMOVUPD Y0, (DI)(AX*8)
-	NEXT
+	VBROADCASTSD value+24(FP), Y0
+	FOURS(four, STORE, DX)
 
 done:
-	MOVQ AX, ret+72(FP)
+	MOVQ AX, ret+32(FP)
+	RET
+
+// ADD_EARLIER adds to each of eight values the one so many places before it.
+#define ADD_EARLIER(places) \
+	VALIGNQ $(8-places), Z2, Z0, Z1 \
+	VADDPD  Z1, Z0, Z0
+
+// func fastAccumulate(values []float64) int
+TEXT ·fastAccumulate(SB), NOSPLIT, $0-32
+	MOVQ   values_len+8(FP), CX
+	BEGIN
+	MOVQ   values_base+0(FP), DI
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3            // the sum so far, in every lane
+	CMPQ   ·Lanes(SB), $8
+	JNE    four
+	VPBROADCASTQ seven<>(SB), Z4
+
+eight:
+	VMOVUPD (DI)(AX*8), Z0
+	ADD_EARLIER(1)
+	ADD_EARLIER(2)
+	ADD_EARLIER(4)
+	VPERMPD Z0, Z4, Z1
+	VADDPD  Z3, Z0, Z0
+	VADDPD  Z1, Z3, Z3
+	VMOVUPD Z0, (DI)(AX*8)
+	ADDQ    $8, AX
+	CMPQ    AX, CX
+	JB      eight
+	JMP     summed
+
+four:
+	VMOVUPD   (DI)(AX*8), Y0
+	VUNPCKLPD Y0, Y2, Y1
+	VADDPD    Y1, Y0, Y0     // a, a+b, c, c+d
+	VPERMPD   $0x55, Y0, Y1
+	VBLENDPD  $3, Y2, Y1, Y1
+	VADDPD    Y1, Y0, Y0
+	VPERMPD   $0xff, Y0, Y1
+	VADDPD    Y3, Y0, Y0
+	VADDPD    Y1, Y3, Y3
+	STORE
+	ADDQ      $4, AX
+	CMPQ      AX, CX
+	JB        four
+
+summed:
+	VZEROUPPER
+
+done:
+	MOVQ AX, ret+24(FP)
 	RET
 
 // func fastBelow(values []float64, sign, limit float64) (word uint64, done int)
@@ -90,26 +116,35 @@ done:
 	MOVQ AX, done+48(FP)
 	RET
 
-// WIDEN finishes four whole numbers in X0, with the base in Y1 and the scale in Y2.
-#define WIDEN \
-	VCVTDQ2PD X0, Y0     \
-	VADDPD    Y1, Y0, Y0 \
-	VDIVPD    Y2, Y0, Y0 \
-	VMOVUPD   Y0, (DI)(AX*8)
+// These widen four whole numbers, with the base in Y1 and the scale in Y2.
+#define WHOLE(load, size) \
+	load      (SI)(AX*size), X0 \
+	VCVTDQ2PD X0, Y0            \
+	VADDPD    Y1, Y0, Y0
+
+#define WHOLE8 WHOLE(VPMOVZXBD, 1); STORE
+#define WHOLE16 WHOLE(VPMOVZXWD, 2); STORE
+#define SCALED8 WHOLE(VPMOVZXBD, 1); VDIVPD Y2, Y0, Y0; STORE
+#define SCALED16 WHOLE(VPMOVZXWD, 2); VDIVPD Y2, Y0, Y0; STORE
+
+#define WIDEN(whole, scaled) \
+	MOVQ         CX, DX                  \
+	BEGIN                                \
+	VBROADCASTSD base+48(FP), Y1         \
+	VBROADCASTSD scale+56(FP), Y2        \
+	MOVQ         $0x3ff0000000000000, BX \ // 1.0
+	CMPQ         BX, scale+56(FP)        \
+	JNE          divide                  \
+	FOURS(add, whole, DX)                \
+	JMP          done                    \
+	FOURS(divide, scaled, DX)
 
 // func fastWiden8(out []float64, stored []uint8, base, scale float64) int
 TEXT ·fastWiden8(SB), NOSPLIT, $0-72
-	MOVQ         out_len+8(FP), CX
-	BEGIN
-	MOVQ         out_base+0(FP), DI
-	MOVQ         stored_base+24(FP), SI
-	VBROADCASTSD base+48(FP), Y1
-	VBROADCASTSD scale+56(FP), Y2
-
-four:
-	VPMOVZXBD (SI)(AX*1), X0
-	WIDEN
-	NEXT
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DI
+	MOVQ stored_base+24(FP), SI
+	WIDEN(WHOLE8, SCALED8)
 
 done:
 	MOVQ AX, ret+64(FP)
@@ -117,17 +152,10 @@ done:
 
 // func fastWiden16(out []float64, stored []uint16, base, scale float64) int
 TEXT ·fastWiden16(SB), NOSPLIT, $0-72
-	MOVQ         out_len+8(FP), CX
-	BEGIN
-	MOVQ         out_base+0(FP), DI
-	MOVQ         stored_base+24(FP), SI
-	VBROADCASTSD base+48(FP), Y1
-	VBROADCASTSD scale+56(FP), Y2
-
-four:
-	VPMOVZXWD (SI)(AX*2), X0
-	WIDEN
-	NEXT
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DI
+	MOVQ stored_base+24(FP), SI
+	WIDEN(WHOLE16, SCALED16)
 
 done:
 	MOVQ AX, ret+64(FP)

@@ -35,24 +35,26 @@ func results(seed uint64, n int) (bits []uint64) {
 		bytes[i], shorts[i] = uint8(r.Uint32()), uint16(r.Uint32())
 	}
 	base, scale := float64(r.IntN(2000)-1000), math.Pow10(r.IntN(8))
-	check(func(out []float64) { Distances(out, column(), column(), column(), column()) })
-	check(func(out []float64) { DivideByMean(out, column(), column()) })
+	check(func(out []float64) { Fill(out, base) })
+	check(func(out []float64) {
+		Widen(out, shorts, base, 1)
+		Accumulate(out[:n&^7])
+	})
 	check(func(out []float64) { Widen(out, bytes, base, scale) })
 	check(func(out []float64) { Widen(out, shorts, base, scale) })
 	return append(bits, Below(column(), 1, 1), Below(column(), -1, 0))
 }
 
 func TestVectorAndPortableFormsAgree(t *testing.T) {
-	if !enabled {
-		t.Skip("this processor has no AVX2")
-	}
-	defer func() { enabled = true }()
+	defer func() { Lanes = widest() }()
 	for seed := range uint64(50) {
 		for n := range 65 {
-			enabled = true
-			fast := results(seed, n)
-			if enabled = false; !slices.Equal(fast, results(seed, n)) {
-				t.Fatalf("they differ for seed %d and %d values", seed, n)
+			Lanes = 1
+			portable := results(seed, n)
+			for Lanes = 4; Lanes <= widest(); Lanes *= 2 {
+				if !slices.Equal(portable, results(seed, n)) {
+					t.Fatalf("they differ for seed %d and %d values, with %d lanes", seed, n, Lanes)
+				}
 			}
 		}
 	}

@@ -1,26 +1,57 @@
-// Package simd holds the loops over columns that profiles single out.
+// Package simd runs the loops over columns that profiles single out, with AVX-512 or AVX2 where the processor has it.
+// Each has a portable form that rounds every step alike, so the two agree to the last bit.
 //
-// On processors with AVX2 each takes four values at a time, and leaves the rest to
-// its portable form. The two round every step alike, so they agree to the last bit.
+// Most are not written here. A kernel is a plain function of one row's numbers, in any package, that is marked
+// //simd:kernel. The command generate writes its loop: fEach for a kernel f that gives numbers, and fWhile, which counts
+// the leading rows that pass, for one that gives a bool. A parameter is a column if it is a float64, and the same in
+// every row if it is Fixed or points to an array. A kernel may use assignments, if without else, arithmetic, constants,
+// Min and Max, math's Abs, Sqrt, Trunc, RoundToEven, IsNaN, NaN and Inf, and functions of its package that keep to these.
 package simd
 
-import "math"
+import "runtime"
 
-// Distances writes how far each point (ax, ay) is from (bx, by).
-func Distances(out, ax, ay, bx, by []float64) {
-	n := len(out)
-	ax, ay, bx, by = ax[:n], ay[:n], bx[:n], by[:n]
-	for i := fastDistances(out, ax, ay, bx, by); i < n; i++ {
-		x, y := ax[i]-bx[i], ay[i]-by[i]
-		out[i] = math.Sqrt(float64(x*x) + float64(y*y)) // the conversions forbid fused rounding
+// Possible says that the assembly is compiled.
+const Possible = runtime.GOARCH == "amd64"
+
+// Lanes is how many values a loop takes at a time: 8, 4 or 1. Only tests change it.
+var Lanes = widest()
+
+// Fixed is a kernel's parameter that is the same in every row.
+type Fixed = float64
+
+// Min is b if either is NaN, as the instruction has it.
+func Min(a, b float64) float64 {
+	if a < b {
+		return a
+	}
+	return b
+}
+
+// Max is b if either is NaN.
+func Max(a, b float64) float64 {
+	if a > b {
+		return a
+	}
+	return b
+}
+
+// Fill sets every value.
+func Fill(values []float64, value float64) {
+	for i := fastFill(values, value); i < len(values); i++ {
+		values[i] = value
 	}
 }
 
-// DivideByMean divides each value by the mean of a and b.
-func DivideByMean(values, a, b []float64) {
-	a, b = a[:len(values)], b[:len(values)]
-	for i := fastDivideByMean(values, a, b); i < len(values); i++ {
-		values[i] /= (a[i] + b[i]) / 2
+// Accumulate replaces each value by the sum up to it. They must be whole numbers, and their sums below 2^53,
+// so that the order of adding does not matter. Their count is a multiple of eight.
+func Accumulate(values []float64) {
+	if fastAccumulate(values) > 0 {
+		return
+	}
+	sum := 0.0
+	for i, value := range values {
+		sum += value
+		values[i] = sum
 	}
 }
 
