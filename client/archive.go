@@ -19,7 +19,10 @@ const exportVersion = 2
 
 // exportedTables hold a dataset's data beside its tracks. Each comes after those that it refers to.
 // A table is carried whole, so to add one is to name it here.
-var exportedTables = []string{"zones", "calibrations", "saved_queries", "words", "weights", "tasks", "labels", "questions", "populations"}
+var exportedTables = []string{
+	"zones", "calibrations", "saved_queries", "words", "weights", "tasks", "labels", "questions", "populations",
+	"verdicts",
+}
 
 // entry is one line of an export. The first has a version, then come videos and rows of tables, and last the end.
 type entry struct {

@@ -12,7 +12,8 @@ import (
 )
 
 // Export writes a dataset as JSON Lines, from one snapshot and a video at a time: its tracks, and its labels,
-// tasks, zones, calibrations, saved queries, words, weights and user-defined predicates. Restore reads it back.
+// verdicts, tasks, zones, calibrations, saved queries, words, weights and user-defined predicates.
+// Restore reads it back.
 func (c *Client) Export(ctx context.Context, dataset string, destination io.Writer) error {
 	out := json.NewEncoder(destination)
 	snapshot := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}

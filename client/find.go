@@ -27,6 +27,7 @@ type Event struct {
 	StartSeconds, Seconds *float64
 	Severity              *Severity  // if it was asked for
 	Measured              []*float64 // for each of FindOptions.AllMeasures; nil where it is unknown
+	Review                *Review    // if FindOptions.Verdicts were given
 }
 
 // Find returns a query's events, in order of video and time. Naming videos limits it to those.
@@ -39,6 +40,8 @@ type FindOptions struct {
 	Selection
 	Severity bool
 	Measures []string // statistics over each event, such as "max Speed(a) in km/h"
+	// Verdicts keeps the events that have one of these VerdictWords, and adds their reviews.
+	Verdicts []string
 	// SortBy is such a statistic, "seconds", or a column of severity, which then implies Severity.
 	// The greatest come first, unless it is a least value.
 	SortBy  string
@@ -52,17 +55,24 @@ func (c *Client) FindWith(ctx context.Context, dataset, query string, options Fi
 	if err != nil {
 		return nil, err
 	}
-	function, severity := "find", ""
+	if err := checkVerdicts(options.Verdicts); err != nil {
+		return nil, err
+	}
+	function, columns, reviewed := "find", "", ""
+	args := []any{dataset, query, allIfNone(options.Videos), options.Filter, options.Limit, options.AllMeasures()}
 	if options.Severity {
 		function = "find_severity"
-		severity = ", " + strings.Join(Measures, ", ") + ", ground_x, ground_y, coalesce(kind, '')"
+		columns = ", " + strings.Join(Measures, ", ") + ", ground_x, ground_y, coalesce(kind, '')"
 	}
-	return collect(ctx, c, func(row pgx.CollectableRow) (Event, error) { return readEvent(row, options.Severity) },
+	if len(options.Verdicts) > 0 {
+		columns += ", coalesce(verdict, 'none'), coalesce(note, '')"
+		reviewed, args = withVerdicts+" where coalesce(verdict, 'none') = any ($7)", append(args, options.Verdicts)
+	}
+	return collect(ctx, c, options.readEvent,
 		fmt.Sprintf(`select video, first_frame, last_frame, objects, steps, coalesce(camera, ''),
 				start_time, end_time, coalesce(time_zone, ''), start_seconds, seconds, measured%s
-			from equivocal.%s($1, $2, $3, $4, $6) with ordinality order by %s limit nullif($5::bigint, 0)`,
-			severity, function, order),
-		dataset, query, allIfNone(options.Videos), options.Filter, options.Limit, options.AllMeasures())
+			from equivocal.%s($1, $2, $3, $4, $6) with ordinality%s order by %s limit nullif($5::bigint, 0)`,
+			columns, function, reviewed, order), args...)
 }
 
 // AllMeasures is Measures, and then any other that events are sorted by.
@@ -99,18 +109,22 @@ func (o *FindOptions) resolveOrder() (string, error) {
 	return column + ", ordinality", nil
 }
 
-func readEvent(row pgx.CollectableRow, severity bool) (e Event, err error) {
+func (o *FindOptions) readEvent(row pgx.CollectableRow) (e Event, err error) {
 	var times clockTimes
 	into := []any{
 		&e.Video, &e.FirstFrame, &e.LastFrame, &e.Objects, &e.Steps, &e.Camera, &times.start, &times.end, &times.zone,
 		&e.StartSeconds, &e.Seconds, &e.Measured,
 	}
-	if severity {
+	if o.Severity {
 		e.Severity = &Severity{}
 		for _, field := range e.Severity.fields() {
 			into = append(into, field)
 		}
 		into = append(into, &e.Severity.GroundX, &e.Severity.GroundY, &e.Severity.Kind)
+	}
+	if len(o.Verdicts) > 0 {
+		e.Review = &Review{}
+		into = append(into, &e.Review.Verdict, &e.Review.Note)
 	}
 	err = row.Scan(into...)
 	e.Start, e.End = times.inZone()

@@ -49,6 +49,7 @@ func clipsCommand(a *app) *cobra.Command {
 	flags := command.Flags()
 	flags.StringArrayVar(&job.find.Videos, "video", nil, "look only in the video with this `NAME`; may be repeated")
 	addWhereFlag(command, &job.find.Filter)
+	addVerdictFlag(command, &job.find.Verdicts)
 	flags.StringVar(&job.find.SortBy, "sort", "", "cut the worst events first, by this `MEASURE`: "+strings.Join(client.Measures, ", "))
 	flags.IntVar(&job.limit, "limit", 100, "cut at most `N` clips; 0 is no limit")
 	flags.Func("pad", "`TIME` to show before and after each event, such as 2s or 10f (default 1s)", func(text string) (err error) {

@@ -13,8 +13,9 @@ func (a *app) commandGroups() []commandGroup {
 	return []commandGroup{
 		{"Start here:", []*cobra.Command{demoCommand(a), importCommand(a), serveCommand(a)}},
 		{"Ask by a query:", []*cobra.Command{
-			findCommand(a), clipsCommand(a), explainCommand(a), queryCommand(a), predicateCommand(a), sqlCommand(a),
+			findCommand(a), explainCommand(a), queryCommand(a), predicateCommand(a), sqlCommand(a),
 		}},
+		{"Review and hand over:", []*cobra.Command{reviewCommand(a), clipsCommand(a)}},
 		{"Make tables:", []*cobra.Command{countCommand(a), movementsCommand(a), tracksCommand(a), framesCommand(a)}},
 		{"Ask by examples:", []*cobra.Command{synthesizeCommand(a), tasksCommand(a)}},
 		{"Ask by a description:", []*cobra.Command{

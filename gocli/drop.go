@@ -22,6 +22,6 @@ func dropCommand(a *app) *cobra.Command {
 			return err
 		}),
 	}
-	command.Flags().BoolVar(&dropLabels, "drop-labels", false, "delete it even if it has labels")
+	command.Flags().BoolVar(&dropLabels, "drop-labels", false, "delete it even if it has labels or verdicts")
 	return command
 }

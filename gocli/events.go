@@ -33,7 +33,19 @@ func eventResults(events []client.Event, measures ...string) *output.Table {
 	t.IfAny("start_seconds", func(e *client.Event) output.Cell { return output.OptionalFloat(e.StartSeconds, 2) })
 	t.IfAny("seconds", func(e *client.Event) output.Cell { return output.OptionalFloat(e.Seconds, 2) })
 	addMeasureColumns(t, measures, func(e *client.Event) []*float64 { return e.Measured })
+	if len(events) > 0 && events[0].Review != nil {
+		t.Column("verdict", verdictCell)
+		t.Column("note", func(e *client.Event) output.Cell { return output.Optional(e.Review.Note) })
+	}
 	return t.Table
+}
+
+// verdictCell is empty for none, as a file of labels has it.
+func verdictCell(e *client.Event) output.Cell {
+	if e.Review.Verdict == "none" {
+		return output.Cell{}
+	}
+	return output.Text(e.Review.Verdict)
 }
 
 func stepsCell(e *client.Event) output.Cell {

@@ -22,8 +22,8 @@ func exportCommand(a *app) *cobra.Command {
 		Short: "Write a dataset, with its labels, to a file that import reads back",
 		Long: `Write a dataset to FILE, or to standard output for -, as JSON Lines; gzipped if FILE ends in .gz.
 
-It holds the tracks, labels, tasks, zones, calibrations, saved queries, words, weights and
-user-defined predicates. Of the footage it holds only the paths.`,
+It holds the tracks, labels, verdicts, tasks, zones, calibrations, saved queries, words, weights
+and user-defined predicates. Of the footage it holds only the paths.`,
 		Example: "  equivocal export kitti kitti.jsonl.gz\n  equivocal import copy kitti.jsonl.gz",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {

@@ -62,6 +62,7 @@ func findCommand(a *app) *cobra.Command {
 	}
 	command.Flags().BoolVar(&segments, "segments", false, "list the segments that hold the event instead")
 	addSelectionFlags(command, &options.Selection)
+	addVerdictFlag(command, &options.Verdicts)
 	addMeasureFlag(command, &options.Measures, "each event")
 	command.Flags().BoolVar(&options.Severity, "severity", false,
 		"add the worst values between each event's first two objects, in metres and seconds")
@@ -72,7 +73,7 @@ func findCommand(a *app) *cobra.Command {
 	command.Flags().IntVar(&options.Limit, "limit", 0, "list only the first `N` events")
 	command.Flags().StringSliceVar(&countBy, "count-by", nil,
 		"count the events instead, by the `GROUPS` that the command count takes")
-	for _, ofEvents := range []string{"severity", "measure", "sort", "reverse", "limit"} {
+	for _, ofEvents := range []string{"severity", "measure", "sort", "reverse", "limit", "verdict"} {
 		command.MarkFlagsMutuallyExclusive("segments", "count-by", ofEvents)
 	}
 	return command

@@ -56,6 +56,13 @@ func (j *synthesisJob) giveLabels(ctx context.Context, rows []client.LabelRow) e
 			return err
 		}
 	}
+	if j.verdicts != "" {
+		added, err := j.db.AddVerdicts(ctx, j.dataset, j.task, j.verdicts)
+		if err != nil {
+			return err
+		}
+		j.note("took %s as labels", output.Counted(added, "verdict"))
+	}
 	if len(rows) > 0 || j.table != (client.LabelOptions{}) {
 		if _, err := j.db.AddLabels(ctx, j.dataset, j.task, rows, j.table); err != nil {
 			return err

@@ -98,7 +98,7 @@ func (a *app) openPage(ctx context.Context, hosts []string) (*web.Server, error)
 	return page, err
 }
 
-// writeEvents writes what find would print.
-func writeEvents(out io.Writer, format string, events []client.Event) error {
-	return (&app{stdout: out, format: output.Format(format)}).print(eventResults(events))
+// writeEvents writes what find --verdict would print.
+func writeEvents(out io.Writer, format string, events []client.Event, measures []string) error {
+	return (&app{stdout: out, format: output.Format(format)}).print(eventResults(events, measures...))
 }

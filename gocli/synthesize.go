@@ -32,7 +32,7 @@ type synthesisJob struct {
 	removals             []string
 	objects, frames      string
 	table                client.LabelOptions
-	labelsFrom           string
+	labelsFrom, verdicts string
 	ask, save            bool
 	top                  int
 }
@@ -69,6 +69,7 @@ A task keeps its labels and options, so run the command again to go on.`,
 	flags.StringVar(&job.table.Behavior, "behavior", "", "with --labels: the `NAME` of the behavior whose bouts to take")
 	flags.BoolVar(&job.table.RestIsNo, "rest-is-no", false, "with --labels: the rest of the videos that they name is a no")
 	flags.StringVar(&job.labelsFrom, "labels-from", "", "copy the labels of another `TASK`")
+	flags.StringVar(&job.verdicts, "verdicts", "", "take the verdicts on the events of a `QUERY` as labels")
 	flags.BoolVar(&job.ask, "ask", false, "ask for more labels (the default in a terminal; --ask=false does not)")
 	flags.IntVar(&job.top, "top", 5, "print at most `N` queries")
 	flags.BoolVar(&job.save, "save", false, "save the best query under the task's name, which find then takes")

@@ -61,6 +61,7 @@ var ownArguments = map[string]string{
 	"move_labels":          `'d', '{street}'`,
 	"add_labels":           `'d', 'pass', $$select 'street' as video, 22 as first_frame, 30 as last_frame$$, rest_is_no => true`,
 	"add_label_rows":       `'d', 'pass', '[{"Segment": "street:20", "Verdict": 1}]', '', false`,
+	"review":               `'d', 'Car(a)', 'street', 0, 59, '{"a": "1"}', 'no'`,
 	"put_videos":           `'d', '2026-01-01', '[]', false`,
 	"create_task":          `'d', 'other', labels_from => 'pass'`,
 	"drop_task":            `'d', 'pass', true`,

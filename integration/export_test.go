@@ -40,6 +40,7 @@ func fillEveryTable(t *testing.T, db *pgtest.Database) {
 		select calibrate('d', '[{"x":0,"y":0,"ground_x":0,"ground_y":9},{"x":99,"y":0,"ground_x":9,"ground_y":9},
 			{"x":99,"y":99,"ground_x":9,"ground_y":0},{"x":0,"y":99,"ground_x":0,"ground_y":0}]', camera => 'north');
 		select save_query('d', 'pass', 'Car(a), LeftOf(a, b); RightOf(a, b)');
+		select review('d', 'pass', video, first_frame, last_frame, objects, 'yes', 'it''s "é"') from find('d', 'pass', '{street}');
 		select define_predicate('d', 'Wider', 'a.width > b.width');
 		insert into words values ('d', 'motor', 'car');
 		insert into weights values ('d', '{}', 0);

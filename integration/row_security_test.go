@@ -26,6 +26,7 @@ func withSecret(t *testing.T) *pgtest.Database {
 			calibrate('d', '[{"x":0,"y":0,"ground_x":0,"ground_y":9},{"x":99,"y":0,"ground_x":9,"ground_y":9},
 				{"x":99,"y":99,"ground_x":9,"ground_y":0},{"x":0,"y":99,"ground_x":0,"ground_y":0}]', video => 'secret');
 		select create_task('d', 't', effort => 0.1), label('d', 't', 'secret:0', true), label('d', 't', 'open:0', false);
+		select review('d', 'Car(a)', video, first_frame, last_frame, objects, 'yes') from find('d', 'Car(a)');
 		select next_segment('d', 't');
 		insert into questions values ('d', 't', 'secret:10');`).OK()
 	return db
@@ -58,7 +59,7 @@ func TestRowSecurityOnVideosHidesAVideoEverywhere(t *testing.T) {
 	db := withSecret(t)
 	reader, role := withAccess(db, "label")
 	before := securedTables(db)
-	if open := leaks(db, role); len(open) < 14 {
+	if open := leaks(db, role); len(open) < 15 {
 		t.Errorf("the secret is only in %q", open)
 	}
 	wantSegments(t, reader, "d", "Car(a), Appears(a)", "open:0", "secret:0")

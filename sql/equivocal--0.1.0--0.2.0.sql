@@ -84,11 +84,43 @@ COMMENT ON COLUMN equivocal.labels.video IS 'NULL, with span, in a row that name
 COMMENT ON COLUMN equivocal.labels.span IS 'the frames of the segment on which it was given; NULL for what was scored elsewhere';
 COMMENT ON COLUMN equivocal.labels.frames IS 'the frames that it is about, if they were named';
 
+CREATE TABLE equivocal.verdicts (
+    dataset     text COLLATE "C" NOT NULL REFERENCES equivocal.datasets ON DELETE CASCADE,
+    query       text COLLATE "C" NOT NULL,
+    video       text COLLATE "C" NOT NULL,
+    first_frame integer NOT NULL,
+    last_frame  integer NOT NULL,
+    objects     jsonb NOT NULL,
+    verdict     text CHECK (verdict IN ('yes', 'no')),
+    note        text,
+    reviewed_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE UNIQUE INDEX verdicts_by_event
+    ON equivocal.verdicts (dataset, md5(query), video, first_frame, last_frame, md5(objects::text));
+COMMENT ON TABLE equivocal.verdicts IS 'what a person said of one event of one query';
+COMMENT ON COLUMN equivocal.verdicts.query IS 'in its regular spelling, also if it was given by name or as a sentence';
+SELECT pg_extension_config_dump('equivocal.verdicts', '');
+
 @routines
 
 -- After the routines: triggers, policies, grants and changes to rows.
 
 CALL equivocal_internal.prepare_for_restore();
+
+-- Roles get the rights to verdicts that they have to labels.
+DO $$
+DECLARE
+    granted record;
+BEGIN
+    FOR granted IN SELECT a.* FROM pg_class c, aclexplode(c.relacl) a
+        WHERE c.oid = 'equivocal.labels'::regclass AND a.grantee <> c.relowner
+    LOOP
+        EXECUTE format('GRANT %s ON equivocal.verdicts TO %s', granted.privilege_type,
+            coalesce(nullif(granted.grantee, 0)::regrole::text, 'PUBLIC'));
+    END LOOP;
+    DELETE FROM pg_init_privs WHERE (classoid, objoid) = ('pg_class'::regclass, 'equivocal.verdicts'::regclass);
+END
+$$;
 
 DO $$
 DECLARE

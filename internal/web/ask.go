@@ -3,8 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"mime"
-	"net/http"
 
 	"equivocal/client"
 	"equivocal/fault"
@@ -14,7 +12,6 @@ import (
 type question struct {
 	Dataset, Text string
 	Camera        string // "" is all
-	SortBy        string
 	Offset        int
 }
 
@@ -30,11 +27,6 @@ func (q question) limit() int { return max(0, q.Offset) + pageLength + 1 }
 
 func pageAt[Item any](items []Item, offset int) listing[Item] {
 	return pageOf(items[min(max(0, offset), len(items)):])
-}
-
-func (s *Server) find(ctx context.Context, q question) (listing[client.Event], error) {
-	events, err := s.asking.FindWith(ctx, q.Dataset, q.Text, client.FindOptions{Selection: q.selection(), SortBy: q.SortBy, Limit: q.limit()})
-	return pageAt(events, q.Offset), err
 }
 
 type found struct {
@@ -80,25 +72,4 @@ func (s *Server) saveQuery(ctx context.Context, r savedRequest) (nothing, error)
 
 func (s *Server) dropQuery(ctx context.Context, r savedRequest) (nothing, error) {
 	return nothing{}, s.browsing.DropQuery(ctx, r.Dataset, r.Name)
-}
-
-var downloadTypes = map[string]string{"csv": "text/csv; charset=utf-8", "json": "application/json"}
-
-func (s *Server) downloadEvents(w http.ResponseWriter, r *http.Request) {
-	q := question{Dataset: r.FormValue("dataset"), Text: r.FormValue("query"), Camera: r.FormValue("camera"), SortBy: r.FormValue("sort")}
-	format := r.FormValue("format")
-	if downloadTypes[format] == "" {
-		refuse(w, fault.NotFound("format", format, []string{"csv", "json"}))
-		return
-	}
-	events, err := s.asking.FindWith(r.Context(), q.Dataset, q.Text, client.FindOptions{Selection: q.selection(), SortBy: q.SortBy})
-	if err != nil {
-		refuse(w, err)
-		return
-	}
-	w.Header().Set("Content-Type", downloadTypes[format])
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": q.Dataset + "-events." + format}))
-	if err := s.options.WriteEvents(w, format, events); err != nil {
-		panic(http.ErrAbortHandler) // so that the browser does not take part of the file for all of it
-	}
 }

@@ -32,6 +32,15 @@ func call[Request, Response any](f func(context.Context, Request) (Response, err
 	})
 }
 
+// download makes a handler of a function that writes a file, or refuses before it has begun to.
+func download(f func(http.ResponseWriter, *http.Request) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := f(w, r); err != nil {
+			refuse(w, err)
+		}
+	})
+}
+
 func reply[Response any](w http.ResponseWriter, status int, response Response) {
 	body, err := json.Marshal(response, json.Deterministic(true))
 	if err != nil {

@@ -16,7 +16,6 @@ const (
 
 // chart counts a query's events: over time where the videos have clocks, and else by video.
 type chart struct {
-	Events  int
 	By      string // "hour", "day" or "video"
 	Periods []client.Count
 	Videos  []client.Tally // those with the most events, by name
@@ -36,18 +35,12 @@ func (s *Server) count(ctx context.Context, q question) (c chart, err error) {
 		c.By = "day"
 		c.Periods, err = s.asking.CountEvents(ctx, q.Dataset, q.Text, q.selection(), c.By)
 	}
-	for _, period := range c.Periods {
-		c.Events += period.Events
-	}
 	return c, err
 }
 
 func (s *Server) countByVideo(ctx context.Context, q question) (chart, error) {
 	videos, err := s.asking.CountEventsByVideo(ctx, q.Dataset, q.Text, q.selection())
 	c := chart{By: "video", Omitted: max(0, len(videos)-mostVideoBars)}
-	for _, video := range videos {
-		c.Events += video.Count
-	}
 	slices.SortStableFunc(videos, func(a, b client.Tally) int { return b.Count - a.Count })
 	c.Videos = videos[:len(videos)-c.Omitted]
 	slices.SortFunc(c.Videos, func(a, b client.Tally) int { return cmp.Compare(a.Name, b.Name) })

@@ -103,9 +103,11 @@ func TestCalls(t *testing.T) {
 	})
 
 	t.Run("a download is what find prints", func(t *testing.T) {
+		request := `{"Dataset": "street", "Text": "` + query + `", "Verdict": "none", "SortBy": "max X(a)"}`
 		for _, format := range []string{"csv", "json"} {
-			got := s.fetch(http.MethodGet, s.address+"events?"+url.Values{"dataset": {"street"}, "query": {query}, "format": {format}}.Encode(), "")
-			if want := db.CLI("find", "street", query, "--output", format).OK(); strings.TrimSpace(got.body) != want || strings.Count(want, "\n") < 5 {
+			got := s.fetch(http.MethodGet, s.address+"events?"+url.Values{"request": {request}, "format": {format}}.Encode(), "")
+			want := db.CLI("find", "street", query, "--verdict", "none", "--sort", "max X(a)", "--output", format).OK()
+			if strings.TrimSpace(got.body) != want || strings.Count(want, "\n") < 5 {
 				t.Errorf("got %.200s, want %.200s", got.body, want)
 			}
 		}

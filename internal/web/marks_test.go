@@ -65,29 +65,24 @@ func TestOneKeyConfirmsWhoAndWhenAndADragCorrectsIt(t *testing.T) {
 	b.awaitMarks(db, proposed)
 }
 
-func TestAResultIsLabelledByItself(t *testing.T) {
+func TestASentencesResultIsLabelledOnlyForTheTaskThatWasMeant(t *testing.T) {
 	db := street(t)
 	db.Exec("select equivocal.create_task('street', 't')")
-	events := pgtest.Column[string](db, `select format('{%s,%s} {[%s,%s)}',
-			objects ->> 'a', objects ->> 'b', first_frame, last_frame + 1)
-		from equivocal.find('street', $1) limit 2`, nearBus)
 	s, b := serve(t, db), newTab(t)
 	b.open(s, "teach", "dataset", "street", "task", "t")
 	b.see(".empty", "Start with one example")
 	b.click("a.button", "Ask")
 	b.see(".reference", "Near")
-	b.press(nearBus + kb.Enter)
+	b.press("a bus" + kb.Enter)
 	b.see(".inspector[data-state=playing] .label-bar", "Teach (0)")
 	b.hit("y")
-	b.see(".label-bar", "Teach (1)")
-	b.hit("j")
-	b.see(".inspector[data-state=playing] .label-bar .yes[aria-pressed=false]", "")
-	b.hit("n")
-	b.awaitMarks(db, "true "+events[0], "false "+events[1])
 	b.see(".card:nth-child(1) .badge[data-answer=yes]", "")
-	b.see(".card:nth-child(2) .badge[data-answer=no]", "")
-	b.hit("u")
-	b.awaitMarks(db, "true "+events[0])
+	b.awaitMarks(db, "true")
+
+	b.hit("/")
+	b.press(" is near a car" + kb.Enter)
+	b.see(".phrase", "a car")
+	b.see(".inspector[data-state=playing] .label-bar:not(:has(a))", "Label for")
 }
 
 // drag moves the mouse, with its button held, between shares of an element's width.

@@ -24,7 +24,7 @@ type Options struct {
 	Cache    string   // a folder for converted footage
 	Hosts    []string // names by which the page may be reached, besides localhost and addresses
 	// WriteEvents writes a download, as "csv" or "json".
-	WriteEvents func(out io.Writer, format string, events []client.Event) error
+	WriteEvents func(out io.Writer, format string, events []client.Event, measures []string) error
 }
 
 // Server is the page's http.Handler.
@@ -71,13 +71,16 @@ func (s *Server) routes(page fs.FS) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.HandleFunc("GET /footage", s.serveFootage)
-	mux.HandleFunc("GET /events", s.downloadEvents)
+	mux.Handle("GET /events", download(s.downloadEvents))
 	for name, handler := range map[string]http.Handler{
 		"datasets": call(s.datasets), "sizes": call(s.sizes), "dataset": call(s.dataset), "vocabulary": call(s.vocabulary),
 		"segments": call(s.segments), "videos": call(s.videos), "clip": call(s.clip), "footage": call(s.footage),
 
 		"outline": call(s.outline), "find": call(s.find), "count": call(s.count), "search": call(s.search),
 		"explain": call(s.explain), "save-query": call(s.saveQuery), "drop-query": call(s.dropQuery),
+
+		"review": call(s.review), "count-verdicts": call(s.countVerdicts), "add-verdicts": call(s.addVerdicts),
+		"measure": call(s.measure), "ethogram": call(s.ethogram),
 
 		"tasks": call(s.tasks), "set-task": call(s.setTask), "drop-task": call(s.dropTask), "labels": call(s.labels),
 		"label": call(s.label), "next": call(s.next), "propose": call(s.propose), "progress": call(s.progress),

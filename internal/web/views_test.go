@@ -29,7 +29,8 @@ func TestAQueryIsCompletedCheckedChartedAndSaved(t *testing.T) {
 	const query = "Bus(a), Color(a, 'red'), Far(a, b); Near(a, b)"
 	byHour := pgtest.Column[string](db, "select events::text from equivocal.count_events('street', $1, 'hour')", query)
 	b.see("h2", fmt.Sprint(pgtest.Value[int](db, "select count(*) from equivocal.find('street', $1)", query), " events"))
-	if got := evaluate[[]string](b, "[...document.querySelectorAll('.column .count')].map(e => e.textContent)"); len(got) != 3 || !slices.Equal(got, byHour) {
+	b.see(".chart", "Events by hour")
+	if got := b.texts(".column .count"); len(got) != 3 || !slices.Equal(got, byHour) {
 		t.Errorf("the chart has %q, want %q", got, byHour)
 	}
 	b.see(".lane", "2. a is within")

@@ -25,10 +25,10 @@ AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.list_tracks IS 'a row for each track: its times, origin, destination, distance, speeds and seconds in each zone';
 
 CREATE FUNCTION equivocal.measure_frames(dataset text, measures text[], query text DEFAULT NULL,
-    videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL)
+    videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL, objects jsonb DEFAULT NULL, frames int4multirange DEFAULT NULL)
 RETURNS TABLE (video text, frame integer, seconds float8, objects jsonb, measured float8[])
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c STABLE PARALLEL UNSAFE;
-COMMENT ON FUNCTION equivocal.measure_frames IS 'measures in each frame, of every object or pair, or of those in a query''s events';
+COMMENT ON FUNCTION equivocal.measure_frames IS 'measures in each frame, of every object or pair, of those in a query''s events, or of given ones';
 
 CREATE FUNCTION equivocal.read_measures(dataset text, measures text[], videos text[] DEFAULT NULL, filter jsonb DEFAULT NULL)
 RETURNS TABLE (heading text, unit text)

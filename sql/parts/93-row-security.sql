@@ -6,7 +6,7 @@ LANGUAGE sql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
     SELECT ('equivocal.' || name)::regclass, format(
         '(SELECT NOT row_security_active(''equivocal.videos''::regclass)) OR ' || condition, name)
     FROM (VALUES
-        ('{segments, events, watched_videos, watched_rows, watched_objects}'::text[],
+        ('{segments, events, verdicts, watched_videos, watched_rows, watched_objects}'::text[],
          'EXISTS (SELECT FROM equivocal.videos v WHERE v.dataset = %1$I.dataset AND v.video = %1$I.video)'),
         ('{labels}', 'EXISTS (SELECT FROM equivocal.videos v WHERE v.dataset = labels.dataset AND v.video = coalesce(
             labels.video, (SELECT p.video FROM equivocal_internal.segment_place(labels.dataset, labels.segment) p)))'),

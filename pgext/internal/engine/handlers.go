@@ -22,6 +22,8 @@ var Handlers = pgcall.Handlers{
 	"find_severity":         find.Severity,
 	"explain":               find.Explain,
 	"read_query":            find.ReadQuery,
+	"spell_query":           find.SpellQuery,
+	"review":                find.Review,
 	"predicates":            find.Predicates,
 	"check_cameras":         dataset.CheckCameras,
 	"bind_standing":         find.BindStanding,

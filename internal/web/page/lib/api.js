@@ -11,7 +11,7 @@ export class Refusal extends Error {
 export async function api(name, request, signal) {
   let response;
   try {
-    response = await fetch(`api/${name}`, { method: 'POST', body: JSON.stringify(request), signal, keepalive: name === 'label' });
+    response = await fetch(`api/${name}`, { method: 'POST', body: JSON.stringify(request), signal, keepalive: name === 'label' || name === 'review' });
   } catch {
     signal?.throwIfAborted();
     throw new Refusal({ Message: 'the server does not answer', Hint: 'run equivocal serve, and open the address that it prints' });

@@ -42,17 +42,22 @@ export function trace(pen, view, paths, closed) {
   }
 }
 
+/** strokeClearly edges a line in black over footage, so that it shows on asphalt and on snow. */
+function strokeClearly(pen, view, color, lineWidth, globalAlpha) {
+  if (view.filmed) Object.assign(pen, { strokeStyle: '#000', lineWidth: lineWidth + 2, globalAlpha: 0.6 * globalAlpha }).stroke();
+  Object.assign(pen, { strokeStyle: color, lineWidth, globalAlpha }).stroke();
+  pen.globalAlpha = 1;
+}
+
 export function paintZone(pen, view, zone, color, strength) {
-  Object.assign(pen, { fillStyle: color, strokeStyle: color, lineWidth: strength > 0.5 ? 2 : 1, globalAlpha: 0.16 * strength });
+  Object.assign(pen, { fillStyle: color, globalAlpha: 0.16 * strength });
   const starts = zone.line ? [] : [0, ...(zone.parts ?? [])];
   starts.forEach((start, i) => {
     trace(pen, view, zone.paths.slice(start, starts[i + 1]), true);
     pen.fill('evenodd');
   });
   trace(pen, view, zone.paths, !zone.line);
-  pen.globalAlpha = strength;
-  pen.stroke();
-  pen.globalAlpha = 1;
+  strokeClearly(pen, view, color, strength > 0.5 ? 2 : 1, strength);
 }
 
 /** paintTrail follows the bottom centre of a track's boxes or, from above, their centre. */
@@ -62,9 +67,8 @@ export function paintTrail(pen, view, track, first, last, color, alpha) {
     const [x1, y1, x2, y2] = boxOf(track, row);
     pen.lineTo(...view.place((x1 + x2) / 2, view.above ? (y1 + y2) / 2 : y2));
   }
-  Object.assign(pen, { strokeStyle: color, lineWidth: 1.5, lineJoin: 'round', globalAlpha: alpha });
-  pen.stroke();
-  pen.globalAlpha = 1;
+  pen.lineJoin = 'round';
+  strokeClearly(pen, view, color, 1.5, view.filmed ? Math.min(1, alpha + 0.45) : alpha);
 }
 
 const overlap = (a, b) => a.left < b.left + b.width && b.left < a.left + a.width && a.top < b.top + b.height && b.top < a.top + a.height;

@@ -12,6 +12,7 @@ const speeds = [0.25, 0.5, 1, 2, 4];
 /** Player is a stage with its controls and keys. Its speed carries over from one clip to the next. */
 export class Player {
   onpick; // is given the track that was clicked
+  onframe;
   #notice = h('.notice', { role: 'status' });
   #readout = h('span.readout');
   #toggle = iconButton('pause', 'Play or pause (Space)', () => this.#play(!this.stage.playing));
@@ -115,6 +116,7 @@ export class Player {
   #follow() {
     const { clip, frame, footage } = this.stage;
     this.timeline.point(frame);
+    this.onframe?.(frame);
     this.#readout.textContent = [timeAt(clip, frame), `frame ${frame}`].filter(Boolean).join('  ·  ');
     const notice = footage?.notice ?? '';
     if (this.#notice.textContent !== notice) this.#notice.textContent = notice;

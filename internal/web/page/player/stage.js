@@ -151,7 +151,7 @@ export class Stage {
     pen.clearRect(0, 0, width, height);
     const filmed = this.#filmed && !this.above;
     if (filmed && !clip.Width) this.bounds = { x: 0, y: 0, width: this.footage.video.videoWidth, height: this.footage.video.videoHeight };
-    const { view } = this;
+    const view = { ...this.view, filmed };
     pen.save();
     pen.beginPath();
     pen.rect(...view.frame);

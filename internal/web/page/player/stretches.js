@@ -8,7 +8,7 @@ const grip = 8; // pixels from an end within which a drag moves that end
  * @param {Span[]} spans
  * @returns {Span[]} the same frames, in order, with none twice
  */
-export function joined(spans) {
+function joined(spans) {
   /** @type {Span[]} */
   const result = [];
   for (const { First, Last } of spans.toSorted((a, b) => a.First - b.First)) {

@@ -29,10 +29,10 @@ async function save(dataset, query, suggestedName) {
 
 export const saveButton = (dataset, query, suggestedName = '') => button('', () => save(dataset, query, suggestedName), icon('save'), 'Save');
 
-export function downloadLinks({ Dataset, Text, Camera, SortBy }) {
+export function downloadLinks(request) {
   return h('.joined', null, ['csv', 'json'].map(format => h('a.button', {
-    href: address('events', { dataset: Dataset, query: Text, camera: Camera, sort: SortBy, format }),
-    download: true, title: `Download all events as ${format.toUpperCase()}`,
+    href: address('events', { request: JSON.stringify(request), format }),
+    download: true, title: `Download these events as ${format.toUpperCase()}`,
   }, format === 'csv' && icon('download'), format.toUpperCase())));
 }
 

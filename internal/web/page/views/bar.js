@@ -8,7 +8,7 @@ import { currentRoute, go, link } from '../lib/route.js';
 const tabs = [['browse', 'Browse', 'grid'], ['ask', 'Ask', 'search'], ['teach', 'Teach', 'teach'], ['zones', 'Zones', 'zone']];
 
 const shortcuts = {
-  Labelling: [['Y', 'Yes'], ['N', 'No'], ['S', 'Skip'], ['U', 'Undo'], ['1 – 9', 'Pick an object'], ['I O', 'It starts, or ends, at this frame'], ['P', 'The next proposal'], ['X', 'Clear the marks'], ['E', 'Edit the learned query']],
+  Labelling: [['Y', 'Yes'], ['N', 'No'], ['S', 'Skip'], ['U', 'Undo'], ['C', 'Write a note on an event'], ['1 – 9', 'Pick an object'], ['I O', 'It starts, or ends, at this frame'], ['P', 'The next proposal'], ['X', 'Clear the marks'], ['E', 'Edit the learned query']],
   Player: [['Space', 'Play or pause'], ['← →', 'One frame; with Shift, a second'], ['− +', 'Speed'], ['T', 'Trails'], ['M', 'From above, or the picture'], ['F', 'Full screen']],
   Finding: [['/', 'Ask'], ['Tab', 'Complete a word'], ['Ctrl Space', 'List the words'], ['J K', 'Next or previous result']],
   Drawing: [['← ↑ → ↓', 'Move the cross; with Shift, finely'], ['Space', 'Add a point'], ['Backspace', 'Remove the last'], ['Enter', 'Finish']],

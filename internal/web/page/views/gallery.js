@@ -9,7 +9,12 @@ import { Player } from '../player/player.js';
 import { thumbnail } from '../player/thumbnail.js';
 import { LabelBar } from './labelbar.js';
 
-const eventOf = ({ event, marks }) => event && { Objects: [...marks.keys()], Frames: [{ First: event[0], Last: event[1] }] };
+function cardLayout(dataset) {
+  const element = h('.cards');
+  const add = ({ item, badge, choose, load }, signal) => element.appendChild(h('button.card', { type: 'button', onclick: choose },
+    thumbnail(dataset, load, signal), badge, h('.caption', null, h('b', { title: item.title }, item.title), h('span', null, item.caption))));
+  return { element, add };
+}
 
 /**
  * Gallery is a grid of results that play, and an inspector in which the chosen one is watched and labelled.
@@ -17,43 +22,46 @@ const eventOf = ({ event, marks }) => event && { Objects: [...marks.keys()], Fra
  * last frame, and bars resolves to the timeline's, given the clip. Only the first three are needed.
  */
 export class Gallery {
-  #cards = h('.cards');
   #footer = h('.more');
   #heading = h('header.row');
   #trouble = h('');
   #entries = [];
   #chosen = -1;
-  element = h('.stack', null, this.#cards, this.#footer);
+  element = h('.stack');
+  onchoose;
 
-  /** With picks, who and when can be marked. source and starter are those of LabelBar. */
-  constructor({ dataset, signal, source, starter, picks }) {
+  /** With picks, who and when can be marked. source, starter and task are those of LabelBar, whose place a verdictBar takes. */
+  constructor({ dataset, signal, source, starter, task, picks, verdictBar }) {
     Object.assign(this, { dataset, nextList: renewable(signal), nextChoice: renewable(signal) });
     this.player = new Player(dataset, signal);
     this.marker = picks ? new Marker(this.player, signal) : undefined;
-    this.labelBar = new LabelBar({ dataset, signal, source, starter, marker: this.marker, onchange: () => this.#entries.forEach(e => this.#badge(e)) });
+    this.labelBar = verdictBar ?? new LabelBar({ dataset, signal, source, starter, task, marker: this.marker });
+    this.labelBar.onchange = () => this.#entries.forEach(e => this.#badge(e));
     this.inspector = h('section.panel.inspector', { hidden: true, 'aria-label': 'The chosen result' },
       this.#heading, this.#trouble, this.player.element, this.marker?.element, this.labelBar.element);
     bindKeys({ j: () => this.#move(1), k: () => this.#move(-1) }, signal);
   }
 
-  /** list shows what pages gives: it takes the items so far and a signal, and resolves to {items, more}. */
-  async list(pages, nothing) {
+  /** list shows what pages gives: it takes the items so far and a signal, and resolves to {items, more}. It starts at the item whose key is start. */
+  async list(pages, nothing, { layout = cardLayout(this.dataset), start } = {}) {
     const signal = this.nextList();
     [this.#entries, this.#chosen] = [[], -1];
-    fill(this.#cards);
+    fill(this.element, layout.element, this.#footer);
     const extend = () => attempt(this.#footer, extend, async () => {
       this.extend = undefined;
       fill(this.#footer, loading());
       const { items, more } = await pages(this.#entries.map(entry => entry.item), signal);
-      this.#cards.append(...items.map(item => this.#add(item, signal)));
+      items.forEach(item => this.#add(item, layout, signal));
       this.extend = more ? extend : undefined;
       fill(this.#footer, more && button('', extend, 'Show more'), !this.#entries.length && nothing);
     });
     await extend();
     if (signal.aborted) return;
     this.inspector.hidden = !this.#entries.length;
-    if (this.#entries.length) this.#choose(0);
+    const asked = start ? this.#entries.findIndex(entry => entry.item.key === start) : -1;
+    if (this.#entries.length) this.#choose(Math.max(0, asked));
     else this.#chooseNone();
+    if (asked > 0) requestAnimationFrame(() => this.#entries[asked]?.card.scrollIntoView({ block: 'nearest' }));
   }
 
   #chooseNone() {
@@ -62,9 +70,9 @@ export class Gallery {
     this.player.stage.clear();
   }
 
-  #add(item, signal) {
+  #add(item, layout, signal) {
     const index = this.#entries.length;
-    const entry = { item, badge: h('span.badge') };
+    const entry = { item, badge: h('span.badge'), choose: () => this.#choose(index) };
     entry.load = async () => {
       if (!entry.clip) entry.loading ??= api('clip', { Dataset: this.dataset, ...item.request }, signal).finally(() => { entry.loading = undefined; });
       entry.clip ??= await entry.loading;
@@ -73,16 +81,17 @@ export class Gallery {
       const loop = item.event && [Math.max(First, item.event[0] - Math.ceil(FPS / 2)), Math.min(Last, item.event[1] + Math.ceil(FPS / 2))];
       return [entry.clip, { marks: item.marks, dim: item.marks?.size > 0, loop }];
     };
-    entry.card = h('button.card', { type: 'button', tabindex: -1, onclick: () => this.#choose(index) },
-      thumbnail(this.dataset, entry.load, signal), entry.badge, h('.caption', null, h('b', { title: item.title }, item.title), h('span', null, item.caption)));
+    entry.card = layout.add(entry, signal);
+    entry.card.tabIndex = -1;
     this.#entries.push(entry);
-    return entry.card;
+    this.#badge(entry);
   }
 
   #badge({ clip, badge, item }) {
-    const answer = clip && this.labelBar.answerFor(clip, eventOf(item));
+    const answer = this.labelBar.answerFor(clip, item);
     badge.dataset.answer = answer ?? '';
     fill(badge, answer && icon(answer));
+    item.redraw?.();
   }
 
   async #move(by) {
@@ -104,11 +113,13 @@ export class Gallery {
     fill(this.#trouble);
     this.labelBar.show(undefined); // what has not been seen cannot be labelled
     this.inspector.dataset.state = 'waiting';
+    this.onchoose?.(item);
     attempt(this.#trouble, () => this.#choose(index), async () => {
       const [clip, { marks, dim, loop }] = await load();
       signal.throwIfAborted();
       this.player.show(clip, { marks, dim, start: loop?.[0] });
-      this.labelBar.show(clip, eventOf(item));
+      this.labelBar.show(clip, item);
+      item.onshow?.(clip);
       this.inspector.dataset.state = 'playing';
       const bars = await Promise.resolve(item.bars?.(clip, signal)).catch(complain);
       if (bars && !signal.aborted) this.player.timeline.setBars(bars);

@@ -2,12 +2,11 @@ import { api } from '../lib/api.js';
 import { button, fill, h, key, select } from '../lib/dom.js';
 import { icon, iconButton } from '../lib/icons.js';
 import { bindKeys } from '../lib/keys.js';
-import { link } from '../lib/route.js';
+import { link, note } from '../lib/route.js';
 import { complain } from '../lib/states.js';
-import { joined } from '../player/stretches.js';
-import { answerOf, labelOfEvent, labelsOn, lastTask, leading, newTask, rememberTask, sameObjects } from './task.js';
+import { answerOf, labelsOn, lastTask, leading, newTask, rememberTask } from './task.js';
 
-/** LabelBar labels a segment, or one event, for a task, outside the task's own view. */
+/** LabelBar labels a segment for a task, outside the task's own view. */
 export class LabelBar {
   element = h('.label-bar');
   #tasks = [];
@@ -15,25 +14,21 @@ export class LabelBar {
   #labels = [];
 
   /** source says how the segments were come by, and starter is offered to a new task. */
-  constructor({ dataset, signal, source, starter, marker, onchange }) {
-    Object.assign(this, { dataset, signal, source, starter, marker, onchange });
+  constructor({ dataset, signal, source, starter, marker, task = lastTask(dataset) }) {
+    Object.assign(this, { dataset, signal, source, starter, marker });
     bindKeys({ y: () => this.#label('yes'), n: () => this.#label('no'), u: () => this.#task && this.#label('none') }, signal);
-    this.ready = this.#open(lastTask(dataset)).catch(complain);
+    this.ready = this.#open(task).catch(complain);
   }
 
-  answerFor(clip, event) {
-    const label = this.#labelOf(clip, event);
+  answerFor(clip) {
+    const label = clip && this.#labelOf(clip);
     return label && answerOf(label);
   }
 
-  #labelOf(clip, event) {
-    const labels = labelsOn(this.#labels, clip);
-    return event ? labelOfEvent(labels, event) : leading(labels, clip);
-  }
+  #labelOf(clip) { return leading(labelsOn(this.#labels, clip), clip); }
 
-  /** An event is {Objects, Frames}. Without one, a label is for the clip's segment. */
-  show(clip, event) {
-    Object.assign(this, { clip, event });
+  show(clip) {
+    this.clip = clip;
     if (!clip) return;
     const earlier = this.#labelOf(clip);
     this.marker?.show(clip, earlier?.Positive ? earlier : undefined);
@@ -43,7 +38,8 @@ export class LabelBar {
   async #open(task) {
     this.#tasks = (await api('tasks', { Dataset: this.dataset }, this.signal)).map(t => t.Name);
     this.#task = this.#tasks.includes(task) ? task : '';
-    rememberTask(this.dataset, this.#task);
+    if (this.source === 'result') note({ task: this.#task });
+    if (this.#task || this.source !== 'result') rememberTask(this.dataset, this.#task);
     await this.#load();
   }
 
@@ -53,23 +49,20 @@ export class LabelBar {
     this.onchange();
   }
 
-  /** A yes gives all the frames of its objects in a segment, so that of an event includes their other events. */
-  #said(answer, clip, event, mark) {
+  #said(answer, clip, mark) {
     const earlier = this.#labelOf(clip);
-    if (!event) return answer === 'yes' ? { ...mark, Corrects: mark && earlier?.Positive ? earlier.Objects : [] } : {};
-    const others = answer === 'yes' ? labelsOn(this.#labels, clip).filter(label => label.Positive && sameObjects(label, event)) : [];
-    return { Objects: event.Objects, Frames: joined([...event.Frames, ...others.flatMap(label => label.Frames)]) };
+    return answer === 'yes' ? { ...mark, Corrects: mark && earlier?.Positive ? earlier.Objects : [] } : {};
   }
 
   async #label(answer) {
-    const { clip, event } = this;
+    const { clip } = this;
     const mark = this.marker?.mark;
     if (!clip) return;
     try {
       await this.ready;
       if (!this.#task) await this.#open(await newTask(this.dataset, this.starter));
       if (!this.#task) return;
-      await api('label', { Dataset: this.dataset, Task: this.#task, Segment: clip.Segment.Name, Answer: answer, Source: this.source, ...this.#said(answer, clip, event, mark) });
+      await api('label', { Dataset: this.dataset, Task: this.#task, Segment: clip.Segment.Name, Answer: answer, Source: this.source, ...this.#said(answer, clip, mark) });
       await this.#load();
     } catch (error) {
       complain(error);
@@ -78,7 +71,7 @@ export class LabelBar {
 
   #draw() {
     if (!this.clip) return;
-    const given = this.answerFor(this.clip, this.event);
+    const given = this.answerFor(this.clip);
     const choice = (answer, text) => {
       const element = button(`.${answer}`, () => this.#label(answer), icon(answer), text, key(text[0]));
       element.setAttribute('aria-pressed', given === answer);

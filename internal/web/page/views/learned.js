@@ -41,7 +41,7 @@ export class Learned {
     this.element.querySelectorAll('button, a')[focused]?.focus({ preventScroll: true });
   }
 
-  #eventsOf(q) { return link('ask', { dataset: this.dataset, q, camera: this.progress.Camera }); }
+  #eventsOf(q) { return link('ask', { dataset: this.dataset, q, camera: this.progress.Camera, task: this.task }); }
 
   #editButton() { return button('', this.edit, icon('edit'), 'Edit', key('E')); }
 

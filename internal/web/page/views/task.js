@@ -18,15 +18,6 @@ export const labelsOn = (labels, { Video, Segment }) => labels.filter(label => l
 export const leading = (labels, { Segment }) => labels.find(label => label.Positive) ?? labels.find(label => !label.Objects.length
   && (!label.Frames.length || label.Frames.some(span => span.First <= Segment.FirstFrame && Segment.LastFrame <= span.Last)));
 
-export const sameObjects = (a, b) => JSON.stringify(a.Objects) === JSON.stringify(b.Objects);
-
-/** labelOfEvent is the label that is about an event: its own, or else a no that covers it. */
-export function labelOfEvent(labels, event) {
-  const [{ First, Last }] = event.Frames;
-  const then = labels.filter(label => !label.Skipped && (!label.Frames.length || overlap(label.Frames, First, Last)));
-  return then.find(label => sameObjects(label, event)) ?? then.find(label => !label.Positive && !label.Objects.length);
-}
-
 export const lastTask = dataset => sessionStorage.getItem(`task ${dataset}`) ?? '';
 
 export const rememberTask = (dataset, task) => sessionStorage.setItem(`task ${dataset}`, task);

@@ -44,13 +44,13 @@ export async function teachView({ dataset, params: { task }, signal }) {
   function ending({ Status, Budget, Positives, Negatives, Query, Camera }) {
     if (Status === 'needs_positive') {
       return empty('teach', 'Start with one example', h('p', null, 'Find a segment that shows the event and press Y on it, or describe the event roughly.'),
-        h('.row', null, button('.primary', edit, 'Describe it'), h('a.button', { href: link('ask', { dataset }) }, 'Ask'), h('a.button', { href: link('browse', { dataset }) }, 'Browse')));
+        h('.row', null, button('.primary', edit, 'Describe it'), h('a.button', { href: link('ask', { dataset, task }) }, 'Ask'), h('a.button', { href: link('browse', { dataset }) }, 'Browse')));
     }
     const extend = () => api('set-task', { ...named, Budget: Positives + Negatives + moreLabels }).then(() => lesson.ask(), complain);
     const spent = Budget > 0 && Positives + Negatives >= Budget;
     return empty('yes', spent ? `All ${counted(Budget, 'label')} are given` : 'No questions are left',
       h('p', null, Query ? 'See what the query finds. Any result can be labelled there too.' : 'Check the labels below, or edit the query.'),
-      h('.row', null, Query && h('a.button.primary', { href: link('ask', { dataset, q: Query, camera: Camera }) }, 'Find the events'), spent && button('', extend, `Label ${moreLabels} more`)));
+      h('.row', null, Query && h('a.button.primary', { href: link('ask', { dataset, q: Query, camera: Camera, task }) }, 'Find the events'), spent && button('', extend, `Label ${moreLabels} more`)));
   }
 
   function drawLabels() {

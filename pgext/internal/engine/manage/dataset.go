@@ -81,6 +81,14 @@ func DropDataset(c *pgcall.Call) error {
 		return fault.New(fault.InUse, "dataset %q has labels, for %s", name, fault.List(tasks)).
 			WithHint("to delete them too, add %s", hint.DropLabels())
 	}
+	verdicts, err := pgcall.Value[int](c, "select count(*) from equivocal.verdicts where dataset = $1", name)
+	if err != nil {
+		return err
+	}
+	if verdicts > 0 && !dropLabels {
+		return fault.New(fault.InUse, "dataset %q has verdicts or notes, on %d of its events", name, verdicts).
+			WithHint("to delete them too, add %s", hint.DropLabels())
+	}
 	_, err = c.Exec(`select equivocal_internal.retire_parts(dataset) from equivocal.datasets
 		where dataset = $1 and sharded_as is not null`, name)
 	if err != nil {

@@ -2,9 +2,12 @@ package table
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/frameset"
 	"equivocal/internal/gauge"
 	"equivocal/internal/predicate"
 	"equivocal/internal/store"
@@ -19,15 +22,16 @@ type frameTable struct {
 	videos    []string
 	measures  []gauge.Measure
 	variables []string
-	series    map[string][]gauge.Series // of a query's events, by video; nil without a query
+	series    map[string][]gauge.Series // by video; nil for all objects
 }
 
 // MeasureFrames is measure_frames. Its rows are too many for a shard's reply or the cache, so the segments come here.
 func MeasureFrames(c *pgcall.Call) error {
 	var texts, videos []string
 	var query *string
-	var filter []byte
-	d, err := dataset.FromArgs(c, &texts, &query, &videos, &filter)
+	var filter, objects []byte
+	var frames frameset.Multirange
+	d, err := dataset.FromArgs(c, &texts, &query, &videos, &filter, &objects, &frames)
 	if err != nil {
 		return err
 	}
@@ -39,9 +43,14 @@ func MeasureFrames(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	if query == nil {
+	switch given := objects != nil || frames != nil; {
+	case given && (query != nil || objects == nil || frames == nil || len(t.videos) != 1):
+		err = fault.New(fault.BadValue, "objects and frames go together, with one video and no query")
+	case given:
+		err = t.bindToObjects(texts, objects, frameset.FromMultirange(frames))
+	case query == nil:
 		err = t.bind(texts, nil)
-	} else {
+	default:
 		err = t.bindToEvents(texts, *query)
 	}
 	if err != nil {
@@ -76,6 +85,25 @@ func (t *frameTable) bindToEvents(texts []string, query string) error {
 		t.series[found.Video] = gauge.SeriesOfEvents(found.Events)
 		return nil
 	})
+}
+
+func (t *frameTable) bindToObjects(texts []string, objects []byte, frames frameset.Set) error {
+	var ids map[string]string
+	if json.Unmarshal(objects, &ids) != nil {
+		return fault.New(fault.Malformed, "cannot read the objects %.200s", objects).
+			WithHint(`write them as find does: {"a": "7", "b": "9"}`)
+	}
+	tracked, err := pgcall.Value[frameset.Multirange](t.d.Call, `select multirange(int4range(coalesce(first_frame, 0),
+		coalesce(last_frame, 0), '[]')) from equivocal.videos where dataset = $1 and video = $2`, t.d.Name, t.videos[0])
+	if err != nil {
+		return err
+	}
+	series, variables := gauge.Series{Frames: frames.Intersect(frameset.FromMultirange(tracked))}, []string{}
+	for _, variable := range slices.Sorted(maps.Keys(ids)) {
+		variables, series.Objects = append(variables, variable), append(series.Objects, ids[variable])
+	}
+	t.series = map[string][]gauge.Series{t.videos[0]: {series}}
+	return t.bind(texts, variables)
 }
 
 func (t *frameTable) returnRows() error {

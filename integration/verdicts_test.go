@@ -1,0 +1,112 @@
+package integration
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"equivocal/integration/pgtest"
+)
+
+// apart has two events in a passingVideo's one segment: the car is left of the van, and then the van is left of it.
+const apart = "LeftOf(a, b)"
+
+func reviewedDatabase(t *testing.T) *pgtest.Database {
+	t.Helper()
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "whole", passingVideo("v", 40, 25), passingVideo("w", 40, 25))
+	db.CLI("query", "save", "d", "apart", "LeftOf( a,b )").OK()
+	db.CLI("review", "d", apart, "v", "0", "yes", "--note", "=it's late").OK()
+	db.CLI("review", "d", "apart", "v", "25", "no").OK()
+	return db
+}
+
+func wantVerdicts(t *testing.T, db *pgtest.Database, query string, want ...string) {
+	t.Helper()
+	got := pgtest.Column[string](db, `select concat_ws(' ', video, first_frame, verdict, note)
+		from equivocal.list_verdicts('d', $1)`, query)
+	if !slices.Equal(got, want) {
+		t.Errorf("%s has the verdicts %q, want %q", query, got, want)
+	}
+}
+
+func TestAVerdictBelongsToOneEventOfOneQuery(t *testing.T) {
+	t.Parallel()
+	db := reviewedDatabase(t)
+	wantVerdicts(t, db, "apart", "v 0 yes =it's late", "v 25 no")
+	wantVerdicts(t, db, "Car(a), "+apart)
+
+	for verdict, want := range map[string][]string{
+		"yes": {"v,0,24,", ",yes,'=it's late"}, "no": {"v,25,39,", ",no,"}, "none": {"w,0,24,", "w,25,39,"},
+	} {
+		got := db.CLI("find", "d", apart, "--verdict", verdict, "-o", "csv").OK()
+		wantTexts(t, got, want...)
+		if rows := strings.Count(got, "\n"); rows != map[string]int{"yes": 1, "no": 1, "none": 2}[verdict] {
+			t.Errorf("--verdict %s gives:\n%s", verdict, got)
+		}
+	}
+	wantTexts(t, db.CLI("find", "d", apart, "--verdict", "no,none", "--limit", "1", "-o", "csv").OK(), "v,25,39,")
+
+	db.CLI("review", "d", apart, "v", "0", "none").OK()
+	db.CLI("review", "d", apart, "v", "25", "--note", "far").OK()
+	db.Exec("select equivocal.set_dataset('d', segment_length => '1s')")
+	wantVerdicts(t, db, apart, "v 0 =it's late", "v 25 no far")
+	db.CLI("review", "d", apart, "v", "0", "--note", "").OK()
+	wantVerdicts(t, db, apart, "v 25 no far")
+	db.CLI("drop", "d").Fails("verdicts", "--drop-labels")
+	db.CLI("drop", "d", "--drop-labels").OK()
+}
+
+func TestAVerdictNeedsItsEvent(t *testing.T) {
+	t.Parallel()
+	db := reviewedDatabase(t)
+	const review = `select equivocal.review('d', 'apart', 'v', 0, `
+	wantRefusal(t, db, review+`23, '{"a": "1", "b": "2"}', 'yes')`, "42704", "no event")
+	wantRefusal(t, db, review+`24, '{"a": "2", "b": "1"}', 'yes')`, "42704", "no event")
+	wantRefusal(t, db, review+`24, '[1]', 'yes')`, "22P03", "objects")
+	wantRefusal(t, db, review+`24, '{"a": "1", "b": "2"}', 'maybe')`, "42704", "yes")
+	wantRefusal(t, db, review+`24, '{"a": "1", "b": "2"}', note => repeat('x', 10001))`, "54000")
+	wantRefusal(t, db, "select equivocal.list_verdicts('d', 'aprt')", "42704", "apart")
+	db.CLI("find", "d", apart, "--verdict", "maybe").Fails("yes")
+	db.CLI("review", "d", apart, "v", "3", "yes").Fails("no event")
+	db.CLI("review", "d", "Width(a) > 0", "v", "0", "yes").Fails("a=1", "a=2", "--objects")
+	db.CLI("review", "d", "Width(a) > 0", "v", "0", "yes", "--objects", "a=2").OK()
+
+	// The event ends elsewhere now, so its verdict is not its own; it is again once the old tracks are back.
+	importVideos(t, db, "d", "whole", passingVideo("v", 40, 20))
+	if got := db.CLI("find", "d", apart, "--verdict", "yes,no", "-o", "json").OK(); got != "[]" {
+		t.Errorf("other events have verdicts: %s", got)
+	}
+	importVideos(t, db, "d", "whole", passingVideo("v", 40, 25))
+	wantTexts(t, db.CLI("find", "d", apart, "--verdict", "yes").OK(), "late")
+}
+
+func TestVerdictsTeach(t *testing.T) {
+	t.Parallel()
+	db := reviewedDatabase(t)
+	taught := db.CLI("synthesize", "d", "t", "--verdicts", "apart", "--effort", "0.1")
+	taught.OK()
+	wantTexts(t, taught.Stderr, "took 2 verdicts")
+	db.Exec("select equivocal.add_verdicts('d', 't', 'apart')")
+	got := pgtest.Column[string](db, `select concat_ws(' ', video, positive, objects, frames, source)
+		from equivocal.labels order by frames`)
+	if want := []string{"v t {1,2} {[0,25)} result", "v f {2,1} {[25,40)} result"}; !slices.Equal(got, want) {
+		t.Errorf("the labels are %q, want %q", got, want)
+	}
+	if n := pgtest.Value[int](db, "select equivocal.add_verdicts('d', 't', 'Car(a)')"); n != 0 {
+		t.Errorf("a query without verdicts gave %d labels", n)
+	}
+}
+
+func TestGivenObjectsAreMeasuredInGivenFrames(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "1s", passingVideo("v", 40, 25))
+	const measure = `select concat_ws(' ', frame, measured[1]) from equivocal.measure_frames('d', '{"OffsetX(q, p)"}',
+		videos => '{v}', objects => '{"p": "2", "q": "1"}'`
+	got := pgtest.Column[string](db, measure+", frames => '{[24,25],[39,)}')")
+	if want := []string{"24 -35", "25 35", "39 35"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	wantRefusal(t, db, measure+")", "22023", "go together")
+}
