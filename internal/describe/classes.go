@@ -2,10 +2,12 @@ package describe
 
 import (
 	"slices"
+	"strings"
 
 	"equivocal/internal/describe/english"
 	"equivocal/internal/query"
 	"equivocal/internal/scene"
+	"equivocal/tracks"
 )
 
 // class is a value that says what an object is: one of its class, or of an attribute such as shape.
@@ -18,6 +20,11 @@ type class struct {
 
 func newClass(key, value, own, kind string) class {
 	return class{key: key, value: value, name: scene.AttributeName(key, value), own: own, kind: kind}
+}
+
+// isSpecies is false for the "male" of an attribute such as sex, which does not make a mouse a man.
+func (c class) isSpecies() bool {
+	return strings.EqualFold(c.key, tracks.Class) || c.kind != "man" && c.kind != "woman"
 }
 
 func (c class) call(object string) query.Condition {

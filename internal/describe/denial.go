@@ -46,6 +46,14 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 	case span == strict.Without:
 		conditions, windowed = w.throughout(step.Conditions, aroundNow)
 	}
+	if s.Name == "leave" { // only what is inside can fail to leave
+		inside := asInside(step)
+		if span == strict.Never {
+			d.merge([]query.Step{{Conditions: inside}})
+		} else {
+			conditions = joined(inside, conditions)
+		}
+	}
 	switch {
 	case span != strict.Never && !windowed && isInstant(step.Conditions) && stage.Lasts == nil:
 		return cannot(s.Words, "it cannot be denied for a moment; say never")
@@ -60,6 +68,15 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 		d.merge([]query.Step{{Conditions: conditions, Least: query.Of(0.3, query.Seconds)}})
 	}
 	return nil
+}
+
+// asInside turns a step that leaves some zones into being in them.
+func asInside(step query.Step) []query.Condition {
+	inside, _ := (&query.Query{Steps: []query.Step{step}}).Map(func(call query.Condition) (query.Condition, error) {
+		call.Name = "Inside"
+		return call, nil
+	})
+	return inside.Steps[0].Conditions
 }
 
 // span says for how long a denial must hold. "Does not stop" is for as long as the sentence says, or while another

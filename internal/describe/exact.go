@@ -49,6 +49,13 @@ func (r *Reader) names() *strict.Names {
 			names.Zones = append(names.Zones, strict.Zone{Name: z.name, Place: place, Line: z.line})
 		}
 	}
+	for _, key := range slices.Sorted(maps.Keys(r.catalog.Attributes)) {
+		for _, value := range r.catalog.Attributes[key] {
+			if r.stored[statement{english.Attribute, key, value}] != nil {
+				names.Values = append(names.Values, strict.Quality{Kind: english.Attribute, Name: key, Value: value})
+			}
+		}
+	}
 	return names
 }
 

@@ -12,20 +12,34 @@ import (
 )
 
 // fill puts a statement's amounts, and the thresholds, into a wording.
-func (w *writer) fill(wording string, s *strict.Statement, space int, onFoot bool) (*query.Query, error) {
+func (w *writer) fill(wording string, s *strict.Statement, space int, subject strict.Ref) (*query.Query, error) {
 	if s.Saved || strings.Contains(wording, "Attribute(") || strings.Contains(wording, "Relation(") {
 		return query.Parse(wording) // the user's own text
 	}
 	if wording == "$changes" {
 		return w.laneChanges()
 	}
-	before, rest, compares := strings.Cut(wording, "{")
-	before = withThresholds(before, onFoot, space)
-	if !compares {
-		return query.Parse(before)
+	onFoot, parts := w.walks(subject), strings.Split(wording, "{")
+	text := withThresholds(parts[0], onFoot, space)
+	for i, part := range parts[1:] {
+		bounds := s.Bounds
+		if len(parts) > 2 {
+			bounds = []strict.Bound{{Amount: bounds[i].Amount}}
+		}
+		end := strings.LastIndex(part, "}")
+		text += comparisons(part[:end], bounds) + withThresholds(part[end+1:], onFoot, space)
 	}
-	end := strings.LastIndex(rest, "}")
-	return query.Parse(before + comparisons(rest[:end], s.Bounds) + withThresholds(rest[end+1:], onFoot, space))
+	switch { // last, since the dataset's own names may hold any mark
+	case strings.Contains(wording, "$peer"):
+		text = w.withPeers(text, subject)
+	case strings.Contains(wording, "$class"):
+		class, err := w.class(subject.Group, "a")
+		if err != nil {
+			return nil, err
+		}
+		text = strings.Replace(text, "$class", query.Step{Conditions: class}.String(), 1)
+	}
+	return query.Parse(text)
 }
 
 // comparisons words the "M <" of a wording's braces.

@@ -37,11 +37,14 @@ func TestEveryPhraseResolvesAndUsesItsSlots(t *testing.T) {
 	for _, name := range []string{"road", "crosswalk", "parking", "lane_1", "lane_2", "z", "y", "x"} {
 		site.Zones = append(site.Zones, predicate.Zone{Name: name})
 	}
-	r := NewReader(&predicate.Catalog{Sites: predicate.Sites{All: []predicate.Site{site}}}, nil)
+	r := NewReader(&predicate.Catalog{
+		Sites: predicate.Sites{All: []predicate.Site{site}}, Attributes: map[string][]string{"team": {"home"}},
+	}, nil)
 	w := writer{Reader: r, names: r.names()}
 	for _, phrase := range strict.Phrases() {
 		uses := map[string]string{
-			"object": " b", "zone": "'$zone'", "speed": "{", "distance": "{", "rate": "{", "time": "{",
+			"object": " b", "zone": "'$zone'", "speed": "{", "distance": "{", "rate": "{", "time": "{", "angle": "{",
+			"change": "{", "two": " b",
 		}
 		for _, wording := range slices.Concat(phrase.Wordings, phrase.Denied) {
 			for slot, mark := range uses {
@@ -54,9 +57,9 @@ func TestEveryPhraseResolvesAndUsesItsSlots(t *testing.T) {
 			}
 			s := &strict.Statement{
 				Phrase: phrase, Zones: [][]string{{"z"}, {"y"}, {"x"}},
-				Bounds: []strict.Bound{{Operator: "<", Amount: query.Of(0, query.Plain)}},
+				Bounds: slices.Repeat([]strict.Bound{{Operator: "<", Amount: query.Of(0, query.Plain)}}, 2),
 			}
-			q, err := w.fill(strings.Replace(wording, "$class", "Moving(a)", 1), s, inMetres, false)
+			q, err := w.fill(strings.Replace(wording, "$class", "Moving(a)", 1), s, inMetres, strict.Ref{Group: -1})
 			if err == nil && !strings.Contains(wording, "Crosses") {
 				_, err = w.cast(q, s, []string{"a", "b", "c"}, make([]strict.Ref, 3))
 			}

@@ -103,7 +103,7 @@ func (w *writer) assignVariables() {
 	for _, g := range w.groups() {
 		group := groups[g]
 		crowd := group.Least > 2 || group.Counted && group.Least > 1
-		w.counted[g] = group.Most != query.Unbounded || crowd && !w.needsIdentity(g)
+		w.counted[g] = group.Most != query.Unbounded || group.Anonymous || crowd && !w.needsIdentity(g)
 		if slices.Equal(group.Nouns, []string{english.Ego}) {
 			w.variables[g] = []string{query.Ego}
 			continue

@@ -40,8 +40,10 @@ func traffic() *describe.Reader {
 }
 
 // readings has a sentence and its query on each line, with a tab between.
-func readings(t *testing.T) (all [][2]string) {
-	text, err := os.ReadFile("testdata/readings.tsv")
+func readings(t *testing.T) [][2]string { return readingsIn(t, "testdata/readings.tsv") }
+
+func readingsIn(t *testing.T, path string) (all [][2]string) {
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,14 +55,33 @@ func readings(t *testing.T) (all [][2]string) {
 }
 
 func TestSentencesBecomeQueries(t *testing.T) {
-	r := traffic()
-	for _, c := range readings(t) {
+	wantReadings(t, traffic(), readings(t))
+}
+
+func wantReadings(t *testing.T, r *describe.Reader, want [][2]string) {
+	for _, c := range want {
 		reading, err := r.Exact(c[0])
 		if err != nil {
 			t.Errorf("%s\t%v", c[0], err)
 		} else if got := reading.Query.String(); got != c[1] {
 			t.Errorf("%s\t%s", c[0], got)
 		}
+	}
+}
+
+func TestSentencesOfSportAndAnimalsBecomeQueries(t *testing.T) {
+	catalog := trafficCatalog()
+	catalog.Attributes = map[string][]string{
+		"class": {"player", "ball", "mouse", "rat"}, "team": {"home", "away"}, "sex": {"male", "female"},
+		"role": {"resident", "intruder"},
+	}
+	r := describe.NewReader(catalog, nil)
+	wantReadings(t, r, readingsIn(t, "testdata/sport_and_animals.tsv"))
+	if reading, err := r.Exact("a player passes the ball"); err == nil {
+		t.Errorf("a pass is read as %s", reading.Query)
+	}
+	if plan, err := r.Plan("an away player runs"); err != nil || plan.Ranking != nil {
+		t.Errorf(`the ranking, which drops "away", was chosen; error %v`, err)
 	}
 }
 
@@ -84,6 +105,8 @@ func TestEveryContentWordChangesTheQuery(t *testing.T) {
 		"a car that never crosses the crossing", "a pedestrian loiters for 2 min", "pedestrians walk together",
 		"cars side by side", "mice face each other",
 		"a car goes from east_inner to side_street in 3 s",
+		"a car is never overtaken", "a car slows from 50 to 20 km/h",
+		"a pedestrian does never leave the road for 10 s",
 	}
 	r, tried := traffic(), 0
 	for _, c := range readings(t) {
@@ -137,30 +160,35 @@ func TestSplicedSentencesAreRefusedOrRun(t *testing.T) {
 
 func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 	for sentence, want := range map[string][]string{
-		"a cyclist without a helmet":             {"helmet", "'a cyclist'", "Cyclist(a)"},
-		"a car honks":                            {`"honks"`, "'a car'", "create_task('d', 'honks')"},
-		"a car pretends to stop":                 {`"pretends"`, "'a car';"},
-		"an SUV brakes":                          {`"an SUV"`, "'a car brakes'"},
-		"a vechicle stops":                       {"'a vehicle stops'"},
-		"a purple car":                           {`"purple"`},
-		"a car behind a tram":                    {"no tram"},
-		"a car on the sidewalk":                  {"no zone for sidewalk"},
-		"a car near the bus stop":                {"stop"},
-		"a car stops following a bus":            {"following"},
-		"a car turns after a bus":                {"bus"},
-		"a car faster than 3 m":                  {"3 m"},
-		"three cars enter the crossing":          {"one frame"},
-		"a car runs a red light":                 {"red light"},
-		"all mice are in side_street":            {"side_street"},
-		"a car changes lane twice":               {"only once"},
-		"objects":                                {"no condition"},
-		"a moving car that is stationary":        {"contradicts itself"},
-		"a red car that is blue":                 {"contradicts itself"},
-		"a car over 50 km/h and under 20 mph":    {"contradicts itself"},
-		"a car on the road and not on the road":  {"contradicts itself"},
-		"a car on the road and no cars":          {"contradicts itself"},
-		"a bus is kerb crawling":                 {"contradicts itself"},
-		"a car stops for over 5 s but under 2 s": {"contradicts itself"},
+		"a cyclist without a helmet":                        {"helmet", "'a cyclist'", "Cyclist(a)"},
+		"a car honks":                                       {`"honks"`, "'a car'", "create_task('d', 'honks')"},
+		"a car pretends to stop":                            {`"pretends"`, "'a car';"},
+		"an SUV brakes":                                     {`"an SUV"`, "'a car brakes'"},
+		"a vechicle stops":                                  {"'a vehicle stops'"},
+		"a bus is overtaken by two vans":                    {"one frame"},
+		"a van waits on the road while a car approaches it": {"approaches it"},
+		"a jaywalker":                                       {"'a pedestrian'"},
+		"a car stops at most twice":                         {"at most twice"},
+		"a van reverses":                                    {"reverses"},
+		"a purple car":                                      {`"purple"`},
+		"a car behind a tram":                               {"no tram"},
+		"a car on the sidewalk":                             {"no zone for sidewalk"},
+		"a car near the bus stop":                           {"stop"},
+		"a car stops following a bus":                       {"following"},
+		"a car turns after a bus":                           {"bus"},
+		"a car faster than 3 m":                             {"3 m"},
+		"three cars enter the crossing":                     {"one frame"},
+		"a car runs a red light":                            {"red light"},
+		"all mice are in side_street":                       {"side_street"},
+		"a car changes lane twice":                          {"only once"},
+		"objects":                                           {"no condition"},
+		"a moving car that is stationary":                   {"contradicts itself"},
+		"a red car that is blue":                            {"contradicts itself"},
+		"a car over 50 km/h and under 20 mph":               {"contradicts itself"},
+		"a car on the road and not on the road":             {"contradicts itself"},
+		"a car on the road and no cars":                     {"contradicts itself"},
+		"a bus is kerb crawling":                            {"contradicts itself"},
+		"a car stops for over 5 s but under 2 s":            {"contradicts itself"},
 	} {
 		reading, err := traffic().Exact(sentence)
 		refusal, ok := errors.AsType[*fault.Error](err)

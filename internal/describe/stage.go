@@ -78,6 +78,9 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 		return err
 	}
 	casts := w.casts(s)
+	if s.Moment && len(casts) > 1 && s.Denial == strict.Affirmed {
+		return cannot(s.Words, notAtOnce)
+	}
 	for _, cast := range casts {
 		if s.Mutual && s.Denial == strict.Affirmed {
 			casts = append(casts, []string{cast[1], cast[0]})
@@ -136,9 +139,13 @@ func (w *writer) countedIn(s *strict.Statement) (int, error) {
 // casts lists the variables that stand for a statement's a, b and c, in each way that it must hold.
 func (w *writer) casts(s *strict.Statement) (casts [][]string) {
 	subjects := w.variables[s.Subject.Group]
-	if len(s.Objects) == 1 && s.Objects[0].Group == s.Subject.Group {
-		for i := range subjects[1:] {
-			casts = append(casts, subjects[i:i+2])
+	if len(s.Objects) == 1 && s.Objects[0].Group == s.Subject.Group && len(subjects) > 1 {
+		for i, first := range subjects {
+			for j, second := range subjects[i+1:] {
+				if j == 0 || s.Pairwise {
+					casts = append(casts, []string{first, second})
+				}
+			}
 		}
 		return casts
 	}
@@ -228,7 +235,7 @@ func isInstant(conditions []query.Condition) bool {
 const notAtOnce = `it takes one frame, which two objects will hardly share; ask for one, "then" another`
 
 func (d *draft) countMoment(s *strict.Statement, group strict.Group) error {
-	if group.Least > 1 && (s.Moment || s.Name == "cross") && isInstant(d.counts[s.Subject.Group]) {
+	if group.Least > 1 && (s.Moment || s.Name == "cross" && isInstant(d.counts[s.Subject.Group])) {
 		return cannot(s.Words, notAtOnce)
 	}
 	d.fleeting = d.fleeting || s.Moment && group.Least > 0

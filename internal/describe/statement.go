@@ -9,6 +9,7 @@ import (
 	"equivocal/internal/describe/english"
 	"equivocal/internal/describe/strict"
 	"equivocal/internal/query"
+	"equivocal/tracks"
 )
 
 // statement gives the steps of the first of a statement's wordings that the dataset can answer, about some variables.
@@ -36,15 +37,8 @@ func (w *writer) statement(s *strict.Statement, cast []string) ([]query.Step, er
 		if !s.Saved && w.is(refs[0], "cyclist", "bicycle") {
 			wording = strings.ReplaceAll(wording, "$fast", "$brisk")
 		}
-		if !s.Saved && strings.Contains(wording, "$class") {
-			class, err := w.class(refs[0].Group, "a")
-			if err != nil {
-				return nil, err
-			}
-			wording = strings.Replace(wording, "$class", query.Step{Conditions: class}.String(), 1)
-		}
 		for i, space := range w.spaces(refs[0]) {
-			q, err := w.fill(wording, s, space, w.walks(refs[0]))
+			q, err := w.fill(wording, s, space, refs[0])
 			if err == nil {
 				q, err = w.cast(q, s, cast, refs)
 			}
@@ -98,17 +92,46 @@ func (w *writer) wordings(s *strict.Statement, cast []string) (wordings []string
 
 // applies takes off a wording's "if", and reports whether that holds.
 func (w *writer) applies(wording string, refs []strict.Ref) (string, bool) {
-	if rest, ok := strings.CutPrefix(wording, "if a walks: "); ok {
+	head, rest, _ := strings.Cut(wording, ": ")
+	switch head {
+	case "if a walks":
 		return rest, w.walks(refs[0])
-	}
-	if rest, ok := strings.CutPrefix(wording, "if b walks: "); ok {
+	case "if b walks":
 		return rest, w.walks(refs[1])
-	}
-	if rest, ok := strings.CutPrefix(wording, "if timed: "); ok {
+	case "if a plays":
+		return rest, w.is(refs[0], "player", "referee", "ball")
+	case "if b is no ball": // which a player passes in another sense
+		return rest, !w.is(refs[1], "ball")
+	case "if bulky": // so that a distance between centres would be far from the one that is meant
+		return rest, (w.is(refs[0], "vehicle") || w.is(refs[1], "vehicle")) && w.isRoadUser(refs[0]) &&
+			w.isRoadUser(refs[1])
+	case "if headed":
+		return rest, slices.Contains(w.catalog.Numbers, tracks.Heading)
+	case "if timed":
 		return rest, len(w.event.Stages) == 1 && w.event.Stages[0].Lasts != nil &&
 			len(w.event.Stages[0].Statements) == 1
 	}
 	return wording, true
+}
+
+func (w *writer) isRoadUser(ref strict.Ref) bool {
+	return ref.Keypoint == "" && w.is(ref, "vehicle", "bicycle", "person")
+}
+
+// withPeers fills in that q is of an object's broad kind, so that a ball or a parked car is no company for a person.
+func (w *writer) withPeers(wording string, ref strict.Ref) string {
+	var peers []query.Condition
+	for _, kind := range []string{"person", "vehicle", "animal"} {
+		for _, c := range w.classes {
+			if c.isSpecies() && english.IsA(c.kind, kind) && w.is(ref, kind) {
+				peers = append(peers, c.call("q"))
+			}
+		}
+	}
+	if peers == nil || len(peers) == len(w.classes) {
+		return strings.Replace(wording, "$peer, ", "", 1)
+	}
+	return strings.Replace(wording, "$peer", either(peers), 1)
 }
 
 func (w *writer) is(ref strict.Ref, kinds ...string) bool {
@@ -124,7 +147,7 @@ func (w *writer) is(ref strict.Ref, kinds ...string) bool {
 // hasNone reports whether the dataset has classes, and none of some kinds. That tells what its unknown nouns are not.
 func (w *writer) hasNone(kinds ...string) bool {
 	return w.classes != nil && !slices.ContainsFunc(w.classes, func(c class) bool {
-		return slices.ContainsFunc(kinds, func(kind string) bool { return english.IsA(c.kind, kind) })
+		return c.isSpecies() && slices.ContainsFunc(kinds, func(kind string) bool { return english.IsA(c.kind, kind) })
 	})
 }
 

@@ -1,6 +1,7 @@
 package strict
 
 import (
+	"cmp"
 	"slices"
 
 	"equivocal/internal/describe/english"
@@ -9,7 +10,7 @@ import (
 
 // subject reads a noun phrase that opens a clause, joins its subjects, or follows "by" or "with".
 func (p *parser) subject() bool {
-	if p.agent() || p.companion() {
+	if p.agent() || p.companion() || p.ownPart() || p.membership() {
 		return true
 	}
 	if !p.opensClause() {
@@ -26,7 +27,50 @@ func (p *parser) subject() bool {
 	if p.joiner == "and" && p.partner != nil && p.secondObject(phrase) {
 		return true
 	}
-	return p.introduce(phrase)
+	before := p.verb
+	return p.introduce(phrase) && p.echo(before)
+}
+
+// echo reads the last word of "before the ball does" as what was said of the subject before.
+func (p *parser) echo(said *Statement) bool {
+	if !p.starts("echo", p.at) || p.at+1 < len(p.tokens) && !p.starts("stop", p.at+1) {
+		return true
+	}
+	if said == nil || said.binary || said.Denial != Affirmed || said.Or || !said.Moment {
+		return false
+	}
+	again := *said
+	again.Subject = p.subjects[0]
+	p.state(again)
+	p.at++
+	return true
+}
+
+// ownPart reads "with its nose", which what follows describes.
+func (p *parser) ownPart() bool {
+	if len(p.subjects) != 1 || p.waits() || p.partner != nil || !p.starts("with", p.at) {
+		return false
+	}
+	part := p.nounPhraseAt(p.at + 1)
+	if part == nil || part.pronoun != "it" || part.keypoint == "" || p.phraseAt(part.end).phrase == nil {
+		return false
+	}
+	p.focus = &Ref{p.subjects[0].Group, part.keypoint}
+	p.at, p.landmark = part.end, nil
+	return true
+}
+
+// membership reads "of the home team" after its noun.
+func (p *parser) membership() bool {
+	at := p.past("member", p.at)
+	value, end, keyed := p.valueAt(at)
+	if len(p.subjects) != 1 || p.waits() || p.joiner != "" || at == p.at || !keyed {
+		return false
+	}
+	group := &p.event.Groups[cmp.Or(p.landmark, &p.subjects[0]).Group]
+	group.Qualities, group.Literal = append(slices.Clip(group.Qualities), []Quality{value}), true
+	p.at = end
+	return true
 }
 
 func (p *parser) opensClause() bool {
@@ -124,8 +168,8 @@ func (p *parser) replaceObject(old, with Ref) {
 	for _, stage := range p.event.Stages {
 		stage.Groups = slices.DeleteFunc(stage.Groups, func(g int) bool { return g == old.Group })
 		for _, s := range stage.Statements {
-			if len(s.Objects) > 0 && s.Objects[0] == old {
-				s.Objects = []Ref{with}
+			if len(s.Objects) > 0 && s.Objects[0].Group == old.Group {
+				s.Objects = []Ref{{with.Group, cmp.Or(s.Objects[0].Keypoint, with.Keypoint)}}
 			}
 		}
 	}
@@ -171,6 +215,10 @@ func (p *parser) refer(phrase *nounPhrase, others []Ref) (Ref, bool) {
 		}
 		if p.partner != nil && free(p.partner.Group) {
 			return Ref{p.partner.Group, phrase.keypoint}, true
+		}
+		// "its nose is near its tail"
+		if phrase.keypoint != "" && len(p.subjects) == 1 && p.subjects[0].Keypoint != "" {
+			return Ref{p.subjects[0].Group, phrase.keypoint}, p.event.Groups[p.subjects[0].Group].Least == 1
 		}
 		return Ref{}, false
 	case "another":

@@ -27,6 +27,8 @@ type Group struct {
 	Least, Most int  // how many; Most is query.Unbounded unless the phrase limits it
 	Plural      bool // with no number
 	Counted     bool // as "at least two" is, and "two" is not
+	Anonymous   bool // any will do, and one may take over from another
+	Literal     bool // it has a value of the dataset's that the ranking takes for another word
 
 	all bool // "all cars that stop" lists them, but "all cars stop" is a claim that no query makes
 }
@@ -89,6 +91,7 @@ type Names struct {
 	Zones     []Zone
 	Keypoints []string
 	Numbers   []string
+	Values    []Quality         // of attributes, as they are stored
 	Saved     map[string]string // queries, by name
 }
 

@@ -14,7 +14,8 @@ type match struct {
 	subject *nounPhrase
 	objects []*nounPhrase
 	passive bool
-	running bool
+	gait    string
+	parts   [2]string // of the subject and the object
 	zones   [][]string
 	bounds  []Bound
 	lasts   []Bound
@@ -98,6 +99,11 @@ func (p *parser) past(class string, at int) int {
 
 func (p *parser) starts(class string, at int) bool { return p.past(class, at) > at }
 
+// ends reports whether one or two words of a class lead up to a token.
+func (p *parser) ends(class string, at int) bool {
+	return p.past(class, at-1) == at || p.past(class, at-2) == at
+}
+
 // quantities are the slots for amounts, with the dimensions that each takes.
 var quantities = map[string][]query.Dimension{
 	"time":     {query.Seconds, query.Frames},
@@ -133,13 +139,31 @@ func (p *parser) slot(name string, m match, found func(match)) {
 		if p.starts("closer", m.at) {
 			found(m)
 		}
-	case "running":
-		if m.running = true; p.starts("run", m.at) {
-			found(m.to(m.at + 1))
+	case "as-verb":
+		if p.subjects != nil {
+			found(m)
 		}
-	case "lasting":
+	case "gait":
+		for _, m.gait = range gaits {
+			if p.starts(m.gait, m.at) {
+				found(m.to(m.at + 1))
+			}
+		}
+	case "two":
+		p.twoSlot(m, found)
+	case "parts":
+		p.partsSlot(m, found)
+	case "pace":
+		p.paceSlot(m, found)
+	case "change":
+		if bounds, _ := p.rangeAt(m.at); bounds != nil && p.token(m.at).Text != "between" {
+			p.boundSlot(quantities["speed"], m, found)
+		}
+	case "lasting", "limit":
 		p.boundSlot(quantities["time"], m, func(m match) {
-			m.lasts, m.bounds = m.bounds, nil
+			if m.lasts, m.bounds = m.bounds, nil; name == "limit" && m.lasts[0].Operator == "" {
+				m.lasts = []Bound{{"<=", m.lasts[0].Amount}}
+			}
 			found(m)
 		})
 	case "value":
@@ -178,6 +202,24 @@ func (p *parser) nounSlot(name string, m match, found func(match)) {
 	found(m.to(phrase.end))
 }
 
+// twoSlot reads "two vans" as two objects.
+func (p *parser) twoSlot(m match, found func(match)) {
+	if two := p.nounPhraseAt(m.at); two != nil && two.Least == 2 && !two.Counted && !two.definite && !p.modifying {
+		one := *two
+		one.Least = 1
+		m.objects = []*nounPhrase{&one, &one}
+		found(m.to(two.end))
+	}
+}
+
+func (p *parser) partsSlot(m match, found func(match)) {
+	first, link := p.keypointAt(m.at)
+	if second, end := p.keypointAt(link + 1); first != "" && p.token(link).Text == "to" && second != "" {
+		m.parts = [2]string{first, second}
+		found(m.to(end))
+	}
+}
+
 // followsPast reports whether a past participle leads up to a token, as in "followed closely by".
 func (p *parser) followsPast(at int) bool {
 	return p.token(at-1).Past() || p.token(at-2).Past() && p.starts("particle", at-1)
@@ -199,9 +241,12 @@ type phraseKey struct {
 }
 
 func (p *parser) findPhrase(at int) (best match) {
+	ambiguous := false // as "approaches it" is, after both an object and a zone
 	keep := func(m match) {
 		if m.at > max(best.at, at) {
-			best = m
+			best, ambiguous = m, false
+		} else if m.at == best.at && best.zones != nil && len(m.objects) == 1 && m.objects[0].pronoun == "it" {
+			ambiguous = p.earlier != nil || p.partner != nil
 		}
 	}
 	own := func(phrase *Phrase, length int, class string) {
@@ -220,6 +265,9 @@ func (p *parser) findPhrase(at int) (best match) {
 	own(&Phrase{Name: name, Quality: &Quality{Kind: english.Relation, Name: name}, binary: true}, length, "complement")
 	for _, phrase := range book().phrases {
 		p.each(&phrase.patterns, match{at: at, phrase: phrase}, keep)
+	}
+	if ambiguous {
+		return match{}
 	}
 	return best
 }

@@ -1,7 +1,9 @@
 package strict
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -50,6 +52,18 @@ var measureNames = sync.OnceValue(func() (names []measureName) {
 })
 
 func (p *parser) measureSlot(m match, found func(match)) {
+	named, ok := p.measures[m.at]
+	if !ok {
+		p.findMeasures(match{at: m.at}, func(m match) { named = append(named, m) })
+		p.measures[m.at] = named
+	}
+	for _, one := range named {
+		m.measure = one.measure
+		found(m.to(one.at))
+	}
+}
+
+func (p *parser) findMeasures(m match, found func(match)) {
 	var fold string
 	for _, name := range []string{"Mean", "Least", "Greatest", "Spread", "Change"} {
 		if p.starts(name, m.at) {
@@ -77,6 +91,24 @@ func (p *parser) measureSlot(m match, found func(match)) {
 				m.at+len(words))
 		}
 	}
+}
+
+// paceSlot reads "over 20 m in 3 s" as a mean speed.
+func (p *parser) paceSlot(m match, found func(match)) {
+	p.boundSlot(quantities["distance"], m, func(m match) {
+		window, end := p.amountAt(m.at + 1)
+		if !p.token(m.at).IsAny([]string{"in", "within"}) || window.Dimension() != query.Seconds || window.Number <= 0 {
+			return
+		}
+		m.bounds = slices.Clone(m.bounds)
+		for i, bound := range m.bounds {
+			speed := math.Round(bound.Amount.Number/window.Base()*1e4) / 1e4
+			m.bounds[i].Amount.Number, m.bounds[i].Amount.Unit = speed, bound.Amount.Unit+"/s"
+			m.bounds[i].Operator = cmp.Or(bound.Operator, ">=")
+		}
+		m.measure = measure{name: "Speed", objects: 1, fold: "Mean", window: window}
+		found(m.to(end))
+	})
 }
 
 // phrase compares the measure of the subject, and of its object or a zone. It is nil if they do not suit it.

@@ -2,6 +2,7 @@ package strict
 
 import (
 	"slices"
+	"strings"
 
 	"equivocal/internal/describe/english"
 	"equivocal/internal/query"
@@ -80,8 +81,17 @@ func (p *parser) bareNounPhrase(start int) *nounPhrase {
 		return phrase
 	}
 	at, numbered := p.determiner(phrase, start)
-	if p.head(phrase, p.modifiers(phrase, at)) {
+	if at = p.modifiers(phrase, at); p.head(phrase, at) || p.fellow(phrase, at) {
 		phrase.Plural = phrase.Plural && !numbered
+		return phrase
+	}
+	if phrase.Qualities != nil && p.starts("one", at) { // "the black one"
+		phrase.pronoun, phrase.end = "another", at+1
+		return phrase
+	}
+	if value, end, _ := p.valueAt(start + 1); end == at && p.starts("article", start) && phrase.Qualities != nil &&
+		value.Name != "color" { // "the intruder"
+		phrase.Nouns, phrase.Literal, phrase.end = []string{english.Anything}, true, at
 		return phrase
 	}
 	if phrase.end = p.past("another", start); phrase.end > start {
@@ -145,6 +155,10 @@ func (p *parser) determiner(phrase *nounPhrase, at int) (end int, numbered bool)
 // modifiers reads what stands between the determiner and the noun, and returns where that is.
 func (p *parser) modifiers(phrase *nounPhrase, at int) int {
 	for {
+		if value, end, _ := p.valueAt(at); end > at && p.needsValue(at, end) {
+			phrase.Qualities, phrase.Literal, at = append(phrase.Qualities, []Quality{value}), true, end
+			continue
+		}
 		_, _, noun := p.Noun(p.from(at))
 		qualities, end := p.qualitiesAt(at)
 		m := modifier{from: at, not: p.token(at).Text == "non"}
@@ -162,6 +176,48 @@ func (p *parser) modifiers(phrase *nounPhrase, at int) int {
 			phrase.modifiers = append(phrase.modifiers, m)
 		}
 	}
+}
+
+// valueAt reads a stored value, and reports whether its key comes after it: "away", "home team".
+func (p *parser) valueAt(at int) (value Quality, end int, keyed bool) {
+	for _, v := range p.values {
+		if !strings.EqualFold(v.Value, p.token(at).Text) {
+			continue
+		}
+		if key := english.Spell(v.Name); p.spells(at+1, key) {
+			v.Words = p.words(at, at+1+len(key))
+			return v, at + 1 + len(key), true
+		}
+		if value.Words == "" {
+			value, end = v, at+1
+			value.Words = p.words(at, end)
+		}
+	}
+	return value, end, false
+}
+
+// needsValue reports whether some words before a noun can be understood only as a stored value.
+func (p *parser) needsValue(from, to int) bool {
+	_, _, noun := p.Noun(p.from(to))
+	_, _, compound := p.Noun(p.from(from))
+	quality, length := p.Quality(p.from(from))
+	_, isNumber := p.numberAt(from)
+	// The lexicon files "male" under gender, whatever key the dataset has for it.
+	return (noun > 0 || p.starts("one", to)) && compound <= to-from && isNumber == from &&
+		(length < to-from || quality.Name == "gender")
+}
+
+// fellow reads "teammate" or "opponent": a player who is that to the subject.
+func (p *parser) fellow(phrase *nounPhrase, at int) bool {
+	for _, name := range []string{"teammate", "opponent"} {
+		if end := p.past(name, at); end > at {
+			phrase.Nouns, phrase.Plural, phrase.end = []string{"player"}, p.token(end-1).EndsInS(), end
+			relation := match{at: end, phrase: book().named(name)}
+			phrase.modifiers = append(phrase.modifiers, modifier{match: relation, from: at})
+			return true
+		}
+	}
+	return false
 }
 
 func (p *parser) modifierAt(at int) match {
@@ -184,6 +240,9 @@ func (p *parser) qualitiesAt(at int) (alternatives []Quality, end int) {
 		not := p.token(at).Text == "non"
 		start := p.past("non", at)
 		quality, length := p.Quality(p.from(start))
+		if noun, _, words := p.Noun(p.from(start)); not && length == 0 { // "a non-bus vehicle"
+			quality, length = Quality{Kind: english.Class, Name: noun}, words
+		}
 		if length == 0 {
 			return alternatives, end
 		}

@@ -16,9 +16,12 @@ type parser struct {
 	tokens      []english.Token
 	zones       []spelledZone
 	saved       []savedPhrase
+	values      []Quality // those that the sentence has
 	nounPhrases map[int]*nounPhrase
 	phrases     map[phraseKey]match
 	amounts     map[int]match
+	places      map[int]match
+	measures    map[int][]match
 	modifying   bool // a phrase is being read before a noun, where it has no objects
 
 	at       int
@@ -64,6 +67,7 @@ func (n *Names) Parse(text string) (*Event, error) {
 	p := &parser{
 		Names: n, text: text, tokens: tokens, stage: &Stage{},
 		nounPhrases: map[int]*nounPhrase{}, phrases: map[phraseKey]match{}, amounts: map[int]match{},
+		places: map[int]match{}, measures: map[int][]match{},
 	}
 	p.event.Stages = []*Stage{p.stage}
 	p.spellNames()
@@ -81,6 +85,11 @@ func (n *Names) Parse(text string) (*Event, error) {
 func (p *parser) spellNames() {
 	for _, z := range p.Zones {
 		p.zones = append(p.zones, spelledZone{z, english.Spell(z.Name)})
+	}
+	for _, value := range p.Values {
+		if slices.ContainsFunc(p.tokens, func(t english.Token) bool { return strings.EqualFold(t.Text, value.Value) }) {
+			p.values = append(p.values, value)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Saved)) {
 		words := english.Spell(name)
@@ -136,6 +145,14 @@ func (p *parser) conjunction() bool {
 		if past := p.past(class, p.at); past > end {
 			joiner, end = class, past
 		}
+	}
+	if p.token(p.at).Text == "," && p.landmark != nil && p.starts("relative", p.at+1) {
+		p.at++
+		return true
+	}
+	if joiner == "then" && p.relative && p.focus != nil && p.denial == Affirmed { // "a bus, which then stops"
+		p.earlier, p.clause = p.subjects, clause{subjects: []Ref{*p.focus}, partner: &p.subjects[0]}
+		p.relative = false
 	}
 	if joiner == "" || p.waits() || p.subjects != nil && p.phraseAt(p.at).at > end {
 		return false
@@ -213,6 +230,7 @@ func (p *parser) auxiliary() bool {
 		p.refocus()
 	case p.stage != p.event.Stages[0] && p.take("again"):
 	case p.joiner == "" && p.take("either"):
+	case p.implied && p.take("bout"):
 	default:
 		return false
 	}

@@ -17,7 +17,8 @@ type Phrase struct {
 	Saved    bool     // its wording is a user's query
 
 	Event, Moment, State, Place, View bool
-	none, many, walker, both          bool
+	Pairwise                          bool
+	none, some, many, walker, both    bool
 	binary                            bool // it has a b
 	patterns                          pattern
 }
@@ -33,6 +34,12 @@ type pattern struct {
 	first                  []string
 	amounts, open, indexed bool
 }
+
+// gaits are each a class of words and a phrase.
+var gaits = []string{"walk", "jog", "run", "sprint"}
+
+// hasSubject reports whether the phrase itself says what it is about.
+func (p *Phrase) hasSubject() bool { return p.none || p.some || p.many }
 
 // Words lists those that the patterns use.
 func Words() []string { return slices.Clone(book().words) }
@@ -104,8 +111,11 @@ func (b *phrasebook) index(p *pattern) {
 	case p.class != nil:
 		b.index(p.class)
 		p.first, p.amounts, p.open = p.class.first, p.class.amounts, p.class.open
-	case p.name == "running":
-		p.first = []string{"run", "jog"}
+	case p.name == "gait":
+		for _, gait := range gaits {
+			b.index(b.classes[gait])
+			p.first = append(p.first, b.classes[gait].first...)
+		}
 	case p.name != "":
 		p.amounts, p.open = quantities[p.name] != nil, quantities[p.name] == nil
 	}
@@ -132,7 +142,7 @@ func newPhrase(head []string) *Phrase {
 	return &Phrase{
 		Name: head[0], Event: has("event") || has("moment"), Moment: has("moment"), State: has("state"),
 		Place: has("place"), View: has("view"), none: has("none"), many: has("many"), walker: has("walker"),
-		both: has("both"),
+		both: has("both"), some: has("some"), Pairwise: has("pairwise"),
 	}
 }
 

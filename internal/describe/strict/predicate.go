@@ -1,6 +1,7 @@
 package strict
 
 import (
+	"cmp"
 	"slices"
 
 	"equivocal/internal/describe/english"
@@ -38,20 +39,19 @@ func (p *parser) predicate() bool {
 	if s.Or && s.Denial == Affirmed && last[len(last)-1].Denial != Affirmed { // "not moving or turning" denies both
 		s.Or, s.Denial = false, last[len(last)-1].Denial
 	}
-	if s.Denial == Not && s.Event && !p.token(from).Participle() {
-		s.Denial = Without // "does not stop"
+	if s.Denial == Not && s.Event && (!p.token(from).Participle() || s.Moment && p.token(from).Past()) {
+		s.Denial = Without // "does not stop", "is not overtaken"
 	}
 	s.Passive = m.passive || s.binary && m.objects == nil && p.copular && p.token(from).Past() && !s.View
 	subjects, ok := p.findObjects(&s, m, subjects)
-	if !ok || m.running && (s.Or || s.Denial != Affirmed) {
+	if !ok || !p.stateGait(m.gait, &s, runners) {
 		return false
 	}
-	for _, runner := range runners {
-		if m.running && s.Bounds == nil {
-			p.state(Statement{Phrase: book().named("run"), Words: s.Words, Subject: runner})
-		}
+	if m.parts[1] != "" {
+		s.Objects = []Ref{{s.Objects[0].Group, m.parts[1]}}
 	}
 	for _, s.Subject = range subjects {
+		s.Subject.Keypoint = cmp.Or(m.parts[0], s.Subject.Keypoint)
 		p.state(s)
 	}
 	if p.stage.Lasts != nil && (m.lasts != nil || s.Moment && len(last) > 0) {
@@ -65,11 +65,25 @@ func (p *parser) predicate() bool {
 	return true
 }
 
+// stateGait adds what the verb of "runs across the road" says, unless a speed is given. It cannot be denied along
+// with the rest, so "walks" is then any motion, as it is among alternatives.
+func (p *parser) stateGait(gait string, s *Statement, subjects []Ref) bool {
+	if gait == "" || s.Or || s.Denial != Affirmed {
+		return gait == "" || gait == "walk"
+	}
+	for _, subject := range subjects {
+		if s.Bounds == nil || !slices.Contains(quantities["speed"], s.Bounds[0].Amount.Dimension()) {
+			p.state(Statement{Phrase: book().named(gait), Words: s.Words, Subject: subject})
+		}
+	}
+	return true
+}
+
 // agrees reports whether a verb can stand here. That keeps "the bus stop" from being a bus that stops, and
 // "stops turning" from being both.
 func (p *parser) agrees(m match, subjects []Ref) bool {
-	if p.joiner != "" || p.copular || p.denial != Affirmed || p.implied || m.subject != nil || m.phrase.none ||
-		m.phrase.many {
+	if p.joiner != "" || p.copular || p.denial != Affirmed || p.implied || m.subject != nil ||
+		m.phrase.hasSubject() {
 		return true
 	}
 	if p.verb != nil && p.starts("aspect", p.at-1) && p.token(p.at).Participle() {
@@ -85,7 +99,7 @@ func (p *parser) agrees(m match, subjects []Ref) bool {
 
 // findSubject takes the subject that a pattern has read, or implies one where a clause opens without.
 func (p *parser) findSubject(m match) bool {
-	if m.subject == nil && !m.phrase.none && !m.phrase.many {
+	if m.subject == nil && !m.phrase.hasSubject() {
 		if p.subjects == nil {
 			p.clause = clause{subjects: []Ref{p.addAnything()}, implied: true}
 		}
@@ -109,7 +123,7 @@ func (p *parser) findSubject(m match) bool {
 	if m.phrase.many && group.Least == 1 {
 		group.Least, group.Plural = smallestCrowd, false
 	}
-	group.Counted = group.Counted || m.phrase.many
+	group.Counted, group.Anonymous = group.Counted || m.phrase.many, m.phrase.some
 	return true
 }
 
@@ -154,6 +168,7 @@ func (p *parser) findObjects(s *Statement, m match, subjects []Ref) ([]Ref, bool
 	if s.Mutual = mutual && s.both; m.objects != nil && !mutual {
 		return subjects, p.referToObjects(s, m, subjects)
 	}
+	reciprocal := mutual || p.ends("mutual", m.at)
 	switch {
 	case !mutual && p.focus != nil:
 		s.Objects = p.subjects[:1]
@@ -164,7 +179,7 @@ func (p *parser) findObjects(s *Statement, m match, subjects []Ref) ([]Ref, bool
 		return subjects[:1], true
 	case len(subjects) > 2:
 		return nil, false
-	case first.Least > 1 && (mutual || !s.View) || first.Plural && (mutual || p.starts("mutual", m.at-1)):
+	case first.Least > 1 && (reciprocal || !s.View) || first.Plural && reciprocal:
 		first.Least, s.Objects = max(first.Least, 2), subjects
 	case mutual && !p.implied:
 		return nil, false

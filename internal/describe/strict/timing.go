@@ -35,18 +35,37 @@ func (p *parser) timing() bool {
 		p.stage.Lasts, p.at, p.copular, p.relative = m.bounds, m.at, false, false
 		return true
 	}
+	if p.stage.Lasts == nil && p.take("briefly") {
+		p.stage.Lasts = []Bound{{"<=", brief}}
+		return true
+	}
 	if p.stage.Times > 0 || len(p.stage.Statements) == 0 {
 		return false
 	}
-	if p.take("twice") {
-		p.stage.Times = 2
-		return true
+	return p.times()
+}
+
+// brief is the longest that something lasts "briefly".
+var brief = query.Of(3, query.Seconds)
+
+// times reads the least number of times that a stage happens: "twice", "more than once", "three or more times".
+func (p *parser) times() bool {
+	operator, at := p.operatorAt("", p.at)
+	number, end := p.numberAt(at)
+	if end = p.past("or-at-least", end); p.token(end).Text != "times" {
+		number, end = map[string]float64{"once": 1, "twice": 2}[p.token(at).Text], at
 	}
-	number, end := p.numberAt(p.past("at-least", p.at))
-	if p.token(end).Text != "times" || number < 2 || number > query.MaxSteps || number != float64(int(number)) {
+	if !p.starts("times", end) {
 		return false
 	}
-	p.stage.Times, p.at = int(number), end+1
+	if operator == ">" {
+		number++
+	}
+	if at > p.at && !strings.HasPrefix(operator, ">") || number < 2 || number > query.MaxSteps ||
+		number != float64(int(number)) {
+		return false
+	}
+	p.stage.Times, p.at = int(number), p.past("or-at-least", end+1)
 	return true
 }
 

@@ -24,6 +24,16 @@ func (p *parser) zoneAt(at int) (zones []string, end int) {
 }
 
 func (p *parser) oneZoneAt(at int) (zones []string, end int) {
+	m, ok := p.places[at]
+	if !ok {
+		zones, m.at = p.findZone(at)
+		m.zones = [][]string{slices.Clip(zones)}
+		p.places[at] = m
+	}
+	return m.zones[0], m.at
+}
+
+func (p *parser) findZone(at int) (zones []string, end int) {
 	at = p.past("zone-article", at)
 	keep := func(names []string, past int) {
 		if names != nil && past > end {
