@@ -21,7 +21,7 @@ const exportVersion = 2
 // A table is carried whole, so to add one is to name it here.
 var exportedTables = []string{
 	"zones", "calibrations", "saved_queries", "words", "weights", "tasks", "labels", "questions", "populations",
-	"verdicts",
+	"verdicts", "learned_predicates",
 }
 
 // entry is one line of an export. The first has a version, then come videos and rows of tables, and last the end.

@@ -40,7 +40,26 @@ func (c *Client) DefinedPredicates(ctx context.Context, dataset string) ([]Defin
 		name not in (select equivocal.outdated_predicates($1)) from equivocal.defined_predicates where dataset = $1 order by name`, dataset)
 }
 
-// DropPredicate deletes a user-defined predicate and its stored answers.
+// LearnedPredicate is a model that a task learned.
+type LearnedPredicate struct {
+	Name      string
+	Objects   int
+	Task      string   // "" for one that was copied, or learned without a task
+	Measures  []string // that matter most to it
+	Rule      string   // the closest readable query, or ""
+	LearnedAt time.Time
+}
+
+// LearnedPredicates lists a dataset's, the latest first.
+func (c *Client) LearnedPredicates(ctx context.Context, dataset string) ([]LearnedPredicate, error) {
+	if err := c.checkDataset(ctx, dataset); err != nil {
+		return nil, err
+	}
+	return collect(ctx, c, pgx.RowToStructByPos[LearnedPredicate], `select name, objects, coalesce(task, ''), measures,
+		coalesce(rule, ''), learned_at from equivocal.learned_predicates where dataset = $1 order by learned_at desc`, dataset)
+}
+
+// DropPredicate deletes a learned predicate, or a user-defined one and its stored answers.
 func (c *Client) DropPredicate(ctx context.Context, dataset, name string) error {
 	return c.exec(ctx, "select equivocal.drop_predicate($1, $2)", dataset, name)
 }

@@ -32,3 +32,9 @@ func (c *Client) SavedQueries(ctx context.Context, dataset string) ([]SavedQuery
 func (c *Client) DropQuery(ctx context.Context, dataset, name string) error {
 	return c.exec(ctx, "select equivocal.drop_query($1, $2)", dataset, name)
 }
+
+// CopyQuery saves a query in another dataset, with the learned predicates that it calls.
+// The query may be the name of a saved one, which it keeps unless name is given.
+func (c *Client) CopyQuery(ctx context.Context, dataset, query, toDataset, name string, replace bool) error {
+	return c.exec(ctx, "select equivocal.copy_query($1, $2, $3, $4, $5)", dataset, query, toDataset, nilIfEmpty(name), replace)
+}

@@ -36,7 +36,7 @@ func (c *Client) ProposeMarks(ctx context.Context, dataset, task, segment string
 type Answer struct {
 	Rank    int
 	Query   string
-	Score   float64 // for posterior, the expected fourth power of its F1; F1 on the labels, less the penalty, for beam
+	Score   float64 // higher is better; docs/synthesis.md says what it is for each method
 	SQL     string  // gives the segments that hold the event
 	Reading string  // in plain English
 	LabelF1 float64
@@ -64,7 +64,7 @@ type Status string
 const (
 	NeedsPositive Status = "needs_positive" // it has neither a positive label nor a starter
 	Learning      Status = "learning"
-	Settled       Status = "settled"     // more labels are unlikely to change the query
+	Settled       Status = "settled"     // more labels are unlikely to help
 	Unexplained   Status = "unexplained" // no query explains the labels
 )
 
@@ -75,10 +75,19 @@ type Progress struct {
 	Budget                        int    // 0 if none was set
 	Query, Reading                string // "" unless the status is Learning or Settled
 	LabelF1                       float64
-	Confidence                    float64 // the query's expected F1
+	Confidence                    float64 // an estimate of the query's F1 on the segments without labels
 	Advice                        string  // what to do next
 	Doubts                        []Doubt
 	Answers                       []Answer // the query and its alternatives; when Unexplained, the closest fits
+	// ConfidenceLow and ConfidenceHigh are a range in which that F1 lies, four times in five.
+	ConfidenceLow, ConfidenceHigh float64
+	History                       []Estimate // from the fewest labels on
+}
+
+// Estimate is the Confidence that so many labels gave.
+type Estimate struct {
+	Labels     int
+	Confidence float64
 }
 
 // Doubt is a label that is probably a mistake.
@@ -96,7 +105,8 @@ func (c *Client) Progress(ctx context.Context, dataset, task string, answers int
 			coalesce(label_f1, 0), confidence, advice,
 			case when doubted > 0 then (select jsonb_agg(d) from equivocal.doubted_labels($1, $2) d) end,
 			case when $3 > 0 and status <> 'needs_positive' then (select jsonb_agg(a) from (
-				select rank, query, score, sql, reading, label_f1 as labelf1, explains from equivocal.synthesize($1, $2) limit $3) a) end
+				select rank, query, score, sql, reading, label_f1 as labelf1, explains from equivocal.synthesize($1, $2) limit $3) a) end,
+			confidence_low, confidence_high, (select jsonb_agg(h) from equivocal.task_history($1, $2) h)
 		from equivocal.task_status($1, $2)`, dataset, task, answers)
 }
 

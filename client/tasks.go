@@ -13,7 +13,7 @@ import (
 // TaskOptions are a task's settings, which docs/synthesis.md describes. A zero
 // field has its default in a new task, and stays as it is in one that exists.
 type TaskOptions struct {
-	Method     string   `json:"method,omitzero"`  // "posterior" or "beam"
+	Method     string   `json:"method,omitzero"`  // "auto", "posterior", "model" or "beam"
 	Budget     *int     `json:"budget,omitzero"`  // labels in all, examples included
 	Starter    *string  `json:"starter,omitzero"` // a query to start from; "" is none
 	Sentence   string   `json:"-"`                // or an English description, which becomes the starter

@@ -87,7 +87,7 @@ func (a *app) synthesisSuite(use, short string, positives, negatives int, checks
 	flags.IntVar(&b.trial.Positives, "positives", positives, "start from `N` positive examples")
 	flags.IntVar(&b.trial.Negatives, "negatives", negatives, "and `N` negative ones")
 	flags.IntSliceVar(&b.trial.Checks, "labels", checks, "score the query at each of these `NUMBERS` of labels")
-	flags.StringSliceVar(&b.methods, "methods", []string{"posterior", "beam"}, "the `METHODS` to compare")
+	flags.StringSliceVar(&b.methods, "methods", []string{"auto", "posterior", "beam"}, "the `METHODS` to compare")
 	flags.IntVar(&b.seeds, "seeds", 3, "learn each event `N` times")
 	return command
 }

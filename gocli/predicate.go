@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +14,8 @@ func predicateCommand(a *app) *cobra.Command {
 	return group(&cobra.Command{
 		Use:   "predicate COMMAND",
 		Short: "Define predicates of your own in SQL",
-	}, predicateDefineCommand(a), predicateListCommand(a), predicateDropCommand(a), predicateRefreshCommand(a))
+	}, predicateDefineCommand(a), predicateListCommand(a), predicateLearnedCommand(a),
+		predicateDropCommand(a), predicateRefreshCommand(a))
 }
 
 func predicateDefineCommand(a *app) *cobra.Command {
@@ -59,10 +61,30 @@ func predicateListCommand(a *app) *cobra.Command {
 	}
 }
 
+func predicateLearnedCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "learned DATASET",
+		Short: "List the models that tasks have learned, each with the closest rule",
+		Args:  cobra.ExactArgs(1),
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			predicates, err := db.LearnedPredicates(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			r := output.NewTable("name", "objects", "task", "measures", "rule")
+			for _, p := range predicates {
+				measures := output.JSON(p.Measures).ShownAs(strings.Join(p.Measures, "; "))
+				r.Add(output.Text(p.Name), output.Int(p.Objects), output.Optional(p.Task), measures, output.Optional(p.Rule))
+			}
+			return a.print(r)
+		}),
+	}
+}
+
 func predicateDropCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "drop DATASET NAME",
-		Short: "Delete a user-defined predicate",
+		Short: "Delete a user-defined or learned predicate",
 		Args:  cobra.ExactArgs(2),
 		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
 			err := db.DropPredicate(ctx, args[0], args[1])

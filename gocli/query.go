@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -15,7 +16,7 @@ func queryCommand(a *app) *cobra.Command {
 		Short: "Save queries under names, which other commands take in place of a query",
 		Example: `  equivocal query save kitti close-pass "Car(a), Cyclist(b), Overtakes(a, b, 3m)"
   equivocal find kitti close-pass`,
-	}, querySaveCommand(a), queryListCommand(a), queryDropCommand(a))
+	}, querySaveCommand(a), queryListCommand(a), queryCopyCommand(a), queryDropCommand(a))
 }
 
 func querySaveCommand(a *app) *cobra.Command {
@@ -38,6 +39,26 @@ func querySaveCommand(a *app) *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&saved.Description, "description", "", "`TEXT` that says what it finds")
+	command.Flags().BoolVar(&replace, "replace", false, "replace the query that has this name")
+	return command
+}
+
+func queryCopyCommand(a *app) *cobra.Command {
+	var name string
+	var replace bool
+	command := &cobra.Command{
+		Use:   "copy DATASET QUERY TO_DATASET",
+		Short: "Save a query in another dataset, with the learned predicates that it calls",
+		Args:  cobra.ExactArgs(3),
+		RunE: a.connected(func(ctx context.Context, db *client.Client, args []string) error {
+			if err := db.CopyQuery(ctx, args[0], args[1], args[2], name, replace); err != nil {
+				return err
+			}
+			a.note("saved query %q in %q", cmp.Or(name, args[1]), args[2])
+			return nil
+		}),
+	}
+	command.Flags().StringVar(&name, "name", "", "`NAME` for the copy, if not that of the saved query")
 	command.Flags().BoolVar(&replace, "replace", false, "replace the query that has this name")
 	return command
 }

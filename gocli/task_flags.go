@@ -22,7 +22,7 @@ func optional[T int | int64 | float64](value **T) func(string) error {
 func addTaskFlags(command *cobra.Command, o *client.TaskOptions) {
 	flags := command.Flags()
 	count := func(value **int, name, usage string) { flags.Func(name, usage, optional(value)) }
-	flags.StringVar(&o.Method, "method", "", "`NAME` of the method: posterior (the default) or beam, the paper's")
+	flags.StringVar(&o.Method, "method", "", "`NAME` of the method: auto (the default), posterior, model or beam, the paper's")
 	count(&o.Budget, "budget", "stop asking at `N` labels, examples included (default: never; 50 for beam)")
 	flags.Func("starter", "a `QUERY` to start from, or to go on from; '' removes it", func(query string) error {
 		o.Starter = &query

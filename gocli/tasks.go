@@ -3,7 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -88,8 +90,9 @@ func (t taskRef) printStatus(ctx context.Context) error {
 	r := output.NewTable("status", "positives", "negatives", "skipped", "confidence", "query")
 	r.Add(output.Text(string(p.Status)), output.Int(p.Positives), output.Int(p.Negatives), output.Int(p.Skipped), output.Float(p.Confidence, 2), output.Optional(p.Query))
 	if !t.showsTables() {
-		r.Columns = append(r.Columns, "reading", "doubted", "advice")
-		r.Rows[0] = append(r.Rows[0], output.Optional(p.Reading), output.JSON(doubted), output.Text(p.Advice))
+		r.Columns = append(r.Columns, "reading", "doubted", "advice", "confidence_low", "confidence_high")
+		r.Rows[0] = append(r.Rows[0], output.Optional(p.Reading), output.JSON(doubted), output.Text(p.Advice),
+			output.Float(p.ConfidenceLow, 2), output.Float(p.ConfidenceHigh, 2))
 		return t.print(r)
 	}
 	if err := t.print(r); err != nil {
@@ -98,9 +101,27 @@ func (t taskRef) printStatus(ctx context.Context) error {
 	if t.note(""); p.Reading != "" {
 		t.note("it reads: %s", output.Printable(p.Reading))
 	}
+	t.noteEstimate(p)
 	t.noteDoubts(p)
 	t.note("%s", p.Advice)
 	return nil
+}
+
+// noteEstimate gives the range of the F1, and a few of the estimates from fewer labels.
+func (t taskRef) noteEstimate(p client.Progress) {
+	const most = 6
+	if p.Query == "" {
+		return
+	}
+	t.note("its F1 is likely to be from %.2f to %.2f", p.ConfidenceLow, p.ConfidenceHigh)
+	var steps []string
+	for i, n := 0, min(len(p.History), most); i < n && n > 1; i++ {
+		step := p.History[i*(len(p.History)-1)/(n-1)]
+		steps = append(steps, fmt.Sprintf("%.2f from %d", step.Confidence, step.Labels))
+	}
+	if steps != nil {
+		t.note("the estimate, by the number of labels: %s", strings.Join(steps, ", "))
+	}
 }
 
 func (t taskRef) printLabels(ctx context.Context) error {

@@ -46,6 +46,7 @@ func fillEveryTable(t *testing.T, db *pgtest.Database) {
 		insert into weights values ('d', '{}', 0);
 		select label('d', 'pass', s, s in ('street:20', 'lane:40')) from unnest('{street:20,lane:0,lane:40,street:0}'::text[]) s;
 		select skip('d', 'pass', 'street:40');
+		select count(*) from synthesize('d', '{street:20,lane:40}', '{lane:0}', method => 'model');
 		select next_segment('d', 'pass');`).OK()
 }
 

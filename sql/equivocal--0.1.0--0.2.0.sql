@@ -54,6 +54,7 @@ ALTER FUNCTION equivocal.count_events RENAME TO count_events_0_1;
 ALTER FUNCTION equivocal.find RENAME TO find_0_1;
 ALTER FUNCTION equivocal.find_severity RENAME TO find_severity_0_1;
 ALTER FUNCTION equivocal.define_predicate RENAME TO define_predicate_0_1;
+ALTER FUNCTION equivocal.task_status RENAME TO task_status_0_1;
 ALTER FUNCTION equivocal.load RENAME TO load_0_1;
 ALTER FUNCTION equivocal.label RENAME TO label_0_1;
 
@@ -100,6 +101,22 @@ CREATE UNIQUE INDEX verdicts_by_event
 COMMENT ON TABLE equivocal.verdicts IS 'what a person said of one event of one query';
 COMMENT ON COLUMN equivocal.verdicts.query IS 'in its regular spelling, also if it was given by name or as a sentence';
 SELECT pg_extension_config_dump('equivocal.verdicts', '');
+CREATE TABLE equivocal.learned_predicates (
+    dataset    text COLLATE "C" NOT NULL REFERENCES equivocal.datasets ON DELETE CASCADE,
+    name       text COLLATE "C" NOT NULL,
+    objects    integer NOT NULL,
+    task       text COLLATE "C",
+    measures   text[] NOT NULL,
+    rule       text,
+    model      bytea NOT NULL,
+    learned_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (dataset, name)
+);
+COMMENT ON TABLE equivocal.learned_predicates IS 'the models that learned queries call by name';
+COMMENT ON COLUMN equivocal.learned_predicates.task IS 'that learned it, and keeps only its latest unless a saved query calls them; NULL for a copy, which stays';
+COMMENT ON COLUMN equivocal.learned_predicates.measures IS 'those that matter most to it, most first';
+COMMENT ON COLUMN equivocal.learned_predicates.rule IS 'the closest readable query';
+SELECT pg_extension_config_dump('equivocal.learned_predicates', '');
 
 @routines
 
@@ -108,6 +125,7 @@ SELECT pg_extension_config_dump('equivocal.verdicts', '');
 CALL equivocal_internal.prepare_for_restore();
 
 -- Roles get the rights to verdicts that they have to labels.
+-- Roles have the rights to learned predicates that they have to saved queries.
 DO $$
 DECLARE
     granted record;
@@ -119,6 +137,13 @@ BEGIN
             coalesce(nullif(granted.grantee, 0)::regrole::text, 'PUBLIC'));
     END LOOP;
     DELETE FROM pg_init_privs WHERE (classoid, objoid) = ('pg_class'::regclass, 'equivocal.verdicts'::regclass);
+        WHERE c.oid = 'equivocal.saved_queries'::regclass AND a.grantee <> c.relowner
+    LOOP
+        EXECUTE format('GRANT %s ON equivocal.learned_predicates TO %s', granted.privilege_type,
+            coalesce(nullif(granted.grantee, 0)::regrole::text, 'PUBLIC'));
+    END LOOP;
+    -- Otherwise these count as the extension's own grants, which a dump leaves out.
+    DELETE FROM pg_init_privs WHERE (classoid, objoid) = ('pg_class'::regclass, 'equivocal.learned_predicates'::regclass);
 END
 $$;
 

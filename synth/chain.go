@@ -83,7 +83,8 @@ func (c *chain) walk(r *rand.Rand, m *member, moves int) error {
 			continue
 		}
 		// The threshold is drawn first, so that scoring can stop as soon as it is passed.
-		slack := c.logChange(&m.sketch, &next) - logBias + r.ExpFloat64()
+		slack := c.logChange(&m.sketch, &next) - logBias + r.ExpFloat64() +
+			c.unnamed(&m.sketch, c.evidence) - c.unnamed(&next, c.evidence)
 		if math.IsInf(slack, -1) || math.IsNaN(slack) {
 			continue
 		}

@@ -1,6 +1,9 @@
 package synth
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // labeller is one way in which a user may err.
 type labeller struct {
@@ -53,6 +56,7 @@ type evidence struct {
 	given      tally
 	sizeWeight float64 // for each positive example
 	segments   float64
+	named      int // the objects that most positive labels name
 }
 
 func newEvidence(labels []labelled, segments int) *evidence {
@@ -62,10 +66,30 @@ func newEvidence(labels []labelled, segments int) *evidence {
 		e.given[e.kinds[i]]++
 	}
 	examples := float64(e.given[exampleYes])
-	e.sizeWeight = min(examples/(examples+fewExamples), mostSizeWeight/max(1, examples))
+	e.sizeWeight = exampleWeight(examples)
 	boldness := boldnessPerDecade * math.Log10(e.segments/mostReference) / (1 + float64(e.given[answerYes])/boldnessHalvedBy)
 	e.sizeWeight = max(e.sizeWeight, boldness/max(1, examples))
+	var named []int
+	for i := range labels {
+		if n := len(labels[i].involved); n > 0 {
+			named = append(named, n)
+		}
+	}
+	if slices.Sort(named); named != nil {
+		e.named = named[len(named)/2]
+	}
 	return e
+}
+
+// exampleWeight is what each of so many positive examples counts for.
+func exampleWeight(examples float64) float64 {
+	return min(examples/(examples+fewExamples), mostSizeWeight/max(1, examples))
+}
+
+// boldness is the part of a member's cost that only steers the search, with the other sign.
+func (e *evidence) boldness(m *member, sample int) float64 {
+	size := e.sizeCost(m.wrong, m.share.hits.countIn(&m.share.hits), sample)
+	return size * (exampleWeight(float64(e.given[exampleYes]))/max(e.sizeWeight, 1e-9) - 1)
 }
 
 func (e *evidence) errors(hits bitSet) (wrong tally) {

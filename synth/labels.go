@@ -48,6 +48,12 @@ func (l Labels) taken() map[string]bool {
 	return taken
 }
 
+// LeaveOpen reports whether any of some segments is still to be asked about.
+func (l Labels) LeaveOpen(names []string) bool {
+	taken := l.taken()
+	return slices.ContainsFunc(names, func(name string) bool { return !taken[name] })
+}
+
 // labelled is a label with its segment opened.
 type labelled struct {
 	Label
@@ -55,13 +61,17 @@ type labelled struct {
 	involved []int
 }
 
+func errNoPositive() error {
+	return fault.New(fault.NotReady, "there is no positive label to learn from").
+		WithHint("label a segment that shows the event, or start the task from a query or a sentence")
+}
+
 func (p *Pool) openLabels(session Session, labels []Label) ([]labelled, error) {
 	if len(labels) > MaxLabels {
 		return nil, fault.New(fault.OverLimit, "a task learns from at most %d labels, and this one has %d", MaxLabels, len(labels))
 	}
 	if p.starter == nil && !slices.ContainsFunc(labels, func(l Label) bool { return l.Positive }) {
-		return nil, fault.New(fault.NotReady, "there is no positive label to learn from").
-			WithHint("label a segment that shows the event, or start the task from a query or a sentence")
+		return nil, errNoPositive()
 	}
 	names := make([]string, len(labels))
 	for i, l := range labels {

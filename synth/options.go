@@ -13,6 +13,8 @@ import (
 
 // The methods.
 const (
+	Auto      = "auto" // Posterior or Model, whichever accounts for the labels better
+	Model     = "model"
 	Posterior = "posterior"
 	Beam      = "beam"
 )
@@ -25,7 +27,7 @@ const (
 
 // Limits on a task.
 const (
-	MaxLabels     = 5000
+	MaxLabels     = 20_000
 	maxPredicates = 12
 	maxSteps      = 5
 	maxVariables  = 4
@@ -34,11 +36,12 @@ const (
 // Options are a task's settings. Start from Defaults.
 type Options struct {
 	Method     string   `json:"method"`
-	Budget     int      `json:"budget"`     // labels in all, examples included; 0 is none for posterior, and 50 for beam
+	Budget     int      `json:"budget"`     // labels in all, examples included; 0 is none, or 50 for beam
 	Starter    string   `json:"starter"`    // a query to start from
 	Vocabulary []string `json:"vocabulary"` // names of the predicates, attributes, zones and topics to use; empty is all
 	Seed       int64    `json:"seed"`
 	TopK       int      `json:"top_k"`
+	Event      string   `json:"-"` // what it is called, for the name of a learned predicate
 
 	MaxPredicates int `json:"max_predicates"`
 	MaxSteps      int `json:"max_steps"`
@@ -63,7 +66,7 @@ const defaultBeamBudget = 50
 // Defaults returns the default settings; those of beam are the paper's.
 func Defaults() Options {
 	return Options{
-		Method: Posterior, TopK: 100, MaxPredicates: 7, MaxSteps: 3, MaxVariables: 3, Effort: 1,
+		Method: Auto, TopK: 100, MaxPredicates: 7, MaxSteps: 3, MaxVariables: 3, Effort: 1,
 		BeamWidth: 10, SampledQueries: 100, SampledSegments: 100, Selection: Active,
 		DurationStep: 5, MaxDuration: 15, Alphas: [3]float64{1, 1, 0.1},
 	}
@@ -79,7 +82,7 @@ func (o *Options) Limit() int {
 
 // Check refuses settings that are out of range.
 func (o *Options) Check() error {
-	if methods := []string{Posterior, Beam}; !slices.Contains(methods, o.Method) {
+	if methods := []string{Auto, Posterior, Model, Beam}; !slices.Contains(methods, o.Method) {
 		return fault.NotFound("method", o.Method, methods)
 	}
 	if selections := []string{Active, Random}; !slices.Contains(selections, o.Selection) {

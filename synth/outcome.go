@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"equivocal/internal/query"
+	"equivocal/internal/train"
 )
 
 const (
@@ -37,7 +38,8 @@ func (p *panel) conclude(c *crew, m *prior, candidates []ranked, voters []voter,
 		r.sketch, err = p.minimal(w, r.sketch, r.hits)
 		q := p.final(&r.sketch)
 		_, reading := p.Catalog.English(q)
-		o.Answers[i] = Answer{p.spelled(q), reading, r.score, f1(p.labels, func(l int) bool { return r.hits.has(p.unlabelled() + l) })}
+		o.Answers[i] = Answer{Query: p.spelled(q), Reading: reading, Score: r.score}
+		o.Answers[i].LabelF1 = f1(p.labels, func(l int) bool { return r.hits.has(p.unlabelled() + l) })
 		return err
 	})
 	if err != nil {
@@ -57,11 +59,16 @@ func (p *panel) conclude(c *crew, m *prior, candidates []ranked, voters []voter,
 			o.Doubts = append(o.Doubts, doubt)
 		}
 	}
-	slices.SortStableFunc(o.Doubts, func(a, b Doubt) int { return cmp.Compare(b.Chance, a.Chance) })
+	sortDoubts(o.Doubts)
 	if o.Confidence = min(o.Confidence, 1); !o.Explains {
 		o.Confidence = 0
 	}
+	o.Low, o.High = train.Range(o.Confidence, (1-o.Confidence)*(1-o.Confidence)/4)
 	return o, nil
+}
+
+func sortDoubts(doubts []Doubt) {
+	slices.SortStableFunc(doubts, func(a, b Doubt) int { return cmp.Compare(b.Chance, a.Chance) })
 }
 
 // final keeps a query that was learned from cut videos to events no longer than those that were labelled.

@@ -11,6 +11,7 @@ import (
 	"equivocal/internal/predicate"
 	"equivocal/internal/query"
 	"equivocal/internal/scene"
+	"equivocal/internal/train"
 )
 
 // MaxPool is the most segments among which questions are sought. A larger dataset is sampled.
@@ -20,7 +21,8 @@ const (
 	mostReference  = 512
 	leastReference = 32
 	// usualPairs is the pairs of objects, times words of frames, in a segment that takes the usual effort.
-	usualPairs = 128
+	usualPairs   = 128
+	mostCrowding = 100
 )
 
 // Fetch opens segments by name, in that order. Without boxes, it may still give them.
@@ -31,6 +33,9 @@ type Session struct {
 	Context context.Context //nolint:containedctx // a session lasts for one call
 	Threads int
 	Fetch   Fetch
+	// Videos visits the whole videos that have some segments, each in order, with its boxes, and put through Link.
+	// Without it, no model is learned.
+	Videos func(segments []string, visit func(names []string, segments []*Segment) error) error
 }
 
 // Dataset describes the segments that a task learns from.
@@ -57,6 +62,9 @@ type Pool struct {
 	scenes    []*scene.Segment // the first of Names, as far as a search for a question has come
 	bytes     int64
 	shares    shares
+	features  []*train.Table // the most recently used first
+	sightings map[string]train.Sighting
+	crowded   bool // the tables of terms were found not to fit
 
 	frames, objects int     // the most in a segment of the reference
 	crowding        float64 // how many times the usual work a segment takes; at least 1
@@ -68,6 +76,7 @@ func NewPool(session Session, dataset Dataset, starter string) (*Pool, error) {
 		return nil, fault.New(fault.NotReady, "there are no segments to learn from").WithHint("import tracks first")
 	}
 	p := &Pool{Dataset: dataset, vocabulary: newVocabulary(dataset.Catalog), tabled: map[string]*match.Tabled{}}
+	p.sightings = map[string]train.Sighting{}
 	probe, err := session.fetch(dataset.Names[:min(len(dataset.Names), leastReference)], false)
 	if err != nil {
 		return nil, err
@@ -109,7 +118,23 @@ func (p *Pool) readStarter(text string, fps float64) error {
 }
 
 // Bytes is roughly the memory that the pool takes.
-func (p *Pool) Bytes() int64 { return p.bytes + p.tables.Bytes() + p.shares.bytes() }
+func (p *Pool) Bytes() int64 {
+	bytes := p.bytes + p.tables.Bytes() + p.shares.bytes()
+	for _, table := range p.features {
+		bytes += table.Bytes()
+	}
+	return bytes
+}
+
+// tooCrowded reports whether segments have so many pairs of objects that a search of rules would keep users waiting.
+func (p *Pool) tooCrowded() bool { return p.crowded || p.crowding > mostCrowding }
+
+func (p *Pool) firstOpen(taken map[string]bool) string {
+	if at := slices.IndexFunc(p.Names, func(name string) bool { return !taken[name] }); at >= 0 {
+		return p.Names[at]
+	}
+	return ""
+}
 
 // open returns segments with their boxes and tables, which the pool then keeps.
 func (p *Pool) open(session Session, names []string) ([]*match.Tabled, error) {

@@ -155,6 +155,15 @@ func (m *prior) logChange(from, to *sketch) float64 {
 	return change
 }
 
+// unnamed is what a query pays for having fewer variables than the objects that labels name.
+func (m *prior) unnamed(s *sketch, e *evidence) float64 {
+	const each = 50 // nats
+	if e.named < 2 {
+		return 0
+	}
+	return each * float64(max(0, min(e.named, m.variables)-bits.OnesCount8(m.shapeOf(s).variables)))
+}
+
 // offers reports whether a term can be drawn.
 func (m *prior) offers(term int) bool { return !math.IsInf(m.words.logs[term], -1) }
 

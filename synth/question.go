@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"slices"
 
 	"equivocal/internal/match"
@@ -46,12 +47,7 @@ func (p *posterior) Next(session Session, labels Labels) (string, error) {
 		voters = append(voters, voter{rivals[i].sketch, rivalShare / float64(len(rivals))})
 	}
 	question, _, err = p.mostDisputed(c, voters, p.depth(), taken)
-	for i := 0; question == "" && i < len(p.Names); i++ {
-		if !taken[p.Names[i]] {
-			question = p.Names[i]
-		}
-	}
-	return question, err
+	return cmp.Or(question, p.firstOpen(taken)), err
 }
 
 // votersOf joins the members that are the same query.

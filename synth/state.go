@@ -32,7 +32,12 @@ func (p *posterior) State() []byte {
 	if p.members == nil {
 		return nil
 	}
-	s := state{Labels: p.absorbed, Streak: p.streak}
+	stored, _ := json.Marshal(p.state()) // its weights are finite
+	return stored
+}
+
+func (p *posterior) state() *state {
+	s := &state{Labels: p.absorbed, Streak: p.streak}
 	for i, m := range p.members {
 		saved := savedMember{Durations: m.durations, Window: m.window, Weight: p.weights[i]}
 		for slot, a := range m.atoms {
@@ -42,8 +47,7 @@ func (p *posterior) State() []byte {
 		}
 		s.Members = append(s.Members, saved)
 	}
-	stored, _ := json.Marshal(s) // its weights are finite
-	return stored
+	return s
 }
 
 // restore takes up a stored population, unless any of it is not one that the prior could give. The labels can always give another.

@@ -27,13 +27,25 @@ func OpenSegment(packed, boxes []byte) (*Segment, error) {
 }
 
 func (s Session) fetch(names []string, boxes bool) ([]*scene.Segment, error) {
-	fetched, err := s.Fetch(names, boxes)
-	if err != nil {
-		return nil, err
+	if len(names) == 0 {
+		return nil, nil
 	}
-	opened := make([]*scene.Segment, len(fetched))
-	for i, segment := range fetched {
+	fetched, err := s.Fetch(names, boxes)
+	return scenes(fetched), err
+}
+
+func scenes(segments []*Segment) []*scene.Segment {
+	opened := make([]*scene.Segment, len(segments))
+	for i, segment := range segments {
 		opened[i] = (*scene.Segment)(segment)
 	}
-	return opened, nil
+	return opened
+}
+
+// Link joins the segments of one video, given in order, as Session.Videos must.
+func Link(segments []*Segment) {
+	opened := scenes(segments)
+	for i := 1; i < len(opened); i++ {
+		opened[i].SetEarlier(opened[i-1])
+	}
 }

@@ -14,14 +14,14 @@ var layers = [][]string{
 		"internal/atomicfile", "internal/hint",
 	},
 	{
-		"internal/query", "internal/scene", "internal/calibration", "internal/walltime", "internal/predicate",
+		"internal/model", "internal/query", "internal/scene", "internal/calibration", "internal/walltime", "internal/predicate",
 		"internal/zone", "internal/segment", "internal/match", "internal/sqlpredicate",
 	},
 	{
 		"internal/ingest", "internal/formats", "internal/footage", "internal/store", "internal/describe",
 		"internal/stitch", "internal/weights", "internal/gauge", "internal/tally", "internal/labeltable",
 	},
-	{"synth", "sqlgen", "internal/label"},
+	{"internal/train", "synth", "sqlgen", "internal/label"},
 	{"pgext"},
 	{"client", "importer", "watch"},
 	{"internal/web", "internal/localpg", "internal/streetsim", "internal/demo", "internal/bench", "gocli"},

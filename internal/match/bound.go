@@ -23,14 +23,16 @@ const maxBoundLength = 64 << 20
 // Bound is a query that needs nothing more from its dataset. It is safe to share between goroutines.
 type Bound struct {
 	// Query has only built-in names, with each default filled in that does not depend on the video.
-	Query *query.Query
-	sites predicate.Sites
+	Query  *query.Query
+	sites  predicate.Sites
+	models models
 	compiled
 }
 
 type boundText struct {
 	Query string `json:"query"`
 	predicate.Sites
+	Models map[string][]byte `json:"models,omitempty"`
 }
 
 // Bind checks a query against a dataset and fixes the zones and calibrations that it reads.
@@ -54,7 +56,10 @@ func bind(q *query.Query, catalog *predicate.Catalog, resolve resolver) (*Bound,
 		return nil, q.Blame(err)
 	}
 	b := &Bound{Query: resolved}
-	if b.compiled, err = compile(resolved); err != nil {
+	if b.models, err = bindModels(resolved, catalog); err != nil {
+		return nil, q.Blame(err)
+	}
+	if b.compiled, err = compile(resolved, b.models); err != nil {
 		return nil, q.Blame(err)
 	}
 	if b.inSeconds {
@@ -71,7 +76,7 @@ func bind(q *query.Query, catalog *predicate.Catalog, resolve resolver) (*Bound,
 
 // WithSites returns the query with other sites.
 func (b *Bound) WithSites(sites predicate.Sites) *Bound {
-	return &Bound{Query: b.Query, sites: sites, compiled: b.compiled}
+	return &Bound{Query: b.Query, sites: sites, models: b.models, compiled: b.compiled}
 }
 
 // Reads returns the names of the zones that the query reads, and whether it reads calibrations.
@@ -113,7 +118,7 @@ func (b *Bound) String() string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(boundText{b.Query.String(), b.sites}) // its numbers are finite
+	_ = encoder.Encode(boundText{b.Query.String(), b.sites, b.models.encode()}) // its numbers are finite
 	return strings.TrimSpace(text.String())
 }
 
@@ -135,7 +140,10 @@ func ParseBound(text string) (*Bound, error) {
 		return nil, err
 	}
 	b := &Bound{Query: q, sites: stored.Sites}
-	if b.compiled, err = compile(q); err != nil {
+	if b.models, err = decodeModels(stored.Models); err != nil {
+		return nil, err
+	}
+	if b.compiled, err = compile(q, b.models); err != nil {
 		return nil, q.Blame(err)
 	}
 	return b, nil
@@ -149,6 +157,9 @@ func (b *Bound) NeedsBoxes() bool { return b.needsBoxes }
 
 // UsesDefined reports whether the query calls a user-defined predicate.
 func (b *Bound) UsesDefined() bool { return b.defined }
+
+// UsesLearned reports whether the query calls a learned predicate.
+func (b *Bound) UsesLearned() bool { return len(b.models) > 0 }
 
 // Sites returns the zones and calibrations that the query reads.
 func (b *Bound) Sites() *predicate.Sites { return &b.sites }

@@ -32,9 +32,15 @@ func (c *compiler) comparison(n *node, call query.Condition) error {
 			n.windowed, c.inSeconds = n.windowed || f.Fold.Windowed, c.inSeconds || f.InSeconds()
 		}
 		leaf, own := &node{op: query.Count}, side.Leaf()
-		if own.Test != nil {
+		switch {
+		case own.Test != nil:
 			c.useTest(leaf, own.Test, own.Call.Objects, call)
-		} else if err := c.counter(leaf, own.Call); err != nil {
+		case own.Learned() != "":
+			n.windowed, err = true, c.learned(leaf, own)
+		default:
+			err = c.counter(leaf, own.Call)
+		}
+		if err != nil {
 			return err
 		}
 		n.parts[0], n.names = append(n.parts[0], leaf), n.names|leaf.names
@@ -107,6 +113,9 @@ func reachOf(nodes []*node, fps float64) (reach int) {
 
 // ownReach leaves out the windows inside a node's counts.
 func (n *node) ownReach(fps float64) (reach int) {
+	if n.learned != nil {
+		return n.learned.reach(fps)
+	}
 	if n.inequality != nil {
 		for _, side := range n.inequality.Sides {
 			reach = max(reach, side.Reach(fps))
@@ -157,6 +166,8 @@ func (s *search) series(f *predicate.Formula, leaf *node, frames span) []float64
 	values := s.unknowns(frames.length())
 	if leaf.op == query.Count {
 		s.countEach(leaf, frames, values)
+	} else if leaf.learned != nil {
+		s.scoreEach(leaf, frames, values)
 	} else if err := s.source.measure(leaf.test, s.objectsOf(leaf), frames, values); err != nil {
 		s.err = err
 	}

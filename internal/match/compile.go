@@ -44,6 +44,7 @@ type node struct {
 	inequality *predicate.Inequality // of a comparison that is not just a test
 	orUnknown  bool
 	windowed   bool
+	learned    *learned // of a side of such a comparison
 
 	selectivity float32
 }
@@ -69,12 +70,13 @@ type compiler struct {
 	compiled
 	owned   []string // the variables of the enclosing counts
 	testIDs map[string]int32
+	models  models
 	negated bool // within an odd number of Nots, since the last count
 	absent  bool // within a count that holds of no objects
 }
 
-func compile(q *query.Query) (compiled, error) {
-	c := compiler{compiled: compiled{variables: q.Variables()}}
+func compile(q *query.Query, models models) (compiled, error) {
+	c := compiler{compiled: compiled{variables: q.Variables()}, models: models}
 	times := []query.Amount{q.Merge}
 	for _, form := range q.Forms() {
 		times = append(times, form.Within)
@@ -211,7 +213,7 @@ func namesOf(nodes []*node) (names slotSet) {
 // cost ranks nodes by the work that one mask takes.
 func (n *node) cost() int {
 	switch {
-	case n.op == query.Count:
+	case n.op == query.Count, n.op == query.Compare && n.windowed:
 		return 6
 	case n.op == query.Compare:
 		return 5

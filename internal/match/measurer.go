@@ -23,7 +23,7 @@ func BindMeasure(text string, catalog *predicate.Catalog) (*Bound, error) {
 	if err != nil || b.Unit().Unit != "" {
 		return b, err
 	}
-	test := b.measured().inequality.Sides[0].Leaf().Test
+	test := b.steps[0][0].measured().inequality.Sides[0].Leaf().Test
 	if test == nil {
 		return b, nil
 	}
@@ -35,15 +35,14 @@ func BindMeasure(text string, catalog *predicate.Catalog) (*Bound, error) {
 func (b *Bound) Unit() query.Amount { return b.Query.Steps[0].Conditions[0].Values[0].Amount }
 
 // measured returns the comparison that stands for a measure, in the form that gives values.
-func (b *Bound) measured() *node {
-	n := b.steps[0][0]
+func (n *node) measured() *node {
 	if n.inequality != nil {
 		return n
 	}
 	leaf := *n
 	leaf.test = n.test.Values()
 	sides := []*predicate.Formula{{Test: leaf.test}}
-	return &node{inequality: &predicate.Inequality{Sides: sides}, parts: [][]*node{{&leaf}}}
+	return &node{op: query.Compare, names: n.names, inequality: &predicate.Inequality{Sides: sides}, parts: [][]*node{{&leaf}}}
 }
 
 // Measurer gives the values of measures in one video after another, from tracks that it decodes once for all of them.
@@ -85,7 +84,7 @@ func (m *Measurer) use(b *Bound) (*node, error) {
 		if err := b.check(m.source.segments[0]); err != nil {
 			return nil, err
 		}
-		m.nodes[b] = b.measured()
+		m.nodes[b] = b.steps[0][0].measured()
 	}
 	return m.nodes[b], nil
 }

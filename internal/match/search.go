@@ -50,6 +50,7 @@ type search struct {
 	wide     *search // of the source's surroundings, once a window has needed them
 	space    mask.Arena
 	numbers  arena.Arena[float64]
+	scoring  scoring
 	memo     memo
 	runs     runCache
 	passages map[memoKey][]predicate.Passage // of the objects whose steps have met in a frame

@@ -72,7 +72,7 @@ func NewInequality(call query.Condition) (*Inequality, error) {
 // Direct reports whether the inequality is just the Test of its first side, and so as quick as a predicate.
 func (q *Inequality) Direct() bool {
 	first := q.Sides[0]
-	return len(q.Sides) == 1 && first.Fold == nil && !first.Call.Counts() && q.ordered
+	return len(q.Sides) == 1 && first.Fold == nil && !first.Call.Counts() && first.Learned() == "" && q.ordered
 }
 
 // unit returns an amount in the unit of both sides. It is not Given if each video is to choose.
@@ -186,6 +186,9 @@ func (c *Catalog) bindMeasure(call *query.Condition) error {
 		}
 	}
 	if err := c.bindKeypoints(call); err != nil {
+		return err
+	}
+	if _, found, err := c.expandLearned(call); found || err != nil {
 		return err
 	}
 	if err := c.expandNumber(call); err != nil {

@@ -10,7 +10,7 @@ import (
 	"equivocal/internal/window"
 )
 
-// Formula is one side of a comparison: a measure from the table, a count, or a Fold of another formula.
+// Formula is one side of a comparison: a measure from the table, a count, a learned score, or a Fold of another formula.
 type Formula struct {
 	Call query.Condition
 	Test *Test // of a measure from the table
@@ -32,6 +32,9 @@ var countMeasure = &Measure{
 func newFormula(call query.Condition) (*Formula, error) {
 	if call.Counts() {
 		return &Formula{Call: call, measure: countMeasure}, nil
+	}
+	if strings.EqualFold(call.Name, LearnedName) {
+		return newLearned(call)
 	}
 	if fold := lookUpFold(call.Name); fold != nil {
 		return newFolded(fold, call)
@@ -138,7 +141,7 @@ func (f *Formula) Leaf() *Formula {
 // makeTest gives the leaf its test. Without a threshold, it is in metres where a video has them, and else in pixels.
 func (f *Formula) makeTest(comparison Comparison, threshold query.Value) (err error) {
 	leaf, m := f.Leaf(), f.measure
-	if m == countMeasure {
+	if m == countMeasure || m == learnedMeasure {
 		return nil
 	}
 	d := m.predicate(Definition{Name: m.Name, Comparison: comparison, Reading: m.Reading, compared: m})
@@ -167,6 +170,8 @@ func (f *Formula) english(c *Catalog) string {
 	case f.Call.Counts():
 		count := f.Call.Parts[0][0]
 		return "the number of " + count.Objects[0] + " for which " + c.grouped(count.Parts[0])
+	case f.Learned() != "":
+		return "the score that " + f.Learned() + " gives " + strings.Join(f.Call.Objects, " and ")
 	case f.Fold == nil:
 		return f.Test.phrase(f.Call.Points())
 	case f.Fold.Windowed:

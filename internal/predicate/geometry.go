@@ -1,6 +1,10 @@
 package predicate
 
-import "math"
+import (
+	"math"
+
+	"equivocal/internal/scene"
+)
 
 // downward gives a measure along y as its user counts it: from the top of the picture, and by a calibration's own axis.
 func downward(upward fill) fill {
@@ -17,6 +21,13 @@ func downward(upward fill) fill {
 func offset(along func(in *space) *column) fill {
 	return func(out []float64, a, b rows, _ *Test) {
 		weightedSumEach(out, a.of(along(a.space)), b.of(along(b.space)), 1, -1)
+	}
+}
+
+func edgeDistance(out []float64, a, _ rows, _ *Test) {
+	x1, y1, x2, y2 := a.of(left), a.of(top), a.of(right), a.of(bottom)
+	for i := range out {
+		out[i] = min(x1[i], y1[i], float64(a.stage.Width)-x2[i], float64(a.stage.Height)-y2[i])
 	}
 }
 
@@ -98,6 +109,25 @@ func speedAlongHeading(forward, leftward float64) fill {
 				out[i] = 0
 			}
 		}
+	}
+}
+
+func frameSpeed(out []float64, a, _ rows, _ *Test) {
+	xs, ys, frames, longest := a.all(a.x), a.all(a.y), a.frames(), int32(scene.Smoothing(a.stage.FPS))
+	for i := range out {
+		out[i] = undefined
+		if row := a.from + i; row > 0 && frames[row]-frames[row-1] <= longest {
+			out[i] = length(xs[row]-xs[row-1], ys[row]-ys[row-1]) * a.stage.FPS / float64(frames[row]-frames[row-1])
+		}
+	}
+}
+
+var heightRate = rate(height)
+
+func growth(out []float64, a, _ rows, _ *Test) {
+	heights := a.of(height)
+	for i, change := range a.of(heightRate) {
+		out[i] = change / heights[i]
 	}
 }
 

@@ -25,6 +25,11 @@ var measures = []*Measure{
 		fill: downward(offset(func(in *space) *column { return in.y })),
 		Doc:  "a's Y less b's", Reading: "the y of {a} less that of {b}",
 	},
+	middleMeasure,
+	{
+		Name: "EdgeDistance", Topic: Position, Objects: 1, Quantity: lengths, Needs: FrameSize, fill: edgeDistance,
+		Doc: "from a's box to the nearest edge of the frame", Reading: "the distance from {a} to the frame's edge",
+	},
 	distanceMeasure,
 	{
 		Name: "Angle", Topic: Position, Objects: 3, Quantity: angles, Frame: BestKnown, fill: angleAtVertex,
@@ -57,6 +62,15 @@ var measures = []*Measure{
 		Name: "VelocityY", Topic: Motion, Objects: 1, Quantity: velocities, Frame: ByUnit, InWidths: true,
 		Needs: FrameRate, fill: downward(own(func(in *space) *column { return in.vy })),
 		Doc: "how fast a's Y grows", Reading: "the velocity of {a} along y",
+	},
+	{
+		Name: "FrameSpeed", Topic: Motion, Objects: 1, Quantity: velocities, Frame: ByUnit, InWidths: true,
+		Needs: FrameRate, fill: frameSpeed,
+		Doc:     "a's speed since its box before, with no smoothing, and so with all of its jitter",
+		Reading: "the speed of {a} from frame to frame",
+	}, {
+		Name: "Growth", Topic: Motion, Objects: 1, Quantity: plainNumbers, Needs: FrameRate | BoxSize, fill: growth,
+		Doc: "the share by which a's box grows higher in a second", Reading: "the rate at which {a} grows",
 	},
 	accelerationMeasure,
 	{
@@ -116,6 +130,11 @@ var (
 	distanceMeasure = &Measure{
 		Name: DistanceName, Topic: Position, Objects: 2, Quantity: lengths, Frame: ByUnit, InWidths: true,
 		Symmetric: true, fill: distance, Doc: "between the centres", Reading: "the distance from {a} to {b}",
+	}
+	middleMeasure = &Measure{
+		Name: "OffMiddle", Topic: Position, Objects: 1, Quantity: plainNumbers, Needs: FrameSize, fill: offMiddle,
+		Doc:     "how far a's centre is from the frame's upright middle line, as a share of the frame's width",
+		Reading: "the share of the frame's width by which {a} is off its middle",
 	}
 	widthMeasure = &Measure{
 		Name: "Width", Topic: Extent, Objects: 1, Quantity: lengths, Needs: BoxSize, fill: own(always(width)),

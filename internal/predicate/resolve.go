@@ -77,7 +77,7 @@ func (c *Catalog) Bind(call query.Condition) (query.Condition, error) {
 	if Lookup(call.Name) == nil {
 		var found bool
 		if call, found = c.expand(call); !found {
-			return call, c.unknownPredicate(call)
+			return c.bindLearned(call)
 		}
 		if call.Op == query.Or {
 			return c.bindEither(call)

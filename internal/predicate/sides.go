@@ -36,12 +36,11 @@ func sidePredicates() []*Definition {
 	return all
 }
 
-var middle = &Definition{
-	Name: "Middle", Topic: Position, Objects: 1, Needs: FrameSize, Scales: []Scale{{query.Plain, 0.1, nil}},
-	measure: offMiddle,
+var middle = middleMeasure.predicate(Definition{
+	Name: "Middle", Scales: []Scale{{query.Plain, 0.1, nil}},
 	Doc:     "a's centre is less than the share t of the frame's width from its upright middle line",
 	Reading: "{a} is within {t} of the frame's width of the middle",
-}
+})
 
 func leftward(out []float64, a, b rows, _ *Test) {
 	_, aside := bearings(a, b)

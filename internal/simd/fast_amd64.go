@@ -28,3 +28,11 @@ func fastWiden8(out []float64, stored []uint8, base, scale float64) int
 
 //go:noescape
 func fastWiden16(out []float64, stored []uint16, base, scale float64) int
+
+// These do a multiple of ShortsAtOnce.
+
+//go:noescape
+func fastDot(lanes *[8]float32, weights []float32, row []int16) int
+
+//go:noescape
+func fastAddScaled(weights []float32, row []int16, times float32) int

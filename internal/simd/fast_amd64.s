@@ -160,3 +160,73 @@ TEXT ·fastWiden16(SB), NOSPLIT, $0-72
 done:
 	MOVQ AX, ret+64(FP)
 	RET
+
+// SHORTS loads eight of the row at SI as floats.
+#define SHORTS(at, into) \
+	VPMOVSXWD (2*at)(SI)(AX*2), into \
+	VCVTDQ2PS into, into
+
+#define PRODUCTS(at, sum) \
+	SHORTS(at, Y4)                   \
+	VMULPS (4*at)(DI)(AX*4), Y4, Y4 \
+	VADDPS Y4, sum, sum
+
+#define SCALED(at) \
+	SHORTS(at, Y4)                   \
+	VMULPS  Y0, Y4, Y4               \
+	VADDPS  (4*at)(DI)(AX*4), Y4, Y4 \
+	VMOVUPS Y4, (4*at)(DI)(AX*4)
+
+// func fastDot(lanes *[8]float32, weights []float32, row []int16) int
+TEXT ·fastDot(SB), NOSPLIT, $0-64
+	MOVQ   row_len+40(FP), CX
+	ANDQ   $~31, CX
+	BEGIN
+	MOVQ   weights_base+8(FP), DI
+	MOVQ   row_base+32(FP), SI
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+
+many:
+	PRODUCTS(0, Y0)
+	PRODUCTS(8, Y1)
+	PRODUCTS(16, Y2)
+	PRODUCTS(24, Y3)
+	ADDQ    $32, AX
+	CMPQ    AX, CX
+	JB      many
+	VADDPS  Y1, Y0, Y0
+	VADDPS  Y3, Y2, Y2
+	VADDPS  Y2, Y0, Y0
+	MOVQ    lanes+0(FP), DI
+	VMOVUPS Y0, (DI)
+	VZEROUPPER
+
+done:
+	MOVQ AX, ret+56(FP)
+	RET
+
+// func fastAddScaled(weights []float32, row []int16, times float32) int
+TEXT ·fastAddScaled(SB), NOSPLIT, $0-64
+	MOVQ         row_len+32(FP), CX
+	ANDQ         $~31, CX
+	BEGIN
+	MOVQ         weights_base+0(FP), DI
+	MOVQ         row_base+24(FP), SI
+	VBROADCASTSS times+48(FP), Y0
+
+many:
+	SCALED(0)
+	SCALED(8)
+	SCALED(16)
+	SCALED(24)
+	ADDQ $32, AX
+	CMPQ AX, CX
+	JB   many
+	VZEROUPPER
+
+done:
+	MOVQ AX, ret+56(FP)
+	RET

@@ -42,6 +42,12 @@ func results(seed uint64, n int) (bits []uint64) {
 	})
 	check(func(out []float64) { Widen(out, bytes, base, scale) })
 	check(func(out []float64) { Widen(out, shorts, base, scale) })
+	weights, row := make([]float32, n*ShortsAtOnce), make([]int16, n*ShortsAtOnce)
+	for i := range row {
+		weights[i], row[i] = float32(r.NormFloat64()), int16(r.Uint32())
+	}
+	AddScaled(weights, row, float32(r.NormFloat64()/1e4))
+	bits = append(bits, uint64(math.Float32bits(Dot(weights, row))))
 	return append(bits, Below(column(), 1, 1), Below(column(), -1, 0))
 }
 

@@ -77,12 +77,12 @@ CREATE FUNCTION equivocal.synthesize(dataset text, positives text[], negatives t
 RETURNS TABLE (rank integer, query text, score float8, sql text, reading text, label_f1 float8, explains boolean)
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE ROWS 20;
 COMMENT ON FUNCTION equivocal.synthesize(text, text[], text[], text, integer, text, jsonb, text[], bigint, integer, integer, integer, integer,
-    float8, integer, integer, integer, text, integer, integer, float8, float8[], text) IS 'the best queries for some examples; it stores nothing';
+    float8, integer, integer, integer, text, integer, integer, float8, float8[], text) IS 'the best queries for some examples; it stores no labels';
 
 CREATE FUNCTION equivocal.task_status(dataset text, task text,
     OUT status text, OUT positives integer, OUT negatives integer, OUT skipped integer, OUT budget integer,
     OUT query text, OUT reading text, OUT label_f1 float8, OUT confidence float8, OUT settled boolean, OUT explains boolean,
-    OUT doubted integer, OUT advice text)
+    OUT doubted integer, OUT advice text, OUT confidence_low float8, OUT confidence_high float8)
 AS 'MODULE_PATHNAME', 'equivocal_call' LANGUAGE c VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION equivocal.task_status IS 'a task''s best query, how sure it is, and what to do next';
 

@@ -1,7 +1,7 @@
 CREATE FUNCTION equivocal.set_access(role name, level text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    for_labels name[] := '{tasks,labels,questions,populations,saved_queries,verdicts}';
+    for_labels name[] := '{tasks,labels,questions,populations,saved_queries,verdicts,learned_predicates}';
     member record;
 BEGIN
     IF level IS NULL OR level NOT IN ('none', 'read', 'label', 'write') THEN

@@ -80,7 +80,8 @@ func (v *Interview) showProgress(p client.Progress) {
 // Summary says in one line how far a task has come.
 func Summary(p client.Progress) string {
 	labels := output.Counted(p.Positives+p.Negatives, "label")
-	return fmt.Sprintf("%s (%d positive); confidence %.2f; %s", labels, p.Positives, p.Confidence, p.Advice)
+	return fmt.Sprintf("%s (%d positive); confidence %.2f (%.2f to %.2f); %s",
+		labels, p.Positives, p.Confidence, p.ConfidenceLow, p.ConfidenceHigh, p.Advice)
 }
 
 func (v *Interview) askAbout(ctx context.Context, segment string) error {

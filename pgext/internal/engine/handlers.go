@@ -61,6 +61,7 @@ var Handlers = pgcall.Handlers{
 	"next_segment":          task.NextSegment,
 	"synthesize/2":          task.Synthesize,
 	"synthesize":            task.SynthesizeFromExamples,
+	"task_history":          task.History,
 	"task_status":           task.Status,
 	"doubted_labels":        task.DoubtedLabels,
 	"segment_probabilities": task.SegmentProbabilities,
@@ -88,6 +89,7 @@ var Handlers = pgcall.Handlers{
 	"drop_predicate":       manage.DropPredicate,
 	"refresh_predicates":   manage.RefreshPredicates,
 	"outdated_predicates":  manage.OutdatedPredicates,
+	"copy_query":           manage.CopyQuery,
 	"save_query":           manage.SaveQuery,
 	"drop_query":           manage.DropQuery,
 

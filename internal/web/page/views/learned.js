@@ -46,7 +46,7 @@ export class Learned {
   #editButton() { return button('', this.edit, icon('edit'), 'Edit', key('E')); }
 
   #best(progress) {
-    const { Query, Reading, Confidence, LabelF1, Advice } = progress;
+    const { Query, Reading, Confidence, ConfidenceLow, ConfidenceHigh, History, LabelF1, Advice } = progress;
     const tab = name => h('button', {
       type: 'button', 'aria-pressed': name === this.#form,
       onclick: () => {
@@ -59,8 +59,10 @@ export class Learned {
       h('.tabs', null, Object.keys(forms).map(tab)),
       forms[this.#form](progress),
       h('.confidence', { title: 'The F1 that the query is expected to reach on the segments without labels' },
-        h('.row', null, h('b', null, `${percent(Confidence)} sure`), h('.spacer'), h('span.soft', null, `F1 ${LabelF1.toFixed(2)} on your labels`)),
+        h('.row', null, h('b', null, `F1 about ${Confidence.toFixed(2)}`), h('span.soft', null, `${ConfidenceLow.toFixed(2)} to ${ConfidenceHigh.toFixed(2)}`), h('.spacer'), h('span.soft', null, `${LabelF1.toFixed(2)} on your labels`)),
         h('.meter', { role: 'meter', 'aria-label': 'Confidence', 'aria-valuenow': Math.round(100 * Confidence), style: { '--share': Confidence } }),
+        History?.length > 2 && h('.growth', { role: 'img', 'aria-label': 'How the estimate has grown with the labels' }, History.map(step => (
+          h('span', { title: `${step.Confidence.toFixed(2)} from ${step.Labels} labels`, style: { '--share': step.Confidence } })))),
         h('small', null, sentence(Advice))),
       h('.row.wrap', null, h('a.button.primary', { href: this.#eventsOf(Query) }, icon('search'), 'Find the events'),
         this.#editButton(), saveButton(this.dataset, Query, this.task)),

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"equivocal/internal/model"
 	"equivocal/internal/predicate"
 	"equivocal/pgext/internal/engine/cache"
 	"equivocal/pgext/internal/engine/shard"
@@ -26,6 +27,7 @@ type Dataset struct {
 	Segments *Segments
 
 	videoLists map[string]*predicate.VideoList // that this call has packed
+	learned    map[string]*model.Model         // that this call has read, by folded name
 	cameras    string                          // as listCameras gives it
 }
 

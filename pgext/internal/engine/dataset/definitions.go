@@ -147,9 +147,11 @@ var Digests = Operation[struct{}, string]{
 	Compare: strings.Compare,
 }
 
-// WithDefinitions returns a copy of a catalog that has the user-defined predicates. That copy
+// WithDefinitions returns a copy of a catalog that has the user-defined and learned predicates. That copy
 // must not be cached, since a function can be replaced without a new version of the dataset.
 func (d *Dataset) WithDefinitions(catalog *predicate.Catalog) (*predicate.Catalog, error) {
+	catalog = new(*catalog)
+	catalog.Learned = d.findLearned
 	if none, _ := noDefinitionsKey.Get(d.Cache); none {
 		return catalog, nil
 	}
@@ -168,14 +170,13 @@ func (d *Dataset) WithDefinitions(catalog *predicate.Catalog) (*predicate.Catalo
 	if err != nil {
 		return nil, err
 	}
-	extended := *catalog
-	extended.Defined = map[string]int{}
+	catalog.Defined = map[string]int{}
 	for _, def := range definitions {
 		if slices.ContainsFunc(lists, def.MissingFrom) {
-			extended.Outdated = append(extended.Outdated, def.Name)
+			catalog.Outdated = append(catalog.Outdated, def.Name)
 		} else {
-			extended.Defined[def.Name] = def.Objects
+			catalog.Defined[def.Name] = def.Objects
 		}
 	}
-	return &extended, nil
+	return catalog, nil
 }

@@ -88,6 +88,19 @@ func (s *Segments) Gather(want Selection) (Batch, error) {
 	return all, err
 }
 
+// ScanVideosOf visits the whole videos that have some segments, with their boxes.
+func (s *Segments) ScanVideosOf(names []string, visit func(Batch) error) error {
+	if len(names) == 0 {
+		return nil
+	}
+	videos, err := pgcall.Value[[]string](s.Call,
+		"select array(select distinct video from "+s.source.from()+" and segment = any ($2))", s.name, names)
+	if err != nil {
+		return err
+	}
+	return s.Scan(Selection{Videos: videos, Boxes: true, WholeVideos: true}, visit)
+}
+
 const positionsKey cache.Key[map[string]int] = "positions of segments"
 
 // Fetch opens segments by name, in that order. Passages is as in a Selection.

@@ -138,6 +138,9 @@ func DropPredicate(c *pgcall.Call) error {
 	}
 	at := indexOfDefinition(definitions, name)
 	if at < 0 {
+		if dropped, err := dropLearned(d, name); dropped || err != nil {
+			return err
+		}
 		return d.NotFound("user-defined predicate", name,
 			"select name from equivocal.defined_predicates where dataset = $1 order by 1")
 	}

@@ -18,19 +18,26 @@ func SaveQuery(c *pgcall.Call) error {
 	if err := c.Args(&datasetName, &name, &text, &description, &replace); err != nil {
 		return err
 	}
-	name = strings.TrimSpace(name)
-	if err := query.CheckSavedName(name); err != nil {
-		return err
-	}
 	d, err := dataset.Open(c, datasetName)
 	if err != nil {
+		return err
+	}
+	return saveQuery(d, name, text, description, replace)
+}
+
+func saveQuery(d *dataset.Dataset, name, text string, description *string, replace bool) error {
+	name = strings.TrimSpace(name)
+	if err := query.CheckSavedName(name); err != nil {
 		return err
 	}
 	bound, err := d.Bind(text, nil)
 	if err != nil {
 		return err
 	}
-	saved, err := c.Exec(`insert into equivocal.saved_queries as was (dataset, name, query, description)
+	if err := adoptLearned(d, bound); err != nil {
+		return err
+	}
+	saved, err := d.Call.Exec(`insert into equivocal.saved_queries as was (dataset, name, query, description)
 		values ($1, $2, $3, coalesce($4, '')) on conflict (dataset, name)
 		do update set query = $3, description = coalesce($4, was.description), saved_at = now()
 		where $5 or was.query = $3`, d.Name, name, strings.TrimSpace(bound.Query.Source), description, replace)

@@ -12,8 +12,7 @@ import (
 )
 
 // mostUnwatched bounds the segments that are learned from because of bouts, which can cover days of video.
-// It leaves room for answers to questions.
-const mostUnwatched = synth.MaxLabels * 4 / 5
+const mostUnwatched = 4000
 
 // told is what a call keeps of a task's labels, beside what it hands to the learner.
 type told struct {

@@ -34,6 +34,9 @@ func (l *learning) bytes() int64 {
 	total := perLearner + 4*len(l.state)
 	if l.outcome != nil {
 		total += perQuery * (len(l.outcome.Answers) + len(l.outcome.Voters))
+		for _, p := range l.outcome.Predicates {
+			total += len(p.Model)
+		}
 	}
 	return int64(total)
 }
@@ -141,7 +144,15 @@ func (t *task) learn(labels synth.Labels) (outcome *synth.Outcome, err error) {
 		outcome = l.outcome
 		return err
 	})
-	return outcome, err
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range outcome.Predicates {
+		if err := t.d.Lend(p.Name, p.Model); err != nil {
+			return nil, err
+		}
+	}
+	return outcome, nil
 }
 
 // ask returns the segment to label next, or "".

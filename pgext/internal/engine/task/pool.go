@@ -34,7 +34,8 @@ func (t *task) takePool() (pool *sharedPool, key cache.Key[*sharedPool], fresh b
 		key.Remove(t.d.Cache)
 		return pool, key, false, nil
 	}
-	pool = &sharedPool{}
+	pool, sample.Catalog = &sharedPool{}, new(*sample.Catalog)
+	sample.Catalog.Learned = nil // which would outlast this call
 	pool.Pool, err = synth.NewPool(t.session(), sample, starter)
 	return pool, key, true, err
 }
@@ -52,7 +53,7 @@ func (t *task) putPool(pool *sharedPool, key cache.Key[*sharedPool]) {
 }
 
 func (t *task) session() synth.Session {
-	return synth.Session{Context: t.d.Call.Context(), Threads: t.d.Call.Threads, Fetch: t.fetch}
+	return synth.Session{Context: t.d.Call.Context(), Threads: t.d.Call.Threads, Fetch: t.fetch, Videos: t.eachVideo}
 }
 
 func (t *task) fetch(names []string, boxes bool) ([]*synth.Segment, error) {
@@ -60,7 +61,7 @@ func (t *task) fetch(names []string, boxes bool) ([]*synth.Segment, error) {
 	if err != nil {
 		return nil, err
 	}
-	excerpts, err := t.cutExcerpts(names)
+	excerpts, err := t.cutExcerpts(names, false)
 	if err != nil {
 		return nil, err
 	}

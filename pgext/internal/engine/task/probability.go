@@ -41,6 +41,15 @@ func SegmentProbabilities(c *pgcall.Call) error {
 		}
 	}
 	want.Boxes = slices.ContainsFunc(voters, func(v voter) bool { return v.bound.NeedsBoxes() })
+	if slices.ContainsFunc(voters, func(v voter) bool { return v.bound.ReadsNeighbours() }) {
+		if want.WholeVideos = true; want.Segments != nil {
+			wanted := dataset.Among(want.Segments)
+			return t.d.Segments.ScanVideosOf(want.Segments, func(batch dataset.Batch) error {
+				others := func(s dataset.Segment) bool { return !wanted(s.Name) }
+				return returnProbabilities(c, voters, slices.DeleteFunc(slices.Clone(batch), others))
+			})
+		}
+	}
 	if slices.ContainsFunc(voters, func(v voter) bool { return v.bound.PassageSites() != nil }) {
 		want.Passages, err = t.d.Sites()
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"equivocal/internal/frameset"
+	"equivocal/internal/model"
 	"equivocal/internal/query"
 	"equivocal/internal/scene"
 	"equivocal/pgext/internal/engine/dataset"
@@ -67,6 +68,19 @@ func proposers(outcome *synth.Outcome) (queries []*query.Query) {
 	return queries
 }
 
+// surroundings returns the segments that a learned predicate may read for one.
+func (t *task) surroundings(segment *dataset.Segment) (around []*scene.Segment, err error) {
+	own := &segment.Scene
+	reach := model.Frames(contextSeconds, own.FPS)
+	err = t.d.Segments.ScanVideosOf([]string{segment.Name}, func(video dataset.Batch) error {
+		around = slices.DeleteFunc(video.Scenes(), func(s *scene.Segment) bool {
+			return s.Origin+s.Frames+reach <= own.Origin || s.Origin >= own.Origin+own.Frames+reach
+		})
+		return nil
+	})
+	return around, err
+}
+
 // eventsIn joins a query's events that have the same objects, and gives the longest first.
 func (t *task) eventsIn(segment *dataset.Segment, q *query.Query) (proposals []proposal, err error) {
 	bound, err := t.bindQuery(q)
@@ -74,7 +88,14 @@ func (t *task) eventsIn(segment *dataset.Segment, q *query.Query) (proposals []p
 		return nil, err
 	}
 	matcher := bound.Matcher(func() bool { return t.d.Call.Context().Err() != nil })
-	events, err := matcher.Events([]*scene.Segment{&segment.Scene})
+	around := []*scene.Segment{&segment.Scene}
+	if bound.ReadsNeighbours() {
+		around, err = t.surroundings(segment)
+		if err != nil {
+			return nil, err
+		}
+	}
+	events, err := matcher.Events(around)
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,7 @@ func (t *task) readSample() (sample synth.Dataset, err error) {
 		return sample, err
 	}
 	sample.Catalog = new(*catalog)
-	sample.Catalog.Defined, sample.Catalog.Outdated = nil, nil // these can change within a version
+	sample.Catalog.Defined, sample.Catalog.Outdated, sample.Catalog.Learned = nil, nil, nil // these can change within a version
 	shuffled, err := Shuffle.Collect(t.d.Segments, videos)
 	if err != nil {
 		return sample, err

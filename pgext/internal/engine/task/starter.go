@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/hint"
 	"equivocal/internal/match"
 	"equivocal/internal/query"
 )
@@ -27,6 +28,11 @@ func (t *task) starter() (*query.Query, error) {
 	sample, err := t.sample()
 	if err != nil {
 		return nil, err
+	}
+	if bound.Query.Union != nil || bound.ReadsNeighbours() {
+		return nil, fault.New(fault.Unsupported, "a starter cannot have a union, a window or a learned predicate").
+			WithHint("start from a simpler query; to build on another task, copy its labels with %s",
+				hint.Either("labels_from =>", "--labels-from"))
 	}
 	return bound.Query.Map(sample.Catalog.Resolve) // only a threshold that is given can be learned
 }

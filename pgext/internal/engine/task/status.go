@@ -21,7 +21,7 @@ func Status(c *pgcall.Call) error {
 	}
 	outcome := &synth.Outcome{}
 	if t.canLearn(labels) {
-		if outcome, err = t.learn(labels); err != nil {
+		if outcome, err = t.answers(labels, 1); err != nil {
 			return err
 		}
 	}
@@ -32,9 +32,19 @@ func Status(c *pgcall.Call) error {
 		text, reading, labelF1 = new(best.Query.String()), &best.Reading, &best.LabelF1
 	}
 	counts := t.told.counts
+	sample, err := t.sample()
+	if err != nil {
+		return err
+	}
 	status, advice := statusOf(outcome, counts[synth.No])
+	if limit := t.options.Limit(); status == "learning" && !labels.LeaveOpen(sample.Names) {
+		status, advice = "settled", "no question is left: for a better query, bring more videos, zones or predicates"
+	} else if status == "learning" && limit > 0 && len(labels.Given) >= limit {
+		advice = "the budget is spent, so no question is left"
+	}
 	return c.Return(status, counts[synth.Yes], counts[synth.No], counts[synth.Unknown], pgcall.OrNull(t.options.Limit()),
-		text, reading, labelF1, outcome.Confidence, outcome.Settled, outcome.Explains, len(outcome.Doubts), advice)
+		text, reading, labelF1, outcome.Confidence, status == "settled", outcome.Explains, len(outcome.Doubts), advice,
+		outcome.Low, outcome.High)
 }
 
 func statusOf(outcome *synth.Outcome, negatives int) (status, advice string) {
@@ -46,7 +56,7 @@ func statusOf(outcome *synth.Outcome, negatives int) (status, advice string) {
 	case negatives == 0 && !outcome.Settled:
 		return "learning", "there is no negative label yet, so the query may match far too much: answer some questions"
 	case outcome.Settled:
-		return "settled", "more labels are unlikely to change the query"
+		return "settled", "more labels are unlikely to help"
 	}
 	return "learning", "more labels may improve the query"
 }

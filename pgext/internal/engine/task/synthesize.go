@@ -88,7 +88,7 @@ func examples(positives, negatives []string) (synth.Labels, error) {
 }
 
 func (t *task) returnAnswers(labels synth.Labels) error {
-	outcome, err := t.learn(labels)
+	outcome, err := t.answers(labels, t.options.TopK)
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,9 @@ type task struct {
 }
 
 func newTask(d *dataset.Dataset, name string) *task {
-	return &task{d: d, name: name, given: givenOptions{}, options: synth.Defaults(), filter: json.RawMessage(noFilter)}
+	t := &task{d: d, name: name, given: givenOptions{}, options: synth.Defaults(), filter: json.RawMessage(noFilter)}
+	t.options.Event = name
+	return t
 }
 
 // findTask returns pgcall.ErrNoRows, and a task with the defaults, for one that does not exist.
@@ -167,6 +169,7 @@ func Drop(c *pgcall.Call) error {
 		return fault.New(fault.InUse, "task %q has labels (%d)", name, labels).
 			WithHint("to delete them too, add %s", hint.DropLabels())
 	}
+	_ = c.RunRow(pgcall.Attempt|pgcall.Write, dropUnsaved, d.Name, name, 0) // a role of 0.1.0 may have no right to them
 	_, err = c.Exec("delete from equivocal.tasks where dataset = $1 and task = $2", d.Name, name)
 	return err
 }

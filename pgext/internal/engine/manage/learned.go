@@ -1,0 +1,68 @@
+package manage
+
+import (
+	"cmp"
+	"strings"
+
+	"equivocal/fault"
+	"equivocal/internal/hint"
+	"equivocal/internal/match"
+	"equivocal/pgext/internal/engine/dataset"
+	"equivocal/pgext/internal/pgcall"
+)
+
+// CopyQuery is copy_query.
+func CopyQuery(c *pgcall.Call) error {
+	var text, to string
+	var name *string
+	var replace bool
+	source, err := dataset.FromArgs(c, &text, &to, &name, &replace)
+	if err != nil {
+		return err
+	}
+	q, err := source.Parse(text)
+	if err != nil {
+		return err
+	}
+	if name == nil && q.Source == text {
+		return fault.New(fault.BadValue, "a query that is not saved needs a name to be copied under").
+			WithHint("give one with %s", hint.Either("name =>", "--name"))
+	}
+	target, err := dataset.Open(c, to)
+	if err != nil {
+		return err
+	}
+	description, err := pgcall.Value[*string](c, "select min(description) from equivocal.saved_queries where dataset = $1 and name = $2",
+		source.Name, strings.TrimSpace(text))
+	if err != nil {
+		return err
+	}
+	return saveQuery(target, *cmp.Or(name, &text), q.Source, description, replace)
+}
+
+// adoptLearned copies into a dataset the learned predicates of others that a query calls, so that it keeps them.
+func adoptLearned(d *dataset.Dataset, bound *match.Bound) error {
+	if !bound.UsesLearned() {
+		return nil
+	}
+	_, err := d.Call.Exec(`insert into equivocal.learned_predicates (dataset, name, objects, measures, rule, model, learned_at)
+		select $1, name, objects, measures, rule, model, learned_at from equivocal.learned_predicates p
+		where `+dataset.Calls("$2", "p")+` on conflict do nothing`, d.Name, bound.Query.Source)
+	return err
+}
+
+// dropLearned reports whether there was such a predicate. It refuses one that a saved query calls.
+func dropLearned(d *dataset.Dataset, name string) (bool, error) {
+	callers, err := pgcall.Value[[]string](d.Call, `select array(select q.name from equivocal.saved_queries q
+		join equivocal.learned_predicates p using (dataset)
+		where dataset = $1 and p.name = $2 and `+dataset.Calls("q.query", "p")+` order by 1)`, d.Name, name)
+	if err != nil {
+		return false, err
+	}
+	if len(callers) > 0 {
+		return false, fault.New(fault.InUse, "saved queries call the learned predicate %s: %s", name, fault.List(callers)).
+			WithHint("drop or replace them first")
+	}
+	dropped, err := d.Call.Exec("delete from equivocal.learned_predicates where dataset = $1 and name = $2", d.Name, name)
+	return dropped > 0, err
+}

@@ -1,0 +1,108 @@
+package synth
+
+import (
+	"math"
+	"slices"
+
+	"equivocal/internal/frameset"
+	"equivocal/internal/match"
+	"equivocal/internal/scene"
+)
+
+// cost is how many nats the best query takes to account for the labels: its own length, and its errors. Where the
+// labels have frames, it also pays for getting those less right than a model does.
+func (p *posterior) cost(session Session, labels Labels, rival *taught) (float64, error) {
+	const perMark, mostMarks, forgiven = 3, 10, 0.1
+	const paid = 0.7 // of its length: the rest stands for the many other queries that do nearly as well
+	if err := p.catchUp(p.crew(session), labels.Given); err != nil {
+		return 0, err
+	}
+	least, best := math.Inf(1), 0
+	for i := range p.members {
+		m := &p.members[i]
+		if own := paid*p.length(&m.sketch) + m.cost + p.evidence.boldness(m, len(p.reference)) + p.unnamed(&m.sketch, p.evidence); own < least {
+			least, best = own, i
+		}
+	}
+	f1, marks, err := p.frameF1(&p.members[best].sketch, labels.Known)
+	return least + perMark*float64(min(marks, mostMarks))*max(0, rival.FrameF1(rival.Threshold)-f1-forgiven), err
+}
+
+// frameF1 compares a query's events with the frames that yeses mark, in the segments where it has any.
+func (p *posterior) frameF1(s *sketch, known []Known) (f1 float64, marks int, err error) {
+	bound, err := match.Bind(p.queryOf(s), p.Catalog)
+	if err != nil {
+		return 0, 0, err
+	}
+	matcher, both, either := bound.Matcher(nil), 0, 0
+	for _, k := range known {
+		var marked, found frameset.Set
+		for _, mark := range k.Marks {
+			if mark.Positive {
+				marked = marked.Union(mark.Frames)
+			}
+		}
+		if marked == nil || p.tabled[k.Segment] == nil {
+			continue
+		}
+		events, err := matcher.Events([]*scene.Segment{p.tabled[k.Segment].Segment})
+		if err != nil {
+			return 0, 0, err
+		}
+		for _, e := range events {
+			found = found.Union(frameset.Set{e.Span})
+		}
+		marks, both, either = marks+1, both+found.Intersect(marked).Count(), either+found.Count()+marked.Count()
+	}
+	return 2 * float64(both) / float64(max(1, either)), marks, nil
+}
+
+// vote is the share of the population that matches a segment.
+func (p *posterior) vote(session Session, name string) (share float64, err error) {
+	segments, err := p.open(session, []string{name})
+	if err != nil {
+		return 0, err
+	}
+	w := p.crew(session).workers[0]
+	for _, v := range votersOf(p.members, p.chances()) {
+		w.use(&v.sketch)
+		holds, err := w.Holds(segments[0], nil)
+		if err != nil {
+			return 0, err
+		}
+		share += v.weight * flag(holds)
+	}
+	return share, nil
+}
+
+// sureness is how far the population agrees on the reference: the F1 of one query against another, on average.
+func (p *posterior) sureness() (f1 float64) {
+	chances := p.chances()
+	for i := range p.members {
+		for j := range p.members {
+			a, b := &p.members[i].share.hits, &p.members[j].share.hits
+			f1 += chances[i] * chances[j] * (2*float64(a.countIn(b)) + 1e-9) / (float64(a.countIn(a)+b.countIn(b)) + 1e-9)
+		}
+	}
+	return min(1, f1)
+}
+
+// thinned keeps at most so many labels, from all over, with up to half of them yeses.
+func (l Labels) thinned(most int) Labels {
+	if len(l.Known) <= most {
+		return l
+	}
+	yeses := len(slices.DeleteFunc(slices.Clone(l.Known), func(k Known) bool { return k.Verdict != Yes }))
+	of := map[bool]int{true: yeses, false: len(l.Known) - yeses}
+	wanted := map[bool]int{true: min(yeses, most/2)}
+	wanted[false] = min(of[false], most-wanted[true])
+	var kept []Known
+	seen := map[bool]int{}
+	for _, k := range l.Known {
+		yes := k.Verdict == Yes
+		if seen[yes]++; seen[yes]*wanted[yes]/of[yes] > (seen[yes]-1)*wanted[yes]/of[yes] {
+			kept = append(kept, k)
+		}
+	}
+	return LabelsOf(kept, nil)
+}
