@@ -10,7 +10,7 @@ import (
 
 var (
 	needOnlyDatasets = strings.Fields("check_dataset check_shard_writer dataset_partition")
-	needLabelAccess  = strings.Fields("label add_labels add_label_rows skip create_task set_task drop_task save_query drop_query release_labels move_labels review add_verdicts")
+	needLabelAccess  = strings.Fields("label add_labels add_label_rows skip create_task set_task drop_task save_query copy_query drop_query release_labels move_labels review add_verdicts")
 	needOwnership    = strings.Fields("set_access after_each_change prepare_for_restore add_shard drop_shard move_dataset repair_shards retire_parts ask_part_step")
 )
 

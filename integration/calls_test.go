@@ -66,6 +66,7 @@ var ownArguments = map[string]string{
 	"create_task":          `'d', 'other', labels_from => 'pass'`,
 	"drop_task":            `'d', 'pass', true`,
 	"drop_dataset":         `'d', true`,
+	"copy_query":           `'d', 'pass', 'd', 'again'`,
 	"drop_query":           `'d', 'pass'`,
 	"drop_predicate":       `'d', 'Wider'`,
 	"check_cameras":        `'d', '{"videos": "AQAA//8="}'`,

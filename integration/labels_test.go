@@ -184,6 +184,10 @@ func TestATaskTooLargeForItsMemoryIsRefused(t *testing.T) {
 	tr := taughtStreet(t)
 	tr.start("t")
 	tr.db.Exec("set equivocal.memory = '1MB'")
+	if tr.next("t") == "" {
+		t.Error("the model does not go on alone")
+	}
+	tr.db.Exec("select equivocal.set_task('d', 't', method => 'posterior')")
 	wantRefusal(t, tr.db, "select equivocal.next_segment('d', 't')", "54000", "equivocal.memory", "raise")
 	tr.db.Exec("reset equivocal.memory")
 	if tr.next("t") == "" {

@@ -195,3 +195,19 @@ func TestACrowdCanBeLearnedFrom(t *testing.T) {
 		t.Errorf("%s finds %v", query, found)
 	}
 }
+
+func TestAStarterOfWindowsLeadsToTheFirstYes(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	teachShaking(db, "{1}", 0)
+	const shakes = "Least(FrameSpeed(a), 1s) > 25px/s"
+	for _, starter := range []string{shakes, "Union((Person(a), " + shakes + "), Height(a) > 99px)"} {
+		db.Exec("select equivocal.create_task('d', 'shakes', starter => $1)", starter)
+		db.Exec("select equivocal.task_status('d', 'shakes')")
+		labelShaking(db, "{1}", "segment = (select equivocal.next_segment('d', 'shakes'))")
+		if !pgtest.Value[bool](db, "select positives = 1 and query is not null from equivocal.task_status('d', 'shakes')") {
+			t.Errorf("%s: the first question is no yes, or gives no query", starter)
+		}
+		db.Exec("select equivocal.drop_task('d', 'shakes', true)")
+	}
+}

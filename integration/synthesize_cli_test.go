@@ -54,7 +54,7 @@ func TestBadLabelsNameTheirPlaceAndChangeNothing(t *testing.T) {
 	for i := range synth.MaxLabels + 1 {
 		fmt.Fprintln(&many, i, "no")
 	}
-	db.CLI("synthesize", "d", "t", "--labels", pgtest.WriteFile(t, "many.txt", many.String())).Fails("at most 5000 labels")
+	db.CLI("synthesize", "d", "t", "--labels", pgtest.WriteFile(t, "many.txt", many.String())).Fails("at most 20000 labels")
 	db.CLI("synthesize", "d", "t").Fails(`unknown task "t"`, "--positive")
 	db.CLI("synthesize", "d", "t", "--budget", "many").Fails("--budget", "number")
 	db.CLI("synthesize", "d", "t", "--starter", "Car(a), Naer(a, b)").Fails("^", `did you mean "Near"`)

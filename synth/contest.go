@@ -65,7 +65,7 @@ func (c *contest) State() []byte {
 // judge brings Lead up to date. It returns the model if it fitted one on all of the labels.
 func (c *contest) judge(session Session, labels Labels, sets, rows int) (*taught, error) {
 	n := len(labels.Known)
-	hasYes := slices.ContainsFunc(labels.Given, func(l Label) bool { return l.Positive })
+	hasYes := labels.HasYes()
 	if session.Videos != nil && c.pool.tooCrowded() && hasYes {
 		c.rules = nil
 	}
@@ -117,7 +117,7 @@ func (c *contest) Next(session Session, labels Labels) (string, error) {
 }
 
 func (c *contest) ask(session Session, labels Labels, t *taught) (question string, err error) {
-	if t != nil && c.rules != nil && len(labels.taken())%2 == 0 {
+	if t != nil && c.rules != nil && len(labels.Taken())%2 == 0 {
 		if question = c.dispute(t); question != "" {
 			return question, nil
 		}
@@ -137,7 +137,7 @@ func (c *contest) ask(session Session, labels Labels, t *taught) (question strin
 		}
 	}
 	c.note(labels, t.F1)
-	return cmp.Or(t.Ask(t.peaks, t.Threshold), c.pool.firstOpen(labels.taken())), nil
+	return cmp.Or(t.Ask(t.peaks, t.Threshold), c.pool.firstOpen(labels.Taken())), nil
 }
 
 // Learn gives the leader's answers.

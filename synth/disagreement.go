@@ -7,7 +7,7 @@ import (
 
 // question picks, of a sample of segments, the one on which the best-scoring queries disagree most.
 func (r *beamRun) question(c *crew, given Labels) (string, error) {
-	taken := given.taken()
+	taken := given.Taken()
 	names := slices.DeleteFunc(slices.Clone(r.Names), func(name string) bool { return taken[name] })
 	if len(names) == 0 {
 		return "", nil

@@ -36,8 +36,8 @@ func (l Label) equal(other Label) bool {
 	return l.Segment == other.Segment && l.Positive == other.Positive && l.Source == other.Source && slices.Equal(l.Objects, other.Objects)
 }
 
-// taken is the segments that are not to be asked about.
-func (l Labels) taken() map[string]bool {
+// Taken is the segments that are not to be asked about.
+func (l Labels) Taken() map[string]bool {
 	taken := map[string]bool{}
 	for _, label := range l.Given {
 		taken[label.Segment] = true
@@ -48,9 +48,14 @@ func (l Labels) taken() map[string]bool {
 	return taken
 }
 
+// HasYes reports whether any is positive.
+func (l Labels) HasYes() bool {
+	return slices.ContainsFunc(l.Given, func(l Label) bool { return l.Positive })
+}
+
 // LeaveOpen reports whether any of some segments is still to be asked about.
 func (l Labels) LeaveOpen(names []string) bool {
-	taken := l.taken()
+	taken := l.Taken()
 	return slices.ContainsFunc(names, func(name string) bool { return !taken[name] })
 }
 
@@ -70,7 +75,7 @@ func (p *Pool) openLabels(session Session, labels []Label) ([]labelled, error) {
 	if len(labels) > MaxLabels {
 		return nil, fault.New(fault.OverLimit, "a task learns from at most %d labels, and this one has %d", MaxLabels, len(labels))
 	}
-	if p.starter == nil && !slices.ContainsFunc(labels, func(l Label) bool { return l.Positive }) {
+	if p.starter == nil && !(Labels{Given: labels}).HasYes() {
 		return nil, errNoPositive()
 	}
 	names := make([]string, len(labels))

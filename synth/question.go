@@ -28,7 +28,7 @@ func (p *posterior) Next(session Session, labels Labels) (string, error) {
 	if err := p.catchUp(c, labels.Given); err != nil {
 		return "", err
 	}
-	taken, voters := labels.taken(), votersOf(p.members, p.chances())
+	taken, voters := labels.Taken(), votersOf(p.members, p.chances())
 	question, split, err := p.mostDisputed(c, voters, p.depth(), taken)
 	if err != nil || split >= agreement {
 		return question, err

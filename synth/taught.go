@@ -3,6 +3,7 @@ package synth
 import (
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,7 +41,8 @@ type taught struct {
 	*train.Fit
 	*train.Estimate
 	peaks   []train.Peak
-	objects int // that most marks name
+	objects int     // that most marks name
+	fair    float64 // roughly the share of the labels that were not chosen for being hard
 }
 
 func (s Session) work() train.Work {
@@ -64,7 +66,7 @@ func trainingLabels(known []Known) []train.Label {
 
 // teach fits a model, and scores some of the unlabelled segments with it.
 func (p *Pool) teach(session Session, labels Labels, seed int64, sets, rows int) (*taught, error) {
-	training, taken := trainingLabels(labels.Known), labels.taken()
+	training, taken := trainingLabels(labels.Known), labels.Taken()
 	cast, objects, err := p.castOf(session, training)
 	if err != nil {
 		return nil, err
@@ -82,7 +84,9 @@ func (p *Pool) teach(session Session, labels Labels, seed int64, sets, rows int)
 	if err != nil {
 		return nil, err
 	}
-	found := len(slices.DeleteFunc(training, func(l train.Label) bool { return !l.Yes || !l.Found }))
+	examples := slices.DeleteFunc(training, func(l train.Label) bool { return !l.Found })
+	t.fair = min(1, max(float64(len(examples))/float64(len(training)), float64(len(taken))/float64(len(p.Names))))
+	found := len(slices.DeleteFunc(examples, func(l train.Label) bool { return !l.Yes }))
 	t.Estimate = t.Fit.Estimate(t.peaks, max(0, len(p.Names)-len(taken)), exampleWeight(float64(found)))
 	return t, nil
 }
@@ -157,6 +161,9 @@ func (p *Pool) answer(t *taught, event string) *Outcome {
 		}))
 	}
 	o := &Outcome{Confidence: t.F1, Low: t.Low, High: t.High, Explains: t.explains(), Doubts: t.doubts()}
+	if !o.Explains {
+		o.Confidence, o.Low, o.High = 0, 0, 0
+	}
 	o.Answers = []Answer{{Query: byModel(t.Threshold), Score: t.F1, LabelF1: t.LabelF1(t.Threshold), Learned: true}}
 	o.Answers[0].Reading = fmt.Sprintf("%s, by a model learned from the labels, which looks most at %s",
 		p.readCast(t, event), strings.Join(learned.Measures, ", "))
@@ -208,12 +215,14 @@ func predicateName(event string, packed []byte) string {
 	return fmt.Sprintf("%s_%x", string(name[:min(len(name), longest)]), sum[:4])
 }
 
-// explains is false once many labels have held scores that tell nothing of them.
+// explains is false once many labels have held scores that tell no more of them than chance might.
+// Questions are those that a good model also finds hard, so they are held to less.
 func (t *taught) explains() bool {
-	const many, byChance = 20, 0.55
-	counts := map[bool]int{}
+	const many, ofFair, ofQuestions = 10, 2.5, -1 // the last two in standard deviations
+	counts := map[bool]float64{}
 	t.Held(func(l train.Label, _ float32) { counts[l.Yes]++ })
-	return min(counts[true], counts[false]) < many/2 || t.Ranking > byChance
+	deviation := math.Sqrt((1/counts[true] + 1/counts[false]) / 12)
+	return min(counts[true], counts[false]) < many || t.Ranking > 0.5+deviation*(ofQuestions+t.fair*(ofFair-ofQuestions))
 }
 
 func (t *taught) doubts() (doubts []Doubt) {

@@ -26,7 +26,7 @@ func bindModels(q *query.Query, catalog *predicate.Catalog) (models, error) {
 			if call.Op != query.Measure || call.Name != predicate.LearnedName || found[call.Values[0].Text] != nil {
 				continue
 			}
-			m, err := catalog.FindLearned(call)
+			m, err := predicate.FindLearned(catalog, call)
 			if err != nil {
 				return c, err
 			}
@@ -42,14 +42,13 @@ func bindModels(q *query.Query, catalog *predicate.Catalog) (models, error) {
 
 // checkInputs accepts a class or a value that the dataset lacks, which is then true of nothing.
 func checkInputs(m *model.Model, catalog *predicate.Catalog) error {
-	plain := *catalog
-	plain.Learned = nil
+	plain := predicate.WithLearned(catalog, nil)
 	for _, input := range m.Inputs {
 		q, err := query.Parse(input)
 		if err != nil {
 			return err
 		}
-		if _, err := bind(q, &plain, plain.Rebind); err != nil {
+		if _, err := bind(q, plain, plain.Rebind); err != nil {
 			return err
 		}
 	}

@@ -23,8 +23,8 @@ type Catalog struct {
 	// RarerArities has the further numbers of objects that a relationship takes in some videos.
 	RarerArities map[string][]int
 	Kinds        []Kind
-	// Learned, unless nil, finds a learned predicate by its name in any letter case. It gives nil if there is none.
-	Learned func(name string) (*model.Model, error) `json:"-"`
+	// learned, unless nil, finds a learned predicate by its name in any letter case. It gives nil if there is none.
+	learned func(name string) (*model.Model, error)
 	// KeypointClasses gives the classes that have each body part, by its folded name, where that is known.
 	KeypointClasses map[string][]string
 	Offered         Need // by any video, among those Kinds or not

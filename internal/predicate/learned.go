@@ -32,8 +32,16 @@ func (f *Formula) Learned() string {
 	return f.Call.Values[0].Text
 }
 
+// WithLearned returns a copy of a catalog that finds its learned predicates through a function, or has none.
+// It is no method, since the catalog is public and models are not.
+func WithLearned(c *Catalog, find func(name string) (*model.Model, error)) *Catalog {
+	c = new(*c)
+	c.learned = find
+	return c
+}
+
 // FindLearned returns the learned predicate that a call of Learned names.
-func (c *Catalog) FindLearned(call query.Condition) (*model.Model, error) {
+func FindLearned(c *Catalog, call query.Condition) (*model.Model, error) {
 	m, found, err := c.expandLearned(&call)
 	if err == nil && !found {
 		err = placed(fault.New(fault.Unknown, "unknown learned predicate %s", call.Values[0]), call.At)
@@ -49,10 +57,10 @@ func (c *Catalog) expandLearned(call *query.Condition) (_ *model.Model, found bo
 	} else if measuresNamed(name) != nil || lookUpFold(name) != nil || call.Values != nil {
 		return nil, false, nil
 	}
-	if c.Learned == nil {
+	if c.learned == nil {
 		return nil, false, nil
 	}
-	m, err := c.Learned(name)
+	m, err := c.learned(name)
 	if m == nil || err != nil {
 		return nil, false, err
 	}

@@ -150,8 +150,7 @@ var Digests = Operation[struct{}, string]{
 // WithDefinitions returns a copy of a catalog that has the user-defined and learned predicates. That copy
 // must not be cached, since a function can be replaced without a new version of the dataset.
 func (d *Dataset) WithDefinitions(catalog *predicate.Catalog) (*predicate.Catalog, error) {
-	catalog = new(*catalog)
-	catalog.Learned = d.findLearned
+	catalog = predicate.WithLearned(catalog, d.findLearned)
 	if none, _ := noDefinitionsKey.Get(d.Cache); none {
 		return catalog, nil
 	}

@@ -20,7 +20,7 @@ func (d *Dataset) Lend(name string, packed []byte) (err error) {
 	return err
 }
 
-// findLearned is the catalog's Learned. It reads the table only for a name that could be there.
+// findLearned reads the table only for a name that could be there.
 // A name means one model in any dataset, so a query that was learned in one can be asked of another.
 func (d *Dataset) findLearned(name string) (*model.Model, error) {
 	ending := strings.ToLower(checksumEnding().FindString(name))

@@ -157,13 +157,16 @@ func (t *task) learn(labels synth.Labels) (outcome *synth.Outcome, err error) {
 
 // ask returns the segment to label next, or "".
 func (t *task) ask(labels synth.Labels) (segment string, err error) {
-	err = t.advance(func(l *learning) (err error) {
-		if !reflect.DeepEqual(l.labels, labels.Known) {
-			l.outcome = nil // the population moves on, and does not come back the same way
-		}
-		segment, err = l.Next(t.session(), labels)
-		return err
-	})
+	segment, err = t.firstQuestion(labels)
+	if err == nil && segment == "" {
+		err = t.advance(func(l *learning) (err error) {
+			if !reflect.DeepEqual(l.labels, labels.Known) {
+				l.outcome = nil // the population moves on, and does not come back the same way
+			}
+			segment, err = l.Next(t.session(), labels)
+			return err
+		})
+	}
 	if err != nil || segment == "" {
 		return "", err
 	}

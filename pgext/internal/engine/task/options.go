@@ -96,11 +96,11 @@ func (t *task) configure(args *optionArgs) error {
 	if err := t.options.Check(); err != nil || args.Starter == nil {
 		return err
 	}
-	starter, err := t.starter()
+	starter, err := t.wholeStarter()
 	if err != nil || starter == nil {
 		return err
 	}
-	if parts := notLearned(starter); len(parts) > 0 {
+	if parts := notLearned(starter.Query); len(parts) > 0 {
 		return t.d.Call.Notice("the task starts without the starter's %s, which synthesis does not learn",
 			strings.Join(parts, " and "))
 	}

@@ -3,6 +3,7 @@ package task
 import (
 	"slices"
 
+	"equivocal/internal/predicate"
 	"equivocal/pgext/internal/engine/cache"
 	"equivocal/synth"
 )
@@ -34,8 +35,7 @@ func (t *task) takePool() (pool *sharedPool, key cache.Key[*sharedPool], fresh b
 		key.Remove(t.d.Cache)
 		return pool, key, false, nil
 	}
-	pool, sample.Catalog = &sharedPool{}, new(*sample.Catalog)
-	sample.Catalog.Learned = nil // which would outlast this call
+	pool, sample.Catalog = &sharedPool{}, predicate.WithLearned(sample.Catalog, nil) // which would outlast this call
 	pool.Pool, err = synth.NewPool(t.session(), sample, starter)
 	return pool, key, true, err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"equivocal/fault"
+	"equivocal/internal/predicate"
 	"equivocal/internal/query"
 	"equivocal/pgext/internal/engine/cache"
 	"equivocal/pgext/internal/engine/dataset"
@@ -46,8 +47,8 @@ func (t *task) readSample() (sample synth.Dataset, err error) {
 	if err != nil {
 		return sample, err
 	}
-	sample.Catalog = new(*catalog)
-	sample.Catalog.Defined, sample.Catalog.Outdated, sample.Catalog.Learned = nil, nil, nil // these can change within a version
+	sample.Catalog = predicate.WithLearned(catalog, nil)
+	sample.Catalog.Defined, sample.Catalog.Outdated = nil, nil // these can change within a version
 	shuffled, err := Shuffle.Collect(t.d.Segments, videos)
 	if err != nil {
 		return sample, err

@@ -1,40 +1,72 @@
 package task
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"equivocal/fault"
-	"equivocal/internal/hint"
 	"equivocal/internal/match"
+	"equivocal/internal/predicate"
 	"equivocal/internal/query"
+	"equivocal/pgext/internal/pgcall"
+	"equivocal/synth"
 )
 
-func (t *task) hasStarter() bool { return strings.TrimSpace(t.options.Starter) != "" }
-
-// starter returns the task's starter, resolved, or nil if it has none.
-func (t *task) starter() (*query.Query, error) {
-	if !t.hasStarter() {
+// wholeStarter returns the task's starter, bound, or nil if it has none.
+func (t *task) wholeStarter() (*match.Bound, error) {
+	if strings.TrimSpace(t.options.Starter) == "" {
 		return nil, nil
 	}
 	q, err := t.d.Parse(t.options.Starter)
 	if err != nil {
 		return nil, err
 	}
-	bound, err := t.bindQuery(q)
-	if err != nil {
+	return t.bindQuery(q)
+}
+
+// starter returns what rules can start from, resolved, or nil: the first form, less what reads beyond a segment.
+func (t *task) starter() (*query.Query, error) {
+	whole, err := t.wholeStarter()
+	if whole == nil {
 		return nil, err
 	}
 	sample, err := t.sample()
 	if err != nil {
 		return nil, err
 	}
-	if bound.Query.Union != nil || bound.ReadsNeighbours() {
-		return nil, fault.New(fault.Unsupported, "a starter cannot have a union, a window or a learned predicate").
-			WithHint("start from a simpler query; to build on another task, copy its labels with %s",
-				hint.Either("labels_from =>", "--labels-from"))
+	q, err := whole.Query.Forms()[0].Map(sample.Catalog.Resolve) // only a threshold that is given can be learned
+	if err != nil {
+		return nil, err
 	}
-	return bound.Query.Map(sample.Catalog.Resolve) // only a threshold that is given can be learned
+	for i := range q.Steps {
+		q.Steps[i].Conditions = slices.DeleteFunc(q.Steps[i].Conditions, hasWindow)
+	}
+	if q.Steps = slices.DeleteFunc(q.Steps, func(s query.Step) bool { return len(s.Conditions) == 0 }); len(q.Steps) == 0 {
+		return nil, nil
+	}
+	q.Steps[0].LeastGap, q.Steps[0].MostGap = query.Amount{}, query.Amount{}
+	return q, nil
+}
+
+// hasWindow counts a learned predicate as one.
+func hasWindow(c query.Condition) bool {
+	return c.Op == query.Measure && (c.Name == predicate.LearnedName || c.Parts != nil && c.Values != nil) ||
+		slices.ContainsFunc(slices.Concat(c.Parts...), hasWindow)
+}
+
+// firstQuestion asks about what a starter finds until there is a yes, if the rules know only a part of it.
+func (t *task) firstQuestion(labels synth.Labels) (string, error) {
+	if limit := t.options.Limit(); labels.HasYes() || limit > 0 && len(labels.Given) >= limit {
+		return "", nil
+	}
+	whole, err := t.wholeStarter()
+	if whole == nil || whole.Query.Union == nil && !whole.ReadsNeighbours() {
+		return "", err
+	}
+	return pgcall.Value[string](t.d.Call, `select coalesce((select segment from equivocal.find_segments($1, $2, filter => $3)
+		where segment <> all ($4) order by md5(segment) limit 1), '')`,
+		t.d.Name, t.options.Starter, string(t.filter), append([]string{""}, slices.Collect(maps.Keys(labels.Taken()))...))
 }
 
 // bindQuery checks a query against the videos that the task learns from.
@@ -53,11 +85,13 @@ func notLearned(q *query.Query) (parts []string) {
 			parts = append(parts, part)
 		}
 	}
-	for _, step := range q.Steps {
+	for _, step := range q.AllSteps() {
+		note("windows", slices.ContainsFunc(step.Conditions, hasWindow))
 		note("gaps", step.LeastGap.Given || step.MostGap.Given)
 		note("tolerance", step.Tolerance.Given)
 		note("longest durations", step.Most.Given)
 	}
+	note("other forms", q.Union != nil)
 	note("merging", q.Merge.Given)
 	return parts
 }

@@ -2,15 +2,18 @@ package task
 
 import (
 	"cmp"
-	"slices"
 
 	"equivocal/pgext/internal/pgcall"
 	"equivocal/synth"
 )
 
-// canLearn reports whether the task has anything to go on.
+// canLearn reports whether the task has anything to go on. Learning reports a starter that is at fault.
 func (t *task) canLearn(labels synth.Labels) bool {
-	return t.hasStarter() || slices.ContainsFunc(labels.Given, func(l synth.Label) bool { return l.Positive })
+	if labels.HasYes() {
+		return true
+	}
+	starter, err := t.starter()
+	return starter != nil || err != nil
 }
 
 // Status is task_status.
