@@ -101,6 +101,7 @@ CREATE UNIQUE INDEX verdicts_by_event
 COMMENT ON TABLE equivocal.verdicts IS 'what a person said of one event of one query';
 COMMENT ON COLUMN equivocal.verdicts.query IS 'in its regular spelling, also if it was given by name or as a sentence';
 SELECT pg_extension_config_dump('equivocal.verdicts', '');
+
 CREATE TABLE equivocal.learned_predicates (
     dataset    text COLLATE "C" NOT NULL REFERENCES equivocal.datasets ON DELETE CASCADE,
     name       text COLLATE "C" NOT NULL,
@@ -124,26 +125,20 @@ SELECT pg_extension_config_dump('equivocal.learned_predicates', '');
 
 CALL equivocal_internal.prepare_for_restore();
 
--- Roles get the rights to verdicts that they have to labels.
--- Roles have the rights to learned predicates that they have to saved queries.
+-- Roles get the rights to each new table that they have to an old one like it.
 DO $$
 DECLARE
     granted record;
 BEGIN
-    FOR granted IN SELECT a.* FROM pg_class c, aclexplode(c.relacl) a
-        WHERE c.oid = 'equivocal.labels'::regclass AND a.grantee <> c.relowner
+    FOR granted IN SELECT t.heir::regclass, a.* FROM pg_class c, aclexplode(c.relacl) a,
+        (VALUES ('equivocal.labels', 'equivocal.verdicts'), ('equivocal.saved_queries', 'equivocal.learned_predicates')) t (was, heir)
+        WHERE c.oid = t.was::regclass AND a.grantee <> c.relowner
     LOOP
-        EXECUTE format('GRANT %s ON equivocal.verdicts TO %s', granted.privilege_type,
+        EXECUTE format('GRANT %s ON %s TO %s', granted.privilege_type, granted.heir,
             coalesce(nullif(granted.grantee, 0)::regrole::text, 'PUBLIC'));
+        -- Otherwise these count as the extension's own grants, which a dump leaves out.
+        DELETE FROM pg_init_privs WHERE (classoid, objoid) = ('pg_class'::regclass, granted.heir);
     END LOOP;
-    DELETE FROM pg_init_privs WHERE (classoid, objoid) = ('pg_class'::regclass, 'equivocal.verdicts'::regclass);
-        WHERE c.oid = 'equivocal.saved_queries'::regclass AND a.grantee <> c.relowner
-    LOOP
-        EXECUTE format('GRANT %s ON equivocal.learned_predicates TO %s', granted.privilege_type,
-            coalesce(nullif(granted.grantee, 0)::regrole::text, 'PUBLIC'));
-    END LOOP;
-    -- Otherwise these count as the extension's own grants, which a dump leaves out.
-    DELETE FROM pg_init_privs WHERE (classoid, objoid) = ('pg_class'::regclass, 'equivocal.learned_predicates'::regclass);
 END
 $$;
 

@@ -140,7 +140,7 @@ func (c *contest) ask(session Session, labels Labels, t *taught) (question strin
 	return cmp.Or(t.Ask(t.peaks, t.Threshold), c.pool.firstOpen(labels.Taken())), nil
 }
 
-// Learn gives the leader's answers.
+// Learn gives the leader's answers, or the other's if the leader explains nothing. If neither does, the rules'.
 func (c *contest) Learn(session Session, labels Labels) (*Outcome, error) {
 	t, err := c.judge(session, labels, askingSets, askingRows)
 	if err != nil {
@@ -152,6 +152,9 @@ func (c *contest) Learn(session Session, labels Labels) (*Outcome, error) {
 	}
 	if err == nil && (o == nil || !o.Explains && c.Judged > 0) {
 		o, err = c.byModel(session, labels)
+		if err == nil && !o.Explains && c.rules != nil {
+			o, err = c.byRules(session, labels, t)
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -64,7 +64,7 @@ func (t *task) firstQuestion(labels synth.Labels) (string, error) {
 	if whole == nil || whole.Query.Union == nil && !whole.ReadsNeighbours() {
 		return "", err
 	}
-	return pgcall.Value[string](t.d.Call, `select coalesce((select segment from equivocal.find_segments($1, $2, filter => $3)
+	return pgcall.Value[string](t.d.Call, `select coalesce((select segment from equivocal.find_segments($1, $2, filter => $3::jsonb)
 		where segment <> all ($4) order by md5(segment) limit 1), '')`,
 		t.d.Name, t.options.Starter, string(t.filter), append([]string{""}, slices.Collect(maps.Keys(labels.Taken()))...))
 }
