@@ -55,7 +55,7 @@ const Full = math.MaxInt16
 // squash turns a feature's value into its entry in a row, keeping their order. Only an unknown value gives 0.
 func (f *Feature) squash(value float32) int16 {
 	z := float64((value - f.Centre) / f.Scale)
-	if z = z / (1 + math.Abs(z)); math.IsNaN(z) {
+	if z /= 1 + math.Abs(z); math.IsNaN(z) {
 		return 0
 	}
 	return int16(Full*z) | 1

@@ -177,7 +177,8 @@ func fitCurves(counts *[bins]float64, told *[2][2][bins]float64, foundWeight flo
 				c.chances[bin] = model.Logistic(slope * ((float64(bin)+0.5)/bins - middle))
 				share += c.chances[bin] * counts[bin] / segments
 			}
-			c.weight = -deviations*deviations/2 - math.Pow((middle-usualMiddle)/middleSpread, 2)/2
+			off := (middle - usualMiddle) / middleSpread
+			c.weight = -deviations*deviations/2 - off*off/2
 			prior += math.Exp(c.weight)
 			for bin, chance := range c.chances {
 				if told[0][0][bin]+told[0][1][bin]+told[1][0][bin]+told[1][1][bin] == 0 {

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -92,7 +91,8 @@ func classWeights(examples []*example) map[string]float64 {
 		yeses += flag(slices.Contains(e.roles, candidate))
 	}
 	for class, n := range weights {
-		weights[class] = math.Pow((n+0.1)/(yeses+0.1), 3)
+		share := (n + 0.1) / (yeses + 0.1)
+		weights[class] = share * share * share
 	}
 	return weights
 }

@@ -30,7 +30,8 @@ func stretches(w Work, wanted []string, together int, visit func([]stretch) erro
 	}
 	return w.Videos(wanted, func(names []string, segments []*scene.Segment) error {
 		var all []stretch
-		for from, to, end := 0, 0, -1; from < len(names); from = to {
+		var to int
+		for from, end := 0, -1; from < len(names); from = to {
 			for to = from + 1; to < len(names) && to-from < together && segments[to].Earlier() != nil; {
 				to++
 			}
