@@ -105,6 +105,8 @@ func (w *writer) applies(wording string, refs []strict.Ref) (string, bool) {
 	case "if bulky": // so that a distance between centres would be far from the one that is meant
 		return rest, (w.is(refs[0], "vehicle") || w.is(refs[1], "vehicle")) && w.isRoadUser(refs[0]) &&
 			w.isRoadUser(refs[1])
+	case "if parts":
+		return rest, refs[0].Keypoint != "" && refs[1].Keypoint != ""
 	case "if headed":
 		return rest, slices.Contains(w.catalog.Numbers, tracks.Heading)
 	case "if timed":

@@ -28,22 +28,23 @@ func (p *parser) subject() bool {
 		return true
 	}
 	before := p.verb
-	return p.introduce(phrase) && p.echo(before)
-}
-
-// echo reads the last word of "before the ball does" as what was said of the subject before.
-func (p *parser) echo(said *Statement) bool {
-	if !p.starts("echo", p.at) || p.at+1 < len(p.tokens) && !p.starts("stop", p.at+1) {
-		return true
-	}
-	if said == nil || said.binary || said.Denial != Affirmed || said.Or || !said.Moment {
+	if !p.introduce(phrase) {
 		return false
 	}
-	again := *said
-	again.Subject = p.subjects[0]
-	p.state(again)
-	p.at++
+	p.echo(before)
 	return true
+}
+
+// echo takes "before the ball" or "before the ball does", at the end, to repeat what was said of the subject before.
+func (p *parser) echo(said *Statement) {
+	end := p.past("echo", p.at)
+	if end < len(p.tokens) && !p.starts("stop", end) || said == nil || slices.Contains(p.stage.Statements, said) ||
+		said.binary || said.Denial != Affirmed || said.Or || !said.Moment || said.Subject == p.subjects[0] {
+		return
+	}
+	again := *said
+	again.Subject, p.at = p.subjects[0], end
+	p.state(again)
 }
 
 // ownPart reads "with its nose", which what follows describes.
@@ -268,6 +269,8 @@ func (p *parser) modify(subject Ref, phrase *nounPhrase) {
 		case !s.binary:
 		case s.View && len(p.subjects) > 0 && p.subjects[0].Group != subject.Group:
 			s.Objects = p.subjects[:1] // "an oncoming car" is so to the subject
+		case s.Pairwise && !s.Place && p.event.Groups[subject.Group].Least > 1: // "two teammates"
+			s.Objects = []Ref{subject}
 		case !s.View:
 			s.Objects = []Ref{p.addAnything()}
 		}

@@ -17,8 +17,11 @@ func (p *parser) timing() bool {
 	if p.denial != Affirmed || end > p.at && p.phraseAt(p.at).at > end {
 		return false
 	}
-	if m, ok := p.longest("interval", p.at); ok && p.event.Groups != nil && p.gap == nil {
-		p.gap, p.at = m.bounds, m.at // the conjunction comes next
+	if m, ok := p.longest("interval", p.at); ok && p.event.Groups != nil && p.gap == nil &&
+		(m.bounds != nil || p.phraseAt(p.at).phrase == nil) {
+		if p.gap, p.at = m.bounds, m.at; p.gap == nil { // "just before"
+			p.gap = []Bound{{"<=", brief}}
+		}
 		if p.joiner = ""; p.token(m.at-1).Text == "of" || p.token(m.at-1).Text == "after" {
 			p.newStage("after")
 		} else {
@@ -45,7 +48,7 @@ func (p *parser) timing() bool {
 	return p.times()
 }
 
-// brief is the longest that something lasts "briefly".
+// brief is the longest that something lasts "briefly", or comes "just before" another.
 var brief = query.Of(3, query.Seconds)
 
 // times reads the least number of times that a stage happens: "twice", "more than once", "three or more times".
