@@ -40,6 +40,11 @@ func (r *Reader) write(reading *Reading, names *strict.Names) (*query.Query, err
 		only.Merge, whole = whole.Merge, only
 	}
 	spelled, _ := whole.Map(r.shorten)
+	for _, form := range spelled.Forms() { // a saved query may say its class again, in this shorter spelling
+		for i := range form.Steps {
+			form.Steps[i].Conditions = joined(nil, form.Steps[i].Conditions)
+		}
+	}
 	q, err := query.Parse(spelled.String()) // which applies the language's limits
 	if err != nil {
 		return nil, cannot(reading.event.Groups[0].Words, reason(err))

@@ -24,8 +24,9 @@ type draft struct {
 var (
 	noTime     = query.Of(0, query.Frames)
 	oneFrame   = query.Of(1, query.Frames)
-	soonAfter  = query.Of(10, query.Seconds) // the most between what different objects do
-	longestGap = query.Of(5, query.Seconds)  // in a track of which something is never true
+	soonAfter  = query.Of(10, query.Seconds)  // the most between what different objects do
+	pause      = query.Of(0.5, query.Seconds) // the least between two times that one thing goes on
+	longestGap = query.Of(5, query.Seconds)   // in a track of which something is never true
 )
 
 func (w *writer) stage(stage *strict.Stage) ([]query.Step, error) {
@@ -340,7 +341,9 @@ func (d *draft) steps(stage *strict.Stage) ([]query.Step, error) {
 	for range stage.Times - 1 {
 		again := slices.Clone(once)
 		if len(once) == 1 && d.moments == nil {
-			steps = append(steps, query.Step{Conditions: []query.Condition{negation(d.main.Conditions...)}})
+			steps = append(steps, query.Step{
+				Conditions: []query.Condition{negation(d.main.Conditions...)}, Least: longer(d.main.Tolerance, pause),
+			})
 		} else {
 			again[0].LeastGap = oneFrame
 		}
