@@ -106,7 +106,7 @@ var dataless = map[string]string{
 	"segment_checksum":     `'v', '2026-01-01'`,
 	"row_security_to_dump": ``,
 	"sees_whole_videos":    ``,
-	"is_first_change":      `'d'`,
+	"is_first_change":      `'d', 'v'`,
 	"hint":                 `'for SQL', 'for the CLI'`,
 	"this_database":        ``,
 	"share_lock":           `1, 2, true`,
@@ -115,6 +115,9 @@ var dataless = map[string]string{
 
 // ofEventTrigger are steps that only read the catalog, unless the extension's owner has just changed row security.
 var ofEventTrigger = strings.Fields("follower_policies next_policy_change follow_row_security grant_shards")
+
+// ofTriggers are steps that only the triggers on videos and segments take, as the extension's owner.
+var ofTriggers = strings.Fields("take_changes runs_of divide_runs")
 
 // preconditions make calls possible that the dataset does not allow as it is.
 var preconditions = map[string]string{
@@ -146,7 +149,7 @@ func everyCall(t *testing.T, db *pgtest.Database) []call {
 		select (pronamespace::regnamespace::text, proname::text, prokind = 'p', ('effort' = any (proargnames)) is true, coalesce(proargnames[1:pronargs - pronargdefaults], '{}')) from pg_proc
 		where pronamespace in ('equivocal'::regnamespace, 'equivocal_internal'::regnamespace) and provolatile <> 'i' and prokind <> 'a' and prorettype not in ('trigger'::regtype, 'event_trigger'::regtype)
 		order by proname, pronargs`) {
-		if slices.Contains(ofEventTrigger, f.Name) {
+		if slices.Contains(ofEventTrigger, f.Name) || slices.Contains(ofTriggers, f.Name) {
 			continue
 		}
 		list, isDataless := dataless[f.Name]

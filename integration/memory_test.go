@@ -17,7 +17,7 @@ func segmentRowsRead(db *pgtest.Database, query string) int {
 	return pgtest.Value[int](db, read) - before
 }
 
-func TestABackendReadsADatasetOnceIfItFits(t *testing.T) {
+func TestADatasetIsReadOnceWhateverTheMemory(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importVideos(t, db, "d", "1f", passingVideo("v", 500, 250))
 	db.Exec("set equivocal.cache = off")
@@ -27,8 +27,7 @@ func TestABackendReadsADatasetOnceIfItFits(t *testing.T) {
 	}{
 		{"1GB", "Near(a, b)", 500}, {"1GB", "Far(a, b)", 0},
 		{"1GB", "Near(a, b, 2)", 500}, {"1GB", "Far(a, b, 2)", 0}, {"1GB", "Far(a, b)", 0}, // now with boxes
-		{"64kB", "Near(a, b)", 500}, {"64kB", "Near(a, b)", 500},
-		{"1GB", "Near(a, b)", 500}, {"1GB", "Near(a, b)", 0},
+		{"64kB", "Near(a, b)", 0}, {"1GB", "Near(a, b)", 0},
 	} {
 		db.Exec("set equivocal.memory = '" + step.memory + "'")
 		if rows := segmentRowsRead(db, step.query); rows != step.rows {

@@ -4,17 +4,13 @@
 #include "access/xact.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
-#include "storage/proc.h"
 #include "utils/builtins.h"
 #include "utils/memutils.h"
-#include "utils/rel.h"
 #include "utils/resowner.h"
 
 #if PG_VERSION_NUM >= 170000
-#define MyLocalTransactionId (MyProc->vxid.lxid)
 #define HoldsExactly(tag, mode) LockHeldByMe(tag, mode, false)
 #else
-#define MyLocalTransactionId (MyProc->lxid)
 #define HoldsExactly(tag, mode) LockHeldByMe(tag, mode)
 #endif
 
@@ -149,54 +145,6 @@ equivocal_window_end(PG_FUNCTION_ARGS)
 		raise_failure();
 	fcinfo->isnull = outcome == OutcomeNo;
 	PG_RETURN_INT64(end);
-}
-
-/*
- * Whether a statement that is still running may have written to a table. Its
- * triggers have not renewed the version yet, so what is read must not be kept.
- */
-PG_FUNCTION_INFO_V1(equivocal_is_being_changed);
-Datum
-equivocal_is_being_changed(PG_FUNCTION_ARGS)
-{
-	Relation	table = RelationIdGetRelation(PG_GETARG_OID(0));
-	bool		in_use = table && table->rd_refcnt > 1 && CheckRelationLockedByMe(table, RowExclusiveLock, false);
-
-	if (table)
-		RelationClose(table);
-	PG_RETURN_BOOL(in_use);
-}
-
-/* Whether the running command has not yet asked about a dataset. It lets a row trigger do a statement trigger's work. */
-PG_FUNCTION_INFO_V1(equivocal_is_first_change);
-Datum
-equivocal_is_first_change(PG_FUNCTION_ARGS)
-{
-	static LocalTransactionId transaction = InvalidLocalTransactionId;
-	static SubTransactionId subtransaction;
-	static CommandId command;
-	static List *seen;			/* in TopTransactionContext */
-	char	   *dataset = text_to_cstring(PG_GETARG_TEXT_PP(0));
-	MemoryContext before;
-
-	if (transaction != MyLocalTransactionId)
-		seen = NIL;
-	else if (subtransaction != GetCurrentSubTransactionId() || command != GetCurrentCommandId(false))
-	{
-		list_free_deep(seen);
-		seen = NIL;
-	}
-	transaction = MyLocalTransactionId;
-	subtransaction = GetCurrentSubTransactionId();
-	command = GetCurrentCommandId(false);
-
-	for (int i = list_length(seen) - 1; i >= 0; i--)
-		if (strcmp(list_nth(seen, i), dataset) == 0)
-			PG_RETURN_BOOL(false);
-	before = MemoryContextSwitchTo(TopTransactionContext);
-	seen = lappend(seen, pstrdup(dataset));
-	MemoryContextSwitchTo(before);
-	PG_RETURN_BOOL(true);
 }
 
 /* Takes or gives up a shared advisory lock. Unlike SQL's own, it can end before the transaction, and yet outlives no error. */

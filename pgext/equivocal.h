@@ -64,6 +64,10 @@ extern char *get_string(StringInfo in);
 extern Datum get_value(StringInfo in, Codec *codec, bool *is_null);
 extern void report(StringInfo in, int level);
 
+/* changes.c: the shared copy's files */
+extern const char *copy_folder(void);
+extern void remove_folder(const char *path);
+
 /* version.c */
 extern void check_version(void);
 

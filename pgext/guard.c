@@ -46,16 +46,18 @@ refuse_drop(ObjectAccessType access, Oid catalog, Oid object, int column, void *
 {
 	if (next_hook)
 		next_hook(access, catalog, object, column, argument);
-	if (access != OAT_DROP || catalog != RelationRelationId || column != 0 || allow_drop)
+	if (access != OAT_DROP || catalog != RelationRelationId || column != 0)
 		return;
-	if (object == datasets && has_rows(object))
+	if (object == datasets && !allow_drop && has_rows(object))
 		ereport(ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
 				errmsg("dropping the extension equivocal would delete its datasets, with their labels"),
 				errhint("drop each dataset first, or give them all up with: SET equivocal.allow_drop = on"));
-	if (object == parts && has_rows(object))
+	if (object == parts && !allow_drop && has_rows(object))
 		ereport(ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
 				errmsg("dropping the extension equivocal would delete what this database holds as a shard"),
 				errhint("move each dataset off it first, or give them all up with: SET equivocal.allow_drop = on"));
+	if (object == datasets)
+		remove_folder(copy_folder());
 }
 
 PG_FUNCTION_INFO_V1(equivocal_guard_datasets);

@@ -11,6 +11,7 @@
 #include "miscadmin.h"
 #include "optimizer/cost.h"
 #include "utils/guc.h"
+#include "utils/timestamp.h"
 
 PG_MODULE_MAGIC;
 
@@ -21,6 +22,7 @@ static int	threads = 0;
 static int	memory_kb = 1024 * 1024;
 static int	max_threads = 0;
 static int	max_memory_kb = 1024 * 1024;
+static int	min_free_disk_mb = 2048;
 static int	cli_hints = false;
 
 static const struct config_enum_entry hint_readers[] = {{"sql", false}, {"cli", true}, {NULL}};
@@ -70,6 +72,8 @@ _PG_init(void)
 							&max_threads, 0, 0, 1024, PGC_SUSET, 0, NULL, NULL, NULL);
 	DefineCustomIntVariable("equivocal.max_memory", "The most equivocal.memory for an ordinary role.", NULL,
 							&max_memory_kb, 1024 * 1024, 64, INT_MAX, PGC_SUSET, GUC_UNIT_KB, NULL, NULL, NULL);
+	DefineCustomIntVariable("equivocal.min_free_disk", "Disk space that the shared copy of the segments leaves free.", NULL,
+							&min_free_disk_mb, 2048, 0, INT_MAX, PGC_SUSET, GUC_UNIT_MB, NULL, NULL, NULL);
 	DefineCustomBoolVariable("equivocal.cache", "Reads and writes cached query results.", NULL,
 							 &cache, true, PGC_USERSET, 0, NULL, NULL, NULL);
 	DefineCustomIntVariable("equivocal.threads", "Threads that one call may use; 0 is one for each core.", NULL,
@@ -91,6 +95,9 @@ current_settings(void)
 	bool		over_max_threads = limited && (threads ? threads : cores()) > thread_limit();
 
 	return (Settings) {
+		.copy_folder = copy_folder(),
+		.server_start = PgStartTime,
+		.min_free_disk = (int64_t) min_free_disk_mb << 20,
 		.memory = (int64_t) (at_max_memory ? max_memory_kb : memory_kb) * 1024,
 		.at_max_memory = at_max_memory,
 		.threads = IsParallelWorker() ? 1 : over_max_threads ? thread_limit() : threads,

@@ -118,6 +118,17 @@ COMMENT ON COLUMN equivocal.learned_predicates.task IS 'that learned it, and kee
 COMMENT ON COLUMN equivocal.learned_predicates.measures IS 'those that matter most to it, most first';
 COMMENT ON COLUMN equivocal.learned_predicates.rule IS 'the closest readable query';
 SELECT pg_extension_config_dump('equivocal.learned_predicates', '');
+CREATE INDEX videos_by_kind ON equivocal.videos (dataset, offers, (coalesce(camera, '') COLLATE "C"), video) WHERE segment_count > 0;
+CREATE TABLE equivocal_internal.runs (
+    dataset     text COLLATE "C" NOT NULL,
+    first_video text COLLATE "C" NOT NULL,
+    version     uuid NOT NULL DEFAULT gen_random_uuid(),
+    videos      bigint NOT NULL,
+    segments    bigint NOT NULL,
+    PRIMARY KEY (dataset, first_video)
+);
+COMMENT ON TABLE equivocal_internal.runs IS 'ranges of videos: each reaches to the next, and a dataset''s first starts at the empty name';
+ALTER FUNCTION equivocal_internal.is_first_change RENAME TO was_first_change;
 
 @routines
 
@@ -196,6 +207,28 @@ CREATE TRIGGER keep_packed BEFORE UPDATE OF dataset, video, fps, width, height, 
     WHEN ((OLD.dataset, OLD.video, OLD.fps, OLD.width, OLD.height, OLD.moving)
         IS DISTINCT FROM (NEW.dataset, NEW.video, NEW.fps, NEW.width, NEW.height, NEW.moving))
     EXECUTE FUNCTION equivocal_internal.refuse_packed_change();
+
+REVOKE EXECUTE ON FUNCTION equivocal_internal.follow_runs, equivocal_internal.remove_copy,
+    equivocal_internal.take_changes, equivocal_internal.touch_dataset FROM PUBLIC;
+CREATE OR REPLACE TRIGGER changed_by_insert AFTER INSERT ON equivocal_parts.local_segments
+    FOR EACH ROW WHEN (equivocal_internal.is_first_change(NEW.dataset, NEW.video)) EXECUTE FUNCTION equivocal_internal.touch_dataset();
+CREATE OR REPLACE TRIGGER changed_by_update AFTER UPDATE ON equivocal_parts.local_segments FOR EACH ROW
+    WHEN (greatest(equivocal_internal.is_first_change(OLD.dataset, OLD.video), equivocal_internal.is_first_change(NEW.dataset, NEW.video)))
+    EXECUTE FUNCTION equivocal_internal.touch_dataset();
+CREATE OR REPLACE TRIGGER changed_by_delete AFTER DELETE ON equivocal_parts.local_segments
+    FOR EACH ROW WHEN (equivocal_internal.is_first_change(OLD.dataset, OLD.video)) EXECUTE FUNCTION equivocal_internal.touch_dataset();
+CREATE OR REPLACE TRIGGER changed_by_truncate AFTER TRUNCATE ON equivocal_parts.local_segments EXECUTE FUNCTION equivocal_internal.touch_dataset();
+ALTER TABLE equivocal_parts.local_segments
+    ENABLE ALWAYS TRIGGER changed_by_insert, ENABLE ALWAYS TRIGGER changed_by_update,
+    ENABLE ALWAYS TRIGGER changed_by_delete, ENABLE ALWAYS TRIGGER changed_by_truncate;
+DROP FUNCTION equivocal_internal.was_first_change;
+CALL equivocal_internal.after_each_change('equivocal.videos', 'equivocal_internal.follow_runs', 'run_changed');
+CREATE CONSTRAINT TRIGGER remove_copy AFTER UPDATE OR DELETE ON equivocal_internal.runs DEFERRABLE INITIALLY DEFERRED
+    FOR EACH ROW EXECUTE FUNCTION equivocal_internal.remove_copy();
+ALTER TABLE equivocal_internal.runs ENABLE ALWAYS TRIGGER remove_copy;
+CREATE CONSTRAINT TRIGGER remove_copy AFTER UPDATE OF version OR DELETE ON equivocal.parts DEFERRABLE INITIALLY DEFERRED
+    FOR EACH ROW EXECUTE FUNCTION equivocal_internal.remove_copy();
+CALL equivocal_internal.restore_facts();
 
 SELECT equivocal_internal.place_labels(dataset) FROM equivocal.datasets;
 

@@ -10,8 +10,9 @@ import (
 	"equivocal/fault"
 )
 
-// Guard calls work and turns a panic into an error.
+// Guard calls work and turns a panic into an error, as it does a read of a mapped file that has been cut short.
 func Guard(work func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
 			failure := fault.New(fault.Internal, "internal error: %v", cause)

@@ -52,27 +52,13 @@ func Open(scene, boxes []byte) (*Segment, error) {
 		return nil, fault.New(fault.Malformed, "scene format version %d is not known", h.Magic[3]).
 			WithHint("this build reads version %d", Version)
 	}
-	s := &Segment{
-		Flags: h.Flags, Objects: int(h.Objects), Frames: int(h.Frames), Origin: int(h.Origin),
-		FPS: h.FPS, Width: int(h.Width), Height: int(h.Height), videoName: h.VideoName, boxes: boxes,
-	}
-	if h.Flags&HasEgo != 0 {
-		s.Objects--
-	}
+	s := &Segment{}
+	ever := s.view(h, &r, boxes)
 	if s.Objects < 0 || s.Objects > tracks.MaxObjects || s.Frames < 1 || s.Frames > tracks.MaxSpan+1 ||
 		s.Origin+s.Frames > math.MaxInt32 || math.IsNaN(s.FPS) || s.FPS < 0 || s.FPS > MaxFPS {
 		return nil, malformed("scene", "its header is out of range")
 	}
-	s.objects = take[objectRecord](&r, int(h.Objects))
-	s.facts = take[Fact](&r, int(h.Facts))
-	s.instances = take[instance](&r, int(h.Instances))
-	s.words = take[uint64](&r, int(h.Words))
-	s.text = take[byte](&r, int(h.TextBytes))
-	if h.Flags&Masked != 0 {
-		r.failed = r.failed || !Maskable(s.Objects, s.Frames)
-		copy(s.ever[:], take[uint64](&r, len(s.ever)))
-		s.tables = take[uint64](&r, tableWords(s.Objects, s.Frames))
-	}
+	copy(s.ever[:], ever)
 	if r.failed || len(r.rest) > 0 {
 		return nil, malformed("scene", "its length does not fit its header")
 	}
@@ -80,6 +66,26 @@ func Open(scene, boxes []byte) (*Segment, error) {
 		return nil, malformed("scene", "it points outside itself")
 	}
 	return s, nil
+}
+
+// view points the segment at what follows its header, and reads none of that.
+func (s *Segment) view(h *header, r *reader, boxes []byte) (ever []uint64) {
+	s.Flags, s.Objects, s.Frames, s.Origin = h.Flags, int(h.Objects), int(h.Frames), int(h.Origin)
+	s.FPS, s.Width, s.Height, s.videoName, s.boxes = h.FPS, int(h.Width), int(h.Height), h.VideoName, boxes
+	if h.Flags&HasEgo != 0 {
+		s.Objects--
+	}
+	s.objects = take[objectRecord](r, int(h.Objects))
+	s.facts = take[Fact](r, int(h.Facts))
+	s.instances = take[instance](r, int(h.Instances))
+	s.words = take[uint64](r, int(h.Words))
+	s.text = take[byte](r, int(h.TextBytes))
+	if h.Flags&Masked != 0 {
+		r.failed = r.failed || !Maskable(s.Objects, s.Frames)
+		ever = take[uint64](r, len(s.ever))
+		s.tables = take[uint64](r, tableWords(s.Objects, s.Frames))
+	}
+	return ever
 }
 
 func (s *Segment) consistent() bool {

@@ -18,6 +18,9 @@ typedef struct
 
 typedef struct
 {
+	const char *copy_folder;
+	int64_t		server_start;
+	int64_t		min_free_disk;
 	int64_t		memory;
 	int32_t		threads;
 	int32_t		workers_per_gather;

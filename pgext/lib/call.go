@@ -25,6 +25,9 @@ func borrow(b C.Bytes) []byte {
 
 func settings(s C.Settings) pgcall.Settings {
 	return pgcall.Settings{
+		CopyFolder:       C.GoString(s.copy_folder),
+		ServerStart:      int64(s.server_start),
+		MinFreeDisk:      int64(s.min_free_disk),
 		Memory:           int64(s.memory),
 		AtMaxMemory:      bool(s.at_max_memory),
 		Threads:          int(s.threads),

@@ -91,32 +91,51 @@ $$;
 COMMENT ON FUNCTION equivocal_internal.follow_videos IS 'trigger: keeps facts summed, and deletes the segments of deleted videos';
 REVOKE EXECUTE ON FUNCTION equivocal_internal.follow_videos FROM PUBLIC;
 
--- Triggers fire in order of name, so the dataset's row is locked before its facts are.
+-- Triggers fire in order of name, so the dataset's row is locked before its facts and runs are.
 CALL equivocal_internal.after_each_change('equivocal.videos');
 CALL equivocal_internal.after_each_change('equivocal.videos', 'equivocal_internal.follow_videos', 'followed');
+CALL equivocal_internal.after_each_change('equivocal.videos', 'equivocal_internal.follow_runs', 'run_changed');
 
 -- Foreign partitions refuse transition tables, so segments has row triggers, each queued once for a statement and dataset.
 -- A shard keeps a version of its own for what it holds.
-CREATE FUNCTION equivocal_internal.is_first_change(dataset text) RETURNS boolean
+CREATE FUNCTION equivocal_internal.is_first_change(dataset text, video text) RETURNS boolean
 AS 'MODULE_PATHNAME', 'equivocal_is_first_change' LANGUAGE c VOLATILE STRICT PARALLEL UNSAFE;
-COMMENT ON FUNCTION equivocal_internal.is_first_change IS 'trigger condition: whether this is the first that the running command asks about a dataset';
+COMMENT ON FUNCTION equivocal_internal.is_first_change IS 'trigger condition: notes a video, and says whether it is the running command''s first of that dataset';
+
+CREATE FUNCTION equivocal_internal.take_changes(dataset text) RETURNS text[]
+AS 'MODULE_PATHNAME', 'equivocal_take_changes' LANGUAGE c VOLATILE STRICT PARALLEL UNSAFE;
+COMMENT ON FUNCTION equivocal_internal.take_changes IS 'the videos that is_first_change has noted since the last call';
 
 CREATE FUNCTION equivocal_internal.touch_dataset() RETURNS trigger
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    changed text COLLATE "C";
+    starts text[] COLLATE "C";
 BEGIN
+    IF TG_OP = 'TRUNCATE' THEN
+        UPDATE equivocal.datasets SET version = DEFAULT;
+        UPDATE equivocal_internal.runs SET version = DEFAULT;
+        RETURN NULL;
+    END IF;
     UPDATE equivocal.datasets SET version = DEFAULT WHERE dataset IN (OLD.dataset, NEW.dataset);
+    FOREACH changed IN ARRAY array_remove(ARRAY[OLD.dataset, nullif(NEW.dataset, OLD.dataset)], NULL) LOOP
+        starts := equivocal_internal.runs_of(changed, equivocal_internal.take_changes(changed));
+        UPDATE equivocal_internal.runs SET version = DEFAULT WHERE dataset = changed AND first_video = ANY (starts);
+    END LOOP;
     RETURN NULL;
 END
 $$;
-COMMENT ON FUNCTION equivocal_internal.touch_dataset IS 'trigger: renews the version of a row''s dataset';
+COMMENT ON FUNCTION equivocal_internal.touch_dataset IS 'trigger: renews the version of a row''s dataset, and those of the runs that its statement changed';
+REVOKE EXECUTE ON FUNCTION equivocal_internal.take_changes, equivocal_internal.touch_dataset FROM PUBLIC;
 
 CREATE TRIGGER changed_by_insert AFTER INSERT ON equivocal_parts.local_segments
-    FOR EACH ROW WHEN (equivocal_internal.is_first_change(NEW.dataset)) EXECUTE FUNCTION equivocal_internal.touch_dataset();
-CREATE TRIGGER changed_by_update AFTER UPDATE ON equivocal_parts.local_segments
-    FOR EACH ROW WHEN (equivocal_internal.is_first_change(OLD.dataset) OR equivocal_internal.is_first_change(NEW.dataset)) EXECUTE FUNCTION equivocal_internal.touch_dataset();
+    FOR EACH ROW WHEN (equivocal_internal.is_first_change(NEW.dataset, NEW.video)) EXECUTE FUNCTION equivocal_internal.touch_dataset();
+CREATE TRIGGER changed_by_update AFTER UPDATE ON equivocal_parts.local_segments FOR EACH ROW
+    WHEN (greatest(equivocal_internal.is_first_change(OLD.dataset, OLD.video), equivocal_internal.is_first_change(NEW.dataset, NEW.video)))
+    EXECUTE FUNCTION equivocal_internal.touch_dataset();
 CREATE TRIGGER changed_by_delete AFTER DELETE ON equivocal_parts.local_segments
-    FOR EACH ROW WHEN (equivocal_internal.is_first_change(OLD.dataset)) EXECUTE FUNCTION equivocal_internal.touch_dataset();
-CREATE TRIGGER changed_by_truncate AFTER TRUNCATE ON equivocal_parts.local_segments EXECUTE FUNCTION equivocal_internal.touch_datasets();
+    FOR EACH ROW WHEN (equivocal_internal.is_first_change(OLD.dataset, OLD.video)) EXECUTE FUNCTION equivocal_internal.touch_dataset();
+CREATE TRIGGER changed_by_truncate AFTER TRUNCATE ON equivocal_parts.local_segments EXECUTE FUNCTION equivocal_internal.touch_dataset();
 ALTER TABLE equivocal_parts.local_segments
     ENABLE ALWAYS TRIGGER changed_by_insert, ENABLE ALWAYS TRIGGER changed_by_update,
     ENABLE ALWAYS TRIGGER changed_by_delete, ENABLE ALWAYS TRIGGER changed_by_truncate;

@@ -34,13 +34,16 @@ type Handlers map[string]Handler
 
 // Settings is the state of the session when a call starts.
 type Settings struct {
-	Memory           int64 // equivocal.memory, in bytes
-	AtMaxMemory      bool  // the role may not raise it
-	Threads          int   // equivocal.threads; at least 1 in a Call
-	WorkersPerGather int   // max_parallel_workers_per_gather
-	Cache            bool  // equivocal.cache
-	CLIHints         bool  // equivocal.hints
-	ReadOnly         bool  // nothing may be written
+	CopyFolder       string // of the database's shared copy
+	ServerStart      int64  // differs each time that the server starts
+	MinFreeDisk      int64  // equivocal.min_free_disk, in bytes
+	Memory           int64  // equivocal.memory, in bytes
+	AtMaxMemory      bool   // the role may not raise it
+	Threads          int    // equivocal.threads; at least 1 in a Call
+	WorkersPerGather int    // max_parallel_workers_per_gather
+	Cache            bool   // equivocal.cache
+	CLIHints         bool   // equivocal.hints
+	ReadOnly         bool   // nothing may be written
 	Standby          bool
 	Serializable     bool
 }
@@ -75,6 +78,15 @@ type Call struct {
 	resultTypes []uint32
 	rows        []byte // the request that will carry the rows returned so far
 	recording   *Recording
+	held        map[any]bool
+}
+
+// Hold keeps what a pointer points to from the collector until the call has ended.
+func (c *Call) Hold(pointer any) {
+	if c.held == nil {
+		c.held = map[any]bool{}
+	}
+	c.held[pointer] = true
 }
 
 // Context ends when the statement is cancelled, times out or fails.

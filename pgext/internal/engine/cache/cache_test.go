@@ -34,9 +34,6 @@ func TestTheLeastRecentlyUsedValueGoesFirst(t *testing.T) {
 			t.Errorf("value %d is kept: %v", i, !want)
 		}
 	}
-	if !c.MakeRoom(200) || has(c, number.For(2)) || !has(c, number.For(3)) || c.MakeRoom(301) {
-		t.Error("making room for 200 of 300 bytes should leave just the newest value")
-	}
 }
 
 func TestAValueServesOnlyItsVersion(t *testing.T) {

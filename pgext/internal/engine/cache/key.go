@@ -1,5 +1,5 @@
-// Package cache saves work on a version of a dataset: values in the backend's
-// memory, and results in a table that all sessions share.
+// Package cache saves work on a version of a dataset: values in the backend's memory,
+// and for all sessions, results in a table and the files of the shared copy.
 package cache
 
 import (
@@ -41,12 +41,16 @@ func (k Key[T]) Get(c *Cache) (value T, ok bool) {
 // Put keeps a value of about so many bytes in the backend's memory, if it fits.
 func (k Key[T]) Put(c *Cache, value T, bytes int64) {
 	if c.Enabled && bytes <= c.Budget() {
-		memory.put(entryKey{c.Dataset, string(k)}, &entry{version: c.Version, value: value, bytes: bytes}, c.Budget())
+		memory.put(entryKey{c.Dataset, string(k)}, c.Version, &entry{value: value, bytes: bytes}, c.Budget())
 	}
 }
 
 // Remove takes a value out of the backend's memory.
-func (k Key[T]) Remove(c *Cache) { memory.remove(entryKey{c.Dataset, string(k)}) }
+func (k Key[T]) Remove(c *Cache) {
+	memory.Lock()
+	defer memory.Unlock()
+	memory.remove(entryKey{c.Dataset, string(k)})
+}
 
 // Load is Get, and on a miss computes the value and its size for Put.
 func (k Key[T]) Load(c *Cache, compute func() (T, int64, error)) (T, error) {

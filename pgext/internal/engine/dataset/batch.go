@@ -1,19 +1,33 @@
 package dataset
 
 import (
+	"sort"
+
 	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
+	"equivocal/pgext/internal/engine/cache"
 )
 
 // Segment is one opened segment. It is shared between calls, and never changed.
 type Segment struct {
 	Name, Video string
-	bytes       int64
+	file        *cache.File   // that it is read from, which stays mapped while this is held
+	row         *segmentRow   // or else this
 	Scene       scene.Segment // held by value, so that a scan reads memory in order
 }
 
+type segmentRow struct{ scene, boxes []byte }
+
+// bytes is the backend's own memory for the segment.
+func (s *Segment) bytes() int64 {
+	if s.row == nil {
+		return segmentBytes
+	}
+	return segmentBytes + int64(2*(len(s.Name)+len(s.Video))+len(s.row.scene)+len(s.row.boxes))
+}
+
 // Batch is some segments, in order of video and time unless their Selection says otherwise.
-type Batch []Segment
+type Batch []*Segment
 
 // Scenes points to the scene of each.
 func (b Batch) Scenes() []*scene.Segment {
@@ -42,19 +56,16 @@ func (b Batch) ByVideo() []Video {
 	return videos
 }
 
-func (b Batch) bytes() (total int64) {
-	for i := range b {
-		total += b[i].bytes
+// ofVideos picks the segments of some videos, which are in order. Nil stands for all.
+func (b Batch) ofVideos(videos []string) (picked Batch) {
+	if videos == nil {
+		return b
 	}
-	return total
-}
-
-func (b Batch) positions() map[string]int {
-	positions := make(map[string]int, len(b))
-	for i := range b {
-		positions[b[i].Name] = i
+	for _, video := range videos {
+		b = b[sort.Search(len(b), func(i int) bool { return b[i].Video >= video }):]
+		picked = append(picked, b[:sort.Search(len(b), func(i int) bool { return b[i].Video > video })]...)
 	}
-	return positions
+	return picked
 }
 
 // Selection says which segments a scan yields. The zero value is all of them.
@@ -66,22 +77,10 @@ type Selection struct {
 	WholeVideos bool     // never split a video between batches
 	// Passages, if not nil, has the zones whose crossings, entries and exits may be asked of single segments.
 	Passages *predicate.Sites
-}
+	// MayHold, if not nil, says whether videos with only some attribute values matter. Others may then be left out.
+	MayHold func(has func(scene.Name) bool) bool
 
-func (want Selection) isAll() bool { return want.Videos == nil && want.Segments == nil }
-
-func (want Selection) pick(all Batch) Batch {
-	if want.isAll() {
-		return all
-	}
-	inVideos, inSegments := Among(want.Videos), Among(want.Segments)
-	var picked Batch
-	for i := range all {
-		if inVideos(all[i].Video) && inSegments(all[i].Name) {
-			picked = append(picked, all[i])
-		}
-	}
-	return picked
+	within videoRange
 }
 
 // Among tests for membership of names, where nil stands for every name.

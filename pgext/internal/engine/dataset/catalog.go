@@ -1,11 +1,14 @@
 package dataset
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 
 	"equivocal/internal/predicate"
 	"equivocal/internal/store"
 	"equivocal/pgext/internal/engine/cache"
+	"equivocal/pgext/internal/pgcall"
 	"equivocal/tracks"
 )
 
@@ -84,18 +87,42 @@ func (d *Dataset) readFacts(catalog *predicate.Catalog) (bytes int64, err error)
 	return bytes, nil
 }
 
+// kindsOfAll steps through an index from each kind of video to the next, so that it does not read them all.
+const kindsOfAll = `with recursive kinds (video, offers, camera) as (
+		select '' collate "C", -1, '' collate "C"
+		union all
+		select next.* from kinds, lateral (
+			select video, offers, coalesce(camera, '') collate "C" from equivocal.videos v
+			where dataset = $1 and segment_count > 0
+				and (offers, coalesce(camera, '') collate "C") >= (kinds.offers, kinds.camera || chr(1))
+				and video not in (select video from equivocal.calibrations where dataset = $1 and video is not null)
+			order by 2, 3, 1 limit 1) next)
+	select video, offers from kinds where offers >= 0
+	union all
+	select v.* from equivocal.calibrations c, lateral (select video, offers from equivocal.videos
+		where dataset = $1 and video = c.video and segment_count > 0 limit 1) v
+	where dataset = $1`
+
 // readOffers notes one video of each kind and view, among some videos or all.
 func (d *Dataset) readOffers(catalog *predicate.Catalog, videos []string) error {
-	for row := range d.Call.Query(`select min(video), offers from equivocal.videos
-		where dataset = $1 and segment_count > 0 and ($2 is null or video = any ($2))
-		group by offers, camera, video in (select video from equivocal.calibrations where dataset = $1)
-		order by 1`, d.Name, videos) {
+	rows := d.Call.Run(pgcall.ByIndex, kindsOfAll, d.Name)
+	if videos != nil {
+		rows = d.Call.Query(`select min(video), offers from equivocal.videos
+			where dataset = $1 and segment_count > 0 and video = any ($2)
+			group by offers, camera, video in (select video from equivocal.calibrations where dataset = $1)`,
+			d.Name, videos)
+	}
+	offered := map[string]predicate.Need{}
+	for row := range rows {
 		var video string
 		var offers predicate.Need
 		if err := row.Scan(&video, &offers); err != nil {
 			return err
 		}
-		catalog.Note(video, offers)
+		offered[video] = offers
+	}
+	for _, video := range slices.Sorted(maps.Keys(offered)) {
+		catalog.Note(video, offered[video])
 	}
 	return nil
 }

@@ -60,5 +60,5 @@ func (d *Dataset) Segment(name string) (*Segment, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &found[0], nil
+	return found[0], nil
 }

@@ -137,8 +137,9 @@ func answerVersion(c *pgcall.Call, operation string) error {
 
 func openPart(c *pgcall.Call, name string) (*Segments, error) {
 	var version *cache.Version
-	var count int
-	err := c.QueryRow("select version, segments from equivocal.parts where part = $1", name).Scan(&version, &count)
+	var stored part
+	err := c.QueryRow("select version, coalesce(version::text, ''), segments from equivocal.parts where part = $1", name).
+		Scan(&version, &stored.version, &stored.segments)
 	if errors.Is(err, pgcall.ErrNoRows) {
 		return nil, fault.New(fault.Unknown, "unknown part %q", name)
 	}
@@ -152,6 +153,6 @@ func openPart(c *pgcall.Call, name string) (*Segments, error) {
 		return nil, err
 	}
 	cached := &cache.Cache{Call: c, Dataset: name, Version: pgcall.OrZero(version), Enabled: seesAll && version != nil}
-	part := counted{table{relation + " where $1 is not null"}, count}
-	return &Segments{Call: c, name: name, cache: cached, source: part}, nil
+	stored.rows = relation + " where $1 is not null"
+	return &Segments{Call: c, name: name, cache: cached, source: stored}, nil
 }

@@ -3,7 +3,6 @@ package dataset
 import (
 	"fmt"
 	"slices"
-	"unsafe"
 
 	"equivocal/fault"
 	"equivocal/internal/predicate"
@@ -15,12 +14,6 @@ import (
 // Streamed segments are handed on in batches of about this size.
 const batchBytes = 4 << 20
 
-// These have a variant with boxes and one without.
-const (
-	residentKey cache.Key[Batch] = "segments"
-	tooLargeKey cache.Key[int64] = "bytes that segments exceed"
-)
-
 // Segments is all the segments of a dataset or, on a shard, of a part.
 type Segments struct {
 	Call   *pgcall.Call
@@ -31,35 +24,20 @@ type Segments struct {
 
 // Scan visits segments in batches, in order of video and then of time. It is the one way to read them.
 //
-// The first scan of them all leaves a copy in the backend, if that fits in
-// equivocal.memory, and later scans of the same version read no rows.
+// It goes through the shared copy, and adds to that what it lacks. Segments that are
+// named, and any for a call that may not use the cache, are read from their rows.
 func (s *Segments) Scan(want Selection, visit func(Batch) error) error {
-	if all, ok := s.resident(want.Boxes); ok {
-		return visit(want.pick(all))
+	if !s.cache.Enabled || want.Segments != nil {
+		return s.read(want, visit)
 	}
-	exceeded, _ := tooLargeKey.For(want.Boxes).Get(s.cache)
-	keeping := s.cache.Enabled && want.isAll() && exceeded <= s.cache.Budget()
-	var all Batch
-	var total int64
-	err := s.read(want, func(batch Batch) error {
-		total += batch.bytes()
-		switch {
-		case !keeping:
-		case s.cache.MakeRoom(total):
-			all = append(all, batch...)
-		default:
-			tooLargeKey.For(want.Boxes).Put(s.cache, total, 0)
-			keeping, all = false, nil
-		}
-		return visit(batch)
-	})
-	if err != nil || !keeping {
+	runs, err := s.source.runs(s)
+	if err != nil {
 		return err
 	}
-	all.link()
-	residentKey.For(false).Remove(s.cache)
-	residentKey.For(want.Boxes).Put(s.cache, all, total)
-	return nil
+	if len(runs) == 0 {
+		return s.read(want, visit)
+	}
+	return copyScan{s, want, visit}.scan(runs)
 }
 
 // ScanVideos is Scan for work on whole videos. It visits a few thousand at most at a time.
@@ -73,13 +51,13 @@ func (s *Segments) ScanVideos(want Selection, visit func([]Video) error) error {
 
 // Gather returns a selection all at once, for work that needs it so. It refuses one that does not fit in memory.
 func (s *Segments) Gather(want Selection) (Batch, error) {
-	if all, ok := s.resident(want.Boxes); ok {
-		return want.pick(all), nil
-	}
 	var all Batch
 	var total int64
 	err := s.Scan(want, func(batch Batch) error {
-		if total += batch.bytes(); total > s.cache.Budget() {
+		for _, segment := range batch {
+			total += segment.bytes()
+		}
+		if total > s.cache.Budget() {
 			return s.Call.OverMemory("the segments of dataset %q", s.name)
 		}
 		all = append(all, batch...)
@@ -101,59 +79,32 @@ func (s *Segments) ScanVideosOf(names []string, visit func(Batch) error) error {
 	return s.Scan(Selection{Videos: videos, Boxes: true, WholeVideos: true}, visit)
 }
 
-const positionsKey cache.Key[map[string]int] = "positions of segments"
-
 // Fetch opens segments by name, in that order. Passages is as in a Selection.
 func (s *Segments) Fetch(names []string, boxes bool, passages *predicate.Sites) ([]*scene.Segment, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	batch, positions, err := s.indexed(Selection{Segments: names, Boxes: boxes, AnyOrder: true, Passages: passages})
+	batch, err := s.Gather(Selection{Segments: names, Boxes: boxes, AnyOrder: true, Passages: passages})
 	if err != nil {
 		return nil, err
 	}
+	byName := make(map[string]*scene.Segment, len(batch))
+	for _, segment := range batch {
+		byName[segment.Name] = &segment.Scene
+	}
 	segments := make([]*scene.Segment, len(names))
 	for i, name := range names {
-		at, ok := positions[name]
-		if !ok {
+		if segments[i] = byName[name]; segments[i] == nil {
 			return nil, fault.New(fault.Unknown, "unknown segment %q", name)
 		}
-		segments[i] = &batch[at].Scene
 	}
 	return segments, nil
 }
 
-// indexed returns a batch that has at least the named segments, and where each one is in it.
-func (s *Segments) indexed(want Selection) (Batch, map[string]int, error) {
-	all, ok := s.resident(want.Boxes)
-	if !ok {
-		batch, err := s.Gather(want)
-		return batch, batch.positions(), err
-	}
-	positions, err := positionsKey.Load(s.cache, func() (map[string]int, int64, error) {
-		const bytesEach = 48
-		return all.positions(), bytesEach * int64(len(all)), nil
-	})
-	return all, positions, err
-}
-
-// Touch makes the backend's copy the last thing that it would evict.
-func (s *Segments) Touch() { s.resident(false) }
-
-func (s *Segments) resident(boxes bool) (Batch, bool) {
-	all, ok := residentKey.For(true).Get(s.cache)
-	if !ok && !boxes {
-		return residentKey.For(false).Get(s.cache)
-	}
-	return all, ok
-}
-
 // Names visits the name of each segment of some videos, or of all, in no order. It opens none.
 func (s *Segments) Names(videos []string, visit func(name []byte)) error {
-	sql, args := "select segment from "+s.source.from(), []any{s.name}
-	if videos != nil {
-		sql, args = sql+" and video = any ($2)", append(args, videos)
-	}
+	want := Selection{Videos: videos}
+	sql, args := want.narrow("select segment from "+s.source.from(), s.name)
 	count := 0
 	for row := range s.Call.Query(sql, args...) {
 		if err := row.Err(); err != nil {
@@ -162,7 +113,7 @@ func (s *Segments) Names(videos []string, visit func(name []byte)) error {
 		visit(row.Values[0])
 		count++
 	}
-	return s.source.check(s, videos, count)
+	return s.source.check(s, want, count)
 }
 
 // read streams a selection from its source.
@@ -208,12 +159,11 @@ func (s *Segments) read(want Selection, visit func(Batch) error) error {
 		if err != nil {
 			return fmt.Errorf("segment %q: %w", name, err)
 		}
-		size := int64(int(unsafe.Sizeof(Segment{})) + 2*(len(name)+len(video)) + len(packed) + len(boxes))
-		batch = append(batch, Segment{string(name), video, size, *opened})
-		bytes, count = bytes+size, count+1
+		segment := &Segment{Name: string(name), Video: video, row: &segmentRow{packed, boxes}, Scene: *opened}
+		batch, bytes, count = append(batch, segment), bytes+segment.bytes(), count+1
 	}
 	if want.Segments == nil {
-		if err := s.source.check(s, want.Videos, count); err != nil {
+		if err := s.source.check(s, want, count); err != nil {
 			return err
 		}
 	}
@@ -224,11 +174,8 @@ func (s *Segments) read(want Selection, visit func(Batch) error) error {
 }
 
 func (s *Segments) statement(want Selection) (mode pgcall.Mode, sql string, args []any) {
-	mode, sql, args = pgcall.ByIndex, s.source.scanStatement(want.Boxes), []any{s.name, want.Boxes}
-	if want.Videos != nil {
-		args = append(args, want.Videos)
-		sql += " and video = any ($3)"
-	}
+	mode = pgcall.ByIndex
+	sql, args = want.narrow(s.source.scanStatement(want.Boxes), s.name, want.Boxes)
 	if want.Segments != nil {
 		mode, args = pgcall.Read, append(args, want.Segments)
 		sql += fmt.Sprintf(" and segment = any ($%d)", len(args))
@@ -237,4 +184,23 @@ func (s *Segments) statement(want Selection) (mode pgcall.Mode, sql string, args
 		sql += " order by video, first_frame"
 	}
 	return mode, sql, args
+}
+
+// narrow adds the conditions on the column video to a statement that ends in a WHERE clause.
+func (want Selection) narrow(sql string, args ...any) (string, []any) {
+	and := func(condition string, arg any) {
+		args = append(args, arg)
+		sql += fmt.Sprintf(" and video "+condition, len(args))
+	}
+	if want.Videos != nil {
+		and("= any ($%d)", want.Videos)
+		return sql, args
+	}
+	if want.within.from != "" {
+		and(">= $%d", want.within.from)
+	}
+	if want.within.before != "" {
+		and("< $%d", want.within.before)
+	}
+	return sql, args
 }

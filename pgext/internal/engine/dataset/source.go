@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"equivocal/fault"
+	"equivocal/pgext/internal/engine/cache"
 	"equivocal/pgext/internal/engine/shard"
 	"equivocal/pgext/internal/pgcall"
 )
@@ -16,7 +17,9 @@ type source interface {
 	// scanStatement selects segment, video, scene and, if $2 or the segment needs them, boxes. It ends likewise.
 	scanStatement(boxes bool) string
 	// check refuses unless a scan of some videos, or of all, has found every segment that they should have.
-	check(s *Segments, videos []string, found int) error
+	check(s *Segments, want Selection, found int) error
+	// runs lists those of the shared copy, in order. There are none if it does not have these segments.
+	runs(*Segments) ([]run, error)
 	// run does a job next to the segments.
 	run(job) error
 }
@@ -34,9 +37,10 @@ const segmentsOfDataset = "equivocal.segments where dataset = $1"
 // table is segments on this server, with nothing to check them against.
 type table struct{ rows string }
 
-func (t table) from() string                         { return t.rows }
-func (t table) check(*Segments, []string, int) error { return nil }
-func (t table) run(j job) error                      { return j.here() }
+func (t table) from() string                          { return t.rows }
+func (t table) check(*Segments, Selection, int) error { return nil }
+func (t table) runs(*Segments) ([]run, error)         { return nil, nil }
+func (t table) run(j job) error                       { return j.here() }
 
 func (t table) scanStatement(bool) string {
 	return "select segment, video, scene, case when $2 or not masked then boxes end from " + t.rows
@@ -45,17 +49,34 @@ func (t table) scanStatement(bool) string {
 // local is a dataset's segments on this server, which its videos count.
 type local struct{ table }
 
-func (local) check(s *Segments, videos []string, found int) error {
-	sql, args := `select coalesce(sum(segment_count), 0) from equivocal.videos
-		where dataset = $1 and (select equivocal_internal.sees_whole_videos())`, []any{s.name}
-	if videos != nil {
-		sql, args = sql+" and video = any ($2)", append(args, videos)
-	}
+const runsKey cache.Key[[]run] = "runs"
+
+func (local) runs(s *Segments) ([]run, error) {
+	const bytesEach = 160
+	return runsKey.Load(s.cache, func() ([]run, int64, error) {
+		var starts, versions []string
+		var videos, segments []int
+		err := s.cache.QueryAsOwner(`select array_agg(first_video), array_agg(version::text), array_agg(videos),
+				array_agg(segments)
+			from (select * from equivocal_internal.runs where dataset = $1 order by first_video) r`, s.name).
+			Scan(&starts, &versions, &videos, &segments)
+		runs := make([]run, len(segments))
+		starts = append(starts, "")
+		for i := range runs {
+			runs[i] = run{videoRange{starts[i], starts[i+1]}, versions[i], videos[i], segments[i]}
+		}
+		return runs, bytesEach * int64(len(runs)), err
+	})
+}
+
+func (local) check(s *Segments, want Selection, found int) error {
+	sql, args := want.narrow(`select coalesce(sum(segment_count), 0) from equivocal.videos
+		where dataset = $1 and (select equivocal_internal.sees_whole_videos())`, s.name)
 	due, err := pgcall.Value[int](s.Call, sql, args...)
 	if err != nil || found >= due {
 		return err
 	}
-	return missingSegments(s.Call, s.name, videos)
+	return missingSegments(s.Call, s.name, want.Videos)
 }
 
 // counted is a part's segments on a shard, or those of all the parts, whose number is kept with them.
@@ -64,11 +85,21 @@ type counted struct {
 	segments int
 }
 
-func (c counted) check(s *Segments, videos []string, found int) error {
-	if videos != nil || found == c.segments {
+func (c counted) check(s *Segments, want Selection, found int) error {
+	if want.Videos != nil || found == c.segments {
 		return nil
 	}
 	return fault.New(fault.Incomplete, "%q has %d segments where there should be %d", s.name, found, c.segments)
+}
+
+// part is a part's segments on its shard, which are one run.
+type part struct {
+	counted
+	version string
+}
+
+func (p part) runs(*Segments) ([]run, error) {
+	return []run{{version: p.version, videos: p.segments, segments: p.segments}}, nil
 }
 
 // shards is segments on other servers, which foreign tables show here.

@@ -30,7 +30,7 @@ func Explain(c *pgcall.Call) error {
 		if err != nil {
 			return err
 		}
-		opened = &video[max(0, slices.IndexFunc(video, func(s dataset.Segment) bool { return s.Name == name }))].Scene
+		opened = &video[max(0, slices.IndexFunc(video, func(s *dataset.Segment) bool { return s.Name == name }))].Scene
 	}
 	written, err := query.Parse(bound.Query.Source) // the user's own names, not the resolved ones
 	if err != nil {

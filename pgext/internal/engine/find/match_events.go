@@ -89,6 +89,9 @@ func matchEvents(segments *dataset.Segments, r EventsRequest, yield func(VideoEv
 	workers := NewWorkers(segments.Call, r.Bound)
 	want := r.selection()
 	want.Boxes = want.Boxes || r.Wanted.NeedsBoxes()
+	if r.ByObject { // every track is listed
+		want.MayHold = nil
+	}
 	var total atomic.Int64
 	return segments.ScanVideos(want, func(videos []dataset.Video) error {
 		events, err := workers.events(videos, &r, &total)

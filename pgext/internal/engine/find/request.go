@@ -44,7 +44,7 @@ func (r request) Variables() []string { return append([]string{}, r.Bound.Variab
 func (r request) selection() dataset.Selection {
 	return dataset.Selection{
 		Videos: r.Videos, Boxes: r.Bound.NeedsBoxes(),
-		Passages: r.Bound.PassageSites(), WholeVideos: r.Bound.ReadsNeighbours(),
+		Passages: r.Bound.PassageSites(), WholeVideos: r.Bound.ReadsNeighbours(), MayHold: r.Bound.MayHold,
 	}
 }
 

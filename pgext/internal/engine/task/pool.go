@@ -48,7 +48,6 @@ func (t *task) putPool(pool *sharedPool, key cache.Key[*sharedPool]) {
 	}
 	if bytes <= t.d.Call.Memory/2 {
 		key.Put(t.d.Cache, pool, bytes)
-		t.d.Segments.Touch() // the pool may point into these, so it must be the first to go
 	}
 }
 

@@ -1,0 +1,167 @@
+/* What the triggers that keep versions need, and cannot do in SQL. */
+#include "equivocal.h"
+
+#include <ftw.h>
+
+#include "access/xact.h"
+#include "catalog/pg_type.h"
+#include "commands/trigger.h"
+#include "miscadmin.h"
+#include "storage/lmgr.h"
+#include "utils/array.h"
+#include "utils/builtins.h"
+#include "utils/memutils.h"
+#include "utils/rel.h"
+
+/*
+ * Whether a statement that is still running may have written to a table. Its
+ * triggers have not renewed the version yet, so what is read must not be kept.
+ */
+PG_FUNCTION_INFO_V1(equivocal_is_being_changed);
+Datum
+equivocal_is_being_changed(PG_FUNCTION_ARGS)
+{
+	Relation	table = RelationIdGetRelation(PG_GETARG_OID(0));
+	bool		in_use = table && table->rd_refcnt > 1 && CheckRelationLockedByMe(table, RowExclusiveLock, false);
+
+	if (table)
+		RelationClose(table);
+	PG_RETURN_BOOL(in_use);
+}
+
+/* The videos of a dataset whose segments one command has changed. */
+typedef struct
+{
+	SubTransactionId subtransaction;
+	CommandId	command;
+	char	   *dataset;
+	ArrayBuildState *videos;
+} Change;
+
+static List *changes;			/* in TopTransactionContext */
+
+static void
+forget_changes(void *unused)
+{
+	changes = NIL;
+}
+
+static Change *
+start_change(const char *dataset)
+{
+	MemoryContext before = MemoryContextSwitchTo(TopTransactionContext);
+	Change	   *change = palloc(sizeof(Change));
+	MemoryContextCallback *at_end = palloc0(sizeof(MemoryContextCallback));
+
+	at_end->func = forget_changes;
+	MemoryContextRegisterResetCallback(TopTransactionContext, at_end);
+	*change = (Change) {
+		GetCurrentSubTransactionId(), GetCurrentCommandId(false), pstrdup(dataset),
+		initArrayResult(TEXTOID, TopTransactionContext, true)
+	};
+	changes = lappend(changes, change);
+	MemoryContextSwitchTo(before);
+	return change;
+}
+
+/* One of another subtransaction must stay: its trigger's work would be undone with this one. */
+static bool
+is_own(Change *change, const char *dataset)
+{
+	return change->subtransaction == GetCurrentSubTransactionId() && strcmp(change->dataset, dataset) == 0;
+}
+
+/* With take_changes, it lets a row trigger do a statement trigger's work. */
+PG_FUNCTION_INFO_V1(equivocal_is_first_change);
+Datum
+equivocal_is_first_change(PG_FUNCTION_ARGS)
+{
+	char	   *dataset = text_to_cstring(PG_GETARG_TEXT_PP(0));
+	Datum		video = PointerGetDatum(PG_GETARG_TEXT_PP(PG_NARGS() - 1));	/* before an update from 0.1.0, there is none */
+	ArrayBuildState *videos = NULL;
+	bool		is_first;
+
+	for (int i = list_length(changes) - 1; i >= 0 && !videos; i--)
+	{
+		Change	   *change = list_nth(changes, i);
+
+		if (change->command != GetCurrentCommandId(false))
+			break;
+		if (is_own(change, dataset))
+			videos = change->videos;
+	}
+	is_first = !videos;
+	if (is_first)
+		videos = start_change(dataset)->videos;
+	if (is_first || DatumGetInt32(DirectFunctionCall2(byteacmp, video, videos->dvalues[videos->nelems - 1])) != 0)
+		accumArrayResult(videos, video, false, TEXTOID, NULL);
+	PG_RETURN_BOOL(is_first);
+}
+
+PG_FUNCTION_INFO_V1(equivocal_take_changes);
+Datum
+equivocal_take_changes(PG_FUNCTION_ARGS)
+{
+	char	   *dataset = text_to_cstring(PG_GETARG_TEXT_PP(0));
+	ArrayBuildState *taken = initArrayResult(TEXTOID, CurrentMemoryContext, false);
+	ListCell   *cell;
+
+	foreach(cell, changes)
+	{
+		Change	   *change = lfirst(cell);
+
+		if (!is_own(change, dataset))
+			continue;
+		for (int i = 0; i < change->videos->nelems; i++)
+			accumArrayResult(taken, change->videos->dvalues[i], false, TEXTOID, NULL);
+		changes = foreach_delete_current(changes, cell);
+		MemoryContextDelete(change->videos->mcontext);
+	}
+	PG_RETURN_DATUM(makeArrayResult(taken, CurrentMemoryContext));
+}
+
+/*
+ * Where the shared copy is. DROP DATABASE removes it, and its prefix keeps it
+ * out of base backups, pg_rewind and pg_checksums.
+ */
+const char *
+copy_folder(void)
+{
+	static char path[MAXPGPATH];
+
+	if (!*path)
+		snprintf(path, sizeof(path), "%s/pgsql_tmp_equivocal", DatabasePath);
+	return path;
+}
+
+/* Says nothing of a failure: other backends write and remove these files meanwhile, and a later query sweeps up. */
+static int
+remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+	remove(path);
+	return 0;
+}
+
+void
+remove_folder(const char *path)
+{
+	nftw(path, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+}
+
+PG_FUNCTION_INFO_V1(equivocal_remove_copy);
+Datum
+equivocal_remove_copy(PG_FUNCTION_ARGS)
+{
+	TriggerData *trigger = (TriggerData *) fcinfo->context;
+	TupleDesc	columns;
+	Datum		version;
+	bool		is_null;
+
+	if (!CALLED_AS_TRIGGER(fcinfo) || !TRIGGER_FIRED_FOR_ROW(trigger->tg_event))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("remove_copy can only be called as a row trigger"));
+	columns = RelationGetDescr(trigger->tg_relation);
+	version = SPI_getbinval(trigger->tg_trigtuple, columns, SPI_fnumber(columns, "version"), &is_null);
+	if (!is_null)
+		remove_folder(psprintf("%s/%s", copy_folder(), DatumGetCString(DirectFunctionCall1(uuid_out, version))));
+	return PointerGetDatum(NULL);
+}

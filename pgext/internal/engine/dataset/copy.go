@@ -1,0 +1,181 @@
+package dataset
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"sort"
+
+	"equivocal/fault"
+	"equivocal/internal/parallel"
+	"equivocal/pgext/internal/engine/cache"
+)
+
+const (
+	segmentsAtOnce = 1 << 17 // about how many of the shared copy make a batch
+	worthCopying   = 8       // a query copies a run if it asks for at least one in so many of its videos
+)
+
+// run is a range of videos that has one file in the shared copy.
+type run struct {
+	videoRange
+	version          string
+	videos, segments int
+}
+
+// videoRange is the videos from one name up to another, or to the last if that is "".
+type videoRange struct{ from, before string }
+
+// visited is a run that a scan needs.
+type visited struct {
+	*run
+	wanted []string // in order; nil is all of its videos
+	pack   *pack    // nil if the rows are to be read
+	unused bool     // its facts rule it out
+}
+
+// copyScan is one Scan through the shared copy.
+type copyScan struct {
+	*Segments
+	want  Selection
+	visit func(Batch) error
+}
+
+func (s copyScan) scan(runs []run) error {
+	if err := s.cache.Sweep(); err != nil {
+		return err
+	}
+	for rest := choose(runs, s.want.Videos); len(rest) > 0; {
+		n := 1
+		for total := rest[0].segments; n < len(rest) && total+rest[n].segments <= segmentsAtOnce; n++ {
+			total += rest[n].segments
+		}
+		group := rest[:n]
+		err := parallel.Guard(func() error { return s.visitGroup(group) })
+		if slices.ContainsFunc(group, func(v visited) bool { return v.pack != nil && !v.unused && v.pack.file.Damaged() }) {
+			return fault.New(fault.Incomplete, "a file in %s was changed while it was being read", s.Call.CopyFolder).
+				WithHint("ask again: it is only a copy, and will be made afresh")
+		}
+		if err != nil {
+			return err
+		}
+		clear(group) // which may not all fit in memory with the next
+		rest = rest[n:]
+	}
+	return nil
+}
+
+// choose finds the runs of some videos, or all.
+func choose(runs []run, videos []string) (chosen []visited) {
+	if videos == nil {
+		for i := range runs {
+			chosen = append(chosen, visited{run: &runs[i]})
+		}
+	}
+	for _, video := range slices.Compact(slices.Sorted(slices.Values(videos))) {
+		r := &runs[sort.Search(len(runs), func(i int) bool { return runs[i].from > video })-1]
+		if len(chosen) == 0 || chosen[len(chosen)-1].run != r {
+			chosen = append(chosen, visited{run: r})
+		}
+		last := &chosen[len(chosen)-1]
+		last.wanted = append(last.wanted, video)
+	}
+	return chosen
+}
+
+// visitGroup makes one batch of as many runs as it can, so that threads have enough to share.
+func (s copyScan) visitGroup(group []visited) error {
+	err := parallel.Each(s.Call.Context(), s.Call.ScanThreads(), len(group), func(_, i int) error {
+		s.open(&group[i])
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var ready []Batch
+	flush := func() error {
+		batch := slices.Concat(ready...)
+		if ready = nil; len(batch) == 0 {
+			return nil
+		}
+		return s.visit(batch)
+	}
+	for i := range group {
+		v := &group[i]
+		if err := s.copyRun(v); err != nil {
+			return err
+		}
+		switch {
+		case v.unused:
+		case v.pack != nil:
+			s.Call.Hold(v.pack.file)
+			ready = append(ready, v.pack.segments.ofVideos(v.wanted))
+		default:
+			if err := flush(); err != nil {
+				return err
+			}
+			rows := s.want
+			rows.Videos, rows.within = v.wanted, v.videoRange
+			if err := s.read(rows, s.visit); err != nil {
+				return err
+			}
+		}
+	}
+	return flush()
+}
+
+// open finds a run's pack, if there is one that serves.
+func (s copyScan) open(v *visited) {
+	if !s.fits(v.run) {
+		return
+	}
+	key, kept := cache.Key[*pack](v.version), s.cache.OfFolders()
+	p, ok := key.Get(kept)
+	if ok && s.rulesOut(p) {
+		v.pack, v.unused = p, true
+		return
+	}
+	if !ok || !p.file.Current() {
+		key.Remove(kept)
+		if p = openPack(s.folder(v.run)); p == nil {
+			return
+		}
+		key.Put(kept, p, p.bytes())
+	}
+	if v.unused = s.rulesOut(p); v.unused {
+		v.pack = p
+	} else if p.hasBoxes || !s.want.Boxes {
+		v.pack = p
+		p.openSegments()
+	}
+}
+
+func (s copyScan) rulesOut(p *pack) bool { return s.want.MayHold != nil && !s.want.MayHold(p.has) }
+
+func (s copyScan) fits(r *run) bool { return int64(r.segments)*segmentBytes <= s.Call.Heap()/2 }
+
+func (s copyScan) folder(r *run) cache.Folder {
+	return cache.Folder{Settings: &s.Call.Settings, Version: r.version}
+}
+
+// copyRun gives a run that has no pack one, if that is worth while and can be done now.
+func (s copyScan) copyRun(v *visited) error {
+	if v.pack != nil || !s.fits(v.run) || v.wanted != nil && len(v.wanted)*worthCopying < v.videos {
+		return nil
+	}
+	if s.open(v); v.pack != nil { // another backend has written it meanwhile
+		return nil
+	}
+	err := s.folder(v.run).Write(func(file io.Writer) error {
+		w := newPackWriter(file)
+		if err := s.read(Selection{Boxes: s.want.Boxes, within: v.videoRange}, w.add); err != nil {
+			return err
+		}
+		return w.finish(s.want.Boxes)
+	})
+	if err != nil && !errors.Is(err, cache.ErrNotWritten) {
+		return err
+	}
+	s.open(v)
+	return nil
+}

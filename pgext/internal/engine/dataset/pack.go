@@ -1,0 +1,166 @@
+package dataset
+
+import (
+	"bufio"
+	"io"
+	"maps"
+	"slices"
+	"unsafe"
+
+	"equivocal/internal/scene"
+	"equivocal/pgext/internal/engine/cache"
+)
+
+// pack is a run's file in the shared copy. That holds the segments' values, a batch's scenes before its boxes; then a
+// packEntry for each segment, the hashes of their facts in order, their names, and a packTrailer.
+// Only the build that wrote a file reads it.
+type pack struct {
+	file     *cache.File
+	entries  []packEntry
+	names    []byte
+	facts    []uint64 // a copy, so that passing over a run reads nothing of its file
+	hasBoxes bool
+	segments Batch // nil until they are needed
+}
+
+type packEntry struct {
+	outline      scene.Outline
+	scene, boxes extent
+	name, video  uint32 // lengths; a video's is 0 unless the segment starts it
+}
+
+type extent struct{ from, to int64 }
+
+type packTrailer struct {
+	entries, facts, nameBytes int
+	hasBoxes                  bool
+}
+
+func factHash(name scene.Name) uint64 { return name.Key*31 + name.Value }
+
+func bytesOf[T packEntry | packTrailer | uint64](records []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(records))), len(records)*int(unsafe.Sizeof(*new(T))))
+}
+
+// cutLast views the last n records of a file in place.
+func cutLast[T packEntry | packTrailer | uint64 | byte](file *[]byte, n int) []T {
+	start := len(*file) - wholeWords(n*int(unsafe.Sizeof(*new(T))))
+	records := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData((*file)[start:]))), n)
+	*file = (*file)[:start]
+	return records
+}
+
+func wholeWords(bytes int) int { return (bytes + 7) &^ 7 }
+
+// openPack returns nil if the folder has no file.
+func openPack(folder cache.Folder) *pack {
+	file := folder.Map()
+	if file == nil {
+		return nil
+	}
+	rest := file.Bytes
+	trailer := cutLast[packTrailer](&rest, 1)[0]
+	p := &pack{file: file, hasBoxes: trailer.hasBoxes}
+	p.names = cutLast[byte](&rest, trailer.nameBytes)
+	p.facts = slices.Clone(cutLast[uint64](&rest, trailer.facts))
+	p.entries = cutLast[packEntry](&rest, trailer.entries)
+	return p
+}
+
+// segmentBytes is the backend's own memory for a segment of a pack.
+const segmentBytes = int64(unsafe.Sizeof(Segment{})) + 8
+
+// bytes is the backend's own memory for the pack. Its least keeps the number of mappings down.
+func (p *pack) bytes() int64 {
+	return max(32<<10, segmentBytes*int64(len(p.entries))+int64(len(p.names)+8*len(p.facts)))
+}
+
+func (p *pack) has(name scene.Name) bool {
+	_, found := slices.BinarySearch(p.facts, factHash(name))
+	return found
+}
+
+func (p *pack) openSegments() {
+	if p.segments != nil {
+		return
+	}
+	all, batch := make([]Segment, len(p.entries)), make(Batch, len(p.entries))
+	names, video := string(p.names), "" // a copy, since callers keep names
+	for i := range all {
+		s, e := &all[i], &p.entries[i]
+		if e.video > 0 {
+			video, names = names[:e.video], names[e.video:]
+		} else if i > 0 {
+			s.Scene.SetEarlier(&all[i-1].Scene)
+		}
+		s.Name, s.Video, s.file, names = names[:e.name], video, p.file, names[e.name:]
+		s.Scene.Reopen(&e.outline, e.scene.of(p.file), e.boxes.of(p.file))
+		batch[i] = s
+	}
+	p.segments = batch
+}
+
+func (e extent) of(file *cache.File) []byte {
+	if e.from == e.to {
+		return nil
+	}
+	return file.Bytes[e.from:e.to:e.to]
+}
+
+// packWriter makes a pack of segments that were read from their rows.
+type packWriter struct {
+	out     *bufio.Writer
+	written int64
+	entries []packEntry
+	facts   map[uint64]bool
+	names   []byte
+	video   string
+}
+
+func newPackWriter(out io.Writer) *packWriter {
+	const hugePage = 2 << 20 // the kernel maps what was written in such pieces much faster
+	return &packWriter{out: bufio.NewWriterSize(out, hugePage), facts: map[uint64]bool{}}
+}
+
+func (w *packWriter) put(value []byte) (extent, error) {
+	var padding [8]byte
+	at := extent{w.written, w.written + int64(len(value))}
+	w.written += int64(wholeWords(len(value)))
+	_, _ = w.out.Write(value) // the next write fails too
+	_, err := w.out.Write(padding[:w.written-at.to])
+	return at, err
+}
+
+func (w *packWriter) add(batch Batch) (err error) {
+	first := len(w.entries)
+	for _, s := range batch {
+		e := packEntry{outline: s.Scene.Outline(s.row.scene), name: uint32(len(s.Name))}
+		if s.Video != w.video {
+			w.video, w.names, e.video = s.Video, append(w.names, s.Video...), uint32(len(s.Video))
+		}
+		if e.scene, err = w.put(s.row.scene); err != nil {
+			return err
+		}
+		w.entries, w.names = append(w.entries, e), append(w.names, s.Name...)
+		for _, fact := range s.Scene.Facts() {
+			w.facts[factHash(fact.Name)] = true
+		}
+	}
+	for i, s := range batch {
+		if w.entries[first+i].boxes, err = w.put(s.row.boxes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *packWriter) finish(hasBoxes bool) error {
+	facts := slices.Sorted(maps.Keys(w.facts))
+	trailer := []packTrailer{{len(w.entries), len(facts), len(w.names), hasBoxes}}
+	for _, part := range [][]byte{bytesOf(w.entries), bytesOf(facts), w.names, bytesOf(trailer)} {
+		if _, err := w.put(part); err != nil {
+			return err
+		}
+	}
+	return w.out.Flush()
+}
