@@ -118,6 +118,7 @@ COMMENT ON COLUMN equivocal.learned_predicates.task IS 'that learned it, and kee
 COMMENT ON COLUMN equivocal.learned_predicates.measures IS 'those that matter most to it, most first';
 COMMENT ON COLUMN equivocal.learned_predicates.rule IS 'the closest readable query';
 SELECT pg_extension_config_dump('equivocal.learned_predicates', '');
+CREATE INDEX videos_described ON equivocal.videos (dataset, video) WHERE camera IS NOT NULL OR start_time IS NOT NULL OR start_frame <> 0;
 CREATE INDEX videos_by_kind ON equivocal.videos (dataset, offers, (coalesce(camera, '') COLLATE "C"), video) WHERE segment_count > 0;
 CREATE TABLE equivocal_internal.runs (
     dataset     text COLLATE "C" NOT NULL,

@@ -22,9 +22,16 @@ func (c *Call) prepareReply(size int) {
 		return
 	}
 	spare := make([]byte, size+spareSlack)
-	toPage := -int(uintptr(unsafe.Pointer(&spare[0]))) & (os.Getpagesize() - 1)
-	_ = syscall.Madvise(spare[min(toPage, len(spare)):], populateWrite) // without it, the copy faults them in
+	Populate(spare)
 	c.spare <- spare
+}
+
+// Populate faults in the pages of a new slice in one call, which is several times faster than writing them does.
+func Populate[T any](fresh []T) {
+	start := unsafe.Pointer(unsafe.SliceData(fresh))
+	memory := unsafe.Slice((*byte)(start), uintptr(len(fresh))*unsafe.Sizeof(fresh[0]))
+	toPage := -int(uintptr(start)) & (os.Getpagesize() - 1)
+	_ = syscall.Madvise(memory[min(toPage, len(memory)):], populateWrite) // an older kernel refuses
 }
 
 // copyReply moves a reply out of C's memory.

@@ -9,6 +9,7 @@ import (
 
 	"equivocal/internal/scene"
 	"equivocal/pgext/internal/engine/cache"
+	"equivocal/pgext/internal/pgcall"
 )
 
 // pack is a run's file in the shared copy. That holds the segments' values, a batch's scenes before its boxes; then a
@@ -85,6 +86,7 @@ func (p *pack) openSegments() {
 		return
 	}
 	all, batch := make([]Segment, len(p.entries)), make(Batch, len(p.entries))
+	pgcall.Populate(all)
 	names, video := string(p.names), "" // a copy, since callers keep names
 	for i := range all {
 		s, e := &all[i], &p.entries[i]

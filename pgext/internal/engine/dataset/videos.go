@@ -12,15 +12,17 @@ import (
 const videoRowsKey cache.Key[map[string]*store.Video] = "videos"
 
 // VideoRows returns the rows of the videos that meet a condition, by name, without their facts.
-func (d *Dataset) VideoRows(condition string, withMetadata bool) (map[string]*store.Video, error) {
-	const bytesEach, bytesOfKey = 400, 100
-	key := videoRowsKey.For(fmt.Sprint(condition, withMetadata))
-	return key.Load(d.Cache, func() (rows map[string]*store.Video, bytes int64, err error) {
+// If videos is not nil, it may leave out any others.
+func (d *Dataset) VideoRows(condition string, videos []string, withMetadata bool) (map[string]*store.Video, error) {
+	const bytesEach, bytesOfKey, fewVideos = 400, 100, 100
+	var want Selection
+	read := func() (rows map[string]*store.Video, bytes int64, err error) {
 		rows = map[string]*store.Video{}
-		for row := range d.Call.Query(`select video, coalesce(camera, ''), start_time, coalesce(time_zone, ''),
+		sql, args := want.narrow(`select video, coalesce(camera, ''), start_time, coalesce(time_zone, ''),
 				start_frame, coalesce(fps, 0), coalesce(duration, 0), first_frame, last_frame,
 				case when $2 then (select jsonb_object_agg(key, value) from jsonb_each_text(metadata)) end
-			from equivocal.videos where dataset = $1 and (`+condition+`)`, d.Name, withMetadata) {
+			from equivocal.videos where dataset = $1 and (`+condition+`)`, d.Name, withMetadata)
+		for row := range d.Call.Query(sql, args...) {
 			var v store.Video
 			var start *time.Time
 			err := row.Scan(&v.Name, &v.Camera, &start, &v.TimeZone, &v.StartFrame,
@@ -32,5 +34,11 @@ func (d *Dataset) VideoRows(condition string, withMetadata bool) (map[string]*st
 			bytes += int64(bytesEach + bytesOfKey*len(v.Metadata))
 		}
 		return rows, bytes, nil
-	})
+	}
+	if videos == nil || len(videos) > fewVideos {
+		return videoRowsKey.For(fmt.Sprint(condition, withMetadata)).Load(d.Cache, read)
+	}
+	want.Videos = videos
+	rows, _, err := read()
+	return rows, err
 }

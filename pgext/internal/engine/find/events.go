@@ -57,7 +57,7 @@ func answer(d *dataset.Dataset, function string, r EventsRequest, measures []str
 
 // returnEvents gives the columns of find for each event, with those of severity if it is wanted.
 func returnEvents(d *dataset.Dataset, r EventsRequest) error {
-	described, err := d.VideoRows("camera is not null or start_time is not null or start_frame <> 0", false)
+	described, err := d.VideoRows("camera is not null or start_time is not null or start_frame <> 0", r.Videos, false)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ func emptyFootage(d *dataset.Dataset, r request) (frames map[string]tracks.Span,
 	if !r.Bound.SeesEmptyFootage() {
 		return nil, nil, nil
 	}
-	videos, err := d.VideoRows("start_time is not null or duration is not null", false)
+	videos, err := d.VideoRows("start_time is not null or duration is not null", r.Videos, false)
 	if err != nil {
 		return nil, nil, err
 	}

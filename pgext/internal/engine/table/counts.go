@@ -76,7 +76,7 @@ func newCounting(d *dataset.Dataset, videos []string, by string) (*counting, err
 	if err != nil {
 		return nil, err
 	}
-	rows, err := d.VideoRows("true", true)
+	rows, err := d.VideoRows("true", nil, true)
 	if err != nil {
 		return nil, err
 	}

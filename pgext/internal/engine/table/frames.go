@@ -107,7 +107,7 @@ func (t *frameTable) bindToObjects(texts []string, objects []byte, frames frames
 }
 
 func (t *frameTable) returnRows() error {
-	rows, err := t.d.VideoRows("true", false)
+	rows, err := t.d.VideoRows("true", t.videos, false)
 	if err != nil {
 		return err
 	}

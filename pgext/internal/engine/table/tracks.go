@@ -114,7 +114,7 @@ func ListTracks(c *pgcall.Call) error {
 	}
 	r.Sites = catalog.Sites.Only(r.Zones, true)
 	return d.Cache.ReturnRows(args.resultKey("list_tracks", r.SpeedUnit, r), func() error {
-		rows, err := d.VideoRows("true", false)
+		rows, err := d.VideoRows("true", r.Videos, false)
 		if err != nil {
 			return err
 		}
