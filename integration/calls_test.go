@@ -116,8 +116,8 @@ var dataless = map[string]string{
 // ofEventTrigger are steps that only read the catalog, unless the extension's owner has just changed row security.
 var ofEventTrigger = strings.Fields("follower_policies next_policy_change follow_row_security grant_shards")
 
-// ofTriggers are steps that only the triggers on videos and segments take, as the extension's owner.
-var ofTriggers = strings.Fields("take_changes runs_of divide_runs")
+// ofTriggers are steps that only triggers take, as the extension's owner.
+var ofTriggers = strings.Fields("take_changes runs_of divide_runs restore_runs")
 
 // preconditions make calls possible that the dataset does not allow as it is.
 var preconditions = map[string]string{

@@ -9,7 +9,7 @@ import (
 
 // segmentRowsRead counts the rows of equivocal.segments that finding reads.
 func segmentRowsRead(db *pgtest.Database, query string) int {
-	const read = "select seq_tup_read + idx_tup_fetch from pg_stat_xact_all_tables where relid = 'equivocal_parts.local_segments'::regclass"
+	const read = "select seq_tup_read + idx_tup_fetch from pg_stat_xact_all_tables where relname = 'local_segments'"
 	db.Exec("begin")
 	defer db.Exec("commit")
 	before := pgtest.Value[int](db, read)

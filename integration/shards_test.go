@@ -201,6 +201,7 @@ func shardsSendOnlyResults(t *testing.T, f fleet) {
 
 	// With both parts locked, both shards must be seen to wait.
 	for _, shard := range []*pgtest.Database{f.north, f.south} {
+		inDataFolder(shard, "rm -rf "+copyFolder(shard)) // so that it must read its rows
 		shard.Exec("begin; lock " + partOn(shard))
 	}
 	found := make(chan []string)

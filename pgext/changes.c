@@ -142,10 +142,33 @@ remove_entry(const char *path, const struct stat *status, int type, struct FTW *
 	return 0;
 }
 
-void
-remove_folder(const char *path)
+static List *outdated;			/* paths, in TopTransactionContext */
+
+static void
+remove_outdated(XactEvent event, void *unused)
 {
-	nftw(path, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+	ListCell   *cell;
+
+	if (event == XACT_EVENT_PRE_COMMIT)
+		return;
+	if (event == XACT_EVENT_COMMIT)
+		foreach(cell, outdated)
+			nftw(lfirst(cell), remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+	outdated = NIL;
+}
+
+/* Takes a version's folder, or "" for all. A deferred trigger would not do: it keeps its table from being dropped. */
+void
+remove_at_commit(const char *version)
+{
+	static bool registered;
+	MemoryContext before = MemoryContextSwitchTo(TopTransactionContext);
+
+	if (!registered)
+		RegisterXactCallback(remove_outdated, NULL);
+	registered = true;
+	outdated = lappend(outdated, psprintf("%s/%s", copy_folder(), version));
+	MemoryContextSwitchTo(before);
 }
 
 PG_FUNCTION_INFO_V1(equivocal_remove_copy);
@@ -162,6 +185,6 @@ equivocal_remove_copy(PG_FUNCTION_ARGS)
 	columns = RelationGetDescr(trigger->tg_relation);
 	version = SPI_getbinval(trigger->tg_trigtuple, columns, SPI_fnumber(columns, "version"), &is_null);
 	if (!is_null)
-		remove_folder(psprintf("%s/%s", copy_folder(), DatumGetCString(DirectFunctionCall1(uuid_out, version))));
+		remove_at_commit(DatumGetCString(DirectFunctionCall1(uuid_out, version)));
 	return PointerGetDatum(NULL);
 }

@@ -66,7 +66,7 @@ extern void report(StringInfo in, int level);
 
 /* changes.c: the shared copy's files */
 extern const char *copy_folder(void);
-extern void remove_folder(const char *path);
+extern void remove_at_commit(const char *version);
 
 /* version.c */
 extern void check_version(void);

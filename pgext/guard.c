@@ -57,7 +57,7 @@ refuse_drop(ObjectAccessType access, Oid catalog, Oid object, int column, void *
 				errmsg("dropping the extension equivocal would delete what this database holds as a shard"),
 				errhint("move each dataset off it first, or give them all up with: SET equivocal.allow_drop = on"));
 	if (object == datasets)
-		remove_folder(copy_folder());
+		remove_at_commit("");
 }
 
 PG_FUNCTION_INFO_V1(equivocal_guard_datasets);

@@ -224,12 +224,12 @@ ALTER TABLE equivocal_parts.local_segments
     ENABLE ALWAYS TRIGGER changed_by_delete, ENABLE ALWAYS TRIGGER changed_by_truncate;
 DROP FUNCTION equivocal_internal.was_first_change;
 CALL equivocal_internal.after_each_change('equivocal.videos', 'equivocal_internal.follow_runs', 'run_changed');
-CREATE CONSTRAINT TRIGGER remove_copy AFTER UPDATE OR DELETE ON equivocal_internal.runs DEFERRABLE INITIALLY DEFERRED
+CREATE TRIGGER remove_copy AFTER UPDATE OR DELETE ON equivocal_internal.runs
     FOR EACH ROW EXECUTE FUNCTION equivocal_internal.remove_copy();
 ALTER TABLE equivocal_internal.runs ENABLE ALWAYS TRIGGER remove_copy;
-CREATE CONSTRAINT TRIGGER remove_copy AFTER UPDATE OF version OR DELETE ON equivocal.parts DEFERRABLE INITIALLY DEFERRED
+CREATE TRIGGER remove_copy AFTER UPDATE OF version OR DELETE ON equivocal.parts
     FOR EACH ROW EXECUTE FUNCTION equivocal_internal.remove_copy();
-CALL equivocal_internal.restore_facts();
+CALL equivocal_internal.restore_runs();
 
 SELECT equivocal_internal.place_labels(dataset) FROM equivocal.datasets;
 

@@ -82,9 +82,9 @@ REVOKE EXECUTE ON FUNCTION equivocal_internal.follow_runs FROM PUBLIC;
 
 CREATE FUNCTION equivocal_internal.remove_copy() RETURNS trigger
 AS 'MODULE_PATHNAME', 'equivocal_remove_copy' LANGUAGE c;
-COMMENT ON FUNCTION equivocal_internal.remove_copy IS 'trigger: removes the files of a row''s old version from the shared copy';
+COMMENT ON FUNCTION equivocal_internal.remove_copy IS 'trigger: has the commit remove a row''s old version from the shared copy';
 REVOKE EXECUTE ON FUNCTION equivocal_internal.remove_copy FROM PUBLIC;
 
-CREATE CONSTRAINT TRIGGER remove_copy AFTER UPDATE OR DELETE ON equivocal_internal.runs DEFERRABLE INITIALLY DEFERRED
+CREATE TRIGGER remove_copy AFTER UPDATE OR DELETE ON equivocal_internal.runs
     FOR EACH ROW EXECUTE FUNCTION equivocal_internal.remove_copy();
 ALTER TABLE equivocal_internal.runs ENABLE ALWAYS TRIGGER remove_copy;

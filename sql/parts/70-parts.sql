@@ -71,7 +71,7 @@ CREATE TRIGGER follow AFTER INSERT OR DELETE ON equivocal.parts FOR EACH ROW EXE
 CREATE CONSTRAINT TRIGGER renew_version AFTER UPDATE ON equivocal.parts DEFERRABLE INITIALLY DEFERRED
     FOR EACH ROW WHEN (NEW.version IS NULL AND OLD.version IS NOT NULL) EXECUTE FUNCTION equivocal_internal.follow_parts();
 ALTER TABLE equivocal.parts ENABLE ALWAYS TRIGGER renew_version;
-CREATE CONSTRAINT TRIGGER remove_copy AFTER UPDATE OF version OR DELETE ON equivocal.parts DEFERRABLE INITIALLY DEFERRED
+CREATE TRIGGER remove_copy AFTER UPDATE OF version OR DELETE ON equivocal.parts
     FOR EACH ROW EXECUTE FUNCTION equivocal_internal.remove_copy();
 
 CREATE FUNCTION equivocal_internal.ask_part_step(unused text, part text, operation text, request text) RETURNS text

@@ -50,9 +50,14 @@ CREATE PROCEDURE equivocal_internal.restore_facts()
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     INSERT INTO equivocal.facts
     SELECT v.dataset, f.kind, f.name, f.value, sum(f.count) FROM equivocal.videos v, equivocal_internal.unnest_facts(v.facts) f
-    WHERE NOT EXISTS (SELECT FROM equivocal.facts known WHERE known.dataset = v.dataset) GROUP BY 1, 2, 3, 4;
+    WHERE NOT EXISTS (SELECT FROM equivocal.facts known WHERE known.dataset = v.dataset) GROUP BY 1, 2, 3, 4
+$$;
+COMMENT ON PROCEDURE equivocal_internal.restore_facts IS 'sums the facts of datasets whose videos were restored with triggers disabled';
+
+CREATE PROCEDURE equivocal_internal.restore_runs()
+LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     SELECT equivocal_internal.divide_runs(d.dataset, '{""}') FROM equivocal.datasets d
     WHERE NOT EXISTS (SELECT FROM equivocal_internal.runs r WHERE r.dataset = d.dataset)
       AND EXISTS (SELECT FROM equivocal.videos v WHERE v.dataset = d.dataset)
 $$;
-COMMENT ON PROCEDURE equivocal_internal.restore_facts IS 'sums the facts, and divides the runs, of datasets whose videos were restored with triggers disabled';
+COMMENT ON PROCEDURE equivocal_internal.restore_runs IS 'divides such datasets into runs';

@@ -68,10 +68,11 @@ BEGIN
     END IF;
     IF EXISTS (SELECT FROM pg_event_trigger_ddl_commands() WHERE object_identity = 'equivocal.videos') THEN
         CALL equivocal_internal.restore_facts();
+        CALL equivocal_internal.restore_runs();
     END IF;
 END
 $$;
-COMMENT ON FUNCTION equivocal_internal.after_security_change IS 'trigger: calls follow_row_security and restore_facts after a change to the extension''s tables or policies';
+COMMENT ON FUNCTION equivocal_internal.after_security_change IS 'trigger: calls follow_row_security, restore_facts and restore_runs after a change to the extension''s tables or policies';
 REVOKE EXECUTE ON FUNCTION equivocal_internal.after_security_change FROM PUBLIC;
 
 CREATE EVENT TRIGGER equivocal_follow_row_security ON ddl_command_end

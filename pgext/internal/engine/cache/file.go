@@ -4,14 +4,18 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
+	"hash/crc32"
 	"io"
 	"os"
 	"path"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
+	"equivocal/internal/parallel"
 	"equivocal/pgext/internal/pgcall"
 )
 
@@ -27,7 +31,7 @@ var ErrNotWritten = errors.New("the shared copy was not written")
 //
 // A file counts only beside its seal: an empty file whose name covers the other's inode, size and time of change, the
 // library's build and the server's start. So one that is half written, was changed since, or may have lost pages
-// in a crash is never read, and none needs a sync or a pass over its bytes.
+// in a crash is never read, and no reader needs a pass over its bytes.
 type Folder struct {
 	Settings *pgcall.Settings
 	Version  string
@@ -51,36 +55,49 @@ func stateOf(s *unix.Stat_t) state { return state{s.Ino, s.Size, s.Mtim, s.Ctim}
 
 // File is a sealed file in memory, which it leaves once the File is garbage.
 type File struct {
-	Bytes []byte
-	path  string
-	state state
+	Bytes   []byte
+	mapping []byte // which ends with their checksum
+	path    string
+	state   state
 }
 
 // Map returns nil unless there is a sealed file.
 func (f Folder) Map() *File {
-	if mapped.Load() >= maxMapped {
+	file := f.mapUnsealed()
+	if file == nil {
 		return nil
 	}
+	if unix.Access(f.seal(file.state), unix.F_OK) != nil {
+		unmap(file.mapping)
+		return nil
+	}
+	runtime.AddCleanup(file, unmap, file.mapping)
+	return file
+}
+
+func (f Folder) mapUnsealed() *File {
 	descriptor, err := unix.Open(f.file(), unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return nil
 	}
 	defer unix.Close(descriptor)
 	var status unix.Stat_t
-	if unix.Fstat(descriptor, &status) != nil || unix.Access(f.seal(stateOf(&status)), unix.F_OK) != nil {
+	if unix.Fstat(descriptor, &status) != nil || status.Size < crc32.Size || mapped.Load() >= maxMapped {
 		return nil
 	}
 	bytes, err := unix.Mmap(descriptor, 0, int(status.Size), unix.PROT_READ, unix.MAP_SHARED)
 	if err != nil {
 		return nil
 	}
-	file := &File{bytes, f.file(), stateOf(&status)}
+	end := len(bytes) - crc32.Size
+	file := &File{bytes[:end], bytes, f.file(), stateOf(&status)}
 	mapped.Add(1)
-	runtime.AddCleanup(file, func(bytes []byte) {
-		_ = unix.Munmap(bytes) // it fails only for what is not mapped
-		mapped.Add(-1)
-	}, bytes)
 	return file
+}
+
+func unmap(bytes []byte) {
+	_ = unix.Munmap(bytes) // it fails only for what is not mapped
+	mapped.Add(-1)
 }
 
 // Current reports whether the file is still there as it was sealed.
@@ -89,16 +106,25 @@ func (f *File) Current() bool {
 	return unix.Stat(f.path, &status) == nil && stateOf(&status) == f.state
 }
 
-// Damaged reports whether something has written to the file. One that was only removed or replaced can still be read.
-func (f *File) Damaged() bool {
-	var status unix.Stat_t
-	return unix.Stat(f.path, &status) == nil && status.Ino == f.state.inode &&
-		(status.Size != f.state.size || status.Mtim != f.state.written)
+// Damaged reports whether its bytes have changed. Those of a file that was only removed or replaced have not.
+func (f *File) Damaged() bool { return !f.Current() && !f.fits(f.mapping[len(f.Bytes):]) }
+
+func (f *File) fits(checksum []byte) (fits bool) {
+	defer runtime.KeepAlive(f)
+	_ = parallel.Guard(func() error { // it fails if the file is cut short
+		sum := newChecksum()
+		sum.Write(f.Bytes)
+		fits = slices.Equal(sum.Sum(nil), checksum)
+		return nil
+	})
+	return fits
 }
+
+func newChecksum() hash.Hash { return crc32.New(crc32.MakeTable(crc32.Castagnoli)) }
 
 // Write replaces the folder's file. It waits for no other writer, and returns ErrNotWritten or an error of fill's own.
 func (f Folder) Write(fill func(io.Writer) error) error {
-	if !f.hasRoom(0) || os.MkdirAll(f.path(), 0o750) != nil {
+	if mapped.Load() >= maxMapped || !f.hasRoom(0) || os.MkdirAll(f.path(), 0o750) != nil {
 		return ErrNotWritten
 	}
 	folder, err := os.Open(f.path())
@@ -119,8 +145,9 @@ func (f Folder) Write(fill func(io.Writer) error) error {
 		return ErrNotWritten
 	}
 	defer file.Close()
-	if err = fill(sparingWriter{f, file}); err == nil {
-		err = f.putSeal(file)
+	sum := newChecksum()
+	if err = fill(io.MultiWriter(sum, sparingWriter{f, file})); err == nil {
+		err = f.putSeal(file, sum.Sum(nil))
 	}
 	if err != nil {
 		_ = os.Remove(f.file())
@@ -128,11 +155,18 @@ func (f Folder) Write(fill func(io.Writer) error) error {
 	return err
 }
 
-func (f Folder) putSeal(file *os.File) error {
-	var status unix.Stat_t
-	// A time long past, so that a write shows even within one tick of the clock.
-	if unix.Futimes(int(file.Fd()), make([]unix.Timeval, 2)) != nil || unix.Fstat(int(file.Fd()), &status) != nil ||
-		os.WriteFile(f.seal(stateOf(&status)), nil, 0o640) != nil { //nolint:gosec // as PostgreSQL's own may be
+func (f Folder) putSeal(file *os.File, checksum []byte) error {
+	longAgo := make([]unix.Timeval, 2) // so that a write shows even within one tick of the clock
+	if _, err := file.Write(checksum); err != nil || unix.Futimes(int(file.Fd()), longAgo) != nil {
+		return ErrNotWritten
+	}
+	written := f.mapUnsealed()
+	if written == nil {
+		return ErrNotWritten
+	}
+	defer unmap(written.mapping)
+	if written.state.written != (unix.Timespec{}) || !written.fits(checksum) ||
+		os.WriteFile(f.seal(written.state), nil, 0o600) != nil {
 		return ErrNotWritten
 	}
 	return nil

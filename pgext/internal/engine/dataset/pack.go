@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"equivocal/internal/parallel"
 	"equivocal/internal/scene"
 	"equivocal/pgext/internal/engine/cache"
 	"equivocal/pgext/internal/pgcall"
@@ -45,6 +46,7 @@ func bytesOf[T packEntry | packTrailer | uint64](records []T) []byte {
 
 // cutLast views the last n records of a file in place.
 func cutLast[T packEntry | packTrailer | uint64 | byte](file *[]byte, n int) []T {
+	n = min(n, len(*file)) // whatever the file says, the size must not overflow
 	start := len(*file) - wholeWords(n*int(unsafe.Sizeof(*new(T))))
 	records := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData((*file)[start:]))), n)
 	*file = (*file)[:start]
@@ -53,19 +55,26 @@ func cutLast[T packEntry | packTrailer | uint64 | byte](file *[]byte, n int) []T
 
 func wholeWords(bytes int) int { return (bytes + 7) &^ 7 }
 
-// openPack returns nil if the folder has no file.
+// openPack returns nil if the folder has no sound file.
 func openPack(folder cache.Folder) *pack {
 	file := folder.Map()
 	if file == nil {
 		return nil
 	}
-	rest := file.Bytes
+	p := &pack{file: file}
+	if parallel.Guard(p.readEnd) != nil || !file.Current() {
+		return nil
+	}
+	return p
+}
+
+func (p *pack) readEnd() error {
+	rest := p.file.Bytes
 	trailer := cutLast[packTrailer](&rest, 1)[0]
-	p := &pack{file: file, hasBoxes: trailer.hasBoxes}
-	p.names = cutLast[byte](&rest, trailer.nameBytes)
+	p.hasBoxes, p.names = trailer.hasBoxes, cutLast[byte](&rest, trailer.nameBytes)
 	p.facts = slices.Clone(cutLast[uint64](&rest, trailer.facts))
 	p.entries = cutLast[packEntry](&rest, trailer.entries)
-	return p
+	return nil
 }
 
 // segmentBytes is the backend's own memory for a segment of a pack.

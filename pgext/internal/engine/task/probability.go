@@ -45,7 +45,7 @@ func SegmentProbabilities(c *pgcall.Call) error {
 		if want.WholeVideos = true; want.Segments != nil {
 			wanted := dataset.Among(want.Segments)
 			return t.d.Segments.ScanVideosOf(want.Segments, func(batch dataset.Batch) error {
-				others := func(s dataset.Segment) bool { return !wanted(s.Name) }
+				others := func(s *dataset.Segment) bool { return !wanted(s.Name) }
 				return returnProbabilities(c, voters, slices.DeleteFunc(slices.Clone(batch), others))
 			})
 		}

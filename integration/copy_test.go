@@ -1,0 +1,306 @@
+package integration
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"equivocal/integration/pgtest"
+	"equivocal/tracks"
+)
+
+const (
+	runFrames = 300 // at a frame to a segment, so that three videos fill a run
+	carIsLeft = "Car(a), LeftOf(a, b)"
+)
+
+// importRuns makes the dataset "d" of several runs, and turns off the cache of results.
+func importRuns(t *testing.T, db *pgtest.Database) {
+	t.Helper()
+	var videos []*tracks.Video
+	for i := range 9 {
+		videos = append(videos, passingVideo(fmt.Sprint("v", i), runFrames, i+1))
+	}
+	importVideos(t, db, "d", "1f", videos...)
+	db.Exec("alter database " + db.Name + " set equivocal.cache = off; set equivocal.cache = off")
+}
+
+// wantWhatRowsHold compares find_segments with SQL that reads only the table.
+func wantWhatRowsHold(t *testing.T, db *pgtest.Database) {
+	t.Helper()
+	want := pgtest.Column[string](db, `select segment from equivocal.segments where dataset = 'd'
+		and equivocal.segment_match(scene, boxes, $1::json) order by video, first_frame`,
+		`{"query": "Attribute(a, 'class', 'car'), LeftOf(a, b)"}`)
+	wantSegments(t, db, "d", carIsLeft, want...)
+}
+
+func copyFolder(db *pgtest.Database) string {
+	return pgtest.Value[string](db, `select 'base/' || oid || '/pgsql_tmp_equivocal' from pg_database
+		where datname = current_database()`)
+}
+
+// filesIn lists the files of the runs in a shared copy.
+func filesIn(db *pgtest.Database, folder string) []string {
+	return pgtest.Column[string](db, `select file from pg_ls_dir($1, true, false) run,
+		format('%s/%s/segments', $1, run) file where (pg_stat_file(file, true)).size is not null order by 1`, folder)
+}
+
+func wantFiles(t *testing.T, db *pgtest.Database, when string, want int) {
+	t.Helper()
+	if files := filesIn(db, copyFolder(db)); len(files) != want {
+		t.Errorf("%s, the shared copy has %d files, want %d", when, len(files), want)
+	}
+}
+
+func runCount(db *pgtest.Database) int {
+	return pgtest.Value[int](db, "select count(*) from equivocal_internal.runs")
+}
+
+// inDataFolder runs a shell command on the server, which may be in a container.
+func inDataFolder(db *pgtest.Database, command string) {
+	db.Exec("copy (select where false) to program $command$" + command + "$command$")
+}
+
+func TestConnectionsShareOneCopyAndAChangeRenewsOnlyItsRun(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importRuns(t, db)
+	wantRows := func(what string, session *pgtest.Database, least, most int) {
+		t.Helper()
+		if rows := segmentRowsRead(session, carIsLeft); rows < least || rows > most {
+			t.Errorf("%s read %d rows, want %d to %d", what, rows, least, most)
+		}
+		wantWhatRowsHold(t, session)
+	}
+	wantRows("the first query", db, 9*runFrames, 9*runFrames)
+	wantRows("a new connection", db.For(t), 0, 0)
+	db.Exec(`update equivocal.videos set camera = 'north';
+		select equivocal.set_zones('d', '{"type": "Feature", "properties": {"name": "gate"},
+			"geometry": {"type": "LineString", "coordinates": [[0,0],[9,9]]}}')`)
+	wantRows("a query after a new camera and zone", db, 0, 0)
+	importVideos(t, db, "d", "", passingVideo("v4b", 10, 5))
+	wantRows("a query after one more video", db, 10, 1024)
+	wantFiles(t, db, "after one more video", runCount(db))
+
+	withinBound := pgtest.Value[bool](db, `select sum((pg_stat_file(file)).size) <= (
+			select sum(length(scene) + length(boxes) + length(video) + length(segment) + 200 + 8 * 4) from equivocal.segments)
+		from unnest($1::text[]) file`, filesIn(db, copyFolder(db)))
+	if !withinBound {
+		t.Error("the files are larger than the manual says")
+	}
+}
+
+func TestARareValueIsFoundInWhicheverRunHasIt(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importRuns(t, db)
+	rare := passingVideo("v4b", 2, 1)
+	rare.Objects[0].Properties[1].Value = "Mauve"
+	importVideos(t, db, "d", "", rare)
+	for range 2 { // while the copy is made, and from it
+		wantSegments(t, db, "d", "Color(a, 'mauve')", "v4b:0", "v4b:1")
+		for _, query := range []string{
+			"Not(Color(a, 'mauve'))", "Count(a, Color(a, 'mauve')) < 9", "Or(Color(a, 'mauve'), Van(a))",
+			"Union(Color(a, 'mauve'), Van(a))",
+		} {
+			if found := segmentsFound(db, "d", query); len(found) != 9*runFrames+2 {
+				t.Errorf("%s holds in %d segments, want all", query, len(found))
+			}
+		}
+	}
+}
+
+func TestTheSharedCopyFollowsRandomChanges(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	importRuns(t, db)
+	importVideos(t, db, "spare", "1f", passingVideo("right", 1, 0))
+	reader, old := db.For(t), db.For(t)
+	r := rand.New(rand.NewPCG(1, 0))
+	change := func() {
+		video := fmt.Sprint("v", r.IntN(12))
+		switch r.IntN(5) {
+		case 0:
+			db.Exec("delete from equivocal.videos where dataset = 'd' and video between $1 and $1 || 'z'", video)
+		case 1:
+			db.Exec(`update equivocal.segments set (scene, boxes) = (
+					select scene, boxes from equivocal.segments where dataset = 'spare')
+				where dataset = 'd' and video in ($1, 'v0') and first_frame = $2`, video, r.IntN(3))
+		case 2: // the inner change is undone, and must not take the outer one's with it
+			db.Exec(`create or replace function pg_temp.undone() returns void language plpgsql as $$ begin
+				update equivocal.segments set defined = defined where first_frame = 0 and video = 'v8';
+				raise no_data_found; exception when no_data_found then end $$`)
+			db.Exec(`update equivocal.segments set segment = segment || '+'
+				where dataset = 'd' and video = $1 and first_frame = 0 returning pg_temp.undone()`, video)
+		default:
+			db.Exec(`select equivocal.load('d', format($$select %L as video, frame, id, 'car' as class,
+				id * sign(%s.5 - frame) * 20 + 50 as x1, 10 as y1, id * sign(%2$s.5 - frame) * 20 + 55 as x2, 20 as y2
+				from generate_series(0, %s) frame, generate_series(0, least(1, %2$s - frame + 1)) id$$, $1::text, $2::int, $2),
+				fps => 10, width => 100, height => 100)`, video, 1+r.IntN(3*runFrames))
+		}
+	}
+	for turn := range 30 {
+		if turn%10 == 0 {
+			old.Exec("rollback; begin isolation level repeatable read; select 1")
+		}
+		db.Exec("begin")
+		change()
+		db.Exec("savepoint s")
+		change()
+		wantWhatRowsHold(t, db)
+		wantWhatRowsHold(t, reader)
+		db.Exec([]string{"commit", "commit", "rollback to s; commit", "rollback"}[r.IntN(4)])
+		for _, session := range []*pgtest.Database{old, reader, db} {
+			wantWhatRowsHold(t, session)
+		}
+	}
+	old.Exec("rollback")
+	wantWhatRowsHold(t, db.For(t))
+	wantFiles(t, db, "after rollbacks and old snapshots", runCount(db)-1)
+}
+
+func TestADamagedOrMissingFileIsMadeAgain(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importRuns(t, db)
+	const overwrite = `dd if=/dev/urandom of="$1" bs=1k seek=1 count=64 conv=notrunc 2>&1`
+	for _, damage := range []string{
+		overwrite, `truncate -s 5000 "$1"`, `truncate -s 0 "$1"`, `echo more >> "$1"`, `rm "$1"`, `cp -p "$2" "$1"`,
+		`sleep 0.02; ` + overwrite + `; touch -r "$2" "$1"`, `rm "$1"; mkfifo "$1"`, `rm "$1"; mkdir "$1"`,
+		`rm -r "${1%/*}"; mv "${2%/*}" "${1%/*}"`, `rm -r "${1%/*/*}"`, `mkdir "${1%/*/*}/stray"`,
+	} {
+		for _, session := range []*pgtest.Database{db, db.For(t)} {
+			wantWhatRowsHold(t, db)
+			inDataFolder(db, "exec >/dev/null; set "+strings.Join(filesIn(db, copyFolder(db)), " ")+"; "+damage)
+			wantWhatRowsHold(t, session)
+			if rows := segmentRowsRead(session, carIsLeft); rows != 0 {
+				t.Errorf("after %s, a second query read %d rows", damage, rows)
+			}
+		}
+	}
+}
+
+func TestAFileThatIsDamagedDuringAQueryFailsOnlyThatQuery(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importRuns(t, db)
+	db.Exec("set equivocal.threads = 2")
+	want, vandal := segmentsFound(db, "d", carIsLeft), db.Connect()
+	command := fmt.Sprintf(`copy (select where false) to program $$for file in %s/*/segments; do
+		dd if=/dev/urandom of=$file bs=64k count=1 conv=notrunc,nocreat; truncate -c -s 9000 $file; done 2>&-$$`,
+		copyFolder(db))
+	ended := make(chan error, 1)
+	go func() {
+		_, err := vandal.Exec(t.Context(), strings.Repeat(command+";", 40))
+		ended <- err
+	}()
+	for len(ended) == 0 {
+		var got []string
+		err := db.Conn().QueryRow(t.Context(), "select array(select equivocal.find_segments('d', $1))", carIsLeft).Scan(&got)
+		if err != nil && !strings.Contains(err.Error(), "was changed while") || err == nil && !slices.Equal(got, want) {
+			t.Fatalf("got %d segments of %d, and the error %v", len(got), len(want), err)
+		}
+	}
+	if err := <-ended; err != nil {
+		t.Fatal(err)
+	}
+	wantSegments(t, db, "d", carIsLeft, want...)
+}
+
+func TestQueriesGoOnWhenTheCopyCannotBeWritten(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importRuns(t, db)
+	db.Exec("set equivocal.min_free_disk = '1000TB'")
+	wantWhatRowsHold(t, db)
+	wantFiles(t, db, "with too little free space", 0)
+
+	full := db.For(t) // whose writes fail part of the way
+	inDataFolder(db, fmt.Sprint("prlimit --fsize=100000 --pid ", pgtest.Value[int](full, "select pg_backend_pid()")))
+	wantWhatRowsHold(t, full)
+	wantFiles(t, db, "after writes have failed", 0)
+
+	db.Exec("reset equivocal.min_free_disk")
+	wantWhatRowsHold(t, db)
+	wantFiles(t, db, "once there is room", runCount(db))
+}
+
+func TestWhatIsDroppedLeavesTheSharedCopy(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	for _, drop := range []string{
+		"select equivocal.drop_dataset('d')", "delete from equivocal.datasets", "delete from equivocal.videos",
+		"truncate equivocal.videos cascade", "delete from equivocal.segments",
+		"set equivocal.allow_drop = on; drop extension equivocal; create extension equivocal",
+	} {
+		importVideos(t, db, "d", "", passingVideo("v", 10, 5))
+		wantSegments(t, db, "d", carPasses, "v")
+		wantFiles(t, db, "before "+drop, 1)
+		db.Exec(drop)
+		wantFiles(t, db, "after "+drop, 0)
+	}
+
+	dropped := db.Server.NewDatabase(t)
+	importVideos(t, dropped, "d", "", passingVideo("v", 10, 5))
+	wantSegments(t, dropped, "d", carPasses, "v")
+	folder := copyFolder(dropped)
+	db.Exec("drop database " + dropped.Name + " with (force)")
+	if files := filesIn(db, folder); len(files) > 0 {
+		t.Errorf("%q outlive their database", files)
+	}
+}
+
+func TestARoleUnderRowSecurityNeitherReadsNorWritesTheSharedCopy(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importRuns(t, db)
+	reader, role := withAccess(db, "read")
+	db.Exec(`alter table equivocal.videos enable row level security;
+		create policy p on equivocal.videos using (video = 'v0')`)
+	wantSegments(t, reader, "d", carIsLeft, "v0:0")
+	wantFiles(t, db, "after a query under row security", 0)
+	wantWhatRowsHold(t, db)
+	wantSegments(t, reader, "d", carIsLeft, "v0:0")
+	wantRefusal(t, reader, "table equivocal_internal.runs", denied)
+	wantRefusal(t, reader, "set equivocal.min_free_disk = 0", denied)
+
+	db.Exec("alter role " + role + " bypassrls")
+	if rows := segmentRowsRead(reader, carIsLeft); rows != 0 {
+		t.Errorf("a reader that sees everything read %d rows", rows)
+	}
+}
+
+func TestTheSharedCopyGetsPastAKillAndABaseBackup(t *testing.T) {
+	t.Parallel()
+	server := pgtest.NewServer(t)
+	db := server.NewDatabase(t)
+	importRuns(t, db)
+	wantWhatRowsHold(t, db)
+
+	standby := db.On(server.NewStandby(t))
+	wantFiles(t, standby, "in a base backup", 0)
+	wantWhatRowsHold(t, standby)
+	db.Exec("delete from equivocal.videos where video < 'v6'")
+	eventually(t, "the deletion is replayed", func() bool { return runCount(standby) == runCount(db) })
+	wantWhatRowsHold(t, standby)
+	wantFiles(t, standby, "on a standby", runCount(db))
+
+	// A lock stops the writer after it has made its file.
+	folder, blocker, writer := copyFolder(db), db.For(t), db.Connect()
+	wantWhatRowsHold(t, db)
+	importVideos(t, db, "d", "", passingVideo("a", runFrames, 5), passingVideo("z", runFrames, 5))
+	sealed := len(filesIn(db, folder))
+	blocker.Exec("begin; lock equivocal_parts.local_segments")
+	ended := make(chan error)
+	go func() {
+		_, err := writer.Exec(t.Context(), "select equivocal.find_segments('d', 'Van(a)')")
+		ended <- err
+	}()
+	eventually(t, "a file is being written", func() bool { return len(filesIn(db, folder)) > sealed })
+	server.Kill(t)
+	if err := <-ended; err == nil {
+		t.Fatal("the writer was not stopped")
+	}
+	server.Start(t)
+	db = db.For(t)
+	if rows := segmentRowsRead(db, carIsLeft); rows != 5*runFrames {
+		t.Errorf("after a crash %d rows were read, want all", rows)
+	}
+	wantWhatRowsHold(t, db)
+	wantFiles(t, db, "after a crash", runCount(db))
+}
