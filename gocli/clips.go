@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,6 +17,8 @@ import (
 	"equivocal/gocli/internal/output"
 	"equivocal/internal/footage"
 	"equivocal/internal/ingest"
+	"equivocal/internal/paint"
+	"equivocal/internal/report"
 	"equivocal/tracks"
 )
 
@@ -30,14 +30,17 @@ type clipsJob struct {
 	limit                  int
 	pad                    ingest.Gap
 	plain, replace         bool
+	films                  report.Films
 }
 
 func clipsCommand(a *app) *cobra.Command {
-	job := &clipsJob{app: a, pad: ingest.Gap{Seconds: 1}}
+	job := &clipsJob{app: a, pad: ingest.Gap{Seconds: 1}, films: report.Films{}}
 	command := &cobra.Command{
 		Use:   "clips DATASET QUERY FOLDER",
-		Short: "Cut a query's events from the footage, with their objects' boxes drawn",
-		Long:  "Write an MP4 for each of a query's events into FOLDER. The footage must have been linked with import --video.",
+		Short: "Write a query's events as video files, with their objects marked",
+		Long: `Write an MP4 for each of a query's events into FOLDER.
+
+It is cut from the footage that import --video has linked. Without footage, the tracks are drawn alone.`,
 		Example: `  equivocal clips street "Car(a), Cyclist(b), Near(a, b)" near-misses
   equivocal clips street overtake clips --video north --pad 3s --limit 10`,
 		Args: cobra.ExactArgs(3),
@@ -70,13 +73,13 @@ func (j *clipsJob) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	found, err := db.FindWith(ctx, j.dataset, j.query, j.find)
+	events, err := db.FindWith(ctx, j.dataset, j.query, j.find)
 	if err != nil {
 		return err
 	}
-	events, err := j.choose(found, videos)
-	if err != nil {
-		return err
+	if j.limit > 0 && len(events) > j.limit {
+		j.note("cutting the first %d of %d events; --limit 0 cuts them all", j.limit, len(events))
+		events = events[:j.limit]
 	}
 	paths, err := j.paths(events)
 	if err != nil {
@@ -84,39 +87,16 @@ func (j *clipsJob) run(ctx context.Context) error {
 	}
 	status := output.NewStatus(j.stderr)
 	defer status.Clear()
-	clips, files := output.NewTable("file", "video", "first_frame", "last_frame", "objects"), map[string]footage.File{}
+	clips := output.NewTable("file", "video", "first_frame", "last_frame", "objects")
 	for i, e := range events {
 		status.Show("cutting: %d of %d", i+1, len(events))
-		video := videos[e.Video]
-		if _, probed := files[e.Video]; !probed {
-			if files[e.Video], err = footage.Probe(ctx, video.Footage); err != nil {
-				return err
-			}
-		}
-		if err := j.cut(ctx, db, video, files[e.Video], e, paths[i]); err != nil {
+		if err := j.cut(ctx, db, videos[e.Video], e, paths[i]); err != nil {
 			return err
 		}
 		clips.Add(output.Text(paths[i]), output.Text(e.Video), output.Int(e.FirstFrame), output.Int(e.LastFrame), objectsCell(e.Objects))
 	}
 	status.Clear()
 	return j.printCounted(clips, "clip")
-}
-
-// choose returns the events to cut, and says which it passes over.
-func (j *clipsJob) choose(found []client.Event, videos map[string]client.Video) ([]client.Event, error) {
-	events := slices.DeleteFunc(slices.Clone(found), func(e client.Event) bool { return videos[e.Video].Footage == "" })
-	if len(events) == 0 && len(found) > 0 {
-		return nil, fault.New(fault.NotReady, "no video with an event, such as %q, has footage", found[0].Video).
-			WithHint("import the tracks again with --video FILE or --video FOLDER; labels are kept")
-	}
-	if len(events) < len(found) {
-		j.note("left out %s in videos without footage", output.Counted(len(found)-len(events), "event"))
-	}
-	if j.limit > 0 && len(events) > j.limit {
-		j.note("cutting the first %d of %d events; --limit 0 cuts them all", j.limit, len(events))
-		events = events[:j.limit]
-	}
-	return events, nil
 }
 
 var unsafeInNames = regexp.MustCompile(`[^\pL\pN]+`)
@@ -135,24 +115,22 @@ func (j *clipsJob) paths(events []client.Event) ([]string, error) {
 	return paths, os.MkdirAll(j.folder, 0o777)
 }
 
-func (j *clipsJob) cut(ctx context.Context, db *client.Client, row client.Video, file footage.File, e client.Event, path string) error {
-	pad := j.pad.Frames + int(min(math.Round(j.pad.Seconds*row.FPS), ingest.MaxGap))
+func (j *clipsJob) cut(ctx context.Context, db *client.Client, video client.Video, e client.Event, path string) error {
+	pad := j.pad.Frames + int(min(math.Round(j.pad.Seconds*cmp.Or(video.FPS, paint.AssumedFPS)), ingest.MaxGap))
 	span := tracks.Span{First: int32(max(0, e.FirstFrame-pad)), Last: int32(e.LastFrame + pad)}
-	video, err := db.Tracks(ctx, j.dataset, row, span)
+	if j.plain && video.Footage != "" {
+		e.Objects = nil
+	}
+	scene, err := report.SceneOf(ctx, db, j.dataset, video, span, e.Objects)
 	if err != nil {
 		return err
 	}
-	var marks []footage.Mark
-	objects := video.ObjectsByID()
-	for _, variable := range slices.Sorted(maps.Keys(e.Objects)) {
-		if i, known := objects[e.Objects[variable]]; known && !j.plain {
-			o := &video.Objects[i]
-			marks = append(marks, footage.Mark{Object: o, Caption: fmt.Sprintf("%.20s: %.20s %.20s", variable, o.Property(tracks.Class), o.ID)})
-		}
+	if video.Footage == "" {
+		return footage.Animate(ctx, scene, span, path)
 	}
-	return align(file, row).Clip(ctx, video, span, marks, path)
-}
-
-func align(file footage.File, video client.Video) footage.Alignment {
-	return file.Align(video.Info(), *cmp.Or(video.Last, new(int32)))
+	aligned, err := j.films.Of(ctx, video)
+	if err != nil {
+		return err
+	}
+	return aligned.Clip(ctx, scene, span, path)
 }

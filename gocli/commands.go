@@ -15,7 +15,7 @@ func (a *app) commandGroups() []commandGroup {
 		{"Ask by a query:", []*cobra.Command{
 			findCommand(a), explainCommand(a), queryCommand(a), predicateCommand(a), sqlCommand(a),
 		}},
-		{"Review and hand over:", []*cobra.Command{reviewCommand(a), clipsCommand(a)}},
+		{"Review and hand over:", []*cobra.Command{reviewCommand(a), reportCommand(a), clipsCommand(a)}},
 		{"Make tables:", []*cobra.Command{countCommand(a), movementsCommand(a), tracksCommand(a), framesCommand(a)}},
 		{"Ask by examples:", []*cobra.Command{synthesizeCommand(a), tasksCommand(a)}},
 		{"Ask by a description:", []*cobra.Command{

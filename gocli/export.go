@@ -32,8 +32,8 @@ and user-defined predicates. Of the footage it holds only the paths.`,
 				return fault.New(fault.BadValue, "export writes a whole dataset as JSON Lines, not CSV").
 					WithHint("name it .jsonl or .jsonl.gz; for events, run: equivocal find DATASET QUERY --output csv")
 			}
-			if _, err := os.Lstat(path); path != "-" && !replace && !errors.Is(err, fs.ErrNotExist) {
-				return fault.New(fault.Duplicate, "%s exists", path).WithHint("choose another name, or give --replace")
+			if err := checkFree(path, replace); err != nil {
+				return err
 			}
 			db, err := a.connect(ctx)
 			if err != nil {
@@ -57,6 +57,14 @@ and user-defined predicates. Of the footage it holds only the paths.`,
 	}
 	command.Flags().BoolVar(&replace, "replace", false, "replace FILE if it exists")
 	return command
+}
+
+// checkFree refuses to write over a file unasked. A path of - is standard output.
+func checkFree(path string, replace bool) error {
+	if _, err := os.Lstat(path); path != "-" && !replace && !errors.Is(err, fs.ErrNotExist) {
+		return fault.New(fault.Duplicate, "%s exists", path).WithHint("choose another name, or give --replace")
+	}
+	return nil
 }
 
 // writeWhole gives a file its name only once all of it is on the disk.

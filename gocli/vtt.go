@@ -12,8 +12,8 @@ import (
 	"equivocal/client"
 	"equivocal/fault"
 	"equivocal/gocli/internal/output"
-	"equivocal/internal/footage"
 	"equivocal/internal/hint"
+	"equivocal/internal/report"
 )
 
 // printSubtitles writes the events of one video as WebVTT, timed from the start of its footage.
@@ -58,9 +58,9 @@ func videosByName(ctx context.Context, db *client.Client, dataset string) (map[s
 // footageSeconds says when a player of a video's footage shows a frame.
 func (a *app) footageSeconds(ctx context.Context, video client.Video) func(frame int) float64 {
 	if video.Footage != "" {
-		file, err := footage.Probe(ctx, video.Footage)
+		aligned, err := report.Films{}.Of(ctx, video)
 		if err == nil {
-			return func(frame int) float64 { return align(file, video).Seconds(int32(frame)) }
+			return func(frame int) float64 { return aligned.Seconds(int32(frame)) }
 		}
 		a.note("note: the cues go by the tracks' frame rate, and not by the footage: %v", err)
 	}

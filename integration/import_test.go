@@ -86,7 +86,6 @@ func TestFootageGivesRateSizeColoursAndClips(t *testing.T) {
 	table := pgtest.WriteFile(t, "t.csv", passingTable(name))
 	db.CLI("import", "d", table, "--video", t.TempDir()).Fails("is named after a video")
 	db.CLI("import", "d", table).OK()
-	db.CLI("clips", "d", carPasses, folder).Fails("has footage", "--video")
 
 	db.CLI("import", "d", table, "--video", folder, "--colors").OK()
 	wantTexts(t, db.CLI("datasets", "-o", "csv").OK(), "100x60")

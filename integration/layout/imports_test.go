@@ -20,11 +20,15 @@ var layers = [][]string{
 	{
 		"internal/ingest", "internal/formats", "internal/footage", "internal/store", "internal/describe",
 		"internal/stitch", "internal/weights", "internal/gauge", "internal/tally", "internal/labeltable",
+		"internal/paint",
 	},
 	{"internal/train", "synth", "sqlgen", "internal/label"},
 	{"pgext"},
 	{"client", "importer", "watch"},
-	{"internal/web", "internal/localpg", "internal/streetsim", "internal/demo", "internal/bench", "gocli"},
+	{
+		"internal/web", "internal/report", "internal/localpg", "internal/streetsim", "internal/demo", "internal/bench",
+		"gocli",
+	},
 	{"integration"},
 }
 

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"equivocal/internal/paint"
 	"equivocal/tracks"
 )
 
@@ -139,7 +140,8 @@ func TestAClipOfUnevenFootageHasEachPictureOnce(t *testing.T) {
 	file := numbered(t, "uneven.mp4", "-fps_mode passthrough -vf "+slowsToHalf)
 	video := &tracks.Video{Info: tracks.Info{FPS: file.timeline(0).SteadyRate()}}
 	aligned, path := file.Align(video.Info, 0), filepath.Join(t.TempDir(), "clip.mp4")
-	if err := aligned.Clip(t.Context(), video, tracks.Span{First: 200, Last: 204}, nil, path); err != nil {
+	scene := paint.NewScene(video, nil, nil)
+	if err := aligned.Clip(t.Context(), scene, tracks.Span{First: 200, Last: 204}, path); err != nil {
 		t.Fatal(err)
 	}
 	got := numbersShown(t, probed(t, path).Align(tracks.Info{}, 0), 0, 9)

@@ -3,71 +3,98 @@ package footage
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
-	"image/color"
-	"image/draw"
-	"slices"
-
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gobold"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
+	"io"
 
 	"equivocal/fault"
+	"equivocal/internal/paint"
 	"equivocal/tracks"
 )
 
-const widestClip = 1920
+const (
+	widestClip = 1920
+	drawnClip  = 1280 // the longer side of one without footage
+)
 
-// palette can be told apart with the common kinds of colour blindness.
-var palette = []color.RGBA{{255, 194, 10, 255}, {86, 180, 233, 255}, {240, 130, 200, 255}, {60, 210, 160, 255}, {255, 140, 90, 255}}
-
-// Mark is an object to draw, with its caption.
-type Mark struct {
-	Object  *tracks.Object
-	Caption string
-}
-
-// Clip writes a span of a video's frames as an MP4, with the boxes of the marked objects drawn on them.
+// Clip writes a span of a video's frames as an MP4, with a scene's marked objects drawn on them.
 // It shows each picture once, at the rate that makes it last as long as the span.
-func (a Alignment) Clip(ctx context.Context, video *tracks.Video, span tracks.Span, marks []Mark, path string) error {
-	v, f := newView(a, video, widestClip), a.file
-	pen, err := newPen(v.size.Y)
-	if err != nil {
-		return err
-	}
-	return writeWhole(path, func(partial string) error {
-		raw := []string{"-f", "rawvideo", "-pix_fmt", "rgba", "-s", fmt.Sprintf("%dx%d", v.size.X, v.size.Y), "-r", decimal(a.pictureRate(span)), "-i", "pipe:0"}
-		encode := newProgram(ctx, "ffmpeg", path, append(raw, encodeTo(partial)...))
-		pixels, err := encode.StdinPipe()
-		if err == nil {
-			err = encode.Start()
-		}
-		if err != nil {
-			return encode.explain(err)
-		}
-		written, previous := 0, -1
-		err = v.eachPicture(ctx, span, func(frame int32, picture *image.RGBA) error {
+func (a Alignment) Clip(ctx context.Context, scene *paint.Scene, span tracks.Span, path string) error {
+	v, draw := newView(a, scene.Video, widestClip), scene.Over(image.Pt(a.file.Width, a.file.Height))
+	previous := -1
+	return encode(ctx, path, v.size, a.pictureRate(span), func(pixels io.Writer) error {
+		err := v.eachPicture(ctx, span, func(frame int32, picture *image.RGBA) error {
 			number, _ := a.picture(frame)
 			if number == previous {
 				return nil
 			}
 			previous = number
-			for n, mark := range marks {
-				if i, visible := slices.BinarySearch(mark.Object.Frames, frame); visible {
-					pen.draw(picture, v.box(mark.Object, i), mark.Caption, palette[n%len(palette)])
-				}
-			}
-			written++
+			draw(picture, frame)
 			_, err := pixels.Write(picture.Pix)
 			return err
 		})
+		if err == nil && previous < 0 {
+			return v.lacks(span)
+		}
+		return err
+	})
+}
+
+// Still is one frame of a video's footage, with a scene's marked objects drawn on it.
+func (a Alignment) Still(ctx context.Context, scene *paint.Scene, frame int32, widest int) (*image.RGBA, error) {
+	var still *image.RGBA
+	v, span := newView(a, scene.Video, widest), tracks.Span{First: frame, Last: frame}
+	err := v.eachPicture(ctx, span, func(_ int32, picture *image.RGBA) error {
+		scene.Over(image.Pt(a.file.Width, a.file.Height))(picture, frame)
+		still = picture
+		return nil
+	})
+	if err == nil && still == nil {
+		return nil, v.lacks(span)
+	}
+	return still, err
+}
+
+func (v view) lacks(span tracks.Span) error {
+	return fault.New(fault.BadValue, "%s does not have frames %d to %d of video %q",
+		v.file.Path, span.First, span.Last, v.video.Name).
+		WithHint("check that it is the right footage, and the frame rate")
+}
+
+// Animate writes a span of a scene's frames as an MP4 of the tracks alone.
+func Animate(ctx context.Context, scene *paint.Scene, span tracks.Span, path string) error {
+	draw := scene.Alone(span, paint.Dark, drawnClip)
+	return encode(ctx, path, draw(span.First).Rect.Size(), scene.FPS(), func(pixels io.Writer) error {
+		for frame := span.First; frame <= span.Last; frame++ {
+			if _, err := pixels.Write(draw(frame).Pix); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// encode makes an MP4 of the RGBA pictures that a function writes.
+func encode(ctx context.Context, path string, size image.Point, fps float64, write func(io.Writer) error) error {
+	return writeWhole(path, func(partial string) error {
+		raw := []string{
+			"-f", "rawvideo", "-pix_fmt", "rgba", "-s", fmt.Sprintf("%dx%d", size.X, size.Y), "-r", decimal(fps),
+			"-i", "pipe:0",
+		}
+		encoder := newProgram(ctx, "ffmpeg", path, append(raw, encodeTo(partial)...))
+		pixels, err := encoder.StdinPipe()
+		if err == nil {
+			err = encoder.Start()
+		}
+		if err != nil {
+			return encoder.explain(err)
+		}
+		err = write(pixels)
 		pixels.Close()
-		failure := encode.explain(encode.Wait())
-		if written == 0 {
-			return cmp.Or[error](err, fault.New(fault.BadValue, "%s does not have frames %d to %d of video %q", f.Path, span.First, span.Last, video.Name).
-				WithHint("check that it is the right footage, and the frame rate"))
+		failure := encoder.explain(encoder.Wait())
+		if _, refused := errors.AsType[*fault.Error](err); refused { // and not just a broken pipe
+			return err
 		}
 		return cmp.Or(failure, err)
 	})
@@ -81,38 +108,4 @@ func (a Alignment) pictureRate(span tracks.Span) float64 {
 		return a.fps * float64(last-first) / float64(frames)
 	}
 	return a.fps
-}
-
-// pen draws in a size that suits the picture's.
-type pen struct {
-	thickness int
-	face      font.Face
-}
-
-func newPen(pictureHeight int) (pen, error) {
-	typeface, err := opentype.Parse(gobold.TTF)
-	if err != nil {
-		return pen{}, err
-	}
-	face, err := opentype.NewFace(typeface, &opentype.FaceOptions{Size: max(11, float64(pictureHeight)/40), DPI: 72})
-	return pen{max(2, pictureHeight/270), face}, err
-}
-
-func (p pen) draw(picture *image.RGBA, box image.Rectangle, caption string, ink color.RGBA) {
-	fill := func(r image.Rectangle) { draw.Draw(picture, r, image.NewUniform(ink), image.Point{}, draw.Src) }
-	outer := box.Inset(-p.thickness)
-	if !outer.Overlaps(picture.Rect) {
-		return
-	}
-	fill(image.Rect(outer.Min.X, outer.Min.Y, outer.Max.X, box.Min.Y))
-	fill(image.Rect(outer.Min.X, box.Max.Y, outer.Max.X, outer.Max.Y))
-	fill(image.Rect(outer.Min.X, outer.Min.Y, box.Min.X, outer.Max.Y))
-	fill(image.Rect(box.Max.X, outer.Min.Y, outer.Max.X, outer.Max.Y))
-
-	metrics := p.face.Metrics()
-	size := image.Pt(font.MeasureString(p.face, caption).Ceil()+2*p.thickness, metrics.Height.Ceil())
-	corner := image.Pt(max(0, min(outer.Min.X, picture.Rect.Max.X-size.X)), max(0, outer.Min.Y-size.Y))
-	fill(image.Rectangle{corner, corner.Add(size)})
-	text := font.Drawer{Dst: picture, Src: image.Black, Face: p.face, Dot: fixed.P(corner.X+p.thickness, corner.Y+metrics.Ascent.Ceil())}
-	text.DrawString(caption)
 }

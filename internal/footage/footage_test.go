@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"equivocal/internal/ingest"
+	"equivocal/internal/paint"
 	"equivocal/tracks"
 )
 
@@ -97,8 +98,9 @@ func TestFootage(t *testing.T) {
 	})
 
 	t.Run("clip", func(t *testing.T) {
-		path, marks := filepath.Join(folder, "clip.mp4"), []Mark{{&video.Objects[0], `a: '%{pts}':\`}}
-		if err := file.Align(video.Info, 29).Clip(t.Context(), video, tracks.Span{First: 10, Last: 12}, marks, path); err != nil {
+		path := filepath.Join(folder, "clip.mp4")
+		scene := paint.NewScene(video, nil, map[string]string{`'%{pts}':\`: video.Objects[0].ID})
+		if err := file.Align(video.Info, 29).Clip(t.Context(), scene, tracks.Span{First: 10, Last: 12}, path); err != nil {
 			t.Fatal(err)
 		}
 		clip, err := Probe(t.Context(), path)
@@ -113,7 +115,7 @@ func TestFootage(t *testing.T) {
 		if err != nil || len(edges) != 3 || int(edges[2].R)-int(edges[2].B) < 80 {
 			t.Errorf("the box's left edge is %v, error %v", edges, err)
 		}
-		err = file.Align(video.Info, 29).Clip(t.Context(), video, tracks.Span{First: 100, Last: 110}, marks, filepath.Join(folder, "late.mp4"))
+		err = file.Align(video.Info, 29).Clip(t.Context(), scene, tracks.Span{First: 100, Last: 110}, filepath.Join(folder, "late.mp4"))
 		if left, _ := os.ReadDir(folder); err == nil || !strings.Contains(err.Error(), "does not have frames 100 to 110") || len(left) != 2 {
 			t.Errorf("error %v, files %v", err, left)
 		}

@@ -7,13 +7,11 @@ import (
 
 	"equivocal/client"
 	"equivocal/fault"
+	"equivocal/internal/paint"
 	"equivocal/tracks"
 )
 
-const (
-	assumedFPS   = 25  // at which a video with no rate plays
-	longestEvent = 120 // seconds of an event that are played
-)
+const longestEvent = 120 // seconds of an event that are played
 
 // clipRequest names a segment, or else the frames of an event in a video.
 type clipRequest struct {
@@ -59,7 +57,7 @@ func (s *Server) clip(ctx context.Context, r clipRequest) (_ *clip, err error) {
 	}
 	c := &clip{
 		Video: video.Name, Camera: video.Camera, Segment: segment, First: span.First, Last: span.Last, Width: video.Width, Height: video.Height,
-		FPS: cmp.Or(video.FPS, assumedFPS), Timed: video.FPS > 0, StartFrame: video.StartFrame, HasFootage: video.Footage != "",
+		FPS: cmp.Or(video.FPS, paint.AssumedFPS), Timed: video.FPS > 0, StartFrame: video.StartFrame, HasFootage: video.Footage != "",
 	}
 	if start := video.Time(span.First); !start.IsZero() {
 		c.Clock = start.Format("2006-01-02T15:04:05.000")
@@ -78,7 +76,7 @@ func (s *Server) clip(ctx context.Context, r clipRequest) (_ *clip, err error) {
 
 // surround finds the segment that holds most of an event, and a span with all of that and a second on each side of the event.
 func (s *Server) surround(ctx context.Context, r clipRequest, video *client.Video) (client.Segment, tracks.Span, error) {
-	fps := cmp.Or(video.FPS, assumedFPS)
+	fps := cmp.Or(video.FPS, paint.AssumedFPS)
 	event := tracks.Span{First: r.First, Last: int32(min(float64(r.Last), float64(r.First)+longestEvent*fps))}
 	segments, err := s.browsing.SegmentsOver(ctx, r.Dataset, r.Video, event)
 	if err != nil || len(segments) == 0 || video.First == nil {

@@ -72,6 +72,7 @@ func (s *Server) routes(page fs.FS) http.Handler {
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.HandleFunc("GET /footage", s.serveFootage)
 	mux.Handle("GET /events", download(s.downloadEvents))
+	mux.Handle("GET /report", download(s.downloadReport))
 	for name, handler := range map[string]http.Handler{
 		"datasets": call(s.datasets), "sizes": call(s.sizes), "dataset": call(s.dataset), "vocabulary": call(s.vocabulary),
 		"segments": call(s.segments), "videos": call(s.videos), "clip": call(s.clip), "footage": call(s.footage),
@@ -80,7 +81,7 @@ func (s *Server) routes(page fs.FS) http.Handler {
 		"explain": call(s.explain), "save-query": call(s.saveQuery), "drop-query": call(s.dropQuery),
 
 		"review": call(s.review), "count-verdicts": call(s.countVerdicts), "add-verdicts": call(s.addVerdicts),
-		"measure": call(s.measure), "ethogram": call(s.ethogram),
+		"measure": call(s.measure), "ethogram": call(s.ethogram), "tables": call(s.tables),
 
 		"tasks": call(s.tasks), "set-task": call(s.setTask), "drop-task": call(s.dropTask), "labels": call(s.labels),
 		"label": call(s.label), "next": call(s.next), "propose": call(s.propose), "progress": call(s.progress),

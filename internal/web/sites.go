@@ -7,6 +7,7 @@ import (
 	"equivocal/client"
 	"equivocal/fault"
 	"equivocal/internal/calibration"
+	"equivocal/internal/paint"
 	"equivocal/tracks"
 )
 
@@ -24,7 +25,7 @@ func (s *Server) site(ctx context.Context, r inVideo) (found site, err error) {
 	if err != nil || video.First == nil {
 		return found, cmp.Or[error](err, fault.New(fault.NotReady, "video %q has no boxes", r.Video))
 	}
-	last := min(float64(*video.Last), float64(*video.First)+siteSeconds*cmp.Or(video.FPS, assumedFPS))
+	last := min(float64(*video.Last), float64(*video.First)+siteSeconds*cmp.Or(video.FPS, paint.AssumedFPS))
 	if found.Clip, err = s.clip(ctx, clipRequest{Dataset: r.Dataset, Video: r.Video, First: *video.First, Last: int32(last)}); err != nil {
 		return found, err
 	}

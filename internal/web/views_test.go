@@ -27,9 +27,9 @@ func TestAQueryIsCompletedCheckedChartedAndSaved(t *testing.T) {
 	b.press(strings.Repeat(kb.Backspace, len("Naer(a, b)")) + "nea\t" + kb.Enter)
 
 	const query = "Bus(a), Color(a, 'red'), Far(a, b); Near(a, b)"
-	byHour := pgtest.Column[string](db, "select events::text from equivocal.count_events('street', $1, 'hour')", query)
+	byHour := pgtest.Column[string](db, "select events::text from equivocal.count_events('street', $1, '15min')", query)
 	b.see("h2", fmt.Sprint(pgtest.Value[int](db, "select count(*) from equivocal.find('street', $1)", query), " events"))
-	b.see(".chart", "Events by hour")
+	b.see(".chart", "Events by 15 minutes")
 	if got := b.texts(".column .count"); len(got) != 3 || !slices.Equal(got, byHour) {
 		t.Errorf("the chart has %q, want %q", got, byHour)
 	}

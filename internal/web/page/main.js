@@ -7,6 +7,7 @@ import { askView } from './views/ask.js';
 import { drawBar, startBar } from './views/bar.js';
 import { browseView } from './views/browse.js';
 import { datasetsView } from './views/datasets.js';
+import { tablesView } from './views/tables.js';
 import { tasksView } from './views/tasks.js';
 import { teachView } from './views/teach.js';
 import { zonesView } from './views/zones.js';
@@ -16,6 +17,7 @@ const views = new Map(Object.entries({
   ask: askView,
   teach: context => (context.params.task ? teachView : tasksView)(context),
   zones: zonesView,
+  tables: tablesView,
 }));
 
 const main = document.getElementById('view');

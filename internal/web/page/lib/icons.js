@@ -24,6 +24,8 @@ const outlines = {
   grid: 'M4 4h6.5v6.5H4zM13.5 4H20v6.5h-6.5zM4 13.5h6.5V20H4zM13.5 13.5H20V20h-6.5z',
   teach: 'M2 9l10-5 10 5-10 5zM6 11.5V17c3 3 9 3 12 0v-5.5',
   zone: 'M5 8l9-4 6 8-5 8-11-3z',
+  table: 'M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14',
+  report: 'M6 3h8l5 5v13H6zM14 3v5h5M9.5 13h6M9.5 17h6',
   line: 'M5 19L19 5M4 16l4 4M16 4l4 4',
   alert: 'M12 4l9 16H3zM12 10v4M12 17h.01',
 };

@@ -28,7 +28,8 @@ export class Progress {
     this.question = question;
     this.query = query;
     this.task = task;
-    this.filter = select('Verdict', filters, verdict, (/** @type {string} */ only) => ask({ verdict: only, event: '' }));
+    this.filter = select('Verdict', filters, verdict,
+      (/** @type {string} */ only) => ask({ verdict: only, event: '' }));
     this.teach.title = 'Learn a better query from this one and its verdicts';
   }
 

@@ -5,7 +5,7 @@ import { icon, iconButton } from '../lib/icons.js';
 import { bindKeys } from '../lib/keys.js';
 import { currentRoute, go, link } from '../lib/route.js';
 
-const tabs = [['browse', 'Browse', 'grid'], ['ask', 'Ask', 'search'], ['teach', 'Teach', 'teach'], ['zones', 'Zones', 'zone']];
+const tabs = [['browse', 'Browse', 'grid'], ['ask', 'Ask', 'search'], ['teach', 'Teach', 'teach'], ['zones', 'Zones', 'zone'], ['tables', 'Tables', 'table']];
 
 const shortcuts = {
   Labelling: [['Y', 'Yes'], ['N', 'No'], ['S', 'Skip'], ['U', 'Undo'], ['C', 'Write a note on an event'], ['1 – 9', 'Pick an object'], ['I O', 'It starts, or ends, at this frame'], ['P', 'The next proposal'], ['X', 'Clear the marks'], ['E', 'Edit the learned query']],

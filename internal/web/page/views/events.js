@@ -11,6 +11,7 @@ import { Ethogram } from '../review/ethogram.js';
 import { amount, startOf } from '../review/event.js';
 import { likelyMeasures, ordersOf, severitiesOf } from '../review/measures.js';
 import { Progress } from '../review/progress.js';
+import { reportButton } from '../review/report.js';
 import { SeriesChart } from '../review/series.js';
 import { EventTable } from '../review/table.js';
 
@@ -80,19 +81,23 @@ export async function showEvents({ question, params, vocabulary, gallery, result
 
   const [counts, earlier] = [h(''), h('.more')];
   const tab = ([name, title]) => h('button', {
-    type: 'button', 'aria-pressed': name === show, onclick: () => ask({ show: name, video: name === 'timeline' ? video : '' }),
+    type: 'button', 'aria-pressed': name === show,
+    onclick: () => ask({ show: name, video: name === 'timeline' ? video : '' }),
   }, title);
   fill(results,
     h('.stack', null,
-      h('.row.wrap', null, progress.summary, h('.spacer'), saveButton(question.Dataset, outline.Query), downloadLinks(request), progress.teach),
+      h('.row.wrap', null, progress.summary, h('.spacer'), saveButton(question.Dataset, outline.Query),
+        downloadLinks(request), reportButton({ ...request, Task: params.task ?? '' }), progress.teach),
       h('.row.wrap', null, h('.tabs.layouts', null, layouts.map(tab)), progress.filter,
-        !show && select('Order', orders.map(o => [o.by, o.title]), order.by, by => ask({ sort: by, reverse: '', event: '' })))),
+        !show && select('Order', orders.map(o => [o.by, o.title]), order.by,
+          by => ask({ sort: by, reverse: '', event: '' })))),
     counts, earlier, gallery.element);
 
   let skipped = 0;
   const inList = ({ found }) => !Verdict || found.Review.Verdict === Verdict; // a verdict may have taken it out since
   await gallery.list(async (shown, listing) => {
-    const part = ethogram ? { Video: overview.Video.video } : shown.length ? { Offset: skipped + shown.filter(inList).length } : { From: params.event ?? '' };
+    const page = shown.length ? { Offset: skipped + shown.filter(inList).length } : { From: params.event ?? '' };
+    const part = ethogram ? { Video: overview.Video.video } : page;
     const { Items, More, Offset, Headings } = await api('find', { ...request, ...part }, listing);
     if (!shown.length) skipped = Offset;
     if (table) table.setHeadings(Headings);
@@ -104,6 +109,7 @@ export async function showEvents({ question, params, vocabulary, gallery, result
     : empty('search', 'No events', h('p', null, 'Loosen a threshold, shorten a duration or leave out a predicate. Or describe the event in a sentence, which also finds near misses.')),
   { layout: ethogram || table || undefined, start: params.event });
   await attempt(counts, null, async () => {
-    if (await progress.load(signal) && !show && !Verdict) fill(counts, chart(await api('count', question, signal)));
+    const bars = await progress.load(signal) && !show && !Verdict && await api('count', question, signal);
+    if (bars) fill(counts, chart(bars));
   });
 }

@@ -46,12 +46,16 @@ function placesIn(view, [points]) {
 }
 
 /** paintZones draws the chosen zones in full, with their names, and the others faintly. */
-function paintZones(pen, view, zones, chosen) {
+export function paintZones(pen, view, zones, chosen, label = zone => zone.name) {
   const taken = [];
   zones.forEach((zone, i) => paintZone(pen, view, zone, roleColor(i), chosen.includes(zone) ? 0.8 : 0.2));
   for (const zone of chosen.toSorted((a, b) => Boolean(b.line) - Boolean(a.line))) {
-    paintTag(pen, view, zone.name, placesIn(view, zone.paths), roleColor(zones.indexOf(zone)), { centred: true, taken });
+    paintTag(pen, view, label(zone), placesIn(view, zone.paths), roleColor(zones.indexOf(zone)), { centred: true, taken });
   }
+}
+
+export function paintPaths(pen, view, { trails, drawn }) {
+  if (trails) drawn.Tracks.forEach(track => paintTrail(pen, view, track, 0, track.Frames.length - 1, classColor(track.Class), 0.3));
 }
 
 export async function zonesView({ dataset, params, signal }) {
@@ -68,7 +72,7 @@ export async function zonesView({ dataset, params, signal }) {
   let pointed; // the zone whose row has the pointer or the focus
 
   player.stage.overlay = (pen, view) => {
-    if (player.stage.trails) player.stage.drawn.Tracks.forEach(track => paintTrail(pen, view, track, 0, track.Frames.length - 1, classColor(track.Class), 0.22));
+    paintPaths(pen, view, player.stage);
     paintZones(pen, view, clip.Zones, editor ? [] : pointed ? [pointed] : clip.Zones);
     editor?.paint(pen, view);
   };

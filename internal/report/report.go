@@ -1,0 +1,253 @@
+// Package report sums up a study: the tables and charts that the page shows too, and one HTML file that holds them all.
+package report
+
+import (
+	"context"
+	_ "embed"
+	"html/template"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"equivocal/client"
+	"equivocal/fault"
+	"equivocal/tracks"
+)
+
+const (
+	// UsualTop is how many events have a picture, unless the user says otherwise.
+	UsualTop  = 12
+	mostTop   = 200
+	mostSites = 8
+)
+
+var (
+	//go:embed report.html
+	markup string
+	//go:embed report.css
+	style string
+
+	page = template.Must(template.New("").Funcs(template.FuncMap{
+		"whole": whole, "counted": counted, "style": func() template.CSS { return template.CSS(style) },
+	}).Parse(markup))
+)
+
+// Options say what a report is about. Without a query or a task, it has only the sites.
+type Options struct {
+	Question
+	// Task gives its estimated F1, if Query is "" or the one that it has learned. By default it is the one of that name.
+	Task  string
+	Title string
+	Arms  []string // the zones or lines between which movements are counted
+
+	// The top events are chosen as by client.FindOptions, and are the longest by default.
+	SortBy   string
+	Reverse  bool
+	Measures []string
+	Top      int
+}
+
+// Report has all that the file shows.
+type Report struct {
+	Title, Dataset, Chosen, Written string
+	Asked                           *asked
+	Figures                         []figure
+	Charts                          []Chart
+	Rejected                        int
+	Sites                           []siteSection
+	OtherSites                      int
+	Top                             *topEvents
+}
+
+type asked struct{ Name, Description, Reading, Query string }
+
+// figure is a number at the head of the report.
+type figure struct{ Value, Meaning string }
+
+// maker gathers one report.
+type maker struct {
+	Options
+	db     *client.Client
+	films  Films
+	videos []client.Video
+	report Report
+}
+
+// Make asks the database for a report, and draws its pictures.
+func Make(ctx context.Context, db *client.Client, options Options) (*Report, error) {
+	if options.Top < 0 || options.Top > mostTop {
+		return nil, fault.New(fault.BadValue, "a report shows from 0 to %d top events", mostTop)
+	}
+	m := &maker{Options: options, db: db, films: Films{}}
+	var err error
+	if m.videos, err = chosenVideos(ctx, db, m.Dataset, m.Selection); err != nil {
+		return nil, err
+	}
+	if err := m.checkArms(ctx); err != nil {
+		return nil, err
+	}
+	m.report = Report{
+		Title: m.Title, Dataset: m.Dataset, Chosen: describe(m.Selection), Written: time.Now().Format(time.DateOnly),
+		Figures: []figure{{counted(len(m.videos), "video"), "observed, not all with a frame rate"}},
+	}
+	if hours, timed := hoursOf(m.videos); timed {
+		m.report.Figures[0] = figure{duration(3600 * hours), "observed, in " + counted(len(m.videos), "video")}
+	}
+	learned, err := m.learned(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if m.Query != "" {
+		if err := m.addEvents(ctx); err != nil {
+			return nil, err
+		}
+	}
+	m.report.Figures = append(m.report.Figures, learned...)
+	return &m.report, m.addSites(ctx)
+}
+
+// Write writes the report as HTML that loads nothing else.
+func (r *Report) Write(to io.Writer) error { return page.Execute(to, r) }
+
+// checkArms refuses a name that no site has, which each would only note in place of its table.
+func (m *maker) checkArms(ctx context.Context) error {
+	zones, err := m.db.Zones(ctx, m.Dataset, client.Scope{})
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, z := range zones {
+		names = append(names, z.Name)
+	}
+	for _, arm := range m.Arms {
+		if !slices.ContainsFunc(names, func(name string) bool { return tracks.SameName(name, arm) }) {
+			return fault.NotFound("zone", arm, names)
+		}
+	}
+	return nil
+}
+
+func describe(in client.Selection) string {
+	var parts []string
+	if len(in.Videos) > 0 {
+		parts = append(parts, "video "+fault.List(in.Videos))
+	}
+	for _, key := range slices.Sorted(maps.Keys(in.Filter)) {
+		parts = append(parts, key+" "+fault.List(in.Filter[key]))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// learned gives the task's estimate of F1, if that is one of the report's query. Without a query, it takes the task's.
+func (m *maker) learned(ctx context.Context) ([]figure, error) {
+	task := m.Task
+	if task == "" {
+		tasks, err := m.db.Tasks(ctx, m.Dataset)
+		if err != nil || !slices.ContainsFunc(tasks, func(t client.Task) bool { return t.Name == m.Query }) {
+			return nil, err
+		}
+		task = m.Query
+	}
+	p, err := m.db.Progress(ctx, m.Dataset, task, 0)
+	switch {
+	case err != nil:
+		return nil, err
+	case m.Query == "" && p.Query == "":
+		return nil, fault.New(fault.NotReady, "task %q has learned no query", task).WithHint("%s", p.Advice)
+	case m.Query == "":
+		m.Query = p.Query
+	}
+	reading, err := m.db.ReadQuery(ctx, m.Dataset, m.Query, m.filter())
+	if err != nil || reading.Query != p.Query {
+		return nil, err
+	}
+	meaning := english.Sprintf("estimated F1, probably %.2f to %.2f, from %s of the task %s",
+		p.ConfidenceLow, p.ConfidenceHigh, counted(p.Positives+p.Negatives, "label"), task)
+	return []figure{{english.Sprintf("%.2f", p.Confidence), meaning}}, nil
+}
+
+// filter chooses the same videos as the selection.
+func (m *maker) filter() client.Filter {
+	if len(m.Videos) == 0 {
+		return m.Filter
+	}
+	return client.Filter{"video": selectionOf(m.videos).Videos}
+}
+
+func (m *maker) addEvents(ctx context.Context) (err error) {
+	r := &m.report
+	if r.Asked, err = m.readQuery(ctx); err != nil {
+		return err
+	}
+	m.Query = r.Asked.Query // so that a sentence is read once, and in one way for all sites
+	counts, err := m.db.CountVerdicts(ctx, m.Dataset, m.Query, m.Selection)
+	if err != nil {
+		return err
+	}
+	found := figure{counted(counts.Events, "event"), "found"}
+	if hours, _ := hoursOf(m.videos); hours > 0 {
+		found.Meaning += ", or " + amount(new(float64(counts.Events)/hours)) + " an hour"
+	}
+	reviewed := figure{whole(counts.Yes + counts.No), "reviewed"}
+	if counts.Yes+counts.No > 0 {
+		reviewed.Meaning += english.Sprintf(": %d confirmed, %d rejected", counts.Yes, counts.No)
+	}
+	if r.Figures, r.Rejected = append(r.Figures, found, reviewed), counts.No; counts.Events == 0 {
+		return nil
+	}
+	if r.Charts, err = m.Counts(ctx, m.db, 2); err != nil {
+		return err
+	}
+	r.Top, err = m.topEvents(ctx)
+	return err
+}
+
+func (m *maker) readQuery(ctx context.Context) (*asked, error) {
+	reading, err := m.db.ReadQuery(ctx, m.Dataset, m.Query, m.filter())
+	if err != nil {
+		return nil, err
+	}
+	a := &asked{Reading: reading.Whole, Query: reading.Query}
+	if name := strings.TrimSpace(m.Query); name != strings.TrimSpace(reading.Query) {
+		a.Name = name
+	}
+	saved, err := m.db.SavedQueries(ctx, m.Dataset)
+	for _, q := range saved {
+		if q.Name == a.Name {
+			a.Description = q.Description
+		}
+	}
+	return a, err
+}
+
+type siteSection struct {
+	Name, Observed string
+	Maps           []picture
+	Tables         []Table
+}
+
+// addSites takes those with the most boxes.
+func (m *maker) addSites(ctx context.Context) error {
+	sites, err := sitesOf(ctx, m.db, m.Dataset, m.videos)
+	if err != nil {
+		return err
+	}
+	if m.report.OtherSites = max(0, len(sites)-mostSites); m.report.OtherSites > 0 {
+		slices.SortStableFunc(sites, func(a, b Site) int { return boxesOf(b.Videos) - boxesOf(a.Videos) })
+		sites = sites[:mostSites]
+	}
+	for _, site := range sites {
+		tables, err := site.Tables(ctx, m.db, m.Dataset, m.Arms)
+		if err != nil {
+			return err
+		}
+		section := siteSection{Name: site.Name, Observed: Observed(site.Videos), Tables: tables.Tables}
+		if section.Maps, err = m.mapsOf(ctx, site); err != nil {
+			return err
+		}
+		m.report.Sites = append(m.report.Sites, section)
+	}
+	return nil
+}
