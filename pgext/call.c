@@ -157,6 +157,11 @@ keep_rows(Call *call, StringInfo in)
 		{
 			const char *bytes = in->data + in->cursor;
 
+			if (get_scalar(in, &call->codecs[i], &values[i], &nulls[i]))
+			{
+				last[i].bytes = NULL;
+				continue;
+			}
 			/* The bytes start with their length, so these are the whole value. */
 			if (last[i].bytes && last[i].size <= in->len - in->cursor && memcmp(bytes, last[i].bytes, last[i].size) == 0)
 			{

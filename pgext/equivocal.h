@@ -61,12 +61,16 @@ extern void put_string(StringInfo out, const char *string);
 extern void put_value(StringInfo out, Codec *codec, Datum value, bool is_null);
 extern void put_error(StringInfo out, ErrorData *error);
 extern char *get_string(StringInfo in);
+extern bool get_scalar(StringInfo in, Codec *codec, Datum *value, bool *is_null);
 extern Datum get_value(StringInfo in, Codec *codec, bool *is_null);
 extern void report(StringInfo in, int level);
 
 /* changes.c: the shared copy's files */
 extern const char *copy_folder(void);
 extern void remove_at_commit(const char *version);
+
+/* jsonb.c */
+extern Datum get_short_jsonb(StringInfo in, int form);
 
 /* version.c */
 extern void check_version(void);

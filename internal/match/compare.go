@@ -8,6 +8,7 @@ import (
 	"equivocal/internal/mask"
 	"equivocal/internal/predicate"
 	"equivocal/internal/query"
+	"equivocal/internal/simd"
 	"equivocal/internal/window"
 )
 
@@ -176,9 +177,7 @@ func (s *search) series(f *predicate.Formula, leaf *node, frames span) []float64
 
 func (s *search) unknowns(n int) []float64 {
 	values := s.numbers.Take(n)
-	for done := copy(values, []float64{math.NaN()}); done < n; done *= 2 {
-		copy(values[done:], values[:done])
-	}
+	simd.Fill(values, math.NaN())
 	return values
 }
 

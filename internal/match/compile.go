@@ -59,6 +59,7 @@ type compiled struct {
 	passages   []*node  // the predicates that are passages
 	inSeconds  bool
 	needsBoxes bool
+	readsFacts bool
 	calibrated bool
 	defined    bool
 	windowed   bool
@@ -164,6 +165,7 @@ func (c *compiler) useTest(n *node, test *predicate.Test, objects []string, call
 	if n.test.PerVideo() {
 		c.perVideo = append(c.perVideo, n.test)
 	}
+	c.readsFacts = c.readsFacts || !n.test.Measured()
 	c.needsBoxes = c.needsBoxes || n.test.NeedsBoxes()
 	c.calibrated = c.calibrated || n.test.Calibrated()
 	c.defined = c.defined || n.test.UserDefined()
@@ -210,19 +212,37 @@ func namesOf(nodes []*node) (names slotSet) {
 	return names
 }
 
-// cost ranks nodes by the work that one mask takes.
-func (n *node) cost() int {
-	switch {
-	case n.op == query.Count, n.op == query.Compare && n.windowed:
-		return 6
-	case n.op == query.Compare:
-		return 5
-	case n.test == nil:
-		return 4
-	case !n.test.Measured():
-		return 0
+// Ranks of the work that one mask takes.
+const (
+	storedCost = 0
+	motionCost = 10
+	countCost  = 100
+)
+
+// cost ranks nodes by that work.
+func (n *node) cost() (cost int) {
+	if n.op == query.Predicate {
+		if !n.test.Measured() {
+			return storedCost
+		}
+		if cost = len(n.args); !n.tabled {
+			cost += 2
+		}
+		if n.test.Definition.Needs&predicate.FrameRate != 0 {
+			cost += motionCost
+		}
+		if n.test.Topic == predicate.World {
+			cost += 3
+		}
+		return cost
 	}
-	return len(n.args)
+	for _, inner := range slices.Concat(n.parts...) {
+		cost = max(cost, inner.cost())
+	}
+	if n.op == query.Count || n.windowed {
+		return cost + countCost
+	}
+	return cost + 1
 }
 
 func (c *compiler) count(n *node, count query.Condition) error {

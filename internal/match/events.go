@@ -2,9 +2,12 @@ package match
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"sync/atomic"
 
 	"equivocal/fault"
+	"equivocal/internal/parallel"
 	"equivocal/internal/query"
 	"equivocal/internal/scene"
 	"equivocal/tracks"
@@ -12,8 +15,6 @@ import (
 
 // MaxEvents is the most events that one query may give.
 const MaxEvents = 1_000_000
-
-const reserveEvery = 1 << 10 // events
 
 // TooManyEvents is the refusal of a query that gives more than MaxEvents.
 func TooManyEvents() error {
@@ -31,11 +32,6 @@ type Event struct {
 // cast is a set of objects, in ascending order.
 type cast [query.MaxVariables]int32
 
-type eventKey struct {
-	cast   cast
-	frames span
-}
-
 type castEvent struct {
 	Event
 	cast cast
@@ -52,34 +48,69 @@ func (m *Matcher) Events(segments []*scene.Segment) ([]Event, error) {
 	if len(segments) == 0 {
 		return nil, nil
 	}
-	found, err := m.addEvents(nil, segments)
-	if err != nil {
+	c := &m.collector
+	c.reserve, c.byFirstObject = m.Reserve, m.ByFirstObject
+	defer c.reset()
+	if err := m.addEvents(c, segments); err != nil || len(c.events) == 0 {
 		return nil, err
 	}
-	return inOrder(found, mergeGap(m.bound.Query, segments[0].FPS)), nil
+	return inOrder(c.events, mergeGap(m.bound.Query, segments[0].FPS)), nil
 }
 
-func (m *Matcher) addEvents(events []castEvent, segments []*scene.Segment) (_ []castEvent, err error) {
-	for _, form := range m.forms {
-		form.Reserve, form.ByFirstObject = m.Reserve, m.ByFirstObject
-		events, err = form.addEvents(events, segments)
-		if err != nil {
-			return nil, err
+func (m *Matcher) addEvents(c *collector, segments []*scene.Segment) error {
+	for i, form := range m.forms {
+		form.Helpers = nil
+		for _, helper := range m.Helpers {
+			form.Helpers = append(form.Helpers, helper.forms[i])
+		}
+		if err := form.addEvents(c, segments); err != nil {
+			return err
 		}
 	}
 	if m.forms != nil {
-		return events, nil
+		return nil
 	}
 	for _, segment := range segments {
 		if err := m.accept(segment); err != nil {
-			return nil, err
+			return err
 		}
 	}
+	c.startForm()
 	m.source.openVideo(segments)
-	c := collector{Matcher: m, events: events}
-	m.found = c.collect
-	m.match()
-	return c.events, m.err
+	if len(m.Helpers) > 0 && m.source.objects > fewObjects && m.plan.variables > 0 {
+		return m.collectTogether(c)
+	}
+	m.collectInto(c)
+	return m.err
+}
+
+// collectTogether has the matcher and its helpers take turns at the objects for the first variable.
+func (m *Matcher) collectTogether(c *collector) error {
+	team, objects := append([]*Matcher{m}, m.Helpers...), m.source.objects
+	for _, helper := range m.Helpers {
+		if err := helper.accept(m.source.segments[len(m.source.segments)-1]); err != nil {
+			return err
+		}
+		helper.source.openLike(&m.source)
+	}
+	var taken atomic.Int64
+	turn := 1 + objects/(16*len(team)) // long, since neighbours in time share their partners
+	turns := func(yield func(int) bool) {
+		defer taken.Store(int64(objects)) // if one stops, all do
+		for end := int(taken.Add(int64(turn))); end-turn < objects; end = int(taken.Add(int64(turn))) {
+			for object := end - turn; object < min(end, objects); object++ {
+				if !yield(object) {
+					return
+				}
+			}
+		}
+	}
+	return parallel.Each(context.Background(), len(team), len(team), func(_, i int) error {
+		defer func() { team[i].turns = nil }()
+		team[i].turns = turns
+		team[i].collectInto(c)
+		return team[i].err
+	})
 }
 
 // inOrder merges events, unless the gap is negative, and sorts them.
@@ -87,9 +118,9 @@ func inOrder(found []castEvent, gap int) []Event {
 	if gap >= 0 {
 		found = merged(found, gap)
 	}
-	var events []Event
-	for _, e := range found {
-		events = append(events, e.Event)
+	events := slices.Grow([]Event(nil), len(found))
+	for i := range found {
+		events = append(events, found[i].Event)
 	}
 	slices.SortFunc(events, compareEvents)
 	return events
@@ -100,72 +131,6 @@ func compareEvents(a, b Event) int {
 		return order
 	}
 	return slices.Compare(a.Objects, b.Objects)
-}
-
-type collector struct {
-	*Matcher
-	events []castEvent
-	seen   map[eventKey]int
-}
-
-func (c *collector) admit(events int) error {
-	switch {
-	case events > MaxEvents:
-		return TooManyEvents()
-	case c.Reserve != nil && events%reserveEvery == 0:
-		// An event, its entry in seen, and the room that both take while they grow.
-		each := 400 + 8*len(c.bound.steps) + 16*len(c.bound.variables)
-		return c.Reserve(int64(events) * int64(each))
-	}
-	return nil
-}
-
-// collect adds the present assignment's events. Of those with the same objects and frames, it keeps that whose ids sort first.
-func (c *collector) collect() (stop bool) {
-	var key eventKey
-	var ids []string
-	for frames, runs := range c.loadTimeline().occurrences() {
-		if ids == nil {
-			ids = make([]string, len(c.bound.variables))
-			for i := range ids {
-				ids[i], key.cast[i] = c.source.id(c.chosen[i]), int32(c.chosen[i])
-			}
-			unordered := key.cast[:len(ids)]
-			if c.ByFirstObject && len(ids) > 0 {
-				unordered = unordered[1:]
-			}
-			slices.Sort(unordered)
-		}
-		key.frames = frames
-		at, seen := c.seen[key]
-		if seen && slices.Compare(c.events[at].Objects, ids) < 0 {
-			continue
-		}
-		if !seen {
-			at = len(c.events)
-			if c.err = c.admit(at + 1); c.err != nil {
-				return true
-			}
-			if c.seen == nil {
-				c.seen = map[eventKey]int{}
-			}
-			c.seen[key], c.events = at, append(c.events, castEvent{})
-		}
-		c.events[at] = castEvent{c.event(frames, ids, runs), key.cast}
-	}
-	return false
-}
-
-func (s *search) event(frames span, ids []string, runs []span) Event {
-	origin := s.source.segments[0].Origin
-	inVideo := func(s span) tracks.Span {
-		return tracks.Span{First: int32(origin + s.first), Last: int32(origin + s.last)}
-	}
-	e := Event{Span: inVideo(frames), Objects: ids, Steps: make([]tracks.Span, len(runs))}
-	for i, run := range runs {
-		e.Steps[i] = inVideo(run)
-	}
-	return e
 }
 
 // merged joins events of the same objects that have at most so many frames between them.

@@ -291,7 +291,7 @@ func (f *Follower) trimTrails(frame int) error {
 			if frames.last >= over {
 				break
 			}
-			kept = runs
+			kept = append(kept[:0], runs...)
 		}
 		for i, t := range trails {
 			tolerance, needed := f.timings[form.from+i].tolerance, over-form.window

@@ -78,6 +78,35 @@ func TestAnEventAmongManyIsOneAmongFew(t *testing.T) {
 	}
 }
 
+func TestHelpersChangeNoEvent(t *testing.T) {
+	v := passersBy(rand.New(rand.NewPCG(13, 14)), 150)
+	for _, text := range append([]string{
+		"Near(a, b, 3)", "Merge((Moving(a), Approaching(a, b)), 9)", "Union(Near(a, b), (Left(a); Top(a), Left(b)))",
+		"AtLeast(4, p, Top(p))",
+	}, withLongLives...) {
+		bound := bind(t, text)
+		alone, helped := bound.Matcher(nil), bound.Matcher(nil)
+		helped.Helpers = []*match.Matcher{bound.Matcher(nil), bound.Matcher(nil)}
+		for _, rule := range []segment.Rule{{Frames: 90}, {Whole: true}} {
+			segments := cut(t, v, rule)
+			want, _ := alone.Events(segments)
+			if got, err := helped.Events(segments); err != nil || len(want) == 0 || !reflect.DeepEqual(got, want) {
+				t.Errorf("%s: %d events, want %d: %v", text, len(got), len(want), err)
+			}
+		}
+	}
+}
+
+func TestAHelperThatIsStoppedFailsTheSearch(t *testing.T) {
+	bound, helping := bind(t, "Appears(a); Appears(b)"), make(chan struct{})
+	m := bound.Matcher(func() bool { <-helping; return false })
+	m.Helpers = []*match.Matcher{bound.Matcher(func() bool { close(helping); return true })}
+	segments := cut(t, passersBy(rand.New(rand.NewPCG(1, 2)), 600), segment.Rule{Frames: 128})
+	if events, err := m.Events(segments); !errors.Is(err, match.ErrStopped) {
+		t.Errorf("%d events, %v", len(events), err)
+	}
+}
+
 // The matcher polls for a stop after each so much work.
 func TestWorkGrowsWithTheVideoAndNoFaster(t *testing.T) {
 	if testing.Short() {

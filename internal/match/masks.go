@@ -2,6 +2,7 @@ package match
 
 import (
 	"math/bits"
+	"slices"
 
 	"equivocal/internal/mask"
 	"equivocal/internal/query"
@@ -27,6 +28,50 @@ func (s *search) atomMask(index uint8) mask.Mask {
 		s.memo.keep(key, frames)
 	}
 	return frames
+}
+
+// bound returns frames outside which an atom does not hold of the chosen objects, with little work.
+func (s *search) bound(a *atom) mask.Mask {
+	if len(s.source.segments) > 1 {
+		life := s.sharedLife(a.names)
+		if life.length() < 1 || !a.filter && life.length() < s.plan.timings[a.step].least {
+			return mask.Mask{}
+		}
+		return s.wordsOf(life)
+	}
+	if a.node == nil || a.names == 0 {
+		return s.wordsOf(span{0, s.source.frames - 1})
+	}
+	segment := s.source.segments[0]
+	frames := segment.Visible(s.chosen[bits.TrailingZeros32(uint32(a.names))])
+	others := a.names & (a.names - 1)
+	if others == 0 || len(frames.Words) > longWords {
+		return frames
+	}
+	frames = frames.Clone(&s.space)
+	frames.And(segment.Visible(s.chosen[bits.TrailingZeros32(uint32(others))]))
+	if a.node.test != nil {
+		a.node.test.RuleOut(frames, segment, s.chosen[a.a%slots], s.chosen[a.b%slots])
+	}
+	return frames
+}
+
+// wordsOf has all the frames of the words in which some lie.
+func (s *search) wordsOf(frames span) mask.Mask {
+	words := frames.last>>6 - frames.first>>6 + 1
+	if len(s.ones) < words {
+		s.ones = slices.Repeat([]uint64{1<<64 - 1}, 2*words)
+	}
+	return mask.Mask{Lo: frames.first >> 6, Words: s.ones[:words]}
+}
+
+// recall finds a test's mask in the memo, if it is likely to be there.
+func (s *search) recall(a *atom, frames *mask.Mask) (kept bool) {
+	if a.node != nil && a.node.op == query.Predicate && (a.a == a.b || a.due > a.level) {
+		_, key := s.keyOf(a.node)
+		*frames, kept = s.memo.find(key)
+	}
+	return kept
 }
 
 // sharedLife is the frames between the last of the named objects to appear and the first to go.
@@ -159,14 +204,19 @@ func (s *search) objectsOf(n *node) []int {
 	return objects
 }
 
-func (s *search) testMask(n *node) mask.Mask {
-	objects, key := s.objectsOf(n), memoKey{test: n.testID}
+func (s *search) keyOf(n *node) (objects []int, key memoKey) {
+	objects, key = s.objectsOf(n), memoKey{test: n.testID}
 	if n.test.Symmetric && objects[0] > objects[1] {
 		objects[0], objects[1] = objects[1], objects[0]
 	}
 	for i, object := range objects {
 		key.objects[i] = int32(object)
 	}
+	return objects, key
+}
+
+func (s *search) testMask(n *node) mask.Mask {
+	objects, key := s.keyOf(n)
 	segment := s.source.segments[0]
 	dear := len(s.source.segments) > 1 || n.test.Measured() && (!n.tabled || segment.Flags&scene.Masked == 0)
 	if dear {

@@ -44,10 +44,18 @@ func agree(t *testing.T, o *oracle, segments []*scene.Segment, text string) bool
 	if err != nil || !slices.EqualFunc(got, want, func(a, b match.Event) bool { return a.Span == b.Span && slices.Equal(a.Objects, b.Objects) }) {
 		t.Fatalf("%s over %d segments: %v\ngot  %.600s\nwant %.600s", text, len(segments), err, fmt.Sprint(got), fmt.Sprint(want))
 	}
+	sifted := make([]bool, len(segments))
+	err = m.Sift(len(segments), func(i int) *scene.Segment { return segments[i] }, func(i int) error {
+		sifted[i] = true
+		return nil
+	})
+	if err != nil {
+		t.Fatal(text, err)
+	}
 	for i, s := range segments {
 		holds := len(o.events(bound.Query, extent{s.Origin, s.Origin + s.Frames - 1, i > 0, i+1 < len(segments)})) > 0
-		if got, err := m.Holds(s); err != nil || got != holds {
-			t.Fatalf("%s in segment %d: got %v, %v", text, i, got, err)
+		if got, err := m.Holds(s); err != nil || got != holds || holds && !sifted[i] {
+			t.Fatalf("%s in segment %d: got %v, sifted %v, %v", text, i, got, sifted[i], err)
 		}
 		explained := slices.ContainsFunc(bound.Forms(), func(form *match.Bound) bool {
 			why, err := form.Matcher(nil).Explain(s)

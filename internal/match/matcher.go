@@ -12,13 +12,19 @@ type Matcher struct {
 	// ByFirstObject keeps events apart that differ only in which of their objects comes first, as those of Near(a, b) do.
 	ByFirstObject bool
 
+	// Helpers, if set, are idle matchers of the same query. Each takes a thread, and a share of a video of many objects.
+	Helpers []*Matcher
+
 	search
-	bound   *Bound
-	planned bool
-	fps     float64 // for which the plan was made
-	facts   []uint8 // the atoms that look up an attribute
-	small   small
-	forms   []*Matcher // of a union, which do all of its matching
+	collector collector
+	into      *collector  // its own, or that of the matcher which it works for
+	collects  func() bool // collect, bound once
+	bound     *Bound
+	planned   bool
+	fps       float64 // for which the plan was made
+	facts     []uint8 // the atoms that look up an attribute
+	small     small
+	forms     []*Matcher // of a union, which do all of its matching
 }
 
 // Matcher makes a matcher. Stop, which may be nil, is called now and then; when it returns true, the call in hand returns ErrStopped.
@@ -89,12 +95,12 @@ func (m *Matcher) usePlan() {
 	}
 }
 
-// holdsInSmall answers from the standard tables and properties alone, if it can.
-func (m *Matcher) holdsInSmall(segment *scene.Segment) (holds, known bool) {
+// pairsIn narrows the candidates by the standard tables and properties, if the segment suits the small search.
+func (m *Matcher) pairsIn(segment *scene.Segment, pairs *[3]mask.Pairs) (suits bool) {
 	if !m.small.usable || segment.Flags&scene.Masked == 0 || segment.Objects > mask.PairObjects {
-		return false, false
+		return false
 	}
-	pairs, width := m.small.start[segment.Objects], mask.Width(segment.Frames)
+	*pairs = m.small.start[segment.Objects]
 	narrow := func(a *smallAtom, ever mask.Pairs, swapped bool) {
 		if swapped != (a.swapped == 1) {
 			ever = ever.Swapped()
@@ -103,20 +109,40 @@ func (m *Matcher) holdsInSmall(segment *scene.Segment) (holds, known bool) {
 	}
 	for _, i := range m.facts {
 		fact := segment.Fact(m.plan.atoms[i].node.test.Fact)
-		if fact == nil || !fact.Property() {
-			return false, fact == nil
+		if fact == nil {
+			pairs[0] = 0
+			return true
+		}
+		if !fact.Property() {
+			return false
 		}
 		narrow(&m.small.atoms[i], mask.WithFirst(uint8(fact.Subjects)), false)
 	}
 	for i := range m.small.atoms {
-		n := m.plan.atoms[i].node
-		if n.tabled {
+		if n := m.plan.atoms[i].node; n.tabled {
 			narrow(&m.small.atoms[i], segment.Ever(n.table), n.swapped)
 		}
-		m.tables[i] = n.tableIn(segment, width)
 	}
-	holds = m.small.shortest <= segment.Frames && m.small.holds(&pairs, width)
+	return true
+}
+
+// holdsInSmall answers from the standard tables and properties alone, if it can.
+func (m *Matcher) holdsInSmall(segment *scene.Segment) (holds, known bool) {
+	var pairs [3]mask.Pairs
+	if !m.pairsIn(segment, &pairs) {
+		return false, false
+	}
+	holds = m.followInSmall(segment, &pairs, nil)
 	return holds, !holds || m.small.decisive
+}
+
+// followInSmall is small.holds in a segment.
+func (m *Matcher) followInSmall(segment *scene.Segment, pairs *[3]mask.Pairs, stops func() bool) bool {
+	width := mask.Width(segment.Frames)
+	for i := range m.small.atoms {
+		m.tables[i] = m.plan.atoms[i].node.tableIn(segment, width)
+	}
+	return m.small.shortest <= segment.Frames && m.small.holds(pairs, width, stops)
 }
 
 // tableIn finds the masks of a tabled node, or of a property's subjects, in a Masked segment.
@@ -131,6 +157,30 @@ func (n *node) tableIn(segment *scene.Segment, width int) table {
 }
 
 func (m *Matcher) match() bool { return m.begin() && m.useStored() && m.run() }
+
+// matchEach is match for one who is to be told of every assignment, which the small search lists sooner.
+func (m *Matcher) matchEach() {
+	var pairs [3]mask.Pairs
+	segment := m.source.segments[0]
+	if len(m.source.segments) > 1 || !m.pairsIn(segment, &pairs) {
+		m.match()
+		return
+	}
+	if !m.begin() {
+		return
+	}
+	m.forgetMasks()
+	m.followInSmall(segment, &pairs, func() bool {
+		for number, variable := range m.small.slots[:m.small.variables] {
+			m.chosen[variable] = m.small.chosen[number]
+		}
+		for i := range m.small.atoms {
+			a := &m.small.atoms[i]
+			m.masks[i] = mask.Mask{Words: a.words[a.start(&m.small.chosen):][:m.width]}
+		}
+		return m.found()
+	})
+}
 
 // useStored narrows the candidates by attributes, and points atoms at the
 // standard tables. It reports whether every variable still has a candidate.

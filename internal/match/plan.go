@@ -54,7 +54,9 @@ type atom struct {
 	a, b        slot
 	step        uint8
 	level       uint8 // how many variables are assigned when its mask is known
-	filter      bool  // it must only hold at some time, and is no part of the AND
+	due         uint8 // the level by which it must be worked out among a handful of objects
+	cost        int
+	filter      bool // it must only hold at some time, and is no part of the AND
 }
 
 // check is a step as far as a level knows it.
@@ -66,7 +68,7 @@ type check struct {
 
 // level is the state of a search with so many variables assigned.
 type level struct {
-	fresh    []uint8 // the atoms that it decides
+	fresh    []uint8 // the atoms that it decides, and those of earlier levels that may have been put off
 	checks   []check
 	variable slot // the one assigned last
 }
@@ -93,14 +95,14 @@ func (p *plan) addStep(nodes []*node, t timing) {
 	t.sharesFrame = step > 0 && mayShareFrame(p.nodes[step-1], nodes, t)
 	p.timings, p.nodes = append(p.timings, t), append(p.nodes, nodes)
 	for _, n := range nodes {
-		a := atom{node: n, names: n.names, selectivity: n.selectivity, step: step, filter: t.reshapes()}
+		a := atom{node: n, names: n.names, selectivity: n.selectivity, cost: n.cost(), step: step, filter: t.reshapes()}
 		if n.test != nil {
 			a.a, a.b = n.args[0], n.args[len(n.args)-1]
 		}
 		p.atoms = append(p.atoms, a)
 	}
 	if t.reshapes() {
-		p.atoms = append(p.atoms, atom{names: namesOf(nodes), selectivity: 1, step: step})
+		p.atoms = append(p.atoms, atom{names: namesOf(nodes), selectivity: 1, cost: unlimited, step: step})
 	}
 }
 
@@ -121,7 +123,7 @@ func (p *plan) finish() {
 		left, assigned = left&^(1<<next.variable), assigned|1<<next.variable
 		for i := range p.atoms {
 			if p.atoms[i].names.has(next.variable) {
-				p.atoms[i].level = uint8(p.variables + 1)
+				p.atoms[i].level, p.atoms[i].due = uint8(p.variables+1), uint8(p.variables+1)
 			}
 		}
 	}
@@ -213,14 +215,24 @@ func (p *plan) fillLevel(depth int) {
 }
 
 // putCheapFirst spares the dearer masks of an assignment that a cheap one rules out.
+// Motion waits for the later variables of which there is something cheaper to ask.
 func (p *plan) putCheapFirst() {
-	cost := func(i uint8) int {
-		if n := p.atoms[i].node; n != nil {
-			return n.cost()
+	var lastCheap uint8
+	for _, a := range p.atoms {
+		if a.cost < motionCost {
+			lastCheap = max(lastCheap, a.level)
 		}
-		return unlimited
+	}
+	for i := range p.atoms {
+		a := &p.atoms[i]
+		for a.level > 0 && a.cost >= motionCost && a.node != nil && a.node.op == query.Predicate && a.due < lastCheap {
+			a.due++
+			p.levels[a.due].fresh = append(p.levels[a.due].fresh, uint8(i))
+		}
 	}
 	for depth := range p.variables + 1 {
-		slices.SortStableFunc(p.levels[depth].fresh, func(i, j uint8) int { return cmp.Compare(cost(i), cost(j)) })
+		slices.SortStableFunc(p.levels[depth].fresh, func(i, j uint8) int {
+			return cmp.Compare(p.atoms[i].cost, p.atoms[j].cost)
+		})
 	}
 }

@@ -17,6 +17,8 @@ var ErrStopped = errors.New("matching was stopped")
 const (
 	// fewObjects is the most for which a set of candidates is one word.
 	fewObjects = 64
+	// handful is the most for which trying every partner is less work than an object's motion.
+	handful = 8
 	// pollWork is how much work passes between calls of the stop function: well under a millisecond.
 	pollWork = 1 << 13
 )
@@ -33,7 +35,9 @@ type search struct {
 	chosen  [slots]int
 	allowed [slots]uint64 // each variable's candidates, if there are few objects
 	tables  []table       // by atom; without words, the mask is computed
-	masks   []mask.Mask   // by atom, for the objects chosen
+	masks   []mask.Mask   // by atom, for the objects chosen; a bound until the atom is worked out
+	open    []uint8       // the atoms that admits has yet to work out
+	ones    []uint64
 	width   int
 	// horizon is where an event of the objects chosen can lie, by their lifetimes and the window.
 	// It keeps the work for an assignment from growing with the life of its longest-lived object.
@@ -41,6 +45,8 @@ type search struct {
 	// found is told of each assignment that the checks allow, and returns whether to stop.
 	// Without it, the search stops at the first.
 	found func() bool
+	// turns, if threads share the search, yields this one's objects for the first variable.
+	turns iter.Seq[int]
 
 	work, polled int
 	stop         func() bool
@@ -63,6 +69,7 @@ func (s *search) finishPlan() {
 	for len(s.tables) < len(s.plan.atoms) {
 		s.tables, s.masks = append(s.tables, table{}), append(s.masks, mask.Mask{})
 	}
+	s.open = slices.Grow(s.open, len(s.plan.atoms))
 }
 
 // begin readies the search for the source, with every object a candidate. It reports whether an event could fit.
@@ -80,7 +87,7 @@ func (s *search) begin() bool {
 // run reports whether the search was stopped: by a match, by found, or by s.err.
 func (s *search) run() bool {
 	s.forgetMasks()
-	return s.admits(&s.plan.levels[0]) && s.extend(0, 0) || s.err != nil
+	return s.admits(0) && s.extend(0, 0) || s.err != nil
 }
 
 func (s *search) forgetMasks() {
@@ -102,7 +109,7 @@ func (s *search) extend(depth int, taken uint64) bool {
 	next, mark := &s.plan.levels[depth+1], s.space.Mark()
 	for left := s.allowed[next.variable%slots] &^ taken; left != 0; left &= left - 1 {
 		s.chosen[next.variable%slots] = bits.TrailingZeros64(left)
-		if s.admits(next) && s.extend(depth+1, taken|left&-left) || s.err != nil {
+		if s.admits(depth+1) && s.extend(depth+1, taken|left&-left) || s.err != nil {
 			return true
 		}
 		s.space.Release(mark)
@@ -114,6 +121,7 @@ func (s *search) extendAmongMany(depth int) bool {
 	next, mark, lives := &s.plan.levels[depth+1], s.space.Mark(), s.source.lifetimes()
 	horizon := s.horizon
 	defer func() { s.horizon = horizon }()
+	var tracks, masks growth
 objects:
 	for object := range s.candidates(depth) {
 		for earlier := 1; earlier <= depth; earlier++ {
@@ -122,14 +130,17 @@ objects:
 			}
 		}
 		s.chosen[next.variable] = object
-		if depth == 0 && s.memo.full() {
+		if depth == 0 && tracks.mostlyPast(s.source.work.Len(), cachedNumbers) {
+			s.source.work.Reset()
+		}
+		if depth == 0 && (masks.mostlyPast(len(s.memo.entries)+s.memo.space.Len(), cachedMasks) || s.memo.full()) {
 			s.memo.reset()
 			s.horizon = horizon
-			s.admits(&s.plan.levels[0]) // whose masks the memo may have held
+			s.admits(0) // whose masks the memo may have held
 			mark = s.space.Mark()
 		}
 		s.horizon = horizon.within(lives.spans[object].widened(s.plan.window - 1))
-		if s.admits(next) && s.extend(depth+1, 0) || s.err != nil {
+		if s.admits(depth+1) && s.extend(depth+1, 0) || s.err != nil {
 			return true
 		}
 		s.space.Release(mark)
@@ -137,10 +148,25 @@ objects:
 	return false
 }
 
+// What a search keeps whatever it needs, since that much stays in the processor's cache.
+const cachedNumbers, cachedMasks = 64 << 10, 8 << 10
+
+// growth follows something that a search in order of time keeps, from one first object to the next.
+type growth struct{ before, most int }
+
+// mostlyPast reports whether it is many times what any one object has added, and so is better dropped.
+func (g *growth) mostlyPast(size, floor int) bool {
+	g.before, g.most = size, max(g.most, size-g.before)
+	return size > floor+16*g.most
+}
+
 // candidates yields the objects that the next variable may stand for. Where much of the video is to be searched
 // for each earlier choice, it leaves out those that fail the variable's own tests, once for all.
 func (s *search) candidates(depth int) iter.Seq[int] {
 	next, frames, lives := &s.plan.levels[depth+1], s.whereToLook(depth), s.source.lifetimes()
+	if depth == 0 && s.turns != nil {
+		return s.turns
+	}
 	if depth == 0 || frames.length() < s.source.frames/4 {
 		return lives.during(frames)
 	}
@@ -192,19 +218,45 @@ func (s *search) whereToLook(depth int) span {
 }
 
 // admits fetches the masks that a level decides, and reports whether the steps can still follow one another.
-func (s *search) admits(l *level) bool {
+// A dear mask starts as a bound, and is worked out only while they can.
+func (s *search) admits(depth int) bool {
 	if s.work++; s.work >= s.polled+pollWork && s.stopped() {
 		return false
 	}
+	l, open := &s.plan.levels[depth], s.open[:0]
 	for _, i := range l.fresh {
 		a, t := &s.plan.atoms[i], &s.tables[i]
-		if t.words != nil {
+		switch {
+		case t.words != nil:
 			at := s.chosen[a.a%slots]*t.strideA + s.chosen[a.b%slots]*t.strideB
 			s.masks[i] = mask.Mask{Words: t.words[at : at+s.width]}
-		} else if s.masks[i] = s.atomMask(i); s.masks[i].Empty() {
+			continue
+		case int(a.level) < depth && s.source.objects > handful:
+			continue
+		case a.cost == storedCost:
+			s.masks[i] = s.atomMask(i)
+		case s.recall(a, &s.masks[i]):
+		default:
+			if s.masks[i] = s.bound(a); int(a.due) == depth || s.source.objects > handful {
+				open = append(open, i)
+			}
+		}
+		if s.masks[i].Empty() {
 			return false
 		}
 	}
+	for _, i := range open {
+		if !s.stepsFollow(l) {
+			return false
+		}
+		if s.masks[i] = s.atomMask(i); s.masks[i].Empty() {
+			return false
+		}
+	}
+	return s.stepsFollow(l)
+}
+
+func (s *search) stepsFollow(l *level) bool {
 	from := s.horizon.first
 	for i := range l.checks {
 		c := &l.checks[i]

@@ -97,7 +97,7 @@ func (s *Sketcher) holdsInSmall(segment *Tabled) (bool, error) {
 		return false, nil
 	}
 	if missing == none {
-		return s.small.holds(&pairs, mask.Width(segment.Frames)), nil
+		return s.small.holds(&pairs, mask.Width(segment.Frames), nil), nil
 	}
 	if err := s.tabulate(segment, missing); err != nil {
 		return false, err

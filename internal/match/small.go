@@ -20,8 +20,10 @@ type small struct {
 	atoms     []smallAtom // by step
 	steps     []smallStep
 	// start has, for each number of objects, the candidates of the variables (0, 1), (0, 2) and (1, 2).
-	start [mask.PairObjects + 1][3]mask.Pairs
-	masks []mask.Mask
+	start  [mask.PairObjects + 1][3]mask.Pairs
+	masks  []mask.Mask
+	slots  [smallVariables]slot // of the variables
+	chosen [4]int               // the assignment in hand
 }
 
 type smallAtom struct {
@@ -53,6 +55,10 @@ func (s *small) prepare(atoms []atom, timings []timing, window int) {
 		s.decisive = s.decisive && t.leastGap == 0 && t.mostGap == unlimited
 	}
 	number := func(at slot) uint8 { return uint8(bits.OnesCount32(uint32(names&(1<<at-1)))) % smallVariables }
+	for left := names; left != 0; left &= left - 1 {
+		at := slot(bits.TrailingZeros32(uint32(left)))
+		s.slots[number(at)] = at
+	}
 	for i := range atoms {
 		a := smallAtom{a: number(atoms[i].a), b: number(atoms[i].b)}
 		if bits.OnesCount32(uint32(atoms[i].names)) < 2 {
@@ -83,8 +89,9 @@ func (s *small) fillStart() {
 }
 
 // holds tries the assignments that the pairs allow. Each atom's table must be set.
-func (s *small) holds(pairs *[3]mask.Pairs, width int) bool {
-	var chosen [4]int
+// It ends at the first under which the steps follow one another, unless stops is given and says otherwise.
+func (s *small) holds(pairs *[3]mask.Pairs, width int, stops func() bool) bool {
+	chosen := &s.chosen
 	for left := pairs[0]; left != 0; left &^= 0xff << (8 * chosen[0] & 63) {
 		a := bits.TrailingZeros64(uint64(left)) >> 3
 		chosen[0] = a
@@ -92,7 +99,8 @@ func (s *small) holds(pairs *[3]mask.Pairs, width int) bool {
 		for ; rest != 0; rest &= rest - 1 {
 			bc := bits.TrailingZeros64(uint64(rest))
 			chosen[1], chosen[2] = bc>>3, bc&7
-			if width == 2 && s.followInTwoWords(&chosen) || width != 2 && s.follow(&chosen, width) {
+			follow := width == 2 && s.followInTwoWords(chosen) || width != 2 && s.follow(chosen, width)
+			if follow && (stops == nil || stops()) {
 				return true
 			}
 		}

@@ -41,7 +41,7 @@ func (s *source) openVideo(segments []*scene.Segment) {
 	if s.alone = false; len(segments) == 1 {
 		return
 	}
-	s.segments, s.places = append(s.segments[:0], segments...), s.places[:0]
+	s.segments, s.places = append(s.segments[:0], segments...), nil
 	numbers := map[string]int{}
 	s.numbers = numbers
 	for i, segment := range segments {
@@ -56,6 +56,13 @@ func (s *source) openVideo(segments []*scene.Segment) {
 	}
 	last := len(segments) - 1
 	s.objects, s.frames = len(s.places), s.shift(last)+segments[last].Frames
+}
+
+// openLike turns to another's video. It shares what that has worked out, which neither changes.
+func (s *source) openLike(other *source) {
+	s.openSegment(other.segments[0])
+	s.segments, s.alone = append(s.segments[:0], other.segments...), false
+	s.objects, s.frames, s.places, s.numbers = other.objects, other.frames, other.places, other.numbers
 }
 
 func (s *source) shift(segment int) int { return s.segments[segment].Origin - s.segments[0].Origin }

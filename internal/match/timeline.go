@@ -16,6 +16,7 @@ type timeline struct {
 	steps    []placed
 	window   int
 	reversed *timeline
+	runs     []span // of the occurrence in hand
 }
 
 type placed struct {
@@ -123,15 +124,15 @@ func (t *timeline) reverse() *timeline {
 
 func (s span) reversed() span { return span{-s.last, -s.first} }
 
-// occurrences yields the frames of each event, and each step's whole run in it.
+// occurrences yields the frames of each event, and each step's whole run in it, which last until the next.
 // One step's events are its runs. With more, an event is the tightest
 // occurrence, and the next starts no earlier than the run in which it ended.
 func (t *timeline) occurrences() iter.Seq2[span, []span] {
 	return func(yield func(span, []span) bool) {
 		n := len(t.steps)
 		if n == 1 {
-			for _, run := range t.steps[0].runs {
-				if !yield(run, []span{run}) {
+			for i, run := range t.steps[0].runs {
+				if !yield(run, t.steps[0].runs[i:i+1]) {
 					return
 				}
 			}
@@ -145,12 +146,13 @@ func (t *timeline) occurrences() iter.Seq2[span, []span] {
 			}
 			end := last.stretch.last
 			reversed.earliest(-end, -end)
-			runs := make([]span, n)
-			for i, step := range reversed.steps {
-				runs[n-1-i] = step.runAt(step.run).reversed()
+			t.runs = slices.Grow(t.runs[:0], n)[:n]
+			for i := range reversed.steps {
+				step := &reversed.steps[i]
+				t.runs[n-1-i] = step.runAt(step.run).reversed()
 			}
 			start := -reversed.steps[n-1].stretch.last
-			if !yield(span{start, end}, runs) {
+			if !yield(span{start, end}, t.runs) {
 				return
 			}
 			if ended = last.runs[last.run]; start == end { // its first step came before its last, though in that frame

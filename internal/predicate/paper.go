@@ -3,9 +3,13 @@ package predicate
 import (
 	"fmt"
 
+	"equivocal/internal/mask"
 	"equivocal/internal/query"
 	"equivocal/internal/scene"
 )
+
+// The defaults of Near and Far, at which small segments store their masks.
+const nearWidths, farWidths = 1, 3
 
 // distances are the thresholds of a distance, by its default in widths, pixels and metres.
 func distances(widths, pixels, metres float64, widthGrid, metreGrid []float64) []Scale {
@@ -15,13 +19,13 @@ func distances(widths, pixels, metres float64, widthGrid, metreGrid []float64) [
 func paperPredicates() []*Definition {
 	return []*Definition{distanceMeasure.predicate(Definition{
 		Name: "Near", Rarity: 1, Selectivity: 0.3,
-		Scales: distances(1, 50, 3, []float64{0.4, 0.5, 0.6, 0.75, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4}, []float64{1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15}),
+		Scales: distances(nearWidths, 50, 3, []float64{0.4, 0.5, 0.6, 0.75, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4}, []float64{1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15}),
 		Paper:  true, table: &standard{table: scene.NearTable},
 		SQL: distanceSQL("<"),
 		Doc: "the centres are less than t apart", Reading: "{a} is within {t} of {b}",
 	}), distanceMeasure.predicate(Definition{
 		Name: "Far", Rarity: 1, Comparison: Above,
-		Scales: distances(3, 150, 15, []float64{1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 10}, []float64{5, 8, 10, 15, 20, 30, 40}),
+		Scales: distances(farWidths, 150, 15, []float64{1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 10}, []float64{5, 8, 10, 15, 20, 30, 40}),
 		Paper:  true, table: &standard{table: scene.FarTable},
 		SQL: distanceSQL(">"),
 		Doc: "the centres are more than t apart", Reading: "{a} is more than {t} from {b}",
@@ -86,6 +90,24 @@ func distance(out []float64, a, b rows, _ *Test) {
 
 //simd:kernel
 func apart(ax, ay, bx, by float64) float64 { return length(ax-bx, ay-by) }
+
+// RuleOut removes frames in which a segment's stored masks show that the test is false of two objects.
+func (t *Test) RuleOut(frames mask.Mask, s *scene.Segment, a, b int) {
+	if !t.distance || s.Flags&scene.Masked == 0 {
+		return
+	}
+	near, far := s.TableMask(scene.NearTable, a, b), s.TableMask(scene.FarTable, a, b)
+	switch widths := t.Threshold.Base(); {
+	case t.sign > 0 && widths <= nearWidths:
+		frames.And(near)
+	case t.sign > 0 && widths <= farWidths:
+		frames.AndNot(far)
+	case t.sign < 0 && widths >= farWidths:
+		frames.And(far)
+	case t.sign < 0 && widths >= nearWidths:
+		frames.AndNot(near)
+	}
+}
 
 // distanceSQL does the arithmetic of the measure in the same order, so that both round alike. It is "" for metres.
 func distanceSQL(operator string) func(t *Test, a, b, _, _ string) string {

@@ -35,6 +35,9 @@ func (w *Workspace) Reset() {
 	w.epoch++
 }
 
+// Len counts the numbers that are decoded.
+func (w *Workspace) Len() int { return w.numbers.Len() }
+
 // take returns room for n numbers, which starts at a line of the processor's cache.
 func (w *Workspace) take(n int) []float64 { return w.numbers.Take((n + 7) &^ 7)[:n] }
 
@@ -76,11 +79,7 @@ func (s *Stage) Mask(t *Test, objects []int, space *mask.Arena) (mask.Mask, erro
 		if t.table.swapped {
 			a, b = b, a
 		}
-		if t.table.table.Paired() {
-			a = a*s.Objects + b
-		}
-		width := mask.Width(s.Frames)
-		return mask.Mask{Words: s.Table(t.table.table)[a*width:][:width]}, nil
+		return s.TableMask(t.table.table, a, b), nil
 	}
 	first, second := s.Visible(a), s.Visible(b)
 	frames := mask.New(space, max(first.Lo, second.Lo)<<6, min(first.Hi(), second.Hi())<<6-1)
@@ -215,7 +214,10 @@ func (s *Stage) newTrack(object int) *track {
 	}
 	t := w.tracks[w.used]
 	w.used++
-	t.computed, t.weights[0].known, t.weights[1].known = [2]uint64{}, nil, nil
+	for _, index := range t.computed {
+		t.columns[index] = nil
+	}
+	t.computed, t.weights[0].known, t.weights[1].known = t.computed[:0], nil, nil
 	t.hulls, t.radius, t.passed, t.parts, t.whole = t.hulls[:0], 0, nil, t.parts[:0], nil
 	t.stage, t.object, t.frameNumbers = s, object, nil
 	return t

@@ -31,6 +31,7 @@ type Test struct {
 	sign      float64 // it holds where sign * measure < limit
 	limit     float64
 	fromTable bool
+	distance  bool // it is Near or Far in widths, of whole objects
 
 	inPicture, inWorld *Test // what it stands for, if it is PerVideo
 }
@@ -78,6 +79,7 @@ func (d *Definition) newTest(call query.Condition) (*Test, error) {
 
 	t.fromTable = d.table != nil && t.Keypoints == nil &&
 		(len(d.Scales) == 0 || t.inWidths && t.Threshold.Base() == d.Scales[0].Default)
+	t.distance = d.table != nil && t.Keypoints == nil && t.inWidths
 	t.setLimit()
 	t.nameFact(len(call.Objects))
 	return t, nil

@@ -19,7 +19,7 @@ type track struct {
 	stage        *Stage
 	object       int
 	columns      [][]float64
-	computed     [2]uint64 // a bit for each column that it has
+	computed     []int // which of them
 	frameNumbers []int32
 	weights      [2]weights // of its last slopes over one and two half seconds
 	radius       float64    // of its largest footprint; 0 until footprintRadius is called
@@ -124,15 +124,20 @@ func onGround(t *track, xs, ys []float64) {
 
 // all returns a column for all the track's rows, those beyond the segment too.
 func (t *track) all(c *column) []float64 {
-	if t.computed[c.index>>6]>>(c.index&63)&1 == 0 {
-		return t.set(c, c.compute(t))
+	if t.columns[c.index] == nil {
+		t.compute(c)
 	}
 	return t.columns[c.index]
 }
 
+//go:noinline
+func (t *track) compute(c *column) { t.set(c, c.compute(t)) } // apart, so that all is inlined
+
 func (t *track) set(c *column, values []float64) []float64 {
-	t.columns[c.index] = values
-	t.computed[c.index>>6] |= 1 << (c.index & 63)
+	if values == nil {
+		values = []float64{}
+	}
+	t.columns[c.index], t.computed = values, append(t.computed, c.index)
 	return values
 }
 

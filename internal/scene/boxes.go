@@ -17,11 +17,14 @@ type Run struct{ First, Last, Row int }
 type Boxes struct {
 	Runs    []Run
 	Rows    int
-	corners [4][]byte
+	corners [4]column
 	numbers []storedNumbers
 }
 
-type storedNumbers struct{ name, column []byte }
+type storedNumbers struct {
+	name []byte
+	column
+}
 
 // putBoxes writes the rows of an object from one up to another.
 func putBoxes(out []byte, o *tracks.Object, from, to int, ego bool) []byte {
@@ -69,18 +72,14 @@ func (s *Segment) ReadBoxes(object int, b *Boxes) error {
 		b.Runs = append(b.Runs, Run{first, last, b.Rows})
 		b.Rows += last - first + 1
 	}
-	nextColumn := func() []byte {
-		start := r.rest
-		r.column(b.Rows, nil)
-		return start
-	}
 	if object < s.Objects {
 		for i := range b.corners {
-			b.corners[i] = nextColumn()
+			r.column(&b.corners[i], b.Rows)
 		}
 	}
 	for columns := r.count(); columns > 0 && !r.failed; columns-- {
-		b.numbers = append(b.numbers, storedNumbers{r.text(), nextColumn()})
+		b.numbers = append(b.numbers, storedNumbers{name: r.text()})
+		r.column(&b.numbers[len(b.numbers)-1].column, b.Rows)
 	}
 	if r.failed || len(r.rest) > 0 || last > math.MaxInt32 || b.Rows > min(size, tracks.MaxBoxes) {
 		return malformed("boxes", "an object's columns do not fit its frames")
@@ -89,17 +88,17 @@ func (s *Segment) ReadBoxes(object int, b *Boxes) error {
 }
 
 // Corner decodes x1, y1, x2 or y2, numbered from 0, into out, which has Rows values. Ego's are NaN.
-func (b *Boxes) Corner(which int, out []float64) { b.decode(b.corners[which], out) }
+func (b *Boxes) Corner(which int, out []float64) { b.corners[which].decode(out, b.Rows) }
 
 // Numbers decodes a named column into out, which has Rows values. They are NaN if there is no such column.
 func (b *Boxes) Numbers(name string, out []float64) {
-	var column []byte
+	var found column
 	for _, numbers := range b.numbers {
 		if string(numbers.name) == name {
-			column = numbers.column
+			found = numbers.column
 		}
 	}
-	b.decode(column, out)
+	found.decode(out, b.Rows)
 }
 
 // Spelling returns the name under which a column is stored, given it in any letter case.
@@ -110,15 +109,4 @@ func (b *Boxes) Spelling(name string) string {
 		}
 	}
 	return name
-}
-
-func (b *Boxes) decode(column []byte, out []float64) {
-	if column == nil {
-		for i := range out {
-			out[i] = math.NaN()
-		}
-		return
-	}
-	r := reader{rest: column}
-	r.column(b.Rows, out)
 }

@@ -71,27 +71,45 @@ func putFloats(out []byte, values []float64) []byte {
 	return put(putCount(out, floats32), narrow...)
 }
 
-// column reads n values into out, or passes over them when out is nil.
-func (r *reader) column(n int, out []float64) {
-	form := r.count()
-	base, scale := 0.0, 1.0
-	if form < floats32 {
-		scale = powersOfTen[r.count()%len(powersOfTen)]
-		base = float64(r.signed())
-	}
-	switch form {
-	case offsets8:
-		widen(out, take[uint8](r, n), base, scale)
-	case offsets16:
-		widen(out, take[uint16](r, n), base, scale)
-	case offsets32:
-		widen(out, take[uint32](r, n), base, scale)
-	case floats32:
-		widen(out, take[float32](r, n), base, scale)
-	case floats64:
-		copy(out, take[float64](r, n))
-	default:
+// column is a view of a stored one. The zero value is one that is missing.
+type column struct {
+	form        int
+	base, scale float64
+	values      []byte
+}
+
+var formBytes = [...]int{offsets8: 1, offsets16: 2, offsets32: 4, floats32: 4, floats64: 8}
+
+// column takes one of n values.
+func (r *reader) column(c *column, n int) {
+	c.form, c.base, c.scale = r.count(), 0, 1
+	if c.form >= len(formBytes) {
 		r.failed = true
+		return
+	}
+	if c.form < floats32 {
+		c.scale = powersOfTen[r.count()%len(powersOfTen)]
+		c.base = float64(r.signed())
+	}
+	c.values = take[byte](r, n*formBytes[c.form])
+}
+
+// decode writes NaN for a column that is missing.
+func (c *column) decode(out []float64, n int) {
+	r := reader{rest: c.values}
+	switch {
+	case c.values == nil:
+		simd.Fill(out, math.NaN())
+	case c.form == offsets8:
+		widen(out, c.values, c.base, c.scale)
+	case c.form == offsets16:
+		widen(out, take[uint16](&r, n), c.base, c.scale)
+	case c.form == offsets32:
+		widen(out, take[uint32](&r, n), c.base, c.scale)
+	case c.form == floats32:
+		widen(out, take[float32](&r, n), c.base, c.scale)
+	default:
+		copy(out, take[float64](&r, n))
 	}
 }
 

@@ -1,18 +1,48 @@
 package scene
 
-import "unsafe"
+import (
+	"unsafe"
 
-// Prefetch starts to bring what matching reads into the processor's cache.
-// A scan of many segments otherwise spends most of its time waiting for memory.
+	"equivocal/internal/mask"
+)
+
+// These start to bring what matching reads into the processor's cache.
+
+// Prefetch asks for the facts and all of the standard tables.
 func (s *Segment) Prefetch() {
-	const mostFacts = 32 // more are searched by halves
-	prefetch(unsafe.Pointer(unsafe.SliceData(s.facts)), min(len(s.facts), mostFacts)*int(unsafe.Sizeof(Fact{})))
-	prefetch(unsafe.Pointer(unsafe.SliceData(s.tables)), len(s.tables)*8)
+	s.PrefetchFacts()
+	prefetchStart(s.tables, len(s.tables))
+}
+
+// PrefetchHeader asks for the view itself, which may be nil.
+func (s *Segment) PrefetchHeader() {
+	if s != nil {
+		prefetch(unsafe.Pointer(s), int(unsafe.Offsetof(s.objects)))
+	}
+}
+
+// PrefetchFacts asks for the list of facts. A longer one is searched by halves.
+func (s *Segment) PrefetchFacts() { prefetchStart(s.facts, 32) }
+
+// PrefetchTable asks for a standard table of a Masked segment.
+func (s *Segment) PrefetchTable(t Standard) {
+	prefetchStart(s.Table(t), ((t+1).firstMask(s.Objects)-t.firstMask(s.Objects))*mask.Width(s.Frames))
+}
+
+// PrefetchObjects asks for the first objects' masks and, if wanted, their boxes.
+func (s *Segment) PrefetchObjects(boxes bool) {
+	prefetchStart(s.objects, 16)
+	prefetchStart(s.words, 32)
+	if boxes {
+		prefetchStart(s.boxes, 1<<10)
+	}
+}
+
+func prefetchStart[T record](records []T, most int) {
+	var one T
+	prefetch(unsafe.Pointer(unsafe.SliceData(records)), min(len(records), most)*int(unsafe.Sizeof(one)))
 }
 
 // prefetchColumns asks for an object's columns together. Each one's header
 // says where the next is, so reading them would wait for memory once for each.
-func prefetchColumns(columns []byte) {
-	const most = 8 << 10
-	prefetch(unsafe.Pointer(unsafe.SliceData(columns)), min(len(columns), most))
-}
+func prefetchColumns(columns []byte) { prefetchStart(columns, 8<<10) }

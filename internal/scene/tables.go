@@ -51,6 +51,15 @@ func (s *Segment) Table(t Standard) []uint64 {
 	return s.tables[t.firstMask(s.Objects)*mask.Width(s.Frames):]
 }
 
+// TableMask returns that of a pair of objects or, in a table of single ones, of the first.
+func (s *Segment) TableMask(t Standard, a, b int) mask.Mask {
+	if t.Paired() {
+		a = a*s.Objects + b
+	}
+	width := mask.Width(s.Frames)
+	return mask.Mask{Words: s.Table(t)[a*width:][:width]}
+}
+
 // AppendTables adds the standard tables, in order, to the value of a Maskable scene, of which s is the view.
 func (s *Segment) AppendTables(scene []byte, words []uint64) []byte {
 	width := mask.Width(s.Frames)

@@ -9,7 +9,10 @@ import (
 	"math"
 
 	"equivocal/internal/arena"
+	"equivocal/internal/simd"
 )
+
+//go:generate go run equivocal/internal/simd/generate
 
 // Window reaches Half frames to each side. Its methods return a new series, in Space, as long as the one given.
 type Window struct {
@@ -38,38 +41,42 @@ func (w Window) blocks(n int) iter.Seq2[int, int] {
 	}
 }
 
-// splitter follows a window along a series of n values.
-type splitter struct{ half, n, end int }
-
-func (w Window) splitter(n int) splitter { return splitter{w.Half, n, w.firstEnd()} }
-
-// at returns the first place of a window's tail and the last of its head, or n for one that is empty.
-// It must be asked for each window in turn.
-func (s *splitter) at(i int) (tail, head int) {
-	if i-s.half == s.end {
-		s.end += 2*s.half + 1
+// shifted has in each place the value so many places on, or the nearest that there is between two places.
+func (w Window) shifted(values []float64, by, first, last int) []float64 {
+	out := w.Space.Take(len(values))
+	from, to := min(max(first-by, 0), len(out)), min(max(last-by, 0), len(out))
+	simd.Fill(out[:from], values[first])
+	if from < to {
+		copy(out[from:to], values[from+by:])
 	}
-	tail, head = max(i-s.half, 0), min(i+s.half, s.n-1)
-	if tail >= s.end {
-		tail = s.n
-	}
-	if head < s.end {
-		head = s.n
-	}
-	return tail, head
+	simd.Fill(out[to:], values[last])
+	return out
 }
 
-// totals makes room for those of the tails and the heads, with that of an empty one at the end.
-func (w Window) totals(n int, empty float64) (tails, heads []float64) {
-	tails, heads = w.Space.Take(n+1), w.Space.Take(n+1)
-	tails[n], heads[n] = empty, empty
+// byWindow turns running totals from the two ends of each block into those of each window's tail and head.
+func (w Window) byWindow(tails, heads []float64, empty float64) (ofTails, ofHeads []float64) {
+	n, end := len(tails), w.firstEnd()
+	if n == 0 {
+		return nil, nil
+	}
+	tails, heads = w.shifted(tails, -w.Half, 0, n-1), w.shifted(heads, w.Half, 0, n-1)
+	if end <= 0 {
+		simd.Fill(tails[:min(end+w.Half, n)], empty)
+	}
+	whole := end - w.Half - 1 // a window that is just one block
+	for ; end < n; end, whole = end+2*w.Half+1, whole+2*w.Half+1 {
+		if whole >= 0 {
+			heads[whole] = empty
+		}
+	}
+	simd.Fill(heads[min(max(whole, 0), n):], empty)
 	return tails, heads
 }
 
 // Mean is that of the known values.
 func (w Window) Mean(values []float64) []float64 {
 	n := len(values)
-	tails, heads := w.totals(n, 0)
+	tails, heads := w.Space.Take(n), w.Space.Take(n)
 	before, known := w.Space.Take(n+1), 0.0 // how many are known before each place
 	for from, to := range w.blocks(n) {
 		var tail, head float64
@@ -84,69 +91,63 @@ func (w Window) Mean(values []float64) []float64 {
 		}
 	}
 	before[n] = known
-	out, split := w.Space.Take(n), w.splitter(n)
-	for i := range out {
-		tail, head := split.at(i)
-		out[i] = (tails[tail] + heads[head]) / (before[min(i+w.Half+1, n)] - before[max(i-w.Half, 0)])
-	}
-	return out
+	tails, heads = w.byWindow(tails, heads, 0)
+	meanOfEach(tails, tails, heads, w.shifted(before, -w.Half, 0, n), w.shifted(before, w.Half+1, 0, n))
+	return tails
 }
 
-// moments sums the distances of some values from the first of them, and their squares.
+//simd:kernel
+func meanOf(tail, head, before, through float64) float64 { return (tail + head) / (through - before) }
+
+// moments has columns that sum the distances of some values from the first of them, and their squares.
 // Squares of the values themselves would lose a spread of decimetres in a northing of millions.
-type moments struct{ count, origin, sum, squares float64 }
+type moments struct{ count, origin, sum, squares []float64 }
 
-const momentFields = 4
-
-func (m *moments) add(value float64) {
-	if math.IsNaN(value) {
-		return
-	}
-	if m.count == 0 {
-		m.origin = value
-	}
-	apart := value - m.origin
-	m.count, m.sum, m.squares = m.count+1, m.sum+apart, m.squares+float64(apart*apart)
+func (w Window) newMoments(n int) moments {
+	return moments{w.Space.Take(n), w.Space.Take(n), w.Space.Take(n), w.Space.Take(n)}
 }
 
-func (m *moments) store(all []float64, at int) {
-	fields := all[at*momentFields:][:momentFields]
-	fields[0], fields[1], fields[2], fields[3] = m.count, m.origin, m.sum, m.squares
-}
-
-func loadMoments(all []float64, at int) moments {
-	fields := all[at*momentFields:][:momentFields]
-	return moments{fields[0], fields[1], fields[2], fields[3]}
+// run writes the running totals from one place up to another, in steps of 1 or -1.
+func (m *moments) run(values []float64, from, to, step int) {
+	n := len(values)
+	counts, origins, sums, allSquares := m.count[:n], m.origin[:n], m.sum[:n], m.squares[:n]
+	var count, origin, sum, squares float64
+	for i := from; i != to; i += step {
+		if value := values[i]; !math.IsNaN(value) {
+			if count == 0 {
+				origin = value
+			}
+			apart := value - origin
+			count, sum, squares = count+1, sum+apart, squares+float64(apart*apart)
+		}
+		counts[i], origins[i], sums[i], allSquares[i] = count, origin, sum, squares
+	}
 }
 
 // Spread is the standard deviation of the known values.
 func (w Window) Spread(values []float64) []float64 {
-	n := len(values)
-	tails, heads := w.Space.Take((n+1)*momentFields), w.Space.Take((n+1)*momentFields)
-	clear(tails[n*momentFields:])
-	clear(heads[n*momentFields:])
-	for from, to := range w.blocks(n) {
-		var tail, head moments
-		for i, j := from, to-1; i < to; i, j = i+1, j-1 {
-			head.add(values[i])
-			head.store(heads, i)
-			tail.add(values[j])
-			tail.store(tails, j)
-		}
+	a, b := w.newMoments(len(values)), w.newMoments(len(values))
+	for from, to := range w.blocks(len(values)) {
+		a.run(values, to-1, from-1, -1)
+		b.run(values, from, to, 1)
 	}
-	out, split := w.Space.Take(n), w.splitter(n)
-	for i := range out {
-		tail, head := split.at(i)
-		a, b := loadMoments(tails, tail), loadMoments(heads, head)
-		if a.count == 0 {
-			a, b = b, a
-		}
-		shift, share := b.origin-a.origin, 1/(a.count+b.count)
-		shifted := b.sum + float64(b.count*shift) // b's sum, from a's origin
-		mean, squares := (a.sum+shifted)*share, a.squares+b.squares+float64(shift*(b.sum+shifted))
-		out[i] = math.Sqrt(math.Abs(float64(squares*share) - float64(mean*mean)))
+	a.count, b.count = w.byWindow(a.count, b.count, 0)
+	a.origin, b.origin = w.byWindow(a.origin, b.origin, 0)
+	a.sum, b.sum = w.byWindow(a.sum, b.sum, 0)
+	a.squares, b.squares = w.byWindow(a.squares, b.squares, 0)
+	spreadOfEach(a.sum, a.count, a.origin, a.sum, a.squares, b.count, b.origin, b.sum, b.squares)
+	return a.sum
+}
+
+//simd:kernel
+func spreadOf(aCount, aOrigin, aSum, aSquares, bCount, bOrigin, bSum, bSquares float64) float64 {
+	shift, share := bOrigin-aOrigin, 1/(aCount+bCount)
+	if aCount == 0 {
+		shift = 0
 	}
-	return out
+	shifted := bSum + float64(bCount*shift) // b's sum, from a's origin
+	mean, squares := (aSum+shifted)*share, aSquares+bSquares+float64(shift*(bSum+shifted))
+	return math.Sqrt(math.Abs(float64(squares*share) - float64(mean*mean)))
 }
 
 // Least is the smallest of the known values.
@@ -156,22 +157,21 @@ func (w Window) Least(values []float64) []float64 { return w.extreme(values, 1) 
 func (w Window) Greatest(values []float64) []float64 { return w.extreme(values, -1) }
 
 func (w Window) extreme(values []float64, sign float64) []float64 {
-	n := len(values)
-	tails, heads := w.totals(n, math.NaN())
-	for from, to := range w.blocks(n) {
+	tails, heads := w.Space.Take(len(values)), w.Space.Take(len(values))
+	for from, to := range w.blocks(len(values)) {
 		tail, head := math.NaN(), math.NaN()
 		for i, j := from, to-1; i < to; i, j = i+1, j-1 {
 			head, tail = lesser(head, sign*values[i]), lesser(tail, sign*values[j])
 			heads[i], tails[j] = head, tail
 		}
 	}
-	out, split := w.Space.Take(n), w.splitter(n)
-	for i := range out {
-		tail, head := split.at(i)
-		out[i] = sign * lesser(tails[tail], heads[head])
-	}
-	return out
+	tails, heads = w.byWindow(tails, heads, math.NaN())
+	extremeOfEach(tails, tails, heads, sign)
+	return tails
 }
+
+//simd:kernel
+func extremeOf(tail, head float64, sign simd.Fixed) float64 { return sign * lesser(tail, head) }
 
 // lesser prefers any value to NaN.
 func lesser(a, b float64) float64 {
@@ -199,6 +199,16 @@ func (w Window) eachEnds(values []float64, visit func(i, first, last int)) {
 
 // Change is the last known value less the first. It takes two.
 func (w Window) Change(values []float64) []float64 {
+	// Mostly the known values are one stretch.
+	first := isUnknownWhile(values)
+	last := first + isKnownWhile(values[first:]) - 1
+	if w.Half > 0 && first < last && isUnknownWhile(values[last+1:]) == len(values[last+1:]) {
+		out := w.shifted(values, w.Half, first, last)
+		differenceEach(out, out, w.shifted(values, -w.Half, first, last))
+		simd.Fill(out[:max(0, first-w.Half+1)], math.NaN())
+		simd.Fill(out[min(last+w.Half, len(out)):], math.NaN())
+		return out
+	}
 	out := w.Space.Take(len(values))
 	w.eachEnds(values, func(i, first, last int) {
 		if out[i] = math.NaN(); first < last {
@@ -207,3 +217,12 @@ func (w Window) Change(values []float64) []float64 {
 	})
 	return out
 }
+
+//simd:kernel
+func isKnown(value float64) bool { return !math.IsNaN(value) }
+
+//simd:kernel
+func isUnknown(value float64) bool { return math.IsNaN(value) }
+
+//simd:kernel
+func difference(a, b float64) float64 { return a - b }

@@ -40,5 +40,9 @@ const (
 	replyMore   = C.ReplyMore
 	replyFailed = C.ReplyFailed
 
+	jsonbText    = C.JsonbText
+	jsonbStrings = C.JsonbStrings
+	jsonbPairs   = C.JsonbPairs
+
 	planSlots = C.PlanSlots
 )

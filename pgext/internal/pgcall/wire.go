@@ -101,18 +101,9 @@ func appendCommon(message []byte, oid uint32, value any) []byte {
 			return appendUint32(message, null)
 		}
 		return appendCommon(message, oid, *v)
-	case *int32:
-		if v != nil {
-			return appendCommon(message, oid, *v)
-		}
-	case *Numbers:
-		if v != nil {
-			return appendCommon(message, oid, *v)
-		}
 	case json.RawMessage:
 		if oid == pgtype.JSONBOID && v != nil {
-			const version = 1
-			return append(append(appendUint32(message, uint32(1+len(v))), version), v...)
+			return append(append(appendUint32(message, uint32(1+len(v))), jsonbText), v...)
 		}
 	case int32:
 		if oid == pgtype.Int4OID {

@@ -61,29 +61,36 @@ func returnEvents(d *dataset.Dataset, r EventsRequest) error {
 	if err != nil {
 		return err
 	}
-	var row []any
 	var undescribed store.Video
-	unmeasured := make([]*float64, len(r.Wanted.Summaries))
+	variables, unmeasured := pgcall.NewKeys(r.Bound.Variables()), make([]*float64, len(r.Wanted.Summaries))
 	return EachVideo(d, r, func(found VideoEvents) error {
 		video := cmp.Or(described[found.Video], &undescribed)
-		seconds := func(frames int32) *float64 { return gauge.Rounded(float64(frames) / found.FPS) }
 		for i, e := range found.Events {
-			row = append(row[:0], found.Video, e.First, e.Last, objectsOf(r.Bound, e), stepsOf(e),
-				pgcall.OrNull(video.Camera), pgcall.OrNull(video.Time(e.First)), pgcall.OrNull(video.Time(e.Last)),
-				pgcall.OrNull(video.TimeZone))
+			row := d.Call.Cells()
+			row.Text(found.Video)
+			row.Int(e.First)
+			row.Int(e.Last)
+			row.Object(&variables, e.Objects)
+			row.Spans(e.Steps)
+			row.TextOrNull(video.Camera)
+			row.Time(video.Time(e.First))
+			row.Time(video.Time(e.Last))
+			row.TextOrNull(video.TimeZone)
 			if r.Wanted.Severity {
 				severity := found.Details[i].Severity
-				for _, value := range severity.Worst {
-					row = append(row, value)
+				for _, value := range pgcall.NumbersOf(append(severity.Worst[:], severity.X, severity.Y)) {
+					row.Float(value)
 				}
-				row = append(row, severity.X, severity.Y, pgcall.OrNull(severity.Kind))
+				row.TextOrNull(severity.Kind)
 			}
 			values := unmeasured // as in a video without boxes
 			if found.Details != nil {
 				values = found.Details[i].Parts[0].Values
 			}
-			row = append(row, seconds(e.First-video.StartFrame), seconds(e.Last-e.First+1), pgcall.NumbersOf(values))
-			if err := d.Call.Return(row...); err != nil {
+			row.Float(gauge.ToThousandths(float64(e.First-video.StartFrame) / found.FPS))
+			row.Float(gauge.ToThousandths(float64(e.Last-e.First+1) / found.FPS))
+			row.Floats(pgcall.NumbersOf(values))
+			if err := row.End(); err != nil {
 				return err
 			}
 		}
@@ -98,13 +105,4 @@ func objectsOf(bound *match.Bound, e match.Event) map[string]string {
 		objects[variable] = e.Objects[i]
 	}
 	return objects
-}
-
-// stepsOf is an event's column steps: [first, last] for each.
-func stepsOf(e match.Event) [][2]int32 {
-	steps := make([][2]int32, len(e.Steps))
-	for i, run := range e.Steps {
-		steps[i] = [2]int32{run.First, run.Last}
-	}
-	return steps
 }

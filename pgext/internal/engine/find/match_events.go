@@ -8,6 +8,7 @@ import (
 	"equivocal/internal/match"
 	"equivocal/internal/parallel"
 	"equivocal/internal/predicate"
+	"equivocal/internal/scene"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/tracks"
 )
@@ -138,17 +139,38 @@ func (w *Workers) describe(found []VideoEvents, videos []dataset.Video, r *Event
 // events finds those of each video, and adds their number to a total.
 func (w *Workers) events(videos []dataset.Video, r *EventsRequest, total *atomic.Int64) ([][]match.Event, error) {
 	events := make([][]match.Event, len(videos))
-	return events, w.each(len(videos), func(m *match.Matcher, i int) (err error) {
-		videos[min(i+prefetchAhead, len(videos)-1)].Scenes[0].Prefetch()
+	find := func(m *match.Matcher, i int) (err error) {
 		m.ByFirstObject = r.ByObject
 		events[i], err = w.eventsOfVideo(m, videos[i], r.Footage)
-		if err != nil || len(events[i]) == 0 {
-			return err
-		}
-		if total.Add(int64(len(events[i]))) > match.MaxEvents {
+		if len(events[i]) > 0 && total.Add(int64(len(events[i]))) > match.MaxEvents {
 			return match.TooManyEvents()
 		}
-		return nil
+		return err
+	}
+	segments := 0
+	for i := range videos {
+		segments += len(videos[i].Scenes)
+	}
+	// One that is over half of a thread's share would keep the others waiting, so all work on it together.
+	isLong := func(i int) bool { return 2*len(w.matchers)*len(videos[i].Scenes) > segments }
+	for i := range videos {
+		if isLong(i) {
+			if err := w.together(func(m *match.Matcher) error { return find(m, i) }); err != nil {
+				return nil, err
+			}
+		}
+	}
+	onlySegment := func(i int) *scene.Segment {
+		if len(videos[i].Scenes) > 1 {
+			return nil
+		}
+		return videos[i].Scenes[0]
+	}
+	return events, w.sift(len(videos), onlySegment, func(m *match.Matcher, i int) error {
+		if isLong(i) {
+			return nil
+		}
+		return find(m, i)
 	})
 }
 

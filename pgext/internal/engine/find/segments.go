@@ -14,7 +14,11 @@ func Segments(c *pgcall.Call) error {
 		return err
 	}
 	return d.Cache.ReturnRows(r.ResultKey("find_segments", ""), func() error {
-		return MatchSegments.Run(d.Segments, r, func(found videoAndSegment) error { return c.Return(found[1]) })
+		return MatchSegments.Run(d.Segments, r, func(found videoAndSegment) error {
+			row := c.Cells()
+			row.Text(found[1])
+			return row.End()
+		})
 	})
 }
 

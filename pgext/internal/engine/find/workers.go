@@ -6,14 +6,12 @@ import (
 
 	"equivocal/internal/match"
 	"equivocal/internal/parallel"
+	"equivocal/internal/scene"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
 )
 
-const (
-	segmentsPerTurn = 256 // that a thread takes at a time
-	prefetchAhead   = 2   // segments, or videos
-)
+const segmentsPerTurn = 512 // that a thread takes at a time
 
 // Workers matches one query on all of a call's threads.
 type Workers struct {
@@ -32,24 +30,36 @@ func NewWorkers(c *pgcall.Call, bound *match.Bound) *Workers {
 // Holds says which segments of a batch hold the event.
 func (w *Workers) Holds(batch dataset.Batch) ([]bool, error) {
 	holds := make([]bool, len(batch))
-	turn := min(segmentsPerTurn, 1+len(batch)/(8*len(w.matchers))) // a few crowded segments are worth sharing too
-	return holds, w.each((len(batch)+turn-1)/turn, func(m *match.Matcher, piece int) (err error) {
-		for i := piece * turn; i < min((piece+1)*turn, len(batch)); i++ {
-			batch[min(i+prefetchAhead, len(batch)-1)].Scene.Prefetch()
-			if holds[i], err = m.Holds(&batch[i].Scene); err != nil {
-				return err
-			}
-		}
-		return nil
+	segment := func(i int) *scene.Segment { return &batch[i].Scene }
+	return holds, w.sift(len(batch), segment, func(m *match.Matcher, i int) (err error) {
+		holds[i], err = m.Holds(segment(i))
+		return err
 	})
 }
 
-// each shares n pieces of work among the threads.
-func (w *Workers) each(n int, work func(m *match.Matcher, piece int) error) error {
-	return parallel.Each(w.ctx, len(w.matchers), n, func(thread, piece int) error {
-		if w.matchers[thread] == nil {
-			w.matchers[thread] = w.bound.Matcher(func() bool { return w.ctx.Err() != nil })
-		}
-		return work(w.matchers[thread], piece)
+// sift shares Matcher.Sift among the threads.
+func (w *Workers) sift(n int, segment func(i int) *scene.Segment, visit func(m *match.Matcher, i int) error) error {
+	turn := min(segmentsPerTurn, 1+n/(8*len(w.matchers))) // a few crowded segments are worth sharing too
+	return parallel.Each(w.ctx, len(w.matchers), (n+turn-1)/turn, func(thread, piece int) error {
+		m, from := w.matcher(thread), piece*turn
+		return m.Sift(min(turn, n-from), func(i int) *scene.Segment { return segment(from + i) },
+			func(i int) error { return visit(m, from+i) })
 	})
+}
+
+// together gives work one matcher, which the other threads help.
+func (w *Workers) together(work func(m *match.Matcher) error) error {
+	m := w.matcher(0)
+	defer func() { m.Helpers = nil }()
+	for thread := 1; thread < len(w.matchers); thread++ {
+		m.Helpers = append(m.Helpers, w.matcher(thread))
+	}
+	return work(m)
+}
+
+func (w *Workers) matcher(thread int) *match.Matcher {
+	if w.matchers[thread] == nil {
+		w.matchers[thread] = w.bound.Matcher(func() bool { return w.ctx.Err() != nil })
+	}
+	return w.matchers[thread]
 }

@@ -134,23 +134,15 @@ func (t *frameTable) returnRows() error {
 }
 
 func (t *frameTable) returnSeries(g *gauge.Gauge, video *store.Video, s gauge.Series) error {
-	ids := map[string]string{}
-	for i, variable := range t.variables {
-		ids[variable] = s.Objects[i]
-	}
-	objects, err := json.Marshal(ids)
-	if err != nil {
-		return err
-	}
-	var (
-		number   int32
-		measured pgcall.Numbers
-	)
-	row := []any{video.Name, &number, nil, json.RawMessage(objects), &measured} // pointers take no memory for each row
+	variables := pgcall.NewKeys(t.variables)
 	return g.EachFrame(s, t.measures, func(frame int32, values []float64) error {
-		number, measured = frame, values
-		row[2] = gauge.Rounded(float64(frame-video.StartFrame) / video.FPS)
-		return t.d.Call.Return(row...)
+		row := t.d.Call.Cells()
+		row.Text(video.Name)
+		row.Int(frame)
+		row.Float(gauge.ToThousandths(float64(frame-video.StartFrame) / video.FPS))
+		row.Object(&variables, s.Objects)
+		row.Floats(values)
+		return row.End()
 	})
 }
 

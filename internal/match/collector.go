@@ -1,0 +1,123 @@
+package match
+
+import (
+	"slices"
+	"sync"
+
+	"equivocal/tracks"
+)
+
+const (
+	reserveEvery = 1 << 10 // events
+	fewEvents    = 8       // which are looked through, and not up
+)
+
+// collector gathers the events of one video, from any number of threads.
+type collector struct {
+	reserve       func(bytes int64) error
+	byFirstObject bool
+
+	lock   sync.Mutex
+	events []castEvent
+	form   int              // where those of the form in hand start
+	seen   map[eventKey]int // those after its first few
+}
+
+type eventKey struct {
+	cast   cast
+	frames tracks.Span
+}
+
+func (c *collector) startForm() { c.form, c.seen = len(c.events), nil }
+
+func (c *collector) reset() {
+	if c.events, c.seen = c.events[:0], nil; cap(c.events) > reserveEvery {
+		c.events = nil
+	}
+}
+
+// add keeps, of the events with the same objects and frames, that whose ids sort first.
+func (c *collector) add(e *castEvent) error {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	key := eventKey{e.cast, e.Span}
+	if at, seen := c.find(key); seen {
+		if slices.Compare(e.Objects, c.events[at].Objects) <= 0 {
+			c.events[at] = *e
+		}
+		return nil
+	}
+	count := len(c.events) + 1
+	if count > MaxEvents {
+		return TooManyEvents()
+	}
+	if c.reserve != nil && count%reserveEvery == 0 {
+		// An event, its entry in seen, and the room that both take while they grow.
+		if err := c.reserve(int64(count) * int64(400+8*len(e.Steps)+16*len(e.Objects))); err != nil {
+			return err
+		}
+	}
+	if count-c.form > fewEvents {
+		if c.seen == nil {
+			c.seen = map[eventKey]int{}
+		}
+		c.seen[key] = len(c.events)
+	}
+	c.events = append(c.events, *e)
+	return nil
+}
+
+func (c *collector) find(key eventKey) (at int, seen bool) {
+	for at := c.form; at < min(c.form+fewEvents, len(c.events)); at++ {
+		if c.events[at].Span == key.frames && c.events[at].cast == key.cast {
+			return at, true
+		}
+	}
+	at, seen = c.seen[key]
+	return at, seen
+}
+
+// collectInto searches the source, and adds the events of each assignment.
+func (m *Matcher) collectInto(c *collector) {
+	if m.into = c; m.collects == nil {
+		m.collects = m.collect
+	}
+	m.found = m.collects
+	m.matchEach()
+}
+
+func (m *Matcher) collect() (stop bool) {
+	var e castEvent
+	var ids []string
+	for frames, runs := range m.loadTimeline().occurrences() {
+		if ids == nil {
+			ids = make([]string, len(m.bound.variables))
+			for i := range ids {
+				ids[i], e.cast[i] = m.source.id(m.chosen[i]), int32(m.chosen[i])
+			}
+			unordered := e.cast[:len(ids)]
+			if m.into.byFirstObject && len(ids) > 0 {
+				unordered = unordered[1:]
+			}
+			slices.Sort(unordered)
+		}
+		e.Event = m.event(frames, ids, runs)
+		if err := m.into.add(&e); err != nil {
+			m.err = err
+			return true
+		}
+	}
+	return false
+}
+
+func (s *search) event(frames span, ids []string, runs []span) Event {
+	origin := s.source.segments[0].Origin
+	inVideo := func(s span) tracks.Span {
+		return tracks.Span{First: int32(origin + s.first), Last: int32(origin + s.last)}
+	}
+	e := Event{Span: inVideo(frames), Objects: ids, Steps: make([]tracks.Span, len(runs))}
+	for i, run := range runs {
+		e.Steps[i] = inVideo(run)
+	}
+	return e
+}
