@@ -39,6 +39,21 @@ func TestFindSeesAnEventThatACutHidesFromFindSegments(t *testing.T) {
 	}
 }
 
+func TestAnEventsObjectsAndStepsEqualTheirOwnText(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "20f", passingVideo("v", 60, 20))
+	for query, want := range map[string]string{
+		"Car(z), Far(z, mm, 0.1); Near(mm, z, 99)": `{"mm": "2", "z": "1"}`,
+		"AtLeast(1, p, Car(p))":                    "{}",
+	} {
+		const sql = `select bool_and(objects = $2 and objects @> $2 and steps = steps::text::jsonb)
+			from equivocal.find('d', $1)`
+		if !pgtest.Value[bool](db, sql, query, want) {
+			t.Errorf("%s: not %q", query, want)
+		}
+	}
+}
+
 func TestEveryFormOfAQueryAgrees(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	db.Exec("set jit = off")

@@ -50,6 +50,7 @@ run_as_owner(Oid owner, const char *search_path, void (*run) (void *, StringInfo
 	pin("extra_float_digits", "1");
 	pin("jit", "off");			/* compiling would take longer than a batch does */
 	pin("enable_nestloop", "off");	/* the planner cannot tell how many boxes a condition keeps */
+	pin("enable_mergejoin", "off");	/* nor that sorting them takes longer than hashing */
 	MyXactFlags &= ~XACT_FLAGS_ACCESSEDTEMPNAMESPACE;
 	PG_TRY();
 	{

@@ -142,14 +142,14 @@ get_number(StringInfo in, int size)
 	return pg_ntoh64(wide);
 }
 
-/* Takes a float8[] of one dimension and no NULL, in a third of array_recv's time. It leaves any other, and gives NULL. */
+/* Takes numbers in one dimension with no NULL, far sooner than array_recv. It leaves any other array, and gives NULL. */
 static ArrayType *
-get_plain_floats(StringInfo in, int size)
+get_plain_array(StringInfo in, int size, Oid type, int width)
 {
 	int			start = in->cursor,
-				count = (size - 20) / 12;
-	const uint32 header[] = {1, 0, FLOAT8OID, count, 1};
-	bool		plain = count > 0 && size == 20 + 12 * count;
+				count = (size - 20) / (4 + width);
+	const uint32 header[] = {1, 0, type, count, 1};
+	bool		plain = count > 0 && size == 20 + (4 + width) * count;
 	ArrayType  *array;
 
 	for (int i = 0; plain && i < lengthof(header); i++)
@@ -159,16 +159,19 @@ get_plain_floats(StringInfo in, int size)
 		in->cursor = start;
 		return NULL;
 	}
-	size = ARR_OVERHEAD_NONULLS(1) + count * sizeof(float8);
+	size = ARR_OVERHEAD_NONULLS(1) + count * width;
 	array = palloc(size);
-	*array = (ArrayType) {.ndim = 1, .elemtype = FLOAT8OID};
+	*array = (ArrayType) {.ndim = 1, .elemtype = type};
 	SET_VARSIZE(array, size);
 	ARR_DIMS(array)[0] = count;
 	ARR_LBOUND(array)[0] = 1;
 	for (int i = 0; i < count; i++)
 	{
 		get_number(in, 4);
-		((uint64 *) ARR_DATA_PTR(array))[i] = get_number(in, 8);
+		if (width == sizeof(uint32))
+			((uint32 *) ARR_DATA_PTR(array))[i] = get_number(in, sizeof(uint32));
+		else
+			((uint64 *) ARR_DATA_PTR(array))[i] = get_number(in, sizeof(uint64));
 	}
 	return array;
 }
@@ -198,7 +201,7 @@ Datum
 get_value(StringInfo in, Codec *codec, bool *is_null)
 {
 	Datum		scalar;
-	ArrayType  *floats;
+	ArrayType  *array;
 	int			size;
 	const char *data;
 	StringInfoData copy;
@@ -207,8 +210,10 @@ get_value(StringInfo in, Codec *codec, bool *is_null)
 		return scalar;
 	*is_null = false;
 	size = get_number(in, 4);
-	if (codec->type == FLOAT8ARRAYOID && (floats = get_plain_floats(in, size)))
-		return PointerGetDatum(floats);
+	if (codec->type == FLOAT8ARRAYOID && (array = get_plain_array(in, size, FLOAT8OID, sizeof(float8))))
+		return PointerGetDatum(array);
+	if (codec->type == INT4ARRAYOID && (array = get_plain_array(in, size, INT4OID, sizeof(int32))))
+		return PointerGetDatum(array);
 	data = pq_getmsgbytes(in, size);
 	if (codec->type == TEXTOID)
 		pg_verifymbstr(data, size, false);

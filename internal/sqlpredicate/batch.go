@@ -11,15 +11,35 @@ import (
 // boxBits holds the number of a box within a batch.
 const boxBits = 20
 
+// floatColumns are those of a box that are passed as arrays, in the order of their parameters.
+var floatColumns = [...]string{"x1", "y1", "x2", "y2", "cx", "cy", "width", "height"}
+
+// wanted says which columns the predicates may read.
+type wanted struct {
+	floatsAt    []int
+	withNumbers bool
+}
+
+func wantedBy(predicates []Predicate) *wanted {
+	w := &wanted{withNumbers: mayRead(predicates, "numbers")}
+	for i, column := range floatColumns {
+		if mayRead(predicates, column) {
+			w.floatsAt = append(w.floatsAt, i)
+		}
+	}
+	return w
+}
+
 // batch is the boxes of some whole frames, in order of segment and frame.
 type batch struct {
 	moments, frames []int32 // boxes of one frame of one segment share a moment
-	corners         [4][]float64
-	numbers         []map[string]float64 // ends with the last box that has any
-	subjectOf       []int32
-	subjects        []subject
-	latest          map[*tracks.Object]int32 // each object's subject
-	tuples          int
+	*wanted
+	floats    [len(floatColumns)][]float64 // nil unless wanted
+	numbers   []map[string]float64         // ends with the last box that has any
+	subjectOf []int32
+	subjects  []subject
+	latest    []int32 // 1 + the subject of each object of the segment in hand, or 0
+	tuples    int
 }
 
 // subject is what stays the same from one box of an object to the next.
@@ -44,17 +64,28 @@ func (b *batch) addFrame(segment int, v *tracks.Video, boxes []box) {
 	moment := int32(len(b.moments))
 	for _, at := range boxes {
 		o := &v.Objects[at.object]
-		if numbers := o.NumbersAt(int(at.row)); numbers != nil {
-			for len(b.numbers) < len(b.frames) {
-				b.numbers = append(b.numbers, map[string]float64{})
-			}
-			b.numbers = append(b.numbers, numbers)
+		if b.withNumbers {
+			b.addNumbers(o.NumbersAt(int(at.row)))
 		}
-		b.moments, b.frames, b.subjectOf = append(b.moments, moment), append(b.frames, at.frame), append(b.subjectOf, b.subject(segment, v, at))
-		for i, column := range [...][]float64{o.X1, o.Y1, o.X2, o.Y2} {
-			b.corners[i] = append(b.corners[i], column[at.row])
+		b.moments, b.frames = append(b.moments, moment), append(b.frames, at.frame)
+		b.subjectOf = append(b.subjectOf, b.subject(segment, v, at))
+		x1, y1, x2, y2 := o.X1[at.row], o.Y1[at.row], o.X2[at.row], o.Y2[at.row]
+		floats := [...]float64{x1, y1, x2, y2, (x1 + x2) / 2, (y1 + y2) / 2, x2 - x1, y2 - y1}
+		for _, i := range b.floatsAt {
+			b.floats[i] = append(b.floats[i], floats[i])
 		}
 	}
+}
+
+// addNumbers takes those of the next box.
+func (b *batch) addNumbers(numbers map[string]float64) {
+	if numbers == nil {
+		return
+	}
+	for len(b.numbers) < len(b.frames) {
+		b.numbers = append(b.numbers, map[string]float64{})
+	}
+	b.numbers = append(b.numbers, numbers)
 }
 
 func (b *batch) subject(segment int, v *tracks.Video, at box) int32 {
@@ -66,7 +97,10 @@ func (b *batch) subject(segment int, v *tracks.Video, at box) int32 {
 			states = append(states, i)
 		}
 	}
-	if known, ok := b.latest[o]; ok && slices.Equal(b.subjects[known].states, states) {
+	if n := len(b.subjects); n == 0 || b.subjects[n-1].segment != segment {
+		b.latest = make([]int32, len(v.Objects))
+	}
+	if known := b.latest[at.object] - 1; known >= 0 && slices.Equal(b.subjects[known].states, states) {
 		return known
 	}
 	attributes := map[string]string{}
@@ -76,12 +110,9 @@ func (b *batch) subject(segment int, v *tracks.Video, at box) int32 {
 	for _, i := range states {
 		attributes[o.States[i].Key] = o.States[i].Value
 	}
-	if b.latest == nil {
-		b.latest = map[*tracks.Object]int32{}
-	}
-	b.latest[o] = int32(len(b.subjects))
 	b.subjects = append(b.subjects, subject{v.Name, o.ID, o.Property(tracks.Class), attributes, v.FPS, v.Width, v.Height, segment, int(at.object), states})
-	return b.latest[o]
+	b.latest[at.object] = int32(len(b.subjects))
+	return int32(len(b.subjects) - 1)
 }
 
 // arguments are the parameters of Predicate.Statement.
@@ -94,8 +125,9 @@ func (b *batch) arguments() ([]any, error) {
 	if b.numbers != nil {
 		numbers, err = json.Marshal(b.numbers)
 	}
-	return []any{
-		len(b.frames), b.moments, json.RawMessage(subjects), b.frames,
-		b.corners[0], b.corners[1], b.corners[2], b.corners[3], json.RawMessage(numbers), b.subjectOf,
-	}, err
+	arguments := []any{len(b.frames), b.moments, json.RawMessage(subjects), b.frames}
+	for _, column := range b.floats {
+		arguments = append(arguments, column)
+	}
+	return append(arguments, json.RawMessage(numbers), b.subjectOf), err
 }

@@ -7,6 +7,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/hint"
+	"equivocal/internal/parallel"
 	"equivocal/internal/scene"
 	"equivocal/tracks"
 )
@@ -36,7 +37,8 @@ type evaluation struct {
 	predicates []Predicate
 	widest     Predicate
 	run        Run
-	open       batch
+	open       *batch
+	running    <-chan error // the batch before it, while the database works on that
 	answers    [][]tracks.Relationship
 	places     map[answerKey]int // in its segment's answers
 }
@@ -54,16 +56,22 @@ func Evaluate(predicates []Predicate, segments []*scene.Segment, run Run) ([][]t
 		return e.answers, nil
 	}
 	e.widest = slices.MaxFunc(predicates, func(a, b Predicate) int { return cmp.Compare(a.Objects, b.Objects) })
+	e.open = &batch{wanted: wantedBy(predicates)}
+	err := e.addAll(segments)
+	return e.answers, cmp.Or(e.wait(), err)
+}
+
+func (e *evaluation) addAll(segments []*scene.Segment) error {
 	for i := range segments {
 		v, err := scene.Join(segments[i : i+1]) // which keeps the objects' numbers
-		if err == nil {
-			err = e.add(i, v)
-		}
 		if err != nil {
-			return nil, err
+			return err
+		}
+		if err := e.add(i, v); err != nil {
+			return err
 		}
 	}
-	return e.answers, e.flush()
+	return e.flush()
 }
 
 func (e *evaluation) add(segment int, v *tracks.Video) error {
@@ -92,13 +100,18 @@ func (e *evaluation) add(segment int, v *tracks.Video) error {
 
 // byFrame lists the boxes of each frame that has any, in order.
 func byFrame(v *tracks.Video) (frames [][]box) {
+	span, _ := v.Span()
 	all := make([]box, 0, v.Boxes())
 	for object := range v.Objects {
 		for row, frame := range v.Objects[object].Frames {
 			all = append(all, box{frame, int32(object), int32(row)})
 		}
 	}
-	slices.SortFunc(all, func(a, b box) int { return int(a.frame - b.frame) })
+	if length := int(span.Last-span.First) + 1; length <= len(all) {
+		all = countedOut(all, span.First, length)
+	} else {
+		slices.SortFunc(all, func(a, b box) int { return int(a.frame - b.frame) })
+	}
 	start := 0
 	for i := range all {
 		if i+1 == len(all) || all[i+1].frame != all[i].frame {
@@ -108,21 +121,51 @@ func byFrame(v *tracks.Video) (frames [][]box) {
 	return frames
 }
 
+// countedOut sorts boxes by frame, in time that grows with their number and that of the frames.
+func countedOut(boxes []box, first int32, frames int) []box {
+	next, sorted := make([]int32, frames+1), make([]box, len(boxes))
+	for _, b := range boxes {
+		next[b.frame-first+1]++
+	}
+	for frame := range frames {
+		next[frame+1] += next[frame]
+	}
+	for _, b := range boxes {
+		sorted[next[b.frame-first]] = b
+		next[b.frame-first]++
+	}
+	return sorted
+}
+
+// flush starts the database on the open batch, so that the next is laid out meanwhile.
 func (e *evaluation) flush() error {
-	b := &e.open
+	b := e.open
 	if len(b.frames) == 0 {
 		return nil
 	}
 	arguments, err := b.arguments()
-	if err != nil {
+	if err := cmp.Or(e.wait(), err); err != nil {
 		return err
 	}
+	e.open, e.running = &batch{wanted: b.wanted}, parallel.Go(func() error { return e.evaluate(b, arguments) })
+	return nil
+}
+
+func (e *evaluation) wait() error {
+	running := e.running
+	if e.running = nil; running == nil {
+		return nil
+	}
+	return <-running
+}
+
+func (e *evaluation) evaluate(b *batch, arguments []any) error {
 	for i, p := range e.predicates {
 		packed, err := e.run(p, arguments)
 		if err != nil {
 			return p.Blame(err)
 		}
-		if !e.note(i, packed) {
+		if !e.note(b, i, packed) {
 			return fault.New(fault.Syntax, "predicate %s is not one expression", p.Name)
 		}
 		if len(e.places) > mostAnswers {
@@ -131,13 +174,12 @@ func (e *evaluation) flush() error {
 					hint.Set("DATASET", hint.Segment("5s")))
 		}
 	}
-	e.open = batch{}
 	return nil
 }
 
 // note adds a statement's tuples to the answers. It reports whether they are all tuples of the batch.
-func (e *evaluation) note(predicate int, packed []byte) bool {
-	b, p := &e.open, e.predicates[predicate]
+func (e *evaluation) note(b *batch, predicate int, packed []byte) bool {
+	p := e.predicates[predicate]
 	tuples := make([]uint64, len(packed)/8)
 	for i := range tuples {
 		tuples[i] = binary.BigEndian.Uint64(packed[8*i:])

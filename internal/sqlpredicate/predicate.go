@@ -93,9 +93,30 @@ func Words(sql string) []string {
 var boxColumns = []struct{ name, sql string }{
 	{"video", "$3[n] ->> 'video'"}, {"frame", "$4[n]"}, {"object", "$3[n] ->> 'object'"}, {"class", "$3[n] ->> 'class'"},
 	{"x1", "$5[n]"}, {"y1", "$6[n]"}, {"x2", "$7[n]"}, {"y2", "$8[n]"},
-	{"cx", "($5[n] + $7[n]) / 2"}, {"cy", "($6[n] + $8[n]) / 2"}, {"width", "$7[n] - $5[n]"}, {"height", "$8[n] - $6[n]"},
-	{"attributes", "$3[n] -> 'attributes'"}, {"numbers", "coalesce($9 -> (n - 1), '{}')"},
+	{"cx", "$9[n]"}, {"cy", "$10[n]"}, {"width", "$11[n]"}, {"height", "$12[n]"},
+	{"attributes", "$3[n] -> 'attributes'"}, {"numbers", "coalesce($13 -> (n - 1), '{}')"},
 	{"fps", "($3[n] ->> 'fps')::float8"}, {"frame_width", "($3[n] ->> 'width')::integer"}, {"frame_height", "($3[n] ->> 'height')::integer"},
+}
+
+var (
+	columnOfBox = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b[abc]\.([a-z][a-z_12]*)\b`) })
+	// Any other way to a box: a function may take its whole row.
+	wayToBox = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b[abc]_?\b|\$|u&`) })
+)
+
+// mayRead reports whether any of some predicates could read a column. One that none does need not be sent.
+func mayRead(predicates []Predicate, column string) bool {
+	return slices.ContainsFunc(predicates, func(p Predicate) bool {
+		rest := columnOfBox().ReplaceAllStringFunc(p.Expression, func(use string) string {
+			for _, other := range boxColumns {
+				if other.name != column && strings.EqualFold(use[2:], other.name) {
+					return " "
+				}
+			}
+			return use
+		})
+		return wayToBox().MatchString(rest)
+	})
 }
 
 // Statement returns the SQL that gives the tuples of a batch for which the predicate holds, packed in one bytea.
@@ -106,7 +127,7 @@ func (p Predicate) Statement() string { return p.opening() + p.Expression + "\n)
 func (p Predicate) opening() string {
 	var computed, names, from, conditions []string
 	for _, column := range boxColumns {
-		computed = append(computed, strings.ReplaceAll(column.sql, "$3[n]", "$3 -> $10[n]")+" AS "+column.name)
+		computed = append(computed, strings.ReplaceAll(column.sql, "$3[n]", "$3 -> $14[n]")+" AS "+column.name)
 		names = append(names, "%[1]s_."+column.name)
 	}
 	boxes := "(SELECT n AS n_, $2[n] AS moment_, " + strings.Join(computed, ", ") + " FROM (SELECT generate_series(1, $1::integer) AS n) n OFFSET 0)"

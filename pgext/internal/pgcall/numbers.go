@@ -2,6 +2,7 @@ package pgcall
 
 import (
 	"math"
+	"slices"
 
 	"github.com/jackc/pgx/v5/pgtype"
 )
@@ -25,17 +26,13 @@ func (n Numbers) appendTo(message []byte) []byte {
 	if len(n) == 0 {
 		return appendUint32(message, null)
 	}
-	const dimensions, lowerBound, header = 1, 1, 20
 	nulls := 0
 	for _, value := range n {
 		if math.IsNaN(value) {
 			nulls++
 		}
 	}
-	size := header + 12*len(n) - 8*nulls
-	for _, field := range [...]int{size, dimensions, min(nulls, 1), pgtype.Float8OID, len(n), lowerBound} {
-		message = appendUint32(message, uint32(field))
-	}
+	message = startArray(message, pgtype.Float8OID, 8, len(n), nulls)
 	for _, value := range n {
 		if math.IsNaN(value) {
 			message = appendUint32(message, null)
@@ -44,4 +41,13 @@ func (n Numbers) appendTo(message []byte) []byte {
 		}
 	}
 	return message
+}
+
+// startArray takes the type and width of its elements, their count, and how many of them are NULL.
+func startArray(message []byte, oid uint32, width, count, nulls int) []byte {
+	const dimensions, lowerBound, header = 1, 1, 20
+	size := header + 4*count + width*(count-nulls)
+	message = appendUint32(appendUint32(slices.Grow(message, 4+size), uint32(size)), dimensions)
+	message = appendUint32(appendUint32(message, uint32(min(nulls, 1))), oid)
+	return appendUint32(appendUint32(message, uint32(count)), lowerBound)
 }

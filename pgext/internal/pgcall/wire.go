@@ -113,6 +113,22 @@ func appendCommon(message []byte, oid uint32, value any) []byte {
 		if oid == pgtype.Float8OID {
 			return appendFloat(message, v)
 		}
+	case []int32:
+		if oid == pgtype.Int4ArrayOID && len(v) > 0 {
+			message = startArray(message, pgtype.Int4OID, 4, len(v), 0)
+			for _, n := range v {
+				message = appendUint32(appendUint32(message, 4), uint32(n))
+			}
+			return message
+		}
+	case []float64:
+		if oid == pgtype.Float8ArrayOID && len(v) > 0 {
+			message = startArray(message, pgtype.Float8OID, 8, len(v), 0)
+			for _, value := range v {
+				message = appendFloat(message, value)
+			}
+			return message
+		}
 	case Numbers:
 		if oid == pgtype.Float8ArrayOID {
 			return v.appendTo(message)

@@ -1,0 +1,27 @@
+package sqlpredicate
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestOnlyAColumnThatCannotBeReadIsLeftOut(t *testing.T) {
+	all := append(floatColumns[:], "numbers")
+	for expression, want := range map[string][]string{
+		"abs(a.cy - B.CY) < 5":                        {"cy"},
+		"a.class = 'car' and a.numbers ? 'score'":     {"numbers"},
+		"a.x1 < c.width and a.frame_height > b.frame": {"x1", "width"},
+		"tailgates(a, b)":                             all,
+		"a.is_wide":                                   all,
+		"a.x1 > 0 and (b).x2 > 0":                     all,
+		`"a"."y1" > 0`:                                all,
+		`U&"\0061".y1 > 0`:                            all,
+		"a . y1 > 0":                                  all,
+		"to_jsonb(a.*) ? 'x1'":                        all,
+	} {
+		unread := func(column string) bool { return !mayRead([]Predicate{{Expression: expression}}, column) }
+		if got := slices.DeleteFunc(slices.Clone(all), unread); !slices.Equal(got, want) {
+			t.Errorf("%s reads %q, want %q", expression, got, want)
+		}
+	}
+}
