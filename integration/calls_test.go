@@ -58,6 +58,7 @@ var ownArguments = map[string]string{
 	"set_dataset":          `'d', width => 200, height => 200`,
 	"set_object_sizes":     `'d', '{"car": [4, 2]}'`,
 	"release_labels":       `'d', '{unlabelled}', true`,
+	"stored_videos":        `'d', '{street}'`,
 	"move_labels":          `'d', '{street}'`,
 	"add_labels":           `'d', 'pass', $$select 'street' as video, 22 as first_frame, 30 as last_frame$$, rest_is_no => true`,
 	"add_label_rows":       `'d', 'pass', '[{"Segment": "street:20", "Verdict": 1}]', '', false`,

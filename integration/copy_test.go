@@ -84,7 +84,7 @@ func TestConnectionsShareOneCopyAndAChangeRenewsOnlyItsRun(t *testing.T) {
 	wantFiles(t, db, "after one more video", runCount(db))
 
 	withinBound := pgtest.Value[bool](db, `select sum((pg_stat_file(file)).size) <= (
-			select sum(length(scene) + length(boxes) + length(video) + length(segment) + 200 + 8 * 4) from equivocal.segments)
+			select sum(length(scene) + length(boxes) + length(video) + length(segment) + 200) from equivocal.segments)
 		from unnest($1::text[]) file`, filesIn(db, copyFolder(db)))
 	if !withinBound {
 		t.Error("the files are larger than the manual says")

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"equivocal/integration/pgtest"
+	"equivocal/internal/bench/speed/sample"
 )
 
 func TestFactsFromSQL(t *testing.T) {
@@ -74,4 +75,53 @@ func TestFactsFromSQL(t *testing.T) {
 	if pgtest.Value[string](db, "select version::text from equivocal.datasets") != version {
 		t.Error("a refused change altered the dataset")
 	}
+}
+
+func TestFactsOfAFewObjectsChangeOnlyTheirSegments(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	for dataset, length := range map[string]string{"cut": "5s", "whole": "whole"} {
+		importVideos(t, db, dataset, length, sample.Recording(1, 200, 40))
+		db.Exec("select equivocal.define_predicate($1, 'Lorry', $$a.class = 'bus'$$)", dataset)
+	}
+	together := pgtest.Value[string](db, `select format('%L as subject, %L as object', a.object, b.object)
+		from equivocal.objects a join equivocal.objects b using (dataset, frame)
+		where dataset = 'whole' and a.object < b.object order by frame, 1 limit 1`)
+	state := func(dataset string) []string {
+		return pgtest.Column[string](db, `
+			select (object, key, value, range_agg(int4range(frame, frame + 1)))::text from equivocal.attributes
+			where dataset = $1 group by object, key, value
+			union all select (name, subject, object, range_agg(int4range(frame, frame + 1)))::text
+			from equivocal.relationships where dataset = $1 group by name, subject, object
+			union all select (kind, name, value, count)::text from equivocal.facts where dataset = $1
+			union all select added::text from equivocal.videos where dataset = $1
+			union all select e::text from equivocal.find($1, 'Appears(a); Top(a)') e order by 1`, dataset)
+	}
+	for _, step := range [][2]string{
+		{"add_attributes", "7 as object, 'team' as key, 'home' as value"},
+		{"add_attributes", "unnest('{7,8}'::text[]) as object, 'Team' as key, 'away' as value, 0 first_frame"},
+		{"add_attributes", "9 as object, 'class' as key, 'bus' as value"},
+		{"remove_attributes", `object, key, frame from equivocal.attributes
+			where dataset = 'whole' and object = '8' and key = 'color' and frame % 3 = 0`},
+		{"add_relationships", "'tows' as name, " + together},
+		{"remove_attributes", "7 as object, 'team' as key"},
+		{"remove_relationships", "'tows' as name, " + together},
+	} {
+		var counts []int
+		for _, dataset := range []string{"cut", "whole"} {
+			call := "select equivocal." + step[0] + "($1, $2)"
+			counts = append(counts, pgtest.Value[int](db, call, dataset, "select 'recording' video, "+step[1]))
+		}
+		if cut, whole := state("cut"), state("whole"); counts[0] != counts[1] || !slices.Equal(cut, whole) {
+			t.Fatalf("%s: counted %d, and left\n%q, want\n%q", step, counts, cut, whole)
+		}
+	}
+	db.Exec("create table before as select segment, xmin::text as writer from equivocal.segments where dataset = 'cut'")
+	db.Exec("select equivocal.add_attributes('cut', $$select 'recording' video, 1 as object, 'k' as key, 1 as value$$)")
+	written := pgtest.Value[int](db, `select count(*) from equivocal.segments s join before using (segment)
+		where dataset = 'cut' and s.xmin::text <> writer`)
+	if written < 1 || written > 3 {
+		t.Errorf("%d segments were written for an object that lasts at most 8 s", written)
+	}
+	wantRefusal(t, db, `select equivocal.add_attributes('cut',
+		$$select 'recording' video, 'x' as object, 'k' as key, 1 as value$$)`, "42704", `has no object "x"`)
 }

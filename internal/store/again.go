@@ -52,8 +52,8 @@ func (i *Importer) inherit(batch []source) error {
 		names[n] = batch[n].video.Name
 	}
 	var rows []Video
-	err := i.tx.Call(`select coalesce(jsonb_agg(v), '[]') from equivocal.videos v
-		where dataset = $1 and video = any ($2) and imported_at <> $3`, []any{i.dataset, names, i.stamp}, &rows)
+	err := i.tx.Call(`select coalesce(jsonb_agg(v), '[]') from equivocal_internal.stored_videos($1, $2) v
+		where imported_at <> $3`, []any{i.dataset, names, i.stamp}, &rows)
 	if err != nil {
 		return err
 	}

@@ -117,6 +117,12 @@ func (v *Video) Additions() tracks.Additions {
 	return *v.Added
 }
 
+func (v *Video) setAdditions(added tracks.Additions) {
+	if !added.Unknown || added.Facts != nil || added.Sizes != nil {
+		v.Added = &added
+	}
+}
+
 // Describe is the inverse of Info.
 func (v *Video) Describe(info tracks.Info) {
 	v.FPS, v.Width, v.Height, v.Camera, v.Moving = info.FPS, info.Width, info.Height, info.Camera, info.Moving
@@ -154,13 +160,12 @@ func (v *Video) Rule() (segment.Rule, error) {
 func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (*Video, error) {
 	row := &Video{
 		Name: v.Name, Objects: len(v.Objects), Boxes: v.Boxes(), SegmentCount: len(segments), SegmentLength: rule.String(),
-		Growing: rule.Growing, Facts: factsOf(v), Offers: predicate.Everything | predicate.OwnScale,
+		Growing: rule.Growing, Facts: Facts{}, Source: v.Source, Offers: predicate.Everything | predicate.OwnScale,
 		Segments: make([]string, len(segments)),
 	}
 	row.Describe(v.Info)
-	if row.Source = v.Source; !v.Added.Unknown || v.Added.Facts != nil || v.Added.Sizes != nil {
-		row.Added = &v.Added
-	}
+	row.Facts.countVideo(v, 1)
+	row.setAdditions(v.Added)
 	if span, ok := v.Span(); ok {
 		row.First, row.Last = &span.First, &span.Last
 	}
@@ -174,15 +179,14 @@ func describe(v *tracks.Video, rule segment.Rule, segments []segment.Row) (*Vide
 	return row, err
 }
 
-func factsOf(v *tracks.Video) Facts {
-	facts := Facts{}
+// countVideo is Count for all of a video's objects and relationships.
+func (f Facts) countVideo(v *tracks.Video, count int) {
 	for i := range v.Objects {
-		facts.Count(&v.Objects[i], 1)
+		f.Count(&v.Objects[i], count)
 	}
 	for _, r := range v.Relationships {
 		if !r.Defined {
-			facts.add(Relationship, r.Name, strconv.Itoa(len(r.Objects)), 1)
+			f.add(Relationship, r.Name, strconv.Itoa(len(r.Objects)), count)
 		}
 	}
-	return facts
 }

@@ -13,10 +13,17 @@ COMMENT ON TABLE equivocal_internal.runs IS 'ranges of videos: each reaches to t
 -- Here and below, a plan that was made while the tables were small must not scan them once they are large.
 CREATE FUNCTION equivocal_internal.runs_of(dataset text, videos text[]) RETURNS text[]
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    lowest text COLLATE "C";
+    highest text COLLATE "C";
+    starts text[] COLLATE "C";
 BEGIN
-    RETURN ARRAY(SELECT DISTINCT coalesce((
-        SELECT r.first_video FROM equivocal_internal.runs r WHERE r.dataset = $1 COLLATE "C" AND r.first_video <= v COLLATE "C"
-        ORDER BY r.first_video DESC LIMIT 1), '') FROM unnest($2) v ORDER BY 1 DESC);
+    SELECT min(v COLLATE "C"), max(v COLLATE "C") INTO lowest, highest FROM unnest(videos) v;
+    starts := ARRAY(SELECT r.first_video FROM equivocal_internal.runs r
+        WHERE r.dataset = $1 COLLATE "C" AND r.first_video <= highest AND r.first_video >= (
+            SELECT max(l.first_video) FROM equivocal_internal.runs l WHERE l.dataset = $1 COLLATE "C" AND l.first_video <= lowest)
+        ORDER BY 1);
+    RETURN ARRAY(SELECT DISTINCT coalesce(starts[width_bucket(v COLLATE "C", starts)], '') FROM unnest(videos) v ORDER BY 1 DESC);
 END
 $$;
 COMMENT ON FUNCTION equivocal_internal.runs_of IS 'where the runs of some videos start, the last first';

@@ -59,19 +59,30 @@ END
 $$;
 COMMENT ON FUNCTION equivocal_internal.move_labels IS 'import step: lists the labels of some videos under the segments that now have their frames';
 
+-- One at a time: while an import fills a dataset, the planner takes it for empty, and would read all of it for each batch.
+CREATE FUNCTION equivocal_internal.stored_videos(dataset text, videos text[]) RETURNS SETOF equivocal.videos
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $$
+BEGIN
+    RETURN QUERY SELECT stored.* FROM unnest($2) name, LATERAL (
+        SELECT * FROM equivocal.videos v WHERE v.dataset = $1 COLLATE "C" AND v.video = name COLLATE "C" LIMIT 1) stored;
+END
+$$;
+COMMENT ON FUNCTION equivocal_internal.stored_videos IS 'import step: the rows that there are of some videos';
+
 CREATE FUNCTION equivocal_internal.put_videos(dataset text, stamp timestamptz, videos jsonb, drop_labels boolean, OUT replaced bigint, OUT labels_dropped bigint)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_variable
 DECLARE
     names text[] := ARRAY(SELECT v ->> 'video' FROM jsonb_array_elements(videos) v);
+    stored text[];
     twice text;
     gone text[];
     recut boolean;
 BEGIN
-    SELECT name INTO twice FROM unnest(names) name GROUP BY name HAVING count(*) > 1
-    UNION ALL
-    SELECT v.video FROM equivocal.videos v WHERE v.dataset = dataset AND v.video = ANY (names) AND v.imported_at = stamp;
-    IF FOUND THEN
+    SELECT array_agg(v.video), coalesce(
+        (SELECT name FROM unnest(names) name GROUP BY name HAVING count(*) > 1 LIMIT 1), min(v.video) FILTER (WHERE v.imported_at = stamp))
+    INTO stored, twice FROM equivocal_internal.stored_videos(dataset, names) v;
+    IF twice IS NOT NULL THEN
         RAISE duplicate_object USING MESSAGE = format('the import has two videos named "%s"', twice), HINT = 'rename one of them';
     END IF;
 
@@ -79,13 +90,13 @@ BEGIN
     INTO gone, recut
     FROM equivocal.segments s JOIN equivocal.videos was USING (dataset, video)
     JOIN jsonb_to_recordset(videos) AS now (video text, segments jsonb, segment_frames integer) ON now.video = s.video
-    WHERE s.dataset = dataset AND s.video = ANY (names) AND was.video = ANY (names);
+    WHERE s.dataset = dataset AND s.video = ANY (stored) AND was.video = ANY (stored);
     IF recut OR gone IS NOT NULL THEN
         -- Writers of labels share this lock, so none lists a label under a segment that is going.
         PERFORM pg_advisory_xact_lock('equivocal.datasets'::regclass::oid::integer, hashtext(dataset));
     END IF;
 
-    DELETE FROM equivocal.videos v WHERE v.dataset = dataset AND v.video = ANY (names);
+    DELETE FROM equivocal.videos v WHERE v.dataset = dataset AND v.video = ANY (stored);
     GET DIAGNOSTICS replaced = ROW_COUNT;
     IF replaced < cardinality(names) AND equivocal_internal.check_shard_writer(dataset) THEN
         -- A shard may have committed them in an import that then failed here.

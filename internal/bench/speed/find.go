@@ -3,8 +3,6 @@ package speed
 import (
 	"fmt"
 
-	"github.com/jackc/pgx/v5"
-
 	"equivocal/client"
 	"equivocal/internal/bench/speed/sample"
 	"equivocal/internal/predicate"
@@ -17,14 +15,7 @@ const (
 )
 
 func (t *trial) finds() {
-	t.compare("find_segments, new connection", t.scan, way{viaSQL, func() (int, error) {
-		conn, err := pgx.Connect(t.ctx, t.database)
-		if err != nil {
-			return 0, err
-		}
-		defer conn.Close(t.ctx)
-		return (&session{ctx: t.ctx, conn: conn}).statement(findSegmentsSQL, dataset, t.masked)()
-	}})
+	t.compare("find_segments, new connection", t.scan, t.byNewConnection(findSegmentsSQL, dataset, t.masked))
 	t.holding("find_segments", t.masked)
 	t.compare("find_segments", t.scan,
 		byDriver(func() ([]string, error) { return t.driver.FindSegments(t.ctx, dataset, t.masked) }),
@@ -50,7 +41,7 @@ func (s *session) findEvents(text string) []way {
 	}
 }
 
-// holding times find_segments, and notes the memory in which the backend then holds the segments.
+// holding times find_segments, and notes the memory that the backend then has of its own.
 func (t *trial) holding(name, text string) {
 	took, count := t.median(t.statement(findSegmentsSQL, dataset, text))
 	t.record(Row{Case: name, Via: viaSQL, Time: took, Count: count, Memory: t.memory(), Baseline: t.scan})

@@ -59,11 +59,11 @@ func (o Options) inputs() []input {
 	demoStreet := demo.Street(max(1, demo.Videos*o.Segments/10_000), nil)
 	all := []input{
 		{small, []string{"import", "find", "relations", "export"}, scenes(o.Segments/50, few), sample.Survey, ofThree},
-		{usual, []string{"import", "find", "synthesis", "export", "predicates"}, scenes(o.Segments, few),
+		{usual, []string{"import", "find", "synthesis", "export", "predicates", "sharing"}, scenes(o.Segments, few),
 			sample.Survey, ofThree},
-		{"tenfold", []string{"import", "find"}, scenes(10*o.Segments, few), sample.Survey, ofThree},
+		{"tenfold", []string{"import", "find", "sharing"}, scenes(10*o.Segments, few), sample.Survey, ofThree},
 		{"crowd", []string{"import", "find"}, scenes(max(1, o.Segments/1000), crowd), sample.Survey, ofTwo},
-		{"hour", []string{"import", "find"}, generated(hour), sample.Survey, ofTwo},
+		{"hour", []string{"import", "find", "sharing"}, generated(hour), sample.Survey, ofTwo},
 		{"street", []string{"search"}, generated(o.street(streetsim.Options{Jitter: 0.5})), calibrateStreet, queries{}},
 		{"demo", []string{"tables"}, generated(demoStreet), demo.Survey, queries{}},
 		{drive, []string{"predicates"}, generated(o.street(streetsim.Options{Density: 0.74, Jitter: 1, Moving: true})), nil, queries{}},

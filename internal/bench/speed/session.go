@@ -96,6 +96,18 @@ func (s *session) count(sql string, args ...any) work {
 
 func (s *session) bySQL(sql string, args ...any) way { return way{viaSQL, s.statement(sql, args...)} }
 
+// byNewConnection includes the connecting.
+func (s *session) byNewConnection(sql string, args ...any) way {
+	return way{viaSQL, func() (int, error) {
+		conn, err := pgx.Connect(s.ctx, s.database)
+		if err != nil {
+			return 0, err
+		}
+		defer conn.Close(s.ctx)
+		return (&session{ctx: s.ctx, conn: conn}).statement(sql, args...)()
+	}}
+}
+
 func byDriver[Result any](call func() ([]Result, error)) way {
 	return way{viaDriver, func() (int, error) {
 		results, err := call()

@@ -59,6 +59,7 @@ var parts = []struct {
 	{"synthesis", (*trial).syntheses},
 	{"export", (*trial).exports},
 	{"predicates", (*trial).predicates},
+	{"sharing", (*trial).sharing},
 }
 
 // Parts lists the groups of features.

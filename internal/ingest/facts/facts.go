@@ -39,6 +39,20 @@ func (l *List) Add(fact Fact, frames tracks.Span) (grew bool) {
 	return true
 }
 
+// Objects returns the ids that the facts name, or nil if one may be about any subject.
+func (l *List) Objects() map[string]bool {
+	ids := map[string]bool{}
+	for _, fact := range l.order {
+		if fact.Objects[0] == "" {
+			return nil
+		}
+		for _, id := range fact.Objects {
+			ids[id] = id != ""
+		}
+	}
+	return ids
+}
+
 func (l *List) additions(relationships bool) []tracks.Addition {
 	additions := make([]tracks.Addition, len(l.order))
 	for i, fact := range l.order {

@@ -104,7 +104,7 @@ func (s *Segments) Fetch(names []string, boxes bool, passages *predicate.Sites) 
 // Names visits the name of each segment of some videos, or of all, in no order. It opens none.
 func (s *Segments) Names(videos []string, visit func(name []byte)) error {
 	want := Selection{Videos: videos}
-	sql, args := want.narrow("select segment from "+s.source.from(), s.name)
+	sql, args := want.Narrow("select segment from "+s.source.from(), s.name)
 	count := 0
 	for row := range s.Call.Query(sql, args...) {
 		if err := row.Err(); err != nil {
@@ -175,7 +175,7 @@ func (s *Segments) read(want Selection, visit func(Batch) error) error {
 
 func (s *Segments) statement(want Selection) (mode pgcall.Mode, sql string, args []any) {
 	mode = pgcall.ByIndex
-	sql, args = want.narrow(s.source.scanStatement(want.Boxes), s.name, want.Boxes)
+	sql, args = want.Narrow(s.source.scanStatement(want.Boxes), s.name, want.Boxes)
 	if want.Segments != nil {
 		mode, args = pgcall.Read, append(args, want.Segments)
 		sql += fmt.Sprintf(" and segment = any ($%d)", len(args))
@@ -186,8 +186,8 @@ func (s *Segments) statement(want Selection) (mode pgcall.Mode, sql string, args
 	return mode, sql, args
 }
 
-// narrow adds the conditions on the column video to a statement that ends in a WHERE clause.
-func (want Selection) narrow(sql string, args ...any) (string, []any) {
+// Narrow adds the conditions on the column video to a statement that ends in a WHERE clause.
+func (want Selection) Narrow(sql string, args ...any) (string, []any) {
 	and := func(condition string, arg any) {
 		args = append(args, arg)
 		sql += fmt.Sprintf(" and video "+condition, len(args))

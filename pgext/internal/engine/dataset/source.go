@@ -70,7 +70,7 @@ func (local) runs(s *Segments) ([]run, error) {
 }
 
 func (local) check(s *Segments, want Selection, found int) error {
-	sql, args := want.narrow(`select coalesce(sum(segment_count), 0) from equivocal.videos
+	sql, args := want.Narrow(`select coalesce(sum(segment_count), 0) from equivocal.videos
 		where dataset = $1 and (select equivocal_internal.sees_whole_videos())`, s.name)
 	due, err := pgcall.Value[int](s.Call, sql, args...)
 	if err != nil || found >= due {

@@ -18,7 +18,7 @@ func (d *Dataset) VideoRows(condition string, videos []string, withMetadata bool
 	var want Selection
 	read := func() (rows map[string]*store.Video, bytes int64, err error) {
 		rows = map[string]*store.Video{}
-		sql, args := want.narrow(`select video, coalesce(camera, ''), start_time, coalesce(time_zone, ''),
+		sql, args := want.Narrow(`select video, coalesce(camera, ''), start_time, coalesce(time_zone, ''),
 				start_frame, coalesce(fps, 0), coalesce(duration, 0), first_frame, last_frame,
 				case when $2 then (select jsonb_object_agg(key, value) from jsonb_each_text(metadata)) end
 			from equivocal.videos where dataset = $1 and (`+condition+`)`, d.Name, withMetadata)

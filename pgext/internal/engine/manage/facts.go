@@ -40,7 +40,7 @@ func ChangeFacts(change facts.Change) pgcall.Handler {
 		if err != nil {
 			return err
 		}
-		_, err = rewrite(d, videos, store.Options{}, func(v *tracks.Video) error {
+		err = applyFacts(d, videos, rows, func(v *tracks.Video) error {
 			touched, err := change.Apply(v, cmp.Or(rows.ByVideo[v.Name], rows.ByVideo[""]))
 			total += touched
 			return err
@@ -50,6 +50,26 @@ func ChangeFacts(change facts.Change) pgcall.Handler {
 		}
 		return c.Return(total)
 	}
+}
+
+// applyFacts amends the long videos whose objects the rows name, and rewrites the others. Nil stands for all.
+func applyFacts(d *dataset.Dataset, videos []string, rows *facts.Rows, apply func(*tracks.Video) error) error {
+	long, err := longVideos(d, videos)
+	if err != nil {
+		return err
+	}
+	amended := map[string]bool{}
+	for _, video := range long {
+		if objects := rows.ByVideo[video].Objects(); objects != nil {
+			if err := amend(d, video, objects, apply); err != nil {
+				return err
+			}
+			amended[video] = true
+		}
+	}
+	// Even with no video left, this refreshes the user-defined predicates.
+	_, err = rewrite(d, slices.DeleteFunc(videos, func(video string) bool { return amended[video] }), store.Options{}, apply)
+	return err
 }
 
 // readFactRows reads the user's table, view or query. It returns nil if that is empty.

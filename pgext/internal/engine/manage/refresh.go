@@ -149,9 +149,14 @@ func restate(d *dataset.Dataset, pending pendingSegments, wanted []dataset.Defin
 		}
 	}
 	done.segments += len(rows)
-	_, err = d.Call.Exec(`update equivocal.segments s set scene = new.scene, defined = $2
+	return putScenes(d, names, scenes, digestsOf(wanted))
+}
+
+// putScenes gives some segments new scene values, which hold the answers of the definitions with those digests.
+func putScenes(d *dataset.Dataset, names []string, scenes [][]byte, digests string) error {
+	_, err := d.Call.Exec(`update equivocal.segments s set scene = new.scene, defined = $2
 		from unnest($3, $4) new (segment, scene)
 		where s.dataset = $1 and s.segment = any ($3) and s.segment = new.segment collate "C"`,
-		d.Name, digestsOf(wanted), names, scenes)
+		d.Name, digests, names, scenes)
 	return err
 }

@@ -56,14 +56,15 @@ func eachVideo(d *dataset.Dataset, names []string, visit func(*store.Video, *tra
 	}
 	var rows []store.Video
 	var boxes int
-	for row := range d.Call.Query(`select to_jsonb(v) - 'facts' from equivocal.videos v
-		where dataset = $1 and ($2 is null or video = any ($2)) order by video`, d.Name, names) {
+	sql, args := dataset.Selection{Videos: names}.Narrow(
+		"select to_jsonb(v) - 'facts' from equivocal.videos v where dataset = $1", d.Name)
+	for row := range d.Call.Query(sql+" order by video", args...) {
 		var video store.Video
 		if err := row.Scan(&video); err != nil {
 			return err
 		}
-		if video.Boxes > joinedBoxes && int64(video.Boxes)*bytesPerBox > d.Call.Memory {
-			return d.Call.OverMemory("video %q", video.Name)
+		if err := checkUnpackable(d, video.Name, video.Boxes); err != nil {
+			return err
 		}
 		rows, boxes = append(rows, video), boxes+video.Boxes
 		if boxes >= joinedBoxes || len(rows) == joinedVideos {
@@ -74,6 +75,13 @@ func eachVideo(d *dataset.Dataset, names []string, visit func(*store.Video, *tra
 		}
 	}
 	return joinVideos(d, rows, visit)
+}
+
+func checkUnpackable(d *dataset.Dataset, video string, boxes int) error {
+	if boxes > joinedBoxes && int64(boxes)*bytesPerBox > d.Call.Memory {
+		return d.Call.OverMemory("video %q", video)
+	}
+	return nil
 }
 
 func joinVideos(d *dataset.Dataset, rows []store.Video, visit func(*store.Video, *tracks.Video) error) error {
