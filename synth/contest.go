@@ -140,7 +140,7 @@ func (c *contest) ask(session Session, labels Labels, t *taught) (question strin
 	return cmp.Or(t.Ask(t.peaks, t.Threshold), c.pool.firstOpen(labels.Taken())), nil
 }
 
-// Learn gives the leader's answers, or the other's if the leader explains nothing. If neither does, the rules'.
+// Learn gives the leader's answers, or the model's if the rules explain nothing.
 func (c *contest) Learn(session Session, labels Labels) (*Outcome, error) {
 	t, err := c.judge(session, labels, askingSets, askingRows)
 	if err != nil {
@@ -152,8 +152,8 @@ func (c *contest) Learn(session Session, labels Labels) (*Outcome, error) {
 	}
 	if err == nil && (o == nil || !o.Explains && c.Judged > 0) {
 		o, err = c.byModel(session, labels)
-		if err == nil && !o.Explains && c.rules != nil {
-			o, err = c.byRules(session, labels, t)
+		if err == nil && !o.Explains {
+			o, err = c.secondOpinion(session, labels, t, o)
 		}
 	}
 	if err != nil {
@@ -162,6 +162,21 @@ func (c *contest) Learn(session Session, labels Labels) (*Outcome, error) {
 	c.note(labels, o.Confidence)
 	o.History = slices.Clone(c.History)
 	return o, nil
+}
+
+// secondOpinion keeps a model that may be mere chance if a rule shows that the labels are not.
+// Otherwise the rules say best which labels to doubt.
+func (c *contest) secondOpinion(session Session, labels Labels, t *taught, byModel *Outcome) (*Outcome, error) {
+	if c.rules == nil {
+		byModel.Confidence, byModel.Low, byModel.High = 0, 0, 0
+		return byModel, nil
+	}
+	byRules, err := c.byRules(session, labels, t)
+	if err != nil || !byRules.Explains {
+		return byRules, err
+	}
+	byModel.Explains = true
+	return byModel, nil
 }
 
 func (c *contest) byRules(session Session, labels Labels, t *taught) (*Outcome, error) {

@@ -161,9 +161,6 @@ func (p *Pool) answer(t *taught, event string) *Outcome {
 		}))
 	}
 	o := &Outcome{Confidence: t.F1, Low: t.Low, High: t.High, Explains: t.explains(), Doubts: t.doubts()}
-	if !o.Explains {
-		o.Confidence, o.Low, o.High = 0, 0, 0
-	}
 	o.Answers = []Answer{{Query: byModel(t.Threshold), Score: t.F1, LabelF1: t.LabelF1(t.Threshold), Learned: true}}
 	o.Answers[0].Reading = fmt.Sprintf("%s, by a model learned from the labels, which looks most at %s",
 		p.readCast(t, event), strings.Join(learned.Measures, ", "))
