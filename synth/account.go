@@ -20,7 +20,9 @@ func (p *posterior) cost(session Session, labels Labels, rival *taught) (float64
 	least, best := math.Inf(1), 0
 	for i := range p.members {
 		m := &p.members[i]
-		if own := paid*p.length(&m.sketch) + m.cost + p.evidence.boldness(m, len(p.reference)) + p.unnamed(&m.sketch, p.evidence); own < least {
+		own := paid*p.length(&m.sketch) + p.unnamed(&m.sketch, p.evidence) +
+			m.cost - p.evidence.excess(m, len(p.reference), rival.exampleWeight)
+		if own < least {
 			least, best = own, i
 		}
 	}

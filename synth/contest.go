@@ -186,6 +186,7 @@ func (c *contest) byRules(session Session, labels Labels, t *taught) (*Outcome, 
 	}
 	sure := o.Confidence
 	o.Confidence = c.honest(sure, t)
+	o.Confidence -= c.pool.fairShare(labels) * max(0, o.Confidence-o.Answers[0].LabelF1) // it does no better unseen
 	doubt := sure - o.Confidence
 	o.Low, o.High = train.Range(o.Confidence, doubt*doubt+(1-sure)*(1-sure)/4)
 	o.Settled = o.Settled && o.Confidence >= settledConfidence

@@ -86,10 +86,10 @@ func exampleWeight(examples float64) float64 {
 	return min(examples/(examples+fewExamples), mostSizeWeight/max(1, examples))
 }
 
-// boldness is the part of a member's cost that only steers the search, with the other sign.
-func (e *evidence) boldness(m *member, sample int) float64 {
+// excess is the part of a member's cost that only steers the search, when each example counts for so much.
+func (e *evidence) excess(m *member, sample int, weight float64) float64 {
 	size := e.sizeCost(m.wrong, m.share.hits.countIn(&m.share.hits), sample)
-	return size * (exampleWeight(float64(e.given[exampleYes]))/max(e.sizeWeight, 1e-9) - 1)
+	return size * (1 - weight/max(e.sizeWeight, 1e-9))
 }
 
 func (e *evidence) errors(hits bitSet) (wrong tally) {

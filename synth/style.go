@@ -3,6 +3,8 @@ package synth
 import (
 	"math"
 	"math/bits"
+
+	"equivocal/internal/query"
 )
 
 // Slots are drawn one by one, but people's events hang together: many use only
@@ -13,6 +15,9 @@ const (
 	classBonus = 2.5 // nats for each variable whose class is given
 	// sparingWeight tempers the preference for few steps and variables.
 	sparingWeight = 0.5
+	// idleStep is the nats for a step of attributes alone. In a cut video it only says where a segment starts or
+	// ends, and would make one event of a whole track.
+	idleStep = 20
 )
 
 // style holds the logs by which the prior departs from slots drawn apart.
@@ -46,7 +51,7 @@ func (m *prior) logStyle(s *sketch) float64 {
 		return math.Inf(-1)
 	}
 	if m.starter != nil {
-		return 0
+		return -idleStep * max(0, m.idleSteps(s, sh)-m.idleSteps(m.starter, m.shapeOf(m.starter)))
 	}
 	n, steps, plain, untimed := sh.predicates, bits.OnesCount8(sh.steps), true, true
 	for _, a := range s.atoms[:m.slots] {
@@ -54,7 +59,25 @@ func (m *prior) logStyle(s *sketch) float64 {
 		untimed = untimed && (!a.used || s.durations[a.step] == 0)
 	}
 	return m.byCount[n] + m.plain[n]*flag(plain) + m.untimed[steps]*flag(untimed) + classBonus*float64(bits.OnesCount8(sh.classed)) +
-		sparingWeight*(sparing[m.steps][steps][n]+sparing[m.variables][bits.OnesCount8(sh.variables)][n])
+		sparingWeight*(sparing[m.steps][steps][n]+sparing[m.variables][bits.OnesCount8(sh.variables)][n]) -
+		idleStep*m.idleSteps(s, sh)
+}
+
+func (m *prior) idleSteps(s *sketch, sh shape) float64 {
+	idle := sh.steps
+	if !m.Longest.Given || bits.OnesCount8(idle) < 2 {
+		return 0
+	}
+	for _, a := range s.atoms {
+		if a.used && !isAttribute(&m.terms[a.term].condition) {
+			idle &^= 1 << a.step
+		}
+	}
+	return float64(bits.OnesCount8(idle))
+}
+
+func isAttribute(c *query.Condition) bool {
+	return c.Name == "Attribute" || c.Op == query.Not && len(c.Parts[0]) == 1 && isAttribute(&c.Parts[0][0])
 }
 
 // sparing[most][used][n] is the log of how much likelier n slots are to use just

@@ -42,7 +42,9 @@ type taught struct {
 	*train.Estimate
 	peaks   []train.Peak
 	objects int     // that most marks name
-	fair    float64 // roughly the share of the labels that were not chosen for being hard
+	fair    float64 // as fairShare gives it
+	// exampleWeight is what a yes that the user found says of how rare the event is: nothing, if most have labels.
+	exampleWeight float64
 }
 
 func (s Session) work() train.Work {
@@ -75,7 +77,7 @@ func (p *Pool) teach(session Session, labels Labels, seed int64, sets, rows int)
 	if err != nil {
 		return nil, err
 	}
-	t := &taught{objects: objects}
+	t := &taught{objects: objects, fair: p.fairShare(labels)}
 	t.Fit, err = table.Fit(session.work(), training, sets, uint64(seed))
 	if err != nil {
 		return nil, err
@@ -84,11 +86,22 @@ func (p *Pool) teach(session Session, labels Labels, seed int64, sets, rows int)
 	if err != nil {
 		return nil, err
 	}
-	examples := slices.DeleteFunc(training, func(l train.Label) bool { return !l.Found })
-	t.fair = min(1, max(float64(len(examples))/float64(len(training)), float64(len(taken))/float64(len(p.Names))))
-	found := len(slices.DeleteFunc(examples, func(l train.Label) bool { return !l.Yes }))
-	t.Estimate = t.Fit.Estimate(t.peaks, max(0, len(p.Names)-len(taken)), exampleWeight(float64(found)))
+	found := len(slices.DeleteFunc(training, func(l train.Label) bool { return !l.Yes || !l.Found }))
+	unlabelled := max(0, len(p.Names)-len(taken))
+	if unlabelled > len(labels.Known) {
+		t.exampleWeight = exampleWeight(float64(found))
+	}
+	t.Estimate = t.Fit.Estimate(t.peaks, unlabelled, t.exampleWeight)
 	return t, nil
+}
+
+// fairShare is roughly how much of the labels was not chosen for being hard.
+func (p *Pool) fairShare(labels Labels) float64 {
+	var examples float64
+	for _, k := range labels.Known {
+		examples += flag(k.Source == Example)
+	}
+	return min(1, max(examples/float64(len(labels.Known)), float64(len(labels.Known))/float64(len(p.Names))))
 }
 
 // castOf goes through the marks in order, and changes its mind seldom, since each cast takes a table of its own.
@@ -215,7 +228,7 @@ func predicateName(event string, packed []byte) string {
 // explains is false once many labels have held scores that tell no more of them than chance might.
 // Questions are those that a good model also finds hard, so they are held to less.
 func (t *taught) explains() bool {
-	const many, ofFair, ofQuestions = 10, 2.5, -1 // the last two in standard deviations
+	const many, ofFair, ofQuestions = 10, 2.5, -2.5 // the last two in standard deviations
 	counts := map[bool]float64{}
 	t.Held(func(l train.Label, _ float32) { counts[l.Yes]++ })
 	deviation := math.Sqrt((1/counts[true] + 1/counts[false]) / 12)

@@ -119,7 +119,7 @@ func (f *Fit) Estimate(peaks []Peak, unlabelled int, foundWeight float64) *Estim
 	for _, e := range f.examples {
 		if peak, _ := highest(e.held); e.Yes || e.No {
 			counts[binOf(peak)]++
-			told[int(flag(e.Found && unlabelled > len(f.examples)))][int(flag(e.Yes))][binOf(peak)]++
+			told[int(flag(e.Found && foundWeight > 0))][int(flag(e.Yes))][binOf(peak)]++
 		}
 	}
 	curves, _ := fitCurves(&counts, &told, 1)
