@@ -59,6 +59,8 @@ func TestUpgradeInPlaceKeepsEverything(t *testing.T) {
 	site.wantAnswers("exported")
 	site.wantAnswers("dumped")
 	site.wantWatchGoesOn()
+	site.expect(`SELECT r, has_table_privilege(r, 'verdicts', 'select'), has_table_privilege(r, 'verdicts', 'insert')
+		FROM unnest('{reader,labeller}'::text[]) r`, "reader|t|f\nlabeller|t|t")
 	site.sql("DROP EXTENSION equivocal CASCADE").Fails("would delete its datasets")
 }
 

@@ -57,6 +57,9 @@ func (c *callTimer) ask(round int, segments []string) {
 	query := fmt.Sprintf("Bus(a), Cyclist(b), Far(a, b); Duration(Near(a, b), %d)", round+1)
 	c.time("a query's first page", "find", `"Text": %q`, query)
 	c.time("its chart", "count", `"Text": %q`, query)
+	c.time("its verdicts", "count-verdicts", `"Text": %q`, query)
+	c.time("its timeline", "ethogram", `"Text": %q`, query)
+	c.time("the tables of a site", "tables", `"Arms": []`)
 	c.time("a sentence's first page", "search", `"Text": "a %s %s overtakes a cyclist"`,
 		colors[round%len(colors)], classes[round/len(colors)%len(classes)])
 }
