@@ -27,6 +27,7 @@ typedef struct
 	MemoryContext scratch;		/* emptied after each request */
 	uintptr_t	handler;
 	Session		session;
+	bool		is_immutable;	/* its handler may have ended by the time that it has started */
 
 	TupleDesc	columns;		/* of the result; none for void */
 	bool		is_record;
@@ -63,6 +64,7 @@ put_function(Call *call, StringInfo out)
 		elog(ERROR, "cache lookup failed for function %u", call->info->flinfo->fn_oid);
 	function = (Form_pg_proc) GETSTRUCT(tuple);
 	call->session.is_volatile = function->provolatile == PROVOLATILE_VOLATILE;
+	call->is_immutable = function->provolatile == PROVOLATILE_IMMUTABLE;
 	declared = get_func_arg_info(tuple, &types, &names, &modes);
 	put_string(out, NameStr(function->proname));
 	ReleaseSysCache(tuple);
@@ -182,7 +184,7 @@ keep_rows(Call *call, StringInfo in)
 static void
 await_request(Call *call, StringInfo request)
 {
-	int64_t		size = 0;
+	int64_t		size = call->is_immutable ? go_library()->pending(call->handler) : 0;
 
 	while (size == 0)
 	{
@@ -265,7 +267,7 @@ equivocal_call(PG_FUNCTION_ARGS)
 	put_function(&call, &start);
 	put_result_types(&call, &start);
 
-	call.handler = library->start((Bytes) {start.data, start.len}, current_settings(), wakeup);
+	call.handler = library->start((Bytes) {start.data, start.len}, current_settings(), wakeup, call.is_immutable);
 	PG_ENSURE_ERROR_CLEANUP(end_handler, (Datum) call.handler);
 	serve(&call);
 	PG_END_ENSURE_ERROR_CLEANUP(end_handler, (Datum) call.handler);

@@ -18,7 +18,7 @@
 typedef struct
 {
 	void		(*configure) (Settings);
-	uintptr_t	(*start) (Bytes call, Settings, int wakeup);
+	uintptr_t	(*start) (Bytes call, Settings, int wakeup, bool immutable);
 	int64_t		(*pending) (uintptr_t call);
 	void		(*take) (uintptr_t call, Bytes into);
 	void		(*reply) (uintptr_t call, Bytes);

@@ -50,12 +50,18 @@ func equivocalConfigure(s C.Settings) {
 }
 
 //export equivocalStart
-func equivocalStart(call C.Bytes, s C.Settings, wakeup C.int) C.uintptr_t {
+func equivocalStart(call C.Bytes, s C.Settings, wakeup C.int, immutable C.bool) C.uintptr_t {
+	message := bytes.Clone(borrow(call))
+	if immutable {
+		if computed := pgcall.Compute(engine.Handlers, message, settings(s)); computed != nil {
+			return C.uintptr_t(cgo.NewHandle(computed))
+		}
+	}
 	wake := func() {
 		// Adding to an eventfd fails only when its count is about to overflow, and then it is readable anyway.
 		_, _ = syscall.Write(int(wakeup), binary.NativeEndian.AppendUint64(nil, 1))
 	}
-	return C.uintptr_t(cgo.NewHandle(pgcall.Start(engine.Handlers, bytes.Clone(borrow(call)), settings(s), wake)))
+	return C.uintptr_t(cgo.NewHandle(pgcall.Start(engine.Handlers, message, settings(s), wake)))
 }
 
 //export equivocalPending

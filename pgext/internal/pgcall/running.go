@@ -2,6 +2,7 @@ package pgcall
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"runtime/debug"
 	"strconv"
@@ -84,6 +85,29 @@ func Start(handlers Handlers, message []byte, settings Settings, wake func()) *R
 	return &Running{call: call, cancel: cancel, ended: ended}
 }
 
+// maxComputed bounds the arguments of Compute, which cannot be interrupted. Its rows must fit one batch.
+const maxComputed = 256 << 10
+
+var (
+	errNotSmall  = errors.New("the call needs a goroutine")
+	computedRows []byte
+)
+
+// Compute is Start for an immutable function. It runs a small call on the backend's own thread, where its one request
+// is Pending at once: handing it to another thread and back would take longer than the work. It returns nil for any
+// other call, and for one that fails.
+func Compute(handlers Handlers, message []byte, settings Settings) *Running {
+	if len(message) > maxComputed {
+		return nil
+	}
+	call := &Call{Settings: Configure(settings), ctx: context.Background(), rows: append(computedRows[:0], requestDone)}
+	if parallel.Guard(func() error { return call.dispatch(handlers, message) }) != nil {
+		return nil
+	}
+	computedRows = call.rows
+	return &Running{call: call, pending: call.rows}
+}
+
 // Pending returns the request that waits, if any.
 func (r *Running) Pending() []byte {
 	select {
@@ -105,6 +129,9 @@ func (r *Running) Reply(reply []byte) { r.call.replies <- r.call.copyReply(reply
 
 // End cancels the handler if it still runs, and waits until it has returned.
 func (r *Running) End() {
+	if r.cancel == nil {
+		return
+	}
 	r.cancel()
 	<-r.ended //nolint:errcheck // it can only be the cancel; any other error was posted
 }
@@ -130,6 +157,9 @@ func (c *Call) dispatch(handlers Handlers, message reader) error {
 }
 
 func (c *Call) post(request []byte) error {
+	if c.requests == nil {
+		return errNotSmall
+	}
 	if c.ahead != nil {
 		if err := c.settle(c.ahead); err != nil {
 			return err

@@ -25,16 +25,23 @@ func SegmentObjects(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
+	var values, object pgcall.Values
 	for i := range video.Objects {
 		o := &video.Objects[i]
-		class := pgcall.OrNull(o.Property(tracks.Class))
+		object = object[:0].Text(o.ID)
+		if class := o.Property(tracks.Class); class != "" {
+			object = object.Text(class)
+		} else {
+			object = object.Null()
+		}
 		numbersAt, err := numbersAsJSON(o)
 		if err != nil {
 			return err
 		}
 		for row, frame := range o.Frames {
-			err := c.Return(frame, o.ID, class, o.X1[row], o.Y1[row], o.X2[row], o.Y2[row], numbersAt(row))
-			if err != nil {
+			values = append(values[:0].Int4(frame), object...).
+				Float8(o.X1[row]).Float8(o.Y1[row]).Float8(o.X2[row]).Float8(o.Y2[row]).JSON(numbersAt(row))
+			if err := c.ReturnValues(values); err != nil {
 				return err
 			}
 		}
@@ -42,8 +49,8 @@ func SegmentObjects(c *pgcall.Call) error {
 	return nil
 }
 
-// numbersAsJSON spells the known numbers of a row, or gives nil if there are none. Each result lasts until the next.
-// Marshalling a map for each box took half of the view's time.
+// numbersAsJSON spells the known numbers of a row, or gives nil if there are none. It is asked for each row in turn,
+// and a result lasts until the next. Marshalling a map for each box took half of the view's time.
 func numbersAsJSON(o *tracks.Object) (at func(row int) []byte, err error) {
 	keys := make([][]byte, len(o.Numbers))
 	for i, column := range o.Numbers {
@@ -53,6 +60,10 @@ func numbersAsJSON(o *tracks.Object) (at func(row int) []byte, err error) {
 	}
 	var text []byte
 	return func(row int) []byte {
+		changes := func(column tracks.Numbers) bool { return column.Values[row] != column.Values[row-1] }
+		if row > 0 && len(text) > 0 && !slices.ContainsFunc(o.Numbers, changes) {
+			return text
+		}
 		text = text[:0]
 		for i, column := range o.Numbers {
 			if value := column.Values[row]; !math.IsNaN(value) && !math.IsInf(value, 0) {
@@ -63,28 +74,33 @@ func numbersAsJSON(o *tracks.Object) (at func(row int) []byte, err error) {
 			return nil
 		}
 		text[0] = '{'
-		return append(text, '}')
+		text = append(text, '}')
+		return text
 	}, nil
 }
 
 // SegmentAttributes is segment_attributes.
 func SegmentAttributes(c *pgcall.Call) error {
-	kinds := []scene.Kind{scene.Attribute}
-	return eachStatement(c, kinds, func(frame int32, s scene.Statement, ids [3]*string) error {
-		return c.Return(frame, ids[0], s.Key, s.Value)
+	return returnStatements(c, []scene.Kind{scene.Attribute}, func(s scene.Statement, ids pgcall.Values) pgcall.Values {
+		return ids.Text(s.Key).Text(s.Value)
 	})
 }
 
 // SegmentRelationships is segment_relationships.
 func SegmentRelationships(c *pgcall.Call) error {
 	kinds := []scene.Kind{scene.Relationship, scene.Defined}
-	return eachStatement(c, kinds, func(frame int32, s scene.Statement, ids [3]*string) error {
-		return c.Return(frame, s.Key, ids[0], ids[1], ids[2], s.Kind == scene.Defined)
+	return returnStatements(c, kinds, func(s scene.Statement, ids pgcall.Values) pgcall.Values {
+		for range 3 - len(s.Objects) {
+			ids = ids.Null()
+		}
+		return append(pgcall.Values{}.Text(s.Key), ids...).Bool(s.Kind == scene.Defined)
 	})
 }
 
-// eachStatement visits what the call's scene states, once for each frame in which it holds.
-func eachStatement(c *pgcall.Call, kinds []scene.Kind, visit func(int32, scene.Statement, [3]*string) error) error {
+// returnStatements gives a row for each frame in which a statement of the call's scene holds: the frame, then its columns.
+func returnStatements(
+	c *pgcall.Call, kinds []scene.Kind, columnsOf func(s scene.Statement, ids pgcall.Values) pgcall.Values,
+) error {
 	var packed []byte
 	if err := c.Args(&packed); err != nil {
 		return err
@@ -97,13 +113,15 @@ func eachStatement(c *pgcall.Call, kinds []scene.Kind, visit func(int32, scene.S
 		if !slices.Contains(kinds, statement.Kind) {
 			continue
 		}
-		var ids [3]*string
-		for i, object := range statement.Objects {
-			ids[i] = new(opened.ID(object))
+		var ids, row pgcall.Values
+		for _, object := range statement.Objects {
+			ids = ids.Text(opened.ID(object))
 		}
+		columns := columnsOf(statement, ids)
 		for first, last := range statement.Frames.Runs() {
 			for frame := first; frame <= last; frame++ {
-				if err := visit(int32(opened.Origin+frame), statement, ids); err != nil {
+				row = append(row[:0].Int4(int32(opened.Origin+frame)), columns...)
+				if err := c.ReturnValues(row); err != nil {
 					return err
 				}
 			}
