@@ -91,6 +91,21 @@ func TestConnectionsShareOneCopyAndAChangeRenewsOnlyItsRun(t *testing.T) {
 	}
 }
 
+func TestVideosThatComeOneByOneMakeFewRunsAndRenewLittle(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	const videos, frames = 60, 20
+	var read []int
+	for i := range videos {
+		importVideos(t, db, "d", "1f", passingVideo(fmt.Sprintf("v%02d", i), frames, i%frames))
+		read = append(read, segmentRowsRead(db, carIsLeft))
+	}
+	wantWhatRowsHold(t, db)
+	if slices.Sort(read); read[videos/2] > 100 || runCount(db) > 5 {
+		t.Errorf("queries read %d rows, and there are %d runs", read, runCount(db))
+	}
+}
+
 func TestARareValueIsFoundInWhicheverRunHasIt(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importRuns(t, db)

@@ -35,9 +35,12 @@ DECLARE
     name text COLLATE "C" := dataset;
     start text COLLATE "C";
     final text COLLATE "C";
+    had bigint;
+    appended boolean;
+    merged text;
 BEGIN
     FOREACH start IN ARRAY equivocal_internal.runs_of(dataset, videos) LOOP
-        DELETE FROM equivocal_internal.runs r WHERE r.dataset = name AND r.first_video = start;
+        DELETE FROM equivocal_internal.runs r WHERE r.dataset = name AND r.first_video = start RETURNING r.segments INTO had;
         SELECT r.first_video INTO final FROM equivocal_internal.runs r
         WHERE r.dataset = name AND r.first_video > start ORDER BY r.first_video LIMIT 1;
         IF FOUND THEN
@@ -46,20 +49,29 @@ BEGIN
             SELECT v.video INTO final FROM equivocal.videos v WHERE v.dataset = name ORDER BY v.video DESC LIMIT 1;
         END IF;
 
+        -- Videos that come one by one, in order, start a short run, which joins the one before it once it has grown.
+        appended := cardinality(videos) = 1 AND final = videos[1] AND had >= 64;
+        IF appended AND start <> '' THEN
+            DELETE FROM equivocal_internal.runs r WHERE r.dataset = name AND r.segments + had <= 512
+                AND r.first_video = (SELECT (equivocal_internal.runs_of(name, ARRAY[start]))[1])
+            RETURNING r.first_video INTO merged;
+            start := coalesce(merged, start);
+        END IF;
+
         INSERT INTO equivocal_internal.runs (dataset, first_video, videos, segments)
         SELECT name, CASE row_number() OVER (ORDER BY min(video)) WHEN 1 THEN start ELSE min(video) END, count(*), sum(segment_count)
         FROM (
             SELECT v.video, v.segment_count, sum(weight) OVER (ORDER BY v.video) - weight / 2 AS middle, sum(weight) OVER () AS total
             FROM equivocal.videos v, LATERAL (SELECT greatest(v.segment_count, 1) + greatest(v.box_count, 0) / 1000::float8) w (weight)
             WHERE v.dataset = name AND v.video BETWEEN start AND final) weighed
-        GROUP BY floor(middle / total * ceil(total / 1024));
+        GROUP BY floor(middle / total * ceil(total / 1024)), appended AND video = final;
         CONTINUE WHEN FOUND;
 
         -- A neighbour takes over the range of a run that is left empty.
         UPDATE equivocal_internal.runs r SET version = DEFAULT, first_video = least(r.first_video, start)
         WHERE r.dataset = name AND r.first_video = CASE start
             WHEN '' THEN (SELECT min(later.first_video) FROM equivocal_internal.runs later WHERE later.dataset = name)
-            ELSE (equivocal_internal.runs_of(name, ARRAY[start]))[1] END;
+            ELSE (SELECT (equivocal_internal.runs_of(name, ARRAY[start]))[1]) END;
     END LOOP;
 END
 $$;

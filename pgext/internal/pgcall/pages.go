@@ -34,6 +34,15 @@ func Populate[T any](fresh []T) {
 	_ = syscall.Madvise(memory[min(toPage, len(memory)):], populateWrite) // an older kernel refuses
 }
 
+// PreferHugePages asks for them in and after a new slice, for a backend that is about to fill many such.
+// Faulting in a small page costs about as much as writing ten.
+func PreferHugePages[T any](fresh []T) {
+	const hugePage = 2 << 20
+	start := uintptr(unsafe.Pointer(unsafe.SliceData(fresh))) &^ (hugePage - 1)
+	size := (uintptr(len(fresh))*unsafe.Sizeof(fresh[0]) + 3*hugePage) &^ (hugePage - 1)
+	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start, size, syscall.MADV_HUGEPAGE) // it is only advice
+}
+
 // copyReply moves a reply out of C's memory.
 func (c *Call) copyReply(reply []byte) []byte {
 	select {

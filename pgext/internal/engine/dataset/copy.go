@@ -13,6 +13,7 @@ import (
 
 const (
 	segmentsAtOnce = 1 << 17 // about how many of the shared copy make a batch
+	manyRuns       = 16      // whose views fill a huge page
 	worthCopying   = 8       // a query copies a run if it asks for at least one in so many of its videos
 )
 
@@ -39,13 +40,16 @@ type copyScan struct {
 	*Segments
 	want  Selection
 	visit func(Batch) error
+	many  bool // it has manyRuns or more
 }
 
 func (s copyScan) scan(runs []run) error {
 	if err := s.cache.Sweep(); err != nil {
 		return err
 	}
-	for rest := choose(runs, s.want.Videos); len(rest) > 0; {
+	rest := choose(runs, s.want.Videos)
+	s.many = len(rest) >= manyRuns
+	for len(rest) > 0 {
 		n := 1
 		for total := rest[0].segments; n < len(rest) && total+rest[n].segments <= segmentsAtOnce; n++ {
 			total += rest[n].segments
@@ -146,7 +150,7 @@ func (s copyScan) open(v *visited) {
 		v.pack = p
 	} else if p.hasBoxes || !s.want.Boxes {
 		v.pack = p
-		p.openSegments()
+		p.openSegments(s.many)
 	}
 }
 

@@ -90,11 +90,15 @@ func (p *pack) has(name scene.Name) bool {
 	return found
 }
 
-func (p *pack) openSegments() {
+// openSegments is told whether the scan has many others to open.
+func (p *pack) openSegments(many bool) {
 	if p.segments != nil {
 		return
 	}
 	all, batch := make([]Segment, len(p.entries)), make(Batch, len(p.entries))
+	if many {
+		pgcall.PreferHugePages(all)
+	}
 	pgcall.Populate(all)
 	names, video := string(p.names), "" // a copy, since callers keep names
 	for i := range all {

@@ -37,7 +37,7 @@ func (s *Segments) Scan(want Selection, visit func(Batch) error) error {
 	if len(runs) == 0 {
 		return s.read(want, visit)
 	}
-	return copyScan{s, want, visit}.scan(runs)
+	return copyScan{Segments: s, want: want, visit: visit}.scan(runs)
 }
 
 // ScanVideos is Scan for work on whole videos. It visits a few thousand at most at a time.
