@@ -101,12 +101,21 @@ func (d *Description) Search(ctx context.Context, weights Weights, top, workers 
 func (s *Search) Add(segments []*scene.Segment) error {
 	first := s.shown
 	s.shown += len(segments)
-	var queue []Hit
-	for i, segment := range segments {
-		if hit := (Hit{first + i, Match{Score: s.scorers[0].bound(segment)}}); s.admits(hit) {
-			queue = append(queue, hit)
+	const turn = 256
+	queue := make([]Hit, len(segments))
+	err := s.each((len(segments)+turn-1)/turn, func(scorer *Scorer, piece int) error {
+		for i := piece * turn; i < min((piece+1)*turn, len(segments)); i++ {
+			segments[min(i+8, len(segments)-1)].PrefetchHeader()
+			segments[min(i+4, len(segments)-1)].PrefetchFacts()
+			segments[min(i+4, len(segments)-1)].PrefetchName()
+			queue[i] = Hit{first + i, Match{Score: scorer.bound(segments[i])}}
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
+	queue = slices.DeleteFunc(queue, func(hit Hit) bool { return !s.admits(hit) })
 	slices.SortFunc(queue, better)
 	for len(queue) > 0 && s.admits(queue[0]) {
 		next := queue[:min(len(queue), max(batch, s.top))]

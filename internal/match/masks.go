@@ -9,25 +9,32 @@ import (
 	"equivocal/internal/scene"
 )
 
-// atomMask returns an atom's frames for the chosen objects. Those that take more than one test are kept if they are long.
+// atomMask returns an atom's frames for the chosen objects.
+// Those that take more than one test are kept if they are long, or may be put off.
 func (s *search) atomMask(index uint8) mask.Mask {
-	a, key := &s.plan.atoms[index], memoKey{test: -1 - int32(index)}
+	a := &s.plan.atoms[index]
 	if a.node != nil && a.node.op == query.Predicate {
 		return s.testMask(a.node)
 	}
-	if s.source.objects <= fewObjects || bits.OnesCount32(uint32(a.names)) > len(key.objects) ||
-		mask.Width(s.sharedLife(a.names).length()) <= longWords {
+	if a.due == a.level && (s.source.objects <= fewObjects || bits.OnesCount32(uint32(a.names)) > len(memoKey{}.objects) ||
+		mask.Width(s.sharedLife(a.names).length()) <= longWords) {
 		return s.compoundMask(a)
 	}
-	for i, left := 0, a.names; left != 0; i, left = i+1, left&(left-1) {
-		key.objects[i] = int32(s.chosen[bits.TrailingZeros32(uint32(left))])
-	}
+	key := s.compoundKey(index)
 	frames, kept := s.memo.find(key)
 	if !kept {
 		frames = s.compoundMask(a).Trim()
 		s.memo.keep(key, frames)
 	}
 	return frames
+}
+
+func (s *search) compoundKey(index uint8) memoKey {
+	key := memoKey{test: -1 - int32(index)}
+	for i, left := 0, s.plan.atoms[index].names; left != 0; i, left = i+1, left&(left-1) {
+		key.objects[i] = int32(s.chosen[bits.TrailingZeros32(uint32(left))])
+	}
+	return key
 }
 
 // bound returns frames outside which an atom does not hold of the chosen objects, with little work.
@@ -65,12 +72,18 @@ func (s *search) wordsOf(frames span) mask.Mask {
 	return mask.Mask{Lo: frames.first >> 6, Words: s.ones[:words]}
 }
 
-// recall finds a test's mask in the memo, if it is likely to be there.
-func (s *search) recall(a *atom, frames *mask.Mask) (kept bool) {
-	if a.node != nil && a.node.op == query.Predicate && (a.a == a.b || a.due > a.level) {
-		_, key := s.keyOf(a.node)
-		*frames, kept = s.memo.find(key)
+// recall takes an atom's mask from the memo, if it is likely to be there.
+func (s *search) recall(index uint8) (kept bool) {
+	var key memoKey
+	switch a := &s.plan.atoms[index]; {
+	case a.node != nil && a.node.op == query.Predicate && (a.a == a.b || a.due > a.level):
+		_, key = s.keyOf(a.node)
+	case a.due > a.level:
+		key = s.compoundKey(index)
+	default:
+		return false
 	}
+	s.masks[index], kept = s.memo.find(key)
 	return kept
 }
 

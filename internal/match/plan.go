@@ -54,7 +54,7 @@ type atom struct {
 	a, b        slot
 	step        uint8
 	level       uint8 // how many variables are assigned when its mask is known
-	due         uint8 // the level by which it must be worked out among a handful of objects
+	due         uint8 // the level until which it may be put off
 	cost        int
 	filter      bool // it must only hold at some time, and is no part of the AND
 }
@@ -71,6 +71,8 @@ type level struct {
 	fresh    []uint8 // the atoms that it decides, and those of earlier levels that may have been put off
 	checks   []check
 	variable slot // the one assigned last
+	// patience is the most candidates for the next variable that are tried before its dear atoms are worked out.
+	patience int
 }
 
 // plan is the order of work for a query at one frame rate. Its memory is reused.
@@ -191,7 +193,7 @@ func (p *plan) radius(variable slot, others slotSet) int {
 
 func (p *plan) fillLevel(depth int) {
 	l := &p.levels[depth]
-	l.fresh, l.checks = l.fresh[:0], l.checks[:0]
+	l.fresh, l.checks, l.patience = l.fresh[:0], l.checks[:0], 0
 	for i := range p.atoms {
 		if int(p.atoms[i].level) == depth {
 			l.fresh = append(l.fresh, uint8(i))
@@ -215,19 +217,18 @@ func (p *plan) fillLevel(depth int) {
 }
 
 // putCheapFirst spares the dearer masks of an assignment that a cheap one rules out.
-// Motion waits for the later variables of which there is something cheaper to ask.
+// Motion, windows and counts may wait for the later variables of which there is something far cheaper to ask.
 func (p *plan) putCheapFirst() {
-	var lastCheap uint8
-	for _, a := range p.atoms {
-		if a.cost < motionCost {
-			lastCheap = max(lastCheap, a.level)
-		}
-	}
 	for i := range p.atoms {
 		a := &p.atoms[i]
-		for a.level > 0 && a.cost >= motionCost && a.node != nil && a.node.op == query.Predicate && a.due < lastCheap {
-			a.due++
-			p.levels[a.due].fresh = append(p.levels[a.due].fresh, uint8(i))
+		if a.level == 0 || a.node == nil || bits.OnesCount32(uint32(a.names)) > len(memoKey{}.objects) {
+			continue
+		}
+		for _, other := range p.atoms {
+			for ; a.due < other.level && other.cost+motionCost/2 < a.cost; a.due++ {
+				p.levels[a.due].patience = p.patienceFor(a.due + 1)
+				p.levels[a.due+1].fresh = append(p.levels[a.due+1].fresh, uint8(i))
+			}
 		}
 	}
 	for depth := range p.variables + 1 {
@@ -235,4 +236,12 @@ func (p *plan) putCheapFirst() {
 			return cmp.Compare(p.atoms[i].cost, p.atoms[j].cost)
 		})
 	}
+}
+
+// patienceFor is greater for a level that has a stored fact, which rules candidates out for next to nothing.
+func (p *plan) patienceFor(level uint8) int {
+	if slices.ContainsFunc(p.atoms, func(a atom) bool { return a.level == level && a.cost == storedCost }) {
+		return 32
+	}
+	return 8
 }

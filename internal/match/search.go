@@ -17,8 +17,6 @@ var ErrStopped = errors.New("matching was stopped")
 const (
 	// fewObjects is the most for which a set of candidates is one word.
 	fewObjects = 64
-	// handful is the most for which trying every partner is less work than an object's motion.
-	handful = 8
 	// pollWork is how much work passes between calls of the stop function: well under a millisecond.
 	pollWork = 1 << 13
 )
@@ -37,6 +35,7 @@ type search struct {
 	tables  []table       // by atom; without words, the mask is computed
 	masks   []mask.Mask   // by atom, for the objects chosen; a bound until the atom is worked out
 	open    []uint8       // the atoms that admits has yet to work out
+	hurried uint32        // a bit for each depth so far at which nothing was put off
 	ones    []uint64
 	width   int
 	// horizon is where an event of the objects chosen can lie, by their lifetimes and the window.
@@ -224,6 +223,10 @@ func (s *search) admits(depth int) bool {
 		return false
 	}
 	l, open := &s.plan.levels[depth], s.open[:0]
+	hurries := l.patience == 0 || !s.fewCandidates(depth, l.patience)
+	if s.hurried &= 1<<depth - 1; hurries {
+		s.hurried |= 1 << depth
+	}
 	for _, i := range l.fresh {
 		a, t := &s.plan.atoms[i], &s.tables[i]
 		switch {
@@ -231,13 +234,13 @@ func (s *search) admits(depth int) bool {
 			at := s.chosen[a.a%slots]*t.strideA + s.chosen[a.b%slots]*t.strideB
 			s.masks[i] = mask.Mask{Words: t.words[at : at+s.width]}
 			continue
-		case int(a.level) < depth && s.source.objects > handful:
+		case s.hurried&(1<<depth-1)>>a.level != 0: // it is known
 			continue
 		case a.cost == storedCost:
 			s.masks[i] = s.atomMask(i)
-		case s.recall(a, &s.masks[i]):
+		case s.recall(i):
 		default:
-			if s.masks[i] = s.bound(a); int(a.due) == depth || s.source.objects > handful {
+			if s.masks[i] = s.bound(a); int(a.due) == depth || hurries {
 				open = append(open, i)
 			}
 		}
@@ -254,6 +257,19 @@ func (s *search) admits(depth int) bool {
 		}
 	}
 	return s.stepsFollow(l)
+}
+
+// fewCandidates reports whether the next variable has at most so many.
+func (s *search) fewCandidates(depth, most int) bool {
+	if s.source.objects <= fewObjects {
+		return bits.OnesCount64(s.allowed[s.plan.levels[depth+1].variable%slots]) <= most
+	}
+	for range s.source.lifetimes().during(s.whereToLook(depth)) {
+		if most--; most < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *search) stepsFollow(l *level) bool {

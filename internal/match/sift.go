@@ -30,6 +30,9 @@ func (m *Matcher) Sift(n int, segment func(i int) *scene.Segment, visit func(i i
 			if now[i] != nil && m.bound.readsFacts {
 				now[i].PrefetchFacts()
 			}
+			if now[i] != nil && len(m.bound.sites.All) > 0 {
+				now[i].PrefetchName()
+			}
 			if at := from + 2*siftAtOnce + i; at < n {
 				next[i] = segment(at)
 				next[i].PrefetchHeader()

@@ -17,12 +17,15 @@ func (s *Segment) Prefetch() {
 // PrefetchHeader asks for the view itself, which may be nil.
 func (s *Segment) PrefetchHeader() {
 	if s != nil {
-		prefetch(unsafe.Pointer(s), int(unsafe.Offsetof(s.objects)))
+		prefetch(unsafe.Pointer(s), int(unsafe.Offsetof(s.earlier)))
 	}
 }
 
 // PrefetchFacts asks for the list of facts. A longer one is searched by halves.
 func (s *Segment) PrefetchFacts() { prefetchStart(s.facts, 32) }
+
+// PrefetchName asks for that of the video.
+func (s *Segment) PrefetchName() { prefetchStart(s.text[s.videoName:], 1) }
 
 // PrefetchTable asks for a standard table of a Masked segment.
 func (s *Segment) PrefetchTable(t Standard) {

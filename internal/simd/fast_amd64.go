@@ -29,6 +29,12 @@ func fastWiden8(out []float64, stored []uint8, base, scale float64) int
 //go:noescape
 func fastWiden16(out []float64, stored []uint16, base, scale float64) int
 
+//go:noescape
+func fastWiden32(out []float64, stored []uint32, base, scale float64) int
+
+//go:noescape
+func fastWidenFloat(out []float64, stored []float32, base, scale float64) int
+
 // These do a multiple of ShortsAtOnce.
 
 //go:noescape

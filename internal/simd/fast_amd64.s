@@ -3,6 +3,9 @@
 DATA seven<>+0(SB)/8, $7
 GLOBL seven<>(SB), RODATA|NOPTR, $8
 
+DATA twoTo52<>+0(SB)/8, $0x4330000000000000
+GLOBL twoTo52<>(SB), RODATA|NOPTR, $8
+
 // BEGIN takes a length in CX and rounds it down to fours. AX counts the values done.
 #define BEGIN \
 	XORQ AX, AX           \
@@ -132,12 +135,25 @@ done:
 	BEGIN                                \
 	VBROADCASTSD base+48(FP), Y1         \
 	VBROADCASTSD scale+56(FP), Y2        \
+	VBROADCASTSD twoTo52<>(SB), Y3       \
 	MOVQ         $0x3ff0000000000000, BX \ // 1.0
 	CMPQ         BX, scale+56(FP)        \
 	JNE          divide                  \
 	FOURS(add, whole, DX)                \
 	JMP          done                    \
 	FOURS(divide, scaled, DX)
+
+// A number of 32 bits is the end of a float from 2^52 on, which is in Y3.
+#define WHOLE_OF_32 \
+	VPMOVZXDQ (SI)(AX*4), Y0 \
+	VORPD     Y3, Y0, Y0     \
+	VSUBPD    Y3, Y0, Y0     \
+	VADDPD    Y1, Y0, Y0
+
+#define WHOLE32 WHOLE_OF_32; STORE
+#define SCALED32 WHOLE_OF_32; VDIVPD Y2, Y0, Y0; STORE
+#define WHOLE_FLOAT VCVTPS2PD (SI)(AX*4), Y0; VADDPD Y1, Y0, Y0; STORE
+#define SCALED_FLOAT VCVTPS2PD (SI)(AX*4), Y0; VADDPD Y1, Y0, Y0; VDIVPD Y2, Y0, Y0; STORE
 
 // func fastWiden8(out []float64, stored []uint8, base, scale float64) int
 TEXT ·fastWiden8(SB), NOSPLIT, $0-72
@@ -156,6 +172,28 @@ TEXT ·fastWiden16(SB), NOSPLIT, $0-72
 	MOVQ out_base+0(FP), DI
 	MOVQ stored_base+24(FP), SI
 	WIDEN(WHOLE16, SCALED16)
+
+done:
+	MOVQ AX, ret+64(FP)
+	RET
+
+// func fastWiden32(out []float64, stored []uint32, base, scale float64) int
+TEXT ·fastWiden32(SB), NOSPLIT, $0-72
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DI
+	MOVQ stored_base+24(FP), SI
+	WIDEN(WHOLE32, SCALED32)
+
+done:
+	MOVQ AX, ret+64(FP)
+	RET
+
+// func fastWidenFloat(out []float64, stored []float32, base, scale float64) int
+TEXT ·fastWidenFloat(SB), NOSPLIT, $0-72
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DI
+	MOVQ stored_base+24(FP), SI
+	WIDEN(WHOLE_FLOAT, SCALED_FLOAT)
 
 done:
 	MOVQ AX, ret+64(FP)

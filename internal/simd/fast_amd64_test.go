@@ -30,9 +30,10 @@ func results(seed uint64, n int) (bits []uint64) {
 			bits = append(bits, math.Float64bits(value))
 		}
 	}
-	bytes, shorts := make([]uint8, n), make([]uint16, n)
+	bytes, shorts, longs, floats := make([]uint8, n), make([]uint16, n), make([]uint32, n), make([]float32, n)
 	for i := range n {
 		bytes[i], shorts[i] = uint8(r.Uint32()), uint16(r.Uint32())
+		longs[i], floats[i] = r.Uint32(), float32(r.NormFloat64())
 	}
 	base, scale := float64(r.IntN(2000)-1000), math.Pow10(r.IntN(8))
 	check(func(out []float64) { Fill(out, base) })
@@ -42,6 +43,8 @@ func results(seed uint64, n int) (bits []uint64) {
 	})
 	check(func(out []float64) { Widen(out, bytes, base, scale) })
 	check(func(out []float64) { Widen(out, shorts, base, scale) })
+	check(func(out []float64) { Widen(out, longs, base, scale) })
+	check(func(out []float64) { Widen(out, floats, base, scale) })
 	weights, row := make([]float32, n*ShortsAtOnce), make([]int16, n*ShortsAtOnce)
 	for i := range row {
 		weights[i], row[i] = float32(r.NormFloat64()), int16(r.Uint32())

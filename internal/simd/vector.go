@@ -77,6 +77,10 @@ func Widen[T uint8 | uint16 | uint32 | float32](out []float64, stored []T, base,
 		done = fastWiden8(out, narrow, base, scale)
 	case []uint16:
 		done = fastWiden16(out, narrow, base, scale)
+	case []uint32:
+		done = fastWiden32(out, narrow, base, scale)
+	case []float32:
+		done = fastWidenFloat(out, narrow, base, scale)
 	}
 	for i := done; i < len(stored); i++ {
 		if out[i] = base + float64(stored[i]); scale != 1 {

@@ -59,6 +59,18 @@ type subject struct {
 // box places one in a video.
 type box struct{ frame, object, row int32 }
 
+// next returns an empty batch, with room for about as many boxes.
+func (b *batch) next() *batch {
+	room := len(b.frames) * 9 / 8
+	next := &batch{
+		wanted: b.wanted, moments: make([]int32, 0, room), frames: make([]int32, 0, room), subjectOf: make([]int32, 0, room),
+	}
+	for _, i := range b.floatsAt {
+		next.floats[i] = make([]float64, 0, room)
+	}
+	return next
+}
+
 // addFrame adds the boxes of one frame of a segment, which is unpacked as v.
 func (b *batch) addFrame(segment int, v *tracks.Video, boxes []box) {
 	moment := int32(len(b.moments))

@@ -147,7 +147,7 @@ func (e *evaluation) flush() error {
 	if err := cmp.Or(e.wait(), err); err != nil {
 		return err
 	}
-	e.open, e.running = &batch{wanted: b.wanted}, parallel.Go(func() error { return e.evaluate(b, arguments) })
+	e.open, e.running = b.next(), parallel.Go(func() error { return e.evaluate(b, arguments) })
 	return nil
 }
 
