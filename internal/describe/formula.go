@@ -127,7 +127,11 @@ func (s *Scorer) fillPiece(out series, f *formula, objects []int) (some bool) {
 		}
 		return some
 	}
-	s.fail(s.stage.Measure(f.test, s.objects, func(first int, values []float64) {
+	cutoff := math.Inf(1)
+	if zeroAt := -f.offset / f.slope; f.slope < 0 && zeroAt > 0 && !f.test.OrUnknown {
+		cutoff = zeroAt * (1 + 1e-9)
+	}
+	s.fail(s.stage.MeasureBelow(cutoff, f.test, s.objects, func(first int, values []float64) {
 		from := max(first, out.first)
 		to := min(first+len(values), out.first+len(out.grades))
 		if from >= to {

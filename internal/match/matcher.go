@@ -169,6 +169,7 @@ func (m *Matcher) matchEach() {
 	if !m.begin() {
 		return
 	}
+	segment.PrefetchIDs()
 	m.forgetMasks()
 	m.followInSmall(segment, &pairs, func() bool {
 		for number, variable := range m.small.slots[:m.small.variables] {

@@ -3,7 +3,6 @@ package predicate
 import (
 	"math"
 
-	"equivocal/internal/scene"
 	"equivocal/internal/simd"
 )
 
@@ -48,7 +47,7 @@ func (t *track) cut(lowSide, highSide, breadth *column, size int, lowMatters boo
 		return nil
 	}
 	frames, across, fps := t.frames(), t.all(breadth), t.stage.FPS
-	earlier, reach := 0, int32(scene.Smoothing(fps))
+	earlier, reach := 0, int32(t.stage.smoothing)
 	for ; i < len(low); i++ {
 		if offEdges(low[i], high[i], margin, far) {
 			i += offEdgesWhile(low[i+1:], high[i+1:], margin, far)

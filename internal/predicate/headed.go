@@ -36,9 +36,30 @@ func headedPredicates() []*Definition {
 	}}
 	for _, d := range all {
 		d.Topic, d.Objects, d.Frame, d.InWidths, d.Needs, d.Selectivity = Headed, 2, ByUnit, true, FrameRate, 0.25
+		d.measure = ifEverNear(d.measure)
 	}
 	return all
 }
+
+// ifEverNear spares a measure the motion of two objects that keep their distance. Where it applies, it is that distance.
+func ifEverNear(measure fill) fill {
+	return func(out []float64, a, b rows, t *Test) {
+		if spared := !a.has(a.speed) || !b.has(b.speed); spared && !t.OrUnknown && !math.IsInf(a.stage.cutoff, 1) {
+			if distance(out, a, b, t); t.inWidths {
+				overMeanEach(out, out, a.of(width), b.of(width))
+			}
+			const rounding = 1 + 1e-9
+			if notBelowWhile(out, a.stage.cutoff*rounding) == len(out) {
+				simd.Fill(out, undefined)
+				return
+			}
+		}
+		measure(out, a, b, t)
+	}
+}
+
+//simd:kernel
+func notBelow(value float64, limit simd.Fixed) bool { return !(value < limit) }
 
 // bearings returns how far a is ahead of b along b's heading, and how far to its left. They last until the next measure.
 func bearings(a, b rows) (ahead, aside []float64) {

@@ -305,6 +305,26 @@ func fittedEach(out0 []float64, v0 []float64, v1 []float64, fv0 []float64, fv1 [
 //go:noescape
 func fittedVector(lanes, rows int, p0 *float64, p1 *float64, p2 *float64, p3 *float64, p4 *float64, p5 *float64, p6 *float64, p7 *float64)
 
+// fittedWholeEach applies fittedWhole to each row.
+func fittedWholeEach(out0 []float64, v0 []float64, v1 []float64, fv0 []float64, fv1 []float64, frame []float64, reach float64, last float64, enough float64, perSecond float64) {
+	rows := len(out0)
+	v0 = v0[:rows]
+	v1 = v1[:rows]
+	fv0 = fv0[:rows]
+	fv1 = fv1[:rows]
+	frame = frame[:rows]
+	if simd.Possible && simd.Lanes > 1 && rows > 0 {
+		fittedWholeVector(simd.Lanes, rows, &out0[0], &v0[0], &v1[0], &fv0[0], &fv1[0], &frame[0], reach, last, enough, perSecond)
+		return
+	}
+	for row := range rows {
+		out0[row] = fittedWhole(v0[row], v1[row], fv0[row], fv1[row], frame[row], reach, last, enough, perSecond)
+	}
+}
+
+//go:noescape
+func fittedWholeVector(lanes, rows int, p0 *float64, p1 *float64, p2 *float64, p3 *float64, p4 *float64, p5 *float64, p6 float64, p7 float64, p8 float64, p9 float64)
+
 // flippedEach applies flipped to each row.
 func flippedEach(out0 []float64, value []float64, x []float64, y []float64, fromX float64, fromY float64, toY float64, slope float64) {
 	rows := len(out0)
@@ -503,6 +523,23 @@ func nextPixelEach(out0 []float64, out1 []float64, x []float64, y []float64) {
 
 //go:noescape
 func nextPixelVector(lanes, rows int, p0 *float64, p1 *float64, p2 *float64, p3 *float64)
+
+// notBelowWhile counts the leading rows of which notBelow is true.
+func notBelowWhile(value []float64, limit float64) int {
+	rows := len(value)
+	if simd.Possible && simd.Lanes > 1 && rows > 0 {
+		return notBelowVector(simd.Lanes, rows, &value[0], limit)
+	}
+	for row := range rows {
+		if !notBelow(value[row], limit) {
+			return row
+		}
+	}
+	return rows
+}
+
+//go:noescape
+func notBelowVector(lanes, rows int, p0 *float64, p1 float64) int
 
 // offEdgesWhile counts the leading rows of which offEdges is true.
 func offEdgesWhile(low []float64, high []float64, near float64, far float64) int {
@@ -870,25 +907,6 @@ func weightedSumEach(out0 []float64, a []float64, b []float64, wa float64, wb fl
 
 //go:noescape
 func weightedSumVector(lanes, rows int, p0 *float64, p1 *float64, p2 *float64, p3 float64, p4 float64)
-
-// wholeWeightsEach applies wholeWeights to each row.
-func wholeWeightsEach(out0 []float64, out1 []float64, out2 []float64, out3 []float64, frame []float64, reach float64, last float64, enough float64, perSecond float64) {
-	rows := len(out0)
-	out1 = out1[:rows]
-	out2 = out2[:rows]
-	out3 = out3[:rows]
-	frame = frame[:rows]
-	if simd.Possible && simd.Lanes > 1 && rows > 0 {
-		wholeWeightsVector(simd.Lanes, rows, &out0[0], &out1[0], &out2[0], &out3[0], &frame[0], reach, last, enough, perSecond)
-		return
-	}
-	for row := range rows {
-		out0[row], out1[row], out2[row], out3[row] = wholeWeights(frame[row], reach, last, enough, perSecond)
-	}
-}
-
-//go:noescape
-func wholeWeightsVector(lanes, rows int, p0 *float64, p1 *float64, p2 *float64, p3 *float64, p4 *float64, p5 float64, p6 float64, p7 float64, p8 float64)
 
 // windowRoughnessEach applies windowRoughness to each row.
 func windowRoughnessEach(out0 []float64, out1 []float64, out2 []float64, through []float64, before []float64, ordinal []float64, reach float64, last float64) {

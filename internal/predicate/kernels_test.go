@@ -25,6 +25,7 @@ func TestKernelsAgree(t *testing.T) {
 		"coverageEach":        coverageEach,
 		"directionEach":       directionEach,
 		"fittedEach":          fittedEach,
+		"fittedWholeEach":     fittedWholeEach,
 		"flippedEach":         flippedEach,
 		"followingEach":       followingEach,
 		"frameTermsEach":      frameTermsEach,
@@ -36,6 +37,7 @@ func TestKernelsAgree(t *testing.T) {
 		"lengthEach":          lengthEach,
 		"movesEach":           movesEach,
 		"nextPixelEach":       nextPixelEach,
+		"notBelowWhile":       notBelowWhile,
 		"offEdgesWhile":       offEdgesWhile,
 		"overMeanEach":        overMeanEach,
 		"overlapEach":         overlapEach,
@@ -55,7 +57,6 @@ func TestKernelsAgree(t *testing.T) {
 		"unmeasuredAsEach":    unmeasuredAsEach,
 		"valueTermsEach":      valueTermsEach,
 		"weightedSumEach":     weightedSumEach,
-		"wholeWeightsEach":    wholeWeightsEach,
 		"windowRoughnessEach": windowRoughnessEach,
 	})
 }

@@ -3,7 +3,6 @@ package predicate
 import (
 	"math"
 
-	"equivocal/internal/scene"
 	"equivocal/internal/simd"
 )
 
@@ -31,7 +30,7 @@ func slopeNoise(halves int, wanted func(*track) (from, to int)) *column {
 		}
 		out, jitter, spread := t.blank(), t.blank(), t.blank()
 		from, to := wanted(t)
-		t.jitter(jitter, spread, from, to, halves*scene.Smoothing(t.stage.FPS))
+		t.jitter(jitter, spread, from, to, halves*t.stage.smoothing)
 		// Near the horizon the scale changes within the jitter, so it is taken at the far side of that.
 		noise := out[from:to]
 		weightedSumEach(noise, t.all(bottom)[from:], jitter[from:], 1, -noiseDeviations)

@@ -3,7 +3,6 @@ package predicate
 import (
 	"math"
 
-	"equivocal/internal/scene"
 	"equivocal/internal/simd"
 )
 
@@ -18,7 +17,7 @@ func rate(of *column) *column { return rateOver(of, 1) }
 func rateOver(of *column, halves int) *column {
 	return newColumn(func(t *track, out []float64) {
 		values := t.all(of)[:len(out)]
-		s := slope{reach: halves * scene.Smoothing(t.stage.FPS), perSecond: t.stage.FPS / grain}
+		s := slope{reach: halves * t.stage.smoothing, perSecond: t.stage.FPS / grain}
 		switch {
 		case simd.Lanes > 1 && s.inVectors(out, values, t.Runs, &t.weights[halves-1], t.stage.work):
 		case len(t.Runs) == 1 && len(out) > 2*s.reach && allKnown(values):

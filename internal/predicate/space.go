@@ -153,7 +153,7 @@ func clearOfJitter(change, speed, noise, share float64) float64 {
 // Near rest, a little noise swings the direction of the velocity right round.
 func (s *space) turning(accelerationX, accelerationY, resting *column) *column {
 	return newColumn(func(t *track, out []float64) {
-		reach, margin := scene.Smoothing(t.stage.FPS), 1.0
+		reach, margin := t.stage.smoothing, 1.0
 		if t.stage.Flags&scene.Moving != 0 {
 			margin = 1.5 // errors in the camera's poses make parked cars creep
 		}
@@ -202,7 +202,7 @@ func (s *space) heading(given *column) (hx, hy *column) {
 		courseEach(hx, hy, t.all(s.vx), t.all(s.vy), t.all(s.speed), t.all(s.moving))
 		for from, to := range unknownStretches(hx) {
 			if from > 0 {
-				to = min(to, t.rowFrom(t.frameOf(from-1)+4*scene.Smoothing(t.stage.FPS)+1))
+				to = min(to, t.rowFrom(t.frameOf(from-1)+4*t.stage.smoothing+1))
 				simd.Fill(hx[from:to], hx[from-1])
 				simd.Fill(hy[from:to], hy[from-1])
 			}

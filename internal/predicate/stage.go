@@ -45,19 +45,22 @@ func (w *Workspace) take(n int) []float64 { return w.numbers.Take((n + 7) &^ 7)[
 // Objects are the segment's numbers for them; ego's is Segment.Objects.
 type Stage struct {
 	*scene.Segment
-	site   *Site
-	has    Need
-	work   *Workspace
-	tracks []*track
-	epoch  int
+	smoothing int // scene.Smoothing
+	site      *Site
+	has       Need
+	work      *Workspace
+	tracks    []*track
+	epoch     int
 	// cutoff lets a costly measure leave undefined the values that are not below it, when only a mask is wanted.
 	cutoff float64
+	masks  bool // only a mask is wanted
 	vertex rows // the middle one, for a measure of three
 }
 
 // Open points the stage at a segment.
 func (s *Stage) Open(segment *scene.Segment, sites *Sites, work *Workspace) {
 	s.Segment, s.site, s.has, s.work, s.epoch = segment, &nowhere, Has(segment), work, -1
+	s.smoothing = scene.Smoothing(segment.FPS)
 	if len(sites.All) > 0 {
 		s.site = sites.Of(segment.Video())
 	}
@@ -86,18 +89,20 @@ func (s *Stage) Mask(t *Test, objects []int, space *mask.Arena) (mask.Mask, erro
 	if len(frames.Words) == 0 {
 		return frames, nil
 	}
+	s.masks = true
+	defer func() { s.masks = false }()
 	cutoff := t.limit
 	if t.sign < 0 || t.OrUnknown && t.compared != nil {
 		cutoff = math.Inf(1)
 	}
 	if t.Keypoints == nil || !t.OrUnknown {
-		return frames, s.measureBelow(cutoff, t, objects, func(first int, values []float64) { t.Mark(frames, first, values) })
+		return frames, s.MeasureBelow(cutoff, t, objects, func(first int, values []float64) { t.Mark(frames, first, values) })
 	}
 	hidden := first.Over(frames).Clone(space) // the frames that lack a keypoint, where the test is unknown
 	for _, object := range objects {
 		hidden.And(s.Visible(object))
 	}
-	err := s.measureBelow(cutoff, t, objects, func(first int, values []float64) {
+	err := s.MeasureBelow(cutoff, t, objects, func(first int, values []float64) {
 		t.Mark(frames, first, values)
 		hidden.Unset(first, first+len(values)-1)
 	})
@@ -125,11 +130,12 @@ func compare(words []uint64, at int, values []float64, sign, limit float64) {
 // each stretch of the segment in which the objects are visible. The first frame
 // counts from the segment's origin, and the values last only until visit returns.
 func (s *Stage) Measure(t *Test, objects []int, visit func(first int, values []float64)) error {
-	return s.measureBelow(math.Inf(1), t.For(s.has), objects, visit)
+	return s.MeasureBelow(math.Inf(1), t, objects, visit)
 }
 
-func (s *Stage) measureBelow(cutoff float64, t *Test, objects []int, visit func(first int, values []float64)) error {
-	s.cutoff = cutoff
+// MeasureBelow is Measure for one who needs only the values below a cutoff. The others may be NaN.
+func (s *Stage) MeasureBelow(cutoff float64, t *Test, objects []int, visit func(first int, values []float64)) error {
+	t, s.cutoff = t.For(s.has), cutoff
 	if missing := t.Needs &^ s.has; missing != 0 {
 		return Refusal(t.Name, missing, Everything, "", s.Video())
 	}

@@ -141,6 +141,9 @@ func (t *track) set(c *column, values []float64) []float64 {
 	return values
 }
 
+// has reports whether a column has been worked out.
+func (t *track) has(c *column) bool { return t.columns[c.index] != nil }
+
 // orZeros is all, with zeros for a column that is empty.
 func (t *track) orZeros(c *column) []float64 {
 	if values := t.all(c); len(values) > 0 {

@@ -67,6 +67,13 @@ func measureSpeed(values []float64, a, _ rows, t *Test) {
 		return
 	}
 	const justAbove = 1.01 // so that rounding cannot put it at rest
+	fastest := justAbove * restingWidths
+	if a.space == world {
+		fastest = justAbove * restingMetres
+	}
+	if bounded := a.space == world || t.inWidths; bounded && a.stage.masks && !t.OrUnknown && !t.Holds(1.001*fastest) {
+		return // the least speed would fail, as an unknown one does
+	}
 	seen, least := a.all(spareColumn)[:a.n], a.all(secondSpare)[:a.n]
 	lengthEach(seen, a.of(seenVX), a.of(seenVY))
 	switch {

@@ -55,7 +55,8 @@ func (s slope) inVectors(out, values []float64, runs []scene.Run, w *weights, wo
 }
 
 func (s slope) inEveryFrame(out, values []float64, w *weights, work *Workspace) bool {
-	if w.known == nil || asKnownWhile(values, w.known) < len(values) {
+	whole := allKnown(values)
+	if !whole && (w.known == nil || asKnownWhile(values, w.known) < len(values)) {
 		s.weigh(w, values, work)
 	}
 	defer work.numbers.Release(work.numbers.Mark())
@@ -63,25 +64,28 @@ func (s slope) inEveryFrame(out, values []float64, w *weights, work *Workspace) 
 	if known(values[0]) {
 		origin = math.Trunc(values[0] * grain) // which keeps a map's northings small
 	}
-	sums := newWindowSums(2, n, s.reach, work)
+	var sums windowSums
+	sums.open(2, n, s.reach, work)
 	largest := float64(1<<51) / float64(n*max(n, length*length))
 	valueTermsEach(sums.terms(0), sums.terms(1), values, ordinals(), origin, largest)
 	if simd.Accumulate(sums.all); unknown(sums.all[len(sums.all)-1]) {
 		return false
 	}
-	fittedEach(out, sums.before(0), sums.through(0), sums.before(1), sums.through(1), w.n, w.sumF, w.factor)
+	v0, v1, fv0, fv1 := sums.before(0), sums.through(0), sums.before(1), sums.through(1)
+	if whole {
+		fittedWholeEach(out, v0, v1, fv0, fv1, ordinals(), float64(s.reach), float64(n-1), float64(s.enough()), s.perSecond)
+	} else {
+		fittedEach(out, v0, v1, fv0, fv1, w.n, w.sumF, w.factor)
+	}
 	return true
 }
 
 func (s slope) weigh(w *weights, values []float64, work *Workspace) {
 	n, enough := len(values), float64(s.enough())
 	*w = weights{work.take(n), work.take(n), work.take(n), work.take(n)}
-	if allKnown(values) {
-		wholeWeightsEach(w.known, w.n, w.sumF, w.factor, ordinals(), float64(s.reach), float64(n-1), enough, s.perSecond)
-		return
-	}
 	defer work.numbers.Release(work.numbers.Mark())
-	sums := newWindowSums(3, n, s.reach, work)
+	var sums windowSums
+	sums.open(3, n, s.reach, work)
 	frameTermsEach(sums.terms(0), sums.terms(1), sums.terms(2), values, ordinals())
 	copy(w.known, sums.terms(0))
 	simd.Accumulate(sums.all)
@@ -92,20 +96,24 @@ func (s slope) weigh(w *weights, values []float64, work *Workspace) {
 // windowSums is some columns of terms, end to end with zeros between them. Once all are accumulated,
 // a window's sum is the running sum through its end less that before its start.
 type windowSums struct {
-	all             []float64
-	n, reach, apart int
+	all                    []float64
+	n, reach, start, apart int
 }
 
-func newWindowSums(columns, n, reach int, work *Workspace) windowSums {
-	reach = min(reach, n)
-	s := windowSums{n: n, reach: reach, apart: (reach + 1 + n + 7) &^ 7}
-	s.all = work.take((columns*s.apart + reach + 7) &^ 7)
-	clear(s.all)
-	return s
+// open leaves the terms to be written. Each column of them starts at a line of the processor's cache.
+func (s *windowSums) open(columns, n, reach int, work *Workspace) {
+	s.n, s.reach = n, min(reach, n)
+	s.start = (s.reach + 8) &^ 7
+	s.apart = s.start + (n+7)&^7
+	s.all = work.take(columns*s.apart + s.start)
+	clear(s.all[:s.start])
+	for column := range columns {
+		clear(s.all[column*s.apart+s.start+n : (column+1)*s.apart+s.start])
+	}
 }
 
 func (s *windowSums) from(column, shift int) []float64 {
-	return s.all[column*s.apart+s.reach+1+shift:][:s.n]
+	return s.all[column*s.apart+s.start+shift:][:s.n]
 }
 
 func (s *windowSums) terms(column int) []float64   { return s.from(column, 0) }
@@ -146,15 +154,14 @@ func summedWeights(n0, n1, f0, f1, ff0, ff1 float64, enough, perSecond simd.Fixe
 	return n, sumF, perSecond / (n*(ff1-ff0) - sumF*sumF)
 }
 
+// fittedWhole needs no weights, since every frame has a value.
+//
 //simd:kernel
-func wholeWeights(frame float64, reach, last, enough, perSecond simd.Fixed) (one, n, sumF, factor float64) {
+func fittedWhole(v0, v1, fv0, fv1, frame float64, reach, last, enough, perSecond simd.Fixed) float64 {
 	from, to := simd.Max(frame-reach, 0), simd.Min(frame+reach, last)
-	n = to - from + 1
-	factor = perSecond / math.RoundToEven(n*n*(n*n-1)*(1.0/12))
-	if n < enough {
-		factor = math.NaN()
-	}
-	return 1, n, (from + to) * n * 0.5, factor
+	n := to - from + 1
+	factor := perSecond / math.RoundToEven(n*n*(n*n-1)*(1.0/12))
+	return onlyIf(n >= enough, fitted(v0, v1, fv0, fv1, n, (from+to)*n*0.5, factor))
 }
 
 //simd:kernel

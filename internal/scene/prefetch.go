@@ -27,6 +27,12 @@ func (s *Segment) PrefetchFacts() { prefetchStart(s.facts, 32) }
 // PrefetchName asks for that of the video.
 func (s *Segment) PrefetchName() { prefetchStart(s.text[s.videoName:], 1) }
 
+// PrefetchIDs asks for those of the first objects.
+func (s *Segment) PrefetchIDs() {
+	prefetchStart(s.objects, 8)
+	prefetchStart(s.text, 64)
+}
+
 // PrefetchTable asks for a standard table of a Masked segment.
 func (s *Segment) PrefetchTable(t Standard) {
 	prefetchStart(s.Table(t), ((t+1).firstMask(s.Objects)-t.firstMask(s.Objects))*mask.Width(s.Frames))

@@ -19,26 +19,29 @@ TEXT ·differenceVector(SB), NOSPLIT, $0-40
 	MOVQ rows+8(FP), CX
 	CMPQ lanes+0(FP), $8
 	JNE narrow
-	NEGQ CX
-	ANDQ $7, CX
-	MOVQ $0xff, BX
-	SHRQ CX, BX
-	KMOVW BX, K7
 	KXNORW K1, K1, K1
-	MOVQ rows+8(FP), CX
-	SUBQ $8, CX
+	ANDQ $~7, CX
+	JZ rest
 eight:
+	VMOVUPD (SI)(AX*8), Z0
+	VMOVUPD (DI)(AX*8), Z1
+	VSUBPD Z1, Z0, Z0
+	VMOVUPD Z0, (DX)(AX*8)
+	ADDQ $8, AX
 	CMPQ AX, CX
-	JLT whole
-	KMOVW K7, K1
-whole:
+	JLT eight
+rest:
+	MOVQ rows+8(FP), CX
+	ANDQ $7, CX
+	JZ all
+	MOVQ $1, BX
+	SHLQ CX, BX
+	DECQ BX
+	KMOVW BX, K1
 	VMOVUPD.Z (SI)(AX*8), K1, Z0
 	VMOVUPD.Z (DI)(AX*8), K1, Z1
 	VSUBPD Z1, Z0, Z0
 	VMOVUPD Z0, K1, (DX)(AX*8)
-	ADDQ $8, AX
-	CMPQ AX, rows+8(FP)
-	JLT eight
 	JMP all
 narrow:
 	ANDQ $~3, CX
@@ -72,19 +75,34 @@ TEXT ·extremeOfVector(SB), NOSPLIT, $0-48
 	MOVQ rows+8(FP), CX
 	CMPQ lanes+0(FP), $8
 	JNE narrow
-	NEGQ CX
-	ANDQ $7, CX
-	MOVQ $0xff, BX
-	SHRQ CX, BX
-	KMOVW BX, K7
 	KXNORW K1, K1, K1
-	MOVQ rows+8(FP), CX
-	SUBQ $8, CX
+	ANDQ $~7, CX
+	JZ rest
 eight:
+	VMOVUPD (DI)(AX*8), Z0
+	VMOVUPD (SI)(AX*8), Z1
+	VCMPPD $0x11, Z1, Z0, K2
+	VMOVUPD (SI)(AX*8), Z0
+	VMOVUPD (SI)(AX*8), Z1
+	VCMPPD $0x04, Z1, Z0, K3
+	KORW K3, K2, K2
+	VMOVUPD (SI)(AX*8), Z0
+	VMOVUPD (DI)(AX*8), Z1
+	VBLENDMPD Z1, Z0, K2, Z0
+	VBROADCASTSD p3+40(FP), Z1
+	VMULPD Z0, Z1, Z0
+	VMOVUPD Z0, (DX)(AX*8)
+	ADDQ $8, AX
 	CMPQ AX, CX
-	JLT whole
-	KMOVW K7, K1
-whole:
+	JLT eight
+rest:
+	MOVQ rows+8(FP), CX
+	ANDQ $7, CX
+	JZ all
+	MOVQ $1, BX
+	SHLQ CX, BX
+	DECQ BX
+	KMOVW BX, K1
 	VMOVUPD.Z (DI)(AX*8), K1, Z0
 	VMOVUPD.Z (SI)(AX*8), K1, Z1
 	VCMPPD $0x11, Z1, Z0, K2
@@ -98,9 +116,6 @@ whole:
 	VBROADCASTSD p3+40(FP), Z1
 	VMULPD Z0, Z1, Z0
 	VMOVUPD Z0, K1, (DX)(AX*8)
-	ADDQ $8, AX
-	CMPQ AX, rows+8(FP)
-	JLT eight
 	JMP all
 narrow:
 	ANDQ $~3, CX
@@ -150,19 +165,29 @@ TEXT ·isKnownVector(SB), NOSPLIT, $0-32
 	MOVQ rows+8(FP), CX
 	CMPQ lanes+0(FP), $8
 	JNE narrow
-	NEGQ CX
-	ANDQ $7, CX
-	MOVQ $0xff, BX
-	SHRQ CX, BX
-	KMOVW BX, K7
 	KXNORW K1, K1, K1
-	MOVQ rows+8(FP), CX
-	SUBQ $8, CX
+	ANDQ $~7, CX
+	JZ rest
 eight:
+	VMOVUPD (DX)(AX*8), Z0
+	VMOVUPD (DX)(AX*8), Z1
+	VCMPPD $0x04, Z1, Z0, K2
+	KNOTW K2, K2
+	KANDNW K1, K2, K2
+	KMOVB K2, BX
+	TESTL BX, BX
+	JNZ fails
+	ADDQ $8, AX
 	CMPQ AX, CX
-	JLT whole
-	KMOVW K7, K1
-whole:
+	JLT eight
+rest:
+	MOVQ rows+8(FP), CX
+	ANDQ $7, CX
+	JZ all
+	MOVQ $1, BX
+	SHLQ CX, BX
+	DECQ BX
+	KMOVW BX, K1
 	VMOVUPD.Z (DX)(AX*8), K1, Z0
 	VMOVUPD.Z (DX)(AX*8), K1, Z1
 	VCMPPD $0x04, Z1, Z0, K2
@@ -171,9 +196,6 @@ whole:
 	KMOVB K2, BX
 	TESTL BX, BX
 	JNZ fails
-	ADDQ $8, AX
-	CMPQ AX, rows+8(FP)
-	JLT eight
 	JMP all
 narrow:
 	ANDQ $~3, CX
@@ -220,19 +242,28 @@ TEXT ·isUnknownVector(SB), NOSPLIT, $0-32
 	MOVQ rows+8(FP), CX
 	CMPQ lanes+0(FP), $8
 	JNE narrow
-	NEGQ CX
-	ANDQ $7, CX
-	MOVQ $0xff, BX
-	SHRQ CX, BX
-	KMOVW BX, K7
 	KXNORW K1, K1, K1
-	MOVQ rows+8(FP), CX
-	SUBQ $8, CX
+	ANDQ $~7, CX
+	JZ rest
 eight:
+	VMOVUPD (DX)(AX*8), Z0
+	VMOVUPD (DX)(AX*8), Z1
+	VCMPPD $0x04, Z1, Z0, K2
+	KANDNW K1, K2, K2
+	KMOVB K2, BX
+	TESTL BX, BX
+	JNZ fails
+	ADDQ $8, AX
 	CMPQ AX, CX
-	JLT whole
-	KMOVW K7, K1
-whole:
+	JLT eight
+rest:
+	MOVQ rows+8(FP), CX
+	ANDQ $7, CX
+	JZ all
+	MOVQ $1, BX
+	SHLQ CX, BX
+	DECQ BX
+	KMOVW BX, K1
 	VMOVUPD.Z (DX)(AX*8), K1, Z0
 	VMOVUPD.Z (DX)(AX*8), K1, Z1
 	VCMPPD $0x04, Z1, Z0, K2
@@ -240,9 +271,6 @@ whole:
 	KMOVB K2, BX
 	TESTL BX, BX
 	JNZ fails
-	ADDQ $8, AX
-	CMPQ AX, rows+8(FP)
-	JLT eight
 	JMP all
 narrow:
 	ANDQ $~3, CX
@@ -291,19 +319,29 @@ TEXT ·meanOfVector(SB), NOSPLIT, $0-56
 	MOVQ rows+8(FP), CX
 	CMPQ lanes+0(FP), $8
 	JNE narrow
-	NEGQ CX
-	ANDQ $7, CX
-	MOVQ $0xff, BX
-	SHRQ CX, BX
-	KMOVW BX, K7
 	KXNORW K1, K1, K1
-	MOVQ rows+8(FP), CX
-	SUBQ $8, CX
+	ANDQ $~7, CX
+	JZ rest
 eight:
+	VMOVUPD (SI)(AX*8), Z0
+	VMOVUPD (DI)(AX*8), Z1
+	VADDPD Z1, Z0, Z0
+	VMOVUPD (R9)(AX*8), Z1
+	VMOVUPD (R8)(AX*8), Z2
+	VSUBPD Z2, Z1, Z1
+	VDIVPD Z1, Z0, Z0
+	VMOVUPD Z0, (DX)(AX*8)
+	ADDQ $8, AX
 	CMPQ AX, CX
-	JLT whole
-	KMOVW K7, K1
-whole:
+	JLT eight
+rest:
+	MOVQ rows+8(FP), CX
+	ANDQ $7, CX
+	JZ all
+	MOVQ $1, BX
+	SHLQ CX, BX
+	DECQ BX
+	KMOVW BX, K1
 	VMOVUPD.Z (SI)(AX*8), K1, Z0
 	VMOVUPD.Z (DI)(AX*8), K1, Z1
 	VADDPD Z1, Z0, Z0
@@ -312,9 +350,6 @@ whole:
 	VSUBPD Z2, Z1, Z1
 	VDIVPD Z1, Z0, Z0
 	VMOVUPD Z0, K1, (DX)(AX*8)
-	ADDQ $8, AX
-	CMPQ AX, rows+8(FP)
-	JLT eight
 	JMP all
 narrow:
 	ANDQ $~3, CX
@@ -362,19 +397,55 @@ TEXT ·spreadOfVector(SB), NOSPLIT, $0-88
 	MOVQ rows+8(FP), CX
 	CMPQ lanes+0(FP), $8
 	JNE narrow
-	NEGQ CX
-	ANDQ $7, CX
-	MOVQ $0xff, BX
-	SHRQ CX, BX
-	KMOVW BX, K7
 	KXNORW K1, K1, K1
-	MOVQ rows+8(FP), CX
-	SUBQ $8, CX
+	ANDQ $~7, CX
+	JZ rest
 eight:
+	VMOVUPD (R9)(AX*8), Z0
+	VMOVUPD (R13)(AX*8), Z1
+	VADDPD Z1, Z0, Z0
+	VMOVUPD (R11)(AX*8), Z1
+	VMOVUPD (DI)(AX*8), Z2
+	VSUBPD Z2, Z1, Z1
+	VMOVUPD (SI)(AX*8), Z2
+	VBROADCASTSD c0<>(SB), Z3
+	VCMPPD $0x00, Z3, Z2, K2
+	VBROADCASTSD c0<>(SB), Z2
+	VBLENDMPD Z2, Z1, K2, Z1
+	VMOVUPD (R10)(AX*8), Z2
+	VMULPD Z1, Z2, Z2
+	VMOVUPD (R12)(AX*8), Z3
+	VADDPD Z2, Z3, Z2
+	VMOVUPD (R12)(AX*8), Z3
+	VADDPD Z2, Z3, Z3
+	VMULPD Z3, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	VMOVUPD (SI)(AX*8), Z1
+	VMOVUPD (R10)(AX*8), Z3
+	VADDPD Z3, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>(SB), Z3
+	VDIVPD Z1, Z3, Z1
+	VMULPD Z1, Z0, Z0
+	VMOVUPD (R8)(AX*8), Z3
+	VADDPD Z2, Z3, Z2
+	VMULPD Z1, Z2, Z1
+	VMULPD Z1, Z1, Z1
+	VSUBPD Z1, Z0, Z0
+	VBROADCASTSD c7fffffffffffffff<>(SB), Z1
+	VANDPD Z1, Z0, Z0
+	VSQRTPD Z0, Z0
+	VMOVUPD Z0, (DX)(AX*8)
+	ADDQ $8, AX
 	CMPQ AX, CX
-	JLT whole
-	KMOVW K7, K1
-whole:
+	JLT eight
+rest:
+	MOVQ rows+8(FP), CX
+	ANDQ $7, CX
+	JZ all
+	MOVQ $1, BX
+	SHLQ CX, BX
+	DECQ BX
+	KMOVW BX, K1
 	VMOVUPD.Z (R9)(AX*8), K1, Z0
 	VMOVUPD.Z (R13)(AX*8), K1, Z1
 	VADDPD Z1, Z0, Z0
@@ -409,9 +480,6 @@ whole:
 	VANDPD Z1, Z0, Z0
 	VSQRTPD Z0, Z0
 	VMOVUPD Z0, K1, (DX)(AX*8)
-	ADDQ $8, AX
-	CMPQ AX, rows+8(FP)
-	JLT eight
 	JMP all
 narrow:
 	ANDQ $~3, CX

@@ -41,13 +41,14 @@ var instructions = map[string]instruction{
 	"if": {narrow: "VBLENDVPD %[3]s, %[2]s, %[1]s, %[4]s", wide: "VBLENDMPD %[2]s, %[1]s, %[3]s, %[4]s"},
 }
 
-// width is one of a function's three loops.
+// width is how a function takes some of its rows.
 type width struct {
 	registers, load, store, broadcast string
 }
 
 var (
-	eight = width{"Z", "VMOVUPD.Z %s, K1, %s", "VMOVUPD %s, K1, %s", "VBROADCASTSD %s, %s"}
+	eight = width{"Z", "VMOVUPD %s, %s", "VMOVUPD %s, %s", "VBROADCASTSD %s, %s"}
+	rest  = width{"Z", "VMOVUPD.Z %s, K1, %s", "VMOVUPD %s, K1, %s", "VBROADCASTSD %s, %s"}
 	four  = width{"Y", "VMOVUPD %s, %s", "VMOVUPD %s, %s", "VBROADCASTSD %s, %s"}
 	one   = width{"X", "VMOVSD %s, %s", "VMOVSD %s, %s", "VMOVDDUP %s, %s"}
 )
@@ -111,11 +112,13 @@ func (a *assembler) function(k *kernel) {
 		a.line("MOVQ %s, %s", frame(i), a.pointers[i])
 	}
 	a.lines("XORQ AX, AX; MOVQ rows+8(FP), CX; CMPQ lanes+0(FP), $8; JNE narrow")
-	// K1 has the lanes in use, and K7 those of the last eight rows.
-	a.lines("NEGQ CX; ANDQ $7, CX; MOVQ $0xff, BX; SHRQ CX, BX; KMOVW BX, K7; KXNORW K1, K1, K1")
-	a.lines("MOVQ rows+8(FP), CX; SUBQ $8, CX; eight:; CMPQ AX, CX; JLT whole; KMOVW K7, K1; whole:")
-	a.body(eight, "KANDNW K1, %[1]s, %[1]s\n\tKMOVB %[1]s, BX\n\tTESTL BX, BX")
-	a.lines("ADDQ $8, AX; CMPQ AX, rows+8(FP); JLT eight; JMP all; narrow:; ANDQ $~3, CX; JZ one; four:")
+	const wideFailures = "KANDNW K1, %[1]s, %[1]s\n\tKMOVB %[1]s, BX\n\tTESTL BX, BX" // K1 has the lanes in use
+	a.lines("KXNORW K1, K1, K1; ANDQ $~7, CX; JZ rest; eight:")
+	a.body(eight, wideFailures)
+	a.lines("ADDQ $8, AX; CMPQ AX, CX; JLT eight; rest:; MOVQ rows+8(FP), CX; ANDQ $7, CX; JZ all")
+	a.lines("MOVQ $1, BX; SHLQ CX, BX; DECQ BX; KMOVW BX, K1")
+	a.body(rest, wideFailures)
+	a.lines("JMP all; narrow:; ANDQ $~3, CX; JZ one; four:")
 	a.body(four, "VMOVMSKPD %s, BX\n\tXORL $15, BX")
 	a.lines("ADDQ $4, AX; CMPQ AX, CX; JLT four; one:; CMPQ AX, rows+8(FP); JGE all")
 	a.body(one, "VMOVMSKPD %s, BX\n\tNOTL BX\n\tANDL $1, BX")
@@ -181,7 +184,7 @@ func (a *assembler) place(v *value) string {
 	}
 	a.places[v] = a.take(v.isTruth)
 	in := instructions[v.op]
-	if a.width == eight {
+	if a.registers == "Z" {
 		in.narrow = cmp.Or(in.wide, in.narrow)
 	}
 	a.line(in.narrow, append(registers, a.places[v])...)
@@ -206,7 +209,7 @@ func (a *assembler) fetch(v *value) string {
 
 func (a *assembler) take(isTruth bool) string {
 	letter, first, last := a.registers, 0, 14
-	if isTruth && a.width == eight {
+	if isTruth && a.registers == "Z" {
 		letter, first, last = "K", 2, 6
 	}
 	for i := first; i <= last; i++ {
