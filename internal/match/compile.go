@@ -231,6 +231,9 @@ func (n *node) cost() (cost int) {
 		if n.test.Definition.Needs&predicate.FrameRate != 0 {
 			cost += motionCost
 		}
+		if n.test.NearOnly {
+			cost -= 2 // before the motion of one object
+		}
 		if n.test.Topic == predicate.World {
 			cost += 3
 		}

@@ -91,6 +91,8 @@ type Definition struct {
 
 	// Rarity is how much less likely synthesis is to try it than one of the paper's; 0 is never.
 	Rarity float64
+	// NearOnly says that it reads no motion of objects that keep their distance.
+	NearOnly bool
 	// Selectivity is the rough share of objects, or pairs, of which it is ever true; 0 is most.
 	Selectivity float64
 

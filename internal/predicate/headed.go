@@ -36,7 +36,7 @@ func headedPredicates() []*Definition {
 	}}
 	for _, d := range all {
 		d.Topic, d.Objects, d.Frame, d.InWidths, d.Needs, d.Selectivity = Headed, 2, ByUnit, true, FrameRate, 0.25
-		d.measure = ifEverNear(d.measure)
+		d.measure, d.NearOnly = ifEverNear(d.measure), true
 	}
 	return all
 }
