@@ -43,7 +43,10 @@ get_short_jsonb(StringInfo in, int form)
 			JsonbValue *ends = &arrays[most + 1 + 2 * count];
 
 			for (int i = 0; i < 2; i++)
-				ends[i] = (JsonbValue) {.type = jbvNumeric, .val.numeric = int64_to_numeric((int32) pq_getmsgint(in, 4))};
+			{
+				ends[i].type = jbvNumeric;
+				ends[i].val.numeric = int64_to_numeric((int32) pq_getmsgint(in, 4));
+			}
 			arrays[count] = (JsonbValue) {.type = jbvArray, .val.array = {2, ends}};
 		}
 		whole = (JsonbValue) {.type = jbvArray, .val.array = {count, arrays}};

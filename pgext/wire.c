@@ -142,7 +142,7 @@ get_number(StringInfo in, int size)
 	return pg_ntoh64(wide);
 }
 
-/* Takes numbers in one dimension with no NULL, far sooner than array_recv. It leaves any other array, and gives NULL. */
+/* Takes numbers in one dimension with no NULL, far sooner than array_recv. For any other array it gives NULL. */
 static ArrayType *
 get_plain_array(StringInfo in, int size, Oid type, int width)
 {

@@ -16,8 +16,8 @@ func (s *search) atomMask(index uint8) mask.Mask {
 	if a.node != nil && a.node.op == query.Predicate {
 		return s.testMask(a.node)
 	}
-	if a.due == a.level && (s.source.objects <= fewObjects || bits.OnesCount32(uint32(a.names)) > len(memoKey{}.objects) ||
-		mask.Width(s.sharedLife(a.names).length()) <= longWords) {
+	long := s.source.objects > fewObjects && a.names.fitKey() && mask.Width(s.sharedLife(a.names).length()) > longWords
+	if !long && a.due == a.level {
 		return s.compoundMask(a)
 	}
 	key := s.compoundKey(index)

@@ -12,7 +12,7 @@ type Matcher struct {
 	// ByFirstObject keeps events apart that differ only in which of their objects comes first, as those of Near(a, b) do.
 	ByFirstObject bool
 
-	// Helpers, if set, are idle matchers of the same query. Each takes a thread, and a share of a video of many objects.
+	// Helpers, if set, are idle matchers of the same query. Each takes a thread, and a share of a long video.
 	Helpers []*Matcher
 
 	search

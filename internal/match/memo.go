@@ -1,6 +1,10 @@
 package match
 
-import "equivocal/internal/mask"
+import (
+	"math/bits"
+
+	"equivocal/internal/mask"
+)
 
 // Bounds on the memo. Small, it stays in the processor's cache, and a search in order of time looks back little.
 const (
@@ -20,6 +24,9 @@ type memoKey struct {
 	test    int32
 	objects [3]int32
 }
+
+// fitKey reports whether a key has room for their objects.
+func (s slotSet) fitKey() bool { return bits.OnesCount32(uint32(s)) <= len(memoKey{}.objects) }
 
 type memoEntry struct {
 	key    memoKey

@@ -221,7 +221,7 @@ func (p *plan) fillLevel(depth int) {
 func (p *plan) putCheapFirst() {
 	for i := range p.atoms {
 		a := &p.atoms[i]
-		if a.level == 0 || a.node == nil || bits.OnesCount32(uint32(a.names)) > len(memoKey{}.objects) {
+		if a.level == 0 || a.node == nil || !a.names.fitKey() {
 			continue
 		}
 		for _, other := range p.atoms {

@@ -41,7 +41,7 @@ func headedPredicates() []*Definition {
 	return all
 }
 
-// ifEverNear spares a measure the motion of two objects that keep their distance. Where it applies, it is that distance.
+// ifEverNear spares a measure the motion of two objects that keep their distance, which it is wherever it applies.
 func ifEverNear(measure fill) fill {
 	return func(out []float64, a, b rows, t *Test) {
 		if spared := !a.has(a.speed) || !b.has(b.speed); spared && !t.OrUnknown && !math.IsInf(a.stage.cutoff, 1) {
@@ -61,7 +61,8 @@ func ifEverNear(measure fill) fill {
 //simd:kernel
 func notBelow(value float64, limit simd.Fixed) bool { return !(value < limit) }
 
-// bearings returns how far a is ahead of b along b's heading, and how far to its left. They last until the next measure.
+// bearings returns how far a is ahead of b along b's heading, and how far to its left.
+// They last until the next measure.
 func bearings(a, b rows) (ahead, aside []float64) {
 	ahead, aside = a.all(spareColumn)[:a.n], a.all(secondSpare)[:a.n]
 	placeFromEach(ahead, aside, a.of(a.x), a.of(a.y), b.of(b.x), b.of(b.y), b.of(b.hx), b.of(b.hy))

@@ -19,14 +19,17 @@ func distances(widths, pixels, metres float64, widthGrid, metreGrid []float64) [
 func paperPredicates() []*Definition {
 	return []*Definition{distanceMeasure.predicate(Definition{
 		Name: "Near", Rarity: 1, Selectivity: 0.3,
-		Scales: distances(nearWidths, 50, 3, []float64{0.4, 0.5, 0.6, 0.75, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4}, []float64{1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15}),
-		Paper:  true, table: &standard{table: scene.NearTable},
+		Scales: distances(nearWidths, 50, 3,
+			[]float64{0.4, 0.5, 0.6, 0.75, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4},
+			[]float64{1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15}),
+		Paper: true, table: &standard{table: scene.NearTable},
 		SQL: distanceSQL("<"),
 		Doc: "the centres are less than t apart", Reading: "{a} is within {t} of {b}",
 	}), distanceMeasure.predicate(Definition{
 		Name: "Far", Rarity: 1, Comparison: Above,
-		Scales: distances(farWidths, 150, 15, []float64{1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 10}, []float64{5, 8, 10, 15, 20, 30, 40}),
-		Paper:  true, table: &standard{table: scene.FarTable},
+		Scales: distances(farWidths, 150, 15,
+			[]float64{1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 10}, []float64{5, 8, 10, 15, 20, 30, 40}),
+		Paper: true, table: &standard{table: scene.FarTable},
 		SQL: distanceSQL(">"),
 		Doc: "the centres are more than t apart", Reading: "{a} is more than {t} from {b}",
 	}),

@@ -96,7 +96,8 @@ func (s *Stage) Mask(t *Test, objects []int, space *mask.Arena) (mask.Mask, erro
 		cutoff = math.Inf(1)
 	}
 	if t.Keypoints == nil || !t.OrUnknown {
-		return frames, s.MeasureBelow(cutoff, t, objects, func(first int, values []float64) { t.Mark(frames, first, values) })
+		mark := func(first int, values []float64) { t.Mark(frames, first, values) }
+		return frames, s.MeasureBelow(cutoff, t, objects, mark)
 	}
 	hidden := first.Over(frames).Clone(space) // the frames that lack a keypoint, where the test is unknown
 	for _, object := range objects {

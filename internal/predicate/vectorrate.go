@@ -73,7 +73,8 @@ func (s slope) inEveryFrame(out, values []float64, w *weights, work *Workspace) 
 	}
 	v0, v1, fv0, fv1 := sums.before(0), sums.through(0), sums.before(1), sums.through(1)
 	if whole {
-		fittedWholeEach(out, v0, v1, fv0, fv1, ordinals(), float64(s.reach), float64(n-1), float64(s.enough()), s.perSecond)
+		fittedWholeEach(out, v0, v1, fv0, fv1, ordinals(),
+			float64(s.reach), float64(n-1), float64(s.enough()), s.perSecond)
 	} else {
 		fittedEach(out, v0, v1, fv0, fv1, w.n, w.sumF, w.factor)
 	}

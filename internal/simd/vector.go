@@ -1,11 +1,12 @@
 // Package simd runs the loops over columns that profiles single out, with AVX-512 or AVX2 where the processor has it.
 // Each has a portable form that rounds every step alike, so the two agree to the last bit.
 //
-// Most are not written here. A kernel is a plain function of one row's numbers, in any package, that is marked
-// //simd:kernel. The command generate writes its loop: fEach for a kernel f that gives numbers, and fWhile, which counts
-// the leading rows that pass, for one that gives a bool. A parameter is a column if it is a float64, and the same in
-// every row if it is Fixed or points to an array. A kernel may use assignments, if without else, arithmetic, constants,
-// Min and Max, math's Abs, Sqrt, Trunc, RoundToEven, IsNaN, NaN and Inf, and functions of its package that keep to these.
+// Most are not written here. A kernel is a plain function of one row's numbers, in any package, with the directive
+// simd:kernel. The command generate writes its loop: fEach for a kernel f that gives numbers, and for one that gives
+// a bool fWhile, which counts the leading rows that pass. A parameter is a column if it is a float64, and the same in
+// every row if it is Fixed or points to an array. A kernel may use assignments, if without else, arithmetic,
+// constants, Min and Max, math's Abs, Sqrt, Trunc, RoundToEven, IsNaN, NaN and Inf, and any function of its package
+// that keeps to these.
 package simd
 
 import "runtime"

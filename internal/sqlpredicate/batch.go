@@ -63,7 +63,8 @@ type box struct{ frame, object, row int32 }
 func (b *batch) next() *batch {
 	room := len(b.frames) * 9 / 8
 	next := &batch{
-		wanted: b.wanted, moments: make([]int32, 0, room), frames: make([]int32, 0, room), subjectOf: make([]int32, 0, room),
+		wanted:  b.wanted,
+		moments: make([]int32, 0, room), frames: make([]int32, 0, room), subjectOf: make([]int32, 0, room),
 	}
 	for _, i := range b.floatsAt {
 		next.floats[i] = make([]float64, 0, room)

@@ -27,7 +27,9 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 }
 
 func TestWhatCannotBeTranslatedIsRefused(t *testing.T) {
-	for _, body := range []string{"return min(x, 1)", "return x + global", "for range 2 { x = x * x }; return x", "x += 1; return x"} {
+	for _, body := range []string{
+		"return min(x, 1)", "return x + global", "for range 2 { x = x * x }; return x", "x += 1; return x",
+	} {
 		folder := t.TempDir()
 		source := "package p\nvar global float64\n//simd:kernel\nfunc f(x float64) float64 {" + body + "}"
 		if err := os.WriteFile(filepath.Join(folder, "p.go"), []byte(source), 0o600); err != nil {

@@ -82,7 +82,8 @@ func (k *kernel) loop() string {
 			declaredType, receivedType, pass, element = "[]float64", "*float64", "&"+p.name+"[0]", p.name+"[row]"
 			cuts = append(cuts, fmt.Sprintf("%s = %[1]s[:rows]\n", p.name))
 		}
-		declared, received = append(declared, p.name+" "+declaredType), append(received, fmt.Sprint("p", i, " ", receivedType))
+		declared = append(declared, p.name+" "+declaredType)
+		received = append(received, fmt.Sprint("p", i, " ", receivedType))
 		passed, inRow = append(passed, pass), append(inRow, element)
 	}
 	own := len(arguments) - len(k.parameters)
@@ -91,7 +92,8 @@ func (k *kernel) loop() string {
 	call := fmt.Sprintf("%s(%s)", k.name, list(inRow[own:]))
 	doc, result, body := "applies %s to each row", "", list(inRow[:own])+" = "+call+"\n}"
 	if k.isTest() {
-		doc, result, body = "counts the leading rows of which %s is true", "int", "if !"+call+" {\nreturn row\n}\n}\nreturn rows"
+		doc, result = "counts the leading rows of which %s is true", "int"
+		body = "if !" + call + " {\nreturn row\n}\n}\nreturn rows"
 		vector = "return " + vector
 	} else {
 		vector += "\nreturn"

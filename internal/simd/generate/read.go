@@ -80,7 +80,8 @@ func readKernels(folder string) (packageName string, kernels []*kernel, err erro
 		return "", nil, err
 	}
 	var files []*ast.File
-	for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+	isTest := func(name string) bool { return strings.HasSuffix(name, "_test.go") }
+	for _, name := range slices.DeleteFunc(names, isTest) {
 		file, err := parser.ParseFile(r.files, name, nil, parser.ParseComments)
 		if err != nil {
 			return "", nil, err

@@ -110,7 +110,9 @@ func NewKeys(names []string) Keys {
 	for i := range k.order {
 		k.order[i] = i
 	}
-	slices.SortFunc(k.order, func(i, j int) int { return cmp.Or(len(names[i])-len(names[j]), cmp.Compare(names[i], names[j])) })
+	slices.SortFunc(k.order, func(i, j int) int {
+		return cmp.Or(len(names[i])-len(names[j]), cmp.Compare(names[i], names[j]))
+	})
 	return k
 }
 
