@@ -25,7 +25,10 @@ var kindsOfQuery = map[string]string{
 // BenchmarkKinds times one thread on 1,000 scenes of five objects, and on three minutes of a crowd.
 func BenchmarkKinds(b *testing.B) {
 	var scenes []*scene.Segment
-	for v := range sample.Scenes(1, 1000, 5) {
+	for v, err := range sample.Scenes(1, 1000, 5) {
+		if err != nil {
+			b.Fatal(err)
+		}
 		scenes = append(scenes, cut(b, v, segment.Rule{Whole: true})...)
 	}
 	recording := cut(b, sample.Recording(1, 180, 1000), segment.Rule{})

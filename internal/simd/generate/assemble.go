@@ -81,7 +81,8 @@ func (a *assembler) lines(text string) {
 }
 
 func (a *assembler) file() string {
-	text := "#include \"textflag.h\"\n\n#ifdef GOARCH_amd64\n\n"
+	// The file is built everywhere, so that Go accepts the declarations of its functions.
+	text := "#ifdef GOARCH_amd64\n\n#include \"textflag.h\"\n\n"
 	for _, bits := range slices.Sorted(maps.Keys(a.constants)) {
 		text += fmt.Sprintf("DATA c%[1]x<>(SB)/8, $%#[1]x\nGLOBL c%[1]x<>(SB), RODATA|NOPTR, $8\n", bits)
 	}
