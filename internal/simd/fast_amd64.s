@@ -130,14 +130,14 @@ done:
 #define SCALED8 WHOLE(VPMOVZXBD, 1); VDIVPD Y2, Y0, Y0; STORE
 #define SCALED16 WHOLE(VPMOVZXWD, 2); VDIVPD Y2, Y0, Y0; STORE
 
-#define WIDEN(whole, scaled) \
+#define WIDEN(whole, scaled, added, divisor) \
 	MOVQ         CX, DX                  \
 	BEGIN                                \
-	VBROADCASTSD base+48(FP), Y1         \
-	VBROADCASTSD scale+56(FP), Y2        \
+	VBROADCASTSD added, Y1               \
+	VBROADCASTSD divisor, Y2             \
 	VBROADCASTSD twoTo52<>(SB), Y3       \
 	MOVQ         $0x3ff0000000000000, BX \ // 1.0
-	CMPQ         BX, scale+56(FP)        \
+	CMPQ         BX, divisor             \
 	JNE          divide                  \
 	FOURS(add, whole, DX)                \
 	JMP          done                    \
@@ -160,7 +160,7 @@ TEXT ·fastWiden8(SB), NOSPLIT, $0-72
 	MOVQ out_len+8(FP), CX
 	MOVQ out_base+0(FP), DI
 	MOVQ stored_base+24(FP), SI
-	WIDEN(WHOLE8, SCALED8)
+	WIDEN(WHOLE8, SCALED8, base+48(FP), scale+56(FP))
 
 done:
 	MOVQ AX, ret+64(FP)
@@ -171,7 +171,7 @@ TEXT ·fastWiden16(SB), NOSPLIT, $0-72
 	MOVQ out_len+8(FP), CX
 	MOVQ out_base+0(FP), DI
 	MOVQ stored_base+24(FP), SI
-	WIDEN(WHOLE16, SCALED16)
+	WIDEN(WHOLE16, SCALED16, base+48(FP), scale+56(FP))
 
 done:
 	MOVQ AX, ret+64(FP)
@@ -182,7 +182,7 @@ TEXT ·fastWiden32(SB), NOSPLIT, $0-72
 	MOVQ out_len+8(FP), CX
 	MOVQ out_base+0(FP), DI
 	MOVQ stored_base+24(FP), SI
-	WIDEN(WHOLE32, SCALED32)
+	WIDEN(WHOLE32, SCALED32, base+48(FP), scale+56(FP))
 
 done:
 	MOVQ AX, ret+64(FP)
@@ -193,7 +193,7 @@ TEXT ·fastWidenFloat(SB), NOSPLIT, $0-72
 	MOVQ out_len+8(FP), CX
 	MOVQ out_base+0(FP), DI
 	MOVQ stored_base+24(FP), SI
-	WIDEN(WHOLE_FLOAT, SCALED_FLOAT)
+	WIDEN(WHOLE_FLOAT, SCALED_FLOAT, base+48(FP), scale+56(FP))
 
 done:
 	MOVQ AX, ret+64(FP)
