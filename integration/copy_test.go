@@ -149,8 +149,8 @@ func TestTheSharedCopyFollowsRandomChanges(t *testing.T) {
 				where dataset = 'd' and video = $1 and first_frame = 0 returning pg_temp.undone()`, video)
 		default:
 			db.Exec(`select equivocal.load('d', format($$select %L as video, frame, id, 'car' as class,
-				id * sign(%s.5 - frame) * 20 + 50 as x1, 10 as y1, id * sign(%2$s.5 - frame) * 20 + 55 as x2, 20 as y2
-				from generate_series(0, %s) frame, generate_series(0, least(1, %2$s - frame + 1)) id$$, $1::text, $2::int, $2),
+				50 + id * 20 as x1, 10 as y1, 55 + id * 20 as x2, 20 as y2
+				from generate_series(0, %s) frame, generate_series(0, frame %% 2) id$$, $1::text, $2::int),
 				fps => 10, width => 100, height => 100)`, video, 1+r.IntN(3*runFrames))
 		}
 	}
@@ -209,7 +209,8 @@ func TestAFileThatIsDamagedDuringAQueryFailsOnlyThatQuery(t *testing.T) {
 	}()
 	for len(ended) == 0 {
 		var got []string
-		err := db.Conn().QueryRow(t.Context(), "select array(select equivocal.find_segments('d', $1))", carIsLeft).Scan(&got)
+		const find = "select array(select equivocal.find_segments('d', $1))"
+		err := db.Conn().QueryRow(t.Context(), find, carIsLeft).Scan(&got)
 		if err != nil && !strings.Contains(err.Error(), "was changed while") || err == nil && !slices.Equal(got, want) {
 			t.Fatalf("got %d segments of %d, and the error %v", len(got), len(want), err)
 		}
@@ -318,4 +319,34 @@ func TestTheSharedCopyGetsPastAKillAndABaseBackup(t *testing.T) {
 	}
 	wantWhatRowsHold(t, db)
 	wantFiles(t, db, "after a crash", runCount(db))
+}
+
+func TestAQueryOfOneVideoReadsFewRowsOfTheOthers(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	var videos []*tracks.Video
+	for i := range 2000 {
+		videos = append(videos, passingVideo(fmt.Sprint("v", i), 2, 1))
+		videos[i].Camera = fmt.Sprint("camera", i%2)
+	}
+	importVideos(t, db, "d", "", videos...)
+	const setZone = `select equivocal.set_zones('d', jsonb_build_object('type', 'Feature',
+		'properties', '{"name": "side"}'::jsonb, 'geometry', jsonb_build_object('type', 'Polygon',
+		'coordinates', format('[[[%1$s,0],[%2$s,0],[%2$s,99],[%1$s,99],[%1$s,0]]]', $1::int, $1 + 30)::jsonb)),
+		camera => nullif($2, ''), video => nullif($3, ''))`
+	db.Exec(setZone, 0, "camera0", "")
+	db.Exec(setZone, 70, "camera1", "")
+	db.Exec(setZone, 70, "", "v502")
+	db.Exec("analyze")
+	const read = `select sum(seq_tup_read + idx_tup_fetch) from pg_stat_xact_all_tables
+		where relname in ('videos', 'local_segments')`
+	for video, frame := range map[string]int{"v500": 0, "v501": 1, "v502": 1} {
+		session := db.For(t)
+		session.Exec("begin")
+		got := pgtest.Value[int](session,
+			"select first_frame from equivocal.find('d', $$Car(a), Inside(a, 'side')$$, array[$1])", video)
+		if rows := pgtest.Value[int](session, read); got != frame || rows > 50 {
+			t.Errorf("%s has its event at frame %d, want %d; %d rows were read", video, got, frame, rows)
+		}
+		session.Exec("commit")
+	}
 }

@@ -13,5 +13,6 @@ func (b *Bound) MayHold(has func(scene.Name) bool) bool {
 	}
 	lacking := func(n *node) bool { return n.test != nil && n.test.Attribute && !has(n.test.Fact) }
 	impossible := func(step []*node) bool { return slices.ContainsFunc(step, lacking) }
-	return slices.ContainsFunc(b.Forms(), func(form *Bound) bool { return !slices.ContainsFunc(form.steps, impossible) })
+	possible := func(form *Bound) bool { return !slices.ContainsFunc(form.steps, impossible) }
+	return slices.ContainsFunc(b.Forms(), possible)
 }

@@ -50,7 +50,8 @@ func (t *trial) sharing() {
 func (t *trial) changes() {
 	t.once(t.statement(`create table public.one as select video, object, 'team' as key, 'home' as value
 		from equivocal.objects where dataset = '` + dataset + `' limit 1`))
-	t.compare("add_attributes, of one object", t.scan, t.bySQL("select equivocal.add_attributes($1, 'public.one')", dataset))
+	t.compare("add_attributes, of one object", t.scan,
+		t.bySQL("select equivocal.add_attributes($1, 'public.one')", dataset))
 	if t.name != usual {
 		return
 	}

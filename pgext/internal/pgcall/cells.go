@@ -71,6 +71,15 @@ func (r *Cells) Int(n int32) {
 	r.rows = appendUint32(appendUint32(r.rows, 4), uint32(n))
 }
 
+// Bool adds a boolean.
+func (r *Cells) Bool(b bool) {
+	r.next(pgtype.BoolOID)
+	r.rows = append(appendUint32(r.rows, 1), 0)
+	if b {
+		r.rows[len(r.rows)-1] = 1
+	}
+}
+
 // Float adds a float8, or NULL for NaN.
 func (r *Cells) Float(value float64) {
 	if math.IsNaN(value) {
@@ -131,6 +140,17 @@ func (r *Cells) Spans(spans []tracks.Span) {
 	for _, span := range spans {
 		r.rows = appendUint32(appendUint32(r.rows, uint32(span.First)), uint32(span.Last))
 	}
+	r.endJSON(start)
+}
+
+// JSON adds a jsonb that is spelled out, or NULL for nil.
+func (r *Cells) JSON(text []byte) {
+	if text == nil {
+		r.null(pgtype.JSONBOID)
+		return
+	}
+	start := r.startJSON(jsonbText)
+	r.rows = append(r.rows, text...)
 	r.endJSON(start)
 }
 

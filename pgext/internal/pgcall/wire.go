@@ -103,11 +103,11 @@ func appendCommon(message []byte, oid uint32, value any) []byte {
 		return appendCommon(message, oid, *v)
 	case json.RawMessage:
 		if oid == pgtype.JSONBOID && v != nil {
-			return Values(message).JSON(v)
+			return append(append(appendUint32(message, uint32(1+len(v))), jsonbText), v...)
 		}
 	case int32:
 		if oid == pgtype.Int4OID {
-			return Values(message).Int4(v)
+			return appendUint32(appendUint32(message, 4), uint32(v))
 		}
 	case float64:
 		if oid == pgtype.Float8OID {

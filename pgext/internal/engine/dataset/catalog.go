@@ -17,7 +17,7 @@ const catalogKey cache.Key[*predicate.Catalog] = "catalog"
 // Catalog returns what some videos offer to queries, or all if videos is nil. Metres and seconds can
 // be asked of these even where the dataset's other videos lack them. The caller must not change it.
 func (d *Dataset) Catalog(videos []string) (*predicate.Catalog, error) {
-	stored, err := catalogKey.Load(d.Cache, d.readCatalog)
+	stored, err := d.storedCatalog()
 	if err != nil {
 		return nil, err
 	}
@@ -26,16 +26,36 @@ func (d *Dataset) Catalog(videos []string) (*predicate.Catalog, error) {
 		return whole, err
 	}
 	catalog := whole.Among()
-	return catalog, d.readOffers(catalog, videos)
+	kinds, err := d.readKinds(videos)
+	kinds.noteIn(catalog)
+	return catalog, err
 }
 
 // Sites returns each video's zones and calibration. The caller must not change them.
 func (d *Dataset) Sites() (*predicate.Sites, error) {
-	stored, err := catalogKey.Load(d.Cache, d.readCatalog)
+	stored, err := d.storedCatalog()
 	if err != nil {
 		return nil, err
 	}
 	return &stored.Sites, nil
+}
+
+// fewVideos is the most for which reading just their rows beats keeping those of all.
+const fewVideos = 100
+
+// Focus says that the call asks of no videos but these, so that it need not find out the sites of the others.
+func (d *Dataset) Focus(videos []string) {
+	if len(videos) <= fewVideos {
+		d.focus = videos
+	}
+}
+
+func (d *Dataset) storedCatalog() (*predicate.Catalog, error) {
+	key := catalogKey
+	if _, ok := key.Get(d.Cache); !ok && d.focus != nil {
+		key = key.For(d.focus)
+	}
+	return key.Load(d.Cache, d.readCatalog)
 }
 
 func (d *Dataset) readCatalog() (*predicate.Catalog, int64, error) {
@@ -48,10 +68,20 @@ func (d *Dataset) readCatalog() (*predicate.Catalog, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if catalog.Sites, err = d.readSites(catalog.KeypointNames() != nil); err != nil {
+	kinds, err := d.readKinds(nil)
+	if err != nil {
 		return nil, 0, err
 	}
-	return catalog, bytes + siteBytes(&catalog.Sites), d.readOffers(catalog, nil)
+	var among []string
+	if d.focus != nil {
+		among = slices.AppendSeq(slices.Clone(d.focus), maps.Keys(kinds))
+	}
+	if catalog.Sites, err = d.readSites(among, catalog.KeypointNames() != nil); err != nil {
+		return nil, 0, err
+	}
+	kinds.noteIn(catalog)
+	const least = 2 << 10
+	return catalog, least + bytes + siteBytes(&catalog.Sites), nil
 }
 
 func (d *Dataset) readFacts(catalog *predicate.Catalog) (bytes int64, err error) {
@@ -103,8 +133,17 @@ const kindsOfAll = `with recursive kinds (video, offers, camera) as (
 		where dataset = $1 and video = c.video and segment_count > 0 limit 1) v
 	where dataset = $1`
 
-// readOffers notes one video of each kind and view, among some videos or all.
-func (d *Dataset) readOffers(catalog *predicate.Catalog, videos []string) error {
+// videoKinds has what one video of each kind and view offers.
+type videoKinds map[string]predicate.Need
+
+func (k videoKinds) noteIn(catalog *predicate.Catalog) {
+	for _, video := range slices.Sorted(maps.Keys(k)) {
+		catalog.Note(video, k[video])
+	}
+}
+
+// readKinds looks among some videos, or all.
+func (d *Dataset) readKinds(videos []string) (videoKinds, error) {
 	rows := d.Call.Run(pgcall.ByIndex, kindsOfAll, d.Name)
 	if videos != nil {
 		rows = d.Call.Query(`select min(video), offers from equivocal.videos
@@ -112,17 +151,14 @@ func (d *Dataset) readOffers(catalog *predicate.Catalog, videos []string) error 
 			group by offers, camera, video in (select video from equivocal.calibrations where dataset = $1)`,
 			d.Name, videos)
 	}
-	offered := map[string]predicate.Need{}
+	kinds := videoKinds{}
 	for row := range rows {
 		var video string
 		var offers predicate.Need
 		if err := row.Scan(&video, &offers); err != nil {
-			return err
+			return nil, err
 		}
-		offered[video] = offers
+		kinds[video] = offers
 	}
-	for _, video := range slices.Sorted(maps.Keys(offered)) {
-		catalog.Note(video, offered[video])
-	}
-	return nil
+	return kinds, nil
 }

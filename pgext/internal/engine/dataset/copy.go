@@ -35,6 +35,8 @@ type visited struct {
 	unused bool     // its facts rule it out
 }
 
+func (v visited) damaged() bool { return v.pack != nil && !v.unused && v.pack.file.Damaged() }
+
 // copyScan is one Scan through the shared copy.
 type copyScan struct {
 	*Segments
@@ -56,7 +58,7 @@ func (s copyScan) scan(runs []run) error {
 		}
 		group := rest[:n]
 		err := parallel.Guard(func() error { return s.visitGroup(group) })
-		if slices.ContainsFunc(group, func(v visited) bool { return v.pack != nil && !v.unused && v.pack.file.Damaged() }) {
+		if slices.ContainsFunc(group, visited.damaged) {
 			return fault.New(fault.Incomplete, "a file in %s was changed while it was being read", s.Call.CopyFolder).
 				WithHint("ask again: it is only a copy, and will be made afresh")
 		}

@@ -28,6 +28,7 @@ type Dataset struct {
 
 	videoLists map[string]*predicate.VideoList // that this call has packed
 	learned    map[string]*model.Model         // that this call has read, by folded name
+	focus      []string                        // see Focus
 	cameras    string                          // as listCameras gives it
 }
 

@@ -1,6 +1,8 @@
 package dataset
 
 import (
+	"slices"
+
 	"equivocal/fault"
 	"equivocal/internal/calibration"
 	"equivocal/internal/predicate"
@@ -62,37 +64,50 @@ func (z *drawnZone) pathsIn(view View) (paths [][]calibration.Point, misfit stri
 	return calibration.AsBoxes(&onMap, z.Paths), ""
 }
 
-// readSites gives each video its zones and its ground plane, in its own pixels.
-// Keypoints need to know of maps even where nothing was drawn.
-func (d *Dataset) readSites(keypoints bool) (predicate.Sites, error) {
-	var sites predicate.Sites
+// readSites gives each of some videos, or of all, its zones and its ground plane, in its own pixels. It adds
+// enough others that every zone is in some site. Keypoints need to know of maps even where nothing was drawn.
+func (d *Dataset) readSites(videos []string, keypoints bool) (predicate.Sites, error) {
 	own, err := d.readOwnSites()
 	if err != nil || len(own) == 0 && !keypoints {
-		return sites, err
+		return predicate.Sites{}, err
 	}
-	indexes := map[View]int{}
-	sites.ByVideo = map[string]int{}
-	for row := range d.Call.Query(`select video, coalesce(camera, ''), moving, coalesce(width, 0), coalesce(height, 0),
+	drawnOn, unseen := []string{}, map[string]bool{}
+	for scope := range own {
+		if scope.Video != "" {
+			drawnOn = append(drawnOn, scope.Video)
+		} else if scope.Camera != "" {
+			unseen[scope.Camera] = true
+		}
+	}
+	if videos != nil {
+		videos = slices.Concat(videos, drawnOn)
+	}
+	sites := predicate.Sites{ByVideo: map[string]int{}}
+	sql, args := Selection{Videos: videos}.Narrow(`select array_agg(video),
+			case when video in (select unnest($2)) then video else '' end, coalesce(camera, ''), moving,
+			coalesce(width, 0), coalesce(height, 0),
 			map is not null, coalesce((map #> '{origin,lat}')::float8, 0), coalesce((map #> '{origin,lon}')::float8, 0)
-		from equivocal.videos where dataset = $1 order by video`, d.Name) {
-		var video string
+		from equivocal.videos where dataset = $1`, d.Name, drawnOn)
+	for row := range d.Call.Query(sql+" group by 2, 3, 4, 5, 6, 7, 8, 9 order by min(video)", args...) {
+		var alike []string
+		var into any // the first site's videos need no entry
+		if len(sites.All) > 0 {
+			into = &alike
+		}
 		var view View
-		err := row.Scan(&video, &view.Camera, &view.Moving, &view.Size.Width, &view.Size.Height,
+		err := row.Scan(into, &view.Video, &view.Camera, &view.Moving, &view.Size.Width, &view.Size.Height,
 			&view.Map, &view.Origin.Latitude, &view.Origin.Longitude)
 		if err != nil {
 			return sites, err
 		}
-		if _, ok := own[zone.Scope{Video: video}]; ok {
-			view.Video = video
+		for _, video := range alike {
+			sites.ByVideo[video] = len(sites.All)
 		}
-		index, seen := indexes[view]
-		if !seen {
-			index, indexes[view] = len(sites.All), len(sites.All)
-			sites.All = append(sites.All, own.inForce(view))
-		}
-		if index > 0 {
-			sites.ByVideo[video] = index
-		}
+		sites.All = append(sites.All, own.inForce(view))
+		delete(unseen, view.Camera)
+	}
+	if videos != nil && len(unseen) > 0 {
+		return d.readSites(nil, keypoints)
 	}
 	return sites, nil
 }

@@ -14,7 +14,7 @@ const videoRowsKey cache.Key[map[string]*store.Video] = "videos"
 // VideoRows returns the rows of the videos that meet a condition, by name, without their facts.
 // If videos is not nil, it may leave out any others.
 func (d *Dataset) VideoRows(condition string, videos []string, withMetadata bool) (map[string]*store.Video, error) {
-	const bytesEach, bytesOfKey, fewVideos = 400, 100, 100
+	const bytesEach, bytesOfKey = 400, 100
 	var want Selection
 	read := func() (rows map[string]*store.Video, bytes int64, err error) {
 		rows = map[string]*store.Video{}

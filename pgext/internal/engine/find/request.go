@@ -25,6 +25,7 @@ func requestFromArgs(c *pgcall.Call, others ...any) (*dataset.Dataset, request, 
 	if err != nil {
 		return nil, request{}, err
 	}
+	d.Focus(videos)
 	r, err := newRequest(d, text, videos, filter)
 	return d, r, err
 }

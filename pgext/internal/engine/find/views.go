@@ -25,23 +25,23 @@ func SegmentObjects(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	var values, object pgcall.Values
 	for i := range video.Objects {
 		o := &video.Objects[i]
-		object = object[:0].Text(o.ID)
-		if class := o.Property(tracks.Class); class != "" {
-			object = object.Text(class)
-		} else {
-			object = object.Null()
-		}
+		class := o.Property(tracks.Class)
 		numbersAt, err := numbersAsJSON(o)
 		if err != nil {
 			return err
 		}
 		for row, frame := range o.Frames {
-			values = append(values[:0].Int4(frame), object...).
-				Float8(o.X1[row]).Float8(o.Y1[row]).Float8(o.X2[row]).Float8(o.Y2[row]).JSON(numbersAt(row))
-			if err := c.ReturnValues(values); err != nil {
+			cells := c.Cells()
+			cells.Int(frame)
+			cells.Text(o.ID)
+			cells.TextOrNull(class)
+			for _, corner := range [...]float64{o.X1[row], o.Y1[row], o.X2[row], o.Y2[row]} {
+				cells.Float(corner)
+			}
+			cells.JSON(numbersAt(row))
+			if err := cells.End(); err != nil {
 				return err
 			}
 		}
@@ -81,26 +81,37 @@ func numbersAsJSON(o *tracks.Object) (at func(row int) []byte, err error) {
 
 // SegmentAttributes is segment_attributes.
 func SegmentAttributes(c *pgcall.Call) error {
-	return returnStatements(c, []scene.Kind{scene.Attribute}, func(s scene.Statement, ids pgcall.Values) pgcall.Values {
-		return ids.Text(s.Key).Text(s.Value)
+	kinds := []scene.Kind{scene.Attribute}
+	return eachStatement(c, kinds, func(frame int32, s *scene.Statement, ids []string) error {
+		cells := c.Cells()
+		cells.Int(frame)
+		cells.Text(ids[0])
+		cells.Text(s.Key)
+		cells.Text(s.Value)
+		return cells.End()
 	})
 }
 
 // SegmentRelationships is segment_relationships.
 func SegmentRelationships(c *pgcall.Call) error {
 	kinds := []scene.Kind{scene.Relationship, scene.Defined}
-	return returnStatements(c, kinds, func(s scene.Statement, ids pgcall.Values) pgcall.Values {
-		for range 3 - len(s.Objects) {
-			ids = ids.Null()
+	return eachStatement(c, kinds, func(frame int32, s *scene.Statement, ids []string) error {
+		cells := c.Cells()
+		cells.Int(frame)
+		cells.Text(s.Key)
+		for _, id := range ids {
+			cells.Text(id)
 		}
-		return append(pgcall.Values{}.Text(s.Key), ids...).Bool(s.Kind == scene.Defined)
+		for range 3 - len(ids) {
+			cells.TextOrNull("")
+		}
+		cells.Bool(s.Kind == scene.Defined)
+		return cells.End()
 	})
 }
 
-// returnStatements gives a row for each frame in which a statement of the call's scene holds: the frame, then its columns.
-func returnStatements(
-	c *pgcall.Call, kinds []scene.Kind, columnsOf func(s scene.Statement, ids pgcall.Values) pgcall.Values,
-) error {
+// eachStatement visits what the call's scene states, once for each frame in which it holds.
+func eachStatement(c *pgcall.Call, kinds []scene.Kind, visit func(int32, *scene.Statement, []string) error) error {
 	var packed []byte
 	if err := c.Args(&packed); err != nil {
 		return err
@@ -113,15 +124,13 @@ func returnStatements(
 		if !slices.Contains(kinds, statement.Kind) {
 			continue
 		}
-		var ids, row pgcall.Values
-		for _, object := range statement.Objects {
-			ids = ids.Text(opened.ID(object))
+		ids := make([]string, len(statement.Objects))
+		for i, object := range statement.Objects {
+			ids[i] = opened.ID(object)
 		}
-		columns := columnsOf(statement, ids)
 		for first, last := range statement.Frames.Runs() {
 			for frame := first; frame <= last; frame++ {
-				row = append(row[:0].Int4(int32(opened.Origin+frame)), columns...)
-				if err := c.ReturnValues(row); err != nil {
+				if err := visit(int32(opened.Origin+frame), &statement, ids); err != nil {
 					return err
 				}
 			}

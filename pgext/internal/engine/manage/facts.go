@@ -68,7 +68,8 @@ func applyFacts(d *dataset.Dataset, videos []string, rows *facts.Rows, apply fun
 		}
 	}
 	// Even with no video left, this refreshes the user-defined predicates.
-	_, err = rewrite(d, slices.DeleteFunc(videos, func(video string) bool { return amended[video] }), store.Options{}, apply)
+	rest := slices.DeleteFunc(videos, func(video string) bool { return amended[video] })
+	_, err = rewrite(d, rest, store.Options{}, apply)
 	return err
 }
 
