@@ -194,6 +194,10 @@ func (want Selection) Narrow(sql string, args ...any) (string, []any) {
 	}
 	if want.Videos != nil {
 		and("= any ($%d)", want.Videos)
+	}
+	if len(want.Videos) > 0 { // before PostgreSQL 17, an index that gives the order cannot also look up a list
+		and(">= $%d", slices.Min(want.Videos))
+		and("<= $%d", slices.Max(want.Videos))
 		return sql, args
 	}
 	if want.within.from != "" {
