@@ -106,6 +106,26 @@ func TestVideosThatComeOneByOneMakeFewRunsAndRenewLittle(t *testing.T) {
 	}
 }
 
+func TestAConnectionsFirstAnswerIsThatOfItsLaterOnes(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "2f", randomVideos(1, 700, 2, 60)...)
+	if runs := runCount(db); runs < 16 {
+		t.Fatalf("%d runs are too few to be opened in borrowed memory", runs)
+	}
+	for _, ask := range []string{
+		"find_segments('d', 'Near(a, b)')", "find('d', 'Far(a, b); Near(a, b)', measures => '{max Speed(a)}')",
+		"find_segments('d', 'Mean(X(a), 4) > 200px')", "find('d', 'Mean(X(a), 4) > 200px, Moving(a)')",
+	} {
+		session, sql := db.For(t), "select found::text from equivocal."+ask+" found"
+		session.Exec("set equivocal.cache = off")
+		first := pgtest.Column[string](session, sql)
+		if later := pgtest.Column[string](session, sql); len(first) == 0 || !slices.Equal(first, later) {
+			t.Errorf("%s gave %d rows, and then %d that differ", ask, len(first), len(later))
+		}
+	}
+}
+
 func TestARareValueIsFoundInWhicheverRunHasIt(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importRuns(t, db)

@@ -79,6 +79,9 @@ type Selection struct {
 	Passages *predicate.Sites
 	// MayHold, if not nil, says whether videos with only some attribute values matter. Others may then be left out.
 	MayHold func(has func(scene.Name) bool) bool
+	// Forget, if not nil, lets a batch's memory be used again once it has been visited. It is called before that,
+	// and must drop whatever points to those segments.
+	Forget func()
 
 	within videoRange
 }

@@ -13,6 +13,7 @@ import (
 
 const (
 	segmentsAtOnce = 1 << 17 // about how many of the shared copy make a batch
+	lentSegments   = 6000    // the most that are opened in memory which is used again
 	manyRuns       = 16      // whose views fill a huge page
 	worthCopying   = 8       // a query copies a run if it asks for at least one in so many of its videos
 )
@@ -30,9 +31,12 @@ type videoRange struct{ from, before string }
 // visited is a run that a scan needs.
 type visited struct {
 	*run
-	wanted []string // in order; nil is all of its videos
-	pack   *pack    // nil if the rows are to be read
-	unused bool     // its facts rule it out
+	wanted  []string  // in order; nil is all of its videos
+	pack    *pack     // nil if the rows are to be read
+	borrows bool      // see spareFor
+	lent    []Segment // memory for its segments, if they are not to be kept
+	opened  Batch
+	unused  bool // its facts rule it out
 }
 
 func (v visited) damaged() bool { return v.pack != nil && !v.unused && v.pack.file.Damaged() }
@@ -51,12 +55,9 @@ func (s copyScan) scan(runs []run) error {
 	}
 	rest := choose(runs, s.want.Videos)
 	s.many = len(rest) >= manyRuns
+	spare := s.spareFor(rest)
 	for len(rest) > 0 {
-		n := 1
-		for total := rest[0].segments; n < len(rest) && total+rest[n].segments <= segmentsAtOnce; n++ {
-			total += rest[n].segments
-		}
-		group := rest[:n]
+		group := nextGroup(rest, spare)
 		err := parallel.Guard(func() error { return s.visitGroup(group) })
 		if slices.ContainsFunc(group, visited.damaged) {
 			return fault.New(fault.Incomplete, "a file in %s was changed while it was being read", s.Call.CopyFolder).
@@ -65,10 +66,49 @@ func (s copyScan) scan(runs []run) error {
 		if err != nil {
 			return err
 		}
+		if spare != nil {
+			s.want.Forget()
+			clear(spare)
+		}
 		clear(group) // which may not all fit in memory with the next
-		rest = rest[n:]
+		rest = rest[len(group):]
 	}
 	return nil
+}
+
+// spareFor returns memory to lend to the runs that the backend meets for the first time, if those are many, and marks
+// them. New memory for their segments would cost more than the query does, and many connections ask only one.
+func (s copyScan) spareFor(runs []visited) []Segment {
+	if s.want.Forget == nil {
+		return nil
+	}
+	unmet := 0
+	for i := range runs {
+		_, met := cache.Key[*pack](runs[i].version).Get(s.cache.OfFolders())
+		if runs[i].borrows = !met; !met {
+			unmet++
+		}
+	}
+	if unmet < manyRuns {
+		return nil
+	}
+	return make([]Segment, lentSegments)
+}
+
+// nextGroup takes runs for one batch, and shares the spare memory among them.
+func nextGroup(rest []visited, spare []Segment) []visited {
+	total, free := 0, spare
+	for i := range rest {
+		v := &rest[i]
+		borrows := v.borrows && v.segments <= len(spare)
+		if total += v.segments; i > 0 && total > segmentsAtOnce || borrows && v.segments > len(free) {
+			return rest[:i]
+		}
+		if borrows {
+			v.lent, free = free[:v.segments], free[v.segments:]
+		}
+	}
+	return rest
 }
 
 // choose finds the runs of some videos, or all.
@@ -115,7 +155,7 @@ func (s copyScan) visitGroup(group []visited) error {
 		case v.unused:
 		case v.pack != nil:
 			s.Call.Hold(v.pack.file)
-			ready = append(ready, v.pack.segments.ofVideos(v.wanted))
+			ready = append(ready, v.opened.ofVideos(v.wanted))
 		default:
 			if err := flush(); err != nil {
 				return err
@@ -148,11 +188,15 @@ func (s copyScan) open(v *visited) {
 		}
 		key.Put(kept, p, p.bytes())
 	}
-	if v.unused = s.rulesOut(p); v.unused {
-		v.pack = p
-	} else if p.hasBoxes || !s.want.Boxes {
-		v.pack = p
-		p.openSegments(s.many)
+	if v.unused = s.rulesOut(p); !v.unused && s.want.Boxes && !p.hasBoxes {
+		return
+	}
+	switch v.pack = p; {
+	case v.unused:
+	case len(v.lent) == len(p.entries):
+		v.opened = p.openInto(v.lent)
+	default:
+		v.opened = p.keepSegments(s.many)
 	}
 }
 
@@ -173,7 +217,7 @@ func (s copyScan) copyRun(v *visited) error {
 		return nil
 	}
 	err := s.folder(v.run).Write(func(file io.Writer) error {
-		w := newPackWriter(file)
+		w := newPackWriter(file, v.segments)
 		if err := s.read(Selection{Boxes: s.want.Boxes, within: v.videoRange}, w.add); err != nil {
 			return err
 		}

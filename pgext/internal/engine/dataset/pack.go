@@ -22,7 +22,7 @@ type pack struct {
 	names    []byte
 	facts    []uint64 // a copy, so that passing over a run reads nothing of its file
 	hasBoxes bool
-	segments Batch // nil until they are needed
+	segments Batch // nil until they are kept
 }
 
 type packEntry struct {
@@ -90,16 +90,22 @@ func (p *pack) has(name scene.Name) bool {
 	return found
 }
 
-// openSegments is told whether the scan has many others to open.
-func (p *pack) openSegments(many bool) {
-	if p.segments != nil {
-		return
+// keepSegments is told whether the scan has many others to open.
+func (p *pack) keepSegments(many bool) Batch {
+	if p.segments == nil {
+		all := make([]Segment, len(p.entries))
+		if many {
+			pgcall.PreferHugePages(all)
+		}
+		pgcall.Populate(all)
+		p.segments = p.openInto(all)
 	}
-	all, batch := make([]Segment, len(p.entries)), make(Batch, len(p.entries))
-	if many {
-		pgcall.PreferHugePages(all)
-	}
-	pgcall.Populate(all)
+	return p.segments
+}
+
+// openInto takes a blank Segment for each entry.
+func (p *pack) openInto(all []Segment) Batch {
+	batch := make(Batch, len(all))
 	names, video := string(p.names), "" // a copy, since callers keep names
 	for i := range all {
 		s, e := &all[i], &p.entries[i]
@@ -112,7 +118,7 @@ func (p *pack) openSegments(many bool) {
 		s.Scene.Reopen(&e.outline, e.scene.of(p.file), e.boxes.of(p.file))
 		batch[i] = s
 	}
-	p.segments = batch
+	return batch
 }
 
 func (e extent) of(file *cache.File) []byte {
@@ -132,9 +138,10 @@ type packWriter struct {
 	video   string
 }
 
-func newPackWriter(out io.Writer) *packWriter {
+func newPackWriter(out io.Writer, segments int) *packWriter {
+	const usual = 8 << 10    // for a segment
 	const hugePage = 2 << 20 // the kernel maps what was written in such pieces much faster
-	return &packWriter{out: bufio.NewWriterSize(out, hugePage), facts: map[uint64]bool{}}
+	return &packWriter{out: bufio.NewWriterSize(out, min(hugePage, usual*segments)), facts: map[uint64]bool{}}
 }
 
 func (w *packWriter) put(value []byte) (extent, error) {

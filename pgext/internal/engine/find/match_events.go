@@ -90,6 +90,7 @@ func matchEvents(segments *dataset.Segments, r EventsRequest, yield func(VideoEv
 	workers := NewWorkers(segments.Call, r.Bound)
 	want := r.selection()
 	want.Boxes = want.Boxes || r.Wanted.NeedsBoxes()
+	want.Forget = workers.forget
 	if r.ByObject { // every track is listed
 		want.MayHold = nil
 	}

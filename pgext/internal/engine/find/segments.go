@@ -34,7 +34,9 @@ var MatchSegments = dataset.Operation[request, videoAndSegment]{
 
 func matchSegments(segments *dataset.Segments, r request, yield func(videoAndSegment) error) error {
 	workers := NewWorkers(segments.Call, r.Bound)
-	return segments.Scan(r.selection(), func(batch dataset.Batch) error {
+	want := r.selection()
+	want.Forget = workers.forget
+	return segments.Scan(want, func(batch dataset.Batch) error {
 		holds, err := workers.Holds(batch)
 		if err != nil {
 			return err

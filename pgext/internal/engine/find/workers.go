@@ -57,6 +57,9 @@ func (w *Workers) together(work func(m *match.Matcher) error) error {
 	return work(m)
 }
 
+// forget drops the matchers, which remember segments by their addresses.
+func (w *Workers) forget() { clear(w.matchers) }
+
 func (w *Workers) matcher(thread int) *match.Matcher {
 	if w.matchers[thread] == nil {
 		w.matchers[thread] = w.bound.Matcher(func() bool { return w.ctx.Err() != nil })
