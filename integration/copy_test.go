@@ -91,6 +91,19 @@ func TestConnectionsShareOneCopyAndAChangeRenewsOnlyItsRun(t *testing.T) {
 	}
 }
 
+func TestBoundsInTheSharedCopyChangeNoAnswer(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "64f", randomVideos(1, 4, 4, 200)...)
+	for _, condition := range []string{"Near(a, b, 2)", "Moving(a, 2)", "SameDirection(a, b)", "Overlaps(a, b)"} {
+		query := "Duration(" + condition + ", 9)"
+		rows := pgtest.Column[string](db, pgtest.Value[string](db, "select equivocal.query_sql('d', $1)", query))
+		found := segmentsFound(db, "d", query)
+		if slices.Sort(rows); len(rows) == 0 || !slices.Equal(slices.Sorted(slices.Values(found)), rows) {
+			t.Errorf("%s: got %q, but its rows give %q", query, found, rows)
+		}
+	}
+}
+
 func TestVideosThatComeOneByOneMakeFewRunsAndRenewLittle(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)

@@ -2,7 +2,6 @@ package gauge
 
 import (
 	"fmt"
-	"slices"
 
 	"equivocal/internal/match"
 	"equivocal/tracks"
@@ -74,10 +73,12 @@ func (g *Gauge) EachFrame(s Series, measures []Measure, visit func(frame int32, 
 			columns[i] = append(columns[i][:0], values...)
 		}
 		for frame := piece.First; frame <= piece.Last; frame++ {
+			some := false
 			for i := range row {
 				row[i] = toMillionths(columns[i][frame-piece.First])
+				some = some || isKnown(row[i])
 			}
-			if !slices.ContainsFunc(row, isKnown) {
+			if !some {
 				continue
 			}
 			if err := visit(frame, row); err != nil {

@@ -8,6 +8,7 @@ package match
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"equivocal/fault"
@@ -154,6 +155,12 @@ func (b *Bound) Variables() []string { return b.variables }
 
 // NeedsBoxes reports whether even segments that have the standard masks must be opened with their boxes.
 func (b *Bound) NeedsBoxes() bool { return b.needsBoxes }
+
+// ReadsEnvelopes reports whether the query is likely to be quicker where segments have theirs.
+func (b *Bound) ReadsEnvelopes() bool {
+	calibrated := slices.ContainsFunc(b.sites.All, func(site predicate.Site) bool { return site.Ground != nil })
+	return b.enveloped[1] || b.enveloped[0] && !calibrated
+}
 
 // UsesDefined reports whether the query calls a user-defined predicate.
 func (b *Bound) UsesDefined() bool { return b.defined }

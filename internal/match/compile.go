@@ -60,6 +60,7 @@ type compiled struct {
 	inSeconds  bool
 	needsBoxes bool
 	readsFacts bool
+	enveloped  [2]bool // without a calibration, and with one
 	calibrated bool
 	defined    bool
 	windowed   bool
@@ -166,6 +167,9 @@ func (c *compiler) useTest(n *node, test *predicate.Test, objects []string, call
 		c.perVideo = append(c.perVideo, n.test)
 	}
 	c.readsFacts = c.readsFacts || !n.test.Measured()
+	for i, has := range [...]predicate.Need{0, predicate.Metres | predicate.Calibration} {
+		c.enveloped[i] = c.enveloped[i] || n.test.Enveloped(has|predicate.FixedCamera)
+	}
 	c.needsBoxes = c.needsBoxes || n.test.NeedsBoxes()
 	c.calibrated = c.calibrated || n.test.Calibrated()
 	c.defined = c.defined || n.test.UserDefined()

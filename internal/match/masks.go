@@ -51,14 +51,15 @@ func (s *search) bound(a *atom) mask.Mask {
 	}
 	segment := s.source.segments[0]
 	frames := segment.Visible(s.chosen[bits.TrailingZeros32(uint32(a.names))])
-	others := a.names & (a.names - 1)
-	if others == 0 || len(frames.Words) > longWords {
+	if len(frames.Words) > longWords {
 		return frames
 	}
 	frames = frames.Clone(&s.space)
-	frames.And(segment.Visible(s.chosen[bits.TrailingZeros32(uint32(others))]))
+	if others := a.names & (a.names - 1); others != 0 {
+		frames.And(segment.Visible(s.chosen[bits.TrailingZeros32(uint32(others))]))
+	}
 	if a.node.test != nil {
-		a.node.test.RuleOut(frames, segment, s.chosen[a.a%slots], s.chosen[a.b%slots])
+		s.source.stage(0).RuleOut(frames, a.node.test, s.chosen[a.a%slots], s.chosen[a.b%slots])
 	}
 	return frames
 }

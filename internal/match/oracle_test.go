@@ -60,6 +60,9 @@ func cut(t testing.TB, v *tracks.Video, rule segment.Rule) []*scene.Segment {
 		if len(segments) > 0 {
 			s.SetEarlier(segments[len(segments)-1])
 		}
+		if s.Frames%3 != 0 { // the others are as if read from their rows
+			s.SetEnvelope(predicate.Envelope(s, &predicate.Workspace{}))
+		}
 		segments = append(segments, s)
 	}
 	return segments

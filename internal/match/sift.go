@@ -76,6 +76,6 @@ func (m *Matcher) mayHoldIn(segment *scene.Segment) (bool, error) {
 			return false, nil
 		}
 	}
-	segment.PrefetchObjects(m.bound.needsBoxes)
+	segment.PrefetchObjects(m.bound.needsBoxes, m.bound.enveloped[0])
 	return true, nil
 }

@@ -102,6 +102,8 @@ type Definition struct {
 	// stillWithEgo says that it reads no motion when asked of ego, so the camera's poses need not be known.
 	stillWithEgo bool
 	measure      fill
+	of           *Measure // that it was made from, if any
+	movers       int      // as in Measure
 	// compared is set if a query compares this measure itself, and not through a predicate's name.
 	compared *Measure
 	// passage is set if the measure marks an object's changes of side.

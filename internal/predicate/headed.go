@@ -26,11 +26,11 @@ func headedPredicates() []*Definition {
 		Name: "Beside", Scales: near, Rarity: 8, measure: sector(0),
 		Doc: "a is within t of b, and neither ahead of it nor at its back", Reading: "{a} is beside {b}, within {t}",
 	}, {
-		Name: "Follows", Scales: far, Rarity: 8, measure: follows,
+		Name: "Follows", Scales: far, Rarity: 8, measure: follows, movers: 2,
 		Doc:     "both move the same way, and a is behind b, within t, and within half a width (or 1.75m) of its line",
 		Reading: "{a} follows {b}, within {t}",
 	}, {
-		Name: "Overtakes", Scales: near, Rarity: 8, measure: overtakes,
+		Name: "Overtakes", Scales: near, Rarity: 8, measure: overtakes, movers: 2,
 		Doc:     "both move the same way, and a, the faster, is within t of b and a quarter of a second of drawing level",
 		Reading: "{a} overtakes {b}, within {t}",
 	}}

@@ -715,6 +715,24 @@ func scaledEach(out0 []float64, value []float64, times float64) {
 //go:noescape
 func scaledVector(lanes, rows int, p0 *float64, p1 *float64, p2 float64)
 
+// sectorOfEach applies sectorOf to each row.
+func sectorOfEach(out0 []float64, vx []float64, vy []float64, moving []float64) {
+	rows := len(out0)
+	vx = vx[:rows]
+	vy = vy[:rows]
+	moving = moving[:rows]
+	if simd.Possible && simd.Lanes > 1 && rows > 0 {
+		sectorOfVector(simd.Lanes, rows, &out0[0], &vx[0], &vy[0], &moving[0])
+		return
+	}
+	for row := range rows {
+		out0[row] = sectorOf(vx[row], vy[row], moving[row])
+	}
+}
+
+//go:noescape
+func sectorOfVector(lanes, rows int, p0 *float64, p1 *float64, p2 *float64, p3 *float64)
+
 // shareAlongEach applies shareAlong to each row.
 func shareAlongEach(out0 []float64, x []float64, y []float64, acrossX []float64, acrossY []float64, downX []float64, downY []float64, vx []float64, vy []float64, noise []float64) {
 	rows := len(out0)
@@ -779,6 +797,22 @@ func steadierEach(out0 []float64, speed []float64, noise []float64, vx []float64
 
 //go:noescape
 func steadierVector(lanes, rows int, p0 *float64, p1 *float64, p2 *float64, p3 *float64, p4 *float64, p5 *float64, p6 *float64, p7 *float64, p8 *float64)
+
+// stepOfEach applies stepOf to each row.
+func stepOfEach(out0 []float64, side []float64, perPixel float64, flips float64) {
+	rows := len(out0)
+	side = side[:rows]
+	if simd.Possible && simd.Lanes > 1 && rows > 0 {
+		stepOfVector(simd.Lanes, rows, &out0[0], &side[0], perPixel, flips)
+		return
+	}
+	for row := range rows {
+		out0[row] = stepOf(side[row], perPixel, flips)
+	}
+}
+
+//go:noescape
+func stepOfVector(lanes, rows int, p0 *float64, p1 *float64, p2 float64, p3 float64)
 
 // summedWeightsEach applies summedWeights to each row.
 func summedWeightsEach(out0 []float64, out1 []float64, out2 []float64, n0 []float64, n1 []float64, f0 []float64, f1 []float64, ff0 []float64, ff1 []float64, enough float64, perSecond float64) {

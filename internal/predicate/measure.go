@@ -46,6 +46,8 @@ type Measure struct {
 	Circular  bool // it is a direction, in which 180 degrees and -180 are one
 
 	fill         fill
+	opposite     bool    // it is the measure of that name negated or, for courses, with one reversed
+	movers       int     // how many of its objects, from the first, move wherever it is known
 	endless      bool    // it is a time, which is infinite where its event does not come
 	largest      float64 // as in Definition
 	stillWithEgo bool
@@ -56,13 +58,14 @@ type Measure struct {
 func (m *Measure) predicate(d Definition) *Definition {
 	d.Topic, d.Objects, d.Texts, d.Frame, d.Needs = m.Topic, m.Objects, m.Texts, m.Frame, m.Needs
 	d.InWidths, d.Symmetric, d.Largest, d.stillWithEgo, d.measure = m.InWidths, m.Symmetric, m.largest, m.stillWithEgo, m.fill
+	d.of, d.movers = m, m.movers
 	return &d
 }
 
 // negated is the same measure with the other sign.
 func (m *Measure) negated() *Measure {
 	opposite := *m
-	opposite.fill = negated(m.fill)
+	opposite.fill, opposite.opposite = negated(m.fill), true
 	return &opposite
 }
 

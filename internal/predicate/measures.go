@@ -175,7 +175,8 @@ var (
 	}
 	speedRatioMeasure = &Measure{
 		Name: "SpeedRatio", Topic: Motion, Objects: 2, Quantity: plainNumbers, Frame: BestKnown, Needs: FrameRate,
-		fill: speedRatio, Doc: "a's speed over b's, while a moves", Reading: "the speed of {a} over that of {b}",
+		fill: speedRatio, movers: 1,
+		Doc: "a's speed over b's, while a moves", Reading: "the speed of {a} over that of {b}",
 	}
 	closingSpeedMeasure = &Measure{
 		Name: "ClosingSpeed", Topic: Motion, Objects: 2, Quantity: velocities, Frame: ByUnit, InWidths: true,
@@ -184,7 +185,7 @@ var (
 	}
 	courseAngleMeasure = &Measure{
 		Name: "CourseAngle", Topic: Motion, Objects: 2, Quantity: angles, Frame: BestKnown, Needs: FrameRate,
-		Symmetric: true, fill: angleBetween(1),
+		Symmetric: true, movers: 2, fill: angleBetween(1),
 		Doc:     "between the ways that a and b move, from 0 to 180",
 		Reading: "the angle between the courses of {a} and {b}",
 	}

@@ -30,7 +30,7 @@ var (
 
 func motionPredicates() []*Definition {
 	reversed := *courseAngleMeasure
-	reversed.fill = angleBetween(-1)
+	reversed.fill, reversed.opposite = angleBetween(-1), true
 	return []*Definition{speedMeasure.predicate(Definition{
 		Name: "Stopped", Aliases: []string{"SpeedBelow"}, Scales: speedScales, Rarity: 2,
 		Doc: "a's speed is below t", Reading: "{a} is slower than {t}",
@@ -51,7 +51,8 @@ func motionPredicates() []*Definition {
 		Doc: "a moves, and turns to its right faster than t", Reading: "{a} turns right at over {t}",
 	}), {
 		Name: "Heading", Topic: Motion, Objects: 1, Texts: []Text{{Name: "direction", Choices: compass}}, Rarity: 4,
-		Needs: FrameRate, measure: offCourse, Scales: []Scale{{query.Degrees, 45, []float64{45}}}, Selectivity: 0.4,
+		Needs: FrameRate, measure: offCourse, movers: 1,
+		Scales: []Scale{{query.Degrees, 45, []float64{45}}}, Selectivity: 0.4,
 		Doc:     "a moves within t of 'left', 'right', 'up', 'down' or a diagonal such as 'up-left'",
 		Reading: "{a} moves {1}",
 	}, speedRatioMeasure.predicate(Definition{

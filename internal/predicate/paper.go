@@ -94,9 +94,9 @@ func distance(out []float64, a, b rows, _ *Test) {
 //simd:kernel
 func apart(ax, ay, bx, by float64) float64 { return length(ax-bx, ay-by) }
 
-// RuleOut removes frames in which a segment's stored masks show that the test is false of two objects.
-func (t *Test) RuleOut(frames mask.Mask, s *scene.Segment, a, b int) {
-	if !t.distance || s.Flags&scene.Masked == 0 {
+// ruleOutByTables bounds Near and Far by their masks at the defaults.
+func (t *Test) ruleOutByTables(frames mask.Mask, s *scene.Segment, a, b int) {
+	if s.Flags&scene.Masked == 0 {
 		return
 	}
 	near, far := s.TableMask(scene.NearTable, a, b), s.TableMask(scene.FarTable, a, b)

@@ -89,6 +89,9 @@ func (s *Stage) Mask(t *Test, objects []int, space *mask.Arena) (mask.Mask, erro
 	if len(frames.Words) == 0 {
 		return frames, nil
 	}
+	if s.rulesOutAll(frames, t, a, b) {
+		return mask.Mask{}, s.site.checkFit(t, s.Segment)
+	}
 	s.masks = true
 	defer func() { s.masks = false }()
 	cutoff := t.limit
@@ -109,6 +112,17 @@ func (s *Stage) Mask(t *Test, objects []int, space *mask.Arena) (mask.Mask, erro
 	})
 	frames.Or(hidden, 0)
 	return frames, err
+}
+
+// rulesOutAll takes an empty mask over the objects' frames, and leaves it so.
+func (s *Stage) rulesOutAll(frames mask.Mask, t *Test, a, b int) bool {
+	if s.Envelope() == nil || !t.Enveloped(s.has) {
+		return false
+	}
+	frames.Set(0, s.Frames-1)
+	s.RuleOut(frames, t, a, b)
+	defer clear(frames.Words)
+	return frames.Empty()
 }
 
 // Mark adds to a mask the frames, counted from first, whose values of the measure pass the test.

@@ -38,11 +38,13 @@ func (s *Segment) PrefetchTable(t Standard) {
 	prefetchStart(s.Table(t), ((t+1).firstMask(s.Objects)-t.firstMask(s.Objects))*mask.Width(s.Frames))
 }
 
-// PrefetchObjects asks for the first objects' masks and, if wanted, their boxes.
-func (s *Segment) PrefetchObjects(boxes bool) {
+// PrefetchObjects asks for the first objects' masks and, if wanted, their envelope or else their boxes.
+func (s *Segment) PrefetchObjects(boxes, envelope bool) {
 	prefetchStart(s.objects, 16)
 	prefetchStart(s.words, 32)
-	if boxes {
+	if envelope && s.envelope != nil {
+		prefetchStart(s.envelope, 2<<10)
+	} else if boxes {
 		prefetchStart(s.boxes, 1<<10)
 	}
 }

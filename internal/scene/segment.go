@@ -31,6 +31,7 @@ type Segment struct {
 	text      []byte
 	videoName uint32
 	boxes     []byte
+	envelope  []byte
 
 	earlier, later *Segment
 	carried        Carried

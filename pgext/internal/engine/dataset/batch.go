@@ -73,6 +73,7 @@ type Selection struct {
 	Videos      []string // if not nil, only the segments of these
 	Segments    []string // if not nil, only these
 	Boxes       bool     // with their boxes; those that are not masked always have them
+	Envelopes   bool     // with those too, if they are in the shared copy
 	AnyOrder    bool     // spares a sort of those that are named
 	WholeVideos bool     // never split a video between batches
 	// Passages, if not nil, has the zones whose crossings, entries and exits may be asked of single segments.

@@ -188,7 +188,7 @@ func (s copyScan) open(v *visited) {
 		}
 		key.Put(kept, p, p.bytes())
 	}
-	if v.unused = s.rulesOut(p); !v.unused && s.want.Boxes && !p.hasBoxes {
+	if v.unused = s.rulesOut(p); !v.unused && p.contents < s.want.contents() {
 		return
 	}
 	switch v.pack = p; {
@@ -217,11 +217,11 @@ func (s copyScan) copyRun(v *visited) error {
 		return nil
 	}
 	err := s.folder(v.run).Write(func(file io.Writer) error {
-		w := newPackWriter(file, v.segments)
+		w := newPackWriter(s.Call, file, v.segments, s.want.contents())
 		if err := s.read(Selection{Boxes: s.want.Boxes, within: v.videoRange}, w.add); err != nil {
 			return err
 		}
-		return w.finish(s.want.Boxes)
+		return w.finish()
 	})
 	if err != nil && !errors.Is(err, cache.ErrNotWritten) {
 		return err

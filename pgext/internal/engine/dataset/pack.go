@@ -8,26 +8,47 @@ import (
 	"unsafe"
 
 	"equivocal/internal/parallel"
+	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
 	"equivocal/pgext/internal/engine/cache"
 	"equivocal/pgext/internal/pgcall"
 )
 
-// pack is a run's file in the shared copy. That holds the segments' values, a batch's scenes before its boxes; then a
-// packEntry for each segment, the hashes of their facts in order, their names, and a packTrailer.
+// pack is a run's file in the shared copy. That holds the segments' values, a batch's scenes before its envelopes and
+// boxes; then a packEntry for each segment, the hashes of their facts in order, their names, and a packTrailer.
 // Only the build that wrote a file reads it.
 type pack struct {
 	file     *cache.File
 	entries  []packEntry
 	names    []byte
 	facts    []uint64 // a copy, so that passing over a run reads nothing of its file
-	hasBoxes bool
+	contents contents
 	segments Batch // nil until they are kept
+}
+
+// contents says what a pack has. Each includes those before it.
+type contents int
+
+const (
+	onlyScenes contents = iota
+	withBoxes
+	withEnvelopes
+)
+
+func (want Selection) contents() contents {
+	switch {
+	case !want.Boxes:
+		return onlyScenes
+	case want.Envelopes:
+		return withEnvelopes
+	}
+	return withBoxes
 }
 
 type packEntry struct {
 	outline      scene.Outline
 	scene, boxes extent
+	envelope     extent
 	name, video  uint32 // lengths; a video's is 0 unless the segment starts it
 }
 
@@ -35,7 +56,7 @@ type extent struct{ from, to int64 }
 
 type packTrailer struct {
 	entries, facts, nameBytes int
-	hasBoxes                  bool
+	contents                  contents
 }
 
 func factHash(name scene.Name) uint64 { return name.Key*31 + name.Value }
@@ -71,7 +92,7 @@ func openPack(folder cache.Folder) *pack {
 func (p *pack) readEnd() error {
 	rest := p.file.Bytes
 	trailer := cutLast[packTrailer](&rest, 1)[0]
-	p.hasBoxes, p.names = trailer.hasBoxes, cutLast[byte](&rest, trailer.nameBytes)
+	p.contents, p.names = trailer.contents, cutLast[byte](&rest, trailer.nameBytes)
 	p.facts = slices.Clone(cutLast[uint64](&rest, trailer.facts))
 	p.entries = cutLast[packEntry](&rest, trailer.entries)
 	return nil
@@ -116,6 +137,7 @@ func (p *pack) openInto(all []Segment) Batch {
 		}
 		s.Name, s.Video, s.file, names = names[:e.name], video, p.file, names[e.name:]
 		s.Scene.Reopen(&e.outline, e.scene.of(p.file), e.boxes.of(p.file))
+		s.Scene.SetEnvelope(e.envelope.of(p.file))
 		batch[i] = s
 	}
 	return batch
@@ -130,18 +152,21 @@ func (e extent) of(file *cache.File) []byte {
 
 // packWriter makes a pack of segments that were read from their rows.
 type packWriter struct {
-	out     *bufio.Writer
-	written int64
-	entries []packEntry
-	facts   map[uint64]bool
-	names   []byte
-	video   string
+	call     *pgcall.Call
+	contents contents
+	out      *bufio.Writer
+	written  int64
+	entries  []packEntry
+	facts    map[uint64]bool
+	names    []byte
+	video    string
 }
 
-func newPackWriter(out io.Writer, segments int) *packWriter {
+func newPackWriter(call *pgcall.Call, out io.Writer, segments int, wanted contents) *packWriter {
 	const usual = 8 << 10    // for a segment
 	const hugePage = 2 << 20 // the kernel maps what was written in such pieces much faster
-	return &packWriter{out: bufio.NewWriterSize(out, min(hugePage, usual*segments)), facts: map[uint64]bool{}}
+	buffered := bufio.NewWriterSize(out, min(hugePage, usual*segments))
+	return &packWriter{call: call, contents: wanted, out: buffered, facts: map[uint64]bool{}}
 }
 
 func (w *packWriter) put(value []byte) (extent, error) {
@@ -168,6 +193,11 @@ func (w *packWriter) add(batch Batch) (err error) {
 			w.facts[factHash(fact.Name)] = true
 		}
 	}
+	if w.contents == withEnvelopes {
+		if err := w.addEnvelopes(batch, w.entries[first:]); err != nil {
+			return err
+		}
+	}
 	for i, s := range batch {
 		if w.entries[first+i].boxes, err = w.put(s.row.boxes); err != nil {
 			return err
@@ -176,9 +206,26 @@ func (w *packWriter) add(batch Batch) (err error) {
 	return nil
 }
 
-func (w *packWriter) finish(hasBoxes bool) error {
+func (w *packWriter) addEnvelopes(batch Batch, entries []packEntry) error {
+	envelopes, work := make([][]byte, len(batch)), make([]predicate.Workspace, w.call.ScanThreads())
+	err := parallel.Each(w.call.Context(), len(work), len(batch), func(thread, i int) error {
+		envelopes[i] = predicate.Envelope(&batch[i].Scene, &work[thread])
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for i, envelope := range envelopes {
+		if entries[i].envelope, err = w.put(envelope); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *packWriter) finish() error {
 	facts := slices.Sorted(maps.Keys(w.facts))
-	trailer := []packTrailer{{len(w.entries), len(facts), len(w.names), hasBoxes}}
+	trailer := []packTrailer{{len(w.entries), len(facts), len(w.names), w.contents}}
 	for _, part := range [][]byte{bytesOf(w.entries), bytesOf(facts), w.names, bytesOf(trailer)} {
 		if _, err := w.put(part); err != nil {
 			return err

@@ -44,7 +44,7 @@ func (r request) Variables() []string { return append([]string{}, r.Bound.Variab
 
 func (r request) selection() dataset.Selection {
 	return dataset.Selection{
-		Videos: r.Videos, Boxes: r.Bound.NeedsBoxes(),
+		Videos: r.Videos, Boxes: r.Bound.NeedsBoxes(), Envelopes: r.Bound.ReadsEnvelopes(),
 		Passages: r.Bound.PassageSites(), WholeVideos: r.Bound.ReadsNeighbours(), MayHold: r.Bound.MayHold,
 	}
 }
