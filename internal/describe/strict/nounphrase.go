@@ -204,7 +204,7 @@ func (p *parser) needsValue(from, to int) bool {
 	_, isNumber := p.numberAt(from)
 	// The lexicon files "male" under gender, whatever key the dataset has for it.
 	return (noun > 0 || p.starts("one", to)) && compound <= to-from && isNumber == from &&
-		(length < to-from || quality.Name == "gender")
+		(length < to-from || quality.Name == "gender") && p.modifierAt(from).at < to
 }
 
 // fellow reads "teammate" or "opponent": a player who is that to the subject.
