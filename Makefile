@@ -107,7 +107,7 @@ test-image: image
 # integration tests on a library that has the race detector, which works only at a low address.
 RACE_OUT := build/race
 # The first of these calls every SQL function; the others use threads, interrupts and caches.
-RACE_TESTS := EachRoleCanDo|Stress|Shards|Threads|Stop|Cancels|Parallel|Cache|LoadGives|EachConstruct|Severity|SearchRanks|StarterIsEnough|FollowTheData
+RACE_TESTS := EachRoleCanDo|Stress|FirstAnswer|Shards|Threads|Stop|Cancels|Parallel|Cache|LoadGives|EachConstruct|Severity|SearchRanks|StarterIsEnough|FollowTheData
 race: build
 	$(GO_TEST) -race -short $$($(GO) list -deps ./pgext/lib | grep '^equivocal/')
 	@mkdir -p $(RACE_OUT) && cp $(OUT)/equivocal.so $(SCRIPTS) $(RACE_OUT)
