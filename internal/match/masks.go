@@ -39,29 +39,23 @@ func (s *search) compoundKey(index uint8) memoKey {
 
 // bound returns frames outside which an atom does not hold of the chosen objects, with little work.
 func (s *search) bound(a *atom) mask.Mask {
+	life := span{0, s.source.frames - 1}
 	if len(s.source.segments) > 1 {
-		life := s.sharedLife(a.names)
+		life = s.sharedLife(a.names)
 		if life.length() < 1 || !a.filter && life.length() < s.plan.timings[a.step].least {
 			return mask.Mask{}
 		}
-		return s.wordsOf(life)
 	}
-	if a.node == nil || a.names == 0 {
-		return s.wordsOf(span{0, s.source.frames - 1})
+	const longestBound = 1024 // frames; a longer mask is better worked out, and kept
+	switch {
+	case a.node == nil || a.names == 0 || life.length() > longestBound:
+	case a.node.test != nil && (len(s.source.segments) == 1 || s.source.isEnveloped(a.node.test)):
+		return s.source.bound(a.node.test, s.chosen[a.a%slots], s.chosen[a.b%slots], &s.space)
+	case len(s.source.segments) == 1:
+		first, last := bits.TrailingZeros32(uint32(a.names)), bits.Len32(uint32(a.names))-1
+		return s.source.bound(nil, s.chosen[first], s.chosen[last], &s.space)
 	}
-	segment := s.source.segments[0]
-	frames := segment.Visible(s.chosen[bits.TrailingZeros32(uint32(a.names))])
-	if len(frames.Words) > longWords {
-		return frames
-	}
-	frames = frames.Clone(&s.space)
-	if others := a.names & (a.names - 1); others != 0 {
-		frames.And(segment.Visible(s.chosen[bits.TrailingZeros32(uint32(others))]))
-	}
-	if a.node.test != nil {
-		s.source.stage(0).RuleOut(frames, a.node.test, s.chosen[a.a%slots], s.chosen[a.b%slots])
-	}
-	return frames
+	return s.wordsOf(life)
 }
 
 // wordsOf has all the frames of the words in which some lie.

@@ -23,6 +23,7 @@ type source struct {
 	lives           lifetimes         // worked out when first needed
 	// followed, if set, has the passages of a segment's objects, from one who has read the segments before it.
 	followed func(test *predicate.Test, object int) []predicate.Passage
+	own      [3]int // some objects' numbers in one segment, kept here so that they take no memory each time
 	passed   []predicate.Passage
 }
 
@@ -127,6 +128,45 @@ func (s *source) mask(test *predicate.Test, objects []int, shared span, space *m
 	if len(s.segments) == 1 {
 		return s.maskIn(0, test, objects, space)
 	}
+	return s.joined(objects, shared, space, func(segment int, numbers [3]int) (mask.Mask, error) {
+		s.own = numbers
+		return s.maskIn(segment, test, s.own[:len(objects)], space)
+	})
+}
+
+// bound returns frames outside which a test of one or two objects is false.
+func (s *source) bound(test *predicate.Test, a, b int, space *mask.Arena) mask.Mask {
+	if len(s.segments) == 1 {
+		return s.boundIn(0, test, a, b, space)
+	}
+	frames, _ := s.joined([]int{a, b}, span{0, s.frames - 1}, space, func(segment int, numbers [3]int) (mask.Mask, error) {
+		return s.boundIn(segment, test, numbers[0], numbers[1], space), nil
+	})
+	return frames
+}
+
+// isEnveloped judges by the middle segment.
+func (s *source) isEnveloped(test *predicate.Test) bool {
+	stage := s.stage(len(s.segments) / 2)
+	return stage.Envelope() != nil && test.Enveloped(stage.Has())
+}
+
+// boundIn takes nil for a condition that asks only that they be visible.
+func (s *source) boundIn(segment int, test *predicate.Test, a, b int, space *mask.Arena) mask.Mask {
+	frames := s.segments[segment].Visible(a).Clone(space)
+	if a != b {
+		frames.And(s.segments[segment].Visible(b))
+	}
+	if test != nil {
+		s.stage(segment).RuleOut(frames, test, a, b)
+	}
+	return frames
+}
+
+// joined puts together the masks of the segments that have all of some objects, given their numbers there.
+func (s *source) joined(
+	objects []int, shared span, space *mask.Arena, maskIn func(segment int, numbers [3]int) (mask.Mask, error),
+) (mask.Mask, error) {
 	for _, object := range objects {
 		shared = shared.within(s.lifetimes().spans[object])
 	}
@@ -135,7 +175,7 @@ func (s *source) mask(test *predicate.Test, objects []int, shared span, space *m
 	var numbers [3]int
 	for i := s.segmentAt(shared.first); i < len(s.segments) && s.shift(i) <= shared.last && len(whole.Words) > 0; i++ {
 		if s.numbersIn(i, objects, numbers[:]) {
-			part, err := s.maskIn(i, test, numbers[:len(objects)], space)
+			part, err := maskIn(i, numbers)
 			if err != nil {
 				return whole, err
 			}

@@ -40,20 +40,21 @@ type enveloper struct {
 }
 
 var envelopers = sync.OnceValue(func() (all []enveloper) {
-	test := func(measure fill, inWidths bool) *Test { // whose sign asks for any least speed
-		return &Test{Definition: &Definition{measure: measure}, inWidths: inWidths, sign: -1}
-	}
+	test := func(measure fill) *Test { return &Test{Definition: &Definition{measure: measure}} }
 	for i, e := range enveloped {
-		all = append(all, enveloper{test(measuresNamed(e.name)[0].fill, e.inWidths), 2 * i, noteRange})
+		measure := measuresNamed(e.name)[0].fill
+		high, low := test(measure), test(negated(measure))
+		high.inWidths, low.inWidths, high.sign = e.inWidths, e.inWidths, -1 // only a test of that sign gets a least speed
+		all = append(all, enveloper{high, 2 * i, noteRank}, enveloper{low, 2*i + 1, noteRank})
 	}
 	for i, side := range []*column{right, left, bottom, top} {
 		steps := func(out []float64, a, _ rows, _ *Test) {
 			stepOfEach(out, a.of(side), 255/float64(cmp.Or(max(a.stage.Width, a.stage.Height), 2048)), float64(i%2))
 		}
-		all = append(all, enveloper{test(steps, false), sidesField + i, noteGreatest})
+		all = append(all, enveloper{test(steps), sidesField + i, noteGreatest})
 	}
 	sectors := func(out []float64, a, _ rows, _ *Test) { sectorOfEach(out, a.of(a.vx), a.of(a.vy), a.of(a.moving)) }
-	return append(all, enveloper{test(sectors, false), movesField, noteSectors})
+	return append(all, enveloper{test(sectors), movesField, noteSectors})
 })
 
 //simd:kernel
@@ -107,23 +108,25 @@ func Envelope(segment *scene.Segment, work *Workspace) []byte {
 	return all
 }
 
-func noteRange(e envelope, block int, values []float64) {
-	least, greatest := math.Inf(1), math.Inf(-1)
-	for _, value := range values {
-		least, greatest = simd.Min(value, least), simd.Max(value, greatest)
-	}
-	if least <= greatest {
-		e.fields[block] = max(e.fields[block], rank(greatest))
-		e.fields[e.blocks+block] = max(e.fields[e.blocks+block], rank(-least))
+func noteRank(e envelope, block int, values []float64) {
+	if most := greatestOf(values); known(most) {
+		e.fields[block] = max(e.fields[block], rank(most))
 	}
 }
 
 func noteGreatest(e envelope, block int, values []float64) {
-	greatest := float64(e.fields[block])
+	e.fields[block] = max(e.fields[block], byte(greatestOf(values)))
+}
+
+// greatestOf is NaN only if all are.
+func greatestOf(values []float64) float64 {
+	most := undefined
 	for _, value := range values {
-		greatest = simd.Max(value, greatest)
+		if value > most || unknown(most) {
+			most = value
+		}
 	}
-	e.fields[block] = byte(greatest)
+	return most
 }
 
 func noteSectors(e envelope, block int, values []float64) {
