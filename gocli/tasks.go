@@ -120,7 +120,7 @@ func (t taskRef) noteEstimate(p client.Progress) {
 		steps = append(steps, fmt.Sprintf("%.2f from %d", step.Confidence, step.Labels))
 	}
 	if steps != nil {
-		t.note("the estimate, by the number of labels: %s", strings.Join(steps, ", "))
+		t.note("the estimate, by the segments that the labels cover: %s", strings.Join(steps, ", "))
 	}
 }
 

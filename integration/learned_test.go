@@ -91,6 +91,20 @@ func TestAModelLearnsTheSameInAnySessionAndAfterANewCut(t *testing.T) {
 	wantTexts(t, pgtest.Value[string](db, "select status || advice from equivocal.task_status('d', 'shakes')"), "settled", "no question is left")
 }
 
+func TestTasksWithTheSameLabelsEachRunTheirQuery(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	teachShaking(db, "{1}", 24)
+	query := pgtest.Value[string](db, learnedQuery)
+	db.Exec(`select equivocal.create_task('d', 'İßǅ "ёж"', labels_from => 'shakes')`)
+	twin := pgtest.Value[string](db, `select query from equivocal.synthesize('d', 'İßǅ "ёж"') where query like '%Ёж%'`)
+	if models := pgtest.Value[int](db, "select count(distinct model) from equivocal.learned_predicates"); models != 1 {
+		t.Fatalf("they learn %d models", models)
+	}
+	wantBouts(t, db, "d", query, `{"a": "1"}`)
+	wantBouts(t, db, "d", twin, `{"a": "1"}`)
+}
+
 func TestALearnedPredicateRunsEverywhere(t *testing.T) {
 	t.Parallel()
 	f := newFleet(t, pgtest.NewServer(t), pgtest.NewServer(t))

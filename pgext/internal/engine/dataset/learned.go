@@ -22,13 +22,14 @@ func (d *Dataset) Lend(name string, packed []byte) (err error) {
 
 // findLearned reads the table only for a name that could be there.
 // A name means one model in any dataset, so a query that was learned in one can be asked of another.
+// Tasks with the same labels learn one model, so several names may share a checksum.
 func (d *Dataset) findLearned(name string) (*model.Model, error) {
 	ending := strings.ToLower(checksumEnding().FindString(name))
 	if found := d.learned[tracks.Fold(name)]; found != nil || ending == "" {
 		return found, nil
 	}
-	for row := range d.Call.Query(`select name, model from equivocal.learned_predicates
-		where right(name, 9) = $2 order by dataset = $1 desc, dataset limit 1`, d.Name, ending) {
+	for row := range d.Call.Query(`select distinct on (name) name, model from equivocal.learned_predicates
+		where right(name, 9) = $2 order by name, dataset = $1 desc, dataset`, d.Name, ending) {
 		if err := row.Err(); err != nil {
 			return nil, err
 		}
