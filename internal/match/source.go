@@ -139,9 +139,10 @@ func (s *source) bound(test *predicate.Test, a, b int, space *mask.Arena) mask.M
 	if len(s.segments) == 1 {
 		return s.boundIn(0, test, a, b, space)
 	}
-	frames, _ := s.joined([]int{a, b}, span{0, s.frames - 1}, space, func(segment int, numbers [3]int) (mask.Mask, error) {
+	each := func(segment int, numbers [3]int) (mask.Mask, error) {
 		return s.boundIn(segment, test, numbers[0], numbers[1], space), nil
-	})
+	}
+	frames, _ := s.joined([]int{a, b}, span{0, s.frames - 1}, space, each)
 	return frames
 }
 

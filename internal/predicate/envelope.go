@@ -44,7 +44,8 @@ var envelopers = sync.OnceValue(func() (all []enveloper) {
 	for i, e := range enveloped {
 		measure := measuresNamed(e.name)[0].fill
 		high, low := test(measure), test(negated(measure))
-		high.inWidths, low.inWidths, high.sign = e.inWidths, e.inWidths, -1 // only a test of that sign gets a least speed
+		high.inWidths, low.inWidths = e.inWidths, e.inWidths
+		high.sign = -1 // only a test of that sign gets a least speed
 		all = append(all, enveloper{high, 2 * i, noteRank}, enveloper{low, 2*i + 1, noteRank})
 	}
 	for i, side := range []*column{right, left, bottom, top} {
