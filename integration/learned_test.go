@@ -191,6 +191,17 @@ func TestATaskKeepsItsLatestModelsAndThoseThatAreSaved(t *testing.T) {
 	}
 }
 
+func TestAModelThatReadsNothingIsStored(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	db.Exec("select equivocal.load('d', $1)",
+		"select 'v' as video, 0 as frame, 1 as id, 'person' as class, 0 as x1, 0 as y1, 9 as x2, 9 as y2")
+	db.CLI("synthesize", "d", "still", "--positive", "v", "--method", "model", "--ask=false", "--save").OK()
+	if events := eventsFound(db, "d", "still"); len(events) != 1 {
+		t.Errorf("it finds %v", events)
+	}
+}
+
 func TestACrowdCanBeLearnedFrom(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)

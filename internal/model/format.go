@@ -65,7 +65,7 @@ func Decode(packed []byte) (*Model, error) {
 			return nil, malformed
 		}
 	}
-	m.Inputs = strings.Split(strings.TrimSuffix(string(inputs), "\x00"), "\x00")
+	m.Inputs = strings.FieldsFunc(string(inputs), func(r rune) bool { return r == 0 })
 	for _, length := range lengths {
 		if length == 0 || int(length) > len(nodes) {
 			return nil, malformed

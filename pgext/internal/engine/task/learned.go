@@ -49,7 +49,7 @@ func (t *task) storeLearned(p synth.LearnedPredicate) (bool, error) {
 	}
 	// Attempts, so that they never wait.
 	row := c.RunRow(pgcall.Attempt|pgcall.Write, `insert into equivocal.learned_predicates
-		values ($1, $2, $3, $4, $5, nullif($6, ''), $7) returning true`,
+		values ($1, $2, $3, $4, coalesce($5, '{}'::text[]), nullif($6, ''), $7) returning true`,
 		t.d.Name, p.Name, p.Objects, t.name, p.Measures, p.Rule, p.Model)
 	if row.Err() != nil {
 		return false, c.Context().Err()
