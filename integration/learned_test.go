@@ -191,6 +191,34 @@ func TestATaskKeepsItsLatestModelsAndThoseThatAreSaved(t *testing.T) {
 	}
 }
 
+func TestAModelStaysForAStarterAndForVerdicts(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	teachShaking(db, "{1}", 12)
+	db.Exec("select equivocal.set_task('d', 'shakes', method => 'model')")
+	starter := pgtest.Value[string](db, learnedQuery)
+	name := pgtest.Value[string](db, "select name from equivocal.learned_predicates")
+	db.Exec("select equivocal.create_task('d', 'edited', starter => $1)", starter)
+	db.Exec("select equivocal.load('e', 'boxes', 260, 120, 10, '5s', keep_ids => true)")
+	db.Exec("select equivocal.create_task('e', 'elsewhere', starter => $1)", starter)
+	db.CLI("predicate", "drop", "d", name).Fails("edited")
+
+	db.Exec("select equivocal.set_task('d', 'shakes', seed => 1)")
+	reviewed := pgtest.Value[string](db, learnedQuery)
+	first := pgtest.Value[string](db, "select min(first_frame)::text from equivocal.find('d', $1, '{v0}')", reviewed)
+	db.CLI("review", "d", reviewed, "v0", first, "yes").OK()
+
+	const count = "select count(*) from equivocal.learned_predicates where dataset = 'd'"
+	db.Exec("select equivocal.drop_task('d', 'shakes', true)")
+	if kept := pgtest.Value[int](db, count); kept != 2 {
+		t.Errorf("of the starter's model and the reviewed one, it keeps %d", kept)
+	}
+	db.Exec("select equivocal.drop_dataset('d', true)")
+	if pgtest.Value[*string](db, "select equivocal.next_segment('e', 'elsewhere')") == nil {
+		t.Error("the task of the other dataset has no question")
+	}
+}
+
 func TestAModelThatReadsNothingIsStored(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)

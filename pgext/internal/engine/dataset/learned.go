@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"equivocal/internal/match"
 	"equivocal/internal/model"
 	"equivocal/tracks"
 )
@@ -40,7 +41,21 @@ func (d *Dataset) findLearned(name string) (*model.Model, error) {
 	return d.learned[tracks.Fold(name)], nil
 }
 
-// Calls is the SQL condition that the text of a query calls the predicate in a row of learned_predicates.
-func Calls(text, row string) string {
-	return "strpos(lower(" + text + "), right(" + row + ".name, 9)) > 0"
+// AdoptLearned copies in the learned predicates of other datasets that a query calls, so that this one keeps them.
+func (d *Dataset) AdoptLearned(bound *match.Bound) error {
+	if !bound.UsesLearned() {
+		return nil
+	}
+	_, err := d.Call.Exec(`insert into equivocal.learned_predicates
+			(dataset, name, objects, measures, rule, model, learned_at)
+		select $1, name, objects, measures, rule, model, learned_at from equivocal.learned_predicates p
+		where `+Calls("$2")+` on conflict do nothing`, d.Name, bound.Query.Source)
+	return err
 }
+
+// Calls is the SQL condition that the text of a query calls the predicate in the row p of learned_predicates.
+func Calls(text string) string { return "strpos(lower(" + text + "), right(p.name, 9)) > 0" }
+
+// Callers selects the names of the saved queries that call that predicate, and of the tasks whose starters do.
+var Callers = `select q.name from equivocal.saved_queries q where q.dataset = p.dataset and ` + Calls("q.query") + `
+	union select t.task from equivocal.tasks t where t.dataset = p.dataset and ` + Calls("t.options ->> 'starter'")

@@ -6,7 +6,6 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/hint"
-	"equivocal/internal/match"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
 )
@@ -40,28 +39,16 @@ func CopyQuery(c *pgcall.Call) error {
 	return saveQuery(target, *cmp.Or(name, &text), q.Source, description, replace)
 }
 
-// adoptLearned copies into a dataset the learned predicates of others that a query calls, so that it keeps them.
-func adoptLearned(d *dataset.Dataset, bound *match.Bound) error {
-	if !bound.UsesLearned() {
-		return nil
-	}
-	_, err := d.Call.Exec(`insert into equivocal.learned_predicates (dataset, name, objects, measures, rule, model, learned_at)
-		select $1, name, objects, measures, rule, model, learned_at from equivocal.learned_predicates p
-		where `+dataset.Calls("$2", "p")+` on conflict do nothing`, d.Name, bound.Query.Source)
-	return err
-}
-
-// dropLearned reports whether there was such a predicate. It refuses one that a saved query calls.
+// dropLearned reports whether there was such a predicate. It refuses one that a saved query or a starter calls.
 func dropLearned(d *dataset.Dataset, name string) (bool, error) {
-	callers, err := pgcall.Value[[]string](d.Call, `select array(select q.name from equivocal.saved_queries q
-		join equivocal.learned_predicates p using (dataset)
-		where dataset = $1 and p.name = $2 and `+dataset.Calls("q.query", "p")+` order by 1)`, d.Name, name)
+	callers, err := pgcall.Value[[]string](d.Call, `select array(select c.name from equivocal.learned_predicates p,
+		lateral (`+dataset.Callers+`) c where p.dataset = $1 and p.name = $2 order by 1)`, d.Name, name)
 	if err != nil {
 		return false, err
 	}
 	if len(callers) > 0 {
-		return false, fault.New(fault.InUse, "saved queries call the learned predicate %s: %s", name, fault.List(callers)).
-			WithHint("drop or replace them first")
+		return false, fault.New(fault.InUse, "saved queries or tasks' starters call the learned predicate %s: %s",
+			name, fault.List(callers)).WithHint("drop or replace them first")
 	}
 	dropped, err := d.Call.Exec("delete from equivocal.learned_predicates where dataset = $1 and name = $2", d.Name, name)
 	return dropped > 0, err

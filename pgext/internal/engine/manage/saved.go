@@ -34,7 +34,7 @@ func saveQuery(d *dataset.Dataset, name, text string, description *string, repla
 	if err != nil {
 		return err
 	}
-	if err := adoptLearned(d, bound); err != nil {
+	if err := d.AdoptLearned(bound); err != nil {
 		return err
 	}
 	saved, err := d.Call.Exec(`insert into equivocal.saved_queries as was (dataset, name, query, description)

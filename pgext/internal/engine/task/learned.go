@@ -9,7 +9,7 @@ import (
 	"equivocal/synth"
 )
 
-// keptModels is how many of its latest learned predicates a task keeps, beside those that saved queries call.
+// keptModels is how many of its latest learned predicates a task keeps, beside those that are in use.
 const keptModels = 20
 
 // answers is learn for a call that returns queries. It stores the learned predicate if one of the first so many calls
@@ -58,10 +58,11 @@ func (t *task) storeLearned(p synth.LearnedPredicate) (bool, error) {
 	return true, nil
 }
 
-// dropUnsaved deletes a task's learned predicates, but for the latest so many and those that saved queries call.
+// dropUnsaved deletes a task's learned predicates, but for the latest so many and those that are in use.
 var dropUnsaved = `delete from equivocal.learned_predicates p where dataset = $1 and name in (
 		select name from equivocal.learned_predicates where dataset = $1 and task = $2 order by learned_at desc offset $3)
-	and not exists (select from equivocal.saved_queries q where q.dataset = $1 and ` + dataset.Calls("q.query", "p") + ")"
+	and not exists (` + dataset.Callers + `)
+	and not exists (select from equivocal.verdicts v where v.dataset = $1 and ` + dataset.Calls("v.query") + ")"
 
 // History is task_history.
 func History(c *pgcall.Call) error {

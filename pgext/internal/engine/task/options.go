@@ -100,6 +100,11 @@ func (t *task) configure(args *optionArgs) error {
 	if err != nil || starter == nil {
 		return err
 	}
+	if t.name != "" { // only a stored task needs its starter later
+		if err := t.d.AdoptLearned(starter); err != nil {
+			return err
+		}
+	}
 	if parts := notLearned(starter.Query); len(parts) > 0 {
 		return t.d.Call.Notice("the task starts without the starter's %s, which synthesis does not learn",
 			strings.Join(parts, " and "))

@@ -169,7 +169,9 @@ func Drop(c *pgcall.Call) error {
 		return fault.New(fault.InUse, "task %q has labels (%d)", name, labels).
 			WithHint("to delete them too, add %s", hint.DropLabels())
 	}
+	if _, err := c.Exec("delete from equivocal.tasks where dataset = $1 and task = $2", d.Name, name); err != nil {
+		return err
+	}
 	_ = c.RunRow(pgcall.Attempt|pgcall.Write, dropUnsaved, d.Name, name, 0) // a role of 0.1.0 may have no right to them
-	_, err = c.Exec("delete from equivocal.tasks where dataset = $1 and task = $2", d.Name, name)
-	return err
+	return c.Context().Err()
 }
