@@ -54,6 +54,7 @@ func TestAnExportImportsBackToTheSameAnswers(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)
 	fillEveryTable(t, db)
+	db.Exec("select equivocal.synthesize('d', 'pass')") // which stores its model
 	path := filepath.Join(t.TempDir(), "d.jsonl.gz")
 	db.CLI("export", "d", path).OK()
 	db.CLI("export", "d", path).Fails("exists", "--replace")
