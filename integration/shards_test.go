@@ -192,10 +192,12 @@ func shardsSendOnlyResults(t *testing.T, f fleet) {
 		t.Errorf("the compact SQL sent %q", got)
 	}
 
-	f.Exec("select equivocal.create_task('d', 't', effort => 0.05), equivocal.label('d', 't', 'v0:20', true)")
-	for _, sent := range remoteSQL("select equivocal.next_segment('d', 't')") {
-		if !strings.Contains(sent, "FROM equivocal.parts") && !strings.Contains(sent, "segment = ANY") {
-			t.Errorf("synthesis reads segments that it has not named: %s", sent)
+	for method, named := range map[string]string{"posterior": "segment = ANY", "auto": "(segment|video) = ANY"} {
+		f.Exec("select equivocal.create_task('d', $1, method => $1, effort => 0.05), equivocal.label('d', $1, 'v0:20', true)", method)
+		for _, sent := range remoteSQL("select equivocal.next_segment('d', '" + method + "')") {
+			if !regexp.MustCompile("FROM equivocal.parts|" + named).MatchString(sent) {
+				t.Errorf("%s reads segments that it has not named: %s", method, sent)
+			}
 		}
 	}
 

@@ -9,13 +9,13 @@ import (
 	"equivocal/internal/scene"
 )
 
-// cost is how many nats the best query takes to account for the labels: its own length, and its errors. Where the
+// cost returns the best query, and how many nats it takes to account for the labels: its own length, and its errors. Where the
 // labels have frames, it also pays for getting those less right than a model does.
-func (p *posterior) cost(session Session, labels Labels, rival *taught) (float64, error) {
+func (p *posterior) cost(session Session, labels Labels, rival *taught) (nats float64, rule string, err error) {
 	const perMark, mostMarks, forgiven = 3, 10, 0.1
 	const paid = 0.7 // of its length: the rest stands for the many other queries that do nearly as well
 	if err := p.catchUp(p.crew(session), labels.Given); err != nil {
-		return 0, err
+		return 0, "", err
 	}
 	least, best := math.Inf(1), 0
 	for i := range p.members {
@@ -27,7 +27,7 @@ func (p *posterior) cost(session Session, labels Labels, rival *taught) (float64
 		}
 	}
 	f1, marks, err := p.frameF1(&p.members[best].sketch, labels.Known)
-	return least + perMark*float64(min(marks, mostMarks))*max(0, rival.FrameF1(rival.Threshold)-f1-forgiven), err
+	return least + perMark*float64(min(marks, mostMarks))*max(0, rival.FrameF1(rival.Threshold)-f1-forgiven), p.queryOf(&p.members[best].sketch).String(), err
 }
 
 // frameF1 compares a query's events with the frames that yeses mark, in the segments where it has any.

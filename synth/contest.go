@@ -37,6 +37,7 @@ type standing struct {
 	// Foresight is the part of Lead that comes from what each predicted of a question before it was answered.
 	Foresight float64 `json:"foresight"`
 	Bet       *bet    `json:"bet"`
+	Rule      string  `json:"rule"` // the best, when it was last judged
 }
 
 func newContest(pool *Pool, options Options, stored []byte) (*contest, error) {
@@ -62,6 +63,10 @@ func (c *contest) State() []byte {
 	return stored
 }
 
+func (c *contest) teach(session Session, labels Labels, sets, rows int) (*taught, error) {
+	return c.pool.teach(session, labels, c.Rule, c.options.Seed, sets, rows)
+}
+
 // judge brings Lead up to date. It returns the model if it fitted one on all of the labels.
 func (c *contest) judge(session Session, labels Labels, sets, rows int) (*taught, error) {
 	n := len(labels.Known)
@@ -85,11 +90,12 @@ func (c *contest) judge(session Session, labels Labels, sets, rows int) (*taught
 	}
 	c.settleBet(labels.Given)
 	contested := labels.thinned(mostContested)
-	t, err := c.pool.teach(session, contested, c.options.Seed, sets, rows)
+	t, err := c.teach(session, contested, sets, rows)
 	if err != nil {
 		return nil, err
 	}
-	cost, err := c.rules.cost(session, contested, t)
+	cost, rule, err := c.rules.cost(session, contested, t)
+	c.Rule = rule
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.OverLimit {
 		c.rules, c.pool.crowded, cost, err = nil, true, math.MaxFloat32, nil
 	}
@@ -131,7 +137,7 @@ func (c *contest) ask(session Session, labels Labels, t *taught) (question strin
 		return question, nil
 	}
 	if t == nil {
-		t, err = c.pool.teach(session, labels, c.options.Seed, askingSets, askingRows)
+		t, err = c.teach(session, labels, askingSets, askingRows)
 		if err != nil {
 			return "", err
 		}
@@ -206,7 +212,7 @@ func (c *contest) honest(agreement float64, t *taught) float64 {
 }
 
 func (c *contest) byModel(session Session, labels Labels) (*Outcome, error) {
-	t, err := c.pool.teach(session, labels, c.options.Seed, answeringSets, answeringRows)
+	t, err := c.teach(session, labels, answeringSets, answeringRows)
 	if err != nil {
 		return nil, err
 	}

@@ -66,9 +66,12 @@ func trainingLabels(known []Known) []train.Label {
 	return labels
 }
 
-// teach fits a model, and scores some of the unlabelled segments with it.
-func (p *Pool) teach(session Session, labels Labels, seed int64, sets, rows int) (*taught, error) {
+// teach fits a model, and scores some of the unlabelled segments with it. A rule, unless it is "", gives it hints.
+func (p *Pool) teach(session Session, labels Labels, rule string, seed int64, sets, rows int) (*taught, error) {
 	training, taken := trainingLabels(labels.Known), labels.Taken()
+	if err := p.addHints(session, training, rule); err != nil {
+		return nil, err
+	}
 	cast, objects, err := p.castOf(session, training)
 	if err != nil {
 		return nil, err
@@ -101,7 +104,8 @@ func (p *Pool) fairShare(labels Labels) float64 {
 	for _, k := range labels.Known {
 		examples += flag(k.Source == Example)
 	}
-	return min(1, max(examples/float64(len(labels.Known)), float64(len(labels.Known))/float64(len(p.Names))))
+	n := float64(len(labels.Known))
+	return min(1, max(examples/max(1, n), n/float64(len(p.Names))))
 }
 
 // castOf goes through the marks in order, and changes its mind seldom, since each cast takes a table of its own.
@@ -207,7 +211,12 @@ func (p *Pool) readCast(t *taught, event string) string {
 	if !t.Within.Given {
 		return who("a", t.Subject) + " shows " + event
 	}
-	return who("a", t.Subject) + " and " + who("b", t.Partner) + " show " + event
+	names := []string{who("a", t.Subject)}
+	for _, partner := range train.Partners(t.objects) {
+		names = append(names, who(partner, t.Partner))
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " and " + names[last] + " show " + event
 }
 
 // predicateName makes a name of an event's words, as in BusStops_3fa9c1.

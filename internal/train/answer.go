@@ -21,7 +21,10 @@ func (f *Fit) Model(threshold float32) *model.Model {
 }
 
 // roles are the variables of a learned query.
-var roles = []string{"a", "b", "c"}
+var roles = []string{"a", "b", "c", "d"}
+
+// Partners returns the variables after the first, for a model of pairs whose marks name so many objects.
+func Partners(objects int) []string { return roles[1:min(max(objects, 2), len(roles))] }
 
 // Query puts a condition on one object or two into a whole query, of so many objects if the marks name more.
 // Its tolerance keeps an event whole where the condition wavers.
@@ -31,11 +34,16 @@ func (f *Fit) Query(objects int, conditions func(variables []string) []query.Con
 		step.Conditions = append(step.Conditions, conditions(roles[:1])...)
 		return &query.Query{Steps: []query.Step{step}}
 	}
-	for _, partner := range roles[1:min(max(objects, 2), len(roles))] {
+	for _, partner := range Partners(objects) {
 		pair := []string{roles[0], partner}
 		near := query.Comparison(query.Condition{Op: query.Measure, Name: "Distance", Objects: pair}, "<", f.Within)
 		step.Conditions = slices.Concat(step.Conditions, isA(partner, f.Partner), []query.Condition{near}, conditions(pair))
 	}
+	seen := map[string]bool{}
+	step.Conditions = slices.DeleteFunc(step.Conditions, func(c query.Condition) bool {
+		defer func() { seen[c.String()] = true }()
+		return seen[c.String()]
+	})
 	return &query.Query{Steps: []query.Step{step}}
 }
 
@@ -115,12 +123,19 @@ func (f *Fit) labelF1(holds func(*Block) bool) float64 {
 
 // FrameF1 is that of the held scores on the frames of the yeses that mark any.
 func (f *Fit) FrameF1(threshold float32) float64 {
+	return f.frameF1(func(e *example, row int) bool { return e.held[row] > threshold })
+}
+
+func (f *Fit) frameF1(holds func(e *example, row int) bool) float64 {
 	var both, either float64
 	for _, e := range f.examples {
+		if !e.timed {
+			continue
+		}
 		marked, found := map[int32]bool{}, map[int32]bool{}
-		for row := 0; row < len(e.frames) && e.timed; row++ {
+		for row := range e.eachRow(f.Subject) {
 			frame := e.frames[row]
-			marked[frame], found[frame] = marked[frame] || e.roles[row] == candidate, found[frame] || e.held[row] > threshold
+			marked[frame], found[frame] = marked[frame] || e.roles[row] == candidate, found[frame] || holds(e, row)
 		}
 		for frame, yes := range marked {
 			both, either = both+flag(yes && found[frame]), either+flag(yes)+flag(found[frame])

@@ -24,6 +24,7 @@ type Label struct {
 	Yes, No bool // neither, if the marks do not settle it
 	Found   bool // the user came upon it, so it was chosen for its answer
 	Marks   []Mark
+	Hints   []Mark // of a yes: objects, any of which may be its subject, and frames in which to look first
 }
 
 // Sighting is what a segment shows of the objects that a yes names.

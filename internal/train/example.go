@@ -100,6 +100,7 @@ func classWeights(examples []*example) map[string]float64 {
 // chances says how often each row is to be drawn. Each class counts alike, however many objects it has. Once there are
 // held scores, it favours the candidates that look like other yeses, and the negatives that do.
 func (e *example) chances(classes map[string]float64) (positives, negatives lottery) {
+	const unhinted = 0.3 // the score of a row before any round, if others have hints
 	rowsOf := map[string]float64{}
 	for _, u := range e.units {
 		rowsOf[u.class] += float64(u.to - u.from)
@@ -113,6 +114,8 @@ func (e *example) chances(classes map[string]float64) (positives, negatives lott
 			score, mean := 1.0, 1.0
 			if e.held != nil {
 				score, mean = float64(e.held[row]), sum/n
+			} else if e.Hints != nil && !e.isHinted(&u, row) {
+				score = unhinted
 			}
 			switch {
 			case e.roles[row] == negative:
@@ -127,6 +130,12 @@ func (e *example) chances(classes map[string]float64) (positives, negatives lott
 		}
 	}
 	return positives, negatives
+}
+
+func (e *example) isHinted(u *unit, row int) bool {
+	return slices.ContainsFunc(e.Hints, func(m Mark) bool {
+		return slices.Contains(m.Objects, u.subject) && m.covers(e.frames[row], 0)
+	})
 }
 
 // lottery draws items by weight.

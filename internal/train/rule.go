@@ -61,30 +61,39 @@ func (f *Fit) ClosestRule(peaks []Peak, threshold float32) *Rule {
 	return rule
 }
 
-// imitated draws rows that the model takes and rows that it leaves, weighted to stand for all.
+// imitated draws rows that the model takes and rows that it leaves, weighted to stand for all. Those that it leaves of
+// an object that it also takes are drawn apart, since they say where an event ends. Marked frames overrule it.
 func (f *Fit) imitated(peaks []Peak, threshold float32) (drawn []sample) {
-	var byAnswer [2][][]int16
+	const far, near, taken = 0, 1, 2
+	var strata [3][][]int16
 	var scores []float32
-	add := func(b *Block, low bool) {
-		if !low {
-			scores = b.score(&f.Scorer, f.Subject, scores)
-		}
-		for i := range b.eachRow(f.Subject) {
-			answer := int(flag(!low && scores[i] > threshold))
-			byAnswer[answer] = append(byAnswer[answer], b.row(i))
+	add := func(b *Block, takes func(row int) bool) {
+		for _, u := range b.units {
+			left := far
+			for row := u.from; row < u.to && left == far; row++ {
+				left = near * int(flag(takes(row)))
+			}
+			for row := u.from; row < u.to && (f.Subject == "" || u.class == f.Subject); row++ {
+				stratum := max(left, taken*int(flag(takes(row))))
+				strata[stratum] = append(strata[stratum], b.row(row))
+			}
 		}
 	}
 	for _, p := range peaks {
-		add(p.Block, p.Score <= threshold)
+		if p.Score > threshold {
+			scores = p.score(&f.Scorer, f.Subject, scores)
+		}
+		add(p.Block, func(row int) bool { return p.Score > threshold && scores[row] > threshold })
 	}
 	for _, e := range f.examples[:min(len(f.examples), ruleRows/rowsPerSegment)] {
-		add(e.Block, false)
+		scores = e.score(&f.Scorer, f.Subject, scores)
+		add(e.Block, func(row int) bool { return scores[row] > threshold && e.roles[row] != negative })
 	}
-	for answer, rows := range byAnswer {
+	for stratum, rows := range strata {
 		n := min(len(rows), ruleRows)
 		for i := range n {
 			weight := float32(len(rows)) / float32(n)
-			drawn = append(drawn, sample{rows[i*len(rows)/n], weight, weight * float32(answer)})
+			drawn = append(drawn, sample{rows[i*len(rows)/n], weight, weight * float32(flag(stratum == taken))})
 		}
 	}
 	return drawn
@@ -236,9 +245,13 @@ func (r *Rule) Conditions(variables []string) []query.Condition {
 	})
 }
 
+func (r *Rule) holds(row []int16) bool {
+	return slices.ContainsFunc(r.alternatives, func(all []comparison) bool { return holdsAll(all, row) })
+}
+
 func (r *Rule) holdsIn(b *Block) bool {
 	for row := range b.eachRow(r.Subject) {
-		if slices.ContainsFunc(r.alternatives, func(all []comparison) bool { return holdsAll(all, b.row(row)) }) {
+		if r.holds(b.row(row)) {
 			return true
 		}
 	}
@@ -246,7 +259,7 @@ func (r *Rule) holdsIn(b *Block) bool {
 }
 
 // Judge gives a rule's F1 on the labels, and the F1 to expect of it: the model's, less what the rule falls short of
-// the model on the unlabelled segments, by their chances, or on the labels, by their held scores.
+// the model on the unlabelled segments, by their chances, or on the labels and their frames, by their held scores.
 func (f *Fit) Judge(rule *Rule, e *Estimate, peaks []Peak) (expected, onLabels float64) {
 	var right, found [2]float64
 	var all float64
@@ -263,6 +276,8 @@ func (f *Fit) Judge(rule *Rule, e *Estimate, peaks []Peak) (expected, onLabels f
 	}
 	onLabels = f.labelF1(rule.holdsIn)
 	shortfall := max(0, f.labelF1(func(b *Block) bool { return held[b] })-onLabels)
+	onFrames := f.frameF1(func(x *example, row int) bool { return rule.holds(x.row(row)) })
+	shortfall = max(shortfall, f.FrameF1(e.Threshold)-onFrames)
 	if all > 0 {
 		shortfall = max(shortfall, 2*right[1]/(found[1]+all)-2*right[0]/(found[0]+all))
 	}

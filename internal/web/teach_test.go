@@ -45,7 +45,7 @@ func TestASentenceAndKeysLearnTheQuery(t *testing.T) {
 			t.Fatalf("after %d labels the query is %s", len(want), b.text(".reading"))
 		}
 		asked = b.question(asked)
-		b.press(answerKey(slices.Contains(truth, asked)))
+		b.press("x" + answerKey(slices.Contains(truth, asked))) // the truth says nothing of the objects proposed
 		want = append(want, fmt.Sprint(asked, " ", slices.Contains(truth, asked), " asked"))
 		b.until("document.querySelector('.asking-about[data-state=ready] .segment')?.textContent.replace(%q, '')", asked)
 		shown := evaluate[string](b, "new URLSearchParams(document.querySelector('.learned a.primary')?.hash.split('?')[1]).get('q') ?? ''")
