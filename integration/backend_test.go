@@ -106,7 +106,7 @@ func TestSIGURGStaysBlockedOnEveryThread(t *testing.T) {
 func TestMalformedValuesAreOrdinaryErrors(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importVideos(t, db, "d", "whole", randomVideos(1, 1, 3, 40)...)
-	const match = "select equivocal.segment_match(%s, %s, equivocal.bind('d', 'Near(a, b, 0.01)')) from equivocal.segments"
+	const match = "select equivocal.segment_match(%s, %s, equivocal.bind('d', 'WidthAbove(a, 1px)')) from equivocal.segments"
 	wantRefusal(t, db, fmt.Sprintf(match, "'junk'", "boxes"), "22P03", "malformed scene")
 	wantRefusal(t, db, fmt.Sprintf(match, "''", "''"), "22P03", "malformed scene")
 	wantRefusal(t, db, fmt.Sprintf(match, "substr(scene, 1, 200)", "boxes"), "22P03", "malformed scene")
