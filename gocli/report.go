@@ -36,6 +36,10 @@ zones, movements and speeds. Without a query or a task it has only the sites. A 
 			if options.Query != "" && options.Task != "" {
 				return fault.New(fault.BadValue, "--task takes the place of the query")
 			}
+			if len(options.Arms) == 1 {
+				return fault.New(fault.BadValue, "movements are between two or more --zones").
+					WithHint("name each arm, as in --zones north,east,south")
+			}
 			if err := checkFree(path, replace); err != nil {
 				return err
 			}

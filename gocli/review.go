@@ -70,7 +70,8 @@ func oneEvent(events []client.Event, firstFrame, objects string) (client.Event, 
 		choices = append(choices, shown(e))
 	}
 	return client.Event{}, fault.New(fault.BadValue, "frame %s starts %s, of %s",
-		firstFrame, output.Counted(len(events), "event"), fault.List(choices)).WithHint("name one with --objects")
+		firstFrame, output.Counted(len(events), "event"), fault.List(choices)).
+		WithHint("give one of those to --objects, as it is written here")
 }
 
 // addVerdictFlag lets --verdict choose events.

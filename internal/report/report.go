@@ -90,7 +90,7 @@ func Make(ctx context.Context, db *client.Client, options Options) (*Report, err
 	}
 	m.report = Report{
 		Title: m.Title, Dataset: m.Dataset, Chosen: describe(m.Selection), Written: time.Now().Format(time.DateOnly),
-		Figures: []figure{{counted(len(m.videos), "video"), "observed, not all with a frame rate"}},
+		Figures: []figure{{counted(len(m.videos), "video"), "observed, for a time that is unknown without a frame rate"}},
 	}
 	if hours, timed := hoursOf(m.videos); timed {
 		m.report.Figures[0] = figure{duration(3600 * hours), "observed, in " + counted(len(m.videos), "video")}

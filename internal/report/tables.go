@@ -23,6 +23,19 @@ type Table struct {
 	Rows           [][]string
 }
 
+// dropEmptyColumns removes the numbers that no row has, such as rates where there is no frame rate.
+func (t *Table) dropEmptyColumns() {
+	for i := len(t.Columns) - 1; i >= t.Names; i-- {
+		if slices.ContainsFunc(t.Rows, func(row []string) bool { return row[i] != "" }) {
+			continue
+		}
+		t.Columns = slices.Delete(t.Columns, i, i+1)
+		for r, row := range t.Rows {
+			t.Rows[r] = slices.Delete(row, i, i+1)
+		}
+	}
+}
+
 // SiteTables sum up all that moves at a site.
 type SiteTables struct {
 	Tables []Table
@@ -65,6 +78,7 @@ func (s Site) Tables(ctx context.Context, db *client.Client, dataset string, arm
 			table.Caption, table.Rows = "Not available: "+reason+".", nil
 		}
 		if reason != "" || table.Rows != nil {
+			table.dropEmptyColumns()
 			t.Tables = slices.Insert(t.Tables, 0, table)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"fmt"
 	"html/template"
 	"image"
 	"image/jpeg"
@@ -80,7 +81,7 @@ func (m *maker) topEvents(ctx context.Context) (*topEvents, error) {
 }
 
 func factsOf(e client.Event, headings []string) (facts []string) {
-	when := english.Sprintf("frames %d to %d", e.FirstFrame, e.LastFrame)
+	when := fmt.Sprintf("frames %d to %d", e.FirstFrame, e.LastFrame) // without commas, as review takes them
 	if !e.Start.IsZero() {
 		when = e.Start.Format(time.DateTime)
 	} else if e.StartSeconds != nil {

@@ -117,5 +117,19 @@ func TestALearnedEventsReportHasItsEstimate(t *testing.T) {
 	kept := pgtest.WriteFile(t, "mine.html", "mine")
 	db.CLI("report", "street", kept).Fails("exists", "--replace")
 	db.CLI("report", "street", nearBus).Fails("HTML file")
-	db.CLI("report", "street", "-", "--zones", "nort").Fails(`unknown zone "nort"`)
+	db.CLI("report", "street", "-", "--zones", "nort,south").Fails(`unknown zone "nort"`)
+	db.CLI("report", "street", "-", "--zones", "nort").Fails("two or more")
+}
+
+func TestAReportWithoutAFrameRateHasFramesAndNoRates(t *testing.T) {
+	db := race(t)
+	const boxes = "id,frame,x1,y1,x2,y2\n1,1200,10,10,50,40\n1,1201,12,10,52,40\n"
+	db.CLI("import", "untimed", pgtest.WriteFile(t, "v.csv", boxes)).OK()
+	db.CLI("zone", "add", "untimed", "all", "0,0", "90,0", "90,80", "0,80").OK()
+	got := db.CLI("report", "untimed", "Inside(a, 'all')", "-").OK()
+	for text, want := range map[string]bool{"frames 1200 to 1201": true, "Most at once": true, "Per hour": false} {
+		if strings.Contains(got, text) != want {
+			t.Errorf("that the report has %q is %t", text, !want)
+		}
+	}
 }

@@ -91,7 +91,8 @@ export class SeriesChart {
    */
   #draw({ Heading, Frames, Values }, { First, Last }) {
     const [low, high] = [Math.min, Math.max].map(pick => Values.reduce((a, b) => pick(a, b)));
-    const height = (/** @type {number} */ value) => (high > low ? 92 - (84 * (value - low)) / (high - low) : 50);
+    const varies = amount(high) !== amount(low); // or rounding errors would fill the chart
+    const height = (/** @type {number} */ value) => (varies ? 92 - (84 * (value - low)) / (high - low) : 50);
     const path = Frames.map((frame, i) => {
       const place = `${frame - First} ${height(Values[i]).toFixed(2)}`;
       return frame - Frames[i - 1] <= this.#stride ? `L${place}` : `M${place}h0`; // a lone value is a dot
