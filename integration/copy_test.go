@@ -207,6 +207,36 @@ func TestTheSharedCopyFollowsRandomChanges(t *testing.T) {
 	wantFiles(t, db, "after rollbacks and old snapshots", runCount(db)-1)
 }
 
+// Learning writes to tables, after which its call sees what others have committed since it opened the dataset.
+func TestACallThatMeetsAChangeLeavesOldSnapshotsTheirOwnRows(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "10f", passingVideo("a", 20, 5), passingVideo("b", 20, 15))
+	db.Exec(`select equivocal.create_task('d', 't');
+		select equivocal.label('d', 't', 'a:0', true), equivocal.label('d', 't', 'a:10', false)`)
+	old, learner := db.For(t), db.For(t)
+	old.Exec("set equivocal.cache = off; begin isolation level repeatable read; select 1")
+	wantWhatRowsHold(t, learner)
+
+	db.Exec("delete from equivocal.cached_results") // so that the learner has one to write
+	db.Exec(`begin; lock equivocal.tasks;
+		update equivocal.segments set (scene, boxes) = (
+			select scene, boxes from equivocal.segments where segment = 'a:10') where segment = 'b:10'`)
+	ended := make(chan error)
+	go func() {
+		_, err := learner.Conn().Exec(t.Context(), "select equivocal.segment_probabilities('d', 't')")
+		ended <- err
+	}()
+	eventually(t, "the learner waits", func() bool {
+		return pgtest.Value[bool](db, `select exists (
+			select from pg_locks where not granted and pg_backend_pid() = any (pg_blocking_pids(pid)))`)
+	})
+	db.Exec("commit")
+	if err := <-ended; err != nil {
+		t.Fatal(err)
+	}
+	wantWhatRowsHold(t, old)
+}
+
 func TestADamagedOrMissingFileIsMadeAgain(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importRuns(t, db)

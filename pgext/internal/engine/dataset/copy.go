@@ -216,6 +216,9 @@ func (s copyScan) copyRun(v *visited) error {
 	if s.open(v); v.pack != nil { // another backend has written it meanwhile
 		return nil
 	}
+	if movedOn, err := s.source.movedOn(s.Segments); err != nil || movedOn { // its rows may not be this version's
+		return err
+	}
 	err := s.folder(v.run).Write(func(file io.Writer) error {
 		w := newPackWriter(s.Call, file, v.segments, s.want.contents())
 		if err := s.read(Selection{Boxes: s.want.Boxes, within: v.videoRange}, w.add); err != nil {

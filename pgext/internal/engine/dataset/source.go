@@ -20,6 +20,8 @@ type source interface {
 	check(s *Segments, want Selection, found int) error
 	// runs lists those of the shared copy, in order. There are none if it does not have these segments.
 	runs(*Segments) ([]run, error)
+	// movedOn reports whether the call now reads another version than it opened, as it may after any write.
+	movedOn(*Segments) (bool, error)
 	// run does a job next to the segments.
 	run(job) error
 }
@@ -40,6 +42,7 @@ type table struct{ rows string }
 func (t table) from() string                          { return t.rows }
 func (t table) check(*Segments, Selection, int) error { return nil }
 func (t table) runs(*Segments) ([]run, error)         { return nil, nil }
+func (t table) movedOn(*Segments) (bool, error)       { return false, nil }
 func (t table) run(j job) error                       { return j.here() }
 
 func (t table) scanStatement(bool) string {
@@ -67,6 +70,12 @@ func (local) runs(s *Segments) ([]run, error) {
 		}
 		return runs, bytesEach * int64(len(runs)), err
 	})
+}
+
+func (local) movedOn(s *Segments) (bool, error) {
+	return pgcall.Value[bool](s.Call,
+		"select not exists (select from equivocal.datasets where dataset = $1 and version = $2)",
+		s.name, s.cache.RowVersion)
 }
 
 func (local) check(s *Segments, want Selection, found int) error {
