@@ -237,6 +237,16 @@ func TestACallThatMeetsAChangeLeavesOldSnapshotsTheirOwnRows(t *testing.T) {
 	wantWhatRowsHold(t, old)
 }
 
+func TestAChangeMadeWithTriggersDisabledShowsOnceTheyAreEnabled(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "", passingVideo("a", 10, 5), passingVideo("b", 10, 5))
+	db.Exec("alter table equivocal_parts.local_segments disable trigger all")
+	wantSegments(t, db, "d", carPasses, "a", "b")
+	db.Exec(`update equivocal.segments set segment = 'c' where segment = 'b';
+		alter table equivocal_parts.local_segments enable trigger all`)
+	wantSegments(t, db, "d", carPasses, "a", "c")
+}
+
 func TestADamagedOrMissingFileIsMadeAgain(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importRuns(t, db)
