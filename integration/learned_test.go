@@ -80,6 +80,7 @@ func TestAModelLearnsTheSameInAnySessionAndAfterANewCut(t *testing.T) {
 	for range 6 {
 		labelShaking(db, "{1}", "segment = (select equivocal.next_segment('d', 'shakes'))")
 	}
+	db.Exec("select equivocal.set_task('d', 'shakes', seed => 1)")
 	history := pgtest.Column[int](db, "select labels from equivocal.task_history('d', 'shakes')")
 	if len(history) < 3 || history[0] != 24 || history[len(history)-1] != 30 {
 		t.Errorf("the history is of %v labels", history)
@@ -263,4 +264,17 @@ func TestAStarterOfWindowsLeadsToTheFirstYes(t *testing.T) {
 		}
 		db.Exec("select equivocal.drop_task('d', 'shakes', true)")
 	}
+}
+
+func TestARuleIsHeldToTheMarkedFrames(t *testing.T) {
+	t.Parallel()
+	db := pgtest.NewDatabase(t)
+	teachShaking(db, "{1}", 0)
+	// Person 1 now also stands taller for the bout, which a rule can see.
+	db.Exec(`update boxes set y2 = y2 + 20
+		where track = '1' and (frame / 50 + substr(video, 2)::int) % 4 = 0 and frame % 50 between 15 and 34`)
+	db.Exec("select equivocal.load('d', 'boxes', 260, 120, 10, '5s', keep_ids => true)")
+	labelShaking(db, "{1}", "video in ('v0', 'v1', 'v2', 'v3')")
+	query := pgtest.Value[string](db, "select query from equivocal.task_status('d', 'shakes')")
+	wantBouts(t, db, "d", strings.ReplaceAll(query, "o0", "a"), `{"a": "1"}`)
 }

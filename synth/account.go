@@ -3,16 +3,12 @@ package synth
 import (
 	"math"
 	"slices"
-
-	"equivocal/internal/frameset"
-	"equivocal/internal/match"
-	"equivocal/internal/scene"
 )
 
-// cost returns the best query, and how many nats it takes to account for the labels: its own length, and its errors. Where the
-// labels have frames, it also pays for getting those less right than a model does.
+// cost returns the best query, and how many nats it takes to account for the labels: its own length, and its errors.
+// Where the labels have frames, it also pays for getting those less right than a model does.
 func (p *posterior) cost(session Session, labels Labels, rival *taught) (nats float64, rule string, err error) {
-	const perMark, mostMarks, forgiven = 3, 10, 0.1
+	const perMark, mostMarks = 3, 10
 	const paid = 0.7 // of its length: the rest stands for the many other queries that do nearly as well
 	if err := p.catchUp(p.crew(session), labels.Given); err != nil {
 		return 0, "", err
@@ -26,37 +22,10 @@ func (p *posterior) cost(session Session, labels Labels, rival *taught) (nats fl
 			least, best = own, i
 		}
 	}
-	f1, marks, err := p.frameF1(&p.members[best].sketch, labels.Known)
-	return least + perMark*float64(min(marks, mostMarks))*max(0, rival.FrameF1(rival.Threshold)-f1-forgiven), p.queryOf(&p.members[best].sketch).String(), err
-}
-
-// frameF1 compares a query's events with the frames that yeses mark, in the segments where it has any.
-func (p *posterior) frameF1(s *sketch, known []Known) (f1 float64, marks int, err error) {
-	bound, err := match.Bind(p.queryOf(s), p.Catalog)
-	if err != nil {
-		return 0, 0, err
-	}
-	matcher, both, either := bound.Matcher(nil), 0, 0
-	for _, k := range known {
-		var marked, found frameset.Set
-		for _, mark := range k.Marks {
-			if mark.Positive {
-				marked = marked.Union(mark.Frames)
-			}
-		}
-		if marked == nil || p.tabled[k.Segment] == nil {
-			continue
-		}
-		events, err := matcher.Events([]*scene.Segment{p.tabled[k.Segment].Segment})
-		if err != nil {
-			return 0, 0, err
-		}
-		for _, e := range events {
-			found = found.Union(frameset.Set{e.Span})
-		}
-		marks, both, either = marks+1, both+found.Intersect(marked).Count(), either+found.Count()+marked.Count()
-	}
-	return 2 * float64(both) / float64(max(1, either)), marks, nil
+	q := p.queryOf(&p.members[best].sketch)
+	f1, marks, err := p.frameF1(session, q, labels.Known)
+	behind := max(0, rival.FrameF1(rival.Threshold)-f1-framesForgiven)
+	return least + perMark*float64(min(marks, mostMarks))*behind, q.String(), err
 }
 
 // vote is the share of the population that matches a segment.

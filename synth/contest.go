@@ -19,6 +19,8 @@ const (
 	farBehind, restingGrowth = 8, 3
 	// mostContested is the labels on which the two are compared.
 	mostContested = 200
+	// framesForgiven is by how much a rule's F1 on the marked frames may fall short of a model's.
+	framesForgiven = 0.1
 )
 
 // contest learns with posterior and with a model at once. The one that accounts for the labels better asks and answers.
@@ -146,7 +148,7 @@ func (c *contest) ask(session Session, labels Labels, t *taught) (question strin
 	return cmp.Or(t.Ask(t.peaks, t.Threshold), c.pool.firstOpen(labels.Taken())), nil
 }
 
-// Learn gives the leader's answers, or the model's if the rules explain nothing.
+// Learn gives the leader's answers, or the model's if the rules explain nothing or miss the marked frames.
 func (c *contest) Learn(session Session, labels Labels) (*Outcome, error) {
 	t, err := c.judge(session, labels, askingSets, askingRows)
 	if err != nil {
@@ -156,7 +158,10 @@ func (c *contest) Learn(session Session, labels Labels) (*Outcome, error) {
 	if c.Lead <= 0 {
 		o, err = c.byRules(session, labels, t)
 	}
-	if err == nil && (o == nil || !o.Explains && c.Judged > 0) {
+	if err == nil && o != nil && c.Judged > 0 {
+		o, err = c.ifSound(session, labels, t, o)
+	}
+	if err == nil && o == nil {
 		o, err = c.byModel(session, labels)
 		if err == nil && !o.Explains {
 			o, err = c.secondOpinion(session, labels, t, o)
@@ -167,6 +172,18 @@ func (c *contest) Learn(session Session, labels Labels) (*Outcome, error) {
 	}
 	c.note(labels, o.Confidence)
 	o.History = slices.Clone(c.History)
+	return o, nil
+}
+
+// ifSound returns the rules' outcome, or nil if it explains nothing or a model is clearly better on the marked frames.
+func (c *contest) ifSound(session Session, labels Labels, t *taught, o *Outcome) (*Outcome, error) {
+	onFrames, err := c.rules.favourFrames(session, o.Answers, labels)
+	if err == nil && t == nil && onFrames < 1-framesForgiven {
+		t, err = c.teach(session, labels.thinned(mostContested), askingSets, askingRows)
+	}
+	if err != nil || !o.Explains || t != nil && t.FrameF1(t.Threshold) > onFrames+framesForgiven {
+		return nil, err
+	}
 	return o, nil
 }
 

@@ -31,7 +31,7 @@ func (p *Pool) addHints(session Session, labels []train.Label, rule string) erro
 	if err != nil {
 		return err
 	}
-	matcher := bound.Matcher(func() bool { return session.Context.Err() != nil })
+	matcher := bound.Matcher(session.stopped)
 	for i, l := range unmarked {
 		events, err := matcher.Events([]*scene.Segment{segments[i].Segment})
 		if err != nil {

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 )
@@ -34,4 +35,16 @@ func meanOf(values []float64) (mean float64) {
 		mean += value / float64(len(values))
 	}
 	return mean
+}
+
+// Afresh returns what is left of a learner's State when its options change: the history of its estimate.
+func Afresh(state []byte) []byte {
+	var kept struct {
+		History []Progress `json:"history"`
+	}
+	if json.Unmarshal(state, &kept) != nil || kept.History == nil {
+		return nil
+	}
+	state, _ = json.Marshal(kept) // it came from JSON
+	return state
 }

@@ -169,8 +169,6 @@ func (p *Pool) crew(session Session) *crew {
 	return c
 }
 
-func (c *crew) stopped() bool { return c.Context.Err() != nil }
-
 func (c *crew) each(n int, work func(w *worker, item int) error) error {
 	err := parallel.Each(c.Context, len(c.workers), n, func(thread, item int) error { return work(c.workers[thread], item) })
 	if errors.Is(err, match.ErrStopped) {

@@ -26,6 +26,8 @@ func OpenSegment(packed, boxes []byte) (*Segment, error) {
 	return (*Segment)(opened), err
 }
 
+func (s Session) stopped() bool { return s.Context.Err() != nil }
+
 func (s Session) fetch(names []string, boxes bool) ([]*scene.Segment, error) {
 	if len(names) == 0 {
 		return nil, nil

@@ -98,10 +98,14 @@ func (t *task) advance(work func(*learning) error) error {
 	}
 	c, setting := t.d.Call, t.setting()
 	var stored []byte
-	err := c.QueryRow("select state from equivocal.populations where dataset = $1 and task = $2 and setting = $3",
-		t.d.Name, t.name, setting).Scan(&stored)
+	var current bool
+	err := c.QueryRow("select state, setting = $3 from equivocal.populations where dataset = $1 and task = $2",
+		t.d.Name, t.name, setting).Scan(&stored, &current)
 	if err != nil && !errors.Is(err, pgcall.ErrNoRows) {
 		return err
+	}
+	if !current {
+		stored = synth.Afresh(stored)
 	}
 	return t.withLearner(stored, func(l *learning) error {
 		if err := work(l); err != nil {
