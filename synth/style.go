@@ -58,7 +58,8 @@ func (m *prior) logStyle(s *sketch) float64 {
 		plain = plain && (!a.used || m.terms[a.term].plain())
 		untimed = untimed && (!a.used || s.durations[a.step] == 0)
 	}
-	return m.byCount[n] + m.plain[n]*flag(plain) + m.untimed[steps]*flag(untimed) + classBonus*float64(bits.OnesCount8(sh.classed)) +
+	return m.byCount[n] + m.plain[n]*flag(plain) + m.untimed[steps]*flag(untimed) +
+		classBonus*float64(bits.OnesCount8(sh.classed)) +
 		sparingWeight*(sparing[m.steps][steps][n]+sparing[m.variables][bits.OnesCount8(sh.variables)][n]) -
 		idleStep*m.idleSteps(s, sh)
 }

@@ -50,7 +50,9 @@ type taught struct {
 func (s Session) work() train.Work {
 	return train.Work{Context: s.Context, Threads: s.Threads,
 		Videos: func(names []string, visit func([]string, []*scene.Segment) error) error {
-			return s.Videos(names, func(names []string, segments []*Segment) error { return visit(names, scenes(segments)) })
+			return s.Videos(names, func(names []string, segments []*Segment) error {
+				return visit(names, scenes(segments))
+			})
 		},
 	}
 }
@@ -58,7 +60,9 @@ func (s Session) work() train.Work {
 func trainingLabels(known []Known) []train.Label {
 	labels := make([]train.Label, len(known))
 	for i, k := range known {
-		labels[i] = train.Label{Segment: k.Segment, Yes: k.Verdict == Yes, No: k.Verdict == No, Found: k.Source == Example}
+		labels[i] = train.Label{
+			Segment: k.Segment, Yes: k.Verdict == Yes, No: k.Verdict == No, Found: k.Source == Example,
+		}
 		for _, mark := range k.Marks {
 			labels[i].Marks = append(labels[i].Marks, train.Mark(mark))
 		}
@@ -223,7 +227,8 @@ func (p *Pool) readCast(t *taught, event string) string {
 func predicateName(event string, packed []byte) string {
 	const longest = 40
 	var name []rune
-	for _, word := range strings.FieldsFunc(event, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for _, word := range strings.FieldsFunc(event, isBreak) {
 		letters := []rune(word)
 		name = append(append(name, unicode.ToUpper(letters[0])), letters[1:]...)
 	}

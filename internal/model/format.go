@@ -57,7 +57,10 @@ func Decode(packed []byte) (*Model, error) {
 		int(max(head.InputBytes, head.Nodes)) > len(packed) {
 		return nil, malformed
 	}
-	m := &Model{Objects: int(head.Objects), Features: make([]Feature, head.Features), Step: head.Step, Threshold: head.Threshold}
+	m := &Model{
+		Objects: int(head.Objects), Features: make([]Feature, head.Features),
+		Step: head.Step, Threshold: head.Threshold,
+	}
 	m.Weights = make([]float32, RowWidth(len(m.Features)))
 	inputs, lengths, nodes := make([]byte, head.InputBytes), make([]uint32, head.Trees), make([]Node, head.Nodes)
 	for _, part := range []any{inputs, m.Features, m.Weights, lengths, nodes} {

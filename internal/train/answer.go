@@ -37,7 +37,8 @@ func (f *Fit) Query(objects int, conditions func(variables []string) []query.Con
 	for _, partner := range Partners(objects) {
 		pair := []string{roles[0], partner}
 		near := query.Comparison(query.Condition{Op: query.Measure, Name: "Distance", Objects: pair}, "<", f.Within)
-		step.Conditions = slices.Concat(step.Conditions, isA(partner, f.Partner), []query.Condition{near}, conditions(pair))
+		step.Conditions = slices.Concat(step.Conditions, isA(partner, f.Partner),
+			[]query.Condition{near}, conditions(pair))
 	}
 	seen := map[string]bool{}
 	step.Conditions = slices.DeleteFunc(step.Conditions, func(c query.Condition) bool {
@@ -52,7 +53,9 @@ func isA(variable, class string) []query.Condition {
 	if class == "" {
 		return nil
 	}
-	return []query.Condition{query.Call("Attribute", []string{variable}, query.Value{Text: tracks.Class}, query.Value{Text: class})}
+	return []query.Condition{
+		query.Call("Attribute", []string{variable}, query.Value{Text: tracks.Class}, query.Value{Text: class}),
+	}
 }
 
 // tolerance is a quarter of the usual length of the marked events, or two steps if none has frames.

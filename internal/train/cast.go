@@ -111,7 +111,8 @@ func CastOf(catalog *predicate.Catalog, sightings []Sighting) (cast Cast, object
 	if slices.Sort(distances); objects > 1 {
 		// Twice as far as nearly all, and a power of two so that few labels change it.
 		far := max(distances[len(distances)*19/20], 1.0/64)
-		cast.Within = query.Amount{Number: math.Exp2(math.Ceil(math.Log2(2 * far))), Unit: distanceUnit(catalog), Given: true}
+		reach := math.Exp2(math.Ceil(math.Log2(2 * far)))
+		cast.Within = query.Amount{Number: reach, Unit: distanceUnit(catalog), Given: true}
 	}
 	return cast, objects
 }

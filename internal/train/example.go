@@ -38,8 +38,8 @@ func (t *Table) newExample(l Label, b *Block) *example {
 		e.timed = e.timed || mark.Positive && mark.Frames != nil
 		for _, u := range b.units {
 			named := u.isNamed(mark.Objects)
-			apart := mark.Positive && !named &&
-				(!slices.Contains(mark.Objects, u.subject) || u.partner != "" && !slices.Contains(mark.Objects, u.partner))
+			apart := mark.Positive && !named && (!slices.Contains(mark.Objects, u.subject) ||
+				u.partner != "" && !slices.Contains(mark.Objects, u.partner))
 			for row := u.from; row < u.to; row++ {
 				switch covered := mark.covers(b.frames[row], slack); {
 				case apart && e.roles[row] == unsaid:

@@ -67,13 +67,14 @@ func grow(r *rand.Rand, samples []sample, picks []uint16, gains []float32) model
 		}
 		split.Children = int32(len(tree))
 		tree[b.node] = split
-		buds = append(buds, bud{len(tree), b.depth + 1, b.samples[:left]}, bud{len(tree) + 1, b.depth + 1, b.samples[left:]})
+		buds = append(buds,
+			bud{len(tree), b.depth + 1, b.samples[:left]}, bud{len(tree) + 1, b.depth + 1, b.samples[left:]})
 		tree = append(tree, model.Node{}, model.Node{})
 	}
 	return tree
 }
 
-// bestSplit tries some features, each at a cut between two of the samples, and keeps that which lowers Gini's impurity most.
+// bestSplit tries some features, each at a cut between two of the samples, and keeps the best by Gini.
 func bestSplit(r *rand.Rand, samples []sample, picks []uint16, all, yes float32) (best model.Node, gain float32) {
 	var tried [triedSplits]struct {
 		feature     uint16

@@ -109,7 +109,8 @@ func (r *reader) layOut(s stretch, pairs map[string][][]string) ([]*Block, error
 	for next := first.Earlier(); next != nil && around[0].Origin > first.Origin-reach; next = next.Earlier() {
 		around = slices.Insert(around, 0, next)
 	}
-	for next := last.Later(); next != nil && spanOf(around[len(around)-1]).Last < spanOf(last).Last+int32(reach); next = next.Later() {
+	end := spanOf(last).Last + int32(reach)
+	for next := last.Later(); next != nil && spanOf(around[len(around)-1]).Last < end; next = next.Later() {
 		around = append(around, next)
 	}
 	r.series.Open(around)
@@ -192,7 +193,8 @@ func (r *reader) partners(s *scene.Segment, classes []string, subject int, named
 				least[other] = distance
 			}
 		}
-		if slices.ContainsFunc(named, func(pair []string) bool { return pair[0] == s.ID(subject) && pair[1] == s.ID(other) }) {
+		own := []string{s.ID(subject), s.ID(other)}
+		if slices.ContainsFunc(named, func(pair []string) bool { return slices.Equal(pair, own) }) {
 			least[other] = -1
 		}
 		if least[other] < r.Within.Number {
@@ -228,7 +230,8 @@ func (r *reader) eachUnit(blocks []*Block, most int, visit func(inputs [][]float
 	reach := model.Reach(r.features, blocks[0].FPS)
 	for i := range min(len(all), most) {
 		one := all[i*len(all)/min(len(all), most)]
-		first, last := max(one.places[0]-reach, int(r.frames.First)), min(one.places[len(one.places)-1]+reach, int(r.frames.Last))
+		first := max(one.places[0]-reach, int(r.frames.First))
+		last := min(one.places[len(one.places)-1]+reach, int(r.frames.Last))
 		inputs, err := r.series.Read(one.ids[0], one.ids[1], first, last)
 		if err != nil {
 			return err

@@ -180,9 +180,13 @@ func (t *Table) spell(c comparison) (condition query.Condition, ok bool) {
 	measure, ofNearest := input.Parts[0][0], !t.Within.Given && slices.Contains(q.Variables(), roles[1])
 	window := func(name string, seconds float32) {
 		length := query.Value{Amount: query.Of(significant(float64(seconds), 2), query.Seconds)}
-		measure = query.Condition{Op: query.Measure, Name: name, Parts: [][]query.Condition{{measure}}, Values: []query.Value{length}}
+		measure = query.Condition{
+			Op: query.Measure, Name: name, Parts: [][]query.Condition{{measure}}, Values: []query.Value{length},
+		}
 	}
-	folds := map[model.Summary]string{model.Mean: "Mean", model.Spread: "Spread", model.Least: "Least", model.Greatest: "Greatest"}
+	folds := map[model.Summary]string{
+		model.Mean: "Mean", model.Spread: "Spread", model.Least: "Least", model.Greatest: "Greatest",
+	}
 	switch name := folds[feature.Summary]; {
 	case feature.Seconds == 0:
 	case !t.timed():

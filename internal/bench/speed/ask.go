@@ -36,7 +36,7 @@ func (t *trial) syntheses() {
 	}
 	defer s.close()
 	given := t.examples(examples)
-	for _, method := range []string{"posterior", "beam"} {
+	for _, method := range []string{"auto", "posterior", "beam"} {
 		here, options := learning.Split{Pool: dataset, Test: dataset}, client.TaskOptions{Method: method, Budget: new(labels)}
 		whole := learning.Trial{
 			Split: here, Clean: here, Truth: t.masked, Options: options, Positives: examples, Negatives: examples, Checks: []int{labels}, Seed: t.options.Seed,
