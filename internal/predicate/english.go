@@ -60,7 +60,9 @@ func timeRange(lead string, least, most query.Amount) string {
 func (c *Catalog) together(conditions []query.Condition) string {
 	clauses := make([]string, len(conditions))
 	for i, condition := range conditions {
-		clauses[i] = c.clause(condition)
+		if clauses[i] = c.clause(condition); condition.Op == query.Or && len(conditions) > 1 {
+			clauses[i] = "(" + clauses[i] + ")"
+		}
 	}
 	last := len(clauses) - 1
 	if last == 0 {
@@ -70,7 +72,7 @@ func (c *Catalog) together(conditions []query.Condition) string {
 }
 
 func (c *Catalog) grouped(conditions []query.Condition) string {
-	if len(conditions) > 1 {
+	if len(conditions) > 1 || conditions[0].Op == query.Or {
 		return "(" + c.together(conditions) + ")"
 	}
 	return c.together(conditions)
