@@ -30,7 +30,12 @@ func TestSavedQueryStandsForItsText(t *testing.T) {
 	if got, want := db.CLI("query", "list", "d", "-o", "csv").OK(), name+`,"`+carPasses+`",left to right`; !strings.HasSuffix(got, want) {
 		t.Errorf("listed %q, want %q", got, want)
 	}
-	db.CLI("find", "other", name).Fails("unknown saved query", "parentheses")
+	db.CLI("find", "other", "passes").Fails("unknown saved query", "parentheses")
+	db.CLI("find", "d", "l'été; 50% pases").Fails("did you mean the saved query", name)
+	elsewhere := db.CLI("find", "other", name)
+	if elsewhere.Fails("no query can ask"); strings.Contains(elsewhere.Stderr, "saved query") {
+		t.Errorf("a refusal speaks of saved queries where none is like it: %s", elsewhere.Stderr)
+	}
 
 	// A copy keeps the text, and a replaced query is not answered from the cache.
 	c := driver(t, db)

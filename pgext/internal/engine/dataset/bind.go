@@ -38,32 +38,36 @@ func (d *Dataset) parse(text string, videos []string) (*query.Query, error) {
 
 // parseUnsaved reads a sentence, and tells the user how. Text that is none may have been meant as a name.
 func (d *Dataset) parseUnsaved(text string, videos []string) (*query.Query, error) {
-	var refusal *fault.Error
-	if len(strings.Fields(text)) > 1 {
-		reading, err := d.ReadSentence(text, videos)
-		if err == nil {
-			return reading.Query, d.Tell(reading.ReadAs())
+	if len(strings.Fields(text)) == 1 {
+		err := d.UnknownQuery(text)
+		if unknown, ok := errors.AsType[*fault.Error](err); ok {
+			unknown.Hint += " (a query itself has parentheses, as in Near(a, b); a sentence has several words)"
 		}
-		if !errors.As(err, &refusal) {
-			return nil, err
-		}
+		return nil, err
 	}
-	err := d.UnknownQuery(text)
-	unknown, ok := errors.AsType[*fault.Error](err)
+	reading, err := d.ReadSentence(text, videos)
+	if err == nil {
+		return reading.Query, d.Tell(reading.ReadAs())
+	}
+	refusal, ok := errors.AsType[*fault.Error](err)
 	if !ok {
 		return nil, err
 	}
-	unknown.Hint += " (a query itself has parentheses, as in Near(a, b); a sentence has several words)"
-	if refusal == nil {
-		return nil, unknown
+	names, err := pgcall.Value[[]string](d.Call, "select array("+savedNames+")", d.Name)
+	if err != nil {
+		return nil, err
 	}
-	refusal.Detail = "as a name, it is an " + unknown.Message + ": " + unknown.Hint
+	if name, ok := fault.Nearest(text, names); ok {
+		refusal.Detail = fmt.Sprintf("did you mean the saved query %q?", name)
+	}
 	return nil, refusal
 }
 
+const savedNames = "select name from equivocal.saved_queries where dataset = $1 order by 1"
+
 // UnknownQuery is the error for a name under which no query is saved.
 func (d *Dataset) UnknownQuery(name string) error {
-	return d.NotFound("saved query", name, "select name from equivocal.saved_queries where dataset = $1 order by 1")
+	return d.NotFound("saved query", name, savedNames)
 }
 
 // Bind parses a query and checks it against some of the dataset's videos, or all if videos is nil.
