@@ -204,8 +204,14 @@ func (w *writer) precedes(setting *strict.Statement, stage *strict.Stage, worded
 			return false
 		}
 		steps, err := w.statement(verb, w.casts(verb)[0])
-		return err == nil &&
-			w.contradiction(query.Step{Conditions: joined(worded.Conditions, steps[len(steps)-1].Conditions)}) != ""
+		if err != nil {
+			return false
+		}
+		outcome := steps[len(steps)-1].Conditions
+		if outcome[0].Op == query.Or { // whose first alternative is the plain case
+			outcome = outcome[0].Parts[0]
+		}
+		return w.contradiction(query.Step{Conditions: joined(worded.Conditions, outcome)}) != ""
 	})
 }
 

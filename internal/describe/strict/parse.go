@@ -28,8 +28,8 @@ type parser struct {
 	event    Event
 	stage    *Stage
 	lastZone []string
-	leading  bool // the sentence began with "after", so its comma means "then"
-	led      bool // and that comma has been read
+	leading  string // what the comma means in a sentence that began with "after" or "before"
+	led      bool   // that comma has been read
 	clause
 	earlier []Ref // the subjects of the clause before
 
@@ -76,7 +76,8 @@ func (n *Names) Parse(text string) (*Event, error) {
 			return &p.event, p.unread(p.at)
 		}
 	}
-	if p.event.Groups == nil || p.waits() || p.hasIdleStage() || p.joiner != "" && p.joiner != "stop" {
+	if p.event.Groups == nil || p.waits() || p.hasIdleStage() || p.leading == "after" ||
+		p.joiner != "" && p.joiner != "stop" {
 		return &p.event, p.unread(len(tokens) - 1)
 	}
 	return &p.event, nil
@@ -160,15 +161,21 @@ func (p *parser) conjunction() bool {
 	comma := p.token(p.at).Text == ","
 	switch {
 	case p.event.Groups == nil && joiner == "after":
-		p.leading, p.at = true, end
+		p.leading, p.at = "then", end
+		return true
+	case p.event.Groups == nil && p.past("before", p.at) == end:
+		p.leading, p.at = "after", end
 		return true
 	case p.event.Groups == nil && joiner == "while":
 		p.at = end
 		return true
 	case p.event.Groups == nil:
 		return false
-	case comma && p.leading:
-		joiner, p.leading, p.led = "then", false, true
+	case comma && p.leading != "":
+		if p.leading == "after" { // the rest comes before all that was said
+			p.stage = p.event.Stages[0]
+		}
+		joiner, p.leading, p.led = p.leading, "", true
 	}
 	if joiner == "then" || joiner == "after" || joiner == "until" {
 		if p.joiner == "then" && joiner == "then" { // "then, later,"

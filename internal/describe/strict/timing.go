@@ -78,6 +78,11 @@ func (p *parser) delay(m match, first bool) bool {
 	if len(bounds) == 1 && bounds[0].Operator == "" && !p.starts("later", m.at-1) {
 		bounds = []Bound{{"<=", bounds[0].Amount}}
 	}
+	if p.joiner == "and" && len(p.stage.Statements) > 0 && m.at < len(p.tokens) && !p.starts("stop", m.at) &&
+		p.token(p.at-1).Text != "," { // "and within 2 s a car enters"
+		p.newStage("then")
+		p.joiner, first = "then", false
+	}
 	switch {
 	case !first && p.stage.Gap == nil:
 		p.stage.Gap = bounds
