@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"equivocal/fault"
 	"equivocal/internal/ingest"
 	"equivocal/tracks"
@@ -50,20 +53,44 @@ type cocoCategory struct {
 }
 
 type cocoAnnotation struct {
-	ID         scalar         `json:"id"`
-	Image      scalar         `json:"image_id"`
-	Video      scalar         `json:"video_id"`
-	Category   scalar         `json:"category_id"`
-	Track      scalar         `json:"track_id"`
-	Instance   scalar         `json:"instance_id"`
-	Box        []*float64     `json:"bbox"`
-	Boxes      [][]*float64   `json:"bboxes"` // YouTube-VIS: a whole track
-	Score      *float64       `json:"score"`
-	Conf       *float64       `json:"conf"` // as ByteTrack names the score
-	Visibility *float64       `json:"visibility"`
-	Crowd      scalar         `json:"iscrowd"`
-	Attributes freeAttributes `json:"attributes"`
-	line       int
+	ID, Image, Video, Category, Track, Instance, Crowd scalar
+
+	Box         cocoBox
+	Boxes       []*cocoBox // YouTube-VIS: a whole track
+	Score, Conf *float64   // ByteTrack names the score conf
+	Visibility  *float64
+	Attributes  freeAttributes
+	line        int
+}
+
+func (a *cocoAnnotation) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	return readFields(decoder, []member{
+		{"id", &a.ID}, {"image_id", &a.Image}, {"category_id", &a.Category}, {"bbox", &a.Box},
+		{"track_id", &a.Track}, {"instance_id", &a.Instance}, {"video_id", &a.Video}, {"iscrowd", &a.Crowd},
+		{"score", &a.Score}, {"conf", &a.Conf}, {"visibility", &a.Visibility}, {"attributes", &a.Attributes},
+		{"bboxes", &a.Boxes},
+	})
+}
+
+// cocoBox has no coordinate unless its list has four.
+type cocoBox [4]coordinate
+
+func (b *cocoBox) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '[' {
+		return json.UnmarshalDecode(decoder, new([]float64)) // which takes null, and words the fault of the rest
+	}
+	_, err := decoder.ReadToken()
+	count := 0
+	for ; err == nil && decoder.PeekKind() != ']'; count++ {
+		err = readValue(decoder, b[count%len(b)].UnmarshalJSON)
+	}
+	if count != len(b) {
+		*b = cocoBox{}
+	}
+	if err == nil {
+		_, err = decoder.ReadToken()
+	}
+	return err
 }
 
 type cocoReader struct {
@@ -181,7 +208,7 @@ func (r *cocoReader) add(a *cocoAnnotation) error {
 	}
 	box.Numbers = appendNumber(appendNumber(nil, tracks.Score, cmp.Or(a.Score, a.Conf)), "visibility", a.Visibility)
 	if a.Boxes == nil {
-		return r.place(&box, *image.FrameIndex, a.Box, rotation)
+		return r.place(&box, *image.FrameIndex, &a.Box, rotation)
 	}
 	box.Object = cmp.Or(box.Object, string(a.ID))
 	for i, corner := range a.Boxes {
@@ -222,9 +249,9 @@ func (r *cocoReader) video(id scalar) *cocoVideo {
 	return r.videos[id]
 }
 
-func (r *cocoReader) place(box *ingest.Box, frame int64, corner []*float64, rotation float64) error {
+func (r *cocoReader) place(box *ingest.Box, frame int64, corner *cocoBox, rotation float64) error {
 	box.Frame = frame
-	box.Place(r.shape, orNaN(corner...))
+	box.Place(r.shape, orNaN(corner[:]...))
 	turnAboutCentre(box, rotation)
 	return r.writer.Add(box)
 }

@@ -45,6 +45,9 @@ func (s *scalar) UnmarshalJSON(value []byte) error {
 func scalarText(value jsontext.Value) (string, error) {
 	switch value.Kind() {
 	case '"':
+		if bytes.IndexByte(value, '\\') < 0 {
+			return string(bytes.TrimSpace(value[1 : len(value)-1])), nil
+		}
 		text, err := jsontext.AppendUnquote(nil, value)
 		return strings.TrimSpace(string(text)), err
 	case '0':
@@ -70,16 +73,6 @@ func appendNumber(numbers []ingest.Number, name string, value *float64) []ingest
 	return append(numbers, ingest.Number{Name: name, Value: *value})
 }
 
-// orNaN makes a coordinate that is missing or null one that is refused, rather than 0.
-func orNaN(coordinates ...*float64) (values [4]float64) {
-	for i := range values {
-		if values[i] = math.NaN(); len(coordinates) == len(values) && coordinates[i] != nil {
-			values[i] = *coordinates[i]
-		}
-	}
-	return values
-}
-
 // coordinate is a number that may be missing, without the cost of a pointer.
 type coordinate struct {
 	value float64
@@ -91,30 +84,24 @@ func (c *coordinate) UnmarshalJSON(text []byte) error {
 	return readNumber(text, &c.value)
 }
 
-func (c *coordinate) orNaN() float64 {
-	if !c.given {
-		return math.NaN()
+// orNaN makes a coordinate that is missing or null one that is refused, rather than 0.
+func orNaN(coordinates ...coordinate) (values [4]float64) {
+	for i, c := range coordinates {
+		if values[i] = c.value; !c.given {
+			values[i] = math.NaN()
+		}
 	}
-	return c.value
+	return values
 }
 
 // freeAttributes are a JSON object's fields, in order of key.
 type freeAttributes []tracks.Attribute
 
 func (a *freeAttributes) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if decoder.PeekKind() != '{' {
-		return json.UnmarshalDecode(decoder, new(struct{})) // which takes null, and words the fault of the rest
-	}
-	if _, err := decoder.ReadToken(); err != nil {
-		return err
-	}
 	const usual = 4
-	for *a = make(freeAttributes, 0, usual); ; {
-		token, err := decoder.ReadToken()
-		if err != nil || token.Kind() == '}' {
-			return err
-		}
-		key := token.String()
+	*a = make(freeAttributes, 0, usual)
+	return eachMember(decoder, func(name []byte) error {
+		key := string(name)
 		value, err := decoder.ReadValue()
 		if err != nil {
 			return err
@@ -130,7 +117,8 @@ func (a *freeAttributes) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 			*a = slices.Insert(*a, at, attribute)
 		}
 		(*a)[at] = attribute
-	}
+		return nil
+	})
 }
 
 // take removes a field, and returns its value.

@@ -54,10 +54,17 @@ type studioTrack struct {
 }
 
 type studioKeyframe struct {
-	Frame                      int64
-	Enabled                    bool // the track goes on from here
-	X, Y, Width, Height, Score *float64
-	Rotation, Time             float64
+	Frame                               int64
+	Enabled                             bool // the track goes on from here
+	X, Y, Width, Height, Rotation, Time coordinate
+	Score                               *float64
+}
+
+func (k *studioKeyframe) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	return readFields(decoder, []member{
+		{"frame", &k.Frame}, {"enabled", &k.Enabled}, {"x", &k.X}, {"y", &k.Y}, {"width", &k.Width},
+		{"height", &k.Height}, {"rotation", &k.Rotation}, {"time", &k.Time}, {"score", &k.Score},
+	})
 }
 
 var (
@@ -157,15 +164,15 @@ func addStudioTracks(ctx context.Context, adder *interpolator, video string, res
 	}
 	for _, r := range results {
 		info.FPS, info.Width, info.Height = cmp.Or(info.FPS, r.Value.rate()), cmp.Or(info.Width, r.Width), cmp.Or(info.Height, r.Height)
-		var keys []keyframe
+		keys := make([]keyframe, 0, len(r.Value.Sequence)+1)
 		var final keyframe
-		turns := slices.ContainsFunc(r.Value.Sequence, func(k studioKeyframe) bool { return k.Rotation != 0 })
+		turns := slices.ContainsFunc(r.Value.Sequence, func(k studioKeyframe) bool { return k.Rotation.value != 0 })
 		for _, placed := range r.Value.Sequence {
 			key := keyframe{last: !placed.Enabled}
 			key.Box = ingest.Box{Video: video, Object: string(r.ID), Line: line, Frame: placed.Frame, Attributes: said[r.ID]}
 			key.Numbers = appendNumber(nil, tracks.Score, placed.Score)
 			if turns {
-				key.Numbers = append(key.Numbers, ingest.Number{Name: rotationNumber, Value: placed.Rotation})
+				key.Numbers = append(key.Numbers, ingest.Number{Name: rotationNumber, Value: placed.Rotation.value})
 			}
 			key.Place(ingest.Corner, orNaN(placed.X, placed.Y, placed.Width, placed.Height))
 			if keys = append(keys, key); key.Frame >= final.Frame {
@@ -189,10 +196,10 @@ func addStudioTracks(ctx context.Context, adder *interpolator, video string, res
 // rate is the frame rate that the labelling interface was set to, which need not be the footage's.
 func (t *studioTrack) rate() float64 {
 	frames, seconds := float64(t.FramesCount), t.Duration
-	if n := len(t.Sequence); n > 0 && t.Sequence[n-1].Time > 0 {
+	if n := len(t.Sequence); n > 0 && t.Sequence[n-1].Time.value > 0 {
 		// A keyframe's time is exact where it agrees with the length, which is rounded to a frame.
-		if key := t.Sequence[n-1]; seconds <= 0 || math.Abs(float64(key.Frame)/key.Time*seconds-frames) <= 1 {
-			frames, seconds = float64(key.Frame), key.Time
+		if key := t.Sequence[n-1]; seconds <= 0 || math.Abs(float64(key.Frame)/key.Time.value*seconds-frames) <= 1 {
+			frames, seconds = float64(key.Frame), key.Time.value
 		}
 	}
 	if seconds <= 0 {

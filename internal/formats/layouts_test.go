@@ -138,9 +138,9 @@ func TestCompressedTables(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, content := range map[string]string{"a.csv.zst": packed.String(),
-		"a.csv.bz2": sample(t, "packed/paper.csv.bz2")} {
+		"a.csv.gz": zipped(t, sample(t, "paper.csv")), "a.csv.bz2": sample(t, "packed/paper.csv.bz2")} {
 		job{}.paths(t, folder(t, name, content)).has(t, street)
-		job{}.paths(t, saved(t, name, content[:len(content)-9])).refused(t, name, "EOF")
+		job{}.paths(t, saved(t, name, content[:len(content)-9])).refused(t, name, "is cut short")
 	}
 }
 

@@ -5,12 +5,15 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"compress/gzip"
+	"errors"
 	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
+
+	"equivocal/fault"
 )
 
 var packingExtensions = []string{".gz", ".bz2", ".zst", ".zstd"}
@@ -22,6 +25,21 @@ func withoutPacking(name string) string {
 	return name
 }
 
+// unpacked is the content of a compressed stream, with errors that a user can act on.
+type unpacked struct{ io.ReadCloser }
+
+func (u unpacked) Read(buffer []byte) (int, error) {
+	n, err := u.ReadCloser.Read(buffer)
+	return n, explainCut(err)
+}
+
+func explainCut(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fault.New(fault.Malformed, "the compressed file is cut short").WithHint("copy or download it again")
+	}
+	return err
+}
+
 // unpack returns the content of a compressed stream, or nil for any other.
 func unpack(stream *bufio.Reader) (io.ReadCloser, error) {
 	const bzip2Block = "1AY&SY"
@@ -30,17 +48,17 @@ func unpack(stream *bufio.Reader) (io.ReadCloser, error) {
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		unzipped, err := gzip.NewReader(stream)
 		if err != nil {
-			return nil, err
+			return nil, explainCut(err)
 		}
-		return unzipped, nil
+		return unpacked{unzipped}, nil
 	case bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasSuffix(magic, []byte(bzip2Block)):
-		return io.NopCloser(bzip2.NewReader(stream)), nil
+		return unpacked{io.NopCloser(bzip2.NewReader(stream))}, nil
 	case bytes.HasPrefix(magic, []byte("\x28\xb5\x2f\xfd")):
 		decoder, err := zstd.NewReader(stream, zstd.WithDecoderConcurrency(1))
 		if err != nil {
 			return nil, err
 		}
-		return decoder.IOReadCloser(), nil
+		return unpacked{decoder.IOReadCloser()}, nil
 	}
 	return nil, nil
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"equivocal/fault"
 	"equivocal/internal/hint"
 	"equivocal/internal/ingest"
@@ -25,23 +27,35 @@ func isScalabel(f *file) bool {
 type scalabelSize struct{ Width, Height int }
 
 // scalabelFrame also reads the older spellings, such as video_name, since names are matched without case or underscores.
-// The tags spare the usual spellings that search.
 type scalabelFrame struct {
 	VideoName, Name   string
 	FrameIndex, Index *int64
 	Size              scalabelSize
-	Labels            []struct {
-		ID         scalar         `json:"id"`
-		Category   scalar         `json:"category"`
-		Score      *float64       `json:"score"`
-		Attributes freeAttributes `json:"attributes"`
-		Box2D      *struct {
-			X1 coordinate `json:"x1"`
-			Y1 coordinate `json:"y1"`
-			X2 coordinate `json:"x2"`
-			Y2 coordinate `json:"y2"`
-		} `json:"box2d"`
-	}
+	Labels            []scalabelLabel
+}
+
+type scalabelLabel struct {
+	ID, Category scalar
+	Score        *float64
+	Attributes   freeAttributes
+	Box2D        scalabelBox
+}
+
+func (l *scalabelLabel) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	return readFields(decoder, []member{
+		{"id", &l.ID}, {"category", &l.Category}, {"box2d", &l.Box2D}, {"attributes", &l.Attributes},
+		{"score", &l.Score},
+	})
+}
+
+type scalabelBox struct {
+	X1, Y1, X2, Y2 coordinate
+	given          bool
+}
+
+func (b *scalabelBox) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	b.given = decoder.PeekKind() != 'n'
+	return readFields(decoder, []member{{"x1", &b.X1}, {"y1", &b.Y1}, {"x2", &b.X2}, {"y2", &b.Y2}})
 }
 
 // readScalabel reads BDD100K and other Scalabel files: a list of frames, alone or beside a config.
@@ -96,13 +110,13 @@ func (frame *scalabelFrame) add(w *ingest.Writer, line int) error {
 	}
 	var attributes []tracks.Attribute
 	for _, label := range frame.Labels {
-		if label.Box2D == nil {
+		if !label.Box2D.given {
 			w.LeaveOut("labels without a box2d", line)
 			continue
 		}
 		box := ingest.Box{Video: frame.VideoName, Object: string(label.ID), Line: line, Frame: *number}
-		edges := label.Box2D
-		box.Place(ingest.Corners, [4]float64{edges.X1.orNaN(), edges.Y1.orNaN(), edges.X2.orNaN(), edges.Y2.orNaN()})
+		edges := &label.Box2D
+		box.Place(ingest.Corners, orNaN(edges.X1, edges.Y1, edges.X2, edges.Y2))
 		attributes = append(attributes[:0], tracks.Attribute{Key: tracks.Class, Value: string(label.Category)})
 		attributes = append(attributes, label.Attributes...)
 		box.Attributes = attributes

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"equivocal/fault"
 	"equivocal/internal/ingest"
 	"equivocal/tracks"
@@ -24,10 +26,8 @@ type vidorVideo struct {
 		Category scalar `json:"category"`
 	} `json:"subject/objects"`
 	Frames [][]struct {
-		ID  scalar `json:"tid"`
-		Box struct {
-			XMin, YMin, XMax, YMax *float64
-		} `json:"bbox"`
+		ID  scalar   `json:"tid"`
+		Box vidorBox `json:"bbox"`
 	} `json:"trajectories"`
 	Relations []struct {
 		Subject scalar `json:"subject_tid"`
@@ -36,6 +36,12 @@ type vidorVideo struct {
 		Begin   int32  `json:"begin_fid"`
 		End     int32  `json:"end_fid"` // the frame after the last
 	} `json:"relation_instances"`
+}
+
+type vidorBox struct{ XMin, YMin, XMax, YMax coordinate }
+
+func (b *vidorBox) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	return readFields(decoder, []member{{"xmin", &b.XMin}, {"ymin", &b.YMin}, {"xmax", &b.XMax}, {"ymax", &b.YMax}})
 }
 
 func readVidOR(_ context.Context, f *file) error {
