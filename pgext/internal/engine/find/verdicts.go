@@ -8,6 +8,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/match"
+	"equivocal/internal/predicate"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
 	"equivocal/tracks"
@@ -24,11 +25,20 @@ func SpellQuery(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	q, err := d.Parse(text)
+	spelled, err := spell(d, text)
 	if err != nil {
 		return err
 	}
-	return c.Return(q.String())
+	return c.Return(spelled)
+}
+
+// spell gives the text under which a query's verdicts are kept.
+func spell(d *dataset.Dataset, text string) (string, error) {
+	q, err := d.Parse(text)
+	if err != nil {
+		return "", err
+	}
+	return predicate.Spell(q)
 }
 
 // reviewed names an event of a query.
@@ -52,11 +62,9 @@ func Review(c *pgcall.Call) error {
 	if utf8.RuneCountInString(pgcall.OrZero(note)) > longestNote {
 		return fault.New(fault.OverLimit, "a note has at most %d characters", longestNote)
 	}
-	q, err := d.Parse(e.query)
-	if err != nil {
+	if e.query, err = spell(d, e.query); err != nil {
 		return err
 	}
-	e.query = q.String()
 	// What was said of an event that is no longer found can still be taken back.
 	if pgcall.OrZero(note) != "" || verdict != nil && *verdict != "none" {
 		if err := e.check(d); err != nil {
