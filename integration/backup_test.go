@@ -177,4 +177,12 @@ func TestARestoreWithoutTriggersKnowsTheAttributes(t *testing.T) {
 	runProgram(t, "pg_restore", "--data-only", "--disable-triggers", "-e", "--dbname", restored.URL, dump).OK()
 	wantData(t, restored, dumpedData(db))
 	wantSegments(t, restored, "d", "Car(a)", "v")
+
+	const triggers = `select concat_ws(' ', tgrelid::regclass, tgname, tgenabled) from pg_trigger
+		where not tgisinternal order by 1`
+	if got, want := pgtest.Column[string](restored, triggers), pgtest.Column[string](db, triggers); !slices.Equal(got, want) {
+		t.Errorf("the triggers are %q, want %q", got, want)
+	}
+	restored.Exec("set session_replication_role = replica; update equivocal.segments set segment = 'w'")
+	wantSegments(t, restored, "d", "Car(a)", "w")
 }

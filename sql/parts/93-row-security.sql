@@ -57,7 +57,20 @@ COMMENT ON PROCEDURE equivocal_internal.follow_row_security IS 'makes the other 
 
 CREATE FUNCTION equivocal_internal.after_security_change() RETURNS event_trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    change text;
 BEGIN
+    -- ENABLE TRIGGER ALL, as pg_restore runs it, forgets which triggers are to fire for a replica too.
+    FOR change IN
+        SELECT format('ALTER TABLE %s %s', t.tgrelid::regclass, string_agg(format('ENABLE ALWAYS TRIGGER %I', t.tgname), ', '))
+        FROM pg_trigger t JOIN pg_proc p ON p.oid = t.tgfoid
+        WHERE t.tgrelid IN (SELECT objid FROM pg_event_trigger_ddl_commands() WHERE classid = 'pg_class'::regclass)
+          AND t.tgenabled = 'O' AND p.pronamespace IN ('equivocal'::regnamespace, 'equivocal_internal'::regnamespace)
+          AND t.tgname ~ '_by_(insert|update|delete|truncate)$|^(renew_version|check_owner|restore|restore_in_turn)$'
+        GROUP BY t.tgrelid
+    LOOP
+        EXECUTE change;
+    END LOOP;
     IF EXISTS (
         SELECT FROM pg_event_trigger_ddl_commands() command
         LEFT JOIN pg_policy p ON command.classid = 'pg_policy'::regclass AND p.oid = command.objid
@@ -77,7 +90,7 @@ BEGIN
     END IF;
 END
 $$;
-COMMENT ON FUNCTION equivocal_internal.after_security_change IS 'trigger: calls follow_row_security, restore_facts and restore_runs, and renews versions, after a change to the extension''s tables or policies';
+COMMENT ON FUNCTION equivocal_internal.after_security_change IS 'trigger: calls follow_row_security, restore_facts and restore_runs, renews versions and keeps triggers ENABLE ALWAYS, after a change to the extension''s tables or policies';
 REVOKE EXECUTE ON FUNCTION equivocal_internal.after_security_change FROM PUBLIC;
 
 CREATE EVENT TRIGGER equivocal_follow_row_security ON ddl_command_end
