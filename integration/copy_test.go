@@ -247,6 +247,18 @@ func TestAChangeMadeWithTriggersDisabledShowsOnceTheyAreEnabled(t *testing.T) {
 	wantSegments(t, db, "d", carPasses, "a", "c")
 }
 
+func TestAQueryInsideAWriteToThePartitionKeepsNothing(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "", passingVideo("a", 10, 5), passingVideo("b", 10, 5))
+	db.Exec(`create function ask() returns bigint language plpgsql
+		as $$ begin return (select count(*) from equivocal.find_segments('d', 'Car(a)')); end $$`)
+	db.Exec(`begin;
+		update equivocal_parts.local_segments set segment = 'c' where segment = 'b' returning ask();
+		rollback`)
+	wantSegments(t, db, "d", "Car(a)", "a", "b")
+	wantSegments(t, db, "d", carPasses, "a", "b")
+}
+
 func TestADamagedOrMissingFileIsMadeAgain(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importRuns(t, db)

@@ -4,6 +4,7 @@
 #include <ftw.h>
 
 #include "access/xact.h"
+#include "catalog/partition.h"
 #include "catalog/pg_type.h"
 #include "commands/trigger.h"
 #include "miscadmin.h"
@@ -13,20 +14,29 @@
 #include "utils/memutils.h"
 #include "utils/rel.h"
 
+static bool
+is_being_written(Oid id)
+{
+	Relation	table = OidIsValid(id) ? RelationIdGetRelation(id) : NULL;
+	bool		in_use = table && table->rd_refcnt > 1 && CheckRelationLockedByMe(table, RowExclusiveLock, false);
+
+	if (table)
+		RelationClose(table);
+	return in_use;
+}
+
 /*
  * Whether a statement that is still running may have written to a table. Its
  * triggers have not renewed the version yet, so what is read must not be kept.
+ * One that names the default partition does not open its parent.
  */
 PG_FUNCTION_INFO_V1(equivocal_is_being_changed);
 Datum
 equivocal_is_being_changed(PG_FUNCTION_ARGS)
 {
-	Relation	table = RelationIdGetRelation(PG_GETARG_OID(0));
-	bool		in_use = table && table->rd_refcnt > 1 && CheckRelationLockedByMe(table, RowExclusiveLock, false);
+	Oid			table = PG_GETARG_OID(0);
 
-	if (table)
-		RelationClose(table);
-	PG_RETURN_BOOL(in_use);
+	PG_RETURN_BOOL(is_being_written(table) || is_being_written(get_default_partition_oid(table)));
 }
 
 /* The videos of a dataset whose segments one command has changed. */
