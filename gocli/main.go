@@ -5,8 +5,10 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -31,6 +33,19 @@ func main() {
 	os.Exit(run(ctx, &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
 }
 
+// checkFlagGroups rewords cobra's refusal, which has no type and ends with the flags that clash.
+func checkFlagGroups(command *cobra.Command) error {
+	err := command.ValidateFlagGroups()
+	if err == nil {
+		return nil
+	}
+	_, clashing, _ := strings.Cut(err.Error(), "; [")
+	if names, found := strings.CutSuffix(clashing, "] were all set"); found {
+		return fmt.Errorf("--%s cannot be used together", strings.ReplaceAll(names, " ", " and --"))
+	}
+	return err
+}
+
 func run(ctx context.Context, a *app, args []string) (exitCode int) {
 	hint.SetCLI(true)
 	root := newRoot(a)
@@ -43,7 +58,7 @@ func run(ctx context.Context, a *app, args []string) (exitCode int) {
 		if a.format == output.FormatVTT && command.Name() != "find" {
 			return output.ErrNotEvents
 		}
-		err := command.ValidateFlagGroups()
+		err := checkFlagGroups(command)
 		started = err == nil
 		return err
 	}

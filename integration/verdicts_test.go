@@ -57,6 +57,21 @@ func TestAVerdictBelongsToOneEventOfOneQuery(t *testing.T) {
 	db.CLI("drop", "d", "--drop-labels").OK()
 }
 
+func TestVerdictsOutlastSpellingsAndChangesToTheDataset(t *testing.T) {
+	t.Parallel()
+	db := reviewedDatabase(t)
+	db.Exec(`select equivocal.set_zone('d', 'west', '[[0,0],[900,0],[900,900],[0,900]]')`)
+	const first, second = "Duration((Car(a), Inside(a, 'west')), 2)", "duration((car(a), INSIDE(a, 'WEST')), 2.0)"
+	db.CLI("review", "d", first, "v", "0", "yes").OK()
+	db.CLI("review", "d", second, "v", "0", "--note", "same").OK()
+	wantTexts(t, db.CLI("find", "d", second, "--verdict", "yes").OK(), "same")
+
+	db.Exec(`select equivocal.set_zone('d', 'west', '[[0,0],[800,0],[800,800],[0,800]]')`)
+	importVideos(t, db, "d", "whole", passingVideo("x", 40, 25))
+	wantVerdicts(t, db, first, "v 0 yes same")
+	wantVerdicts(t, db, second, "v 0 yes same")
+}
+
 func TestAVerdictNeedsItsEvent(t *testing.T) {
 	t.Parallel()
 	db := reviewedDatabase(t)
@@ -68,6 +83,8 @@ func TestAVerdictNeedsItsEvent(t *testing.T) {
 	wantRefusal(t, db, review+`24, '{"a": "1", "b": "2"}', note => repeat('x', 10001))`, "54000")
 	wantRefusal(t, db, "select equivocal.list_verdicts('d', 'aprt')", "42704", "apart")
 	db.CLI("find", "d", apart, "--verdict", "maybe").Fails("yes")
+	db.CLI("find", "d", apart, "--verdict", "yes", "--count-by", "video").
+		Fails("--count-by and --verdict cannot be used together")
 	db.CLI("review", "d", apart, "v", "3", "yes").Fails("no event")
 	db.CLI("review", "d", "Width(a) > 0", "v", "0", "yes").Fails("a=1", "a=2", "--objects")
 	db.CLI("review", "d", "Width(a) > 0", "v", "0", "yes", "--objects", "a=2").OK()
