@@ -81,6 +81,14 @@ func TestCountsAcrossMidnightAndAGap(t *testing.T) {
 		north/20260630_2330,1740,1742,"{""a"":""29""}","[[1740,1742]]",north,2026-06-30T23:59:00.000+05:30,2026-06-30T23:59:02.000+05:30,1740,3`,
 		"find", "d", "Cyclist(a)")
 	db.CLI("find", "d", "Car(a)", "--count-by", "week").Fails("unknown grouping")
+
+	file := filepath.Join(t.TempDir(), "report.html")
+	db.CLI("report", "d", "Cyclist(a)", file).OK()
+	report, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantTexts(t, string(report), "in Asia/Kolkata.", "2026-06-30 23:59:00 IST")
 }
 
 func TestCountsAcrossSummerTime(t *testing.T) {

@@ -52,6 +52,7 @@ type Options struct {
 // Report has all that the file shows.
 type Report struct {
 	Title, Dataset, Chosen, Written string
+	TimeZones                       string
 	Asked                           *asked
 	Figures                         []figure
 	Charts                          []Chart
@@ -92,6 +93,7 @@ func Make(ctx context.Context, db *client.Client, options Options) (*Report, err
 		Title: m.Title, Dataset: m.Dataset, Chosen: describe(m.Selection), Written: time.Now().Format(time.DateOnly),
 		Figures: []figure{{counted(len(m.videos), "video"), "observed, for a time that is unknown without a frame rate"}},
 	}
+	m.report.TimeZones = strings.Join(timeZones(m.videos), " or ")
 	if hours, timed := hoursOf(m.videos); timed {
 		m.report.Figures[0] = figure{duration(3600 * hours), "observed, in " + counted(len(m.videos), "video")}
 	}
@@ -127,6 +129,17 @@ func (m *maker) checkArms(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// timeZones names those of the videos that have a start time.
+func timeZones(videos []client.Video) (names []string) {
+	for i := range videos {
+		if start := videos[i].Info().Start; !start.IsZero() {
+			names = append(names, start.Location().String())
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func describe(in client.Selection) string {

@@ -83,7 +83,7 @@ func (m *maker) topEvents(ctx context.Context) (*topEvents, error) {
 func factsOf(e client.Event, headings []string) (facts []string) {
 	when := fmt.Sprintf("frames %d to %d", e.FirstFrame, e.LastFrame) // without commas, as review takes them
 	if !e.Start.IsZero() {
-		when = e.Start.Format(time.DateTime)
+		when = e.Start.Format(time.DateTime + " MST")
 	} else if e.StartSeconds != nil {
 		when = "at " + position(*e.StartSeconds)
 	}
