@@ -89,6 +89,8 @@ func TestCountsAcrossMidnightAndAGap(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantTexts(t, string(report), "in Asia/Kolkata.", "2026-06-30 23:59:00 IST")
+	wantTexts(t, string(report), "<dt>4 h</dt>")
+	wantTexts(t, db.CLI("datasets").OK(), "4h0m0s")
 }
 
 func TestCountsAcrossSummerTime(t *testing.T) {
@@ -187,4 +189,20 @@ func TestAnEmptyFileHidesNoFaultOfItsManifest(t *testing.T) {
 	manifest := func(rows string) string { return pgtest.WriteFile(t, "videos.csv", "video,duration\nday,1h\n"+rows) }
 	db.CLI("import", "d", folder, "--manifest", manifest("night,soon\n")).Fails("videos.csv, line 3", "soon")
 	wantTexts(t, db.CLI("import", "d", folder, "--manifest", manifest("")).Stderr, "empty files: 1")
+}
+
+func TestADatasetLastsAsLongAsItsCountsObserve(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	db.CLI("import", "d", pgtest.WriteFile(t, "v.csv", sightings(nil, 2, 5)), "--fps", "1").OK()
+	for _, change := range []string{
+		"duration = null", "duration = 60", "duration = 200", "duration = 302.5", "duration = 900",
+		"start_time = now(), duration = null", "start_frame = 150", "duration = 900",
+	} {
+		db.Exec("update equivocal.videos set " + change)
+		seconds := pgtest.Column[int](db, `select round(10 * seconds)::int from equivocal.dataset_sizes
+			union all select round(36000 * hours_observed)::int from equivocal.count_events('d', 'Appears(a)', 'video')`)
+		if len(seconds) != 2 || seconds[0] != seconds[1] {
+			t.Errorf("with %s, the dataset and its counts have %v tenths of a second", change, seconds)
+		}
+	}
 }

@@ -1,7 +1,7 @@
 CREATE VIEW equivocal.dataset_sizes WITH (security_invoker) AS
 SELECT d.dataset, count(v.video) AS videos, coalesce(sum(v.segment_count), 0) AS segments,
        coalesce(sum(v.object_count), 0) AS objects, coalesce(sum(v.box_count), 0) AS boxes,
-       CASE WHEN every(v.fps IS NOT NULL) THEN sum((v.last_frame - v.first_frame + 1) / v.fps) END AS seconds,
+       CASE WHEN every(v.fps IS NOT NULL) THEN sum(observed.seconds) END AS seconds,
        array_remove(array_agg(DISTINCT v.fps), NULL) AS frame_rates,
        count(v.video) - count(v.fps) AS without_rate,
        array_remove(array_agg(DISTINCT v.width || 'x' || v.height), NULL) AS frame_sizes,
@@ -9,7 +9,14 @@ SELECT d.dataset, count(v.video) AS videos, coalesce(sum(v.segment_count), 0) AS
        d.segment_length,
        (SELECT count(*) FROM equivocal.tasks t WHERE t.dataset = d.dataset) AS tasks,
        (SELECT count(l.positive) FROM equivocal.labels l WHERE l.dataset = d.dataset) AS labels
-FROM equivocal.datasets d LEFT JOIN equivocal.videos v USING (dataset)
+FROM equivocal.datasets d LEFT JOIN equivocal.videos v USING (dataset),
+    -- The footage with or without boxes, as Go's Video.Observed has it for counts and reports.
+    LATERAL (SELECT coalesce(v.duration, 0) AS seconds) stated,
+    LATERAL (SELECT CASE WHEN v.start_time IS NULL AND v.first_frame - v.start_frame::float8 >= stated.seconds * v.fps
+                         THEN v.first_frame ELSE v.start_frame END::float8 AS frame) origin,
+    LATERAL (SELECT (v.first_frame - origin.frame) / v.fps AS start, (v.last_frame - origin.frame + 1) / v.fps AS stop) boxes,
+    LATERAL (SELECT CASE WHEN stated.seconds = 0 OR boxes.stop > stated.seconds + 1 THEN greatest(boxes.stop, 0)
+                         ELSE stated.seconds END - least(boxes.start, 0) AS seconds) observed
 GROUP BY d.dataset, d.segment_length;
 COMMENT ON VIEW equivocal.dataset_sizes IS 'how much each dataset holds';
 
