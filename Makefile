@@ -108,8 +108,10 @@ test-image: image
 RACE_OUT := build/race
 # The first of these calls every SQL function; the others use threads, interrupts and caches.
 RACE_TESTS := EachRoleCanDo|Stress|FirstAnswer|Shards|Threads|Stop|Cancels|Parallel|Cache|LoadGives|EachConstruct|Severity|SearchRanks|StarterIsEnough|FollowTheData
+# These are long and have one goroutine, so the detector could find nothing in them.
+RACE_SKIPS := WordSalad|EveryContentWord|SplicedSentences|AcrossCuts|WorkWithoutAWindow|ShippedWeights
 race: build
-	$(GO_TEST) -race -short $$($(GO) list -deps ./pgext/lib | grep '^equivocal/')
+	$(GO_TEST) -race -short -skip '$(RACE_SKIPS)' $$($(GO) list -deps ./pgext/lib | grep '^equivocal/')
 	@mkdir -p $(RACE_OUT) && cp $(OUT)/equivocal.so $(SCRIPTS) $(RACE_OUT)
 	$(GO) build -race -trimpath -buildmode=c-shared -o $(RACE_OUT)/equivocal_go.so \
 		-ldflags '-w $(LIBRARY_FLAGS) -extldflags=-Wl,-Ttext-segment=0x10000000' ./pgext/lib
