@@ -20,12 +20,20 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 	span := w.span(s, stage)
 	absent := counted >= 0 && counted != s.Subject.Group // the parser has put the denial in the object's count
 	conditions, windowed := []query.Condition{negation(step.Conditions...)}, false
+	lasts := s.Saved && step.Least.Given || step.Least.Base() > atOnce.Base() // one that never loiters may stop
+	narrows := func(other *strict.Statement) bool { return other.Narrows == s }
 	switch {
 	case absent && (span != strict.Never || w.event.Groups[counted].Most != 0):
 		if stage.Lasts == nil || w.event.Groups[counted].Most != 0 {
 			return cannot(s.Words, "it cannot be denied for a moment; say never")
 		}
 		d.counts[counted] = joined(d.counts[counted], step.Conditions)
+		return nil
+	case s.Denial == strict.NoMore:
+		if len(stage.Statements) > 1 || counted >= 0 || lasts {
+			return cannot(s.Words, "what does not happen again must be one brief thing, of the same objects")
+		}
+		d.always, d.lifelong, d.onward, d.bridged = conditions, cast[0], true, false
 		return nil
 	case absent:
 		class, err := w.class(counted, w.variables[counted][0])
@@ -41,6 +49,12 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 		if err != nil {
 			return err
 		}
+	case span == strict.Never && slices.ContainsFunc(stage.Statements, narrows):
+		all, err := w.narrowed(stage, s, step.Conditions)
+		if err != nil {
+			return err
+		}
+		conditions = []query.Condition{negation(all...)}
 	case span == strict.Never:
 		conditions, windowed = w.throughout(step.Conditions, lifeWindow)
 	case span == strict.Without:
@@ -57,7 +71,7 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 	switch {
 	case span != strict.Never && !windowed && isInstant(step.Conditions) && stage.Lasts == nil:
 		return cannot(s.Words, "it cannot be denied for a moment; say never")
-	case s.Saved && step.Least.Given && span != strict.Not, s.Event && span == strict.Without && !windowed:
+	case lasts && span != strict.Not, s.Event && span == strict.Without && !windowed:
 		return cannot(s.Words, `here it can be denied only frame by frame, with "is not"`)
 	case span == strict.Never && (counted == s.Subject.Group || d.lifelong != "" && d.lifelong != cast[0] ||
 		cast[0] == query.Ego):
@@ -76,6 +90,43 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 			d.meanwhile, d.patchy = joined(d.meanwhile, conditions), d.patchy || !windowed
 		}
 	}
+	return nil
+}
+
+// narrowed adds, to what never happens, where or how it does not.
+func (w *writer) narrowed(stage *strict.Stage, verb *strict.Statement, all []query.Condition) ([]query.Condition, error) {
+	for _, s := range stage.Statements {
+		if s.Narrows != verb {
+			continue
+		}
+		steps, err := w.statement(s, w.casts(s)[0])
+		if err != nil {
+			return nil, err
+		}
+		if len(steps) > 1 || s.Objects != nil {
+			return nil, cannot(s.Words, `"never" can be narrowed only by a place or an amount`)
+		}
+		all = joined(all, steps[0].Conditions)
+	}
+	return all, nil
+}
+
+// narrow writes the "on the crossing" of "does not stop on the crossing": the object is there, though not
+// necessarily in the frame in which it does something else.
+func (w *writer) narrow(d *draft, stage *strict.Stage, s *strict.Statement, steps []query.Step) error {
+	switch last := &steps[len(steps)-1]; {
+	case s.Narrows.Denial == strict.Never && !s.Place:
+		return nil
+	case s.Event:
+		return cannot(s.Words, "it cannot be denied for a moment; say never")
+	case s.Zones != nil && slices.ContainsFunc(stage.Statements, func(other *strict.Statement) bool {
+		return other.Subject == s.Subject && other.Denial == strict.Affirmed && other.Zones != nil && other.Event
+	}):
+		if away, ok := w.throughout(last.Conditions, aroundNow); ok {
+			last.Conditions = []query.Condition{negation(away...)}
+		}
+	}
+	d.merge(steps)
 	return nil
 }
 
@@ -98,6 +149,9 @@ func (w *writer) span(s *strict.Statement, stage *strict.Stage) strict.Denial {
 		return s.Denial
 	}
 	span := strict.Never
+	if len(w.event.Stages) > 1 && s.Name == "move" { // as it does in the stage beside
+		return strict.Not
+	}
 	if len(w.event.Stages) > 1 {
 		span = strict.Without
 	}
@@ -166,7 +220,7 @@ func (d *draft) withMeanwhile(steps []query.Step) []query.Step {
 	return filled
 }
 
-// lifelongSteps spans a whole track, with the main step somewhere in it.
+// lifelongSteps spans a whole track or the rest of it, with the main step somewhere in it.
 func (d *draft) lifelongSteps() []query.Step {
 	edge := func(name string) query.Step {
 		return query.Step{Conditions: []query.Condition{query.Call(name, []string{d.lifelong})}}
@@ -180,7 +234,9 @@ func (d *draft) lifelongSteps() []query.Step {
 		main.Conditions = joined(main.Conditions, d.always)
 		steps = append(steps, main, always)
 	}
-	steps = append(steps, edge("Disappears"))
+	if steps = append(steps, edge("Disappears")); d.onward {
+		steps = steps[1:]
+	}
 	for i := range steps[1:] {
 		steps[i+1].LeastGap, steps[i+1].MostGap = noTime, noTime
 	}

@@ -48,7 +48,7 @@ func cannot(words, why string) *obstacle { return &obstacle{words: words, why: w
 func (r *Reader) names() *strict.Names {
 	names := &strict.Names{
 		Vocabulary: &r.vocabulary, Keypoints: r.catalog.KeypointNames(), Numbers: r.catalog.Numbers, Saved: r.Saved,
-		Ego: r.hasEgo(),
+		Ego: r.hasEgo(), Game: r.hasSome("ball") && (r.hasSome("player") || r.hasSome("person") && !r.hasSome("vehicle")),
 	}
 	for _, place := range slices.Sorted(maps.Keys(r.zones)) {
 		for _, z := range r.zones[place] {

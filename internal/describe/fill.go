@@ -17,6 +17,9 @@ import (
 const inLineAtRest = "Or(InLine(b, a), " +
 	"(Mean(DistanceAhead(b, a), 40s) > $none, Mean(Abs(DistanceLeft(b, a)), 40s) < $abreast))"
 
+// looseBall is for a ball that may fly past players, but keeps pace with none.
+const looseBall = "Moving(b, $still), No(p, Near(p, b, $together), RelativeSpeed(p, b) < $run)"
+
 // fill puts a statement's amounts, and the thresholds, into a wording.
 func (w *writer) fill(wording string, s *strict.Statement, space int, subject strict.Ref) (*query.Query, error) {
 	if s.Saved || strings.Contains(wording, "Attribute(") || strings.Contains(wording, "Relation(") {
@@ -25,7 +28,7 @@ func (w *writer) fill(wording string, s *strict.Statement, space int, subject st
 	if times := strings.Count(wording, "$changes"); times > 0 {
 		return w.laneChanges(times)
 	}
-	wording = strings.Replace(wording, "$inline", inLineAtRest, 1)
+	wording = strings.NewReplacer("$inline", inLineAtRest, "$loose", looseBall).Replace(wording)
 	if front, rear := w.headAxis(); rear != "" {
 		wording = strings.NewReplacer("$front", front, "$rear", rear).Replace(wording)
 	}

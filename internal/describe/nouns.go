@@ -56,17 +56,19 @@ func (r *Reader) narrowImplied(event *strict.Event) {
 		if group.Words != "" || group.Most == 0 || !r.hasSome("person") {
 			continue
 		}
-		var afoot, acts, saved bool
+		var afoot, acts, saved, queues bool
 		for _, stage := range event.Stages {
 			for _, s := range stage.Statements {
 				if s.Subject.Group == g {
 					afoot, acts = afoot || s.Afoot && s.Denial == strict.Affirmed, acts || s.Zones == nil
-					saved = saved || s.Saved
+					saved, queues = saved || s.Saved, queues || s.Name == "queue of"
 				}
 			}
 		}
 		switch {
 		case saved: // which says for itself what it is about
+		case queues && r.hasSome("vehicle"):
+			group.Nouns, group.Literal = []string{"vehicle"}, true
 		case afoot && !r.hasSome("animal"):
 			group.Nouns, group.Literal = []string{"person"}, true
 		case acts && r.hasSome("ball"):

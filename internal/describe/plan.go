@@ -185,7 +185,7 @@ func asksForNone(event *strict.Event) bool {
 
 func ranksStatement(s *strict.Statement) bool {
 	keypoint := func(ref strict.Ref) bool { return ref.Keypoint != "" }
-	if s.Saved || s.Every || s.Denial == strict.Never || keypoint(s.Subject) || slices.ContainsFunc(s.Objects, keypoint) ||
+	if s.Saved || s.Every || s.Denial >= strict.Never || keypoint(s.Subject) || slices.ContainsFunc(s.Objects, keypoint) ||
 		slices.ContainsFunc(s.Zones, func(zones []string) bool { return len(zones) > 1 }) {
 		return false
 	}

@@ -79,7 +79,9 @@ func TestSentencesOfSportAndAnimalsBecomeQueries(t *testing.T) {
 	r := describe.NewReader(catalog, nil)
 	wantReadings(t, r, readingsIn(t, "testdata/sport_and_animals.tsv"))
 	for _, sentence := range []string{
-		"a player passes the ball", "a player is behind stop_east", "the nearest opponent is over 10 m from a player",
+		"a player is passed the ball", "a player passes twice", "a player passes the ball into the road",
+		"a player passes to a teammate at over 10 m/s", "a player runs past an opponent with the ball",
+		"a player is behind stop_east", "the nearest opponent is over 10 m from a player",
 		"a player passes nearest opponent", "a player runs less than 5 m in under 3 s",
 	} {
 		if reading, err := r.Exact(sentence); err == nil {
@@ -113,6 +115,13 @@ func TestAnUnnamedRunnerIsAPerson(t *testing.T) {
 	wantReadings(t, r, [][2]string{{"running", "Duration((Pedestrian(a), Moving(a, 2.3m/s)), 0.3s)"}})
 	if plan, err := r.Plan("running"); err != nil || plan.Ranking != nil {
 		t.Errorf("the ranking, which takes cars too, was chosen; error %v", err)
+	}
+}
+
+func TestAHeadingThatLapsesIsNoted(t *testing.T) {
+	reading, err := traffic().Exact("a pedestrian crosses in front of a stopped bus")
+	if err != nil || !strings.Contains(strings.Join(reading.Notes, ""), "no headings") {
+		t.Errorf("%+v, error %v", reading, err)
 	}
 }
 
@@ -200,6 +209,8 @@ func TestEveryContentWordChangesTheQuery(t *testing.T) {
 		"a car goes from east_inner to side_street in 3 s",
 		"a car is never overtaken", "a car slows from 50 to 20 km/h",
 		"a pedestrian does never leave the road for 10 s",
+		"a car stops for an oncoming bus", "a car waits to turn for 10 s", "a car stops and does never move again",
+		"a car enters the crossing and does never leave within 10 s",
 	}
 	r, tried := traffic(), 0
 	for _, c := range readings(t) {
@@ -276,6 +287,14 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 		"a car follows a bus while a van overtakes it":      {"overtakes it"},
 		"a car heading west in east_inner":                  {"the wrong way"},
 		"a car waits until a pedestrian has crossed":        {"has crossed"},
+		"a pedestrian never loiters":                        {"frame by frame"},
+		"no car yields":                                     {"does not"},
+		"a car never stops before entering the crossing":    {"does not"},
+		"a car never stops behind a bus":                    {"behind a bus"},
+		"a car does not turn into side_street":              {"say never"},
+		"a car follows a parked van":                        {"both objects to move"},
+		"a pedestrian in front of a parked car":             {"which way"},
+		"the number of cars on the road":                    {"road"},
 		"a car never yields":                                {"does not"},
 		"all cars are red":                                  {"red"},
 		"pedestrians near the bus stop":                     {"no zone for bus stop"},

@@ -16,6 +16,7 @@ type draft struct {
 	counts   map[int][]query.Condition // what is said of each counted group
 	always   []query.Condition         // throughout the track of lifelong
 	lifelong string
+	onward   bool     // it is so only from the stage before
 	bridged  bool     // all of always are windows, so a short drop-out hides nothing
 	moments  []string // the words of what takes one frame
 	fleeting bool     // it needs no least duration
@@ -32,6 +33,7 @@ var (
 	pause      = query.Of(0.5, query.Seconds) // the least between two times that one thing goes on
 	aStay      = query.Of(2, query.Seconds)   // the least
 	atOnce     = query.Of(1, query.Seconds)   // the most between an event and what does not happen before or after it
+	aChange    = query.Of(5, query.Seconds)   // the most that stopping or starting takes, where it must come soon
 	longestGap = query.Of(5, query.Seconds)   // in a track of which something is never true
 )
 
@@ -57,6 +59,9 @@ func (w *writer) stage(stage *strict.Stage) ([]query.Step, error) {
 	if err != nil {
 		return nil, err
 	}
+	if d.always != nil && len(w.event.Stages) > 1 && (!d.onward || stage != w.event.Stages[len(w.event.Stages)-1]) {
+		return nil, cannot(w.text, `"never" reaches to the end of a track, so nothing can follow it; say "does not"`)
+	}
 	if w.query.Steps == nil {
 		return steps, nil
 	}
@@ -76,7 +81,8 @@ func (w *writer) stage(stage *strict.Stage) ([]query.Step, error) {
 	}
 	before := w.query.Variables()
 	stretches := len(steps) > 1 && d.always == nil && !isInstant(steps[0].Conditions)
-	unrelated := !slices.ContainsFunc(before, func(name string) bool { return mentions(d.main.Conditions, name) })
+	unrelated := !d.onward &&
+		!slices.ContainsFunc(before, func(name string) bool { return mentions(d.main.Conditions, name) })
 	if stage.Gap != nil {
 		steps[0].LeastGap, steps[0].MostGap = limits(stage.Gap, noTime, true)
 		if most := steps[0].MostGap; stretches && most.Given && !w.limitWhole(most, steps) {
@@ -85,9 +91,11 @@ func (w *writer) stage(stage *strict.Stage) ([]query.Step, error) {
 		}
 	} else if unrelated {
 		steps[0].LeastGap, steps[0].MostGap = noTime, soonAfter
-		if stretches && len(w.query.Steps) == 1 {
-			w.limitWhole(soonAfter, steps)
+		if stretches && (len(w.query.Steps) > 1 || !w.limitWhole(soonAfter, steps)) {
+			limitChange(stage, steps)
 		}
+	} else if d.onward {
+		steps[0].LeastGap, steps[0].MostGap = noTime, noTime
 	} else if onlyDenies(stage) || onlyDenies(previous) {
 		steps[0].LeastGap, steps[0].MostGap = noTime, atOnce
 	}
@@ -113,6 +121,14 @@ func (w *writer) limitWhole(delay query.Amount, steps []query.Step) bool {
 	return true
 }
 
+// limitChange keeps the standstill of "stops", or the like, from coming long after the motion that leads to it.
+func limitChange(stage *strict.Stage, steps []query.Step) {
+	changes := slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool { return s.State && s.Event })
+	if changes && !steps[1].LeastGap.Given {
+		steps[1].LeastGap, steps[1].MostGap = noTime, aChange
+	}
+}
+
 // onlyDenies reports whether a stage is like "does not stop", which is true of nearly any object at some time.
 func onlyDenies(stage *strict.Stage) bool {
 	affirms := func(s *strict.Statement) bool { return s.Denial != strict.Without || s.Denied != nil }
@@ -128,6 +144,9 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 	}
 	if s.Denial == strict.Never && s.Denied != nil && stage.Lasts == nil {
 		return cannot(s.Words, `it can be denied for one occasion, with "does not", but not for ever`)
+	}
+	if counted == s.Subject.Group && w.event.Groups[counted].Most == 0 && s.Denied != nil && s.Objects != nil {
+		return cannot(s.Words, `that would hold whenever there is no occasion for it; say that one "does not"`)
 	}
 	if isAgainstLane(s, stage) {
 		return cannot(s.Words, `a direction is known only by the lanes' names; say "the wrong way"`)
@@ -160,6 +179,8 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 			last.Conditions = []query.Condition{negation(last.Conditions...)}
 		}
 		switch {
+		case s.Narrows != nil && s.Narrows.Denied == nil && counted < 0 && stage.Lasts == nil:
+			err = w.narrow(d, stage, s, steps)
 		case s.Denial != strict.Affirmed && s.Denied == nil:
 			err = w.deny(d, stage, s, cast, last, counted)
 		case counted >= 0:
@@ -266,9 +287,12 @@ func (w *writer) precedes(setting *strict.Statement, stage *strict.Stage, worded
 	if setting.Name == "origin" {
 		return len(stage.Statements) > 1
 	}
-	return setting.Setting && slices.ContainsFunc(stage.Statements, func(verb *strict.Statement) bool {
+	return w.followsToRest(setting) || setting.Setting && slices.ContainsFunc(stage.Statements, func(verb *strict.Statement) bool {
 		if verb.Setting || verb.Subject != setting.Subject || verb.Denial != strict.Affirmed {
 			return false
+		}
+		if verb.Name == "pass the ball" { // whose main step is the reception
+			return setting.Place
 		}
 		if setting.Zones != nil && slices.Contains([]string{"in", "along", "bound"}, setting.Name) &&
 			(verb.Name == "enter" || verb.Name == "leave") {

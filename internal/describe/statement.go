@@ -31,7 +31,7 @@ func (w *writer) statement(s *strict.Statement, cast []string) ([]query.Step, er
 	}
 	failure, unsized := errNoMeasure, false
 	for _, wording := range wordings {
-		wording, applies := w.applies(wording, refs)
+		wording, applies := w.applies(wording, s, refs)
 		if !applies {
 			continue
 		}
@@ -47,7 +47,11 @@ func (w *writer) statement(s *strict.Statement, cast []string) ([]query.Step, er
 				q, err = w.cast(q, s, cast, refs)
 			}
 			if err == nil {
-				return w.formOf(q, s)
+				steps, err := w.formOf(q, s)
+				if err != nil {
+					return nil, err
+				}
+				return steps, w.checkRest(s, steps[len(steps)-1].Conditions, cast, refs)
 			}
 			if i == 0 && w.isUnscaled(refs[0]) && !w.event.Length.Given &&
 				strings.Contains(err.Error(), "boxes with a size") {
@@ -112,7 +116,7 @@ func (w *writer) wordings(s *strict.Statement, cast []string) (wordings []string
 }
 
 // applies takes off a wording's "if", and reports whether that holds.
-func (w *writer) applies(wording string, refs []strict.Ref) (string, bool) {
+func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref) (string, bool) {
 	head, rest, _ := strings.Cut(wording, ": ")
 	switch head {
 	case "if a walks":
@@ -146,6 +150,17 @@ func (w *writer) applies(wording string, refs []strict.Ref) (string, bool) {
 	case "if a has a head": // seen from above, or else the line of its neck says little
 		_, rear := w.headAxis()
 		return rest, rear != "" && !slices.Contains(w.spaces(refs[0]), inMetres)
+	case "if b stands":
+		return rest, w.resting(s, refs[1]) != nil
+	case "if one stands":
+		return rest, w.resting(s, refs[0]) != nil || w.resting(s, refs[1]) != nil
+	case "if they line up": // as vehicles that stand do, so that the rear one's heading serves for both
+		return rest, refs[1].Group >= 0 && !w.walks(refs[0]) && !w.walks(refs[1]) &&
+			(w.resting(s, refs[0]) != nil || w.resting(s, refs[1]) != nil)
+	case "if there is no a":
+		return rest, w.event.Groups[refs[0].Group].Most == 0
+	case "if a is a part":
+		return rest, refs[0].Keypoint != ""
 	case "if parts":
 		return rest, refs[0].Keypoint != "" && refs[1].Keypoint != ""
 	case "if headed":

@@ -3,6 +3,7 @@ package strict
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"equivocal/internal/describe/english"
 	"equivocal/internal/query"
@@ -10,7 +11,7 @@ import (
 
 // subject reads a noun phrase that opens a clause, joins its subjects, or follows "by" or "with".
 func (p *parser) subject() bool {
-	if p.majority() || p.agent() || p.companion() || p.ownPart() || p.membership() {
+	if p.majority() || p.tally() || p.agent() || p.companion() || p.ownPart() || p.membership() {
 		return true
 	}
 	if !p.opensClause() {
@@ -65,6 +66,32 @@ func (p *parser) majority() bool {
 		p.modify(ref, phrase)
 		p.subjects = append(p.subjects, ref)
 	}
+	return true
+}
+
+// tally reads either end of "the number of cars in the junction exceeds 4".
+func (p *parser) tally() bool {
+	if p.tallied == nil {
+		at := p.past("number-of", p.at)
+		phrase := p.nounPhraseAt(at)
+		if at == p.at || p.event.Groups != nil || phrase == nil || !phrase.Plural || !p.introduce(phrase) {
+			return false
+		}
+		p.tallied = &p.subjects[0]
+		return true
+	}
+	count := nounPhrase{Group: Group{Most: query.Unbounded}}
+	end, numbered := p.determiner(&count, p.past("reads", p.at))
+	if unit, _ := p.unitAt(end); !numbered || unit != "" || p.joiner != "" || p.waits() || len(p.event.Stages) > 1 ||
+		p.nounPhraseAt(p.past("reads", p.at)) != nil {
+		return false
+	}
+	if !count.Counted {
+		count.Most = count.Least
+	}
+	group := &p.event.Groups[p.tallied.Group]
+	group.Least, group.Most, group.Plural, group.Anonymous = count.Least, count.Most, false, true
+	p.at, p.tallied = end, nil
 	return true
 }
 
@@ -240,10 +267,16 @@ func (p *parser) companion() bool {
 	if without {
 		phrase.Least, phrase.Most = 0, 0
 	}
-	owner := p.subjects[0]
+	owner, ball := p.subjects[0], slices.Contains(phrase.Nouns, "ball")
+	if ball && p.landmark != nil && p.isPerson(*p.landmark) {
+		if !strings.HasPrefix(strings.ToLower(p.event.Groups[p.landmark.Group].Words), "the ") {
+			return false // in "runs past an opponent with the ball" either may have it
+		}
+		owner = *p.landmark
+	}
 	other, ok := p.refer(&phrase, p.subjects)
 	nearness := "near"
-	if slices.Contains(phrase.Nouns, "ball") { // which a player has
+	if ball { // which a player has
 		nearness = "together"
 	}
 	p.with = &Statement{

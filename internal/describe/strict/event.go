@@ -66,6 +66,7 @@ const (
 	Not             // at that moment
 	Without         // nor shortly before or after
 	Never           // in the whole track
+	NoMore          // from the stage before until the track ends
 )
 
 // Statement is one thing said of a subject.
@@ -86,8 +87,11 @@ type Statement struct {
 	Stays   bool // it is for more than a moment
 	Begins  bool // it was not so before
 	Setting bool // it comes before the clause's verb
+	// Narrows is the denied verb of which it says where or how, as in "never stops on the crossing".
+	Narrows *Statement
 
-	participle bool // its first word is one
+	from       int  // its first token
+	participle bool // that is one
 }
 
 // Bound is a comparison with an amount. Its Operator is empty where the sentence gives only the amount.
@@ -101,6 +105,7 @@ type Names struct {
 	*english.Vocabulary
 	Zones     []Zone
 	Ego       bool // the camera is on a vehicle
+	Game      bool // there are players and a ball
 	Keypoints []string
 	Numbers   []string
 	Values    []Quality         // of attributes, as they are stored

@@ -162,6 +162,11 @@ func (p *parser) slot(name string, m match, found func(match)) {
 				found(m.to(m.at + 1))
 			}
 		}
+	case "ball":
+		p.ballSlot(m, found)
+	case "anyone":
+		m.objects = append(slices.Clip(m.objects), unspoken("player"))
+		found(m)
 	case "two":
 		p.twoSlot(m, found)
 	case "parts":
@@ -231,6 +236,29 @@ func (p *parser) nounSlot(name string, m match, found func(match)) {
 		m.passive = m.passive || p.token(at-1).Text == "by" && p.followsPast(at-1)
 	}
 	found(m.to(phrase.end))
+}
+
+// ballSlot reads the ball of a game, which may go without saying.
+func (p *parser) ballSlot(m match, found func(match)) {
+	passive := p.copular && p.token(m.at-1).Past()
+	if !p.Game || p.modifying || passive || m.subject != nil && !p.opensClause() ||
+		p.subjects != nil && !p.implied && !p.isPerson(p.subjects[0]) {
+		return
+	}
+	ball := p.nounPhraseAt(m.at)
+	if ball != nil && slices.Equal(ball.Nouns, []string{"ball"}) {
+		m.at = ball.end
+	} else {
+		ball = unspoken("ball")
+		ball.definite = true
+	}
+	m.objects = append(slices.Clip(m.objects), ball)
+	found(m)
+}
+
+// unspoken is an object that a verb implies.
+func unspoken(noun string) *nounPhrase {
+	return &nounPhrase{Group: Group{Words: "the " + noun, Nouns: []string{noun}, Least: 1, Most: query.Unbounded}}
 }
 
 // twoSlot reads "two vans" as two objects.

@@ -36,7 +36,8 @@ func (p *parser) nounPhraseAt(at int) *nounPhrase {
 		phrase = p.bareNounPhrase(at)
 	}
 	if phrase != nil {
-		if name, end := p.keypointAt(p.past("possessive", phrase.end)); name != "" && phrase.keypoint == "" {
+		part := p.past("possessive", phrase.end)
+		if name, end := p.keypointAt(part); name != "" && phrase.keypoint == "" && !p.starts("parts", part) {
 			phrase.keypoint, phrase.end = name, end
 		}
 		phrase.Words = p.words(at, phrase.end)

@@ -27,8 +27,10 @@ type parser struct {
 	at       int
 	event    Event
 	stage    *Stage
+	waiting  *Stage // that of "waits to turn", while the parser is in the turn's
 	lastZone []string
 	leading  string // what the comma means in a sentence that began with "after" or "before"
+	tallied  *Ref   // the objects of "the number of cars", until it has been given
 	led      bool   // that comma has been read
 	list     []Ref  // the subjects that "and" joined, unless they were said to be there at once
 	clause
@@ -79,7 +81,7 @@ func (n *Names) Parse(text string) (*Event, error) {
 			return &p.event, p.unread(p.at)
 		}
 	}
-	if p.event.Groups == nil || p.waits() || p.hasIdleStage() || p.leading == "after" ||
+	if p.event.Groups == nil || p.waits() || p.tallied != nil || p.hasIdleStage() || p.leading == "after" ||
 		p.joiner != "" && p.joiner != "stop" {
 		return &p.event, p.unread(len(tokens) - 1)
 	}
@@ -211,7 +213,12 @@ func (p *parser) conjunction() bool {
 		if len(p.stage.Statements)+len(p.stage.Groups) == 0 || joiner == "until" && !p.endDenials() {
 			return false
 		}
-		p.newStage(joiner)
+		before := p.stage
+		if p.newStage(joiner); p.token(p.at).Text == "to" {
+			p.waiting = before
+		}
+	} else if p.waiting != nil && joiner == "while" {
+		p.stage, p.waiting = p.waiting, nil
 	}
 	if p.joiner == "" || p.joiner == "stop" || joiner != "and" {
 		p.joiner = joiner
@@ -229,7 +236,7 @@ func (p *parser) endDenials() bool {
 	for _, s := range p.stage.Statements {
 		if s.Denial == Without && !s.Event {
 			s.Denial = Not
-		} else if s.Denial == Without || s.Denial == Never {
+		} else if s.Denial >= Without {
 			return false
 		}
 	}
@@ -256,7 +263,7 @@ func (p *parser) newStage(joiner string) {
 		next.Gap, p.gap = p.gap, nil
 		at++
 	}
-	p.event.Stages, p.stage = slices.Insert(p.event.Stages, at, next), next
+	p.event.Stages, p.stage, p.waiting = slices.Insert(p.event.Stages, at, next), next, nil
 }
 
 // auxiliary reads the words that lead up to a phrase.
@@ -290,7 +297,7 @@ func (p *parser) auxiliary() bool {
 	case p.take("relative"):
 		p.relative, p.focus = true, p.landmark
 	case p.take("be"):
-		if p.copular = true; p.token(p.at).Text == "still" && p.token(p.at+1).Participle() {
+		if p.copular = true; p.token(p.at).Text == "still" && (p.token(p.at+1).Participle() || p.outlasts()) {
 			p.at++ // "is still moving"
 		}
 		p.refocus()
@@ -300,6 +307,7 @@ func (p *parser) auxiliary() bool {
 	case (p.stage != p.event.Stages[0] || p.verb != nil && p.verb.Name == "start" || p.starts("after", p.at+1)) &&
 		p.take("again"):
 	case !denied && p.take("anyway"), p.earlier != nil && p.verb != nil && p.takeLast("too"):
+	case p.earlier != nil && p.joiner == "" && !denied && p.take("also"):
 	case !denied && p.focus == nil && p.verb == nil && p.take("in-view"): // as all are that a step speaks of
 		p.copular, p.relative = false, false
 	case p.verb == nil && p.token(p.at).Text == "first" && p.phraseAt(p.at+1).phrase != nil && p.goesOn():
@@ -310,6 +318,13 @@ func (p *parser) auxiliary() bool {
 		return false
 	}
 	return true
+}
+
+// outlasts reports whether "still" comes as in "a car enters while another is still in the junction". Of an animal
+// it could mean "motionless".
+func (p *parser) outlasts() bool {
+	return p.earlier != nil && p.starts("in", p.at+1) && !slices.ContainsFunc(p.event.Groups[p.subjects[0].Group].Nouns,
+		func(noun string) bool { return !english.IsA(noun, "vehicle") && !english.IsA(noun, "person") })
 }
 
 func (p *parser) namesAction(at int) bool {

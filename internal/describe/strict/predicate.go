@@ -22,7 +22,7 @@ func (p *parser) predicate() bool {
 		return false
 	}
 	s := Statement{Phrase: m.phrase, Words: p.words(from, m.at), Zones: m.zones, Bounds: m.bounds, Denial: p.denial}
-	s.participle = p.token(from).Participle()
+	s.from, s.participle = from, p.token(from).Participle()
 	p.readAspect(&s, from)
 	verb := !p.starts("modifier", from)
 	subjects := p.attach(m, from, verb)
@@ -38,6 +38,7 @@ func (p *parser) predicate() bool {
 	runners := subjects
 	if p.focus == nil {
 		s.Setting = !verb && !p.copular && (p.verb == nil || p.verb.Setting)
+		m.at = p.readDenial(&s, m, verb)
 		p.separate(&s, verb)
 	}
 	last := p.stage.Statements
@@ -49,6 +50,9 @@ func (p *parser) predicate() bool {
 	}
 	if s.Denial == Not && s.Event && (!p.token(from).Participle() || s.Moment && p.token(from).Past()) {
 		s.Denial = Without // "does not stop", "is not overtaken"
+	}
+	if p.copular && p.starts("lasting-be", from-1) && !p.starts("or", m.at) {
+		s.keepLimit()
 	}
 	s.Passive = m.passive || s.binary && m.objects == nil && p.copular && p.token(from).Past() && !s.View
 	subjects, ok := p.findObjects(&s, m, subjects)
@@ -62,7 +66,7 @@ func (p *parser) predicate() bool {
 		s.Subject.Keypoint = cmp.Or(m.parts[0], s.Subject.Keypoint)
 		p.state(s)
 	}
-	if p.stage.Lasts != nil && (m.lasts != nil || s.Moment && len(last) > 0) {
+	if p.stage.Lasts != nil && (m.lasts != nil || s.Moment && s.Denial == Affirmed && len(last) > 0) {
 		return false
 	}
 	p.stage.Lasts = append(p.stage.Lasts, m.lasts...)
@@ -75,9 +79,17 @@ func (p *parser) predicate() bool {
 
 // misleads reports whether a phrase's words have another sense where they stand.
 func (p *parser) misleads(m match) bool {
+	if p.verb != nil && p.verb.Name == "pass the ball" && p.joiner == "" && !p.relative &&
+		(!m.phrase.Place || m.phrase.Name == "origin") { // "at 20 m/s" is said of the ball, and not of a player
+		return true
+	}
 	switch m.phrase.Name {
 	case "origin":
 		return p.denial != Affirmed
+	case "pass": // in a game, the ball may be meant
+		return p.Game && m.objects == nil && (p.subjects == nil || p.implied || p.isPerson(p.subjects[0]))
+	case "pass the ball": // as a second one would have to be at the time of the first
+		return p.relative && p.focus != nil
 	case "in": // "in a line" is a formation
 		return p.token(p.at).Text != "on" && p.IsLine(m.zones[0][0])
 	case "distance", "from a zone": // "runs 30 m to the ball" is a way travelled
@@ -225,7 +237,7 @@ func (p *parser) isDescribed(ref Ref) bool {
 // separate starts a new stage where "and" joins things that are done in turn: "slows down and stops".
 func (p *parser) separate(s *Statement, verb bool) {
 	before := p.verb
-	if p.joiner == "and" && before != nil && (verb || s.Moment) && !before.Setting && before.Denial == Affirmed &&
+	if p.joiner == "and" && before != nil && (verb || s.Moment || s.Stays) && !before.Setting && before.Denial == Affirmed &&
 		s.Denial == Affirmed &&
 		(p.listsSteps() || before.Event && s.Event || before.Moment || before.State || s.State || p.stage.Lasts != nil) &&
 		slices.Contains(p.stage.Statements, before) {
@@ -304,6 +316,7 @@ func (p *parser) referToObjects(s *Statement, m match, subjects []Ref) bool {
 		}
 	}
 	object := s.Objects[len(s.Objects)-1]
+	p.oppose(subjects[0], object)
 	if p.landmark = &object; p.focus == nil {
 		p.partner = &object
 	}
@@ -311,6 +324,17 @@ func (p *parser) referToObjects(s *Statement, m match, subjects []Ref) bool {
 		p.landmark = nil
 	}
 	return true
+}
+
+// oppose makes the subject of "two opponents near a player" that player's opponents, and not each other's.
+func (p *parser) oppose(subject, object Ref) {
+	plays := func(noun string) bool { return english.IsA(noun, "player") }
+	for _, s := range p.stage.Statements {
+		if s.Name == "opponent" && s.Subject == subject && (s.Objects == nil || s.Objects[0] == subject) &&
+			slices.ContainsFunc(p.event.Groups[object.Group].Nouns, plays) {
+			s.Objects = []Ref{object}
+		}
+	}
 }
 
 // keepsAway reports whether a statement sets a least distance, or time, between its objects.

@@ -1,6 +1,8 @@
 package strict
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"equivocal/internal/query"
@@ -22,8 +24,11 @@ func (p *parser) timing() bool {
 	}
 	if m, ok := p.longest("interval", p.at); ok && p.event.Groups != nil && p.gap == nil &&
 		(m.bounds != nil && p.phraseAt(p.at).at <= m.at || p.phraseAt(p.at).phrase == nil) {
-		if p.gap, p.at = m.bounds, m.at; p.gap == nil { // "just before"
+		switch p.gap, p.at = m.bounds, m.at; {
+		case p.gap == nil: // "just before"
 			p.gap = []Bound{{"<=", brief}}
+		case p.token(m.at-1).Text == "before" && p.stage.Lasts == nil && p.tarries():
+			p.stage.Lasts, p.gap = p.gap, nil
 		}
 		if p.joiner = ""; p.token(m.at-1).Text == "of" || p.token(m.at-1).Text == "after" {
 			p.newStage("after")
@@ -33,12 +38,17 @@ func (p *parser) timing() bool {
 		p.joiner, p.landmark, p.focus = "then", nil, nil
 		return true
 	}
+	if p.joiner == "then" && p.stage.Gap == nil && p.stage.Statements == nil && p.take("straight-away") {
+		p.stage.Gap, p.stage.Delay = []Bound{{"<=", brief}}, p.words(p.at-1, p.at)
+		return true
+	}
 	first := p.stage == p.event.Stages[0]
 	if m, ok := p.longest("delay", p.at); ok && p.event.Groups != nil && (!first || len(p.stage.Statements) > 0) {
 		return p.delay(m, first)
 	}
-	if m, ok := p.longest("duration", p.at); ok && p.stage.Lasts == nil {
-		p.stage.Lasts, p.at, p.copular, p.relative = m.bounds, m.at, false, false
+	timed := cmp.Or(p.waiting, p.stage)
+	if m, ok := p.longest("duration", p.at); ok && timed.Lasts == nil {
+		timed.Lasts, p.at, p.copular, p.relative = m.bounds, m.at, false, false
 		return true
 	}
 	if p.stage.Lasts == nil && p.take("briefly") {
@@ -49,6 +59,13 @@ func (p *parser) timing() bool {
 		return false
 	}
 	return p.times()
+}
+
+// tarries reports whether the stage has a verb that takes a time without "for": "waits 20 s before crossing".
+func (p *parser) tarries() bool {
+	return slices.ContainsFunc(p.stage.Statements, func(s *Statement) bool {
+		return !s.Setting && s.Denial == Affirmed && p.starts("tarry", s.from)
+	})
 }
 
 // endsInDelay reports whether the last words are such as "within 2 s", with no "then" before them.
@@ -96,7 +113,10 @@ func (p *parser) delay(m match, first bool) bool {
 		p.newStage("then")
 		p.joiner, first = "then", false
 	}
-	switch {
+	switch said := p.stage.Statements; {
+	case !first && len(said) == 1 && said[0].Denial >= Without && said[0].Denied == nil && p.stage.Lasts == nil &&
+		len(bounds) == 1 && strings.HasPrefix(bounds[0].Operator, "<"): // "does not leave within 10 s" is for all of them
+		said[0].Denial, p.stage.Lasts = NoMore, []Bound{{">=", bounds[0].Amount}}
 	case !first && p.stage.Gap == nil:
 		p.stage.Gap, p.stage.Delay = bounds, p.words(p.at, m.at)
 	case first && len(p.event.Stages) == 1 && !p.event.Within.Given && len(bounds) == 1 &&

@@ -1,0 +1,84 @@
+package describe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"equivocal/internal/describe/strict"
+	"equivocal/internal/query"
+	"equivocal/tracks"
+)
+
+// An object at rest has no course, and soon no heading, so a wording that needs either would silently find nothing.
+
+// atRest are the phrases that end with their subject standing.
+var atRest = []string{
+	"stand", "stop", "stop hard", "brake to a stop", "sit", "wait", "wait to cross", "come to park", "park", "loiter",
+	"block", "queue", "queue of", "queue behind", "stand behind", "yield",
+}
+
+// resting returns the statement that has an object stand while another holds, or nil.
+func (w *writer) resting(during *strict.Statement, ref strict.Ref) *strict.Statement {
+	for _, stage := range w.event.Stages {
+		if !slices.Contains(stage.Statements, during) || slices.ContainsFunc(stage.Statements, isAlternative) {
+			continue
+		}
+		for _, s := range stage.Statements {
+			if s != during && s.Subject == ref && s.Denial == strict.Affirmed && !s.Passive && !s.Saved &&
+				slices.Contains(atRest, s.Name) {
+				return s
+			}
+		}
+	}
+	return nil
+}
+
+// followsToRest reports whether a statement is as in "a car follows a bus that stops", and so comes before the stop.
+func (w *writer) followsToRest(s *strict.Statement) bool {
+	return slices.Contains([]string{"follow", "lead", "tailgate"}, s.Name) &&
+		slices.ContainsFunc(append([]strict.Ref{s.Subject}, s.Objects...), func(ref strict.Ref) bool {
+			rest := w.resting(s, ref)
+			return rest != nil && rest.Event
+		})
+}
+
+func isAlternative(s *strict.Statement) bool { return s.Or }
+
+// checkRest refuses what cannot hold of a statement's objects that stand, and tells of what soon ceases to.
+func (w *writer) checkRest(s *strict.Statement, conditions []query.Condition, cast []string, refs []strict.Ref) error {
+	for i, name := range cast {
+		rest := w.resting(s, refs[i])
+		if rest == nil || s.Saved || s.Denial != strict.Affirmed || w.followsToRest(s) {
+			continue
+		}
+		if slices.ContainsFunc(conditions, func(c query.Condition) bool {
+			return slices.Contains(c.Objects, name) &&
+				slices.Contains([]string{"Follows", "Overtakes", "SameDirection", "OppositeDirection"}, c.Name)
+		}) {
+			return cannot(s.Words, fmt.Sprintf("it needs both objects to move, but the sentence says %q", rest.Words))
+		}
+		if rest.Event || slices.Contains(w.catalog.Numbers, tracks.Heading) || !needsHeading(conditions, name) {
+			continue
+		}
+		if rest.Name == "park" {
+			return cannot(s.Words, "the tracks do not say which way a parked object faces")
+		}
+		w.tell(fmt.Sprintf("%q is known only for 2 s after an object stops: the tracks give no headings", s.Words))
+	}
+	return nil
+}
+
+func needsHeading(conditions []query.Condition, name string) bool {
+	alongSecond := strings.Fields("AheadOf BackOf Beside InLine ToLeftOf ToRightOf Facing")
+	return slices.ContainsFunc(conditions, func(c query.Condition) bool {
+		switch {
+		case c.Op == query.Or || c.Op == query.Not || c.Op == query.Count:
+			return false
+		case len(c.Objects) != 2:
+			return needsHeading(slices.Concat(c.Parts...), name)
+		}
+		return c.Objects[1] == name && slices.Contains(alongSecond, c.Name) ||
+			c.Objects[0] == name && (c.Name == "Facing" || c.Name == "Bearing")
+	})
+}

@@ -1,0 +1,59 @@
+package strict
+
+import (
+	"slices"
+	"strings"
+)
+
+// readDenial settles how far a denial reaches, of this statement or of the verb before it. It returns where the
+// statement's words end.
+func (p *parser) readDenial(s *Statement, m match, verb bool) int {
+	before := p.verb
+	if before == nil {
+		return m.at
+	}
+	if !verb && !p.copular && p.joiner == "" && s.Denial == Affirmed {
+		// In "goes without stopping from A to B" the route is that of the first verb.
+		if s.Narrows = before.Narrows; before.Denial >= Without && (!s.Event || !p.ends("without", before.from)) {
+			s.Narrows = before
+		}
+	}
+	if s.Denial < Without || before.Denial != Affirmed || before.Setting || s.Denied != nil && !s.undoes(before) {
+		return m.at
+	}
+	end, at := p.past("again", m.at), slices.Index(p.event.Stages, p.stage)
+	switch {
+	case slices.Contains(p.stage.Statements, before) && (end > m.at || s.undoes(before)):
+		p.newStage("then")
+	case at == 0 || !slices.Contains(p.event.Stages[at-1].Statements, before) ||
+		end == m.at && s.Denial != Never && !s.undoes(before):
+		return m.at
+	}
+	if s.Denied == nil { // which says for itself how long
+		s.Denial = NoMore
+	}
+	return end
+}
+
+// undoes reports whether a statement is of going back to how things were before another, so that its denial
+// cannot be about that time: "leaves and never returns".
+func (s *Statement) undoes(before *Statement) bool {
+	switch before.Name {
+	case "enter":
+		return strings.TrimSuffix(s.Name, " for") == "leave" && slices.Equal(s.Zones[0], before.Zones[0])
+	case "leave":
+		return strings.TrimSuffix(s.Name, " for") == "enter" && slices.Equal(s.Zones[0], before.Zones[0])
+	case "stop":
+		return s.Name == "move" && s.Denial == Never
+	}
+	return s.Name == "stop" && before.Name == "start" && s.Denial == Never
+}
+
+var breaches = map[string]string{"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+// keepLimit takes "stays under 30 km/h" for "does not reach 30 km/h".
+func (s *Statement) keepLimit() {
+	if s.Name == "speed" && s.Denial == Affirmed && !s.Or && len(s.Bounds) == 1 && s.Bounds[0].Operator != "" {
+		s.Denial, s.Bounds = Without, []Bound{{breaches[s.Bounds[0].Operator], s.Bounds[0].Amount}}
+	}
+}
