@@ -97,7 +97,20 @@ func TestConnectionsShareOneCopyAndAChangeRenewsOnlyItsRun(t *testing.T) {
 
 func copyBytes(db *pgtest.Database) int {
 	return pgtest.Value[int](db, "select sum((pg_stat_file(file)).size) from unnest($1::text[]) file",
-		filesIn(db, copyFolder(db)))
+		append(filesIn(db, copyFolder(db)), sheetFiles(db)...))
+}
+
+// sheetFiles lists those of the shared copy's bounds.
+func sheetFiles(db *pgtest.Database) []string {
+	return pgtest.Column[string](db, `select path from pg_ls_dir($1, true, false) run,
+		pg_ls_dir($1 || '/' || run, true, false) file, format('%s/%s/%s', $1, run, file) path
+		where file ~ '^derived-\w+$' order by 1`, copyFolder(db))
+}
+
+// sheetSeals differ once a sheet has been written.
+func sheetSeals(db *pgtest.Database) []string {
+	return pgtest.Column[string](db, `select seal from pg_ls_dir($1) run, pg_ls_dir($1 || '/' || run) seal
+		where seal like 'derived-%.%' order by 1`, copyFolder(db))
 }
 
 // wantWithinBound checks the size of a copy that has boxes.
@@ -133,6 +146,9 @@ func TestTheSharedCopyKeepsWithinTheManualsBound(t *testing.T) {
 			t.Errorf("before a query needs boxes, %s videos take %d bytes, want at most %d", shape, got, most)
 		}
 		segmentsFound(db, "d", "Moving(a), Overlaps(a, b)") // which adds the boxes, and their envelopes
+		for frames := range 30 {                            // each of which has bounds of its own
+			segmentsFound(db, "d", fmt.Sprintf("Mean(X(a), %d) > 50px", 2+frames))
+		}
 		wantWithinBound(t, db, shape+" videos")
 	}
 }
@@ -152,11 +168,15 @@ func TestBoundsInTheSharedCopyChangeNoAnswer(t *testing.T) {
 			}
 		}
 	}
-	wantAnswers("Near(a, b, 2)", "Moving(a, 2)", "SameDirection(a, b)", "Overlaps(a, b)")
+	wantAnswers("Near(a, b, 2)", "Moving(a, 2)", "SameDirection(a, b)", "Overlaps(a, b)", "AheadOf(a, b)",
+		"Not(Moving(a, 2))", "AtLeast(2, p, Moving(p))", "Speed(a) > 2 * Speed(b)")
 	for _, metres := range []string{"20", "40"} {
 		db.Exec("select equivocal.calibrate('d', $1)", strings.ReplaceAll(tenthOfAMetre, `"ground_x": 20`, `"ground_x": `+metres))
-		if segmentRowsRead(db, "Near(a, b, 5m)") == 0 || segmentRowsRead(db, "Near(a, b, 6m)") != 0 {
-			t.Error("a new calibration must renew the bounds, once")
+		before := sheetSeals(db)
+		rows, renewed := segmentRowsRead(db, "Near(a, b, 5m)"), sheetSeals(db)
+		segmentsFound(db, "d", "Near(a, b, 6m)")
+		if rows != 0 || slices.Equal(before, renewed) || !slices.Equal(sheetSeals(db), renewed) {
+			t.Errorf("a new calibration must renew the bounds, once, and from no rows: %d were read", rows)
 		}
 		wantAnswers("Near(a, b, 4m)", "Moving(a, 3m/s)", "Moving(a, 2)", "Overlaps(a, b)")
 	}
@@ -181,9 +201,9 @@ func TestVideosThatComeOneByOneMakeFewRunsAndRenewLittle(t *testing.T) {
 func TestAConnectionsFirstAnswerIsThatOfItsLaterOnes(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)
-	importVideos(t, db, "d", "2f", randomVideos(1, 700, 2, 60)...)
-	if runs := runCount(db); runs < 16 {
-		t.Fatalf("%d runs are too few to be opened in borrowed memory", runs)
+	importVideos(t, db, "d", "2f", randomVideos(1, 900, 2, 60)...)
+	if segments := pgtest.Value[int](db, "select count(*) from equivocal.segments"); segments < 24_000 {
+		t.Fatalf("%d segments are too few to be opened in borrowed memory", segments)
 	}
 	for _, ask := range []string{
 		"find_segments('d', 'Near(a, b)')", "find('d', 'Far(a, b); Near(a, b)', measures => '{max Speed(a)}')",
@@ -357,12 +377,34 @@ func TestADamagedOrMissingFileIsMadeAgain(t *testing.T) {
 	}
 }
 
+func TestDamagedOrMissingBoundsAreMadeAgain(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "64f", randomVideos(1, 4, 4, 200)...)
+	db.Exec("set equivocal.cache = off")
+	const query = "Duration(Moving(a, 2), 20); Stopped(a, 1)"
+	want := segmentsByRows(db, query)
+	for _, damage := range []string{
+		`dd if=/dev/zero of="$1" bs=256 count=1 conv=notrunc 2>&1`, `truncate -s 100 "$1"`, `rm "$1"`, `cp -p "$2" "$1"`,
+		`mv "$1" x; mv "$2" "$1"; mv x "$2"`, `truncate -s 100 "${1%/*}/segments"`,
+	} {
+		for _, session := range []*pgtest.Database{db, db.For(t)} {
+			wantSegments(t, db, "d", query, want...)
+			files := sheetFiles(db)
+			if len(files) != 2 || len(want) == 0 {
+				t.Fatalf("%d segments are bounded by %q, want a file for each predicate", len(want), files)
+			}
+			inDataFolder(db, "exec >/dev/null; set "+strings.Join(files, " ")+"; "+damage)
+			wantSegments(t, session, "d", query, want...)
+		}
+	}
+}
+
 func TestAFileThatIsDamagedDuringAQueryFailsOnlyThatQuery(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	importRuns(t, db)
 	db.Exec("set equivocal.threads = 2")
-	want, vandal := segmentsFound(db, "d", carIsLeft), db.Connect()
-	command := fmt.Sprintf(`copy (select where false) to program $$for file in %s/*/segments; do
+	want, vandal := segmentsFound(db, "d", carMoves), db.Connect()
+	command := fmt.Sprintf(`copy (select where false) to program $$for file in %s/*/*; do
 		dd if=/dev/urandom of=$file bs=64k count=1 conv=notrunc,nocreat; truncate -c -s 9000 $file; done 2>&-$$`,
 		copyFolder(db))
 	ended := make(chan error, 1)
@@ -373,7 +415,7 @@ func TestAFileThatIsDamagedDuringAQueryFailsOnlyThatQuery(t *testing.T) {
 	for len(ended) == 0 {
 		var got []string
 		const find = "select array(select equivocal.find_segments('d', $1))"
-		err := db.Conn().QueryRow(t.Context(), find, carIsLeft).Scan(&got)
+		err := db.Conn().QueryRow(t.Context(), find, carMoves).Scan(&got)
 		if err != nil && !strings.Contains(err.Error(), "was changed while") || err == nil && !slices.Equal(got, want) {
 			t.Fatalf("got %d segments of %d, and the error %v", len(got), len(want), err)
 		}
@@ -381,7 +423,7 @@ func TestAFileThatIsDamagedDuringAQueryFailsOnlyThatQuery(t *testing.T) {
 	if err := <-ended; err != nil {
 		t.Fatal(err)
 	}
-	wantSegments(t, db, "d", carIsLeft, want...)
+	wantSegments(t, db, "d", carMoves, want...)
 }
 
 func TestQueriesGoOnWhenTheCopyCannotBeWritten(t *testing.T) {

@@ -155,12 +155,6 @@ func (b *Bound) Variables() []string { return b.variables }
 // NeedsBoxes reports whether even segments that have the standard masks must be opened with their boxes.
 func (b *Bound) NeedsBoxes() bool { return b.needsBoxes }
 
-// ReadsEnvelopes reports whether the query is likely to be quicker where segments have theirs.
-func (b *Bound) ReadsEnvelopes() bool { return b.enveloped }
-
-// Calibrated reports whether its Sites have the calibrations.
-func (b *Bound) Calibrated() bool { return b.calibrated }
-
 // UsesDefined reports whether the query calls a user-defined predicate.
 func (b *Bound) UsesDefined() bool { return b.defined }
 

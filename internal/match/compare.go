@@ -2,6 +2,7 @@ package match
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -12,8 +13,13 @@ import (
 	"equivocal/internal/window"
 )
 
-// seriesFrames is how many frames of a measure are held at once, unless its windows read more than that around them.
-const seriesFrames = 1 << 13
+// Tests lower these.
+var (
+	// seriesFrames is how many frames of a measure are held at once, unless its windows read more than that around them.
+	seriesFrames = 1 << 13
+	// seriesGap is how many unwanted frames are worth working out to spare a second series, which reads whole segments.
+	seriesGap = 512
+)
 
 // comparison compiles one. The leaves of its sides, which are tests or counts, become the node's one part.
 func (c *compiler) comparison(n *node, call query.Condition) error {
@@ -23,6 +29,7 @@ func (c *compiler) comparison(n *node, call query.Condition) error {
 	}
 	if side := inequality.Sides[0]; inequality.Direct() {
 		c.useTest(n, side.Test, side.Call.Objects, call)
+		c.envelop(n)
 		return nil
 	}
 	n.inequality, n.orUnknown, n.parts = inequality, c.negated, make([][]*node, 1)
@@ -46,6 +53,7 @@ func (c *compiler) comparison(n *node, call query.Condition) error {
 		}
 		n.parts[0], n.names = append(n.parts[0], leaf), n.names|leaf.names
 	}
+	c.envelopComparison(n, call)
 	c.windowed = c.windowed || n.windowed
 	c.countsOverTime = c.countsOverTime || n.windowed && n.names == 0
 	return nil
@@ -127,30 +135,65 @@ func (n *node) ownReach(fps float64) (reach int) {
 
 // compare leaves in frames only those in which a comparison holds. Its objects are visible in all of them.
 func (s *search) compare(n *node, frames mask.Mask) {
-	first, last := frames.Bounds()
-	if last < first {
+	defer s.space.Release(s.space.Mark())
+	if a, b := n.ends(); n.enveloped != nil && s.source.isEnveloped(n.enveloped) {
+		frames.And(s.source.bound(n.enveloped, s.chosen[a], s.chosen[b], &s.space))
+	}
+	holding := mask.New(&s.space, frames.Lo<<6, frames.Hi()<<6-1)
+	s.readSides(n, frames, func(first int, left, right []float64) {
+		n.inequality.Mark(holding, first, left, right, n.orUnknown)
+	})
+	frames.And(holding)
+}
+
+// readSides visits the values of a comparison's sides, in stretches that cover some frames.
+func (s *search) readSides(n *node, frames mask.Mask, visit func(first int, left, right []float64)) {
+	if frames.Empty() {
 		return
 	}
-	defer s.space.Release(s.space.Mark())
-	holding, reader, shift := mask.New(&s.space, first, last), s, 0
+	reader, shift := s, 0
 	if n.windowed && s.partial() {
 		reader, shift = s.surroundings(n)
 	}
-	atOnce := max(seriesFrames, 2*n.ownReach(s.source.segments[0].FPS))
-	for from := first; from <= last && s.err == nil; from += atOnce {
-		piece := span{from + shift, min(last, from+atOnce-1) + shift}
+	reach := n.ownReach(s.source.segments[0].FPS)
+	for piece := range stretches(frames, max(seriesGap, 2*reach), max(seriesFrames, 2*reach)) {
+		if s.err != nil {
+			return
+		}
 		mark := reader.numbers.Mark()
 		var sides [2][]float64
 		for i, side := range n.inequality.Sides {
-			sides[i] = reader.series(side, n.parts[0][i], piece)
+			sides[i] = reader.series(side, n.parts[0][i], span{piece.first + shift, piece.last + shift})
 		}
-		n.inequality.Mark(holding, from, sides[0], sides[1], n.orUnknown)
+		visit(piece.first, sides[0], sides[1])
 		reader.numbers.Release(mark)
 		if s.err, s.work = reader.err, s.work+piece.length()/8; s.work >= s.polled+pollWork {
 			s.stopped()
 		}
 	}
-	frames.And(holding)
+}
+
+// stretches covers a mask's frames with spans of at most a length, which bridge gaps of up to another.
+func stretches(frames mask.Mask, gap, longest int) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		piece := span{0, -1}
+		for first, last := range frames.Runs() {
+			if piece.length() > 0 && first-piece.last > gap && !yield(piece) {
+				return
+			}
+			if piece.length() <= 0 || first-piece.last > gap {
+				piece.first = first
+			}
+			for piece.last = last; piece.length() > longest; piece.first += longest {
+				if !yield(span{piece.first, piece.first + longest - 1}) {
+					return
+				}
+			}
+		}
+		if piece.length() > 0 {
+			yield(piece)
+		}
+	}
 }
 
 // series returns a formula's value in each of some frames, for the objects chosen. It is NaN where that is unknown.

@@ -36,8 +36,7 @@ type node struct {
 	// table holds the node's masks in a Masked segment, if tabled; else it is that of visibility.
 	table           scene.Standard
 	tabled, swapped bool
-	// Envelopes may bound its test, and may do so from both sides.
-	enveloped, bracketed bool
+	enveloped       *predicate.Test // by which envelopes may bound it: its own, or a stand-in for its inequality
 
 	parts       [][]*node
 	counted     slot
@@ -61,8 +60,8 @@ type compiled struct {
 	passages   []*node  // the predicates that are passages
 	inSeconds  bool
 	needsBoxes bool
-	readsFacts bool
-	enveloped  bool
+	lookUps    int // the tests that measure nothing
+	enveloped  []*node
 	calibrated bool
 	defined    bool
 	windowed   bool
@@ -148,6 +147,7 @@ func (c *compiler) predicate(n *node, call query.Condition) error {
 		return err
 	}
 	c.useTest(n, test, call.Objects, call)
+	c.envelop(n)
 	return nil
 }
 
@@ -168,9 +168,9 @@ func (c *compiler) useTest(n *node, test *predicate.Test, objects []string, call
 	if n.test.PerVideo() {
 		c.perVideo = append(c.perVideo, n.test)
 	}
-	c.readsFacts = c.readsFacts || !n.test.Measured()
-	n.enveloped, n.bracketed = n.test.Enveloped()
-	c.enveloped = c.enveloped || n.enveloped && !n.tabled
+	if !n.test.Measured() {
+		c.lookUps++
+	}
 	c.needsBoxes = c.needsBoxes || n.test.NeedsBoxes()
 	c.calibrated = c.calibrated || n.test.Calibrated()
 	c.defined = c.defined || n.test.UserDefined()

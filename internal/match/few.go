@@ -10,21 +10,13 @@ import (
 
 // These are how a Matcher uses the small search.
 
-// bracket stands in for an atom's table, with masks from the envelope. Those of the objects that need it are made exact.
-type bracket struct {
-	atom      uint8
-	may, must table
-}
-
-// stored reports whether a Masked segment may have the node's masks.
-func (n *node) stored() bool { return n.tabled || n.test.Attribute }
-
 func (m *Matcher) prepareSmall() {
 	m.small.prepare(m.plan.atoms, m.plan.timings, m.plan.window)
 	m.brackets = m.brackets[:0]
 	for i := range m.small.atoms {
 		if m.small.atoms[i].table = &m.tables[i]; !m.plan.atoms[i].node.stored() {
-			m.brackets = append(m.brackets, bracket{atom: uint8(i)})
+			m.brackets = append(m.brackets, newBracket(m.plan.atoms[i].node))
+			m.brackets[len(m.brackets)-1].atom = uint8(i)
 		}
 	}
 	slices.SortStableFunc(m.brackets, func(a, b bracket) int {
@@ -44,22 +36,45 @@ func (a *smallAtom) narrow(pairs *candidates, ever mask.Pairs, swapped bool) {
 
 func noneIn(pairs *candidates) bool { return min(pairs[0], pairs[1], pairs[2]) == 0 }
 
+func (m *Matcher) suitsSmall(segment *scene.Segment) bool {
+	return m.small.usable && segment.Flags&scene.Masked != 0 && segment.Objects <= mask.PairObjects
+}
+
+// indexed reports whether the matcher's columns are those of a segment, and gives its place in them.
+func (m *Matcher) indexed(segment *scene.Segment) (place int, ok bool) {
+	index, place := segment.Index()
+	if index != m.index && index != nil {
+		m.index, m.columns = index, m.columns[:0]
+		for _, i := range m.facts {
+			if column := index.Column(m.plan.atoms[i].node.test.Fact); column != nil {
+				m.columns = append(m.columns, column)
+			}
+		}
+	}
+	return place, index != nil && len(m.columns) == len(m.facts)
+}
+
 // pairsIn narrows the candidates by the standard tables and properties, if the segment suits the small search.
 func (m *Matcher) pairsIn(segment *scene.Segment, pairs *candidates) (suits bool) {
-	if !m.small.usable || segment.Flags&scene.Masked == 0 || segment.Objects > mask.PairObjects {
+	if !m.suitsSmall(segment) {
 		return false
 	}
 	*pairs = m.small.start[segment.Objects]
-	for _, i := range m.facts {
-		fact := segment.Fact(m.plan.atoms[i].node.test.Fact)
-		if fact == nil {
-			pairs[0] = 0
-			return true
+	place, indexed := m.indexed(segment)
+	for column, i := range m.facts {
+		var subjects scene.Subjects
+		if indexed {
+			subjects = m.columns[column][place]
+		} else {
+			subjects = segment.Fact(m.plan.atoms[i].node.test.Fact).Few()
 		}
-		if !fact.Property() {
+		if !subjects.Property() {
 			return false
 		}
-		m.small.atoms[i].narrow(pairs, mask.WithFirst(uint8(fact.Subjects)), false)
+		m.small.atoms[i].narrow(pairs, mask.WithFirst(subjects.Objects()), false)
+	}
+	if noneIn(pairs) {
+		return true
 	}
 	for i := range m.small.atoms {
 		if n := m.plan.atoms[i].node; n.tabled {
@@ -90,11 +105,8 @@ func (m *Matcher) openSmall(segment *scene.Segment, may, must *candidates) (suit
 	}
 	for i := range m.brackets {
 		b := &m.brackets[i]
-		n, a := m.plan.atoms[b.atom].node, &m.small.atoms[b.atom]
-		if len(b.may.words) != bracketMasks*m.width {
-			b.lay(len(n.args), m.width)
-		}
-		everMay, everMust, ok := m.glance.Bracket(n.test, b.may.words, b.must.words)
+		a := &m.small.atoms[b.atom]
+		everMay, everMust, ok := m.fill(b)
 		a.table = &b.may
 		a.narrow(may, everMay, false)
 		if a.narrow(must, everMust, false); !ok || noneIn(may) {
@@ -102,15 +114,6 @@ func (m *Matcher) openSmall(segment *scene.Segment, may, must *candidates) (suit
 		}
 	}
 	return true
-}
-
-const bracketMasks = mask.PairObjects * mask.PairObjects
-
-func (b *bracket) lay(named, width int) {
-	for _, t := range [...]*table{&b.may, &b.must} {
-		size := bracketMasks * width
-		*t = table{slices.Grow(t.words[:0], size)[:size], mask.PairObjects * width, (named - 1) * width}
-	}
 }
 
 // surely runs a check with the frames in which the atoms must hold.
@@ -188,7 +191,7 @@ func (m *Matcher) settle(whether bool) bool {
 		if slices.Equal(may, must) {
 			continue
 		}
-		exact := m.testMask(m.plan.atoms[b.atom].node)
+		exact := m.maskOf(b.node)
 		for w := range may {
 			may[w], must[w] = exact.Word(w), exact.Word(w)
 		}

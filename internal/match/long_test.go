@@ -49,6 +49,18 @@ func TestLongLivesAgreeWithBruteForce(t *testing.T) {
 	}
 }
 
+func TestComparisonsInStretchesAgreeWithBruteForce(t *testing.T) {
+	match.ShortenLongMasks(t)
+	r := rand.New(rand.NewPCG(11, 12))
+	v := matchtest.Video(r, "v", 3, 400)
+	o := newOracle(t, v)
+	for _, rule := range []segment.Rule{{Whole: true}, {Frames: 70}} {
+		for _, text := range matchtest.Comparisons {
+			agree(t, o, cut(t, v, rule), text)
+		}
+	}
+}
+
 // Brute force is too slow for three of so many objects. Those of an event, taken alone, are few, and have the same one.
 func TestAnEventAmongManyIsOneAmongFew(t *testing.T) {
 	match.ShortenLongMasks(t)

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -49,11 +50,10 @@ func (s *search) bound(a *atom) mask.Mask {
 	const longestBound = 1024 // frames; a longer mask is better worked out, and kept
 	switch {
 	case a.node == nil || a.names == 0 || life.length() > longestBound:
-	case a.node.test != nil && (len(s.source.segments) == 1 || s.source.isEnveloped(a.node.test)):
-		return s.source.bound(a.node.test, s.chosen[a.a%slots], s.chosen[a.b%slots], &s.space)
 	case len(s.source.segments) == 1:
-		first, last := bits.TrailingZeros32(uint32(a.names)), bits.Len32(uint32(a.names))-1
-		return s.source.bound(nil, s.chosen[first], s.chosen[last], &s.space)
+		return s.source.bound(cmp.Or(a.node.enveloped, a.node.test), s.chosen[a.a%slots], s.chosen[a.b%slots], &s.space)
+	case a.node.enveloped != nil && s.source.isEnveloped(a.node.enveloped):
+		return s.source.bound(a.node.enveloped, s.chosen[a.a%slots], s.chosen[a.b%slots], &s.space)
 	}
 	return s.wordsOf(life)
 }

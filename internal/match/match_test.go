@@ -37,6 +37,7 @@ func bind(t testing.TB, text string) *match.Bound {
 func agree(t *testing.T, o *oracle, segments []*scene.Segment, text string) bool {
 	t.Helper()
 	bound := bind(t, text)
+	index(bound, segments)
 	m := bound.Matcher(nil)
 	span, _ := o.video.Span()
 	want := o.events(bound.Query, extent{first: int(span.First), last: int(span.Last)})
@@ -124,6 +125,7 @@ func TestManyObjectsAgreeWithBruteForce(t *testing.T) {
 		"(Car(a), Near(a, b)); Duration(Far(a, b), 3)":             {Frames: 400},
 		"Within((Color(a, 'red'), Top(a)); Appears(b), 40)":        {Whole: true},
 		"Disappears(a); Gap(2, 9); (Appears(b), Person(b))":        {Frames: 400},
+		"Follows(a, b); Overlaps(a, b)":                            {Frames: 100},
 		"(Car(a), No(p, Near(a, p, 2)), AtLeast(5, p, Bottom(p)))": {Frames: 50},
 	} {
 		if !agree(t, o, cut(t, v, rule), text) {

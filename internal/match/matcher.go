@@ -24,8 +24,10 @@ type Matcher struct {
 	eventSlab arena.Slab[Event]
 	bound     *Bound
 	planned   bool
-	fps       float64 // for which the plan was made
-	facts     []uint8 // the atoms that look up an attribute
+	fps       float64            // for which the plan was made
+	facts     []uint8            // the atoms that look up an attribute
+	index     *scene.Index       // in which it last did
+	columns   [][]scene.Subjects // theirs there, unless it lacks one
 	small     small
 	brackets  []bracket       // of the small search's atoms that are not stored, the cheapest first
 	glance    predicate.Stage // for reading envelopes
@@ -83,12 +85,12 @@ func (m *Matcher) usePlan() {
 	m.finishPlan()
 	m.plan.putCheapFirst()
 	clear(m.tables)
-	m.facts, m.small.usable = m.facts[:0], false
+	m.facts, m.index, m.small.usable = m.facts[:0], nil, false
 	suits := true
 	for i, a := range m.plan.atoms {
 		if a.node != nil && a.node.test != nil && a.node.test.Attribute {
 			m.facts = append(m.facts, uint8(i))
-		} else if a.node == nil || !a.node.tabled && !a.node.bracketed {
+		} else if a.node == nil || !a.node.hasBracket() {
 			suits = false
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"equivocal/internal/mask"
+	"equivocal/internal/match"
 	"equivocal/internal/match/matchtest"
 	"equivocal/internal/predicate"
 	"equivocal/internal/query"
@@ -60,12 +61,34 @@ func cut(t testing.TB, v *tracks.Video, rule segment.Rule) []*scene.Segment {
 		if len(segments) > 0 {
 			s.SetEarlier(segments[len(segments)-1])
 		}
-		if s.Frames%3 != 0 { // the others are as if read from their rows
-			s.SetEnvelope(predicate.Envelope(s, &matchtest.Catalog().Sites, &predicate.Workspace{}))
-		}
 		segments = append(segments, s)
 	}
 	return segments
+}
+
+// index gives most segments an index with the sheets of a query, as the shared copy does. The others are as if read from their rows.
+func index(bound *match.Bound, segments []*scene.Segment) {
+	var x scene.Index
+	var sheets []*predicate.Sheet
+	for i, s := range segments {
+		x.Add(s, i)
+		s.SetIndex(nil, 0)
+		sheets = bound.AddSheets(sheets, s)
+	}
+	m := bound.Matcher(nil)
+	for _, sheet := range sheets {
+		made := scene.Sheet{Key: sheet.Key, Starts: []int64{0}}
+		for _, s := range segments {
+			made.Bytes = m.AppendSheet(made.Bytes, sheet, s)
+			made.Starts = append(made.Starts, int64(len(made.Bytes)))
+		}
+		x.Sheets = append(x.Sheets, made)
+	}
+	for i, s := range segments {
+		if s.Frames%3 != 0 {
+			s.SetIndex(&x, i)
+		}
+	}
 }
 
 func covers(spans []tracks.Span, frame int) bool {

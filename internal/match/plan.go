@@ -98,9 +98,7 @@ func (p *plan) addStep(nodes []*node, t timing) {
 	p.timings, p.nodes = append(p.timings, t), append(p.nodes, nodes)
 	for _, n := range nodes {
 		a := atom{node: n, names: n.names, selectivity: n.selectivity, cost: n.cost(), step: step, filter: t.reshapes()}
-		if n.test != nil {
-			a.a, a.b = n.args[0], n.args[len(n.args)-1]
-		}
+		a.a, a.b = n.ends()
 		p.atoms = append(p.atoms, a)
 	}
 	if t.reshapes() {

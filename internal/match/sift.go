@@ -1,7 +1,6 @@
 package match
 
 import (
-	"equivocal/internal/mask"
 	"equivocal/internal/scene"
 )
 
@@ -27,11 +26,8 @@ func (m *Matcher) Sift(n int, segment func(i int) *scene.Segment, visit func(i i
 		}
 		now = next
 		for i := range next {
-			if now[i] != nil && m.bound.readsFacts {
+			if now[i] != nil && m.readsFactsOf(now[i]) {
 				now[i].PrefetchFacts()
-			}
-			if now[i] != nil && m.bound.enveloped {
-				now[i].PrefetchEnvelope()
 			}
 			if now[i] != nil && len(m.bound.sites.All) > 0 {
 				now[i].PrefetchName()
@@ -49,6 +45,15 @@ func (m *Matcher) Sift(n int, segment func(i int) *scene.Segment, visit func(i i
 		left = left[:copy(left, left[waiting:])]
 	}
 	return nil
+}
+
+// readsFactsOf reports whether a segment's own list of facts will be needed, and not just its index.
+func (m *Matcher) readsFactsOf(segment *scene.Segment) bool {
+	if m.bound.lookUps != len(m.facts) || len(m.facts) == 0 || !m.suitsSmall(segment) {
+		return m.bound.lookUps > 0
+	}
+	_, indexed := m.indexed(segment)
+	return !indexed
 }
 
 // mayHoldIn reads only a segment's header and facts. If it gives true, it has asked for the rest.
@@ -70,35 +75,32 @@ func (m *Matcher) mayHoldIn(segment *scene.Segment) (bool, error) {
 			return false, nil
 		}
 		for i := range m.plan.atoms {
-			if n := m.plan.atoms[i].node; n.stored() {
+			if n := m.plan.atoms[i].node; n.stored() || n.test == nil {
 				segment.PrefetchTable(n.table)
 			}
 		}
-		if len(m.brackets) == 0 {
-			return true, nil
+		if len(m.brackets) > 0 && (!m.prefetchSheets(segment) || m.bound.lookUps > len(m.facts)) {
+			segment.PrefetchObjects(m.bound.needsBoxes && !segment.HasSheets())
 		}
+		return true, nil
 	}
 	for _, i := range m.facts {
 		if segment.Fact(m.plan.atoms[i].node.test.Fact) == nil {
 			return false, nil
 		}
 	}
-	m.prefetchMeasured(segment)
+	segment.PrefetchObjects(!m.prefetchSheets(segment) && m.bound.needsBoxes)
 	return true, nil
 }
 
-// prefetchMeasured asks for the parts of a segment's envelope that the query reads, or else for its boxes.
-func (m *Matcher) prefetchMeasured(segment *scene.Segment) {
-	bounded := false
-	if m.bound.enveloped && segment.Envelope() != nil {
-		m.glance.Open(segment, m.source.sites, nil)
-		for i := range m.plan.atoms {
-			if n := m.plan.atoms[i].node; n != nil && n.enveloped && !n.tabled {
-				bounded = m.glance.Bounded(n.test) || bounded
-			}
-		}
+// prefetchSheets asks for the parts of a segment's envelope that the query reads, and reports whether there are any.
+func (m *Matcher) prefetchSheets(segment *scene.Segment) (bounded bool) {
+	if !segment.HasSheets() {
+		return false
 	}
-	if !bounded || !m.small.usable || segment.Objects > mask.PairObjects {
-		segment.PrefetchObjects(m.bound.needsBoxes && !bounded)
+	m.glance.Open(segment, m.source.sites, nil)
+	for _, n := range m.bound.enveloped {
+		bounded = m.glance.Bounded(n.enveloped) || bounded
 	}
+	return bounded
 }

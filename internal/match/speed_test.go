@@ -40,6 +40,8 @@ func BenchmarkKinds(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
+		index(bound, scenes)
+		index(bound, recording)
 		m := bound.Matcher(nil)
 		holds := func(i int) error {
 			_, err := m.Holds(scenes[i])

@@ -1,7 +1,6 @@
 package predicate
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -13,102 +12,77 @@ import (
 
 // bounds is what envelopes tell of a test, in the picture or in the world.
 type bounds struct {
-	split   split     // of its own measure; it has no sheet if no envelope has that
+	own *Sheet // the range of its values, if it can have one
+	// split divides that range in two. The test may hold in a block that reaches its own side, and surely does in
+	// one that does not reach the other.
+	split   simd.Split
 	implied []implied // which serve where that is missing
 }
 
 // implied narrows some frames by what must be so wherever a test holds, given the rows of its objects.
 type implied struct {
-	*sheet
+	*Sheet
 	keep func(frames mask.Mask, a, b strip)
-}
-
-// split divides a measure's range in two. A test may hold in a block that reaches its own side, and surely does in
-// one that does not reach the other.
-type split struct {
-	*sheet
-	simd.Split
-}
-
-// splitAt is between two values of a measure, of which the test holds for the greater if its sign is -1.
-func splitAt(m *Measure, in unit, sign, lesser, greater float64) split {
-	at := slices.IndexFunc(sheets, func(sh *sheet) bool {
-		return sh.measure != nil && sh.measure.Name == m.Name && sh.measure.Objects == m.Objects &&
-			sh.unit == in && sh.sign != -sign
-	})
-	if at < 0 {
-		return split{}
-	}
-	high, low := uint64(sheets[at].rank(greater))*simd.EachByte, uint64(^sheets[at].rank(lesser))*simd.EachByte
-	if sign < 0 {
-		return split{sheets[at], simd.Split{OwnRow: highRow, Own: high, Other: low}}
-	}
-	return split{sheets[at], simd.Split{OwnRow: lowRow, Own: low, Other: high}}
-}
-
-func (s split) implied() implied {
-	return implied{s.sheet, func(frames mask.Mask, rows, _ strip) {
-		for w := range frames.Words {
-			may, _ := s.Word(rows.bytes, rows.blocks/8, frames.Lo+w)
-			frames.Words[w] &= may
-		}
-	}}
 }
 
 // roundingDegrees is more than the ways of working out an angle differ by.
 const roundingDegrees = 0.1
 
-func (t *Test) setBounds(ego bool) {
-	if t.Keypoints != nil || ego {
-		return
+// Envelop lets the test use envelopes, once OrUnknown is set, and reports whether any can bound it.
+// It is told whether the test is asked of a pair, and not of one object or two of its parts.
+func (t *Test) Envelop(paired bool) bool {
+	if t.PerVideo() {
+		pictured := t.inPicture.Envelop(paired)
+		return t.inWorld.Envelop(paired) || pictured
+	}
+	if !t.hasRange() || t.Keypoints != nil && t.OrUnknown {
+		return false
 	}
 	if t.frame != InWorld {
-		t.bounds[0] = t.boundsIn(unit(flag(t.inWidths)), byPixel)
+		t.bounds[0] = t.boundsIn(false, paired)
 	}
 	if t.frame != InPicture {
-		t.bounds[1] = t.boundsIn(byMetre, byMetre)
+		t.bounds[1] = t.boundsIn(true, paired)
 	}
+	return true
 }
 
-// boundsIn takes the unit of the test's threshold, and that of angles in the same space.
-func (t *Test) boundsIn(in, angles unit) (b bounds) {
-	add := func(all ...implied) {
-		b.implied = append(b.implied, slices.DeleteFunc(all, func(i implied) bool { return i.sheet == nil })...)
+// hasRange reports whether a sheet may hold the test's values. Zones can change under one, and the measures of the
+// world are too dear to work out for every pair.
+func (t *Test) hasRange() bool {
+	return t.Measured() && t.Topic != Zones && t.Topic != World && t.Needs&EgoVehicle == 0
+}
+
+// splitAt is between the nearest values for which the test can hold and can fail.
+func (t *Test) splitAt(holds, fails float64) simd.Split {
+	if t.sign > 0 {
+		return simd.Split{OwnRow: lowRow, Own: uint64(^rank(holds)) * simd.EachByte, Other: uint64(rank(fails)) * simd.EachByte}
 	}
-	of, sign := cmp.Or(t.of, &Measure{}), t.sign
-	holds, fails := sign*math.Nextafter(t.limit, math.Inf(-1)), sign*t.limit
-	course := of.Name == courseAngleMeasure.Name
-	switch {
-	case of.opposite && course:
-		sign, holds, fails = -sign, 180-holds-sign*roundingDegrees, 180-fails+sign*roundingDegrees
-	case of.opposite:
-		sign, holds, fails = -sign, -holds, -fails
+	return simd.Split{OwnRow: highRow, Own: uint64(rank(holds)) * simd.EachByte, Other: uint64(^rank(fails)) * simd.EachByte}
+}
+
+func (t *Test) ownSplit() simd.Split {
+	return t.splitAt(t.sign*math.Nextafter(t.limit, math.Inf(-1)), t.sign*t.limit)
+}
+
+func (t *Test) boundsIn(inWorld, paired bool) *bounds {
+	b := &bounds{own: rangeSheet(t, inWorld, paired), split: t.ownSplit()}
+	if !paired || t.OrUnknown || t.Keypoints != nil {
+		return b
 	}
-	if sign > 0 {
-		b.split = splitAt(of, in, sign, holds, fails)
-	} else {
-		b.split = splitAt(of, in, sign, fails, holds)
+	if (t.of == overlapMeasure || t.of == coverageMeasure) && t.sign < 0 && !t.Holds(0) {
+		b.implied = append(b.implied, implied{sides, keepTouching})
 	}
-	sameWay := t.Topic == Headed && t.movers == 2 && angles == byPixel // in the world, b may face another way than it moves
-	if sameWay {
-		add(splitAt(courseAngleMeasure, angles, 1, sameWayDegrees+roundingDegrees, 0).implied())
+	if t.movers == 0 {
+		return b
 	}
-	if t.NearOnly {
-		add(splitAt(distanceMeasure, in, 1, t.limit*nearRounding, t.limit*nearRounding).implied())
+	moves := courses[int(flag(inWorld))]
+	b.implied = append(b.implied, implied{moves, keepMoving(t.movers)})
+	if t.of != nil && t.of.Name == courseAngleMeasure.Name && t.sign > 0 {
+		b.implied = append(b.implied, implied{moves, keepAligned(t.limit, 16*int(flag(t.of.reversed)))})
 	}
-	if (of == overlapMeasure || of == coverageMeasure) && t.sign < 0 && !t.Holds(0) {
-		add(splitAt(overlapMeasure, in, -1, 0, math.SmallestNonzeroFloat64).implied(), implied{sides, keepTouching})
-	}
-	if t.movers > 0 {
-		add(implied{courses[angles], keepMoving(t.movers)})
-	}
-	switch {
-	case course && t.sign > 0:
-		add(implied{courses[angles], keepAligned(t.limit, 16*int(flag(of.opposite)))})
-	case sameWay:
-		add(implied{courses[angles], keepAligned(sameWayDegrees, 0)})
-	case t.Name == headingName && t.compared == nil:
-		add(implied{courses[angles], keepHeading(t.limit, slices.Index(compass, t.Texts[0]))})
+	if t.Topic == Headed && !inWorld { // in the world, b may face another way than it moves
+		b.implied = append(b.implied, implied{moves, keepAligned(sameWayDegrees, 0)})
 	}
 	return b
 }
@@ -144,14 +118,6 @@ func keepAligned(degrees float64, turn int) func(frames mask.Mask, a, b strip) {
 	}
 }
 
-// keepHeading leaves the blocks in which a course may be within some degrees of a point of the compass.
-func keepHeading(degrees float64, eighth int) func(frames mask.Mask, a, b strip) {
-	near := widened(bits.RotateLeft32(1<<16, 4*eighth), sectorsWithin(degrees))
-	return func(frames mask.Mask, a, _ strip) {
-		keepBlocks(frames, func(block int) bool { return a.sectors(block)&near != 0 })
-	}
-}
-
 func sectorsWithin(degrees float64) int {
 	return int(min(max(degrees+roundingDegrees, 0), 180)/sectorDegrees) + 1
 }
@@ -178,41 +144,46 @@ func keepBlocks(frames mask.Mask, keep func(block int) bool) {
 
 var unbounded bounds
 
-// boundsFor returns those on a video that offers so much. There are none if the test is to be refused there.
-func (t *Test) boundsFor(has Need) *bounds {
-	if t = t.For(has); t.OrUnknown || t.Missing(has) != 0 {
+// boundsFor returns those of a test on the stage's video. There are none if it is to be refused there.
+func (s *Stage) boundsFor(t *Test) *bounds {
+	t = t.For(s.has)
+	b := t.bounds[int(flag(t.frame != InPicture && !t.Pictured(s.has)))]
+	if b == nil || t.Missing(s.has) != 0 || t.forTraffic && s.has&OwnScale != 0 {
 		return &unbounded
 	}
-	if t.Pictured(has) {
-		return &t.bounds[0]
-	}
-	return &t.bounds[1]
+	return b
 }
 
-// Enveloped reports whether envelopes may bound the test, and whether they may do so from both sides.
-func (t *Test) Enveloped() (bounded, bracketed bool) {
-	for _, has := range [...]Need{Everything &^ (Metres | Calibration), Everything &^ OwnScale} {
-		b := t.boundsFor(has)
-		bounded, bracketed = bounded || b.implied != nil, bracketed || b.split.sheet != nil
-	}
-	return bounded || bracketed, bracketed
-}
-
-// Bounded reports whether the stage's envelope tells anything of a test, and asks the processor for that part.
-func (s *Stage) Bounded(t *Test) (bounded bool) {
-	b := t.boundsFor(s.has)
-	prefetch := func(sh *sheet) bool {
-		all := s.find(sh)
-		if all.bytes != nil {
-			scene.Prefetch(all.bytes[:sh.rowsFor(s.Objects)*all.blocks])
+// AddSheets adds to a list those by which the stage's segment would bound a test.
+func (s *Stage) AddSheets(all []*Sheet, t *Test) []*Sheet {
+	add := func(sh *Sheet) bool {
+		suits := s.suits(sh)
+		if suits && !slices.ContainsFunc(all, func(other *Sheet) bool { return other.Key == sh.Key }) {
+			all = append(all, sh)
 		}
-		return all.bytes != nil
+		return suits
 	}
-	if prefetch(b.split.sheet) {
+	if b := s.boundsFor(t); !add(b.own) {
+		for _, i := range b.implied {
+			add(i.Sheet)
+		}
+	}
+	return all
+}
+
+// Bounded reports whether the stage's envelope may tell anything of a test, and asks the processor for that part.
+func (s *Stage) Bounded(t *Test) (bounded bool) {
+	prefetch := func(sh *Sheet) bool {
+		rows := s.rowsOf(sh)
+		scene.Prefetch(rows)
+		return len(rows) > 0
+	}
+	b := s.boundsFor(t)
+	if prefetch(b.own) {
 		return true
 	}
 	for _, i := range b.implied {
-		bounded = prefetch(i.sheet) || bounded
+		bounded = prefetch(i.Sheet) || bounded
 	}
 	return bounded
 }
@@ -223,12 +194,12 @@ func (s *Stage) RuleOut(frames mask.Mask, t *Test, a, b int) (sure bool) {
 	if t = t.For(s.has); t.distance && t.Needs&^s.has == 0 {
 		t.ruleOutByTables(frames, s.Segment, a, b)
 	}
-	if s.Envelope() == nil {
+	if !s.HasSheets() {
 		return false
 	}
-	bounds := t.boundsFor(s.has)
-	if all := s.find(bounds.split.sheet); all.bytes != nil {
-		rows, unsure := bounds.split.of(all, a, b), uint64(0)
+	bounds := s.boundsFor(t)
+	if all := s.find(bounds.own); all.bytes != nil {
+		rows, unsure := bounds.own.of(all, a, b), uint64(0)
 		for w := range frames.Words {
 			may, must := bounds.split.Word(rows.bytes, rows.blocks/8, frames.Lo+w)
 			frames.Words[w] &= may
@@ -237,7 +208,7 @@ func (s *Stage) RuleOut(frames mask.Mask, t *Test, a, b int) (sure bool) {
 		return unsure == 0
 	}
 	for _, i := range bounds.implied {
-		if all := s.find(i.sheet); all.bytes != nil {
+		if all := s.find(i.Sheet); all.bytes != nil {
 			if i.keep(frames, i.of(all, a, b), i.of(all, b, a)); frames.Empty() {
 				return true
 			}
@@ -250,26 +221,31 @@ func (s *Stage) RuleOut(frames mask.Mask, t *Test, a, b int) (sure bool) {
 // The mask of the objects (a, b) is number 8a+b, and that of a alone 8a. It returns the pairs that have any such frames,
 // and false if the envelope lacks the test's measure.
 func (s *Stage) Bracket(t *Test, may, must []uint64) (everMay, everMust mask.Pairs, ok bool) {
-	split := &t.boundsFor(s.has).split
-	rows := s.find(split.sheet)
+	b := s.boundsFor(t)
+	rows := s.find(b.own)
 	if rows.bytes == nil {
 		return 0, 0, false
 	}
-	places, seconds := objectPlaces[:s.Objects], mask.Pairs(0xff)
-	if split.paired {
-		places, seconds = pairPlaces[:s.Objects*(s.Objects-1)/2], 1
+	places, seconds := objectPlaces, mask.Pairs(0xff)
+	if b.own.ordered {
+		places, seconds = orderedPlaces, 1
+	} else if b.own.paired {
+		places, seconds = pairPlaces, 1
 	}
-	anyMay, anyMust := split.Bracket(may, must, rows.bytes, rows.blocks/8, places)
+	anyMay, anyMust := b.split.Bracket(may, must, rows.bytes, rows.blocks/8, places[:b.own.rowsFor(s.Objects)/b.own.rows])
 	return mask.Pairs(anyMay) * seconds, mask.Pairs(anyMust) * seconds, true
 }
 
-// These are in the order of a sheet's rows.
-var objectPlaces, pairPlaces = func() (objects, pairs [][2]uint8) {
-	for b := range uint8(mask.PairObjects) {
-		objects = append(objects, [2]uint8{8 * b, 8 * b})
-		for a := range b {
-			pairs = append(pairs, [2]uint8{8*a + b, 8*b + a})
-		}
+var (
+	objectPlaces  = placesIn(Sheet{}, func(a, _ uint8) [2]uint8 { return [2]uint8{8 * a, 8 * a} })
+	pairPlaces    = placesIn(Sheet{paired: true}, func(a, b uint8) [2]uint8 { return [2]uint8{8*a + b, 8*b + a} })
+	orderedPlaces = placesIn(Sheet{paired: true, ordered: true}, func(a, b uint8) [2]uint8 { return [2]uint8{8*a + b, 8*a + b} })
+)
+
+// placesIn lists the masks that each group of a sheet's rows stands for.
+func placesIn(sh Sheet, masks func(a, b uint8) [2]uint8) (all [][2]uint8) {
+	for a, b := range sh.places(mask.PairObjects) {
+		all = append(all, masks(uint8(a), uint8(b)))
 	}
-	return objects, pairs
-}()
+	return all
+}

@@ -3,23 +3,21 @@ package predicate
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"equivocal/internal/mask"
-	"equivocal/internal/scene"
 )
 
-// An envelope bounds a segment's measures, eight frames at a time, so that most tests need not be worked out.
-// It is never stored in a table: it belongs to the build that made it.
+// A segment's envelope is the sheets that bound its measures, eight frames at a time, so that most tests need not be
+// worked out. It is never stored in a table: it belongs to the build that made it.
 //
-// It starts with the GroundSum of the site that it was made for, and where each of the sheets starts, or 0 if it
-// lacks that. Then come the rows of those sheets, each with a byte for each block of frames.
+// A sheet's rows have a byte for each block of frames. One in the world starts with the GroundSum of its site.
 const (
 	blockFrames    = 8 // so that a block is a byte of a mask
-	envelopeHeader = 64
-	envelopeShare  = 2 // the most that it takes, as a multiple of the boxes
+	groundSumBytes = 8
 )
 
-// strip is an envelope from one of its rows on.
+// strip is a sheet from one of its rows on.
 type strip struct {
 	bytes  []byte
 	blocks int
@@ -30,7 +28,7 @@ func (s strip) from(row int) strip { return strip{s.bytes[row*s.blocks:], s.bloc
 // word has a row's bytes for one word of a mask.
 func (s strip) word(row, w int) uint64 { return binary.LittleEndian.Uint64(s.bytes[row*s.blocks+8*w:]) }
 
-func blocksOf(s *scene.Segment) int { return mask.Width(s.Frames) * 64 / blockFrames }
+func (s *Stage) blocks() int { return mask.Width(s.Frames) * 64 / blockFrames }
 
 // GroundSum is a checksum of the site's calibration, or 0.
 func (s *Site) GroundSum() uint64 {
@@ -46,82 +44,78 @@ func (s *Site) GroundSum() uint64 {
 	return sum
 }
 
-// Envelope makes a segment's. It is nil if no sheet suits the segment, or its boxes are unsound.
-func Envelope(segment *scene.Segment, sites *Sites, work *Workspace) []byte {
-	var stage Stage
-	stage.Open(segment, sites, work)
-	envelope, kept := stage.blankEnvelope()
-	work.Reset()
-	for b := range segment.Objects {
-		if segment.Objects > mask.PairObjects { // no sheet has its pairs
-			work.Reset()
-		}
-		for _, sh := range kept {
-			if stage.fillSheet(sh, sh.in(envelope, blocksOf(segment)), b) != nil {
-				return nil
-			}
-		}
+// suits reports whether a sheet serves the stage's segment, and would be no larger than its boxes.
+func (s *Stage) suits(sh *Sheet) bool {
+	if sh == nil || sh.needs&^s.has != 0 {
+		return false
 	}
-	return envelope
+	if few := s.Objects <= mask.PairObjects; sh.paired && !few || sh.forCrowds && few {
+		return false
+	}
+	return sh.rowsFor(s.Objects)*s.blocks()+groundSumBytes <= s.BoxesBytes()
 }
 
-// blankEnvelope makes room for as many sheets as suit the stage and fit.
-func (s *Stage) blankEnvelope() (envelope []byte, kept []*sheet) {
-	header, rows, blocks := make([]byte, envelopeHeader), 0, blocksOf(s.Segment)
-	binary.LittleEndian.PutUint64(header, s.site.GroundSum())
-	most := min(math.MaxUint16, envelopeShare*s.BoxesBytes()/blocks)
-	for _, sh := range sheets {
-		if end := rows + sh.rowsFor(s.Objects); end > rows && end <= most && sh.suits(s) {
-			binary.LittleEndian.PutUint16(header[sh.entry:], uint16(1+rows))
-			kept, rows = append(kept, sh), end
+// Series visits a test's values for one or two objects, as Stage.Measure does.
+type Series func(t *Test, objects []int, visit func(first int, values []float64)) error
+
+// AppendSheet adds the stage's part of a sheet. It has none if that does not suit it, or if its values cannot be had.
+func (s *Stage) AppendSheet(out []byte, sh *Sheet, series Series) []byte {
+	if !s.suits(sh) {
+		return out
+	}
+	s.work.Reset()
+	whole := out
+	if sh.InWorld {
+		whole = binary.LittleEndian.AppendUint64(whole, s.groundSum())
+	}
+	start, size := len(whole), sh.rowsFor(s.Objects)*s.blocks()
+	whole = slices.Grow(whole, size)[:start+size]
+	clear(whole[start:])
+	for a, b := range sh.places(s.Objects) {
+		if !sh.paired {
+			s.work.Reset()
+		}
+		if sh.fill(sh.of(strip{whole[start:], s.blocks()}, a, b), series, a, b) != nil {
+			return out
 		}
 	}
-	if kept == nil {
-		return nil, nil
-	}
-	return append(header, make([]byte, rows*blocks)...), kept
+	return whole
 }
 
-// fillSheet writes an object's rows, or those of its pairs with the objects before it.
-func (s *Stage) fillSheet(sh *sheet, all strip, b int) error {
-	first, last := b, b
-	if sh.paired {
-		first, last = 0, b-1
-	}
-	for a := first; a <= last; a++ {
-		rows, objects := sh.of(all, a, b), []int{a, b}[:1+int(flag(sh.paired))]
-		for _, w := range sh.writers {
-			err := s.Measure(w.test, objects, func(frame int, values []float64) {
-				for len(values) > 0 {
-					n := min(blockFrames-frame%blockFrames, len(values))
-					w.note(rows, frame, values[:n])
-					frame, values = frame+n, values[n:]
-				}
-			})
-			if err != nil {
-				return err
+func (sh *Sheet) fill(rows strip, series Series, a, b int) error {
+	for _, w := range sh.writers {
+		err := series(w.test, []int{a, b}[:max(1, w.test.Objects)], func(frame int, values []float64) {
+			for len(values) > 0 {
+				n := min(blockFrames-frame%blockFrames, len(values))
+				w.note(rows, frame, values[:n])
+				frame, values = frame+n, values[n:]
 			}
+		})
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// in finds the sheet in an envelope. It has no bytes if that lacks it.
-func (sh *sheet) in(envelope []byte, blocks int) strip {
-	start := int(binary.LittleEndian.Uint16(envelope[sh.entry:]))
-	if start == 0 {
+// find gives the rows of a sheet, or no bytes if the segment lacks it. Metres count only if they were measured on its
+// site's ground.
+func (s *Stage) find(sh *Sheet) strip {
+	rows := s.rowsOf(sh)
+	if len(rows) == 0 || sh.InWorld && binary.LittleEndian.Uint64(rows) != s.groundSum() {
 		return strip{}
 	}
-	return strip{envelope[envelopeHeader+(start-1)*blocks:], blocks}
+	if sh.InWorld {
+		rows = rows[groundSumBytes:]
+	}
+	return strip{rows, s.blocks()}
 }
 
-// find is in for the stage's own envelope. Metres count only if they were measured on its site's ground.
-func (s *Stage) find(sh *sheet) strip {
-	envelope := s.Envelope()
-	if envelope == nil || sh == nil || sh.unit == byMetre && binary.LittleEndian.Uint64(envelope) != s.groundSum() {
-		return strip{}
+func (s *Stage) rowsOf(sh *Sheet) []byte {
+	if sh == nil {
+		return nil
 	}
-	return sh.in(envelope, blocksOf(s.Segment))
+	return s.Sheet(sh.Key)
 }
 
 func (s *Stage) groundSum() uint64 {

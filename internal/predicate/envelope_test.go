@@ -21,12 +21,15 @@ import (
 )
 
 // envelopedTest takes a predicate, or a comparison of one measure.
-func envelopedTest(text string) *predicate.Test {
-	call := must(query.Parse(text)).Steps[0].Conditions[0]
-	if call.Op == query.Compare {
-		return must(predicate.NewInequality(call)).Sides[0].Test
+func envelopedTest(text string, orUnknown bool) (test *predicate.Test) {
+	if call := must(query.Parse(text)).Steps[0].Conditions[0]; call.Op == query.Compare {
+		test = must(predicate.NewInequality(call)).Sides[0].Test
+	} else {
+		test = must(predicate.NewTest(call))
 	}
-	return must(predicate.NewTest(call))
+	test.SetOrUnknown(orUnknown)
+	test.Envelop(test.Objects == 2)
+	return test
 }
 
 // envelopedFormats gives each a usual threshold.
@@ -41,13 +44,27 @@ var envelopedFormats = map[string]float64{
 	"WidthAbove(a, %.2fpx)": 60, "HeightBelow(a, %.2fpx)": 60, "Height(a) >= %.2fpx": 60, "Overtakes(a, b, %.2f)": 20,
 	"Near(a, b, %.2f)": 6, "Far(a, b, %.2f)": 6, "Near(a, b, %.2fm)": 20, "Distance(a, b) >= %.2fm": 20,
 	"Approaching(a, b, %.2f)": 1, "Receding(a, b, %.2f)": 1, "ClosingSpeed(a, b) < -%.2fm/s": 3,
+	"Larger(a, b, %.2f)": 2, "AheadOf(a, b, %.2f)": 9, "Beside(a, b, %.2fm)": 20, "ToLeftOf(a, b, %.2fpx)": 90,
+	"Facing(a, b, 'opposite', %.2fdeg)": 90, "Bearing(a, b) > -%.2fdeg": 90, "Middle(a, %.2f)": 0.3, "X(a) > %.2fm": 9,
 }
 
 // envelopedSegment is asked about on one site, and has an envelope that may have been made on another.
 type envelopedSegment struct {
 	*scene.Segment
-	sites    *predicate.Sites
-	envelope []byte
+	sites, made *predicate.Sites
+}
+
+// indexFor has the sheets of a test, which may have another threshold than the one that reads them.
+func (s envelopedSegment) indexFor(test *predicate.Test, work *predicate.Workspace) *scene.Index {
+	var stage predicate.Stage
+	var x scene.Index
+	s.SetIndex(nil, 0)
+	stage.Open(s.Segment, s.made, work)
+	for _, sheet := range stage.AddSheets(nil, test) {
+		rows := stage.AppendSheet(nil, sheet, stage.Measure)
+		x.Sheets = append(x.Sheets, scene.Sheet{Key: sheet.Key, Starts: []int64{0, int64(len(rows))}, Bytes: rows})
+	}
+	return &x
 }
 
 func envelopedSegments(t *testing.T) (all []envelopedSegment) {
@@ -64,7 +81,6 @@ func envelopedSegments(t *testing.T) (all []envelopedSegment) {
 		return streetsim.Generate(options, 0)
 	}
 	quiet := street(streetsim.Options{Density: 0.4})
-	var work predicate.Workspace
 	for _, c := range []struct {
 		video       *tracks.Video
 		made, asked *predicate.Sites
@@ -76,7 +92,7 @@ func envelopedSegments(t *testing.T) (all []envelopedSegment) {
 		{street(streetsim.Options{Density: 0.4, Moving: true}), none, none},
 	} {
 		for _, s := range stored(t, c.video, segment.Rule{Frames: 150}).segments {
-			all = append(all, envelopedSegment{s, c.asked, predicate.Envelope(s, c.made, &work)})
+			all = append(all, envelopedSegment{s, c.asked, c.made})
 		}
 	}
 	return all
@@ -87,15 +103,33 @@ func TestAnEnvelopeNeverChangesAMask(t *testing.T) {
 	var work predicate.Workspace
 	for _, format := range slices.Sorted(maps.Keys(envelopedFormats)) {
 		var total envelopeTally
-		for _, s := range slices.Repeat(segments, 3) {
-			text := fmt.Sprintf(format, envelopedFormats[format]*r.Float64())
-			if err := total.check(envelopedTest(text), s, &work); err != nil {
-				t.Fatalf("%s in %s at frame %d: %v", text, s.Video(), s.Origin, err)
+		for i, s := range slices.Repeat(segments, 3) {
+			orUnknown, text := i/len(segments) == 2, fmt.Sprintf(format, envelopedFormats[format]*r.Float64())
+			x := s.indexFor(envelopedTest(fmt.Sprintf(format, envelopedFormats[format]*r.Float64()), orUnknown), &work)
+			if err := total.check(envelopedTest(text, orUnknown), s, x, &work); err != nil {
+				t.Fatalf("%s (or unknown: %v) in %s at frame %d: %v", text, orUnknown, s.Video(), s.Origin, err)
 			}
 		}
-		_, bracketed := envelopedTest(fmt.Sprintf(format, 1.0)).Enveloped()
-		if total.held == 0 || total.ruledOut == 0 || bracketed && total.sure == 0 {
+		if total.held == 0 || total.ruledOut == 0 || total.sure == 0 {
 			t.Errorf("%s was not put to the test: %+v", format, total)
+		}
+	}
+}
+
+// Sheets are found by their keys, so two that differ must not share one.
+func TestOnlyEqualSheetsHaveOneKey(t *testing.T) {
+	var work predicate.Workspace
+	for _, s := range envelopedSegments(t) {
+		rows := map[string][]byte{}
+		for format := range envelopedFormats {
+			for _, orUnknown := range []bool{false, true} {
+				for _, sheet := range s.indexFor(envelopedTest(fmt.Sprintf(format, 1.0), orUnknown), &work).Sheets {
+					if other, met := rows[sheet.Key]; met && !slices.Equal(other, sheet.Bytes) {
+						t.Fatalf("%s shares the key %s", format, sheet.Key)
+					}
+					rows[sheet.Key] = sheet.Bytes
+				}
+			}
 		}
 	}
 }
@@ -105,7 +139,7 @@ type envelopeTally struct {
 	held, ruledOut, sure int
 }
 
-func (total *envelopeTally) check(test *predicate.Test, s envelopedSegment, work *predicate.Workspace) error {
+func (total *envelopeTally) check(test *predicate.Test, s envelopedSegment, x *scene.Index, work *predicate.Workspace) error {
 	var stage predicate.Stage
 	work.Reset()
 	if stage.Open(s.Segment, s.sites, work); test.For(stage.Has()).Needs&^stage.Has() != 0 {
@@ -113,7 +147,7 @@ func (total *envelopeTally) check(test *predicate.Test, s envelopedSegment, work
 	}
 	width, bracketed := mask.Width(s.Frames), false
 	may, sure := make([]uint64, 64*width), make([]uint64, 64*width)
-	if s.SetEnvelope(s.envelope); s.Objects <= mask.PairObjects {
+	if s.SetIndex(x, 0); s.Objects <= mask.PairObjects {
 		_, _, bracketed = stage.Bracket(test, may, sure)
 	}
 	for pair := range s.Objects * s.Objects {
@@ -123,9 +157,9 @@ func (total *envelopeTally) check(test *predicate.Test, s envelopedSegment, work
 		}
 		var space mask.Arena
 		objects, at := []int{a, b}[:test.Objects], (8*a+b*(test.Objects-1))*width
-		s.SetEnvelope(nil)
+		s.SetIndex(nil, 0)
 		holding := must(stage.Mask(test, objects, &space))
-		s.SetEnvelope(s.envelope)
+		s.SetIndex(x, 0)
 		enveloped, possible := must(stage.Mask(test, objects, &space)), s.Visible(a).Clone(&space)
 		stage.RuleOut(possible, test, a, b)
 		for w := range width {
@@ -160,7 +194,7 @@ func roundTracks() *tracks.Video {
 func TestAnEnvelopeIsRightWhereAValueEqualsTheThreshold(t *testing.T) {
 	var work predicate.Workspace
 	s := envelopedSegment{Segment: stored(t, roundTracks(), segment.Rule{Frames: 120}).segments[0], sites: &predicate.Sites{}}
-	s.envelope = predicate.Envelope(s.Segment, s.sites, &work)
+	s.made = s.sites
 	for format, values := range map[string][]float64{
 		"Width(a) %s %spx": {32}, "Speed(a) %s %swidths/s": {0, 2}, "Speed(a) %s %spx/s": {0, 64},
 		"Distance(a, b) %s %swidths": {0, 2}, "ClosingSpeed(a, b) %s %swidths/s": {-4, 0, 4},
@@ -171,7 +205,8 @@ func TestAnEnvelopeIsRightWhereAValueEqualsTheThreshold(t *testing.T) {
 			for _, threshold := range []float64{value - 1e-12, value, value + 1e-12} {
 				for _, operator := range []string{"<", "<=", ">", ">="} {
 					text := fmt.Sprintf(format, operator, strconv.FormatFloat(threshold, 'f', -1, 64))
-					if err := total.check(envelopedTest(text), s, &work); err != nil {
+					test := envelopedTest(text, false)
+					if err := total.check(test, s, s.indexFor(test, &work), &work); err != nil {
 						t.Errorf("%s: %v", text, err)
 					}
 				}

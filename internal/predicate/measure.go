@@ -46,7 +46,7 @@ type Measure struct {
 	Circular  bool // it is a direction, in which 180 degrees and -180 are one
 
 	fill         fill
-	opposite     bool    // it is the measure of that name negated or, for courses, with one reversed
+	reversed     bool    // it is the angle of two courses, with one turned round
 	movers       int     // how many of its objects, from the first, move wherever it is known
 	bodily       bool    // on the ground it has a tolerance that goes by the objects' sizes
 	endless      bool    // it is a time, which is infinite where its event does not come
@@ -66,7 +66,7 @@ func (m *Measure) predicate(d Definition) *Definition {
 // negated is the same measure with the other sign.
 func (m *Measure) negated() *Measure {
 	opposite := *m
-	opposite.fill, opposite.opposite = negated(m.fill), true
+	opposite.fill = negated(m.fill)
 	return &opposite
 }
 

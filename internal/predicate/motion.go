@@ -28,11 +28,9 @@ var (
 	compass     = []string{"right", "up-right", "up", "up-left", "left", "down-left", "down", "down-right"}
 )
 
-const headingName = "Heading"
-
 func motionPredicates() []*Definition {
 	reversed := *courseAngleMeasure
-	reversed.fill, reversed.opposite = angleBetween(-1), true
+	reversed.fill, reversed.reversed = angleBetween(-1), true
 	return []*Definition{speedMeasure.predicate(Definition{
 		Name: "Stopped", Aliases: []string{"SpeedBelow"}, Scales: speedScales, Rarity: 2,
 		Doc: "a's speed is below t", Reading: "{a} is slower than {t}",
@@ -52,8 +50,8 @@ func motionPredicates() []*Definition {
 		Name: "TurningRight", Scales: turnScales, Rarity: 8, Selectivity: 0.3, Comparison: Above,
 		Doc: "a moves, and turns to its right faster than t", Reading: "{a} turns right at over {t}",
 	}), {
-		Name: headingName, Topic: Motion, Objects: 1, Texts: []Text{{Name: "direction", Choices: compass}}, Rarity: 4,
-		Needs: FrameRate, measure: offCourse, movers: 1,
+		Name: "Heading", Topic: Motion, Objects: 1, Texts: []Text{{Name: "direction", Choices: compass}}, Rarity: 4,
+		Needs: FrameRate, measure: offCourse,
 		Scales: []Scale{{query.Degrees, 45, []float64{45}}}, Selectivity: 0.4,
 		Doc:     "a moves within t of 'left', 'right', 'up', 'down' or a diagonal such as 'up-left'",
 		Reading: "{a} moves {1}",

@@ -91,7 +91,7 @@ func (s *Stage) Mask(t *Test, objects []int, space *mask.Arena) (mask.Mask, erro
 	if len(frames.Words) == 0 {
 		return frames, nil
 	}
-	if s.Envelope() != nil && s.settles(frames, t, a, b) {
+	if s.HasSheets() && s.settles(frames, t, a, b) {
 		return frames, s.site.checkFit(t, s.Segment)
 	}
 	s.masks = true

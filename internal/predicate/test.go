@@ -31,8 +31,8 @@ type Test struct {
 	sign      float64 // it holds where sign * measure < limit
 	limit     float64
 	fromTable bool
-	bounds    [2]bounds // in the picture and in the world
-	distance  bool      // it is Near or Far in widths, of whole objects
+	bounds    [2]*bounds // in the picture and in the world, if it is enveloped
+	distance  bool       // it is Near or Far in widths, of whole objects
 
 	forTraffic         bool  // its threshold is a default in metres
 	inPicture, inWorld *Test // what it stands for, if it is PerVideo
@@ -83,7 +83,6 @@ func (d *Definition) newTest(call query.Condition) (*Test, error) {
 		(len(d.Scales) == 0 || t.inWidths && t.Threshold.Base() == d.Scales[0].Default)
 	t.distance = d.table != nil && t.Keypoints == nil && t.inWidths
 	t.setLimit()
-	t.setBounds(ego)
 	t.nameFact(len(call.Objects))
 	return t, nil
 }

@@ -22,11 +22,5 @@ func (s *Segment) Reopen(o *Outline, scene, boxes []byte) {
 // Facts returns all that hold somewhere in the segment.
 func (s *Segment) Facts() []Fact { return s.facts }
 
-// Envelope returns the bounds on its motion that package predicate made, or nil.
-func (s *Segment) Envelope() []byte { return s.envelope }
-
-// SetEnvelope sets them, before the segment is shared.
-func (s *Segment) SetEnvelope(envelope []byte) { s.envelope = envelope }
-
 // BoxesBytes is the size of its boxes value, or 0 if it was opened without.
 func (s *Segment) BoxesBytes() int { return len(s.boxes) }

@@ -24,9 +24,6 @@ func (s *Segment) PrefetchHeader() {
 // PrefetchFacts asks for the list of facts. A longer one is searched by halves.
 func (s *Segment) PrefetchFacts() { prefetchStart(s.facts, 32) }
 
-// PrefetchEnvelope asks for the header of that.
-func (s *Segment) PrefetchEnvelope() { prefetchStart(s.envelope, 64) }
-
 // PrefetchName asks for that of the video.
 func (s *Segment) PrefetchName() { prefetchStart(s.text[s.videoName:], 1) }
 
@@ -50,7 +47,7 @@ func (s *Segment) PrefetchObjects(boxes bool) {
 	}
 }
 
-// Prefetch asks for the start of a part of an envelope.
+// Prefetch asks for the start of its part of a sheet.
 func Prefetch(part []byte) { prefetchStart(part, 2<<10) }
 
 func prefetchStart[T record](records []T, most int) {

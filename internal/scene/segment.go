@@ -14,24 +14,24 @@ const MaxFPS = 10_000
 // Segment is a view of a segment's packed values, safe to share between goroutines.
 // Objects are numbered from 0 in the order in which they appear; masks count frames from Origin.
 type Segment struct {
-	Flags   Flags
-	Objects int // not counting ego, whose number this is
-	Frames  int
-	facts   []Fact
-	tables  []uint64
-	ever    [Standards]uint64 // a copy, so that a scan of many segments reads memory in order
-
-	Origin        int
+	Flags         Flags
+	place         int32
+	index         *Index
+	Objects       int // not counting ego, whose number this is
+	Frames        int
 	FPS           float64
 	Width, Height int
+	ever          [Standards]uint64 // a copy, so that a scan of many segments reads memory in order
+	tables        []uint64
 
+	Origin    int
+	facts     []Fact
 	objects   []objectRecord
 	instances []instance
 	words     []uint64
 	text      []byte
 	videoName uint32
 	boxes     []byte
-	envelope  []byte
 
 	earlier, later *Segment
 	carried        Carried

@@ -57,7 +57,7 @@ var (
 		"SpeedRatio(A, B) > 2", "ClosingSpeed(A, B) > 5px/s", "RelativeSpeed(A, B) < 20px/s", "CourseAngle(A, B) > 90deg",
 		"ForwardSpeed(A) > 10px/s", "Abs(SideSpeed(A)) < 1px/s", "Abs(Bearing(A, B)) < 60deg", "DistanceAhead(A, B) > 0",
 		"DistanceLeft(A, B) < 10px", "Score(A.nose) > 0.5", "FrameSpeed(A.nose) > 30px/s", "Growth(A) < 0.01",
-		"OffMiddle(A) > 0.2", "EdgeDistance(A) < 9px",
+		"OffMiddle(A) > 0.2", "EdgeDistance(A) < 9px", "VelocityX(A) >= 2 * VelocityY(B)", "Overlap(A, B) <= 0.5 * Coverage(B, A)",
 		"Mean(Speed(A), 2s) > 12.3px/s", "Least(Distance(A, B), 25) < 50px", "Greatest(Speed(A.nose), 0.5s) < 21px/s",
 		"Spread(X(A), 3s) > 10.1px", "Change(Distance(A.nose, B), 1s) < -10px", "Abs(Change(Heading(A), 8s)) > 150.01deg",
 		"Mean(Heading(A), 1s) > 20.01deg", "Greatest(Mean(Y(A), 5), 4s) > 1.01 * Y(B)",

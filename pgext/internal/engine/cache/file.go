@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -11,7 +12,9 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 
@@ -19,8 +22,15 @@ import (
 	"equivocal/pgext/internal/pgcall"
 )
 
-// maxMapped stays well within Linux's default limit on a process's mappings, of which the runtime needs some too.
-const maxMapped = 30_000
+const (
+	// maxMapped stays within Linux's default limit on a process's mappings, of which the runtime needs some too.
+	maxMapped = 50_000
+	// maxMappedDerived leaves the rest to the files that matter more.
+	maxMappedDerived = 30_000
+	// derivedShare is how many times the size of a folder's own file those derived from it may take.
+	derivedShare  = 3
+	derivedPrefix = "derived-"
+)
 
 var mapped atomic.Int64
 
@@ -35,14 +45,29 @@ var ErrNotWritten = errors.New("the shared copy was not written")
 type Folder struct {
 	Settings *pgcall.Settings
 	Version  string
+
+	derived string // the name of that file, if it is not the folder's own
+	from    state
+}
+
+// Derived is the place of a further file, which is worked out from the folder's own and counts only beside that one.
+// It must be no larger.
+func (f Folder) Derived(own *File, key string) Folder {
+	sum := sha256.Sum256([]byte(key))
+	f.derived, f.from = fmt.Sprintf("%s%x", derivedPrefix, sum[:12]), own.state
+	return f
 }
 
 func (f Folder) path() string { return f.Settings.CopyFolder + "/" + f.Version }
-func (f Folder) file() string { return f.path() + "/segments" }
+func (f Folder) file() string { return f.path() + "/" + cmp.Or(f.derived, "segments") }
 
 func (f Folder) seal(s state) string {
-	sum := sha256.Sum256(fmt.Appendln(nil, build, f.Settings.ServerStart, f.Version, s))
-	return fmt.Sprintf("%s/%x", f.path(), sum[:12])
+	sum := sha256.Sum256(fmt.Appendln(nil, build, f.Settings.ServerStart, f.Version, s, f.from))
+	return fmt.Sprintf("%s.%x", f.file(), sum[:12])
+}
+
+func (f Folder) canMap() bool {
+	return mapped.Load() < maxMappedDerived || f.derived == "" && mapped.Load() < maxMapped
 }
 
 type state struct {
@@ -82,7 +107,7 @@ func (f Folder) mapUnsealed() *File {
 	}
 	defer unix.Close(descriptor)
 	var status unix.Stat_t
-	if unix.Fstat(descriptor, &status) != nil || status.Size < crc32.Size || mapped.Load() >= maxMapped {
+	if unix.Fstat(descriptor, &status) != nil || status.Size < crc32.Size || !f.canMap() {
 		return nil
 	}
 	bytes, err := unix.Mmap(descriptor, 0, int(status.Size), unix.PROT_READ, unix.MAP_SHARED)
@@ -125,9 +150,9 @@ func (f *File) fits(checksum []byte) (fits bool) {
 
 func newChecksum() hash.Hash { return crc32.New(crc32.MakeTable(crc32.Castagnoli)) }
 
-// Write replaces the folder's file. It waits for no other writer, and returns ErrNotWritten or an error of fill's own.
+// Write replaces the file, and drops any that were derived from it. It waits for no other writer, and returns ErrNotWritten or an error of fill's own.
 func (f Folder) Write(fill func(io.Writer) error) error {
-	if mapped.Load() >= maxMapped || !f.hasRoom(0) || os.MkdirAll(f.path(), 0o750) != nil {
+	if !f.canMap() || !f.hasRoom(0) || f.derived == "" && os.MkdirAll(f.path(), 0o750) != nil {
 		return ErrNotWritten
 	}
 	folder, err := os.Open(f.path())
@@ -138,11 +163,7 @@ func (f Folder) Write(fill func(io.Writer) error) error {
 	if unix.Flock(int(folder.Fd()), unix.LOCK_EX|unix.LOCK_NB) != nil {
 		return ErrNotWritten
 	}
-	// Others may have mapped the old file, so it is never written again.
-	names, _ := folder.Readdirnames(0)
-	for _, name := range names {
-		_ = os.RemoveAll(f.path() + "/" + name)
-	}
+	f.makeRoom(folder)
 	file, err := os.OpenFile(f.file(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640)
 	if err != nil {
 		return ErrNotWritten
@@ -156,6 +177,24 @@ func (f Folder) Write(fill func(io.Writer) error) error {
 		_ = os.Remove(f.file())
 	}
 	return err
+}
+
+// makeRoom removes the old file, which others may have mapped and so is never written again, and the derived ones
+// that are oldest, until one more would fit.
+func (f Folder) makeRoom(folder *os.File) {
+	entries, _ := folder.Readdir(0)
+	made := func(entry os.FileInfo) int64 { return entry.Sys().(*syscall.Stat_t).Ctim.Nano() }
+	slices.SortFunc(entries, func(a, b os.FileInfo) int { return cmp.Compare(made(b), made(a)) })
+	room := (derivedShare - 1) * f.from.size
+	for _, entry := range entries {
+		derived := strings.HasPrefix(entry.Name(), derivedPrefix)
+		if derived {
+			room -= entry.Size()
+		}
+		if strings.HasPrefix(entry.Name(), f.derived) || derived && room < 0 {
+			_ = os.RemoveAll(f.path() + "/" + entry.Name())
+		}
+	}
 }
 
 func (f Folder) putSeal(file *os.File, checksum []byte) error {

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"sort"
+	"unsafe"
 
 	"equivocal/internal/match"
 	"equivocal/internal/predicate"
@@ -11,10 +12,10 @@ import (
 
 // Segment is one opened segment. It is shared between calls, and never changed.
 type Segment struct {
+	Scene       scene.Segment // held by value, so that a scan reads memory in order; and first, for SceneAt
 	Name, Video string
-	file        *cache.File   // that it is read from, which stays mapped while this is held
-	row         *segmentRow   // or else this
-	Scene       scene.Segment // held by value, so that a scan reads memory in order
+	file        *cache.File // that it is read from, which stays mapped while this is held
+	row         *segmentRow // or else this
 }
 
 type segmentRow struct{ scene, boxes []byte }
@@ -30,11 +31,14 @@ func (s *Segment) bytes() int64 {
 // Batch is some segments, in order of video and time unless their Selection says otherwise.
 type Batch []*Segment
 
+// SceneAt does not read the segment, as the nil check of &b[i].Scene would, and so waits for no memory.
+func (b Batch) SceneAt(i int) *scene.Segment { return (*scene.Segment)(unsafe.Pointer(b[i])) }
+
 // Scenes points to the scene of each.
 func (b Batch) Scenes() []*scene.Segment {
 	scenes := make([]*scene.Segment, len(b))
 	for i := range b {
-		scenes[i] = &b[i].Scene
+		scenes[i] = b.SceneAt(i)
 	}
 	return scenes
 }
@@ -89,11 +93,10 @@ type Selection struct {
 	Videos      []string // if not nil, only the segments of these
 	Segments    []string // if not nil, only these
 	Boxes       bool     // with their boxes; those that are not masked always have them
-	Envelopes   bool     // with those too, if they are in the shared copy
 	AnyOrder    bool     // spares a sort of those that are named
 	WholeVideos bool     // never split a video between batches
-	// Grounds, if not nil, has the calibrations that envelopes are to be made with.
-	Grounds *predicate.Sites
+	// Envelopes, if not nil, is a query whose sheets they are to have during the visit, if they are in the shared copy.
+	Envelopes *match.Bound
 	// Passages, if not nil, has the zones whose crossings, entries and exits may be asked of single segments.
 	Passages *predicate.Sites
 	// MayHold, if not nil, says whether videos with only some attribute values matter. Others may then be left out.

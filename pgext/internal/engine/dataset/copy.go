@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -12,10 +13,10 @@ import (
 )
 
 const (
-	segmentsAtOnce = 1 << 17 // about how many of the shared copy make a batch
-	lentSegments   = 6000    // the most that are opened in memory which is used again
-	manyRuns       = 16      // whose views fill a huge page
-	worthCopying   = 8       // a query copies a run if it asks for at least one in so many of its videos
+	segmentsAtOnce = 1 << 17          // about how many of the shared copy make a batch
+	lentSegments   = 6000             // the most that are opened in memory which is used again
+	manySegments   = 4 * lentSegments // whose views fill several huge pages
+	worthCopying   = 8                // a query copies a run if it asks for at least one in so many of its videos
 )
 
 // run is a range of videos that has one file in the shared copy.
@@ -36,17 +37,26 @@ type visited struct {
 	borrows bool      // see spareFor
 	lent    []Segment // memory for its segments, if they are not to be kept
 	opened  Batch
+	picked  Batch // those of the wanted videos
+	sheets  []*sheetFile
 	unused  bool // its facts rule it out
 }
 
-func (v visited) damaged() bool { return v.pack != nil && !v.unused && v.pack.file.Damaged() }
+func (v *visited) damaged() bool {
+	return v.pack != nil && !v.unused &&
+		(v.pack.file.Damaged() || slices.ContainsFunc(v.sheets, func(f *sheetFile) bool { return f.file.Damaged() }))
+}
+
+func (v *visited) worthCopying() bool {
+	return v.wanted == nil || len(v.wanted)*worthCopying >= v.videos
+}
 
 // copyScan is one Scan through the shared copy.
 type copyScan struct {
 	*Segments
 	want  Selection
 	visit func(Batch) error
-	many  bool // it has manyRuns or more
+	many  bool // it has manySegments or more
 }
 
 func (s copyScan) scan(runs []run) error {
@@ -54,12 +64,16 @@ func (s copyScan) scan(runs []run) error {
 		return err
 	}
 	rest := choose(runs, s.want.Videos)
-	s.many = len(rest) >= manyRuns
+	total := 0
+	for i := range rest {
+		total += rest[i].segments
+	}
+	s.many = total >= manySegments
 	spare := s.spareFor(rest)
 	for len(rest) > 0 {
 		group := nextGroup(rest, spare)
 		err := parallel.Guard(func() error { return s.visitGroup(group) })
-		if slices.ContainsFunc(group, visited.damaged) {
+		if s.anyDamaged(group) {
 			return fault.New(fault.Incomplete, "a file in %s was changed while it was being read", s.Call.CopyFolder).
 				WithHint("ask again: it is only a copy, and will be made afresh")
 		}
@@ -76,6 +90,16 @@ func (s copyScan) scan(runs []run) error {
 	return nil
 }
 
+func (s copyScan) anyDamaged(group []visited) bool {
+	errDamaged := errors.New("damaged")
+	return parallel.Each(context.Background(), s.Call.ScanThreads(), len(group), func(_, i int) error {
+		if group[i].damaged() {
+			return errDamaged
+		}
+		return nil
+	}) != nil
+}
+
 // spareFor returns memory to lend to the runs that the backend meets for the first time, if those are many, and marks
 // them. New memory for their segments would cost more than the query does, and many connections ask only one.
 func (s copyScan) spareFor(runs []visited) []Segment {
@@ -86,10 +110,10 @@ func (s copyScan) spareFor(runs []visited) []Segment {
 	for i := range runs {
 		_, met := cache.Key[*pack](runs[i].version).Get(s.cache.OfFolders())
 		if runs[i].borrows = !met; !met {
-			unmet++
+			unmet += runs[i].segments
 		}
 	}
-	if unmet < manyRuns {
+	if unmet < manySegments {
 		return nil
 	}
 	return make([]Segment, lentSegments)
@@ -138,14 +162,7 @@ func (s copyScan) visitGroup(group []visited) error {
 	if err != nil {
 		return err
 	}
-	var ready []Batch
-	flush := func() error {
-		batch := slices.Concat(ready...)
-		if ready = nil; len(batch) == 0 {
-			return nil
-		}
-		return s.visit(batch)
-	}
+	var ready []*visited
 	for i := range group {
 		v := &group[i]
 		if err := s.copyRun(v); err != nil {
@@ -155,11 +172,12 @@ func (s copyScan) visitGroup(group []visited) error {
 		case v.unused:
 		case v.pack != nil:
 			s.Call.Hold(v.pack.file)
-			ready = append(ready, v.opened.ofVideos(v.wanted))
+			v.picked, ready = v.opened.ofVideos(v.wanted), append(ready, v)
 		default:
-			if err := flush(); err != nil {
+			if err := s.visitTogether(ready); err != nil {
 				return err
 			}
+			ready = nil
 			rows := s.want
 			rows.Videos, rows.within = v.wanted, v.videoRange
 			if err := s.read(rows, s.visit); err != nil {
@@ -167,7 +185,24 @@ func (s copyScan) visitGroup(group []visited) error {
 			}
 		}
 	}
-	return flush()
+	return s.visitTogether(ready)
+}
+
+func (s copyScan) visitTogether(runs []*visited) error {
+	if len(runs) > 0 && s.want.Envelopes != nil {
+		if err := s.findSheets(runs); err != nil {
+			return err
+		}
+	}
+	picked := make([]Batch, len(runs))
+	for i, v := range runs {
+		picked[i] = v.picked
+		defer v.showSheets()()
+	}
+	if batch := slices.Concat(picked...); len(batch) > 0 {
+		return s.visit(batch)
+	}
+	return nil
 }
 
 // open finds a run's pack, if there is one that serves.
@@ -188,7 +223,7 @@ func (s copyScan) open(v *visited) {
 		}
 		key.Put(kept, p, p.bytes())
 	}
-	if v.unused = s.rulesOut(p); !v.unused && !p.serves(s.want, v.wanted == nil || len(v.wanted) == v.videos) {
+	if v.unused = s.rulesOut(p); !v.unused && s.want.Boxes && !p.boxes {
 		return
 	}
 	switch v.pack = p; {
@@ -210,7 +245,7 @@ func (s copyScan) folder(r *run) cache.Folder {
 
 // copyRun gives a run that has no pack one, if that is worth while and can be done now.
 func (s copyScan) copyRun(v *visited) error {
-	if v.pack != nil || !s.fits(v.run) || v.wanted != nil && len(v.wanted)*worthCopying < v.videos {
+	if v.pack != nil || !s.fits(v.run) || !v.worthCopying() {
 		return nil
 	}
 	if s.open(v); v.pack != nil { // another backend has written it meanwhile
@@ -225,7 +260,7 @@ func (s copyScan) copyRun(v *visited) error {
 	begun := false
 	err := s.folder(v.run).Write(func(file io.Writer) error {
 		begun = true
-		w := newPackWriter(s.Call, file, v.segments, s.want)
+		w := newPackWriter(file, v.segments, s.want.Boxes)
 		if err := s.read(Selection{Boxes: s.want.Boxes, within: v.videoRange}, w.add); err != nil {
 			return err
 		}

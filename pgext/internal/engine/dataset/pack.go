@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"bufio"
-	"cmp"
 	"io"
 	"maps"
 	"slices"
@@ -15,61 +14,45 @@ import (
 	"equivocal/pgext/internal/pgcall"
 )
 
-// pack is a run's file in the shared copy. That holds the segments' values, a batch's scenes before its envelopes and
-// boxes; then a packEntry for each segment, the hashes of their facts in order, their names, and a packTrailer.
+// pack is a run's file in the shared copy. That holds the segments' values, a batch's scenes before its boxes; then a
+// packEntry for each segment, the hashes of their facts in order, their index, their names, and a packTrailer.
 // Only the build that wrote a file reads it.
 type pack struct {
 	file     *cache.File
 	entries  []packEntry
 	names    []byte
 	facts    []uint64 // a copy, so that passing over a run reads nothing of its file
-	contents contents
-	grounds  uint64 // the sum of the GroundSum of each video, as its envelopes were made
-	segments Batch  // nil until they are kept
-}
-
-// contents says what a pack has. Each includes those before it.
-type contents int
-
-const (
-	onlyScenes contents = iota
-	withBoxes
-	withEnvelopes
-)
-
-func (want Selection) contents() contents {
-	switch {
-	case !want.Boxes:
-		return onlyScenes
-	case want.Envelopes:
-		return withEnvelopes
-	}
-	return withBoxes
+	index    scene.Index
+	boxes    bool
+	segments Batch // nil until they are kept
+	sheets   []*sheetFile
 }
 
 type packEntry struct {
 	outline      scene.Outline
 	scene, boxes extent
-	envelope     extent
 	name, video  uint32 // lengths; a video's is 0 unless the segment starts it
 }
 
 type extent struct{ from, to int64 }
 
 type packTrailer struct {
-	entries, facts, nameBytes int
-	contents                  contents
-	grounds                   uint64
+	entries, facts, indexed, nameBytes int
+	boxes                              bool
 }
 
 func factHash(name scene.Name) uint64 { return name.Key*31 + name.Value }
 
-func bytesOf[T packEntry | packTrailer | uint64](records []T) []byte {
+type packRecord interface {
+	packEntry | packTrailer | scene.Name | scene.Subjects | uint64 | int64 | byte
+}
+
+func bytesOf[T packRecord](records []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(records))), len(records)*int(unsafe.Sizeof(*new(T))))
 }
 
 // cutLast views the last n records of a file in place.
-func cutLast[T packEntry | packTrailer | uint64 | byte](file *[]byte, n int) []T {
+func cutLast[T packRecord](file *[]byte, n int) []T {
 	n = min(n, len(*file)) // whatever the file says, the size must not overflow
 	start := len(*file) - wholeWords(n*int(unsafe.Sizeof(*new(T))))
 	records := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData((*file)[start:]))), n)
@@ -95,7 +78,12 @@ func openPack(folder cache.Folder) *pack {
 func (p *pack) readEnd() error {
 	rest := p.file.Bytes
 	trailer := cutLast[packTrailer](&rest, 1)[0]
-	p.contents, p.grounds, p.names = trailer.contents, trailer.grounds, cutLast[byte](&rest, trailer.nameBytes)
+	p.boxes, p.names = trailer.boxes, cutLast[byte](&rest, trailer.nameBytes)
+	p.index.Facts = cutLast[scene.Name](&rest, trailer.indexed)
+	p.index.Subjects = make([][]scene.Subjects, len(p.index.Facts))
+	for i := range slices.Backward(p.index.Subjects) {
+		p.index.Subjects[i] = cutLast[scene.Subjects](&rest, trailer.entries)
+	}
 	p.facts = slices.Clone(cutLast[uint64](&rest, trailer.facts))
 	p.entries = cutLast[packEntry](&rest, trailer.entries)
 	return nil
@@ -114,23 +102,17 @@ func (p *pack) has(name scene.Name) bool {
 	return found
 }
 
-// serves reports whether the pack has what a selection wants. Only one that covers it knows all of its videos' sites.
-func (p *pack) serves(want Selection, covered bool) bool {
-	if want.contents() < withEnvelopes || p.contents < withEnvelopes || want.Grounds == nil || !covered {
-		return p.contents >= want.contents()
-	}
-	if len(want.Grounds.All) == 0 {
-		return p.grounds == 0
-	}
-	sum, names := uint64(0), p.names
-	for i := range p.entries {
+// groundSum is the sum of the GroundSum of each of its videos.
+func (p *pack) groundSum(sites *predicate.Sites) (sum uint64) {
+	names := p.names
+	for i := 0; i < len(p.entries) && len(sites.All) > 0; i++ {
 		e := &p.entries[i]
 		if e.video > 0 {
-			sum += want.Grounds.Of(string(names[:e.video])).GroundSum()
+			sum += sites.Of(string(names[:e.video])).GroundSum()
 		}
 		names = names[e.video+e.name:]
 	}
-	return sum == p.grounds
+	return sum
 }
 
 // keepSegments is told whether the scan has many others to open.
@@ -159,7 +141,7 @@ func (p *pack) openInto(all []Segment) Batch {
 		}
 		s.Name, s.Video, s.file, names = names[:e.name], video, p.file, names[e.name:]
 		s.Scene.Reopen(&e.outline, e.scene.of(p.file), e.boxes.of(p.file))
-		s.Scene.SetEnvelope(e.envelope.of(p.file))
+		s.Scene.SetIndex(&p.index, i)
 		batch[i] = s
 	}
 	return batch
@@ -174,26 +156,21 @@ func (e extent) of(file *cache.File) []byte {
 
 // packWriter makes a pack of segments that were read from their rows.
 type packWriter struct {
-	call     *pgcall.Call
-	contents contents
-	sites    *predicate.Sites
-	grounds  uint64
-	out      *bufio.Writer
-	written  int64
-	entries  []packEntry
-	facts    map[uint64]bool
-	names    []byte
-	video    string
+	boxes   bool
+	index   scene.Index
+	out     *bufio.Writer
+	written int64
+	entries []packEntry
+	facts   map[uint64]bool
+	names   []byte
+	video   string
 }
 
-func newPackWriter(call *pgcall.Call, out io.Writer, segments int, want Selection) *packWriter {
+func newPackWriter(out io.Writer, segments int, boxes bool) *packWriter {
 	const usual = 8 << 10    // for a segment
 	const hugePage = 2 << 20 // the kernel maps what was written in such pieces much faster
 	buffered := bufio.NewWriterSize(out, min(hugePage, usual*segments))
-	return &packWriter{
-		call: call, contents: want.contents(), sites: cmp.Or(want.Grounds, &predicate.Sites{}),
-		out: buffered, facts: map[uint64]bool{},
-	}
+	return &packWriter{boxes: boxes, out: buffered, facts: map[uint64]bool{}}
 }
 
 func (w *packWriter) put(value []byte) (extent, error) {
@@ -211,19 +188,14 @@ func (w *packWriter) add(batch Batch) (err error) {
 		e := packEntry{outline: s.Scene.Outline(s.row.scene), name: uint32(len(s.Name))}
 		if s.Video != w.video {
 			w.video, w.names, e.video = s.Video, append(w.names, s.Video...), uint32(len(s.Video))
-			w.grounds += w.sites.Of(s.Video).GroundSum()
 		}
 		if e.scene, err = w.put(s.row.scene); err != nil {
 			return err
 		}
+		w.index.Add(&s.Scene, len(w.entries))
 		w.entries, w.names = append(w.entries, e), append(w.names, s.Name...)
 		for _, fact := range s.Scene.Facts() {
 			w.facts[factHash(fact.Name)] = true
-		}
-	}
-	if w.contents == withEnvelopes {
-		if err := w.addEnvelopes(batch, w.entries[first:]); err != nil {
-			return err
 		}
 	}
 	for i, s := range batch {
@@ -234,27 +206,14 @@ func (w *packWriter) add(batch Batch) (err error) {
 	return nil
 }
 
-func (w *packWriter) addEnvelopes(batch Batch, entries []packEntry) error {
-	envelopes, work := make([][]byte, len(batch)), make([]predicate.Workspace, w.call.ScanThreads())
-	err := parallel.Each(w.call.Context(), len(work), len(batch), func(thread, i int) error {
-		envelopes[i] = predicate.Envelope(&batch[i].Scene, w.sites, &work[thread])
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	for i, envelope := range envelopes {
-		if entries[i].envelope, err = w.put(envelope); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (w *packWriter) finish() error {
 	facts := slices.Sorted(maps.Keys(w.facts))
-	trailer := []packTrailer{{len(w.entries), len(facts), len(w.names), w.contents, w.grounds}}
-	for _, part := range [][]byte{bytesOf(w.entries), bytesOf(facts), w.names, bytesOf(trailer)} {
+	parts := [][]byte{bytesOf(w.entries), bytesOf(facts)}
+	for _, column := range w.index.Subjects {
+		parts = append(parts, bytesOf(column))
+	}
+	trailer := []packTrailer{{len(w.entries), len(facts), len(w.index.Facts), len(w.names), w.boxes}}
+	for _, part := range append(parts, bytesOf(w.index.Facts), w.names, bytesOf(trailer)) {
 		if _, err := w.put(part); err != nil {
 			return err
 		}

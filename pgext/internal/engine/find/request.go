@@ -44,11 +44,11 @@ func (r request) Variables() []string { return append([]string{}, r.Bound.Variab
 
 func (r request) selection() dataset.Selection {
 	want := dataset.Selection{
-		Videos: r.Videos, Boxes: r.Bound.NeedsBoxes(), Envelopes: r.Bound.ReadsEnvelopes(),
+		Videos: r.Videos, Boxes: r.Bound.NeedsBoxes(),
 		Passages: r.Bound.PassageSites(), WholeVideos: r.Bound.ReadsNeighbours(), MayHold: r.Bound.MayHold,
 	}
-	if r.Bound.Calibrated() {
-		want.Grounds = r.Bound.Sites()
+	if r.Bound.ReadsEnvelopes() {
+		want.Envelopes = r.Bound
 	}
 	return want
 }

@@ -30,9 +30,8 @@ func NewWorkers(c *pgcall.Call, bound *match.Bound) *Workers {
 // Holds says which segments of a batch hold the event.
 func (w *Workers) Holds(batch dataset.Batch) ([]bool, error) {
 	holds := make([]bool, len(batch))
-	segment := func(i int) *scene.Segment { return &batch[i].Scene }
-	return holds, w.sift(len(batch), segment, func(m *match.Matcher, i int) (err error) {
-		holds[i], err = m.Holds(segment(i))
+	return holds, w.sift(len(batch), batch.SceneAt, func(m *match.Matcher, i int) (err error) {
+		holds[i], err = m.Holds(batch.SceneAt(i))
 		return err
 	})
 }
