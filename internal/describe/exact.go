@@ -43,6 +43,9 @@ type obstacle struct {
 
 func (o *obstacle) Error() string { return o.why }
 
+// start is where the obstacle is in its sentence, in bytes.
+func (o *obstacle) start(text string) int { return o.at + max(strings.Index(text[o.at:], o.words), 0) }
+
 func cannot(words, why string) *obstacle { return &obstacle{words: words, why: why} }
 
 func (r *Reader) names() *strict.Names {
@@ -147,7 +150,7 @@ const (
 
 // nearest mends or leaves out as few words as it can around an obstacle.
 func (r *Reader) nearest(text string, o *obstacle) offer {
-	at := o.at + max(strings.Index(text[o.at:], o.words), 0)
+	at := o.start(text)
 	words := strings.Fields(text)
 	try := func(sentence, without string, kept int) offer {
 		reading, err := r.exact(sentence)

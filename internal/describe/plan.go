@@ -15,8 +15,8 @@ import (
 // to check what was said.
 type Plan struct {
 	Ranking *Description // nil if only the query will do
-	// Reading, beside a Ranking, is for an event that may be longer than a segment. Seconds is then the least that
-	// the sentence says it takes.
+	// Reading, beside a Ranking, is for events that the ranking may miss: longer than a segment, or briefer than it
+	// grades. Seconds is then the least that the sentence says they take.
 	Reading *Reading
 	Seconds float64
 }
@@ -62,7 +62,7 @@ func (r *Reader) plan(text string, reading *Reading, err error) (Plan, error) {
 	if reading == nil {
 		return Plan{}, err
 	}
-	if err == nil && !ranks(reading.event) {
+	if err == nil && (!ranks(reading.event) || measuresGap(reading.Query)) {
 		return Plan{Reading: reading}, nil
 	}
 	ranking, unusable := r.Read(text)
@@ -76,10 +76,10 @@ func (r *Reader) plan(text string, reading *Reading, err error) (Plan, error) {
 	case !refused || unusable != nil && ranks(reading.event):
 		return Plan{Ranking: ranking}, unusable
 	case ranks(reading.event) && ranking.Graph.Unknown == nil &&
-		(o.unread || includes(ranking.Graph, reading.event)):
+		(o.unread || includes(ranking.Graph, reading.event) && !(denies(reading.event) && r.followsDenial(text, o))):
 		return r.planLoosely(text, o, ranking)
 	}
-	return r.planInPart(text, o, ranking, ranks(reading.event))
+	return r.planInPart(text, o, ranking, reading.event)
 }
 
 func planInTime(ranking *Description, reading *Reading) Plan {
@@ -89,7 +89,7 @@ func planInTime(ranking *Description, reading *Reading) Plan {
 			plan.Seconds += stage.Lasts[0].Amount.Base()
 		}
 	}
-	if plan.Seconds > 0 || len(reading.event.Stages) > 1 {
+	if plan.Seconds > 0 || len(reading.event.Stages) > 1 || reading.event.Stages[0].Statements != nil {
 		plan.Reading = reading
 	}
 	return plan
@@ -112,11 +112,15 @@ func (r *Reader) planLoosely(text string, o *obstacle, ranking *Description) (Pl
 const couldReverse = "it was not understood, and could reverse the meaning of the rest"
 
 // planInPart is Plan for a sentence that cannot all be checked.
-func (r *Reader) planInPart(text string, o *obstacle, ranking *Description, ranked bool) (Plan, error) {
-	nearest := r.nearest(text, o)
+func (r *Reader) planInPart(text string, o *obstacle, ranking *Description, read *strict.Event) (Plan, error) {
+	nearest, ranked, denied := r.nearest(text, o), ranks(read), denies(read)
 	missing := []string{nearest.without}
 	if nearest.Reading != nil {
 		ranked = ranked && ranks(nearest.event) && includes(ranking.Graph, nearest.event)
+		denied = denied || denies(nearest.event)
+	}
+	if denied && r.followsDenial(text, o) {
+		return Plan{}, r.refuse(text, o)
 	}
 	if ranked {
 		missing = ranking.Graph.Unknown
@@ -159,6 +163,33 @@ func (r *Reader) reversing(text string, missing []string) string {
 	return ""
 }
 
+// denies reports whether an event says that something is not so, or limits a count from above.
+func denies(event *strict.Event) bool {
+	return slices.ContainsFunc(event.Groups, func(g strict.Group) bool { return g.Most != query.Unbounded }) ||
+		slices.ContainsFunc(event.Stages, func(stage *strict.Stage) bool {
+			return slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool { return s.Denial != strict.Affirmed })
+		})
+}
+
+var (
+	limiters    = append(strings.Fields("nobody noone nothing zero 0 fail empty fewer less most exactly only"), deniers...)
+	clauseLinks = strings.Fields("and but while when as then after before until , . ;")
+)
+
+// followsDenial reports whether an obstacle is part of what its clause denies. Leaving words out asks for less
+// elsewhere, but there for something else: "no car yields" is not "no car".
+func (r *Reader) followsDenial(text string, o *obstacle) (denied bool) {
+	tokens, _ := r.vocabulary.Tokens(text) // which has been read before
+	for i, t := range tokens {
+		opensClause := i > 0 && tokens[i-1].IsAny(clauseLinks) && t.IsAny([]string{"a", "an", "the"})
+		if denied = denied && !opensClause; t.From >= o.start(text) {
+			break
+		}
+		denied = denied || t.IsAny(limiters)
+	}
+	return denied
+}
+
 // ranks reports whether the ranking has the means to check all that an event says.
 func ranks(event *strict.Event) bool {
 	for _, group := range event.Groups {
@@ -170,13 +201,22 @@ func ranks(event *strict.Event) bool {
 		atLeast := len(stage.Lasts) == 1 && !strings.HasPrefix(stage.Lasts[0].Operator, "<") &&
 			stage.Lasts[0].Amount.Unit == string(query.Seconds)
 		stays := slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool { return s.Stays })
+		unranked := func(s *strict.Statement) bool { return !ranksStatement(s) || losesHeading(event, s) }
 		if stays && stage.Lasts == nil || stage.Gap != nil || stage.Times > 0 ||
-			stage.Lasts != nil && (!atLeast || asksForNone(event)) ||
-			slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool { return !ranksStatement(s) }) {
+			stage.Lasts != nil && (!atLeast || asksForNone(event)) || slices.ContainsFunc(stage.Statements, unranked) {
 			return false
 		}
 	}
 	return !event.Within.Given && !event.Length.Given
+}
+
+// measuresGap reports whether a distance is between edges, where the ranking has only that of the centres.
+func measuresGap(q *query.Query) bool {
+	var hasGap func(c query.Condition) bool
+	hasGap = func(c query.Condition) bool {
+		return c.Name == "Gap" || slices.ContainsFunc(slices.Concat(c.Parts...), hasGap)
+	}
+	return slices.ContainsFunc(q.Steps, func(step query.Step) bool { return slices.ContainsFunc(step.Conditions, hasGap) })
 }
 
 func asksForNone(event *strict.Event) bool {

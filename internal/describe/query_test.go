@@ -361,6 +361,19 @@ func TestASearchRanksOnlyWhatItCanCheck(t *testing.T) {
 		"a car that is not near a van":             "ranking",
 		"a cyclist is overtaken by a van":          "ranking",
 		"a car at walking pace":                    "ranking",
+		"a car stops behind a van":                 "query 1.00",
+		"a car overtakes a parked van":             "query 1.00",
+		"a van within 3 m of a bus":                "query 1.00",
+		"a car behind a van":                       "ranking",
+		"no cars and a wobbly bus":                 "ranking",
+		"a cyclist without a helmet":               "ranking",
+		"no car yields":                            "refused",
+		"no car honks":                             "refused",
+		"no wobbly cars":                           "refused",
+		"no purple cars":                           "refused",
+		"at most two cars honk":                    "refused",
+		"a car is not moving erratically":          "refused",
+		"a car never stops on the sidewalk":        "refused",
 		"not all cars are moving":                  "refused",
 		"a car pretends to stop":                   "refused",
 		"a car avoids the crossing":                "refused",
@@ -375,6 +388,14 @@ func TestASearchRanksOnlyWhatItCanCheck(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s: %s, want %s", sentence, got, want)
+		}
+	}
+}
+
+func TestARankingOfMotionHasAQueryToFallBackOn(t *testing.T) {
+	for sentence, want := range map[string]bool{"a pedestrian speeds up": true, "a red car": false} {
+		if plan, err := traffic().Plan(sentence); err != nil || plan.Ranking == nil || (plan.Reading != nil) != want {
+			t.Errorf("%s: %+v, error %v", sentence, plan, err)
 		}
 	}
 }

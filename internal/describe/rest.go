@@ -19,8 +19,8 @@ var atRest = []string{
 }
 
 // resting returns the statement that has an object stand while another holds, or nil.
-func (w *writer) resting(during *strict.Statement, ref strict.Ref) *strict.Statement {
-	for _, stage := range w.event.Stages {
+func resting(event *strict.Event, during *strict.Statement, ref strict.Ref) *strict.Statement {
+	for _, stage := range event.Stages {
 		if !slices.Contains(stage.Statements, during) || slices.ContainsFunc(stage.Statements, isAlternative) {
 			continue
 		}
@@ -34,11 +34,24 @@ func (w *writer) resting(during *strict.Statement, ref strict.Ref) *strict.State
 	return nil
 }
 
+// byHeading are the relations that the ranking grades by the way that their objects face or move.
+var byHeading = []string{
+	"ahead", "behind", "follow", "overtake", "cut in", "same direction", "opposite direction", "faster", "slower",
+}
+
+// losesHeading reports whether a statement is such a relation, of an object that stands.
+func losesHeading(event *strict.Event, s *strict.Statement) bool {
+	return s.Objects != nil && slices.Contains(byHeading, s.Name) &&
+		slices.ContainsFunc(append([]strict.Ref{s.Subject}, s.Objects...), func(ref strict.Ref) bool {
+			return resting(event, s, ref) != nil
+		})
+}
+
 // followsToRest reports whether a statement is as in "a car follows a bus that stops", and so comes before the stop.
 func (w *writer) followsToRest(s *strict.Statement) bool {
 	return slices.Contains([]string{"follow", "lead", "tailgate"}, s.Name) &&
 		slices.ContainsFunc(append([]strict.Ref{s.Subject}, s.Objects...), func(ref strict.Ref) bool {
-			rest := w.resting(s, ref)
+			rest := resting(w.event, s, ref)
 			return rest != nil && rest.Event
 		})
 }
@@ -48,7 +61,7 @@ func isAlternative(s *strict.Statement) bool { return s.Or }
 // checkRest refuses what cannot hold of a statement's objects that stand, and tells of what soon ceases to.
 func (w *writer) checkRest(s *strict.Statement, conditions []query.Condition, cast []string, refs []strict.Ref) error {
 	for i, name := range cast {
-		rest := w.resting(s, refs[i])
+		rest := resting(w.event, s, refs[i])
 		if rest == nil || s.Saved || s.Denial != strict.Affirmed || w.followsToRest(s) {
 			continue
 		}

@@ -151,12 +151,12 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 		_, rear := w.headAxis()
 		return rest, rear != "" && !slices.Contains(w.spaces(refs[0]), inMetres)
 	case "if b stands":
-		return rest, w.resting(s, refs[1]) != nil
+		return rest, resting(w.event, s, refs[1]) != nil
 	case "if one stands":
-		return rest, w.resting(s, refs[0]) != nil || w.resting(s, refs[1]) != nil
+		return rest, resting(w.event, s, refs[0]) != nil || resting(w.event, s, refs[1]) != nil
 	case "if they line up": // as vehicles that stand do, so that the rear one's heading serves for both
 		return rest, refs[1].Group >= 0 && !w.walks(refs[0]) && !w.walks(refs[1]) &&
-			(w.resting(s, refs[0]) != nil || w.resting(s, refs[1]) != nil)
+			(resting(w.event, s, refs[0]) != nil || resting(w.event, s, refs[1]) != nil)
 	case "if there is no a":
 		return rest, w.event.Groups[refs[0].Group].Most == 0
 	case "if a is a part":
