@@ -59,6 +59,13 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 		conditions, windowed = w.throughout(step.Conditions, lifeWindow)
 	case span == strict.Without:
 		conditions, windowed = w.throughout(step.Conditions, aroundNow)
+		if s.Name == "brake" && step.Conditions[0].Name == "Moving" &&
+			w.says(s.Subject, func(other *strict.Statement) bool { return other.Zones != nil }) {
+			// One that pulls away from a long stop there has slowed, though not within the window.
+			stopped := query.Call("Stopped", cast, step.Conditions[0].Values...)
+			unstopped, _ := w.throughout([]query.Condition{stopped}, aroundNow)
+			conditions = joined(conditions, unstopped)
+		}
 	}
 	if s.Name == "leave" { // only what is inside can fail to leave
 		inside := asInside(step)
@@ -71,6 +78,8 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 	switch {
 	case span != strict.Never && !windowed && isInstant(step.Conditions) && stage.Lasts == nil:
 		return cannot(s.Words, "it cannot be denied for a moment; say never")
+	case s.Always && !windowed && !s.Place:
+		return cannot(s.Words, `"always" can be said only of a place, or of one limit on a measure`)
 	case lasts && span != strict.Not, s.Event && span == strict.Without && !windowed:
 		return cannot(s.Words, `here it can be denied only frame by frame, with "is not"`)
 	case span == strict.Never && (counted == s.Subject.Group || d.lifelong != "" && d.lifelong != cast[0] ||
@@ -95,11 +104,12 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 
 // narrowed adds, to what never happens, where or how it does not.
 func (w *writer) narrowed(stage *strict.Stage, verb *strict.Statement, all []query.Condition) ([]query.Condition, error) {
-	for _, s := range stage.Statements {
+	for _, alternatives := range alternativesIn(stage) {
+		s := alternatives[0]
 		if s.Narrows != verb {
 			continue
 		}
-		steps, err := w.statement(s, w.casts(s)[0])
+		steps, err := w.either(alternatives, w.casts(s)[0])
 		if err != nil {
 			return nil, err
 		}
@@ -211,7 +221,10 @@ func (d *draft) withMeanwhile(steps []query.Step) []query.Step {
 		between.Tolerance = longestGap
 	}
 	filled := steps[:1:1]
-	for _, step := range steps[1:] {
+	for i, step := range steps[1:] {
+		if i < len(steps)-2 {
+			step.Conditions = joined(step.Conditions, d.meanwhile)
+		}
 		if !step.LeastGap.Given {
 			filled, step.LeastGap, step.MostGap = append(filled, between), noTime, noTime
 		}

@@ -29,6 +29,9 @@ func (w *writer) fill(wording string, s *strict.Statement, space int, subject st
 		return w.laneChanges(times)
 	}
 	wording = strings.NewReplacer("$inline", inLineAtRest, "$loose", looseBall).Replace(wording)
+	if strings.Contains(wording, "$time") {
+		wording = strings.Replace(wording, "$time", amountsOf(s.Bounds), 1)
+	}
 	if front, rear := w.headAxis(); rear != "" {
 		wording = strings.NewReplacer("$front", front, "$rear", rear).Replace(wording)
 	}
@@ -61,6 +64,15 @@ func (w *writer) fill(wording string, s *strict.Statement, space int, subject st
 		text = strings.Replace(text, "$class", query.Step{Conditions: class}.String(), 1)
 	}
 	return query.Parse(text)
+}
+
+// amountsOf lists the amounts of some bounds, the least first.
+func amountsOf(bounds []strict.Bound) string {
+	least, most := limits(bounds, query.Amount{}, false)
+	if least.Given && most.Given {
+		return least.String() + ", " + most.String()
+	}
+	return bounds[0].Amount.String()
 }
 
 // bodyLine has the usual names of the keypoints along an animal, from its front.

@@ -49,7 +49,7 @@ func TestEveryPhraseResolvesAndUsesItsSlots(t *testing.T) {
 		}
 		for _, wording := range slices.Concat(phrase.Wordings, phrase.Denied) {
 			for slot, mark := range uses {
-				if phrase.Has(slot) && !strings.Contains(strings.ReplaceAll(wording, "(b", " b"), mark) {
+				if phrase.Has(slot) && !strings.Contains(strings.NewReplacer("(b", " b", "$time", "{").Replace(wording), mark) {
 					t.Errorf("%s: %s drops its %s", phrase.Name, wording, slot)
 				}
 			}
@@ -60,7 +60,8 @@ func TestEveryPhraseResolvesAndUsesItsSlots(t *testing.T) {
 				Phrase: phrase, Zones: [][]string{{"z"}, {"y"}, {"x"}},
 				Bounds: slices.Repeat([]strict.Bound{{Operator: "<", Amount: query.Of(0, query.Plain)}}, 2),
 			}
-			q, err := w.fill(strings.Replace(wording, "$class", "Moving(a)", 1), s, inMetres, strict.Ref{Group: -1})
+			wording = strings.NewReplacer("$class", "Moving(a)", "$time", "1s").Replace(wording)
+			q, err := w.fill(wording, s, inMetres, strict.Ref{Group: -1})
 			if err == nil && !strings.Contains(wording, "Crosses") {
 				_, err = w.cast(q, s, []string{"a", "b", "c"}, make([]strict.Ref, 3))
 			}

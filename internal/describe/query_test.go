@@ -82,6 +82,7 @@ func TestSentencesOfSportAndAnimalsBecomeQueries(t *testing.T) {
 		"a player is passed the ball", "a player passes twice", "a player passes the ball into the road",
 		"a player passes to a teammate at over 10 m/s", "a player runs past an opponent with the ball",
 		"a player is behind stop_east", "the nearest opponent is over 10 m from a player",
+		"a player loses the ball to a teammate",
 		"a player passes nearest opponent", "a player runs less than 5 m in under 3 s",
 	} {
 		if reading, err := r.Exact(sentence); err == nil {
@@ -211,6 +212,7 @@ func TestEveryContentWordChangesTheQuery(t *testing.T) {
 		"a pedestrian does never leave the road for 10 s",
 		"a car stops for an oncoming bus", "a car waits to turn for 10 s", "a car stops and does never move again",
 		"a car enters the crossing and does never leave within 10 s",
+		"a car takes 8 s to get from east_inner to side_street", "buses with a dwell time 10 s at the crossing",
 	}
 	r, tried := traffic(), 0
 	for _, c := range readings(t) {
@@ -295,6 +297,13 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 		"a car follows a parked van":                        {"both objects to move"},
 		"a pedestrian in front of a parked car":             {"which way"},
 		"the number of cars on the road":                    {"road"},
+		"a car always stops on the road":                    {`"always"`},
+		"a car is not always moving":                        {"always"},
+		"a car always follows a bus":                        {"only of a place"},
+		"no car crosses stop_east":                          {"add a time"},
+		"a car fails to yield to an oncoming bus":           {"oncoming"},
+		"a mouse is sitting":                                {"pose"},
+		"a mouse sniffs another":                            {"create_task('d', 'sniffs')"},
 		"a car never yields":                                {"does not"},
 		"all cars are red":                                  {"red"},
 		"pedestrians near the bus stop":                     {"no zone for bus stop"},

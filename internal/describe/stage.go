@@ -39,15 +39,10 @@ var (
 
 func (w *writer) stage(stage *strict.Stage) ([]query.Step, error) {
 	d := &draft{counts: map[int][]query.Condition{}, bridged: true}
-	for rest := stage.Statements; len(rest) > 0; {
-		size := 1
-		for size < len(rest) && rest[size].Or {
-			size++
-		}
-		if err := w.add(d, stage, rest[:size]); err != nil {
+	for _, alternatives := range alternativesIn(stage) {
+		if err := w.add(d, stage, alternatives); err != nil {
 			return nil, err
 		}
-		rest = rest[size:]
 	}
 	if err := w.addGroups(d, stage); err != nil {
 		return nil, err
@@ -100,6 +95,18 @@ func (w *writer) stage(stage *strict.Stage) ([]query.Step, error) {
 		steps[0].LeastGap, steps[0].MostGap = noTime, atOnce
 	}
 	return steps, nil
+}
+
+// alternativesIn groups each of a stage's statements with those that "or" joins to it.
+func alternativesIn(stage *strict.Stage) (all [][]*strict.Statement) {
+	for _, s := range stage.Statements {
+		if last := len(all) - 1; s.Or && last >= 0 {
+			all[last] = append(all[last], s)
+		} else {
+			all = append(all, []*strict.Statement{s})
+		}
+	}
+	return all
 }
 
 // limitWhole makes a delay reach the last of a stage's steps. A Gap reaches only the first, which in "stops" is a
@@ -175,7 +182,7 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 		if len(steps) > 1 && !s.State && (counted >= 0 || s.Denial != strict.Affirmed && s.Denied == nil) {
 			return cannot(s.Words, "it has several steps, so it cannot be counted or denied")
 		}
-		if s.Every {
+		if s.Every || s.Always {
 			last.Conditions = []query.Condition{negation(last.Conditions...)}
 		}
 		switch {
@@ -186,7 +193,7 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 		case counted >= 0:
 			d.counts[counted], d.main.Least = joined(d.counts[counted], last.Conditions),
 				longer(d.main.Least, last.Least)
-			err = d.countMoment(s, w.event.Groups[counted])
+			err = d.countMoment(s, w.event.Groups[counted], stage)
 		case w.precedes(s, stage, last):
 			d.merge([]query.Step{{Conditions: last.Conditions}, {}})
 		default:
@@ -339,7 +346,10 @@ func isInstant(conditions []query.Condition) bool {
 
 const notAtOnce = `it takes one frame, which two objects will hardly share; ask for one, "then" another`
 
-func (d *draft) countMoment(s *strict.Statement, group strict.Group) error {
+func (d *draft) countMoment(s *strict.Statement, group strict.Group, stage *strict.Stage) error {
+	if group.Least == 0 && stage.Lasts == nil && s.Event && isInstant(d.counts[s.Subject.Group]) {
+		return cannot(s.Words, `it takes one frame, so in nearly all frames none does it; add a time, as in "for 10 s"`)
+	}
 	if group.Least > 1 && (s.Moment || s.Name == "cross" && isInstant(d.counts[s.Subject.Group])) {
 		return cannot(s.Words, notAtOnce)
 	}

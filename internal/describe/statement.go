@@ -165,6 +165,15 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 		return rest, refs[0].Keypoint != "" && refs[1].Keypoint != ""
 	case "if headed":
 		return rest, slices.Contains(w.catalog.Numbers, tracks.Heading)
+	case "if sooner", "if not sooner":
+		return rest, (len(s.Bounds) == 1 && strings.HasPrefix(s.Bounds[0].Operator, "<")) == (head == "if sooner")
+	case "if b is not oncoming": // whose right of way depends on where both are going
+		return rest, !w.says(refs[1], func(other *strict.Statement) bool { return other.Name == "opposite direction" })
+	case "if a is not in the parking":
+		return rest, !w.says(refs[0], func(other *strict.Statement) bool {
+			return other.Name == "in" && other.Denial == strict.Affirmed &&
+				slices.Contains(w.names.ZonesFor("parking lot"), other.Zones[0][0])
+		})
 	case "if timed":
 		return rest, len(w.event.Stages) == 1 && w.event.Stages[0].Lasts != nil &&
 			len(w.event.Stages[0].Statements) == 1
@@ -173,10 +182,13 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 }
 
 func (w *writer) queues(ref strict.Ref) bool {
+	return w.says(ref, func(s *strict.Statement) bool { return strings.HasPrefix(s.Name, "queue") })
+}
+
+// says reports whether any statement about an object is of some kind.
+func (w *writer) says(ref strict.Ref, kind func(*strict.Statement) bool) bool {
 	return slices.ContainsFunc(w.event.Stages, func(stage *strict.Stage) bool {
-		return slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool {
-			return s.Subject == ref && strings.HasPrefix(s.Name, "queue")
-		})
+		return slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool { return s.Subject == ref && kind(s) })
 	})
 }
 

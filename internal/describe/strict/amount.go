@@ -137,6 +137,10 @@ func Around(amount query.Amount) []Bound {
 func (p *parser) boundAt(at int) (Bound, int) {
 	operator, digits := p.operatorAt("", at)
 	amount, end := p.amountAt(digits)
+	if unit, past := p.unitAt(end + 1); digits == at && amount.Given && amount.Unit == "" && p.token(end).Text == "+" {
+		amount.Unit = unit // "5+ seconds"
+		return Bound{">=", amount}, past
+	}
 	if p.starts("comparing-motion", at) && !strings.Contains(string(amount.Dimension()), "/s") ||
 		p.starts("comparing-distance", at) && !slices.Contains(quantities["distance"], amount.Dimension()) {
 		return Bound{}, at

@@ -328,8 +328,10 @@ func (p *parser) refer(phrase *nounPhrase, others []Ref) (Ref, bool) {
 	return ref, true
 }
 
-func (p *parser) isPerson(ref Ref) bool {
-	return slices.ContainsFunc(p.event.Groups[ref.Group].Nouns, func(noun string) bool { return english.IsA(noun, "person") })
+func (p *parser) isPerson(ref Ref) bool { return p.isA(ref, "person") }
+
+func (p *parser) isA(ref Ref, kind string) bool {
+	return slices.ContainsFunc(p.event.Groups[ref.Group].Nouns, func(noun string) bool { return english.IsA(noun, kind) })
 }
 
 func (p *parser) add(group Group) Ref {

@@ -3,6 +3,8 @@ package strict
 import (
 	"slices"
 	"strings"
+
+	"equivocal/internal/query"
 )
 
 // readDenial settles how far a denial reaches, of this statement or of the verb before it. It returns where the
@@ -47,6 +49,26 @@ func (s *Statement) undoes(before *Statement) bool {
 		return s.Name == "move" && s.Denial == Never
 	}
 	return s.Name == "stop" && before.Name == "start" && s.Denial == Never
+}
+
+// holdAlways takes "always moves" for "never does not move". It reports false unless that is all that is said, since
+// "always" could then be for as long as something else goes on.
+func (p *parser) holdAlways() bool {
+	stage := p.event.Stages[0]
+	if len(p.event.Stages) > 1 || len(stage.Statements) != 1 || stage.Lasts != nil || stage.Times > 0 ||
+		slices.ContainsFunc(p.event.Groups, func(g Group) bool { return g.Most != query.Unbounded || g.Least > 1 }) {
+		return false
+	}
+	s := stage.Statements[0]
+	if s.Denial == Without && s.Name == "speed" && p.starts("lasting-be", s.from-1) { // which keepLimit has denied
+		return true
+	}
+	if s.Denial != Affirmed || s.Event || s.Begins || s.Denied != nil || len(p.event.Groups) > 1+len(s.Objects) ||
+		slices.ContainsFunc(s.Objects, func(ref Ref) bool { return p.event.Groups[ref.Group].Plural }) {
+		return false
+	}
+	s.Denial, s.Always, s.Stays = Never, true, false
+	return true
 }
 
 var breaches = map[string]string{"<": ">=", "<=": ">", ">": "<=", ">=": "<"}

@@ -83,6 +83,7 @@ type Statement struct {
 	Bounds  []Bound
 	Denial  Denial
 	Every   bool // it holds of every one of its objects, whose group counts those of which it does not
+	Always  bool // it is its opposite that is denied
 	Or      bool // it is an alternative to the statement before
 	Stays   bool // it is for more than a moment
 	Begins  bool // it was not so before

@@ -123,6 +123,12 @@ func (p *parser) slot(name string, m match, found func(match)) {
 		}
 		return
 	}
+	if class, needed := strings.CutPrefix(name, "&"); needed {
+		if p.starts(class, m.at) {
+			found(m)
+		}
+		return
+	}
 	switch name {
 	case "subject", "object":
 		p.nounSlot(name, m, found)
@@ -147,10 +153,6 @@ func (p *parser) slot(name string, m match, found func(match)) {
 		if amount, end := p.amountAt(m.at); amount.Dimension() == query.Seconds && m.measure.fold != "" {
 			m.measure.window = amount
 			found(m.to(end))
-		}
-	case "closeness":
-		if p.starts("closer", m.at) {
-			found(m)
 		}
 	case "as-verb":
 		if p.subjects != nil {

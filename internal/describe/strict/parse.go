@@ -29,10 +29,12 @@ type parser struct {
 	stage    *Stage
 	waiting  *Stage // that of "waits to turn", while the parser is in the turn's
 	lastZone []string
-	leading  string // what the comma means in a sentence that began with "after" or "before"
-	tallied  *Ref   // the objects of "the number of cars", until it has been given
-	led      bool   // that comma has been read
-	list     []Ref  // the subjects that "and" joined, unless they were said to be there at once
+	leading  string  // what the comma means in a sentence that began with "after" or "before"
+	tallied  *Ref    // the objects of "the number of cars", until it has been given
+	led      bool    // that comma has been read
+	list     []Ref   // the subjects that "and" joined, unless they were said to be there at once
+	always   *Unread // the word, in case it does not suit the rest
+	halts    []halt
 	clause
 	earlier []Ref // the subjects of the clause before
 
@@ -86,6 +88,10 @@ func (n *Names) Parse(text string) (*Event, error) {
 		return &p.event, p.unread(len(tokens) - 1)
 	}
 	p.mergeList()
+	p.placeHalts()
+	if p.always != nil && !p.holdAlways() {
+		return &p.event, p.always
+	}
 	return &p.event, nil
 }
 
@@ -168,7 +174,8 @@ func (p *parser) conjunction() bool {
 			joiner, end = class, past
 		}
 	}
-	if p.token(p.at).Text == "to" && p.verb != nil && p.verb.Name == "wait" && p.token(p.at-1).Is("wait") &&
+	if p.token(p.at).Text == "to" && p.verb != nil && p.verb.Name == "wait" &&
+		(p.token(p.at-1).Is("wait") || p.stage.Lasts != nil && p.StartsVerb(p.from(p.at+1))) &&
 		p.phraseAt(p.at+1).phrase != nil { // "waits to turn"
 		joiner, end = "then", p.at+1
 	}
@@ -277,6 +284,9 @@ func (p *parser) auxiliary() bool {
 	case !denied && p.take("never"):
 		p.denial = Never
 		p.refocus()
+	case !denied && p.always == nil && p.starts("always", p.at):
+		end := p.past("always", p.at)
+		p.always, p.at = &Unread{From: p.token(p.at).From, To: p.token(end - 1).To}, end
 	case !denied && p.take("fail"):
 		p.denial = Without
 		p.refocus()

@@ -84,6 +84,8 @@ func (p *parser) misleads(m match) bool {
 		return true
 	}
 	switch m.phrase.Name {
+	case "sit": // a pose, except of a vehicle
+		return p.token(p.at).Text == "sitting" && (p.subjects == nil || !p.isA(*cmp.Or(p.landmark, &p.subjects[0]), "vehicle"))
 	case "origin":
 		return p.denial != Affirmed
 	case "pass": // in a game, the ball may be meant
@@ -201,6 +203,11 @@ func (p *parser) findSubject(m match) bool {
 		group.Least, group.Most = 0, 0
 		return indefinite
 	}
+	if m.phrase.many && group.Least == 0 { // "a queue of fewer than five" is still a queue
+		if group.Least = 2; group.Most < group.Least {
+			return false
+		}
+	}
 	if m.phrase.many && group.Least == 1 {
 		group.Least, group.Plural = smallestCrowd, false
 	}
@@ -242,6 +249,29 @@ func (p *parser) separate(s *Statement, verb bool) {
 		(p.listsSteps() || before.Event && s.Event || before.Moment || before.State || s.State || p.stage.Lasts != nil) &&
 		slices.Contains(p.stage.Statements, before) {
 		p.newStage("then")
+		if before.Name == "enter" && (s.State && s.Name != "start" || s.Name == "loiter") && !p.IsLine(before.Zones[0][0]) {
+			p.halts = append(p.halts, halt{p.stage, before})
+		}
+	}
+}
+
+// halt is the stage of "and stops", after an entry.
+type halt struct {
+	*Stage
+	entry *Statement
+}
+
+// placeHalts has an object that "enters the junction and stops" stop there, unless the sentence says where.
+func (p *parser) placeHalts() {
+	for _, h := range p.halts {
+		if slices.ContainsFunc(h.Statements, func(s *Statement) bool {
+			return s.Subject == h.entry.Subject && (s.Place || s.Zones != nil || s.Objects != nil || s.Or)
+		}) {
+			continue
+		}
+		h.Statements = append(h.Statements, &Statement{
+			Phrase: book().named("in"), Words: h.entry.Words, Subject: h.entry.Subject, Zones: h.entry.Zones,
+		})
 	}
 }
 
