@@ -167,7 +167,7 @@ func (w *writer) span(s *strict.Statement, stage *strict.Stage) strict.Denial {
 	}
 	for _, other := range stage.Statements {
 		switch {
-		case other.Denial != strict.Affirmed:
+		case other.Denial != strict.Affirmed, other.Name == "origin" && s.Zones != nil: // which may be long before
 		case other.Subject == s.Subject:
 			return strict.Without
 		default:

@@ -58,10 +58,24 @@ func (w *writer) followsToRest(s *strict.Statement) bool {
 
 func isAlternative(s *strict.Statement) bool { return s.Or }
 
+// stoodBefore reports whether an object came to rest in the stage before a statement's.
+func (w *writer) stoodBefore(s *strict.Statement, ref strict.Ref) bool {
+	at := slices.IndexFunc(w.event.Stages, func(stage *strict.Stage) bool { return slices.Contains(stage.Statements, s) })
+	return at > 0 && slices.ContainsFunc(w.event.Stages[at-1].Statements, func(before *strict.Statement) bool {
+		return before.Subject == ref && before.Denial == strict.Affirmed && slices.Contains(atRest, before.Name)
+	})
+}
+
+const headingLapses = "%q is known only for 2 s after an object stops: the tracks give no headings"
+
 // checkRest refuses what cannot hold of a statement's objects that stand, and tells of what soon ceases to.
 func (w *writer) checkRest(s *strict.Statement, conditions []query.Condition, cast []string, refs []strict.Ref) error {
 	for i, name := range cast {
 		rest := resting(w.event, s, refs[i])
+		lapses := !slices.Contains(w.catalog.Numbers, tracks.Heading) && needsHeading(conditions, name)
+		if rest == nil && lapses && i > 0 && w.stoodBefore(s, refs[i]) {
+			w.tell(fmt.Sprintf(headingLapses, s.Words))
+		}
 		if rest == nil || s.Saved || s.Denial != strict.Affirmed || w.followsToRest(s) {
 			continue
 		}
@@ -71,13 +85,13 @@ func (w *writer) checkRest(s *strict.Statement, conditions []query.Condition, ca
 		}) {
 			return cannot(s.Words, fmt.Sprintf("it needs both objects to move, but the sentence says %q", rest.Words))
 		}
-		if rest.Event || slices.Contains(w.catalog.Numbers, tracks.Heading) || !needsHeading(conditions, name) {
+		if rest.Event || !lapses {
 			continue
 		}
 		if rest.Name == "park" {
 			return cannot(s.Words, "the tracks do not say which way a parked object faces")
 		}
-		w.tell(fmt.Sprintf("%q is known only for 2 s after an object stops: the tracks give no headings", s.Words))
+		w.tell(fmt.Sprintf(headingLapses, s.Words))
 	}
 	return nil
 }

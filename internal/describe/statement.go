@@ -145,6 +145,8 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 	case "if sized": // or else the language takes it to be as large as a road user, unless it knows the scale
 		return rest, slices.Contains(w.spaces(refs[0]), inMetres) || slices.Contains(w.catalog.Numbers, tracks.Length) ||
 			w.catalog.Has()&(predicate.OwnScale|predicate.Footprints) == predicate.OwnScale
+	case "if small": // so that what is motion for its size may be more than the sentence allows
+		return rest, !slices.Contains(w.spaces(refs[0]), inMetres)
 	case "if unscaled":
 		return rest, w.isUnscaled(refs[0])
 	case "if a has a head": // seen from above, or else the line of its neck says little

@@ -284,7 +284,7 @@ func (p *parser) partsSlot(m match, found func(match)) {
 // followsPast reports whether a past participle leads up to a token, as in "followed closely by".
 func (p *parser) followsPast(at int) bool {
 	past := func(at int) bool { return p.token(at).Past() || p.starts("irregular-past", at) }
-	return past(at-1) || past(at-2) && p.starts("particle", at-1)
+	return past(at-1) || p.ends("particle", at) && (past(at-2) || past(at-3) && p.past("particle", at-2) == at)
 }
 
 // phraseAt returns the longest phrase that starts at a token. Of equals, the dataset's own comes first.

@@ -83,6 +83,9 @@ func (p *parser) misleads(m match) bool {
 		(!m.phrase.Place || m.phrase.Name == "origin") { // "at 20 m/s" is said of the ball, and not of a player
 		return true
 	}
+	if p.denial != Affirmed && (m.phrase.Place || m.bounds != nil) && (p.starts("keep", p.at-1) || p.starts("keep", p.at)) {
+		return true // one that "does not keep 2 s behind" is closer at some time, and not always further
+	}
 	switch m.phrase.Name {
 	case "sit": // a pose, except of a vehicle
 		return p.token(p.at).Text == "sitting" && (p.subjects == nil || !p.isA(*cmp.Or(p.landmark, &p.subjects[0]), "vehicle"))
