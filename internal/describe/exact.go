@@ -38,6 +38,7 @@ type obstacle struct {
 	whole         bool   // a part of the words would mean something else
 	verb          bool   // an unknown one, which could be taught
 	unread        bool   // the grammar has no place for them
+	place         bool   // they name one that has no zone
 	contradiction bool
 }
 
@@ -85,7 +86,7 @@ func (r *Reader) exact(text string) (*Reading, error) {
 	if unread, ok := errors.AsType[*strict.Unread](err); ok {
 		o := &obstacle{words: text[unread.From:unread.To], at: unread.From, why: "it was not understood in that place"}
 		if o.unread = true; unread.Place != "" {
-			o.why = "the dataset has no zone for " + unread.Place
+			o.why, o.place = "the dataset has no zone for "+unread.Place, true
 		}
 		if unread.Covered {
 			o.why = fmt.Sprintf("no measure is a distance travelled, so give it a time, as in %q", o.words+" in 5 s")

@@ -29,8 +29,8 @@ func (w *writer) fill(wording string, s *strict.Statement, space int, subject st
 		return w.laneChanges(times)
 	}
 	wording = strings.NewReplacer("$inline", inLineAtRest, "$loose", looseBall).Replace(wording)
-	if strings.Contains(wording, "$time") {
-		wording = strings.Replace(wording, "$time", amountsOf(s.Bounds), 1)
+	if before, after, timed := strings.Cut(wording, "$time"); timed {
+		wording = before + amountsOf(s.Bounds) + after
 	}
 	if front, rear := w.headAxis(); rear != "" {
 		wording = strings.NewReplacer("$front", front, "$rear", rear).Replace(wording)

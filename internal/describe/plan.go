@@ -75,8 +75,10 @@ func (r *Reader) plan(text string, reading *Reading, err error) (Plan, error) {
 		return Plan{}, r.refuse(text, o)
 	case !refused || unusable != nil && ranks(reading.event):
 		return Plan{Ranking: ranking}, unusable
+	case o.place && denies(reading.event) && r.followsDenial(text, o):
+		return Plan{}, r.refuse(text, o)
 	case ranks(reading.event) && ranking.Graph.Unknown == nil &&
-		(o.unread || includes(ranking.Graph, reading.event) && !(denies(reading.event) && r.followsDenial(text, o))):
+		(o.unread || includes(ranking.Graph, reading.event)):
 		return r.planLoosely(text, o, ranking)
 	}
 	return r.planInPart(text, o, ranking, reading.event)

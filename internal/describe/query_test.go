@@ -386,7 +386,7 @@ func TestASearchRanksOnlyWhatItCanCheck(t *testing.T) {
 		"no car yields":                            "refused",
 		"no car honks":                             "refused",
 		"no wobbly cars":                           "refused",
-		"no purple cars":                           "refused",
+		"no cars on the sidewalk":                  "refused",
 		"at most two cars honk":                    "refused",
 		"a car is not moving erratically":          "refused",
 		"a car never stops on the sidewalk":        "refused",
