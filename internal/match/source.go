@@ -77,8 +77,11 @@ func (s *source) stage(segment int) *predicate.Stage {
 		s.work.Reset()
 		s.stages = slices.Grow(s.stages, len(s.segments))[:len(s.segments)]
 		for i := range s.stages {
-			s.stages[i].Open(s.segments[i], s.sites, &s.work)
+			s.stages[i].Segment = nil
 		}
+	}
+	if s.stages[segment].Segment == nil {
+		s.stages[segment].Open(s.segments[segment], s.sites, &s.work)
 	}
 	return &s.stages[segment]
 }

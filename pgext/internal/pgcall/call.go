@@ -79,7 +79,7 @@ type Call struct {
 	resultTypes []uint32
 	rows        []byte // the request that will carry the rows returned so far
 	sent        []byte // the last such request, whose memory is free once another has been posted
-	recording   *Recording
+	recording   *recording
 	held        map[any]bool
 }
 
@@ -149,7 +149,6 @@ func (c *Call) ReturnRow(row *Row) error {
 
 // endRow takes c.rows with one more row, and sends them on once there are enough.
 func (c *Call) endRow(rows []byte) error {
-	c.recording.add(rows[len(c.rows):])
 	// Go's monitor thread spins for a while after each hand-over, so a long result has fewer.
 	if len(rows) < resultBatchBytes || c.sent != nil && len(rows) < 4*resultBatchBytes {
 		c.rows = rows
@@ -158,6 +157,7 @@ func (c *Call) endRow(rows []byte) error {
 	if _, err := c.askAhead(rows); err != nil {
 		return err
 	}
+	c.recording.add(rows[1:])
 	c.rows, c.sent = append(slices.Grow(c.sent[:0], len(rows)), requestRows), rows
 	return nil
 }

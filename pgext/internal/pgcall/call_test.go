@@ -94,16 +94,18 @@ func TestLeavingALoopClosesItsCursor(t *testing.T) {
 
 func TestALongResultIsSentInBatchesAndRecordedWhole(t *testing.T) {
 	value := strings.Repeat("x", resultBatchBytes/2)
-	var recording *Recording
-	m := start(t, func(c *Call) error {
-		recording = c.Record(4 * resultBatchBytes)
-		return errors.Join(c.Return(value), c.Return(value), c.Return("last"))
+	var recorded []byte
+	m := start(t, func(c *Call) (err error) {
+		recorded, _, err = c.Record(4*resultBatchBytes, func() error {
+			return errors.Join(c.Return(value), c.Return(value), c.Return("last"))
+		})
+		return err
 	})
 	got := texts(m.expect(t, requestRows))
 	m.Reply(nil)
 	got = append(got, texts(m.expect(t, requestDone))...)
-	if want := []string{value, value, "last"}; !slices.Equal(got, want) || !slices.Equal(texts(recording.Rows), want) {
-		t.Errorf("%d rows were returned and %d recorded, want 3", len(got), len(texts(recording.Rows)))
+	if want := []string{value, value, "last"}; !slices.Equal(got, want) || !slices.Equal(texts(recorded), want) {
+		t.Errorf("%d rows were returned and %d recorded, want 3", len(got), len(texts(recorded)))
 	}
 }
 

@@ -1,16 +1,27 @@
 package pgcall
 
-// Recording is a copy of the rows that a call returns, which a later call can replay.
-type Recording struct {
-	Rows     []byte
-	Overflow bool // there were too many, so Rows is empty
-	limit    int
+import (
+	"bytes"
+	"slices"
+)
+
+// recording is a copy of the batches of rows that a call has sent.
+type recording struct {
+	batches [][]byte
+	room    int
 }
 
-// Record copies the rows returned from now on, up to so many bytes.
-func (c *Call) Record(limit int) *Recording {
-	c.recording = &Recording{Rows: []byte{}, limit: limit}
-	return c.recording
+// Record calls produce, and gives the rows that it returned unless they take more than so many bytes.
+// No row may have been returned before.
+func (c *Call) Record(limit int, produce func() error) (rows []byte, whole bool, err error) {
+	r := &recording{room: limit}
+	c.recording = r
+	err = produce()
+	c.recording = nil
+	if last := c.rows[1:]; err == nil && len(last) <= r.room {
+		return slices.Concat(append(r.batches, last)...), true, nil
+	}
+	return nil, false, err
 }
 
 // Replay returns recorded rows. They must come from a call with the same ResultTypes.
@@ -19,12 +30,13 @@ func (c *Call) Replay(rows []byte) { c.rows = append(c.rows, rows...) }
 // ResultTypes gives the OID of each column of the function's result.
 func (c *Call) ResultTypes() []uint32 { return c.resultTypes }
 
-func (r *Recording) add(row []byte) {
-	switch {
-	case r == nil || r.Overflow:
-	case len(r.Rows)+len(row) > r.limit:
-		r.Rows, r.Overflow = nil, true
-	default:
-		r.Rows = append(r.Rows, row...)
+func (r *recording) add(batch []byte) {
+	if r == nil {
+		return
+	}
+	if r.room -= len(batch); r.room < 0 {
+		r.batches = nil
+	} else {
+		r.batches = append(r.batches, bytes.Clone(batch))
 	}
 }

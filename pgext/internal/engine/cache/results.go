@@ -40,12 +40,11 @@ func (c *Cache) ReturnRows(result ResultKey, produce func() error) error {
 	if c.Call.ReadOnly {
 		return produce()
 	}
-	recording := c.Call.Record(maxResultBytes)
-	if err := produce(); err != nil || recording.Overflow {
-		return err
+	rows, whole, err := c.Call.Record(maxResultBytes, produce)
+	if whole {
+		c.write(key, rows)
 	}
-	c.write(key, recording.Rows)
-	return nil
+	return err
 }
 
 // Trim deletes the results of versions that are gone.
