@@ -46,13 +46,10 @@ func (s *Site) GroundSum() uint64 {
 
 // suits reports whether a sheet serves the stage's segment, and would be no larger than its boxes.
 func (s *Stage) suits(sh *Sheet) bool {
-	if sh == nil || sh.needs&^s.has != 0 {
+	if sh == nil || sh.needs&^s.has != 0 || sh.forCrowds && s.Objects <= mask.PairObjects {
 		return false
 	}
-	if few := s.Objects <= mask.PairObjects; sh.paired && !few || sh.forCrowds && few {
-		return false
-	}
-	return sh.rowsFor(s.Objects)*s.blocks()+groundSumBytes <= s.BoxesBytes()
+	return sh.rowsFor(s.Objects) <= (s.BoxesBytes()-groundSumBytes)/s.blocks()
 }
 
 // Series visits a test's values for one or two objects, as Stage.Measure does.

@@ -10,7 +10,7 @@ import (
 	"equivocal/internal/simd"
 )
 
-// Sheet is one part of an envelope: some rows for each object or, among few, for each pair.
+// Sheet is one part of an envelope: some rows for each object, or for each pair.
 type Sheet struct {
 	Key     string // equal for sheets that have the same rows
 	InWorld bool   // they depend on the calibration
