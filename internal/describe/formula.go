@@ -23,6 +23,7 @@ type formula struct {
 	parts []formula
 
 	test          *predicate.Test
+	reach         *predicate.Test // if not nil, it holds wherever the grade is above 0
 	roles         []role
 	slope, offset float64 // the grade is slope * measure + offset; without a slope it is 0 or 1
 }
@@ -61,7 +62,21 @@ func gradedTest(t *predicate.Test, objects []string, stated bool) formula {
 		f.slope = -f.slope
 	}
 	f.offset = 0.5 - f.slope*threshold
+	if beyondZero := threshold - 0.501/f.slope; t.Comparison != predicate.NotAbove && width > 0 {
+		f.reach = t.Reaching(beyondZero, f.roles[0] != f.roles[len(f.roles)-1])
+	}
 	return f
+}
+
+// addSheets adds to a list those that would spare the formula some measuring on a stage.
+func (f *formula) addSheets(all []*predicate.Sheet, stage *predicate.Stage) []*predicate.Sheet {
+	if f.reach != nil {
+		all = stage.AddSheets(all, f.reach)
+	}
+	for i := range f.parts {
+		all = f.parts[i].addSheets(all, stage)
+	}
+	return all
 }
 
 // series holds a grade for each frame from first on.
@@ -126,6 +141,12 @@ func (s *Scorer) fillPiece(out series, f *formula, objects []int) (some bool) {
 			}
 		}
 		return some
+	}
+	if f.reach != nil && s.stage.HasSheets() {
+		frames := s.stage.Visible(objects[0]).Clone(&s.scratch)
+		if s.stage.RuleOut(frames, f.reach, objects[0], objects[len(objects)-1]); frames.Empty() {
+			return false
+		}
 	}
 	cutoff := math.Inf(1)
 	if zeroAt := -f.offset / f.slope; f.slope < 0 && zeroAt > 0 && !f.test.OrUnknown {

@@ -7,6 +7,7 @@ import (
 
 	"equivocal/internal/describe/flow"
 	"equivocal/internal/parallel"
+	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
 )
 
@@ -74,6 +75,20 @@ func (s *Scorer) ruledOut(c *claim, object int) bool {
 		return true
 	}
 	return c.channel == Appearance && c.graded == nil
+}
+
+// AddSheets adds to a list those of a segment's envelope that would make scoring it quicker.
+func (d *Description) AddSheets(all []*predicate.Sheet, segment *scene.Segment) []*predicate.Sheet {
+	s := Scorer{Description: d, whole: d}
+	s.look(segment)
+	for _, n := range s.nodes {
+		for _, c := range slices.Concat(n.checks...) {
+			for i := range c.graded {
+				all = c.graded[i].addSheets(all, &s.stage)
+			}
+		}
+	}
+	return all
 }
 
 // batch is how many segments are matched between looks at whether the rest can still make the top.

@@ -41,6 +41,22 @@ func streets(t testing.TB, videos int) (*study.Corpus, []*scene.Segment) {
 	return corpus, segments
 }
 
+// giveSheets makes those that a description can read, until the function that it returns is called.
+func giveSheets(d *describe.Description, sites *predicate.Sites, segments []*scene.Segment) (remove func()) {
+	var stage predicate.Stage
+	var work predicate.Workspace
+	indexes := make([]scene.Index, len(segments))
+	for i, s := range segments {
+		stage.Open(s, sites, &work)
+		for _, sheet := range d.AddSheets(nil, s) {
+			rows := stage.AppendSheet(nil, sheet, stage.Measure)
+			indexes[i].Sheets = append(indexes[i].Sheets, scene.Sheet{Key: sheet.Key, Starts: []int64{0, int64(len(rows))}, Bytes: rows})
+		}
+		s.SetIndex(&indexes[i], 0)
+	}
+	return func() { clear(indexes) }
+}
+
 func TestSearchPrunesNothingThatBelongsInTheTop(t *testing.T) {
 	corpus, segments := streets(t, 30)
 	for _, sentence := range streetSentences {
@@ -57,6 +73,7 @@ func TestSearchPrunesNothingThatBelongsInTheTop(t *testing.T) {
 			}
 		}
 		slices.SortStableFunc(all, func(a, b describe.Hit) int { return cmp.Compare(b.Score, a.Score) })
+		removeSheets := giveSheets(description, &corpus.Catalog.Sites, segments)
 		for _, c := range []struct{ top, workers, batch int }{{1, 1, 1000}, {10, 2, 47}, {150, 3, 200}} {
 			search := description.Search(t.Context(), describe.DefaultWeights(), c.top, c.workers)
 			for batch := range slices.Chunk(segments, c.batch) {
@@ -68,6 +85,7 @@ func TestSearchPrunesNothingThatBelongsInTheTop(t *testing.T) {
 				t.Errorf("%s, %+v: the hits differ from matching every segment", sentence, c)
 			}
 		}
+		removeSheets()
 	}
 }
 

@@ -47,6 +47,15 @@ func (t *Test) Envelop(paired bool) bool {
 	return true
 }
 
+// Reaching returns the test with its threshold moved to a value, for RuleOut alone. It is nil if nothing can bound that.
+func (t *Test) Reaching(value float64, paired bool) *Test {
+	moved := *t
+	if moved.limit, moved.distance = t.sign*value, false; t.PerVideo() || !moved.Envelop(paired) {
+		return nil
+	}
+	return &moved
+}
+
 // hasRange reports whether a sheet may hold the test's values. Zones can change under one, and the measures of the
 // world are too dear to work out for every pair.
 func (t *Test) hasRange() bool {

@@ -50,7 +50,7 @@ type Video struct {
 	first  *Segment
 }
 
-// Roster keeps that of a long video in the shared copy, since only one thread can make it. It is nil for any other.
+// Roster keeps that of a long video in the shared copy, which each query would make again. It is nil for any other.
 func (s *Segments) Roster(v Video) *match.Roster {
 	const worthKeeping = 64 // segments
 	if v.first.file == nil || len(v.Scenes) < worthKeeping {
@@ -95,8 +95,10 @@ type Selection struct {
 	Boxes       bool     // with their boxes; those that are not masked always have them
 	AnyOrder    bool     // spares a sort of those that are named
 	WholeVideos bool     // never split a video between batches
-	// Envelopes, if not nil, is a query whose sheets they are to have during the visit, if they are in the shared copy.
-	Envelopes *match.Bound
+	// Sheets, if not nil, lists those that segments are to have during the visit, if they are in the shared copy.
+	Sheets func(all []*predicate.Sheet, sample *scene.Segment) []*predicate.Sheet
+	// SheetMaker, if not nil, is the query of those sheets, and makes any that are missing.
+	SheetMaker *match.Bound
 	// Passages, if not nil, has the zones whose crossings, entries and exits may be asked of single segments.
 	Passages *predicate.Sites
 	// MayHold, if not nil, says whether videos with only some attribute values matter. Others may then be left out.

@@ -189,7 +189,7 @@ func (s copyScan) visitGroup(group []visited) error {
 }
 
 func (s copyScan) visitTogether(runs []*visited) error {
-	if len(runs) > 0 && s.want.Envelopes != nil {
+	if len(runs) > 0 && s.want.Sheets != nil {
 		if err := s.findSheets(runs); err != nil {
 			return err
 		}

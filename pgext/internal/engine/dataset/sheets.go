@@ -52,7 +52,7 @@ func (s copyScan) findSheets(runs []*visited) error {
 		v := runs[i]
 		var wanted []*predicate.Sheet
 		for n := range min(sheetSamples, len(v.picked)) {
-			wanted = s.want.Envelopes.AddSheets(wanted, &v.picked[n*len(v.picked)/min(sheetSamples, len(v.picked))].Scene)
+			wanted = s.want.Sheets(wanted, &v.picked[n*len(v.picked)/min(sheetSamples, len(v.picked))].Scene)
 		}
 		if len(v.pack.sheets) > keptSheets+len(wanted) {
 			v.pack.sheets = nil
@@ -67,12 +67,13 @@ func (s copyScan) findSheets(runs []*visited) error {
 }
 
 func (s copyScan) findSheet(v *visited, sheet *predicate.Sheet, makers []*match.Matcher) *sheetFile {
-	p, grounds := v.pack, uint64(0)
-	if sheet.InWorld {
-		grounds = p.groundSum(s.want.Envelopes.Sites())
+	p, grounds, makes := v.pack, uint64(0), s.want.SheetMaker != nil && v.worthCopying()
+	if sheet.InWorld && makes {
+		grounds = p.groundSum(s.want.SheetMaker.Sites())
 	}
 	// Only a query of all of the run's videos knows all of their sites.
-	serves := func(f *sheetFile) bool { return f != nil && (f.grounds == grounds || len(v.picked) < len(v.opened)) }
+	renews := makes && len(v.picked) == len(v.opened)
+	serves := func(f *sheetFile) bool { return f != nil && (!renews || f.grounds == grounds) }
 	if at := slices.IndexFunc(p.sheets, func(f *sheetFile) bool { return f.Key == sheet.Key }); at >= 0 {
 		if f := p.sheets[at]; serves(f) && f.file.Current() {
 			return f
@@ -81,7 +82,7 @@ func (s copyScan) findSheet(v *visited, sheet *predicate.Sheet, makers []*match.
 	}
 	folder := s.folder(v.run).Derived(p.file, sheet.Key)
 	f := openSheet(folder, sheet.Key, len(v.opened))
-	if !serves(f) && v.worthCopying() {
+	if !serves(f) && makes {
 		// It only saves time, so whatever stops it, the query goes on and meets that itself.
 		_ = folder.Write(func(file io.Writer) error { return s.writeSheet(file, sheet, v.opened, grounds, makers) })
 		f = openSheet(folder, sheet.Key, len(v.opened))
@@ -102,7 +103,7 @@ func (s copyScan) writeSheet(file io.Writer, sheet *predicate.Sheet, all Batch, 
 		}
 		err := parallel.Each(s.Call.Context(), len(makers), len(some), func(thread, i int) error {
 			if makers[thread] == nil {
-				makers[thread] = s.want.Envelopes.Matcher(nil)
+				makers[thread] = s.want.SheetMaker.Matcher(nil)
 			}
 			parts[i] = makers[thread].AppendSheet(parts[i][:0], sheet, &some[i].Scene)
 			return nil

@@ -156,9 +156,9 @@ func (w *Workers) describe(found []VideoEvents, videos []dataset.Video, r *Event
 func (w *Workers) events(
 	of *dataset.Segments, events [][]match.Event, videos []dataset.Video, r *EventsRequest, total *atomic.Int64,
 ) error {
-	find := func(m *match.Matcher, i int, roster *match.Roster) (err error) {
+	find := func(m *match.Matcher, i int) (err error) {
 		m.ByFirstObject = r.ByObject
-		events[i], err = w.eventsOfVideo(m, videos[i], roster, r.Footage)
+		events[i], err = w.eventsOfVideo(m, of, videos[i], r.Footage)
 		if len(events[i]) > 0 && total.Add(int64(len(events[i]))) > match.MaxEvents {
 			return match.TooManyEvents()
 		}
@@ -172,7 +172,7 @@ func (w *Workers) events(
 	isLong := func(i int) bool { return 2*len(w.matchers)*len(videos[i].Scenes) > segments }
 	for i := range videos {
 		if isLong(i) {
-			if err := w.together(func(m *match.Matcher) error { return find(m, i, of.Roster(videos[i])) }); err != nil {
+			if err := w.together(func(m *match.Matcher) error { return find(m, i) }); err != nil {
 				return err
 			}
 		}
@@ -187,13 +187,13 @@ func (w *Workers) events(
 		if isLong(i) {
 			return nil
 		}
-		return find(m, i, nil)
+		return find(m, i)
 	})
 }
 
 // eventsOfVideo lets one thread at a time take more than its share of the memory.
 func (w *Workers) eventsOfVideo(
-	m *match.Matcher, video dataset.Video, roster *match.Roster, footage map[string]tracks.Span,
+	m *match.Matcher, of *dataset.Segments, video dataset.Video, footage map[string]tracks.Span,
 ) ([]match.Event, error) {
 	exclusive := false
 	m.Reserve = func(bytes int64) error {
@@ -214,5 +214,5 @@ func (w *Workers) eventsOfVideo(
 	if frames, ok := footage[video.Name]; ok {
 		return m.EventsInFootage(video.Scenes, frames)
 	}
-	return m.EventsWith(video.Scenes, roster)
+	return m.EventsWith(video.Scenes, of.Roster(video))
 }

@@ -48,7 +48,7 @@ func (r request) selection() dataset.Selection {
 		Passages: r.Bound.PassageSites(), WholeVideos: r.Bound.ReadsNeighbours(), MayHold: r.Bound.MayHold,
 	}
 	if r.Bound.ReadsEnvelopes() {
-		want.Envelopes = r.Bound
+		want.Sheets, want.SheetMaker = r.Bound.AddSheets, r.Bound
 	}
 	return want
 }

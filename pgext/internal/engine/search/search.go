@@ -100,7 +100,7 @@ func rank(segments *dataset.Segments, r request, yield func(hit) error) (err err
 	c := segments.Call
 	search := r.description.Search(c.Context(), r.Weights, min(r.Top, maxHits), c.ScanThreads())
 	named, seen := map[int]hit{}, 0
-	want := dataset.Selection{Videos: r.Videos, Boxes: true}
+	want := dataset.Selection{Videos: r.Videos, Boxes: true, Sheets: r.description.AddSheets} // it may read too few to make them
 	if r.description.HasPassages() {
 		want.Passages = &r.Lexicon.Catalog.Sites
 	}
