@@ -47,7 +47,7 @@ func Search(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	if len(hits) == 0 && plan.Reading != nil { // no segment holds the event by itself
+	if len(hits) == 0 && plan.Reading != nil { // the event may be longer than a segment, or briefer than is graded
 		return returnEvents(d, plan.Reading, r.Videos, r.Top)
 	}
 	for i, hit := range hits[:min(len(hits), r.Top)] {
@@ -156,6 +156,9 @@ func Locate(c *pgcall.Call) error {
 	match, err := description.Scorer(c.Context(), weights).Match(&segment.Scene)
 	if err != nil {
 		return err
+	}
+	if match.Score == 0 && plan.Reading != nil { // as a search would have listed it
+		return returnObjects(d, plan, segment)
 	}
 	for _, found := range match.Objects {
 		if found.Landmark {
