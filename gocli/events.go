@@ -1,7 +1,6 @@
 package main
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,18 +48,23 @@ func verdictCell(e *client.Event) output.Cell {
 }
 
 func stepsCell(e *client.Event) output.Cell {
-	var steps []string
+	shown := make([]byte, 0, 64)
 	for _, run := range e.Steps {
-		steps = append(steps, strconv.Itoa(run[0])+"-"+strconv.Itoa(run[1]))
+		shown = append(strconv.AppendInt(shown, int64(run[0]), 10), '-')
+		shown = append(strconv.AppendInt(shown, int64(run[1]), 10), "; "...)
 	}
-	return output.JSON(e.Steps).ShownAs(strings.Join(steps, "; "))
+	return output.JSONShownAs(e.Steps, strings.TrimSuffix(string(shown), "; "))
 }
 
 // objectsCell holds each variable's object id.
 func objectsCell(ids map[string]string) output.Cell {
-	var objects []string
-	for _, variable := range slices.Sorted(maps.Keys(ids)) {
-		objects = append(objects, variable+"="+ids[variable])
+	variables, shown := make([]string, 0, 8), make([]byte, 0, 64)
+	for variable := range ids {
+		variables = append(variables, variable)
 	}
-	return output.JSON(ids).ShownAs(strings.Join(objects, " "))
+	slices.Sort(variables)
+	for _, variable := range variables {
+		shown = append(append(append(append(shown, variable...), '='), ids[variable]...), ' ')
+	}
+	return output.JSONShownAs(ids, strings.TrimSuffix(string(shown), " "))
 }

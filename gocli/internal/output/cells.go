@@ -24,15 +24,16 @@ const (
 // Cell is one value of a result. The zero cell is NULL.
 type Cell struct {
 	kind  cellKind
-	value string // in full, for CSV and JSON
-	shown string // for a table
+	value string      // in full, for CSV and JSON
+	shown string      // for a table
+	later func() Cell // if not nil, it gives the value
 }
 
-func Text(text string) Cell { return Cell{kindText, text, text} }
+func Text(text string) Cell { return Cell{kindText, text, text, nil} }
 
 func Int[N ~int | ~int16 | ~int32 | ~int64 | ~uint32](n N) Cell {
 	digits := strconv.FormatInt(int64(n), 10)
-	return Cell{kindNumber, digits, digits}
+	return Cell{kindNumber, digits, digits, nil}
 }
 
 // Float is rounded in a table only; -1 decimals keeps them all. What is not finite is NULL.
@@ -40,14 +41,14 @@ func Float(x float64, decimals int) Cell {
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return Cell{}
 	}
-	return Cell{kindNumber, strconv.FormatFloat(x, 'f', -1, 64), strconv.FormatFloat(x, 'f', decimals, 64)}
+	return Cell{kindNumber, strconv.FormatFloat(x, 'f', -1, 64), strconv.FormatFloat(x, 'f', decimals, 64), nil}
 }
 
 func Bool(truth bool) Cell {
 	if truth {
-		return Cell{kindJSON, "true", "yes"}
+		return Cell{kindJSON, "true", "yes", nil}
 	}
-	return Cell{kindJSON, "false", "no"}
+	return Cell{kindJSON, "false", "no", nil}
 }
 
 // JSON holds a map, slice, struct or json.RawMessage, which stays nested in JSON output.
@@ -56,7 +57,12 @@ func JSON[T any](value T) Cell {
 	if err != nil || encoded == "null" {
 		return Cell{}
 	}
-	return Cell{kindJSON, encoded, encoded}
+	return Cell{kindJSON, encoded, encoded, nil}
+}
+
+// JSONShownAs is JSON and then ShownAs, for long tables: it encodes the value only for a format that has it.
+func JSONShownAs[T any](value T, text string) Cell {
+	return Cell{kindJSON, "", text, func() Cell { return JSON(value) }}
 }
 
 // ShownAs gives the cell a form for people, such as "1.2 MB", that only a table uses.
@@ -68,8 +74,15 @@ func (c Cell) ShownAs(text string) Cell {
 // Shown is the form that a table uses.
 func (c Cell) Shown() string { return c.shown }
 
+func (c Cell) full() Cell {
+	if c.later != nil {
+		return c.later()
+	}
+	return c
+}
+
 func (c Cell) json() string {
-	switch c.kind {
+	switch c = c.full(); c.kind {
 	case kindNull:
 		return "null"
 	case kindText:
@@ -82,6 +95,7 @@ func (c Cell) json() string {
 
 // csv puts an apostrophe before text that a spreadsheet would run as a formula.
 func (c Cell) csv() string {
+	c = c.full()
 	start := strings.TrimLeftFunc(c.value, unicode.IsSpace)
 	if c.kind != kindText || start == "" || !strings.ContainsAny(start[:1], "=+-@") {
 		return c.value

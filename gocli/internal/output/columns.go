@@ -10,7 +10,7 @@ type Columns[Item any] struct {
 
 // TableOf starts a table without columns.
 func TableOf[Item any](items []Item) Columns[Item] {
-	const usualColumns = 10
+	const usualColumns = 8
 	rows := make([][]Cell, len(items))
 	for i := range rows {
 		rows[i] = make([]Cell, 0, usualColumns)
