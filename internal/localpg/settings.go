@@ -40,7 +40,7 @@ func tuning() []string {
 	megabytes, cores := memoryMegabytes(), runtime.NumCPU()
 	return []string{
 		fmt.Sprintf("shared_buffers = %dMB", min(max(megabytes/8, 128), 2048)),
-		fmt.Sprintf("effective_cache_size = %dMB", megabytes/2),
+		fmt.Sprintf("effective_cache_size = %dMB", max(megabytes/2, 128)),
 		"work_mem = 64MB",
 		"maintenance_work_mem = 256MB",
 		"max_wal_size = 2GB",

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"syscall"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
 func checkSystem() error { return nil }
@@ -24,12 +26,13 @@ func ownerOf(info os.FileInfo) int {
 	return -1
 }
 
+// memoryMegabytes is a container's limit, if that is less than the machine has: a server sized for more would be killed.
 func memoryMegabytes() uint64 {
-	var machine syscall.Sysinfo_t
-	if err := syscall.Sysinfo(&machine); err != nil {
-		return 1024
+	bytes, _ := memlimit.FromSystem()
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		bytes = min(bytes, limit)
 	}
-	return uint64(machine.Totalram) * uint64(machine.Unit) >> 20 //nolint:unconvert // it has 32 bits on some processors
+	return bytes >> 20
 }
 
 // inheritableLock locks a file until every process that has it open has closed it or died.
