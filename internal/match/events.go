@@ -102,10 +102,12 @@ func (m *Matcher) collectTogether(c *collector) error {
 		helper.source.openWith(m.source.segments, m.source.roster)
 	}
 	var taken atomic.Int64
-	turn := 1 + objects/(16*len(team)) // long, since neighbours in time share their partners
 	turns := func(yield func(int) bool) {
 		defer taken.Store(int64(objects)) // if one stops, all do
-		for end := int(taken.Add(int64(turn))); end-turn < objects; end = int(taken.Add(int64(turn))) {
+		for left := objects; left > 0; left = objects - int(taken.Load()) {
+			// A turn is long, since neighbours in time share their partners, but short at the end, when threads would wait.
+			turn := 1 + min(objects/16, left/2)/len(team)
+			end := int(taken.Add(int64(turn)))
 			for object := end - turn; object < min(end, objects); object++ {
 				if !yield(object) {
 					return
@@ -134,8 +136,11 @@ func inOrder(events []Event, found []castEvent, gap int) []Event {
 }
 
 func compareEvents(a, b Event) int {
-	if order := cmp.Or(cmp.Compare(a.First, b.First), cmp.Compare(a.Last, b.Last)); order != 0 {
-		return order
+	if a.First != b.First {
+		return int(a.First) - int(b.First)
+	}
+	if a.Last != b.Last {
+		return int(a.Last) - int(b.Last)
 	}
 	return slices.Compare(a.Objects, b.Objects)
 }

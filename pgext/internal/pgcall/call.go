@@ -24,7 +24,7 @@ import (
 	"equivocal/internal/hint"
 )
 
-const resultBatchBytes = 256 << 10
+const resultBatchBytes = 128 << 10
 
 // Handler implements a SQL function. It must return soon after the call's context ends.
 type Handler func(*Call) error
@@ -79,6 +79,7 @@ type Call struct {
 	resultTypes []uint32
 	rows        []byte // the request that will carry the rows returned so far
 	sent        []byte // the last such request, whose memory is free once another has been posted
+	sentBytes   int
 	recording   *recording
 	held        map[any]bool
 }
@@ -150,7 +151,7 @@ func (c *Call) ReturnRow(row *Row) error {
 // endRow takes c.rows with one more row, and sends them on once there are enough.
 func (c *Call) endRow(rows []byte) error {
 	// Go's monitor thread spins for a while after each hand-over, so a long result has fewer.
-	if len(rows) < resultBatchBytes || c.sent != nil && len(rows) < 4*resultBatchBytes {
+	if len(rows) < min(resultBatchBytes+c.sentBytes/4, 8*resultBatchBytes) {
 		c.rows = rows
 		return nil
 	}
@@ -158,6 +159,7 @@ func (c *Call) endRow(rows []byte) error {
 		return err
 	}
 	c.recording.add(rows[1:])
+	c.sentBytes += len(rows)
 	c.rows, c.sent = append(slices.Grow(c.sent[:0], len(rows)), requestRows), rows
 	return nil
 }
