@@ -180,6 +180,11 @@ func TestBoundsInTheSharedCopyChangeNoAnswer(t *testing.T) {
 		}
 		wantAnswers("Near(a, b, 4m)", "Moving(a, 3m/s)", "Moving(a, 2)", "Overlaps(a, b)")
 	}
+	for _, right := range []int{60, 120} {
+		db.Exec("select equivocal.set_zones('d', $1)", fmt.Sprintf(`{"type": "Feature", "properties": {"name": "yard"},
+			"geometry": {"type": "Polygon", "coordinates": [[[0,0],[%[1]d,0],[%[1]d,200],[0,200],[0,0]]]}}`, right))
+		wantAnswers("Inside(a, 'yard')", "No(p, Inside(p, 'yard'), Moving(p))", "Abs(Distance(a, 'yard')) > 9px")
+	}
 	wantWithinBound(t, db, "the files")
 }
 

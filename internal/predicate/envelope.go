@@ -2,7 +2,6 @@ package predicate
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 
 	"equivocal/internal/mask"
@@ -11,10 +10,10 @@ import (
 // A segment's envelope is the sheets that bound its measures, eight frames at a time, so that most tests need not be
 // worked out. It is never stored in a table: it belongs to the build that made it.
 //
-// A sheet's rows have a byte for each block of frames. One in the world starts with the GroundSum of its site.
+// A sheet's rows have a byte for each block of frames. One that reads its site starts with that's Stamp.
 const (
-	blockFrames    = 8 // so that a block is a byte of a mask
-	groundSumBytes = 8
+	blockFrames = 8 // so that a block is a byte of a mask
+	stampBytes  = 8
 )
 
 // strip is a sheet from one of its rows on.
@@ -30,26 +29,12 @@ func (s strip) word(row, w int) uint64 { return binary.LittleEndian.Uint64(s.byt
 
 func (s *Stage) blocks() int { return mask.Width(s.Frames) * 64 / blockFrames }
 
-// GroundSum is a checksum of the site's calibration, or 0.
-func (s *Site) GroundSum() uint64 {
-	if s.Ground == nil {
-		return 0
-	}
-	const odd = 0x9e3779b97f4a7c15
-	sum := uint64(s.offers())
-	for _, entry := range s.Ground {
-		sum = (sum ^ math.Float64bits(entry)) * odd
-		sum ^= sum >> 32
-	}
-	return sum
-}
-
 // suits reports whether a sheet serves the stage's segment, and would be no larger than its boxes.
 func (s *Stage) suits(sh *Sheet) bool {
 	if sh == nil || sh.needs&^s.has != 0 || sh.forCrowds && s.Objects <= mask.PairObjects {
 		return false
 	}
-	return sh.rowsFor(s.Objects) <= (s.BoxesBytes()-groundSumBytes)/s.blocks()
+	return sh.rowsFor(s.Objects) <= (s.BoxesBytes()-stampBytes)/s.blocks()
 }
 
 // Series visits a test's values for one or two objects, as Stage.Measure does.
@@ -62,8 +47,8 @@ func (s *Stage) AppendSheet(out []byte, sh *Sheet, series Series) []byte {
 	}
 	s.work.Reset()
 	whole := out
-	if sh.InWorld {
-		whole = binary.LittleEndian.AppendUint64(whole, s.groundSum())
+	if sh.ReadsSite() {
+		whole = binary.LittleEndian.AppendUint64(whole, s.stamp(sh))
 	}
 	start, size := len(whole), sh.rowsFor(s.Objects)*s.blocks()
 	whole = slices.Grow(whole, size)[:start+size]
@@ -95,15 +80,15 @@ func (sh *Sheet) fill(rows strip, series Series, a, b int) error {
 	return nil
 }
 
-// find gives the rows of a sheet, or no bytes if the segment lacks it. Metres count only if they were measured on its
-// site's ground.
+// find gives the rows of a sheet, or no bytes if the segment lacks it. They count only if they were made on a site
+// like its own.
 func (s *Stage) find(sh *Sheet) strip {
 	rows := s.rowsOf(sh)
-	if len(rows) == 0 || sh.InWorld && binary.LittleEndian.Uint64(rows) != s.groundSum() {
+	if len(rows) == 0 || sh.ReadsSite() && binary.LittleEndian.Uint64(rows) != s.stamp(sh) {
 		return strip{}
 	}
-	if sh.InWorld {
-		rows = rows[groundSumBytes:]
+	if sh.ReadsSite() {
+		rows = rows[stampBytes:]
 	}
 	return strip{rows, s.blocks()}
 }
@@ -115,9 +100,20 @@ func (s *Stage) rowsOf(sh *Sheet) []byte {
 	return s.Sheet(sh.Key)
 }
 
-func (s *Stage) groundSum() uint64 {
-	if s.summed != s.site {
-		s.summed, s.sum = s.site, s.site.GroundSum()
+// stamp keeps the last few, since a query's sheets take turns.
+func (s *Stage) stamp(sh *Sheet) uint64 {
+	for _, last := range s.stamps {
+		if last.sheet == sh && last.site == s.site {
+			return last.stamp
+		}
 	}
-	return s.sum
+	copy(s.stamps[1:], s.stamps[:])
+	s.stamps[0] = stamped{sh, s.site, sh.Stamp(s.site)}
+	return s.stamps[0].stamp
+}
+
+type stamped struct {
+	sheet *Sheet
+	site  *Site
+	stamp uint64
 }

@@ -45,7 +45,8 @@ var envelopedFormats = map[string]float64{
 	"Near(a, b, %.2f)": 6, "Far(a, b, %.2f)": 6, "Near(a, b, %.2fm)": 20, "Distance(a, b) >= %.2fm": 20,
 	"Approaching(a, b, %.2f)": 1, "Receding(a, b, %.2f)": 1, "ClosingSpeed(a, b) < -%.2fm/s": 3,
 	"Larger(a, b, %.2f)": 2, "AheadOf(a, b, %.2f)": 9, "Beside(a, b, %.2fm)": 20, "ToLeftOf(a, b, %.2fpx)": 90,
-	"Facing(a, b, 'opposite', %.2fdeg)": 90, "Bearing(a, b) > -%.2fdeg": 90, "Middle(a, %.2f)": 0.3, "X(a) > %.2fm": 9,
+	"Facing(a, b, 'opposite', %.2fdeg)": 90, "Bearing(a, b) > -%.2fdeg": 90, "Middle(a, %.2f)": 0.3, "Y(a) > -%.2fm": 9,
+	"Distance(a, 'yard') > %.2fpx": 300,
 }
 
 // envelopedSegment is asked about on one site, and has an envelope that may have been made on another.
@@ -73,8 +74,13 @@ func envelopedSegments(t *testing.T) (all []envelopedSegment) {
 	for i := range 6 {
 		doubled[i] *= 2
 	}
-	on := func(site predicate.Site) *predicate.Sites { return &predicate.Sites{All: []predicate.Site{site}} }
+	on := func(site predicate.Site) *predicate.Sites {
+		corner := calibration.Point{X: 100 + 500*float64(len(site.Zones)), Y: 400}
+		site.Zones = []predicate.Zone{{Name: "yard", Paths: [][]calibration.Point{{{}, {X: corner.X}, corner}}}}
+		return &predicate.Sites{All: []predicate.Site{site}}
+	}
 	none, slanted := &predicate.Sites{}, on(predicate.Site{Ground: &plane})
+	mirrored, rezoned := on(predicate.Site{Ground: &plane, Mirrored: true}), on(predicate.Site{Ground: &plane, Zones: make([]predicate.Zone, 1)})
 	above := on(predicate.Site{Ground: &calibration.Homography{0.05, 0, 0, 0, -0.05, 0, 0, 0, 1}, Overhead: true})
 	street := func(options streetsim.Options) *tracks.Video {
 		options.Seconds, options.Jitter = 24, 1
@@ -88,7 +94,7 @@ func envelopedSegments(t *testing.T) (all []envelopedSegment) {
 		{sample.Recording(1, 18, 30), none, none}, {sample.Recording(2, 18, 3), none, none},
 		{sample.Recording(3, 18, 3), above, above}, {sample.Recording(3, 12, 3), above, none},
 		{street(streetsim.Options{}), slanted, slanted}, {quiet, slanted, slanted}, {quiet, none, slanted},
-		{quiet, on(predicate.Site{Ground: &doubled}), slanted}, {quiet, slanted, none},
+		{quiet, on(predicate.Site{Ground: &doubled}), slanted}, {quiet, slanted, none}, {quiet, mirrored, slanted}, {quiet, rezoned, slanted},
 		{street(streetsim.Options{Density: 0.4, Moving: true}), none, none},
 	} {
 		for _, s := range stored(t, c.video, segment.Rule{Frames: 150}).segments {

@@ -25,6 +25,9 @@ func (q *Inequality) Envelop(text string, paired, orUnknown bool) *Test {
 	t := q.marks
 	t.Definition, t.OrUnknown = &Definition{Name: text + q.Operator, Objects: 1 + int(flag(paired))}, orUnknown
 	t.bounds[0] = &bounds{own: rangeSheet(&t, calibrated, paired), split: t.ownSplit()}
+	for _, side := range q.Sides {
+		t.bounds[0].own.reading(side.Leaf().Test)
+	}
 	if len(q.Sides) > 1 {
 		margin := t.sign * math.Abs(q.Amount) * ratioRounding
 		t.bounds[0].split = t.splitAt(q.Amount+margin, q.Amount-margin)

@@ -12,9 +12,10 @@ import (
 
 // Sheet is one part of an envelope: some rows for each object, or for each pair.
 type Sheet struct {
-	Key     string // equal for sheets that have the same rows
-	InWorld bool   // they depend on the calibration
+	Key string // equal for sheets that have the same rows
 
+	inWorld         bool
+	zones           []string
 	needs           Need
 	paired, ordered bool
 	forCrowds       bool // it stands in for those of pairs
@@ -86,12 +87,20 @@ func (sh *Sheet) of(all strip, a, b int) strip {
 	return all.from(sh.rows * a)
 }
 
+// reading notes a test's zone, if it has one.
+func (sh *Sheet) reading(t *Test) *Sheet {
+	if zone := t.Zone(); zone != "" {
+		sh.zones = append(sh.zones, zone)
+	}
+	return sh
+}
+
 // rangeSheet has the range of a test's own values, which do not depend on its threshold.
 func rangeSheet(t *Test, inWorld, paired bool) *Sheet {
-	sh := &Sheet{InWorld: inWorld, paired: paired, ordered: paired && !t.Symmetric, rows: 3}
+	sh := &Sheet{inWorld: inWorld, paired: paired, ordered: paired && !t.Symmetric, rows: 3}
 	sh.Key = fmt.Sprintf("%s %d %t %t %v %t %t %t %q %q", t.Name, t.Objects, paired, t.compared != nil, t.sign,
 		t.OrUnknown, inWorld, t.inWidths, t.Texts, t.Keypoints)
-	return sh.write(t, func(rows strip, frame int, values []float64) {
+	return sh.reading(t).write(t, func(rows strip, frame int, values []float64) {
 		least, most, seen := math.Inf(1), math.Inf(-1), 0
 		for i, value := range values {
 			if known(value) {
@@ -124,7 +133,7 @@ func rank(value float64) byte {
 }
 
 func courseSheet(in Frame) *Sheet {
-	sh := &Sheet{Key: fmt.Sprint("courses ", in), InWorld: in == InWorld, needs: FrameRate, forCrowds: true, rows: 5}
+	sh := &Sheet{Key: fmt.Sprint("courses ", in), inWorld: in == InWorld, needs: FrameRate, forCrowds: true, rows: 5}
 	sectors := func(out []float64, a, _ rows, _ *Test) { sectorOfEach(out, a.of(a.vx), a.of(a.vy), a.of(a.moving)) }
 	return sh.write(&Test{Definition: &Definition{measure: sectors}, frame: in}, func(rows strip, frame int, values []float64) {
 		block := frame / blockFrames

@@ -53,10 +53,9 @@ type Stage struct {
 	epoch     int
 	// cutoff lets a costly measure leave undefined the values that are not below it, when only a mask is wanted.
 	cutoff float64
-	masks  bool  // only a mask is wanted
-	vertex rows  // the middle one, for a measure of three
-	summed *Site // whose GroundSum it has
-	sum    uint64
+	masks  bool // only a mask is wanted
+	vertex rows // the middle one, for a measure of three
+	stamps [3]stamped
 }
 
 // Open points the stage at a segment.

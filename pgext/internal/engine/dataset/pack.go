@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	"equivocal/internal/parallel"
-	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
 	"equivocal/pgext/internal/engine/cache"
 	"equivocal/pgext/internal/pgcall"
@@ -23,6 +22,7 @@ type pack struct {
 	names    []byte
 	facts    []uint64 // a copy, so that passing over a run reads nothing of its file
 	index    scene.Index
+	videos   int
 	boxes    bool
 	segments Batch // nil until they are kept
 	sheets   []*sheetFile
@@ -37,8 +37,8 @@ type packEntry struct {
 type extent struct{ from, to int64 }
 
 type packTrailer struct {
-	entries, facts, indexed, nameBytes int
-	boxes                              bool
+	entries, videos, facts, indexed, nameBytes int
+	boxes                                      bool
 }
 
 func factHash(name scene.Name) uint64 { return name.Key*31 + name.Value }
@@ -78,7 +78,7 @@ func openPack(folder cache.Folder) *pack {
 func (p *pack) readEnd() error {
 	rest := p.file.Bytes
 	trailer := cutLast[packTrailer](&rest, 1)[0]
-	p.boxes, p.names = trailer.boxes, cutLast[byte](&rest, trailer.nameBytes)
+	p.videos, p.boxes, p.names = trailer.videos, trailer.boxes, cutLast[byte](&rest, trailer.nameBytes)
 	p.index.Facts = cutLast[scene.Name](&rest, trailer.indexed)
 	p.index.Subjects = make([][]scene.Subjects, len(p.index.Facts))
 	for i := range slices.Backward(p.index.Subjects) {
@@ -100,19 +100,6 @@ func (p *pack) bytes() int64 {
 func (p *pack) has(name scene.Name) bool {
 	_, found := slices.BinarySearch(p.facts, factHash(name))
 	return found
-}
-
-// groundSum is the sum of the GroundSum of each of its videos.
-func (p *pack) groundSum(sites *predicate.Sites) (sum uint64) {
-	names := p.names
-	for i := 0; i < len(p.entries) && len(sites.All) > 0; i++ {
-		e := &p.entries[i]
-		if e.video > 0 {
-			sum += sites.Of(string(names[:e.video])).GroundSum()
-		}
-		names = names[e.video+e.name:]
-	}
-	return sum
 }
 
 // keepSegments is told whether the scan has many others to open.
@@ -164,6 +151,7 @@ type packWriter struct {
 	facts   map[uint64]bool
 	names   []byte
 	video   string
+	videos  int
 }
 
 func newPackWriter(out io.Writer, segments int, boxes bool) *packWriter {
@@ -188,6 +176,7 @@ func (w *packWriter) add(batch Batch) (err error) {
 		e := packEntry{outline: s.Scene.Outline(s.row.scene), name: uint32(len(s.Name))}
 		if s.Video != w.video {
 			w.video, w.names, e.video = s.Video, append(w.names, s.Video...), uint32(len(s.Video))
+			w.videos++
 		}
 		if e.scene, err = w.put(s.row.scene); err != nil {
 			return err
@@ -212,7 +201,7 @@ func (w *packWriter) finish() error {
 	for _, column := range w.index.Subjects {
 		parts = append(parts, bytesOf(column))
 	}
-	trailer := []packTrailer{{len(w.entries), len(facts), len(w.index.Facts), len(w.names), w.boxes}}
+	trailer := []packTrailer{{len(w.entries), w.videos, len(facts), len(w.index.Facts), len(w.names), w.boxes}}
 	for _, part := range append(parts, bytesOf(w.index.Facts), w.names, bytesOf(trailer)) {
 		if _, err := w.put(part); err != nil {
 			return err

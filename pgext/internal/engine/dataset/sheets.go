@@ -18,11 +18,11 @@ const (
 )
 
 // sheetFile is one sheet of the envelopes of a pack's segments. The first query that can use it makes it from the pack.
-// It holds each segment's bytes, where those start and end, and the sum of the GroundSum of each video.
+// It holds each segment's bytes, where those start and end, and the sum of its Stamp on each video's site.
 type sheetFile struct {
 	scene.Sheet
-	file    *cache.File
-	grounds uint64
+	file   *cache.File
+	stamps uint64
 }
 
 // openSheet returns nil if there is no sound file.
@@ -34,7 +34,7 @@ func openSheet(folder cache.Folder, key string, segments int) *sheetFile {
 	f := &sheetFile{file: file}
 	err := parallel.Guard(func() error {
 		rest := file.Bytes
-		f.grounds = cutLast[uint64](&rest, 1)[0]
+		f.stamps = cutLast[uint64](&rest, 1)[0]
 		f.Sheet = scene.Sheet{Key: key, Starts: cutLast[int64](&rest, segments+1), Bytes: file.Bytes}
 		return nil
 	})
@@ -67,13 +67,13 @@ func (s copyScan) findSheets(runs []*visited) error {
 }
 
 func (s copyScan) findSheet(v *visited, sheet *predicate.Sheet, makers []*match.Matcher) *sheetFile {
-	p, grounds, makes := v.pack, uint64(0), s.want.SheetMaker != nil && v.worthCopying()
-	if sheet.InWorld && makes {
-		grounds = p.groundSum(s.want.SheetMaker.Sites())
+	p, stamps, makes := v.pack, uint64(0), s.want.SheetMaker != nil && v.worthCopying()
+	if sheet.ReadsSite() && makes {
+		stamps = p.stamps(sheet, s.want.SheetMaker.Sites())
 	}
 	// Only a query of all of the run's videos knows all of their sites.
 	renews := makes && len(v.picked) == len(v.opened)
-	serves := func(f *sheetFile) bool { return f != nil && (!renews || f.grounds == grounds) }
+	serves := func(f *sheetFile) bool { return f != nil && (!renews || f.stamps == stamps) }
 	if at := slices.IndexFunc(p.sheets, func(f *sheetFile) bool { return f.Key == sheet.Key }); at >= 0 {
 		if f := p.sheets[at]; serves(f) && f.file.Current() {
 			return f
@@ -84,7 +84,7 @@ func (s copyScan) findSheet(v *visited, sheet *predicate.Sheet, makers []*match.
 	f := openSheet(folder, sheet.Key, len(v.opened))
 	if !serves(f) && makes {
 		// It only saves time, so whatever stops it, the query goes on and meets that itself.
-		_ = folder.Write(func(file io.Writer) error { return s.writeSheet(file, sheet, v.opened, grounds, makers) })
+		_ = folder.Write(func(file io.Writer) error { return s.writeSheet(file, sheet, v.opened, stamps, makers) })
 		f = openSheet(folder, sheet.Key, len(v.opened))
 	}
 	if f != nil {
@@ -93,7 +93,25 @@ func (s copyScan) findSheet(v *visited, sheet *predicate.Sheet, makers []*match.
 	return f
 }
 
-func (s copyScan) writeSheet(file io.Writer, sheet *predicate.Sheet, all Batch, grounds uint64, makers []*match.Matcher) error {
+func (p *pack) stamps(sheet *predicate.Sheet, sites *predicate.Sites) (sum uint64) {
+	if sites.ByVideo == nil && sites.Videos == nil {
+		return uint64(p.videos) * sheet.Stamp(sites.Of(""))
+	}
+	bySite, names := map[*predicate.Site]uint64{}, p.names
+	for i := range p.entries {
+		e := &p.entries[i]
+		if e.video > 0 {
+			bySite[sites.Of(string(names[:e.video]))]++
+		}
+		names = names[e.video+e.name:]
+	}
+	for site, videos := range bySite {
+		sum += videos * sheet.Stamp(site)
+	}
+	return sum
+}
+
+func (s copyScan) writeSheet(file io.Writer, sheet *predicate.Sheet, all Batch, stamps uint64, makers []*match.Matcher) error {
 	out, starts := bufio.NewWriterSize(file, 64<<10), make([]int64, 1, len(all)+1)
 	var parts [][]byte
 	for len(all) > 0 {
@@ -118,7 +136,7 @@ func (s copyScan) writeSheet(file io.Writer, sheet *predicate.Sheet, all Batch, 
 		all = all[len(some):]
 	}
 	_, _ = out.Write(bytesOf(starts))
-	_, _ = out.Write(bytesOf([]uint64{grounds}))
+	_, _ = out.Write(bytesOf([]uint64{stamps}))
 	return out.Flush()
 }
 
