@@ -2,7 +2,6 @@ package predicate
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"equivocal/internal/mask"
@@ -18,15 +17,6 @@ type bounds struct {
 	split   simd.Split
 	implied []implied // which serve where that is missing
 }
-
-// implied narrows some frames by what must be so wherever a test holds, given the rows of its objects.
-type implied struct {
-	*Sheet
-	keep func(frames mask.Mask, a, b strip)
-}
-
-// roundingDegrees is more than the ways of working out an angle differ by.
-const roundingDegrees = 0.1
 
 // Envelop lets the test use envelopes, once OrUnknown is set, and reports whether any can bound it.
 // It is told whether the test is asked of a pair, and not of one object or two of its parts.
@@ -76,79 +66,10 @@ func (t *Test) ownSplit() simd.Split {
 
 func (t *Test) boundsIn(inWorld, paired bool) *bounds {
 	b := &bounds{own: rangeSheet(t, inWorld, paired), split: t.ownSplit()}
-	if !paired || t.OrUnknown || t.Keypoints != nil {
-		return b
-	}
-	if (t.of == overlapMeasure || t.of == coverageMeasure) && t.sign < 0 && !t.Holds(0) {
-		b.implied = append(b.implied, implied{sides, keepTouching})
-	}
-	if t.movers == 0 {
-		return b
-	}
-	moves := courses[int(flag(inWorld))]
-	b.implied = append(b.implied, implied{moves, keepMoving(t.movers)})
-	if t.of != nil && t.of.Name == courseAngleMeasure.Name && t.sign > 0 {
-		b.implied = append(b.implied, implied{moves, keepAligned(t.limit, 16*int(flag(t.of.reversed)))})
-	}
-	if t.Topic == Headed && !inWorld { // in the world, b may face another way than it moves
-		b.implied = append(b.implied, implied{moves, keepAligned(sameWayDegrees, 0)})
+	if paired && !t.OrUnknown && t.Keypoints == nil {
+		b.implied = t.impliedIn(inWorld)
 	}
 	return b
-}
-
-// keepTouching leaves the blocks in which two boxes may meet.
-func keepTouching(frames mask.Mask, a, b strip) {
-	for w := frames.Lo; w < frames.Hi(); w++ {
-		for high := 0; high < sides.rows; high += 2 {
-			frames.Words[w-frames.Lo] &= simd.AtLeast(a.word(high, w), ^b.word(high+1, w)) &
-				simd.AtLeast(b.word(high, w), ^a.word(high+1, w))
-		}
-	}
-}
-
-func keepMoving(movers int) func(frames mask.Mask, a, b strip) {
-	return func(frames mask.Mask, a, b strip) {
-		if movers == 1 {
-			b = a
-		}
-		for w := range frames.Words {
-			frames.Words[w] &= a.word(movesRow, frames.Lo+w) & b.word(movesRow, frames.Lo+w)
-		}
-	}
-}
-
-// keepAligned leaves the blocks in which two courses may be within some degrees, once b's is turned by some sectors.
-func keepAligned(degrees float64, turn int) func(frames mask.Mask, a, b strip) {
-	apart := sectorsWithin(degrees)
-	return func(frames mask.Mask, a, b strip) {
-		keepBlocks(frames, func(block int) bool {
-			return a.sectors(block)&widened(bits.RotateLeft32(b.sectors(block), turn), apart) != 0
-		})
-	}
-}
-
-func sectorsWithin(degrees float64) int {
-	return int(min(max(degrees+roundingDegrees, 0), 180)/sectorDegrees) + 1
-}
-
-// widened adds to some sectors so many on each side.
-func widened(sectors uint32, by int) uint32 {
-	sectors = bits.RotateLeft32(sectors, -by)
-	for have := 1; have < 2*by+1; have *= 2 {
-		sectors |= bits.RotateLeft32(sectors, min(have, 2*by+1-have))
-	}
-	return sectors
-}
-
-func keepBlocks(frames mask.Mask, keep func(block int) bool) {
-	for w, word := range frames.Words {
-		for word != 0 {
-			shift := bits.TrailingZeros64(word) &^ 7
-			if word &^= 0xff << shift; !keep(8*(frames.Lo+w) + shift/8) {
-				frames.Words[w] &^= 0xff << shift
-			}
-		}
-	}
 }
 
 var unbounded bounds

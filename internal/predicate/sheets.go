@@ -1,8 +1,6 @@
 package predicate
 
 import (
-	"cmp"
-	"encoding/binary"
 	"fmt"
 	"iter"
 	"math"
@@ -37,18 +35,6 @@ func (sh *Sheet) write(t *Test, note func(rows strip, frame int, values []float6
 // The rows of a range: a bit for each frame in which the measure is known, the rank of its greatest value, and that
 // of its least with the bits flipped.
 const knownRow, highRow, lowRow = 0, 1, 2
-
-// The rows of courses: whether the object moves, and then four bytes for each block, with a bit for each sector in
-// which it does.
-const (
-	movesRow, sectorsRow = 0, 1
-	sectorDegrees        = 360.0 / 32
-)
-
-var (
-	courses = [2]*Sheet{courseSheet(InPicture), courseSheet(InWorld)}
-	sides   = sideSheet()
-)
 
 func (sh *Sheet) rowsFor(objects int) int {
 	switch {
@@ -130,50 +116,4 @@ func rank(value float64) byte {
 		return 128 + steps
 	}
 	return 128
-}
-
-func courseSheet(in Frame) *Sheet {
-	sh := &Sheet{Key: fmt.Sprint("courses ", in), inWorld: in == InWorld, needs: FrameRate, forCrowds: true, rows: 5}
-	sectors := func(out []float64, a, _ rows, _ *Test) { sectorOfEach(out, a.of(a.vx), a.of(a.vy), a.of(a.moving)) }
-	return sh.write(&Test{Definition: &Definition{measure: sectors}, frame: in}, func(rows strip, frame int, values []float64) {
-		block := frame / blockFrames
-		sectors := rows.sectors(block)
-		for i, sector := range values {
-			if known(sector) {
-				sectors |= 1 << (int(sector) & 31)
-				rows.from(movesRow).bytes[block] |= 1 << (frame%blockFrames + i)
-			}
-		}
-		binary.LittleEndian.PutUint32(rows.from(sectorsRow).bytes[4*block:], sectors)
-	})
-}
-
-func (s strip) sectors(block int) uint32 {
-	return binary.LittleEndian.Uint32(s.bytes[sectorsRow*s.blocks+4*block:])
-}
-
-//simd:kernel
-func sectorOf(vx, vy, moving float64) float64 {
-	return onlyIf(moving == 1, simd.Max((direction(vx, vy)+180)*(1/sectorDegrees), 0))
-}
-
-// sideSheet has how far a box reaches to the right, left, bottom and top. The low sides have their bits flipped.
-func sideSheet() *Sheet {
-	sh := &Sheet{Key: "sides", needs: BoxSize, forCrowds: true, rows: 4}
-	for row, side := range []*column{right, left, bottom, top} {
-		steps := func(out []float64, a, _ rows, _ *Test) {
-			stepOfEach(out, a.of(side), 255/float64(cmp.Or(max(a.stage.Width, a.stage.Height), 2048)), float64(row%2))
-		}
-		sh.write(&Test{Definition: &Definition{measure: steps}}, func(rows strip, frame int, values []float64) {
-			for _, step := range values {
-				rows.from(row).raise(frame/blockFrames, byte(step))
-			}
-		})
-	}
-	return sh
-}
-
-//simd:kernel
-func stepOf(side float64, perPixel, flips simd.Fixed) float64 {
-	return math.Abs(255*flips - math.Trunc(simd.Min(simd.Max(side*perPixel, 0), 255)))
 }
