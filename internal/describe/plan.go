@@ -15,8 +15,8 @@ import (
 // to check what was said.
 type Plan struct {
 	Ranking *Description // nil if only the query will do
-	// Reading, beside a Ranking, is for events that the ranking may miss: longer than a segment, or briefer than it
-	// grades. Seconds is then the least that the sentence says they take.
+	// Reading, beside a Ranking, is for an event that may be longer than a segment. Seconds is then the least that
+	// the sentence says it takes.
 	Reading *Reading
 	Seconds float64
 }
@@ -91,7 +91,7 @@ func planInTime(ranking *Description, reading *Reading) Plan {
 			plan.Seconds += stage.Lasts[0].Amount.Base()
 		}
 	}
-	if plan.Seconds > 0 || len(reading.event.Stages) > 1 || reading.event.Stages[0].Statements != nil {
+	if plan.Seconds > 0 || len(reading.event.Stages) > 1 {
 		plan.Reading = reading
 	}
 	return plan

@@ -408,14 +408,6 @@ func TestASearchRanksOnlyWhatItCanCheck(t *testing.T) {
 	}
 }
 
-func TestARankingOfMotionHasAQueryToFallBackOn(t *testing.T) {
-	for sentence, want := range map[string]bool{"a pedestrian speeds up": true, "a red car": false} {
-		if plan, err := traffic().Plan(sentence); err != nil || plan.Ranking == nil || (plan.Reading != nil) != want {
-			t.Errorf("%s: %+v, error %v", sentence, plan, err)
-		}
-	}
-}
-
 func TestASearchOffersToTeachAVerbThatIsAllItHas(t *testing.T) {
 	_, err := traffic().Plan("honking")
 	if refusal, ok := errors.AsType[*fault.Error](err); !ok || !strings.Contains(refusal.Hint, "to teach it") {

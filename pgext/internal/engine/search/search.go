@@ -47,7 +47,7 @@ func Search(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	if len(hits) == 0 && plan.Reading != nil { // the event may be longer than a segment, or briefer than is graded
+	if len(hits) == 0 && plan.Reading != nil { // no segment holds the event by itself
 		return returnEvents(d, plan.Reading, r.Videos, r.Top)
 	}
 	for i, hit := range hits[:min(len(hits), r.Top)] {
