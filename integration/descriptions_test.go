@@ -139,6 +139,20 @@ func TestWeightsAreLearnedAndStoredPerDataset(t *testing.T) {
 	wantRefusal(t, db, `select * from equivocal.train_weights('d', '[]')`, "54000", "examples")
 }
 
+func TestASequenceThatNoSegmentHoldsIsFoundAndLocated(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	db.Exec(`select equivocal.load('d', $$select 'v' as video, frame, 1 as id, 'car' as class, 20 as w, 20 as h, 9 as top,
+		10 + 4 * (least(frame, 30) + greatest(frame - 70, 0)) as left from generate_series(0, 99) frame$$, 400, 100, 10, '2s')`)
+	const sentence = "a car stops, then starts moving"
+	segments := pgtest.Column[string](db, "select segment from equivocal.search('d', $1) where notes::text ~ 'read as'", sentence)
+	if len(segments) != 1 {
+		t.Fatalf("found %q", segments)
+	}
+	if got := pgtest.Column[string](db, "select object from equivocal.locate('d', $1, $2)", segments[0], sentence); len(got) != 1 {
+		t.Errorf("located %q in %s", got, segments[0])
+	}
+}
+
 func TestFindTakesASentenceAndSearchAQuery(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)
