@@ -188,6 +188,33 @@ func TestBoundsInTheSharedCopyChangeNoAnswer(t *testing.T) {
 	wantWithinBound(t, db, "the files")
 }
 
+func TestBoundsAreMadeOnlyWhereTheyPay(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	videos := randomVideos(1, 40, 8, 128)
+	videos[0].Objects[0].Properties[0].Value = "tram"
+	importVideos(t, db, "d", "whole", videos...)
+	db.Exec("set equivocal.cache = off")
+	for call, want := range []int{0, 0, 0, 1} {
+		if segmentsFound(db, "d", "Tram(a), Faster(a, b)"); len(sheetFiles(db)) != want {
+			t.Fatalf("call %d of a query of one object among many left %q", call+1, sheetFiles(db))
+		}
+	}
+	var tests []string
+	for frames := range 30 {
+		tests = append(tests, fmt.Sprintf("Mean(OffsetX(a, b), %d) > 0px", 2+frames))
+	}
+	var seals [][]string
+	for range 4 {
+		for range 4 {
+			segmentsFound(db, "d", strings.Join(tests, ", "))
+		}
+		seals = append(seals, sheetSeals(db))
+	}
+	if kept := len(sheetFiles(db)); kept < 4 || kept >= len(tests) || !slices.Equal(seals[2], seals[3]) {
+		t.Errorf("a query whose bounds do not all fit keeps %d, and went from %q to %q", kept, seals[2], seals[3])
+	}
+}
+
 func TestVideosThatComeOneByOneMakeFewRunsAndRenewLittle(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)
@@ -393,7 +420,9 @@ func TestDamagedOrMissingBoundsAreMadeAgain(t *testing.T) {
 		`mv "$1" x; mv "$2" "$1"; mv x "$2"`, `truncate -s 100 "${1%/*}/segments"`,
 	} {
 		for _, session := range []*pgtest.Database{db, db.For(t)} {
-			wantSegments(t, db, "d", query, want...)
+			for range 4 { // by which it has made any that it missed
+				wantSegments(t, db, "d", query, want...)
+			}
 			files := sheetFiles(db)
 			if len(files) != 2 || len(want) == 0 {
 				t.Fatalf("%d segments are bounded by %q, want a file for each predicate", len(want), files)

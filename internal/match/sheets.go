@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -49,6 +50,28 @@ func (b *Bound) AddSheets(all []*predicate.Sheet, segment *scene.Segment) []*pre
 		all = stage.AddSheets(all, n.enveloped)
 	}
 	return all
+}
+
+// Share estimates how many of the assignments in a segment the query's attributes leave to be measured, from 0 to 1.
+func (b *Bound) Share(segment *scene.Segment) (most float64) {
+	for _, form := range b.Forms() {
+		var excluded [slots]uint64
+		for _, n := range slices.Concat(form.steps...) {
+			if n.test == nil || !n.test.Attribute {
+				continue
+			}
+			fact := cmp.Or(segment.Fact(n.test.Fact), &scene.Fact{})
+			excluded[n.args[0]] |= ^fact.Subjects
+		}
+		share := 1.0
+		for _, objects := range excluded[:len(b.variables)] {
+			if objects != 0 {
+				share *= float64(bits.OnesCount64(^objects)) / float64(min(max(segment.Objects, 1), fewObjects))
+			}
+		}
+		most = max(most, share)
+	}
+	return most
 }
 
 // AppendSheet adds a segment's part of one of those.

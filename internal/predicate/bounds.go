@@ -65,7 +65,11 @@ func (t *Test) ownSplit() simd.Split {
 }
 
 func (t *Test) boundsIn(inWorld, paired bool) *bounds {
-	b := &bounds{own: rangeSheet(t, inWorld, paired), split: t.ownSplit()}
+	measured := *t
+	if !inWorld { // a sheet of the picture has no stamp, so it must be the same on a calibrated site
+		measured.frame = InPicture
+	}
+	b := &bounds{own: rangeSheet(&measured, inWorld, paired), split: t.ownSplit()}
 	if paired && !t.OrUnknown && t.Keypoints == nil {
 		b.implied = t.impliedIn(inWorld)
 	}

@@ -122,6 +122,26 @@ func TestAnEnvelopeNeverChangesAMask(t *testing.T) {
 	}
 }
 
+// A run's sheet is made for all of its videos, whatever their sites, and may outlast those.
+func TestASheetThatHasNoStampIsTheSameOnEverySite(t *testing.T) {
+	var work predicate.Workspace
+	var stage predicate.Stage
+	for _, s := range envelopedSegments(t) {
+		for format := range envelopedFormats {
+			s.SetIndex(nil, 0)
+			stage.Open(s.Segment, &predicate.Sites{}, &work)
+			for _, sheet := range stage.AddSheets(nil, envelopedTest(fmt.Sprintf(format, 1.0), false)) {
+				stage.Open(s.Segment, &predicate.Sites{}, &work)
+				nowhere := stage.AppendSheet(nil, sheet, stage.Measure)
+				stage.Open(s.Segment, s.made, &work)
+				if !sheet.ReadsSite() && !slices.Equal(stage.AppendSheet(nil, sheet, stage.Measure), nowhere) {
+					t.Fatalf("the sheet %s of %s depends on the site", sheet.Key, format)
+				}
+			}
+		}
+	}
+}
+
 // Sheets are found by their keys, so two that differ must not share one.
 func TestOnlyEqualSheetsHaveOneKey(t *testing.T) {
 	var work predicate.Workspace

@@ -58,6 +58,9 @@ func (f Folder) Derived(own *File, key string) Folder {
 	return f
 }
 
+// Room is how many bytes of other derived files may stay when this one is written.
+func (f Folder) Room() int64 { return (derivedShare - 1) * f.from.size }
+
 func (f Folder) path() string { return f.Settings.CopyFolder + "/" + f.Version }
 func (f Folder) file() string { return f.path() + "/" + cmp.Or(f.derived, "segments") }
 
@@ -185,7 +188,7 @@ func (f Folder) makeRoom(folder *os.File) {
 	entries, _ := folder.Readdir(0)
 	made := func(entry os.FileInfo) int64 { return entry.Sys().(*syscall.Stat_t).Ctim.Nano() }
 	slices.SortFunc(entries, func(a, b os.FileInfo) int { return cmp.Compare(made(b), made(a)) })
-	room := (derivedShare - 1) * f.from.size
+	room := f.Room()
 	for _, entry := range entries {
 		derived := strings.HasPrefix(entry.Name(), derivedPrefix)
 		if derived {

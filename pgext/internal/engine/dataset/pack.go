@@ -26,6 +26,7 @@ type pack struct {
 	boxes    bool
 	segments Batch // nil until they are kept
 	sheets   []*sheetFile
+	misses   map[string]int
 }
 
 type packEntry struct {

@@ -1,151 +1,137 @@
 package dataset
 
 import (
-	"bufio"
+	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"equivocal/internal/match"
 	"equivocal/internal/parallel"
 	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
-	"equivocal/pgext/internal/engine/cache"
 )
 
 const (
 	sheetSamples = 4  // the segments of a run that say which sheets it needs
 	keptSheets   = 12 // the most that a backend keeps mapped for a run, beyond those of one query
+
+	// Making a sheet measures every object or pair. That is worth doing at once only for a query that measures
+	// a good share of them anyway, and for its first few tests. Other sheets wait until a backend misses them often.
+	eagerShare, eagerSheets = 1.0 / 16, 3
+	missesPerSheet          = 4
 )
 
-// sheetFile is one sheet of the envelopes of a pack's segments. The first query that can use it makes it from the pack.
-// It holds each segment's bytes, where those start and end, and the sum of its Stamp on each video's site.
-type sheetFile struct {
-	scene.Sheet
-	file   *cache.File
-	stamps uint64
+// samples are spread over those of a run's segments that are wanted.
+func (v *visited) samples(n int) (some []*scene.Segment) {
+	n = min(n, len(v.picked))
+	for i := range n {
+		some = append(some, v.picked.SceneAt(i*len(v.picked)/n))
+	}
+	return some
 }
 
-// openSheet returns nil if there is no sound file.
-func openSheet(folder cache.Folder, key string, segments int) *sheetFile {
-	file := folder.Map()
-	if file == nil {
-		return nil
+// measuresMuch reports whether the scan's query has its eagerShare.
+func (s copyScan) measuresMuch(runs []*visited) bool {
+	const samples = 64
+	var sum, count float64
+	for i := 0; i < len(runs); i += 1 + len(runs)/samples {
+		for _, segment := range runs[i].samples(1 + samples/len(runs)) {
+			sum, count = sum+s.want.SheetMaker.Share(segment), count+1
+		}
 	}
-	f := &sheetFile{file: file}
-	err := parallel.Guard(func() error {
-		rest := file.Bytes
-		f.stamps = cutLast[uint64](&rest, 1)[0]
-		f.Sheet = scene.Sheet{Key: key, Starts: cutLast[int64](&rest, segments+1), Bytes: file.Bytes}
-		return nil
-	})
-	if err != nil || !file.Current() {
-		return nil
-	}
-	return f
+	return sum >= eagerShare*count
 }
 
 // findSheets gives each run those that the scan's query can use, as far as they can be had.
 func (s copyScan) findSheets(runs []*visited) error {
-	threads := s.Call.ScanThreads()
+	threads, eager := s.Call.ScanThreads(), sync.OnceValue(func() bool { return s.measuresMuch(runs) })
 	each, makers := max(1, threads/len(runs)), make([]*match.Matcher, threads)
 	return parallel.Each(s.Call.Context(), threads/each, len(runs), func(thread, i int) error {
 		v := runs[i]
-		var wanted []*predicate.Sheet
-		for n := range min(sheetSamples, len(v.picked)) {
-			wanted = s.want.Sheets(wanted, &v.picked[n*len(v.picked)/min(sheetSamples, len(v.picked))].Scene)
-		}
-		if len(v.pack.sheets) > keptSheets+len(wanted) {
-			v.pack.sheets = nil
-		}
-		for _, sheet := range wanted {
-			if f := s.findSheet(v, sheet, makers[thread*each:][:each]); f != nil {
-				v.sheets = append(v.sheets, f)
+		for n, sheet := range s.openSheets(v) {
+			missed := v.pack.miss(sheet)
+			if missed%missesPerSheet == 0 || missed == 1 && n < eagerSheets && eager() {
+				s.makeSheet(v, sheet, makers[thread*each:][:each])
 			}
 		}
 		return nil
 	})
 }
 
-func (s copyScan) findSheet(v *visited, sheet *predicate.Sheet, makers []*match.Matcher) *sheetFile {
-	p, stamps, makes := v.pack, uint64(0), s.want.SheetMaker != nil && v.worthCopying()
-	if sheet.ReadsSite() && makes {
-		stamps = p.stamps(sheet, s.want.SheetMaker.Sites())
+// stampedSheet is one that a run needs, with the sum that its file should have.
+type stampedSheet struct {
+	*predicate.Sheet
+	stamps uint64
+}
+
+// openSheets gives a run those that it has files for, and returns the others if the scan may make them.
+func (s copyScan) openSheets(v *visited) (missing []stampedSheet) {
+	var wanted []*predicate.Sheet
+	for _, segment := range v.samples(sheetSamples) {
+		wanted = s.want.Sheets(wanted, segment)
 	}
-	// Only a query of all of the run's videos knows all of their sites.
-	renews := makes && len(v.picked) == len(v.opened)
-	serves := func(f *sheetFile) bool { return f != nil && (!renews || f.stamps == stamps) }
-	if at := slices.IndexFunc(p.sheets, func(f *sheetFile) bool { return f.Key == sheet.Key }); at >= 0 {
-		if f := p.sheets[at]; serves(f) && f.file.Current() {
-			return f
+	p, makes := v.pack, s.want.SheetMaker != nil && v.worthCopying()
+	if len(p.sheets) > keptSheets+len(wanted) {
+		p.sheets = nil
+	}
+	renews := makes && len(v.picked) == len(v.opened) // only a query of all of its videos knows all of their sites
+	for _, sheet := range wanted {
+		var stamps uint64
+		if sheet.ReadsSite() && makes {
+			stamps = p.stamps(sheet, s.want.SheetMaker.Sites())
+		}
+		if f := s.currentSheet(v, sheet.Key); f != nil && (!renews || f.stamps == stamps) {
+			v.sheets = append(v.sheets, f)
+		} else if makes {
+			missing = append(missing, stampedSheet{sheet, stamps})
+		}
+	}
+	return missing
+}
+
+// currentSheet returns nil if there is no such file.
+func (s copyScan) currentSheet(v *visited, key string) *sheetFile {
+	p := v.pack
+	if at := slices.IndexFunc(p.sheets, func(f *sheetFile) bool { return f.Key == key }); at >= 0 {
+		if p.sheets[at].file.Current() {
+			return p.sheets[at]
 		}
 		p.sheets = slices.Delete(p.sheets, at, at+1)
 	}
-	folder := s.folder(v.run).Derived(p.file, sheet.Key)
-	f := openSheet(folder, sheet.Key, len(v.opened))
-	if !serves(f) && makes {
-		// It only saves time, so whatever stops it, the query goes on and meets that itself.
-		_ = folder.Write(func(file io.Writer) error { return s.writeSheet(file, sheet, v.opened, stamps, makers) })
-		f = openSheet(folder, sheet.Key, len(v.opened))
-	}
+	f := openSheet(s.folder(v.run).Derived(p.file, key), key, len(p.entries))
 	if f != nil {
 		p.sheets = append(p.sheets, f)
 	}
 	return f
 }
 
-func (p *pack) stamps(sheet *predicate.Sheet, sites *predicate.Sites) (sum uint64) {
-	if sites.ByVideo == nil && sites.Videos == nil {
-		return uint64(p.videos) * sheet.Stamp(sites.Of(""))
+// miss counts the times that a sheet was wanted and not there. It goes on counting after that is made, so that
+// queries whose sheets push each other's out do not make them on every call.
+func (p *pack) miss(sheet stampedSheet) int {
+	const counted = 64
+	if p.misses == nil || len(p.misses) > counted {
+		p.misses = map[string]int{}
 	}
-	bySite, names := map[*predicate.Site]uint64{}, p.names
-	for i := range p.entries {
-		e := &p.entries[i]
-		if e.video > 0 {
-			bySite[sites.Of(string(names[:e.video]))]++
-		}
-		names = names[e.video+e.name:]
-	}
-	for site, videos := range bySite {
-		sum += videos * sheet.Stamp(site)
-	}
-	return sum
+	key := fmt.Sprint(sheet.Key, sheet.stamps)
+	p.misses[key]++
+	return p.misses[key]
 }
 
-func (s copyScan) writeSheet(file io.Writer, sheet *predicate.Sheet, all Batch, stamps uint64, makers []*match.Matcher) error {
-	out, starts := bufio.NewWriterSize(file, 64<<10), make([]int64, 1, len(all)+1)
-	var parts [][]byte
-	for len(all) > 0 {
-		some := all[:all.within(batchBytes/16*len(makers))]
-		for len(parts) < len(some) {
-			parts = append(parts, nil)
-		}
-		err := parallel.Each(s.Call.Context(), len(makers), len(some), func(thread, i int) error {
-			if makers[thread] == nil {
-				makers[thread] = s.want.SheetMaker.Matcher(nil)
-			}
-			parts[i] = makers[thread].AppendSheet(parts[i][:0], sheet, &some[i].Scene)
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		for _, part := range parts[:len(some)] {
-			_, _ = out.Write(part) // Flush fails too
-			starts = append(starts, starts[len(starts)-1]+int64(len(part)))
-		}
-		all = all[len(some):]
+// makeSheet does not, if that would push out the query's others.
+func (s copyScan) makeSheet(v *visited, sheet stampedSheet, makers []*match.Matcher) {
+	folder, held := s.folder(v.run).Derived(v.pack.file, sheet.Key), int64(0)
+	for _, f := range v.sheets {
+		held += int64(len(f.Bytes))
 	}
-	_, _ = out.Write(bytesOf(starts))
-	_, _ = out.Write(bytesOf([]uint64{stamps}))
-	return out.Flush()
-}
-
-// within counts the first segments whose boxes take about so many bytes.
-func (b Batch) within(bytes int) (n int) {
-	for ; n < len(b) && bytes > 0; n++ {
-		bytes -= b[n].Scene.BoxesBytes()
+	if held >= folder.Room() {
+		return
 	}
-	return n
+	// It only saves time, so whatever stops it, the query goes on and meets that itself.
+	_ = folder.Write(func(file io.Writer) error { return s.writeSheet(file, sheet, v.opened, makers) })
+	if f := s.currentSheet(v, sheet.Key); f != nil {
+		v.sheets = append(v.sheets, f)
+	}
 }
 
 // showSheets lets a run's segments read its sheets, until it is undone. Only so long are their files checked.
