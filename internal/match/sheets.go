@@ -52,7 +52,7 @@ func (b *Bound) AddSheets(all []*predicate.Sheet, segment *scene.Segment) []*pre
 	return all
 }
 
-// Share estimates how many of the assignments in a segment the query's attributes leave to be measured, from 0 to 1.
+// Share estimates how much of a segment the query measures: the least share of its objects that attributes leave to a variable.
 func (b *Bound) Share(segment *scene.Segment) (most float64) {
 	for _, form := range b.Forms() {
 		var excluded [slots]uint64
@@ -66,7 +66,7 @@ func (b *Bound) Share(segment *scene.Segment) (most float64) {
 		share := 1.0
 		for _, objects := range excluded[:len(b.variables)] {
 			if objects != 0 {
-				share *= float64(bits.OnesCount64(^objects)) / float64(min(max(segment.Objects, 1), fewObjects))
+				share = min(share, float64(bits.OnesCount64(^objects))/float64(min(max(segment.Objects, 1), fewObjects)))
 			}
 		}
 		most = max(most, share)

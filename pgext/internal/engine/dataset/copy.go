@@ -82,7 +82,6 @@ func (s copyScan) scan(runs []run) error {
 		}
 		if spare != nil {
 			s.want.Forget()
-			clear(spare)
 		}
 		clear(group) // which may not all fit in memory with the next
 		rest = rest[len(group):]
@@ -229,6 +228,7 @@ func (s copyScan) open(v *visited) {
 	switch v.pack = p; {
 	case v.unused:
 	case len(v.lent) == len(p.entries):
+		clear(v.lent)
 		v.opened = p.openInto(v.lent)
 	default:
 		v.opened = p.keepSegments(s.many)

@@ -18,7 +18,7 @@ const (
 
 	// Making a sheet measures every object or pair. That is worth doing at once only for a query that measures
 	// a good share of them anyway, and for its first few tests. Other sheets wait until a backend misses them often.
-	eagerShare, eagerSheets = 1.0 / 16, 3
+	eagerShare, eagerSheets = 1.0 / 32, 3
 	missesPerSheet          = 4
 )
 
