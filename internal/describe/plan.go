@@ -182,9 +182,10 @@ var (
 // elsewhere, but there for something else: "no car yields" is not "no car".
 func (r *Reader) followsDenial(text string, o *obstacle) (denied bool) {
 	tokens, _ := r.vocabulary.Tokens(text) // which has been read before
+	start := o.start(text)
 	for i, t := range tokens {
 		opensClause := i > 0 && tokens[i-1].IsAny(clauseLinks) && t.IsAny([]string{"a", "an", "the"})
-		if denied = denied && !opensClause; t.From >= o.start(text) {
+		if denied = denied && !opensClause; t.From >= start {
 			break
 		}
 		denied = denied || t.IsAny(limiters)

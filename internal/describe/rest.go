@@ -34,6 +34,16 @@ func resting(event *strict.Event, during *strict.Statement, ref strict.Ref) *str
 	return nil
 }
 
+// restsDuring is resting for each of a statement's objects that stands.
+func restsDuring(event *strict.Event, s *strict.Statement) (all []*strict.Statement) {
+	for _, ref := range append([]strict.Ref{s.Subject}, s.Objects...) {
+		if rest := resting(event, s, ref); rest != nil {
+			all = append(all, rest)
+		}
+	}
+	return all
+}
+
 // byHeading are the relations that the ranking grades by the way that their objects face or move.
 var byHeading = []string{
 	"ahead", "behind", "follow", "overtake", "cut in", "same direction", "opposite direction", "faster", "slower",
@@ -41,19 +51,13 @@ var byHeading = []string{
 
 // losesHeading reports whether a statement is such a relation, of an object that stands.
 func losesHeading(event *strict.Event, s *strict.Statement) bool {
-	return s.Objects != nil && slices.Contains(byHeading, s.Name) &&
-		slices.ContainsFunc(append([]strict.Ref{s.Subject}, s.Objects...), func(ref strict.Ref) bool {
-			return resting(event, s, ref) != nil
-		})
+	return s.Objects != nil && slices.Contains(byHeading, s.Name) && restsDuring(event, s) != nil
 }
 
 // followsToRest reports whether a statement is as in "a car follows a bus that stops", and so comes before the stop.
 func (w *writer) followsToRest(s *strict.Statement) bool {
 	return slices.Contains([]string{"follow", "lead", "tailgate"}, s.Name) &&
-		slices.ContainsFunc(append([]strict.Ref{s.Subject}, s.Objects...), func(ref strict.Ref) bool {
-			rest := resting(w.event, s, ref)
-			return rest != nil && rest.Event
-		})
+		slices.ContainsFunc(restsDuring(w.event, s), func(rest *strict.Statement) bool { return rest.Event })
 }
 
 func isAlternative(s *strict.Statement) bool { return s.Or }

@@ -11,7 +11,7 @@ import (
 
 // bounds is what envelopes tell of a test, in the picture or in the world.
 type bounds struct {
-	own *Sheet // the range of its values, if it can have one
+	own *Sheet // the range of its values
 	// split divides that range in two. The test may hold in a block that reaches its own side, and surely does in
 	// one that does not reach the other.
 	split   simd.Split

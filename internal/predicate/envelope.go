@@ -10,7 +10,7 @@ import (
 // A segment's envelope is the sheets that bound its measures, eight frames at a time, so that most tests need not be
 // worked out. It is never stored in a table: it belongs to the build that made it.
 //
-// A sheet's rows have a byte for each block of frames. One that reads its site starts with that's Stamp.
+// A sheet's rows have a byte for each block of frames. If it reads the site, its Stamp comes before them.
 const (
 	blockFrames = 8 // so that a block is a byte of a mask
 	stampBytes  = 8

@@ -6,8 +6,8 @@ import (
 	"equivocal/internal/mask"
 )
 
-// IndexedFacts is the most that an Index has columns for.
-const IndexedFacts = 32
+// indexedFacts is the most that an Index has columns for.
+const indexedFacts = 32
 
 // Index holds in columns what a scan asks of some segments that are stored together, so that it reads memory in order.
 type Index struct {
@@ -37,7 +37,7 @@ func (f *Fact) Few() Subjects {
 
 // Add gives the next of the index's segments, of which there have been so many, its place in each column.
 func (x *Index) Add(s *Segment, place int) {
-	for i := 0; i < len(s.facts) && len(x.Facts) < IndexedFacts && s.Objects <= mask.PairObjects; i++ {
+	for i := 0; i < len(s.facts) && len(x.Facts) < indexedFacts && s.Objects <= mask.PairObjects; i++ {
 		if fact := &s.facts[i]; fact.kind == Attribute && !slices.Contains(x.Facts, fact.Name) {
 			x.Facts, x.Subjects = append(x.Facts, fact.Name), append(x.Subjects, make([]Subjects, place))
 		}

@@ -361,10 +361,9 @@ func (p *parser) referToObjects(s *Statement, m match, subjects []Ref) bool {
 
 // oppose makes the subject of "two opponents near a player" that player's opponents, and not each other's.
 func (p *parser) oppose(subject, object Ref) {
-	plays := func(noun string) bool { return english.IsA(noun, "player") }
 	for _, s := range p.stage.Statements {
 		if s.Name == "opponent" && s.Subject == subject && (s.Objects == nil || s.Objects[0] == subject) &&
-			slices.ContainsFunc(p.event.Groups[object.Group].Nouns, plays) {
+			p.isA(object, "player") {
 			s.Objects = []Ref{object}
 		}
 	}

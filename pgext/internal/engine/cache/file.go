@@ -153,7 +153,8 @@ func (f *File) fits(checksum []byte) (fits bool) {
 
 func newChecksum() hash.Hash { return crc32.New(crc32.MakeTable(crc32.Castagnoli)) }
 
-// Write replaces the file, and drops any that were derived from it. It waits for no other writer, and returns ErrNotWritten or an error of fill's own.
+// Write replaces the file, and drops any that were derived from it.
+// It waits for no other writer, and returns ErrNotWritten or an error of fill's own.
 func (f Folder) Write(fill func(io.Writer) error) error {
 	if !f.canMap() || !f.hasRoom(0) || f.derived == "" && os.MkdirAll(f.path(), 0o750) != nil {
 		return ErrNotWritten

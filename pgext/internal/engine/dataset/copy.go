@@ -73,9 +73,8 @@ func (s copyScan) scan(runs []run) error {
 	for len(rest) > 0 {
 		group := nextGroup(rest, spare)
 		err := parallel.Guard(func() error { return s.visitGroup(group) })
-		if s.anyDamaged(group) {
-			return fault.New(fault.Incomplete, "a file in %s was changed while it was being read", s.Call.CopyFolder).
-				WithHint("ask again: it is only a copy, and will be made afresh")
+		if damage := s.checkFiles(group); damage != nil {
+			return damage
 		}
 		if err != nil {
 			return err
@@ -89,14 +88,15 @@ func (s copyScan) scan(runs []run) error {
 	return nil
 }
 
-func (s copyScan) anyDamaged(group []visited) bool {
-	errDamaged := errors.New("damaged")
+// checkFiles goes on after a cancel too, since damage explains any other failure.
+func (s copyScan) checkFiles(group []visited) error {
 	return parallel.Each(context.Background(), s.Call.ScanThreads(), len(group), func(_, i int) error {
-		if group[i].damaged() {
-			return errDamaged
+		if !group[i].damaged() {
+			return nil
 		}
-		return nil
-	}) != nil
+		return fault.New(fault.Incomplete, "a file in %s was changed while it was being read", s.Call.CopyFolder).
+			WithHint("ask again: it is only a copy, and will be made afresh")
+	})
 }
 
 // spareFor returns memory to lend to the runs that the backend meets for the first time, if those are many, and marks
