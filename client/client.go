@@ -9,6 +9,7 @@ package client
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -120,7 +121,26 @@ func one[T any](ctx context.Context, c *Client, read pgx.RowToFunc[T], sql strin
 
 // collect runs a statement and reads each row with a function such as pgx.RowTo or pgx.RowToStructByPos.
 func collect[T any](ctx context.Context, c *Client, read pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
-	rows, _ := c.pool.Query(ctx, sql, args...) // CollectRows reports its error
-	results, err := pgx.CollectRows(rows, read)
-	return results, Explain(ctx, err)
+	const pageRows = 512                       // one slice that grew would be copied five times over
+	rows, _ := c.pool.Query(ctx, sql, args...) // Err reports its error
+	defer rows.Close()
+	var pages [][]T
+	page := []T{}
+	for rows.Next() {
+		if len(page) == pageRows {
+			pages, page = append(pages, page), make([]T, 0, pageRows)
+		}
+		result, err := read(rows)
+		if err != nil {
+			return nil, Explain(ctx, err)
+		}
+		page = append(page, result)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, Explain(ctx, err)
+	}
+	if pages == nil {
+		return page, nil
+	}
+	return slices.Concat(append(pages, page)...), nil
 }

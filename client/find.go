@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
 	"equivocal/fault"
@@ -69,7 +68,7 @@ func (c *Client) FindWith(ctx context.Context, dataset, query string, options Fi
 		columns += ", coalesce(verdict, 'none'), coalesce(note, '')"
 		reviewed, args = withVerdicts+" where coalesce(verdict, 'none') = any ($7)", append(args, options.Verdicts)
 	}
-	return collect(ctx, c, options.readEvent,
+	return collect(ctx, c, options.eventReader(),
 		fmt.Sprintf(`select video, first_frame, last_frame, objects, steps, coalesce(camera, ''),
 				start_time, end_time, coalesce(time_zone, ''), start_seconds, seconds, measured%s
 			from equivocal.%s($1, $2, $3, $4, $6) with ordinality%s order by %s limit nullif($5::bigint, 0)`,
@@ -110,34 +109,38 @@ func (o *FindOptions) resolveOrder() (string, error) {
 	return column + ", ordinality", nil
 }
 
-func (o *FindOptions) readEvent(row pgx.CollectableRow) (e Event, err error) {
-	var times clockTimes
+// eventReader has the columns' targets once, for all rows.
+func (o *FindOptions) eventReader() pgx.RowToFunc[Event] {
+	var (
+		e        Event
+		times    clockTimes
+		severity Severity
+		review   Review
+	)
 	into := []any{
-		&e.Video, &e.FirstFrame, &e.LastFrame, jsonInto(&e.Objects), jsonInto(&e.Steps), &e.Camera,
+		&e.Video, &e.FirstFrame, &e.LastFrame, &objectsColumn{into: &e.Objects}, stepsColumn{&e.Steps}, &e.Camera,
 		&times.start, &times.end, &times.zone, &e.StartSeconds, &e.Seconds, &e.Measured,
 	}
 	if o.Severity {
-		e.Severity = &Severity{}
-		for _, field := range e.Severity.fields() {
+		for _, field := range severity.fields() {
 			into = append(into, field)
 		}
-		into = append(into, &e.Severity.GroundX, &e.Severity.GroundY, &e.Severity.Kind)
+		into = append(into, &severity.GroundX, &severity.GroundY, &severity.Kind)
 	}
 	if len(o.Verdicts) > 0 {
-		e.Review = &Review{}
-		into = append(into, &e.Review.Verdict, &e.Review.Note)
+		into = append(into, &review.Verdict, &review.Note)
 	}
-	err = row.Scan(into...)
-	e.Start, e.End = times.inZone()
-	return e, err
+	return func(row pgx.CollectableRow) (Event, error) {
+		err := row.Scan(into...)
+		if e.Start, e.End = times.inZone(); o.Severity {
+			e.Severity = new(severity)
+		}
+		if len(o.Verdicts) > 0 {
+			e.Review = new(review)
+		}
+		return e, err
+	}
 }
-
-// jsonColumn scans into a value sooner than pgx's own decoder does.
-type jsonColumn[T any] struct{ into *T }
-
-func jsonInto[T any](value *T) jsonColumn[T] { return jsonColumn[T]{value} }
-
-func (c jsonColumn[T]) ScanBytes(text []byte) error { return json.Unmarshal(text, c.into) }
 
 // clockTimes is the columns start_time, end_time and time_zone.
 type clockTimes struct {

@@ -59,7 +59,7 @@ func (a *app) printCounted(r *output.Table, noun string) error {
 		return err
 	}
 	if a.showsTables() {
-		a.note("%s", output.Counted(len(r.Rows), noun))
+		a.note("%s", output.Counted(r.Len(), noun))
 	}
 	return nil
 }

@@ -93,7 +93,7 @@ func (j *clipsJob) run(ctx context.Context) error {
 		if err := j.cut(ctx, db, videos[e.Video], e, paths[i]); err != nil {
 			return err
 		}
-		clips.Add(output.Text(paths[i]), output.Text(e.Video), output.Int(e.FirstFrame), output.Int(e.LastFrame), objectsCell(e.Objects))
+		clips.Add(output.Text(paths[i]), output.Text(e.Video), output.Int(e.FirstFrame), output.Int(e.LastFrame), output.Pairs(e.Objects))
 	}
 	status.Clear()
 	return j.printCounted(clips, "clip")

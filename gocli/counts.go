@@ -44,10 +44,9 @@ func countCommand(a *app) *cobra.Command {
 			addTimeColumns(t)
 			addMeasureColumns(t, headings, func(c *client.Count) []*float64 { return c.Measured })
 			if len(args) > 2 {
-				t.Columns = slices.Insert(t.Columns, 0, "query")
-				for i, query := range queries {
-					t.Rows[i] = slices.Insert(t.Rows[i], 0, output.Text(query).ShownAs(output.OneLine(query)))
-				}
+				t.Insert(0, "query", func(row int) output.Cell {
+					return output.Text(queries[row]).ShownAs(output.OneLine(queries[row]))
+				})
 			}
 			return a.print(t.Table)
 		}),

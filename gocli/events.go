@@ -1,9 +1,6 @@
 package main
 
 import (
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"equivocal/client"
@@ -16,8 +13,8 @@ func eventResults(events []client.Event, measures ...string) *output.Table {
 	t.Column("video", func(e *client.Event) output.Cell { return output.Text(e.Video) })
 	t.Column("first_frame", func(e *client.Event) output.Cell { return output.Int(e.FirstFrame) })
 	t.Column("last_frame", func(e *client.Event) output.Cell { return output.Int(e.LastFrame) })
-	t.Column("objects", func(e *client.Event) output.Cell { return objectsCell(e.Objects) })
-	t.Column("steps", stepsCell)
+	t.Column("objects", func(e *client.Event) output.Cell { return output.Pairs(e.Objects) })
+	t.Column("steps", func(e *client.Event) output.Cell { return output.Spans(e.Steps) })
 	t.IfAny("camera", func(e *client.Event) output.Cell { return output.Optional(e.Camera) })
 	t.IfAny("start_time", func(e *client.Event) output.Cell { return output.Time(e.Start, time.DateTime) })
 	t.IfAny("end_time", func(e *client.Event) output.Cell { return output.Time(e.End, time.TimeOnly) })
@@ -45,26 +42,4 @@ func verdictCell(e *client.Event) output.Cell {
 		return output.Cell{}
 	}
 	return output.Text(e.Review.Verdict)
-}
-
-func stepsCell(e *client.Event) output.Cell {
-	shown := make([]byte, 0, 64)
-	for _, run := range e.Steps {
-		shown = append(strconv.AppendInt(shown, int64(run[0]), 10), '-')
-		shown = append(strconv.AppendInt(shown, int64(run[1]), 10), "; "...)
-	}
-	return output.JSONShownAs(e.Steps, strings.TrimSuffix(string(shown), "; "))
-}
-
-// objectsCell holds each variable's object id.
-func objectsCell(ids map[string]string) output.Cell {
-	variables, shown := make([]string, 0, 8), make([]byte, 0, 64)
-	for variable := range ids {
-		variables = append(variables, variable)
-	}
-	slices.Sort(variables)
-	for _, variable := range variables {
-		shown = append(append(append(append(shown, variable...), '='), ids[variable]...), ' ')
-	}
-	return output.JSONShownAs(ids, strings.TrimSuffix(string(shown), " "))
 }

@@ -39,7 +39,7 @@ func checkResults(checks []client.Check) *output.Table {
 		if check.FirstFrame != nil {
 			first, last = output.Int(*check.FirstFrame), output.Int(*check.LastFrame)
 		}
-		r.Add(output.Int(check.Step), output.Text(check.Condition), holds, objectsCell(check.Objects), first, last)
+		r.Add(output.Int(check.Step), output.Text(check.Condition), holds, output.Pairs(check.Objects), first, last)
 	}
 	return r
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,6 +47,7 @@ func findCommand(a *app) *cobra.Command {
 				}
 				return a.printCounted(segmentResults(names), "segment")
 			}
+			defer debug.SetGCPercent(debug.SetGCPercent(1000)) // nearly all that is read stays until it is printed
 			events, err := db.FindWith(ctx, args[0], args[1], options)
 			if err != nil {
 				return err

@@ -52,7 +52,7 @@ func (a *app) printPredicates(ctx context.Context, db *client.Client, dataset st
 	}
 	r := output.NewTable(columns...)
 	for _, p := range predicates {
-		r.Add([]output.Cell{output.Text(p.Usage), output.Text(p.Thresholds), output.Text(p.TrueWhen), output.Text(p.Lacks)}[:len(columns)]...)
+		r.Add(output.Text(p.Usage), output.Text(p.Thresholds), output.Text(p.TrueWhen), output.Text(p.Lacks))
 	}
 	err = a.print(r)
 	if hidden := known - len(predicates); err == nil && hidden > 0 && a.showsTables() {

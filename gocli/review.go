@@ -56,7 +56,7 @@ func reviewCommand(a *app) *cobra.Command {
 
 // oneEvent picks the event that starts in a frame and, unless they are "", has some objects.
 func oneEvent(events []client.Event, firstFrame, objects string) (client.Event, error) {
-	shown := func(e client.Event) string { return objectsCell(e.Objects).Shown() }
+	shown := func(e client.Event) string { return output.Pairs(e.Objects).Shown() }
 	events = slices.DeleteFunc(events, func(e client.Event) bool { return strconv.Itoa(e.FirstFrame) != firstFrame })
 	if len(events) == 0 {
 		return client.Event{}, fault.New(fault.Unknown, "no event of the query starts in frame %q", firstFrame).

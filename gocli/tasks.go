@@ -87,12 +87,16 @@ func (t taskRef) printStatus(ctx context.Context) error {
 	for _, doubt := range p.Doubts {
 		doubted = append(doubted, doubt.Segment)
 	}
-	r := output.NewTable("status", "positives", "negatives", "skipped", "confidence", "query")
-	r.Add(output.Text(string(p.Status)), output.Int(p.Positives), output.Int(p.Negatives), output.Int(p.Skipped), output.Float(p.Confidence, 2), output.Optional(p.Query))
+	columns := []string{"status", "positives", "negatives", "skipped", "confidence", "query",
+		"reading", "doubted", "advice", "confidence_low", "confidence_high"}
+	if t.showsTables() {
+		columns = columns[:slices.Index(columns, "reading")]
+	}
+	r := output.NewTable(columns...)
+	r.Add(output.Text(string(p.Status)), output.Int(p.Positives), output.Int(p.Negatives), output.Int(p.Skipped),
+		output.Float(p.Confidence, 2), output.Optional(p.Query), output.Optional(p.Reading), output.JSON(doubted),
+		output.Text(p.Advice), output.Float(p.ConfidenceLow, 2), output.Float(p.ConfidenceHigh, 2))
 	if !t.showsTables() {
-		r.Columns = append(r.Columns, "reading", "doubted", "advice", "confidence_low", "confidence_high")
-		r.Rows[0] = append(r.Rows[0], output.Optional(p.Reading), output.JSON(doubted), output.Text(p.Advice),
-			output.Float(p.ConfidenceLow, 2), output.Float(p.ConfidenceHigh, 2))
 		return t.print(r)
 	}
 	if err := t.print(r); err != nil {

@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 type cellKind int
@@ -24,9 +27,10 @@ const (
 // Cell is one value of a result. The zero cell is NULL.
 type Cell struct {
 	kind  cellKind
-	value string      // in full, for CSV and JSON
-	shown string      // for a table
-	later func() Cell // if not nil, it gives the value
+	value string // in full, for CSV and JSON
+	shown string // for a table
+	// spell, if not nil, gives either of those. A long table needs only one.
+	spell func(inFull bool) string
 }
 
 func Text(text string) Cell { return Cell{kindText, text, text, nil} }
@@ -41,7 +45,12 @@ func Float(x float64, decimals int) Cell {
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return Cell{}
 	}
-	return Cell{kindNumber, strconv.FormatFloat(x, 'f', -1, 64), strconv.FormatFloat(x, 'f', decimals, 64), nil}
+	return Cell{kind: kindNumber, spell: func(inFull bool) string {
+		if inFull {
+			return strconv.FormatFloat(x, 'f', -1, 64)
+		}
+		return strconv.FormatFloat(x, 'f', decimals, 64)
+	}}
 }
 
 func Bool(truth bool) Cell {
@@ -60,45 +69,92 @@ func JSON[T any](value T) Cell {
 	return Cell{kindJSON, encoded, encoded, nil}
 }
 
-// JSONShownAs is JSON and then ShownAs, for long tables: it encodes the value only for a format that has it.
-func JSONShownAs[T any](value T, text string) Cell {
-	return Cell{kindJSON, "", text, func() Cell { return JSON(value) }}
+// Spans holds the first and last frame of each, of which there is at least one.
+func Spans(spans [][2]int) Cell {
+	return Cell{kind: kindJSON, spell: func(inFull bool) string {
+		start, within, between, end := "", "-", "; ", ""
+		if inFull {
+			start, within, between, end = "[[", ",", "],[", "]]"
+		}
+		text := append(make([]byte, 0, 64), start...)
+		for i, span := range spans {
+			if i > 0 {
+				text = append(text, between...)
+			}
+			text = strconv.AppendInt(append(strconv.AppendInt(text, int64(span[0]), 10), within...), int64(span[1]), 10)
+		}
+		return string(append(text, end...))
+	}}
+}
+
+// Pairs holds a text for each of some names, or is NULL for nil.
+func Pairs(texts map[string]string) Cell {
+	if texts == nil {
+		return Cell{}
+	}
+	return Cell{kind: kindJSON, spell: func(inFull bool) string {
+		names, text := make([]string, 0, 8), make([]byte, 0, 64)
+		for name := range texts {
+			names = append(names, name)
+		}
+		slices.Sort(names)
+		for _, name := range names {
+			if inFull {
+				text = append(appendQuoted(append(appendQuoted(text, name), ':'), texts[name]), ',')
+			} else {
+				text = append(append(append(append(text, name...), '='), texts[name]...), ' ')
+			}
+		}
+		if text = text[:max(0, len(text)-1)]; inFull {
+			return "{" + string(text) + "}"
+		}
+		return string(text)
+	}}
 }
 
 // ShownAs gives the cell a form for people, such as "1.2 MB", that only a table uses.
-func (c Cell) ShownAs(text string) Cell {
-	c.shown = text
-	return c
-}
+func (c Cell) ShownAs(text string) Cell { return Cell{c.kind, c.full(), text, nil} }
 
 // Shown is the form that a table uses.
-func (c Cell) Shown() string { return c.shown }
-
-func (c Cell) full() Cell {
-	if c.later != nil {
-		return c.later()
+func (c Cell) Shown() string {
+	if c.spell != nil {
+		return c.spell(false)
 	}
-	return c
+	return c.shown
+}
+
+func (c Cell) full() string {
+	if c.spell != nil {
+		return c.spell(true)
+	}
+	return c.value
 }
 
 func (c Cell) json() string {
-	switch c = c.full(); c.kind {
+	switch c.kind {
 	case kindNull:
 		return "null"
 	case kindText:
-		quoted, _ := EncodeJSON(c.value) // any string can be encoded
-		return quoted
+		return string(appendQuoted(make([]byte, 0, 64), c.value))
 	default:
-		return c.value
+		return c.full()
 	}
+}
+
+func appendQuoted(to []byte, text string) []byte {
+	quoted, _ := jsontext.AppendQuote(to[len(to):], text) // it replaces what is no UTF-8
+	return append(to, printableJSON(string(quoted))...)
+}
+
+func printableJSON(encoded string) string {
+	return escapeControls(encoded, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
 }
 
 // csv puts an apostrophe before text that a spreadsheet would run as a formula.
 func (c Cell) csv() string {
-	c = c.full()
 	start := strings.TrimLeftFunc(c.value, unicode.IsSpace)
 	if c.kind != kindText || start == "" || !strings.ContainsAny(start[:1], "=+-@") {
-		return c.value
+		return c.full()
 	}
 	if _, err := strconv.ParseInt(c.value, 10, 64); err == nil {
 		return c.value
@@ -112,7 +168,7 @@ func EncodeJSON[T any](value T) (string, error) {
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
-	return escapeControls(strings.TrimSpace(encoded.String()), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }), err
+	return printableJSON(strings.TrimSpace(encoded.String())), err
 }
 
 // Printable spells out the characters with which users' text could steer a terminal.

@@ -10,22 +10,16 @@ type Columns[Item any] struct {
 
 // TableOf starts a table without columns.
 func TableOf[Item any](items []Item) Columns[Item] {
-	const usualColumns = 8
-	rows := make([][]Cell, len(items))
-	for i := range rows {
-		rows[i] = make([]Cell, 0, usualColumns)
-	}
-	return Columns[Item]{&Table{Rows: rows}, items}
+	return Columns[Item]{&Table{rows: len(items)}, items}
 }
 
-// Column adds one, on several threads.
+// Column adds one, whose cells several threads may ask for.
 // A name that is taken, as users' own may be, gets an underscore: JSON would lose one of the two.
 func (t Columns[Item]) Column(name string, cell func(*Item) Cell) {
-	for slices.Contains(t.Columns, name) {
+	for slices.Contains(t.names, name) {
 		name += "_"
 	}
-	t.Columns = append(t.Columns, name)
-	eachRow(len(t.Items), func(i int) { t.Rows[i] = append(t.Rows[i], cell(&t.Items[i])) })
+	t.Insert(len(t.names), name, func(row int) Cell { return cell(&t.Items[row]) })
 }
 
 // IfAny adds a column unless it would be NULL in every row.

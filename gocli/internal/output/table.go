@@ -3,7 +3,6 @@
 package output
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/csv"
 	"fmt"
@@ -45,116 +44,172 @@ func (f *Format) Set(name string) error {
 	return nil
 }
 
-// Table is what a command prints on standard output.
+// Table is what a command prints on standard output. A cell is made only when it is written.
 type Table struct {
-	Columns []string
-	Rows    [][]Cell
+	names   []string
+	columns []func(row int) Cell
+	rows    int
+	added   [][]Cell
 }
 
-func NewTable(columns ...string) *Table { return &Table{Columns: columns} }
+// NewTable starts one whose rows are to be added.
+func NewTable(columns ...string) *Table {
+	t := &Table{}
+	for column, name := range columns {
+		t.Insert(column, name, func(row int) Cell { return t.added[row][column] })
+	}
+	return t
+}
 
-// Add appends a row, which has a cell for each column.
-func (r *Table) Add(row ...Cell) { r.Rows = append(r.Rows, row) }
+// Add appends a row, which has a cell for each column of NewTable. Any more are left out.
+func (t *Table) Add(row ...Cell) { t.added, t.rows = append(t.added, row), t.rows+1 }
+
+// Insert adds a column at a place. Several threads may ask for its cells.
+func (t *Table) Insert(at int, name string, cell func(row int) Cell) {
+	t.names, t.columns = slices.Insert(t.names, at, name), slices.Insert(t.columns, at, cell)
+}
+
+// Len is the number of rows.
+func (t *Table) Len() int { return t.rows }
 
 // Write prints the table in a format.
-func (r *Table) Write(to io.Writer, format Format) error {
-	out := bufio.NewWriter(to) // keeps the first error for Flush
+func (t *Table) Write(to io.Writer, format Format) error {
+	var pages []bytes.Buffer
 	switch format {
 	case FormatCSV:
-		if err := r.writeCSV(out, IsTerminal(to)); err != nil {
-			return err
-		}
+		pages = t.asCSV(IsTerminal(to))
 	case FormatVTT:
 		return ErrNotEvents
 	case FormatJSON:
-		r.writeJSON(out)
+		pages = t.asJSON()
 	default:
-		r.writeTable(out)
+		pages = t.aligned()
 	}
-	return out.Flush()
-}
-
-// texts is the header and then each row.
-func (r *Table) texts(of func(Cell) string) [][]string {
-	lines := make([][]string, 1+len(r.Rows))
-	for _, name := range r.Columns {
-		lines[0] = append(lines[0], of(Text(name)))
-	}
-	eachRow(len(r.Rows), func(i int) {
-		lines[1+i] = make([]string, len(r.Rows[i]))
-		for column, c := range r.Rows[i] {
-			lines[1+i][column] = of(c)
+	for i := range pages {
+		if _, err := pages[i].WriteTo(to); err != nil {
+			return err
 		}
-	})
-	return lines
+	}
+	return nil
 }
 
-// eachRow shares a long table's rows among the cores: spelling them takes longer than finding them did.
-func eachRow(rows int, work func(row int)) {
-	share := max(1000, 1+rows/runtime.GOMAXPROCS(0))
+const (
+	pageRows = 1000
+	header   = -1 // its number, as a row
+)
+
+func (t *Table) pages() int { return t.rows/pageRows + 1 }
+
+func (t *Table) cell(row, column int) Cell {
+	if row == header {
+		return Text(t.names[column])
+	}
+	return t.columns[column](row)
+}
+
+// spell shares the header and the rows among the cores, a page at a time: that takes longer than finding them did.
+func (t *Table) spell(rows func(page int, to *bytes.Buffer, from, end int)) []bytes.Buffer {
+	pages := make([]bytes.Buffer, t.pages())
 	var threads sync.WaitGroup
-	for from := 0; from < rows; from += share {
+	for thread, n := 0, min(runtime.GOMAXPROCS(0), len(pages)); thread < n; thread++ {
 		threads.Go(func() {
-			for row := from; row < min(from+share, rows); row++ {
-				work(row)
+			for page, size := thread, 0; page < len(pages); page += n {
+				pages[page].Grow(size + size/8)
+				rows(page, &pages[page], header+page*pageRows, min(header+(page+1)*pageRows, t.rows))
+				size = pages[page].Len()
 			}
 		})
 	}
 	threads.Wait()
+	return pages
 }
 
-func (r *Table) writeCSV(out *bufio.Writer, toTerminal bool) error {
-	return csv.NewWriter(out).WriteAll(r.texts(func(c Cell) string {
-		if toTerminal {
-			return Printable(c.csv())
-		}
-		return c.csv()
-	}))
-}
-
-// writeJSON writes an array with one object on each line.
-func (r *Table) writeJSON(out *bufio.Writer) {
-	lines := r.texts(Cell.json)
-	out.WriteString("[")
-	for i, row := range lines[1:] {
-		if i > 0 {
-			out.WriteString(",")
-		}
-		for column, key := range lines[0] {
-			row[column] = key + ": " + row[column]
-		}
-		out.WriteString("\n  {" + strings.Join(row, ", ") + "}")
-	}
-	if len(r.Rows) > 0 {
-		out.WriteString("\n")
-	}
-	out.WriteString("]\n")
-}
-
-// writeTable aligns numbers to the right and all else to the left.
-func (r *Table) writeTable(out *bufio.Writer) {
-	lines := r.texts(func(c Cell) string { return Printable(c.shown) })
-	widths := make([]int, len(r.Columns))
-	numeric := make([]bool, len(r.Columns))
-	for column := range r.Columns {
-		numeric[column] = slices.ContainsFunc(r.Rows, func(row []Cell) bool { return row[column].kind == kindNumber })
-		for _, line := range lines {
-			widths[column] = max(widths[column], width(line[column]))
-		}
-	}
-	blanks := strings.Repeat(" ", slices.Max(append(widths, 0)))
-	var whole []byte
-	for _, line := range lines {
-		whole = whole[:0]
-		for column, text := range line {
-			before, after := "", blanks[:widths[column]-width(text)]
-			if numeric[column] {
-				before, after = after, before
+func (t *Table) asCSV(toTerminal bool) []bytes.Buffer {
+	return t.spell(func(_ int, to *bytes.Buffer, from, end int) {
+		out, record := csv.NewWriter(to), make([]string, len(t.names))
+		defer out.Flush()
+		for row := from; row < end; row++ {
+			for column := range record {
+				if record[column] = t.cell(row, column).csv(); toTerminal {
+					record[column] = Printable(record[column])
+				}
 			}
-			whole = append(append(append(append(whole, before...), text...), after...), gutter...)
+			_ = out.Write(record) // a buffer takes all
 		}
-		out.Write(append(bytes.TrimRight(whole, " "), '\n'))
+	})
+}
+
+// asJSON is an array with one object on each line.
+func (t *Table) asJSON() []bytes.Buffer {
+	keys := make([]string, len(t.names))
+	for column, before := 0, "\n  {"; column < len(keys); column, before = column+1, ", " {
+		keys[column] = before + t.cell(header, column).json() + ": "
 	}
+	return t.spell(func(_ int, to *bytes.Buffer, from, end int) {
+		if from == header {
+			to.WriteString("[")
+		}
+		for row := max(from, 0); row < end; row++ {
+			for column, key := range keys {
+				to.WriteString(key)
+				to.WriteString(t.cell(row, column).json())
+			}
+			if row+1 < t.rows {
+				to.WriteString("},")
+			} else {
+				to.WriteString("}\n")
+			}
+		}
+		if end == t.rows {
+			to.WriteString("]\n")
+		}
+	})
+}
+
+// layout is how a column is aligned: numbers to the right, and all else to the left.
+type layout struct {
+	width   int
+	numeric bool
+}
+
+func (t *Table) aligned() []bytes.Buffer {
+	layouts := make([][]layout, t.pages())
+	cells := t.spell(func(page int, to *bytes.Buffer, from, end int) {
+		own := make([]layout, len(t.names))
+		for row := from; row < end; row++ {
+			for column, l := range own {
+				c := t.cell(row, column)
+				text := Printable(c.Shown())
+				own[column] = layout{max(l.width, width(text)), l.numeric || c.kind == kindNumber}
+				to.WriteString(text)
+				to.WriteByte('\t') // which no printable text has
+			}
+		}
+		layouts[page] = own
+	})
+	all, widest := layouts[0], 0
+	for _, own := range layouts {
+		for column, l := range own {
+			all[column] = layout{max(all[column].width, l.width), all[column].numeric || l.numeric}
+			widest = max(widest, l.width)
+		}
+	}
+	blanks := strings.Repeat(" ", widest)
+	return t.spell(func(page int, to *bytes.Buffer, from, end int) {
+		text, rest := "", cells[page].String()
+		for range end - from {
+			line := to.AvailableBuffer()
+			for _, l := range all {
+				text, rest, _ = strings.Cut(rest, "\t")
+				before, after := "", blanks[:l.width-width(text)]
+				if l.numeric {
+					before, after = after, before
+				}
+				line = append(append(append(append(line, before...), text...), after...), gutter...)
+			}
+			to.Write(append(bytes.TrimRight(line, " "), '\n'))
+		}
+	})
 }
 
 const gutter = "  "

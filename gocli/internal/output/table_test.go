@@ -47,6 +47,27 @@ a,b     -1200                      no
 	}
 }
 
+func TestAnEventsCellsInEachFormat(t *testing.T) {
+	r := NewTable("objects", "steps")
+	r.Add(Pairs(map[string]string{"b": `"2\`, "a": "\u009b"}), Spans([][2]int{{-3, 0}, {7, 12}}))
+	r.Add(Pairs(map[string]string{}), Spans([][2]int{{1, 1}}))
+	for format, want := range map[Format]string{
+		FormatTable: `objects         steps
+a=\u009b b="2\  -3-0; 7-12
+                1-1
+`,
+		FormatJSON: `[
+  {"objects": {"a":"\u009b","b":"\"2\\"}, "steps": [[-3,0],[7,12]]},
+  {"objects": {}, "steps": [[1,1]]}
+]
+`,
+	} {
+		if got := printedAs(t, format, r); got != want {
+			t.Errorf("%s:\n%s\nwant\n%s", format, got, want)
+		}
+	}
+}
+
 func TestCSVHoldsNoFormulas(t *testing.T) {
 	for text, want := range map[string]string{
 		"=1+1": "'=1+1", "+A1": "'+A1", "-2+3": "'-2+3", "@SUM(A1)": "'@SUM(A1)", "\t=1": "'\t=1",
@@ -76,14 +97,23 @@ func TestNamesCannotSteerTheTerminal(t *testing.T) {
 }
 
 func TestALongTableKeepsEachRowInItsPlace(t *testing.T) {
-	numbers, want := make([]int, 4321), []string{"n,twice"}
-	for n := range numbers {
-		numbers[n], want = n, append(want, fmt.Sprint(n, ",", 2*n))
-	}
-	table := TableOf(numbers)
-	table.Column("n", func(n *int) Cell { return Int(*n) })
-	table.Column("twice", func(n *int) Cell { return Int(2 * *n) })
-	if got := strings.Fields(printedAs(t, FormatCSV, table.Table)); !slices.Equal(got, want) {
-		t.Errorf("got %d lines, which are not the %d wanted", len(got), len(want))
+	for _, rows := range []int{pageRows - 1, pageRows, 4321} {
+		numbers, aligned, csv := make([]int, rows), "     n\n", "n\n"
+		for i := range numbers {
+			if numbers[i] = i; i == rows-1 {
+				numbers[i] = -12345
+			}
+			aligned, csv = aligned+fmt.Sprintf("%6d\n", numbers[i]), csv+fmt.Sprintln(numbers[i])
+		}
+		table := TableOf(numbers)
+		table.Column("n", func(n *int) Cell { return Int(*n) })
+		if printedAs(t, FormatCSV, table.Table) != csv || printedAs(t, FormatTable, table.Table) != aligned {
+			t.Errorf("%d rows are not printed in order, or not in one column", rows)
+		}
+		var decoded []struct{ N int }
+		err := json.Unmarshal([]byte(printedAs(t, FormatJSON, table.Table)), &decoded)
+		if err != nil || !slices.EqualFunc(decoded, numbers, func(got struct{ N int }, n int) bool { return got.N == n }) {
+			t.Errorf("%d rows as JSON: got %d, %v", rows, len(decoded), err)
+		}
 	}
 }
