@@ -57,8 +57,9 @@ func (m *Matcher) EventsWith(segments []*scene.Segment, roster *Roster) ([]Event
 		roster = NewRoster(segments)
 	}
 	c := &m.collector
-	c.reserve, c.byFirstObject = m.Reserve, m.ByFirstObject
-	defer c.reset()
+	m.budget.reserve, m.budget.events = m.Reserve, 0
+	c.start(&m.budget, m.ByFirstObject)
+	defer c.end()
 	if err := m.addEvents(c, segments, roster); err != nil || len(c.events) == 0 {
 		return nil, err
 	}
@@ -83,13 +84,12 @@ func (m *Matcher) addEvents(c *collector, segments []*scene.Segment, roster *Ros
 			return err
 		}
 	}
-	c.startForm()
+	c.form = len(c.events)
 	m.source.openWith(segments, roster)
 	if len(m.Helpers) > 0 && m.source.objects > fewObjects && m.plan.variables > 0 {
 		return m.collectTogether(c)
 	}
-	m.collectInto(c)
-	return m.err
+	return m.collectAll(c)
 }
 
 // collectTogether has the matcher and its helpers take turns at the objects for the first variable.
@@ -100,6 +100,8 @@ func (m *Matcher) collectTogether(c *collector) error {
 			return err
 		}
 		helper.source.openWith(m.source.segments, m.source.roster)
+		helper.collector.start(c.budget, c.byFirstObject)
+		defer helper.collector.end()
 	}
 	var taken atomic.Int64
 	turns := func(yield func(int) bool) {
@@ -115,12 +117,17 @@ func (m *Matcher) collectTogether(c *collector) error {
 			}
 		}
 	}
-	return parallel.Each(context.Background(), len(team), len(team), func(_, i int) error {
+	err := parallel.Each(context.Background(), len(team), len(team), func(_, i int) error {
 		defer func() { team[i].turns = nil }()
-		team[i].turns = turns
-		team[i].collectInto(c)
-		return team[i].err
+		if team[i].turns = turns; i == 0 {
+			return m.collectAll(c)
+		}
+		return team[i].collectAll(&team[i].collector)
 	})
+	for i := 0; i < len(m.Helpers) && err == nil; i++ {
+		err = c.take(&m.Helpers[i].collector)
+	}
+	return err
 }
 
 // inOrder merges events, unless the gap is negative, and sorts them into an empty slice.

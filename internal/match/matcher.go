@@ -18,7 +18,8 @@ type Matcher struct {
 
 	search
 	collector collector
-	into      *collector  // its own, or that of the matcher which it works for
+	budget    budget
+	into      *collector  // its own, or that of its union
 	collects  func() bool // collect, bound once
 	idSlab    arena.Slab[string]
 	eventSlab arena.Slab[Event]
@@ -38,10 +39,12 @@ type Matcher struct {
 func (b *Bound) Matcher(stop func() bool) *Matcher {
 	m := &Matcher{bound: b}
 	m.stop, m.source.sites = stop, &b.sites
-	if b.Query.Union != nil {
-		for _, form := range b.Forms() {
-			m.forms = append(m.forms, form.Matcher(stop))
-		}
+	if b.Query.Union == nil {
+		m.takeSpare()
+		return m
+	}
+	for _, form := range b.Forms() {
+		m.forms = append(m.forms, form.Matcher(stop))
 	}
 	return m
 }

@@ -35,6 +35,12 @@ func (w *Workspace) Reset() {
 	w.epoch++
 }
 
+// Emptied gives a new workspace this one's room for numbers.
+func (w *Workspace) Emptied() Workspace {
+	w.Reset()
+	return Workspace{numbers: w.numbers, frames: w.frames}
+}
+
 // Len counts the numbers that are decoded.
 func (w *Workspace) Len() int { return w.numbers.Len() }
 

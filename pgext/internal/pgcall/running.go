@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strconv"
+	"sync"
 
 	"github.com/jackc/pgx/v5/pgtype"
 
@@ -63,6 +64,9 @@ type Running struct {
 	pending []byte
 }
 
+// rowBuffers has those of calls that have ended. Growing them again would bring each collection sooner.
+var rowBuffers sync.Pool
+
 // Start runs the handler that a message names. Whenever it has a request, it calls wake.
 func Start(handlers Handlers, message []byte, settings Settings, wake func()) *Running {
 	ctx, cancel := context.WithCancel(context.Background())
@@ -73,8 +77,11 @@ func Start(handlers Handlers, message []byte, settings Settings, wake func()) *R
 		requests: make(chan []byte, 1),
 		replies:  make(chan []byte, 1),
 		spare:    make(chan []byte, 1),
-		rows:     []byte{requestRows},
 	}
+	if spare, ok := rowBuffers.Get().(*[2][]byte); ok {
+		call.rows, call.sent = spare[0][:0], spare[1]
+	}
+	call.rows = append(call.rows, requestRows)
 	ended := parallel.Go(func() error {
 		if err := parallel.Guard(func() error { return call.dispatch(handlers, message) }); err != nil {
 			return call.post(AppendError([]byte{requestFail}, err))
@@ -134,6 +141,7 @@ func (r *Running) End() {
 	}
 	r.cancel()
 	<-r.ended //nolint:errcheck // it can only be the cancel; any other error was posted
+	rowBuffers.Put(&[2][]byte{r.call.rows, r.call.sent})
 }
 
 func (c *Call) dispatch(handlers Handlers, message reader) error {

@@ -89,6 +89,7 @@ func matchEvents(segments *dataset.Segments, r EventsRequest, yield func(VideoEv
 		return err
 	}
 	workers := NewWorkers(segments.Call, r.Bound)
+	defer workers.forget()
 	want := r.selection()
 	want.Boxes = want.Boxes || r.Wanted.NeedsBoxes()
 	want.Forget = workers.forget

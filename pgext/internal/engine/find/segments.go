@@ -34,6 +34,7 @@ var MatchSegments = dataset.Operation[request, videoAndSegment]{
 
 func matchSegments(segments *dataset.Segments, r request, yield func(videoAndSegment) error) error {
 	workers := NewWorkers(segments.Call, r.Bound)
+	defer workers.forget()
 	want := r.selection()
 	want.Forget = workers.forget
 	return segments.Scan(want, func(batch dataset.Batch) error {

@@ -57,7 +57,14 @@ func (w *Workers) together(work func(m *match.Matcher) error) error {
 }
 
 // forget drops the matchers, which remember segments by their addresses.
-func (w *Workers) forget() { clear(w.matchers) }
+func (w *Workers) forget() {
+	for _, m := range w.matchers {
+		if m != nil {
+			m.Recycle()
+		}
+	}
+	clear(w.matchers)
+}
 
 func (w *Workers) matcher(thread int) *match.Matcher {
 	if w.matchers[thread] == nil {
