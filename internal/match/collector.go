@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"equivocal/internal/scene"
 	"equivocal/tracks"
 )
 
@@ -26,7 +27,8 @@ type collector struct {
 
 // budget counts the events that all threads hold.
 type budget struct {
-	reserve func(bytes int64) error
+	reserve func(video string, bytes int64) error
+	video   *scene.Segment
 	lock    sync.Mutex
 	events  int
 }
@@ -59,7 +61,7 @@ func (c *collector) add(e *castEvent) error {
 		return nil
 	}
 	// An event, and the room that the list takes while it grows.
-	return c.budget.reserve(int64(c.budget.events) * int64(200+8*len(e.Steps)+16*len(e.Objects)))
+	return c.budget.reserve(c.budget.video.Video(), int64(c.budget.events)*int64(200+8*len(e.Steps)+16*len(e.Objects)))
 }
 
 func compareCast(a, b *castEvent) int {

@@ -57,7 +57,7 @@ func (m *Matcher) EventsWith(segments []*scene.Segment, roster *Roster) ([]Event
 		roster = NewRoster(segments)
 	}
 	c := &m.collector
-	m.budget.reserve, m.budget.events = m.Reserve, 0
+	m.budget = budget{reserve: m.Reserve, video: segments[0]}
 	c.start(&m.budget, m.ByFirstObject)
 	defer c.end()
 	if err := m.addEvents(c, segments, roster); err != nil || len(c.events) == 0 {

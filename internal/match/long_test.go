@@ -166,7 +166,7 @@ func TestWorkWithoutAWindowGrowsWithTheVideo(t *testing.T) {
 
 func TestAMatcherReservesMemoryForItsEvents(t *testing.T) {
 	m := bind(t, "Appears(a); Appears(b)").Matcher(nil)
-	m.Reserve = func(bytes int64) error {
+	m.Reserve = func(_ string, bytes int64) error {
 		if bytes > 1<<20 {
 			return errors.ErrUnsupported
 		}

@@ -9,7 +9,7 @@ import (
 // Matcher matches one bound query. It serves one goroutine, and keeps its memory from one segment to the next.
 type Matcher struct {
 	// Reserve, if set, is told now and then how many bytes the events of the video in hand take. It may wait, or refuse.
-	Reserve func(bytes int64) error
+	Reserve func(video string, bytes int64) error
 	// ByFirstObject keeps events apart that differ only in which of their objects comes first, as those of Near(a, b) do.
 	ByFirstObject bool
 

@@ -196,19 +196,12 @@ func (w *Workers) events(
 func (w *Workers) eventsOfVideo(
 	m *match.Matcher, of *dataset.Segments, video dataset.Video, footage map[string]tracks.Span,
 ) ([]match.Event, error) {
-	exclusive := false
-	m.Reserve = func(bytes int64) error {
-		if bytes > w.settings.Heap() {
-			return w.settings.OverMemory("the events of video %q", video.Name)
-		}
-		if !exclusive && bytes > w.settings.Heap()/8/int64(len(w.matchers)) {
-			w.large.Lock()
-			exclusive = true
-		}
-		return w.ctx.Err()
+	if m.Reserve == nil {
+		m.Reserve = func(video string, bytes int64) error { return w.reserve(m, video, bytes) }
 	}
 	defer func() {
-		if exclusive {
+		if w.holder.Load() == m {
+			w.holder.Store(nil)
 			w.large.Unlock()
 		}
 	}()
@@ -216,4 +209,15 @@ func (w *Workers) eventsOfVideo(
 		return m.EventsInFootage(video.Scenes, frames)
 	}
 	return m.EventsWith(video.Scenes, of.Roster(video))
+}
+
+func (w *Workers) reserve(m *match.Matcher, video string, bytes int64) error {
+	if bytes > w.settings.Heap() {
+		return w.settings.OverMemory("the events of video %q", video)
+	}
+	if w.holder.Load() != m && bytes > w.settings.Heap()/8/int64(len(w.matchers)) {
+		w.large.Lock()
+		w.holder.Store(m)
+	}
+	return w.ctx.Err()
 }

@@ -3,6 +3,7 @@ package find
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"equivocal/internal/match"
 	"equivocal/internal/parallel"
@@ -18,8 +19,9 @@ type Workers struct {
 	ctx      context.Context //nolint:containedctx // they last for one call
 	settings pgcall.Settings
 	bound    *match.Bound
-	matchers []*match.Matcher // one for each thread, made when it first works
-	large    sync.Mutex       // held by the thread whose video has very many events
+	matchers []*match.Matcher              // one for each thread, made when it first works
+	large    sync.Mutex                    // held by the thread whose video has very many events
+	holder   atomic.Pointer[match.Matcher] // that thread's
 }
 
 // NewWorkers starts none yet.
