@@ -142,6 +142,23 @@ func TestASheetThatHasNoStampIsTheSameOnEverySite(t *testing.T) {
 	}
 }
 
+func TestAStampTellsEveryGroundApart(t *testing.T) {
+	plane, other := calibration.Homography{1, 0, 0, 0, 1, 0, 0, 0, 1}, calibration.Homography{2, 0, 0, 0, 1, 0, 0, 0, 1}
+	s := stored(t, sample.Recording(1, 18, 3), segment.Rule{Frames: 150}).segments[0]
+	var stage predicate.Stage
+	stage.Open(s, &predicate.Sites{All: []predicate.Site{{Map: true}}}, nil)
+	sheet, stamps := stage.AddSheets(nil, envelopedTest("Moving(a, 1m/s)", false))[0], map[uint64]bool{}
+	for _, site := range []predicate.Site{
+		{}, {Map: true}, {Ground: &plane}, {Ground: &other}, {Ground: &plane, Map: true},
+		{Ground: &plane, Overhead: true}, {Ground: &plane, Mirrored: true},
+	} {
+		if stamps[sheet.Stamp(&site)] {
+			t.Errorf("%+v has the stamp of an earlier site", site)
+		}
+		stamps[sheet.Stamp(&site)] = true
+	}
+}
+
 // Sheets are found by their keys, so two that differ must not share one.
 func TestOnlyEqualSheetsHaveOneKey(t *testing.T) {
 	var work predicate.Workspace
