@@ -16,14 +16,14 @@ var floatColumns = [...]string{"x1", "y1", "x2", "y2", "cx", "cy", "width", "hei
 
 // wanted says which columns the predicates may read.
 type wanted struct {
-	floatsAt                             []int
-	withNumbers, withSubjects, withPairs bool
+	floatsAt                                         []int
+	withFrames, withNumbers, withSubjects, withPairs bool
 }
 
 func wantedBy(predicates []Predicate) *wanted {
 	w := &wanted{
 		withNumbers: mayRead(predicates, "numbers"), withSubjects: mayReadSubject(predicates),
-		withPairs: slices.ContainsFunc(predicates, Predicate.triesEveryPair),
+		withFrames: mayRead(predicates, "frame"), withPairs: slices.ContainsFunc(predicates, Predicate.triesEveryPair),
 	}
 	for i, column := range floatColumns {
 		if mayRead(predicates, column) {
@@ -43,6 +43,7 @@ type batch struct {
 	subjects  []subject
 	latest    []int32 // 1 + the subject of each object of the segment in hand, or 0
 	tuples    int
+	found     [][]byte // the tuples of each predicate
 }
 
 // subject is what stays the same from one box of an object to the next.
@@ -133,7 +134,7 @@ func (b *batch) subject(segment int, v *tracks.Video, at box) int32 {
 
 // arguments are the parameters of a predicate's statements. Those that none reads are left empty.
 func (b *batch) arguments() ([]any, error) {
-	var subjectOf, pairs []int32
+	var frames, subjectOf, pairs []int32
 	subjects, numbers := []byte("[]"), []byte("[]")
 	var err error
 	if b.withSubjects {
@@ -142,13 +143,16 @@ func (b *batch) arguments() ([]any, error) {
 			return nil, err
 		}
 	}
+	if b.withFrames {
+		frames = b.frames
+	}
 	if b.withPairs {
 		pairs = b.pairs()
 	}
 	if b.numbers != nil {
 		numbers, err = json.Marshal(b.numbers)
 	}
-	arguments := []any{len(b.frames), b.moments, json.RawMessage(subjects), b.frames}
+	arguments := []any{len(b.frames), b.moments, json.RawMessage(subjects), frames}
 	for _, column := range b.floats {
 		arguments = append(arguments, column)
 	}

@@ -38,8 +38,8 @@ type evaluation struct {
 	widest     Predicate
 	byPairs    []string // each one's pairsStatement, or "" if its join suits it better
 	run        Run
-	open       *batch
-	running    <-chan error // the batch before it, while the database works on that
+	open, sent *batch
+	running    <-chan error // while the database works on the one that was sent
 	answers    [][]tracks.Relationship
 	places     map[answerKey]int // in its segment's answers
 }
@@ -63,9 +63,12 @@ func Evaluate(predicates []Predicate, segments []*scene.Segment, run Run) ([][]t
 			e.byPairs[i] = p.pairsStatement()
 		}
 	}
-	e.open = &batch{wanted: wantedBy(predicates)}
+	e.open, e.sent = &batch{wanted: wantedBy(predicates)}, &batch{}
 	err := e.addAll(segments)
-	return e.answers, cmp.Or(e.wait(), err)
+	if err = cmp.Or(e.wait(), err); err != nil {
+		return nil, err
+	}
+	return e.answers, e.noteAll(e.sent)
 }
 
 func (e *evaluation) addAll(segments []*scene.Segment) error {
@@ -144,7 +147,7 @@ func countedOut(boxes []box, first int32, frames int) []box {
 	return sorted
 }
 
-// flush starts the database on the open batch, so that the next is laid out meanwhile.
+// flush starts the database on the open batch, so that the last is noted and the next laid out meanwhile.
 func (e *evaluation) flush() error {
 	b := e.open
 	if len(b.frames) == 0 {
@@ -154,8 +157,9 @@ func (e *evaluation) flush() error {
 	if err := cmp.Or(e.wait(), err); err != nil {
 		return err
 	}
-	e.open, e.running = b.next(), parallel.Go(func() error { return e.evaluate(b, arguments) })
-	return nil
+	last := e.sent
+	e.open, e.sent, e.running = b.next(), b, parallel.Go(func() error { return e.evaluate(b, arguments) })
+	return e.noteAll(last)
 }
 
 func (e *evaluation) wait() error {
@@ -172,6 +176,15 @@ func (e *evaluation) evaluate(b *batch, arguments []any) error {
 		if err != nil {
 			return p.Blame(err)
 		}
+		b.found = append(b.found, packed)
+	}
+	return nil
+}
+
+// noteAll takes a batch that the database has finished.
+func (e *evaluation) noteAll(b *batch) error {
+	for i, packed := range b.found {
+		p := e.predicates[i]
 		if !e.note(b, i, packed) {
 			return fault.New(fault.Syntax, "predicate %s is not one expression", p.Name)
 		}

@@ -123,15 +123,15 @@ func (c *Call) QueryAs(role uint32, searchPath, sql string, args ...any) *Row {
 }
 
 func (c *Call) send(mode Mode, sql string, args []any, trailer ...byte) (batch, error) {
-	types := make([]uint32, len(args))
+	types, size := make([]uint32, len(args)), 64+len(sql)+len(trailer)
 	for i, arg := range args {
-		types[i] = c.parameterType(arg)
+		types[i], size = c.parameterType(arg), size+roomFor(arg)
 	}
 	var slot uint32
 	if mode&(AsCaller|asOwner) == 0 {
 		slot = planSlot(sql, types)
 	}
-	request := appendUint32([]byte{requestStatement, byte(mode)}, slot)
+	request := appendUint32(append(make([]byte, 0, size), requestStatement, byte(mode)), slot)
 	request = appendUint32(appendString(request, sql), uint32(len(args)))
 	for i, arg := range args {
 		var err error
@@ -140,6 +140,22 @@ func (c *Call) send(mode Mode, sql string, args []any, trailer ...byte) (batch, 
 		}
 	}
 	return asBatch(c.ask(append(request, trailer...)))
+}
+
+// roomFor guesses the bytes of an argument. A request that grew would be copied while PostgreSQL waits.
+func roomFor(arg any) int {
+	size := 64
+	switch v := arg.(type) {
+	case []int32:
+		size += 8 * len(v)
+	case []float64:
+		size += 12 * len(v)
+	case [][]byte:
+		for _, value := range v {
+			size += 4 + len(value)
+		}
+	}
+	return size
 }
 
 func asBatch(reply []byte, err error) (batch, error) {

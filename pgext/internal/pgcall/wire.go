@@ -117,7 +117,7 @@ func appendCommon(message []byte, oid uint32, value any) []byte {
 		if oid == pgtype.Int4ArrayOID && len(v) > 0 {
 			message = startArray(message, pgtype.Int4OID, 4, len(v), 0)
 			for _, n := range v {
-				message = appendUint32(appendUint32(message, 4), uint32(n))
+				message = binary.BigEndian.AppendUint64(message, 4<<32|uint64(uint32(n)))
 			}
 			return message
 		}

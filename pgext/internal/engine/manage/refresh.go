@@ -8,6 +8,7 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/hint"
+	"equivocal/internal/parallel"
 	"equivocal/internal/sqlpredicate"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/tracks"
@@ -138,10 +139,14 @@ func restate(d *dataset.Dataset, pending pendingSegments, wanted []dataset.Defin
 	if err != nil {
 		return err
 	}
-	for i, segment := range segments {
-		if scenes[i], err = segment.Restate(current, answers[i]); err != nil {
-			return err
-		}
+	err = parallel.Each(d.Call.Context(), d.Call.Threads, len(segments), func(_, i int) (err error) {
+		scenes[i], err = segments[i].Restate(current, answers[i])
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for i := range segments {
 		for _, p := range missing {
 			if slices.ContainsFunc(answers[i], func(r tracks.Relationship) bool { return r.Name == p.Name }) {
 				done.holding[p.Name]++
