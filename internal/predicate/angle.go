@@ -34,13 +34,15 @@ func (t *trail) angleTo(second *trail, i int) (angle float64, since int32) {
 	second.arrive(&f, second.from+i)
 	now, reach := t.from+i, int32(math.Ceil(scene.LookBack*t.stage.FPS))
 	since, nearest, least := math.MaxInt32, -1, math.Inf(1)
+	beyond := 1.001 * (t.footprintRadius() + second.footprintRadius())
+	t.bodies()
 	for row := now; row >= 0 && t.frames[now]-t.frames[row] <= reach; row-- {
-		if !t.touches(&f, row, now) {
+		apart := norm(t.centre(row).Minus(f.Centre))
+		if apart > beyond || apart >= least || !t.touches(&f, row, now) {
 			continue
 		}
 		since = min(since, t.frames[now]-t.frames[row])
-		known := t.headingRow(row, now)
-		if apart := norm(t.centre(row).Minus(f.Centre)); apart < least && t.onCourse(known) {
+		if known := t.headingRow(row, now); apart < least && t.onCourse(known) {
 			nearest, least = known, apart
 		}
 	}

@@ -46,10 +46,9 @@ func (t *Test) Reaching(value float64, paired bool) *Test {
 	return &moved
 }
 
-// hasRange reports whether a sheet may hold the test's values. Passages depend on earlier segments, and the measures
-// of the world are too dear to work out for every pair.
+// hasRange reports whether a sheet may hold the test's values. Passages depend on earlier segments, and ego has no rows.
 func (t *Test) hasRange() bool {
-	return t.Measured() && !t.IsPassage() && t.Topic != World && t.Needs&EgoVehicle == 0
+	return t.Measured() && !t.IsPassage() && t.Needs&EgoVehicle == 0
 }
 
 // splitAt is between the nearest values for which the test can hold and can fail.
