@@ -68,7 +68,7 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 		}
 	}
 	if s.Name == "leave" { // only what is inside can fail to leave
-		inside := asInside(step)
+		inside := withName("Inside", step.Conditions)
 		if span == strict.Never {
 			d.merge([]query.Step{{Conditions: inside}})
 		} else {
@@ -140,13 +140,14 @@ func (w *writer) narrow(d *draft, stage *strict.Stage, s *strict.Statement, step
 	return nil
 }
 
-// asInside turns a step that leaves some zones into being in them.
-func asInside(step query.Step) []query.Condition {
-	inside, _ := (&query.Query{Steps: []query.Step{step}}).Map(func(call query.Condition) (query.Condition, error) {
-		call.Name = "Inside"
+// withName turns one predicate of some zones into another, such as leaving them into being in them.
+func withName(name string, conditions []query.Condition) []query.Condition {
+	q := &query.Query{Steps: []query.Step{{Conditions: conditions}}}
+	q, _ = q.Map(func(call query.Condition) (query.Condition, error) {
+		call.Name = name
 		return call, nil
 	})
-	return inside.Steps[0].Conditions
+	return q.Steps[0].Conditions
 }
 
 // span says for how long a denial must hold. "Does not stop" is for as long as the sentence says, or while another

@@ -195,5 +195,5 @@ func (r *Reader) nearest(text string, o *obstacle) offer {
 func governs(words []string) bool {
 	tokens := english.Spell(strings.Join(words, " "))
 	return len(tokens) > 0 && slices.ContainsFunc([]string{"to", "not", "no", "without"}, tokens[len(tokens)-1].Is) ||
-		slices.ContainsFunc(tokens, func(t english.Token) bool { return t.IsAny(reversers) })
+		slices.ContainsFunc(tokens, func(t english.Token) bool { return t.IsAny(reversers) || t.IsAny(deniers) })
 }

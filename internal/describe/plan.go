@@ -219,7 +219,9 @@ func measuresGap(q *query.Query) bool {
 	hasGap = func(c query.Condition) bool {
 		return c.Name == "Gap" || slices.ContainsFunc(slices.Concat(c.Parts...), hasGap)
 	}
-	return slices.ContainsFunc(q.Steps, func(step query.Step) bool { return slices.ContainsFunc(step.Conditions, hasGap) })
+	return slices.ContainsFunc(q.Forms(), func(form *query.Query) bool {
+		return slices.ContainsFunc(form.Steps, func(step query.Step) bool { return slices.ContainsFunc(step.Conditions, hasGap) })
+	})
 }
 
 func asksForNone(event *strict.Event) bool {
@@ -228,7 +230,8 @@ func asksForNone(event *strict.Event) bool {
 
 func ranksStatement(s *strict.Statement) bool {
 	keypoint := func(ref strict.Ref) bool { return ref.Keypoint != "" }
-	if s.Saved || s.Every || s.Denial >= strict.Never || keypoint(s.Subject) || slices.ContainsFunc(s.Objects, keypoint) ||
+	if s.Saved || s.Every || s.Denial >= strict.Never || s.Aspect != strict.Whole || keypoint(s.Subject) ||
+		slices.ContainsFunc(s.Objects, keypoint) ||
 		slices.ContainsFunc(s.Zones, func(zones []string) bool { return len(zones) > 1 }) {
 		return false
 	}

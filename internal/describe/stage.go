@@ -11,7 +11,8 @@ import (
 
 // draft is a stage being written. Its statements end together, in the main step.
 type draft struct {
-	lead     []query.Step // that some statements need before it
+	earlier  []query.Condition // that hold at some time before all the rest
+	lead     []query.Step      // that some statements need before it
 	main     query.Step
 	counts   map[int][]query.Condition // what is said of each counted group
 	always   []query.Condition         // throughout the track of lifelong
@@ -64,7 +65,7 @@ func (w *writer) stage(stage *strict.Stage) ([]query.Step, error) {
 	cannotDelay := func(why string) error { return &obstacle{words: cmp.Or(stage.Delay, w.text), why: why, whole: true} }
 	last := &w.query.Steps[len(w.query.Steps)-1]
 	stood := last.Least.Given && slices.ContainsFunc(previous.Statements, func(s *strict.Statement) bool { return s.State })
-	if len(d.lead) == 1 && covers(last.Conditions, steps[0].Conditions) && (stood || stage.Gap == nil) {
+	if len(d.lead) == 1 && d.earlier == nil && covers(last.Conditions, steps[0].Conditions) && (stood || stage.Gap == nil) {
 		// In "stops, then starts" the stage before is the lead, and any time between the two is its length.
 		if stage.Gap != nil && previous.Lasts != nil && !strings.HasPrefix(stage.Gap[0].Operator, "<") {
 			return nil, cannotDelay("it would be a second length for what comes before")
@@ -86,7 +87,14 @@ func (w *writer) stage(stage *strict.Stage) ([]query.Step, error) {
 		}
 	} else if unrelated {
 		steps[0].LeastGap, steps[0].MostGap = noTime, soonAfter
-		if stretches && (len(w.query.Steps) > 1 || !w.limitWhole(soonAfter, steps)) {
+		switch {
+		case !stretches:
+		case slices.ContainsFunc(stage.Statements, startsOrStops):
+			if !w.limitWhole(soonAfter, steps) {
+				return nil, cannot(stage.Statements[slices.IndexFunc(stage.Statements, startsOrStops)].Words,
+					"it could be any time later, unless it is the second of two things")
+			}
+		case len(w.query.Steps) > 1 || !w.limitWhole(soonAfter, steps):
 			limitChange(stage, steps)
 		}
 	} else if d.onward {
@@ -195,10 +203,15 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 				longer(d.main.Least, last.Least)
 			err = d.countMoment(s, w.event.Groups[counted], stage)
 		case w.precedes(s, stage, last):
-			d.merge([]query.Step{{Conditions: last.Conditions}, {}})
+			if w.meanwhile(s, func(verb *strict.Statement) bool { return verb.Aspect == strict.Starts }) {
+				d.earlier = joined(d.earlier, last.Conditions) // since the lead is then only the moment before
+			} else {
+				d.merge([]query.Step{{Conditions: last.Conditions}, {}})
+			}
 		default:
 			d.merge(steps)
-			d.fleeting = d.fleeting || s.Moment
+			atOneDistance := s.Place && len(s.Bounds) == 1 && s.Bounds[0].Operator == "" && !s.Stays
+			d.fleeting = d.fleeting || s.Moment || atOneDistance
 			if isInstant(last.Conditions) {
 				d.moments = append(d.moments, s.Words)
 			}
@@ -302,10 +315,10 @@ func (w *writer) precedes(setting *strict.Statement, stage *strict.Stage, worded
 			return setting.Place
 		}
 		if setting.Zones != nil && slices.Contains([]string{"in", "along", "bound"}, setting.Name) &&
-			(verb.Name == "enter" || verb.Name == "leave") {
+			(verb.Name == "enter" || verb.Name == "leave" || verb.Name == "cross" && verb.Aspect == strict.Starts) {
 			return true
 		}
-		if !verb.Begins && (!verb.State || !verb.Event) {
+		if verb.Aspect == strict.Whole && (!verb.State || !verb.Event) {
 			return false
 		}
 		steps, err := w.statement(verb, w.casts(verb)[0])
@@ -335,6 +348,10 @@ func (d *draft) merge(steps []query.Step) {
 		}
 	}
 	d.lead, d.main = all[:len(all)-1], all[len(all)-1]
+}
+
+func startsOrStops(s *strict.Statement) bool {
+	return s.Aspect == strict.Starts || s.Aspect == strict.Stops
 }
 
 func isInstant(conditions []query.Condition) bool {
@@ -435,8 +452,11 @@ func limits(bounds []strict.Bound, usual query.Amount, about bool) (least, most 
 // steps lays the draft out, as often as the stage says.
 func (d *draft) steps(stage *strict.Stage) ([]query.Step, error) {
 	once := d.withMeanwhile(append(d.lead, d.main))
+	if d.earlier != nil {
+		once = slices.Insert(once, 0, query.Step{Conditions: d.earlier})
+	}
 	if d.always != nil {
-		if len(d.lead) > 0 || stage.Times > 0 {
+		if len(once) > 1 || stage.Times > 0 {
 			return nil, cannot(stage.Statements[len(stage.Statements)-1].Words,
 				`"never" cannot go with an event of several steps`)
 		}

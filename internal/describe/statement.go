@@ -13,9 +13,8 @@ import (
 	"equivocal/tracks"
 )
 
-// statement gives the steps of the first of a statement's wordings that the dataset can answer, about some variables.
-// A denial is left to the caller, unless the phrase has its own wording for it.
-func (w *writer) statement(s *strict.Statement, cast []string) ([]query.Step, error) {
+// wordWhole gives the steps of the first of a statement's wordings that the dataset can answer, whatever its aspect.
+func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, error) {
 	refs := append([]strict.Ref{s.Subject}, s.Objects...)
 	if len(cast) == 1 && s.View {
 		cast, refs = []string{cast[0], query.Ego}, append(refs, strict.Ref{Group: -1})

@@ -63,7 +63,7 @@ func (p *parser) holdAlways() bool {
 	if s.Denial == Without && s.Name == "speed" && p.starts("lasting-be", s.from-1) { // which keepLimit has denied
 		return true
 	}
-	if s.Denial != Affirmed || s.Event || s.Begins || s.Denied != nil || len(p.event.Groups) > 1+len(s.Objects) ||
+	if s.Denial != Affirmed || s.Event || s.Aspect != Whole || s.Denied != nil || len(p.event.Groups) > 1+len(s.Objects) ||
 		slices.ContainsFunc(s.Objects, func(ref Ref) bool { return p.event.Groups[ref.Group].Plural }) {
 		return false
 	}

@@ -86,10 +86,13 @@ type Statement struct {
 	Always  bool // it is its opposite that is denied
 	Or      bool // it is an alternative to the statement before
 	Stays   bool // it is for more than a moment
-	Begins  bool // it was not so before
 	Setting bool // it comes before the clause's verb
 	// Narrows is the denied verb of which it says where or how, as in "never stops on the crossing".
 	Narrows *Statement
+
+	Aspect   Aspect
+	Changing *Phrase // what starts or ends, unless the Aspect is Whole
+	Gait     *Phrase // that starts or ends with it, as in "stops running toward a van"
 
 	from       int  // its first token
 	participle bool // that is one

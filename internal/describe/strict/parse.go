@@ -44,6 +44,9 @@ type parser struct {
 	copular  bool
 	relative bool
 	gap      []Bound
+
+	aspect     Aspect
+	aspectFrom int // its first token
 }
 
 // clause is what is known of the clause being read.
@@ -78,8 +81,10 @@ func (n *Names) Parse(text string) (*Event, error) {
 	p.event.Stages = []*Stage{p.stage}
 	p.spellNames()
 	for p.at = p.past("opening", 0); p.at < len(tokens); {
-		if !p.bodyLength() && !p.timing() && !p.conjunction() && !p.subject() && !p.predicate() && !p.possession() &&
-			!p.auxiliary() {
+		if p.aspect != Whole && !p.predicate() && !p.take("be") {
+			return &p.event, p.unread(p.aspectFrom)
+		}
+		if p.aspect == Whole && p.at < len(tokens) && !p.next() {
 			return &p.event, p.unread(p.at)
 		}
 	}
@@ -93,6 +98,12 @@ func (n *Names) Parse(text string) (*Event, error) {
 		return &p.event, p.always
 	}
 	return &p.event, nil
+}
+
+// next reads whatever comes next.
+func (p *parser) next() bool {
+	return p.bodyLength() || p.timing() || p.conjunction() || p.subject() || p.predicate() || p.possession() ||
+		p.auxiliary()
 }
 
 // bodyLength reads "assuming a body length of 8 cm" at the end.
@@ -300,8 +311,7 @@ func (p *parser) auxiliary() bool {
 		}
 	case !denied && p.excepts():
 		p.denial, p.at = Not, p.at+1
-	case p.begins(p.at):
-		p.copular, p.at = true, p.at+1
+	case p.takeAspect():
 	case !denied && p.take("without"):
 		p.denial = Without
 	case p.take("relative"):
@@ -354,11 +364,6 @@ func (p *parser) goesOn() bool {
 
 func (p *parser) hasUntil() bool {
 	return slices.ContainsFunc(p.tokens[:p.at], func(t english.Token) bool { return t.Text == "until" || t.Text == "till" })
-}
-
-// begins reports whether "starts" comes as in "starts braking".
-func (p *parser) begins(at int) bool {
-	return p.starts("begin", at) && p.token(at+1).Participle()
 }
 
 // refocus turns back to the subject, unless "that" has just pointed at another.

@@ -56,7 +56,7 @@ func (p *parser) predicate() bool {
 	}
 	s.Passive = m.passive || s.binary && m.objects == nil && p.copular && p.token(from).Past() && !s.View
 	subjects, ok := p.findObjects(&s, m, subjects)
-	if !ok || !p.stateGait(m.gait, &s, runners) {
+	if !ok || !p.applyAspect(&s, m) || !p.stateGait(m.gait, &s, runners) {
 		return false
 	}
 	if m.parts[1] != "" {
@@ -73,7 +73,7 @@ func (p *parser) predicate() bool {
 	if m.zones != nil {
 		p.lastZone = m.zones[len(m.zones)-1]
 	}
-	p.at, p.joiner, p.denial, p.copular, p.relative = m.at, "", Affirmed, false, false
+	p.at, p.joiner, p.denial, p.aspect, p.copular, p.relative = m.at, "", Affirmed, Whole, false, false
 	return true
 }
 
@@ -81,6 +81,9 @@ func (p *parser) predicate() bool {
 func (p *parser) misleads(m match) bool {
 	if p.verb != nil && p.verb.Name == "pass the ball" && p.joiner == "" && !p.relative &&
 		(!m.phrase.Place || m.phrase.Name == "origin") { // "at 20 m/s" is said of the ball, and not of a player
+		return true
+	}
+	if aspect, end := p.aspectAt(p.at); aspect != Whole && m.at <= end {
 		return true
 	}
 	if p.denial != Affirmed && (m.phrase.Place || m.bounds != nil) && (p.starts("keep", p.at-1) || p.starts("keep", p.at)) {
@@ -108,8 +111,6 @@ func (p *parser) misleads(m match) bool {
 			m.objects[0].pronoun == ""
 	case "leave": // "gets out" is of a zone only for what was in it
 		return p.verb == nil && p.token(m.at-1).Text == "out"
-	case "start":
-		return m.at == p.at+1 && p.begins(p.at)
 	case "left", "right": // a way to go, and no half of the picture, in "keeps left" and "changes lane to the left"
 		return m.objects == nil && !p.token(p.at).IsAny([]string{"on", "at"}) &&
 			(p.verb != nil && p.verb.Event || p.token(p.at-1).Is("keep"))
@@ -127,8 +128,7 @@ func (p *parser) readAspect(s *Statement, from int) {
 		return
 	}
 	goesOn := p.starts("lasting-be", from-1)
-	s.Stays = goesOn && s.Place
-	s.Begins = p.starts("begin", from-1) || p.starts("begin", from-2) && p.token(from-1).Text == "to"
+	s.Stays, s.Aspect = goesOn && s.Place, p.aspect
 	if goesOn && p.token(from).Participle() && !p.token(from).Past() && (s.Moment || s.State && s.Event) {
 		p.stage.Times = 2 // "keeps stopping"
 	}
@@ -150,17 +150,21 @@ func (p *parser) claimOfAll(m match, subjects []Ref) bool {
 }
 
 // stateGait adds what the verb of "runs across the road" says, unless a least speed is given.
-// It cannot be denied along
-// with the rest, so "walks" is then any motion, as it is among alternatives.
+// It cannot be denied along with the rest, so "walks" is then any motion, as it is among alternatives.
 func (p *parser) stateGait(gait string, s *Statement, subjects []Ref) bool {
 	if gait == "" || s.Or || s.Denial != Affirmed {
 		return gait == "" || gait == "walk"
 	}
+	if s.Bounds != nil && slices.Contains(quantities["speed"], s.Bounds[0].Amount.Dimension()) &&
+		(gait == "walk" || !strings.HasPrefix(s.Bounds[0].Operator, "<")) {
+		return true
+	}
+	if s.Aspect != Whole {
+		s.Gait = book().named(gait)
+		return true
+	}
 	for _, subject := range subjects {
-		if s.Bounds == nil || !slices.Contains(quantities["speed"], s.Bounds[0].Amount.Dimension()) ||
-			gait != "walk" && strings.HasPrefix(s.Bounds[0].Operator, "<") {
-			p.state(Statement{Phrase: book().named(gait), Words: s.Words, Subject: subject})
-		}
+		p.state(Statement{Phrase: book().named(gait), Words: s.Words, Subject: subject})
 	}
 	return true
 }
@@ -249,7 +253,8 @@ func (p *parser) separate(s *Statement, verb bool) {
 	before := p.verb
 	if p.joiner == "and" && before != nil && (verb || s.Moment || s.Stays) && !before.Setting && before.Denial == Affirmed &&
 		s.Denial == Affirmed &&
-		(p.listsSteps() || before.Event && s.Event || before.Moment || before.State || s.State || p.stage.Lasts != nil) &&
+		(p.listsSteps() || before.Event && (s.Event || s.Aspect != Whole) || before.Moment || before.State || s.State ||
+			p.stage.Lasts != nil) &&
 		slices.Contains(p.stage.Statements, before) {
 		p.newStage("then")
 		if before.Name == "enter" && (s.State && s.Name != "start" || s.Name == "loiter") && !p.IsLine(before.Zones[0][0]) {
