@@ -49,7 +49,7 @@ func qualityOf(subject string, f english.Fact) point {
 func agree(event *strict.Event, graph *english.Graph) bool {
 	for _, group := range event.Groups {
 		counts := func(n english.Node) bool { return n.Count == group.Least }
-		if group.Least > 1 && !slices.ContainsFunc(graph.Nodes, counts) {
+		if group.Least > 1 && !group.Collective && !slices.ContainsFunc(graph.Nodes, counts) {
 			return false
 		}
 	}

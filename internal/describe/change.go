@@ -77,10 +77,8 @@ func (w *writer) checkIndivisible(s *strict.Statement, last query.Step) error {
 
 // meanwhile reports whether something of some kind is said to happen at the same time as a statement.
 func (w *writer) meanwhile(s *strict.Statement, kind func(*strict.Statement) bool) bool {
-	return slices.ContainsFunc(w.event.Stages, func(stage *strict.Stage) bool {
-		return slices.Contains(stage.Statements, s) && slices.ContainsFunc(stage.Statements, func(other *strict.Statement) bool {
-			return other != s && !other.Setting && kind(other)
-		})
+	return slices.ContainsFunc(w.now.Statements, func(other *strict.Statement) bool {
+		return other != s && !other.Setting && kind(other)
 	})
 }
 

@@ -58,6 +58,16 @@ func (w *writer) every(g int, class, said []query.Condition) ([]query.Condition,
 	return append([]query.Condition{some}, none...), err
 }
 
+// leadAll words what comes before "all cars stop": some car moves.
+func (w *writer) leadAll(d *draft, g int, lead query.Step) error {
+	class, err := w.class(g, w.variables[g][0])
+	d.earlier = []query.Condition{{
+		Op: query.Count, Objects: w.variables[g], Parts: [][]query.Condition{joined(class, lead.Conditions)},
+		Least: 1, Most: query.Unbounded,
+	}}
+	return err
+}
+
 // others keeps a step's own objects out of "no other car". A count passes over only those that it names.
 func (w *writer) others(d *draft, g int, conditions []query.Condition) []query.Condition {
 	group := w.event.Groups[g]

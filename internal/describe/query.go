@@ -20,6 +20,7 @@ type writer struct {
 	variables [][]string // of each group; a counted one has a single variable, which its counts own
 	counted   []bool
 	named     int
+	now       *strict.Stage     // that is being written
 	form      int               // which one is being written
 	forms     int               // that the statement union has
 	union     *strict.Statement // the one whose wording has several
@@ -68,6 +69,7 @@ func (w *writer) writeForm() error {
 	w.query.Within = w.event.Within
 	w.assignVariables()
 	for _, stage := range w.event.Stages {
+		w.now = stage
 		steps, err := w.stage(stage)
 		if err != nil {
 			return err
@@ -118,6 +120,9 @@ func (w *writer) assignVariables() {
 		if w.counted[g] {
 			count = 1
 		}
+		if group.Collective {
+			w.tell(fmt.Sprintf("%q is taken as %d or more at once; give a number, or say \"all\"", group.Words, group.Least))
+		}
 		for range count {
 			name := w.newVariable()
 			if w.variables[g] = append(w.variables[g], name); group.Words != "" {
@@ -140,8 +145,12 @@ func (w *writer) groups() (all []int) {
 func (w *writer) needsIdentity(g int) bool {
 	stages := 0
 	for _, stage := range w.event.Stages {
-		var met bool
+		var met, stood bool
 		for _, s := range stage.Statements {
+			if s.Subject.Group == g && stood && (s.Name == "start" || s.Aspect == strict.Starts) { // "a queue starts"
+				return true
+			}
+			stood = stood || s.Subject.Group == g && s.Setting && slices.Contains(atRest, s.Name)
 			object := slices.ContainsFunc(s.Objects, func(r strict.Ref) bool { return r.Group == g })
 			if met = met || object || s.Subject.Group == g; object && s.Subject.Group == g {
 				return true

@@ -117,6 +117,14 @@ func alternativesIn(stage *strict.Stage) (all [][]*strict.Statement) {
 	return all
 }
 
+func isAmongAlternatives(stage *strict.Stage, s *strict.Statement) bool {
+	at := slices.Index(stage.Statements, s)
+	return s.Or || at >= 0 && at+1 < len(stage.Statements) && stage.Statements[at+1].Or
+}
+
+// needsLead reports whether a statement's last step says too little by itself: what stands need not have stopped.
+func needsLead(s *strict.Statement) bool { return !s.State || s.Objects == nil }
+
 // limitWhole makes a delay reach the last of a stage's steps. A Gap reaches only the first, which in "stops" is a
 // motion that may go on for any time. It reports false if Within would limit more than the delay.
 func (w *writer) limitWhole(delay query.Amount, steps []query.Step) bool {
@@ -187,13 +195,17 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 			end.Least = longer(end.Least, aStay)
 		}
 		last := steps[len(steps)-1]
-		if len(steps) > 1 && !s.State && (counted >= 0 || s.Denial != strict.Affirmed && s.Denied == nil) {
+		if len(steps) > 1 && s.State && counted >= 0 && w.event.Groups[counted].Every && len(stage.Statements) == 1 {
+			err = w.leadAll(d, counted, steps[0])
+		} else if len(steps) > 1 && (s.Denial == strict.Affirmed && counted >= 0 && needsLead(s) ||
+			!s.State && (counted >= 0 || s.Denial != strict.Affirmed && s.Denied == nil)) {
 			return cannot(s.Words, "it has several steps, so it cannot be counted or denied")
 		}
 		if s.Every || s.Always {
 			last.Conditions = []query.Condition{negation(last.Conditions...)}
 		}
 		switch {
+		case err != nil:
 		case s.Narrows != nil && s.Narrows.Denied == nil && counted < 0 && stage.Lasts == nil:
 			err = w.narrow(d, stage, s, steps)
 		case s.Denial != strict.Affirmed && s.Denied == nil:
@@ -290,7 +302,7 @@ func (w *writer) either(alternatives []*strict.Statement, cast []string) ([]quer
 		if err != nil {
 			return nil, err
 		}
-		if len(steps) > 1 && !s.State {
+		if len(steps) > 1 && needsLead(s) {
 			return nil, cannot(s.Words, "it has several steps, so it cannot be an alternative")
 		}
 		last := steps[len(steps)-1]

@@ -175,11 +175,22 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 			return other.Name == "in" && other.Denial == strict.Affirmed &&
 				slices.Contains(w.names.ZonesFor("parking lot"), other.Zones[0][0])
 		})
+	case "if a is traffic":
+		return rest, s.Denial == strict.Affirmed && w.event.Groups[refs[0].Group].Mass && w.isCounted(refs[0])
+	case "if in one step": // which looks for what came before in a window, and so does not reach over a long time
+		lasts := w.now.Lasts
+		return rest, s.Denial == strict.Affirmed && (isAmongAlternatives(w.now, s) || w.isCounted(refs[0])) &&
+			(lasts == nil || lasts[0].Amount.Dimension() == query.Seconds && lasts[0].Amount.Base() <= 30)
 	case "if timed":
 		return rest, len(w.event.Stages) == 1 && w.event.Stages[0].Lasts != nil &&
 			len(w.event.Stages[0].Statements) == 1
 	}
 	return wording, true
+}
+
+// isCounted reports whether what is said of an object goes into a count of those that do it.
+func (w *writer) isCounted(ref strict.Ref) bool {
+	return w.counted[ref.Group] && !w.event.Groups[ref.Group].Every
 }
 
 func (w *writer) queues(ref strict.Ref) bool {

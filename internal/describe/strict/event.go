@@ -33,9 +33,13 @@ type Group struct {
 	Every       bool // it counts those of which what is said is not true, and there must be some of its kind
 	Outnumbers  bool // there are more of these than of the next group
 	Literal     bool // it has a value of the dataset's that the ranking takes for another word
+	Mass        bool // it is "traffic", of which what is parked is no part
+	Collective  bool // its Least is not the sentence's own, as in "traffic stops"
 
-	any bool // "far from any car" is far from all
-	all bool // "all cars that stop" lists them, but "all cars stop" is a claim about Every one
+	definite bool
+	team     bool // which has the ball if one of its players does
+	any      bool // "far from any car" is far from all
+	all      bool // "all cars that stop" lists them, but "all cars stop" is a claim about Every one
 }
 
 // Quality is a stored fact of one object. Those in one list are alternatives.
@@ -96,6 +100,7 @@ type Statement struct {
 
 	from       int  // its first token
 	participle bool // that is one
+	finite     bool // it is its clause's verb
 }
 
 // Bound is a comparison with an amount. Its Operator is empty where the sentence gives only the amount.

@@ -13,7 +13,6 @@ type nounPhrase struct {
 	Group
 	modifiers []modifier
 	keypoint  string
-	definite  bool
 	ownerless bool   // "the nose", which is clear only where there is one object
 	pronoun   string // "it", "each other" or "another"
 	end       int
@@ -87,6 +86,9 @@ func (p *parser) bareNounPhrase(start int) *nounPhrase {
 		phrase.Nouns, phrase.definite, phrase.end = []string{english.Ego}, true, p.past("ego", start)
 		return phrase
 	}
+	if whole := p.collective(start); whole != nil {
+		return whole
+	}
 	at, numbered := p.determiner(phrase, start)
 	if at = p.modifiers(phrase, at); p.head(phrase, at) || p.fellow(phrase, at) {
 		phrase.Plural = (phrase.Plural || p.ends("uninflected", phrase.end) && !p.starts("article", start)) && !numbered
@@ -103,8 +105,10 @@ func (p *parser) bareNounPhrase(start int) *nounPhrase {
 	}
 	if phrase.end = p.past("another", start); phrase.end > start {
 		return &nounPhrase{
-			Group: Group{Least: 1, Most: query.Unbounded, any: p.token(phrase.end - 1).EndsInS()}, pronoun: "another",
-			definite: phrase.definite, end: phrase.end,
+			Group: Group{
+				Least: 1, Most: query.Unbounded, any: p.token(phrase.end - 1).EndsInS(), definite: phrase.definite,
+			},
+			pronoun: "another", end: phrase.end,
 		}
 	}
 	switch {
@@ -307,7 +311,7 @@ func (p *parser) head(phrase *nounPhrase, at int) bool {
 	for {
 		noun, plural, length := p.Noun(p.from(at))
 		if length == 0 && p.token(at).Text == "traffic" {
-			noun, plural, length = "vehicle", true, 1
+			noun, plural, length, phrase.Mass = "vehicle", true, 1, true
 		}
 		if length == 0 {
 			return phrase.Nouns != nil

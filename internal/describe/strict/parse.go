@@ -93,6 +93,7 @@ func (n *Names) Parse(text string) (*Event, error) {
 		return &p.event, p.unread(len(tokens) - 1)
 	}
 	p.mergeList()
+	p.collect()
 	p.placeHalts()
 	if p.always != nil && !p.holdAlways() {
 		return &p.event, p.always

@@ -18,6 +18,9 @@ func (p *parser) predicate() bool {
 	if m.phrase == nil || p.misleads(m) {
 		return false
 	}
+	if m.phrase.Name == "park" && p.token(from).Text == "park" && p.subjects != nil && p.denial == Affirmed {
+		m.phrase = book().named("come to park") // "cars park", whose pattern would also take "parked"
+	}
 	if _, end := p.qualitiesAt(from); end > m.at || m.at <= p.past("be", from) || !p.findSubject(m) {
 		return false
 	}
@@ -36,6 +39,7 @@ func (p *parser) predicate() bool {
 		}
 	}
 	runners := subjects
+	s.finite = finite
 	if p.focus == nil {
 		s.Setting = !verb && !p.copular && (p.verb == nil || p.verb.Setting)
 		m.at = p.readDenial(&s, m, verb)
@@ -138,11 +142,14 @@ func (p *parser) readAspect(s *Statement, from int) {
 // not say the same: if other words have narrowed the group, or its objects need not do it at one time.
 func (p *parser) claimOfAll(m match, subjects []Ref) bool {
 	group := &p.event.Groups[subjects[0].Group]
+	if group.team && m.phrase.Has("ball") {
+		group.all, group.Plural = false, false
+	}
 	if !group.all || group.Every {
 		return true
 	}
 	if len(p.event.Groups) > 1 || len(p.stage.Statements) > 0 || group.Least > 1 || p.denial != Affirmed ||
-		m.phrase.Event || m.phrase.binary && (m.objects == nil || !m.objects[0].definite) {
+		m.phrase.Event && (!m.phrase.State || m.phrase.binary) || m.phrase.binary && (m.objects == nil || !m.objects[0].definite) {
 		return false
 	}
 	group.Every, group.Least, group.Most = true, 0, 0
