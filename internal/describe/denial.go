@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"slices"
 
 	"equivocal/internal/describe/strict"
@@ -21,6 +22,21 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 	absent := counted >= 0 && counted != s.Subject.Group // the parser has put the denial in the object's count
 	conditions, windowed := []query.Condition{negation(step.Conditions...)}, false
 	lasts := s.Saved && step.Least.Given || step.Least.Base() > atOnce.Base() // one that never loiters may stop
+	var over *stretch
+	if span == strict.Without && w.sharesVisit(s) {
+		return cannot(s.Words, "it can be checked for a whole visit to a zone by only one object")
+	}
+	if counted < 0 && (span == strict.Without || stage.Lasts != nil && s.Denial == strict.Without) {
+		over = w.stretchOf(d, s, cast)
+	}
+	window := w.window(s, over)
+	if s.For.Given { // "without stopping for 2 s"
+		held, ok := w.throughout([]query.Condition{negation(step.Conditions...)}, s.For)
+		if !ok || stage.Lasts != nil {
+			return cannot(s.Words, "what is denied can have a time only if it is one limit on a measure")
+		}
+		step.Conditions = held
+	}
 	narrows := func(other *strict.Statement) bool { return other.Narrows == s }
 	switch {
 	case absent && (span != strict.Never || w.event.Groups[counted].Most != 0):
@@ -58,12 +74,12 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 	case span == strict.Never:
 		conditions, windowed = w.throughout(step.Conditions, lifeWindow)
 	case span == strict.Without:
-		conditions, windowed = w.throughout(step.Conditions, aroundNow)
+		conditions, windowed = w.throughout(step.Conditions, window)
 		if s.Name == "brake" && step.Conditions[0].Name == "Moving" &&
 			w.says(s.Subject, func(other *strict.Statement) bool { return other.Zones != nil }) {
 			// One that pulls away from a long stop there has slowed, though not within the window.
 			stopped := query.Call("Stopped", cast, step.Conditions[0].Values...)
-			unstopped, _ := w.throughout([]query.Condition{stopped}, aroundNow)
+			unstopped, _ := w.throughout([]query.Condition{stopped}, window)
 			conditions = joined(conditions, unstopped)
 		}
 	}
@@ -75,12 +91,13 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 			conditions = joined(inside, conditions)
 		}
 	}
+	anyFrame := over != nil && s.Zones != nil // of the stretch, which then needs no window
 	switch {
-	case span != strict.Never && !windowed && isInstant(step.Conditions) && stage.Lasts == nil:
+	case span != strict.Never && !windowed && !anyFrame && isInstant(step.Conditions) && stage.Lasts == nil:
 		return cannot(s.Words, "it cannot be denied for a moment; say never")
 	case s.Always && !windowed && !s.Place:
 		return cannot(s.Words, `"always" can be said only of a place, or of one limit on a measure`)
-	case lasts && span != strict.Not, s.Event && span == strict.Without && !windowed:
+	case lasts && span != strict.Not, s.Event && span == strict.Without && !windowed && !anyFrame:
 		return cannot(s.Words, `here it can be denied only frame by frame, with "is not"`)
 	case span == strict.Never && (counted == s.Subject.Group || d.lifelong != "" && d.lifelong != cast[0] ||
 		cast[0] == query.Ego):
@@ -95,8 +112,12 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 			before.Conditions = joined(before.Conditions, []query.Condition{negation(step.Conditions...)})
 			return w.contradiction(before) != ""
 		}
-		if span == strict.Without && !slices.ContainsFunc(d.lead, undone) {
-			d.meanwhile, d.patchy = joined(d.meanwhile, conditions), d.patchy || !windowed
+		if over != nil && !slices.ContainsFunc(d.lead, undone) {
+			if !windowed {
+				window = query.Amount{}
+			}
+			d.without = cmp.Or(d.without, over)
+			d.without.add(conditions, window)
 		}
 	}
 	return nil
@@ -123,21 +144,30 @@ func (w *writer) narrowed(stage *strict.Stage, verb *strict.Statement, all []que
 
 // narrow writes the "on the crossing" of "does not stop on the crossing": the object is there, though not
 // necessarily in the frame in which it does something else.
-func (w *writer) narrow(d *draft, stage *strict.Stage, s *strict.Statement, steps []query.Step) error {
+func (w *writer) narrow(d *draft, s *strict.Statement, steps []query.Step) error {
 	switch last := &steps[len(steps)-1]; {
 	case s.Narrows.Denial == strict.Never && !s.Place:
 		return nil
 	case s.Event:
 		return cannot(s.Words, "it cannot be denied for a moment; say never")
-	case s.Zones != nil && slices.ContainsFunc(stage.Statements, func(other *strict.Statement) bool {
-		return other.Subject == s.Subject && other.Denial == strict.Affirmed && other.Zones != nil && other.Event
-	}):
-		if away, ok := w.throughout(last.Conditions, aroundNow); ok {
-			last.Conditions = []query.Condition{negation(away...)}
-		}
+	default:
+		last.Conditions = w.nearInTime(s, last.Conditions)
 	}
 	d.merge(steps)
 	return nil
+}
+
+// nearInTime widens the place of "enters the junction without stopping at the line" to the time around the entry.
+func (w *writer) nearInTime(s *strict.Statement, conditions []query.Condition) []query.Condition {
+	if s.Narrows == nil || s.Zones == nil || !slices.ContainsFunc(w.now.Statements, func(other *strict.Statement) bool {
+		return other.Subject == s.Subject && other.Denial == strict.Affirmed && other.Zones != nil && other.Event
+	}) {
+		return conditions
+	}
+	if away, ok := w.throughout(conditions, aroundNow); ok {
+		return []query.Condition{negation(away...)}
+	}
+	return conditions
 }
 
 // withName turns one predicate of some zones into another, such as leaving them into being in them.
@@ -151,7 +181,7 @@ func withName(name string, conditions []query.Condition) []query.Condition {
 }
 
 // span says for how long a denial must hold. "Does not stop" is for as long as the sentence says, or while another
-// object does something, or around what else the subject does; and if there is nothing else, for ever.
+// object does something, or around what else the subject does; and if there is nothing else but moving, for ever.
 func (w *writer) span(s *strict.Statement, stage *strict.Stage) strict.Denial {
 	if stage.Lasts != nil {
 		return strict.Not
@@ -168,6 +198,7 @@ func (w *writer) span(s *strict.Statement, stage *strict.Stage) strict.Denial {
 	}
 	for _, other := range stage.Statements {
 		switch {
+		case other.Subject == s.Subject && other.Name == "move" && other.Aspect == strict.Whole && len(w.event.Stages) == 1:
 		case other.Denial != strict.Affirmed, other.Name == "origin" && s.Zones != nil: // which may be long before
 		case other.Subject == s.Subject:
 			return strict.Without
@@ -210,28 +241,6 @@ func (w *writer) throughout(conditions []query.Condition, window query.Amount) (
 		all = append(all, comparison)
 	}
 	return all, true
-}
-
-// withMeanwhile fills the open time between steps with what must not happen on the way from one to the next.
-func (d *draft) withMeanwhile(steps []query.Step) []query.Step {
-	if d.meanwhile == nil {
-		return steps
-	}
-	between := query.Step{Conditions: d.meanwhile, LeastGap: noTime, MostGap: noTime}
-	if !d.patchy {
-		between.Tolerance = longestGap
-	}
-	filled := steps[:1:1]
-	for i, step := range steps[1:] {
-		if i < len(steps)-2 {
-			step.Conditions = joined(step.Conditions, d.meanwhile)
-		}
-		if !step.LeastGap.Given {
-			filled, step.LeastGap, step.MostGap = append(filled, between), noTime, noTime
-		}
-		filled = append(filled, step)
-	}
-	return filled
 }
 
 // lifelongSteps spans a whole track or the rest of it, with the main step somewhere in it.

@@ -204,7 +204,11 @@ func ranks(event *strict.Event) bool {
 		atLeast := len(stage.Lasts) == 1 && !strings.HasPrefix(stage.Lasts[0].Operator, "<") &&
 			stage.Lasts[0].Amount.Unit == string(query.Seconds)
 		stays := slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool { return s.Stays })
-		unranked := func(s *strict.Statement) bool { return !ranksStatement(s) || losesHeading(event, s) }
+		unranked := func(s *strict.Statement) bool {
+			// A segment may have only a part of what "without" is for.
+			overStretch := s.Denial == strict.Without && (len(stage.Statements) > 1 || len(event.Stages) > 1)
+			return overStretch || !ranksStatement(s) || losesHeading(event, s)
+		}
 		if stays && stage.Lasts == nil || stage.Gap != nil || stage.Times > 0 ||
 			stage.Lasts != nil && (!atLeast || asksForNone(event)) || slices.ContainsFunc(stage.Statements, unranked) {
 			return false

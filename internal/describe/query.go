@@ -21,6 +21,7 @@ type writer struct {
 	counted   []bool
 	named     int
 	now       *strict.Stage     // that is being written
+	starts    []int             // the first step of each stage so far
 	form      int               // which one is being written
 	forms     int               // that the statement union has
 	union     *strict.Statement // the one whose wording has several
@@ -69,12 +70,9 @@ func (w *writer) writeForm() error {
 	w.query.Within = w.event.Within
 	w.assignVariables()
 	for _, stage := range w.event.Stages {
-		w.now = stage
-		steps, err := w.stage(stage)
-		if err != nil {
+		if err := w.stage(stage); err != nil {
 			return err
 		}
-		w.query.Steps = append(w.query.Steps, steps...)
 	}
 	if err := w.addClasses(); err != nil {
 		return err

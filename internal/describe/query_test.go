@@ -217,6 +217,7 @@ func TestEveryContentWordChangesTheQuery(t *testing.T) {
 		"a car stops for an oncoming bus", "a car waits to turn for 10 s", "a car stops and does never move again",
 		"a car enters the crossing and does never leave within 10 s",
 		"a car takes 8 s to get from east_inner to side_street", "buses with a dwell time 10 s at the crossing",
+		"traffic waits for 30 s", "traffic loiters for 30 s",
 	}
 	r, tried := traffic(), 0
 	for _, c := range readings(t) {
@@ -284,6 +285,7 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 		"a car behind a tram":                                   {"no tram"},
 		"a car on the sidewalk":                                 {"no zone for sidewalk"},
 		"a car near the bus stop":                               {"stop"},
+		"two cars cross the crossing without stopping":          {"only one object"},
 		"a car stops blocking the crossing":                     {"blocking"},
 		"a car stops overtaking a bus":                          {"no end"},
 		"a car does not stop following a bus":                   {"stop following"},

@@ -2,6 +2,7 @@ package describe
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,8 +23,7 @@ type draft struct {
 	moments  []string // the words of what takes one frame
 	fleeting bool     // it needs no least duration
 
-	meanwhile []query.Condition // from the lead to the main step
-	patchy    bool              // not all of those are windows, so a drop-out could hide a breach
+	without *stretch
 }
 
 // Times that a sentence leaves open.
@@ -38,26 +38,45 @@ var (
 	longestGap = query.Of(5, query.Seconds)   // in a track of which something is never true
 )
 
-func (w *writer) stage(stage *strict.Stage) ([]query.Step, error) {
+// stage adds a stage's steps to the query.
+func (w *writer) stage(stage *strict.Stage) error {
+	w.now, w.starts = stage, append(w.starts, len(w.query.Steps))
 	d := &draft{counts: map[int][]query.Condition{}, bridged: true}
 	for _, alternatives := range alternativesIn(stage) {
 		if err := w.add(d, stage, alternatives); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := w.addGroups(d, stage); err != nil {
-		return nil, err
+		return err
 	}
 	if err := d.time(stage); err != nil {
-		return nil, err
+		return err
 	}
-	steps, err := d.steps(stage)
+	steps, err := w.layOut(d, stage)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if d.always != nil && len(w.event.Stages) > 1 && (!d.onward || stage != w.event.Stages[len(w.event.Stages)-1]) {
-		return nil, cannot(w.text, `"never" reaches to the end of a track, so nothing can follow it; say "does not"`)
+		return cannot(w.text, `"never" reaches to the end of a track, so nothing can follow it; say "does not"`)
 	}
+	if steps, err = w.link(d, stage, steps); err != nil {
+		return err
+	}
+	w.query.Steps = append(w.query.Steps, steps...)
+	if d.without == nil || d.without.stages == 0 {
+		return nil
+	}
+	first := len(w.starts) - 1 - d.without.stages
+	from := w.starts[first]
+	w.tell(fmt.Sprintf("%q is denied from %q on", d.without.denial.Words, w.event.Stages[first].Statements[0].Words))
+	steps, err = w.fillStretch(d.without, w.query.Steps[from:])
+	w.query.Steps = append(w.query.Steps[:from], steps...)
+	return err
+}
+
+// link says how soon a stage's steps come after those before.
+func (w *writer) link(d *draft, stage *strict.Stage, steps []query.Step) ([]query.Step, error) {
 	if w.query.Steps == nil {
 		return steps, nil
 	}
@@ -128,12 +147,20 @@ func needsLead(s *strict.Statement) bool { return !s.State || s.Objects == nil }
 // limitWhole makes a delay reach the last of a stage's steps. A Gap reaches only the first, which in "stops" is a
 // motion that may go on for any time. It reports false if Within would limit more than the delay.
 func (w *writer) limitWhole(delay query.Amount, steps []query.Step) bool {
-	if len(w.event.Stages) > 2 || w.query.Within.Given || delay.Dimension() != query.Seconds ||
+	if len(w.event.Stages) > 2 || w.query.Within.Given ||
 		len(w.query.Steps) > 2 || len(w.query.Steps) == 2 && (w.event.Stages[0].Lasts != nil || w.event.Stages[0].Times > 0) {
 		return false
 	}
+	return w.limitTo(delay, append(slices.Clip(w.query.Steps), steps[len(steps)-1]))
+}
+
+// limitTo has the event take no more than a delay and the least times of some steps, if those are in seconds.
+func (w *writer) limitTo(delay query.Amount, steps []query.Step) bool {
+	if delay.Dimension() != query.Seconds {
+		return false
+	}
 	seconds := delay.Base()
-	for _, step := range append(slices.Clip(w.query.Steps), steps[len(steps)-1]) {
+	for _, step := range steps {
 		if step.Least.Dimension() == query.Seconds {
 			seconds += step.Least.Base()
 		} else if step.Least.Number > 1 {
@@ -207,7 +234,7 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 		switch {
 		case err != nil:
 		case s.Narrows != nil && s.Narrows.Denied == nil && counted < 0 && stage.Lasts == nil:
-			err = w.narrow(d, stage, s, steps)
+			err = w.narrow(d, s, steps)
 		case s.Denial != strict.Affirmed && s.Denied == nil:
 			err = w.deny(d, stage, s, cast, last, counted)
 		case counted >= 0:
@@ -333,15 +360,17 @@ func (w *writer) precedes(setting *strict.Statement, stage *strict.Stage, worded
 		if verb.Aspect == strict.Whole && (!verb.State || !verb.Event) {
 			return false
 		}
-		steps, err := w.statement(verb, w.casts(verb)[0])
-		if err != nil {
-			return false
-		}
-		outcome := steps[len(steps)-1].Conditions
-		if outcome[0].Op == query.Or { // whose first alternative is the plain case
-			outcome = outcome[0].Parts[0]
-		}
-		return w.contradiction(query.Step{Conditions: joined(worded.Conditions, outcome)}) != ""
+		return slices.ContainsFunc(w.casts(verb), func(cast []string) bool {
+			steps, err := w.statement(verb, cast)
+			if err != nil {
+				return false
+			}
+			outcome := steps[len(steps)-1].Conditions
+			if outcome[0].Op == query.Or { // whose first alternative is the plain case
+				outcome = outcome[0].Parts[0]
+			}
+			return w.contradiction(query.Step{Conditions: joined(worded.Conditions, outcome)}) != ""
+		})
 	})
 }
 
@@ -461,9 +490,18 @@ func limits(bounds []strict.Bound, usual query.Amount, about bool) (least, most 
 	return least, most
 }
 
-// steps lays the draft out, as often as the stage says.
-func (d *draft) steps(stage *strict.Stage) ([]query.Step, error) {
-	once := d.withMeanwhile(append(d.lead, d.main))
+// layOut gives a draft's steps, as often as the stage says.
+func (w *writer) layOut(d *draft, stage *strict.Stage) (steps []query.Step, err error) {
+	once := append(d.lead, d.main)
+	switch {
+	case d.without == nil:
+	case len(once) > 1:
+		if once, err = w.fillStretch(d.without, once); err != nil {
+			return nil, err
+		}
+	case d.without.edges != nil && (stage.Lasts == nil || d.main.Most.Given):
+		once = d.without.around(d.main)
+	}
 	if d.earlier != nil {
 		once = slices.Insert(once, 0, query.Step{Conditions: d.earlier})
 	}
@@ -474,7 +512,7 @@ func (d *draft) steps(stage *strict.Stage) ([]query.Step, error) {
 		}
 		return d.lifelongSteps(), nil
 	}
-	steps := slices.Clone(once)
+	steps = slices.Clone(once)
 	for range stage.Times - 1 {
 		again := slices.Clone(once)
 		if len(once) == 1 && d.moments == nil {

@@ -93,6 +93,7 @@ type Statement struct {
 	Setting bool // it comes before the clause's verb
 	// Narrows is the denied verb of which it says where or how, as in "never stops on the crossing".
 	Narrows *Statement
+	For     query.Amount // that it would have to last to count against its denial: "without stopping for 2 s"
 
 	Aspect   Aspect
 	Changing *Phrase // what starts or ends, unless the Aspect is Whole

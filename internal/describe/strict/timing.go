@@ -46,6 +46,18 @@ func (p *parser) timing() bool {
 	if m, ok := p.longest("delay", p.at); ok && p.event.Groups != nil && (!first || len(p.stage.Statements) > 0) {
 		return p.delay(m, first)
 	}
+	if m, ok := p.longest("duration", p.at); ok && p.timesDenial() {
+		if len(m.bounds) > 1 || strings.HasPrefix(m.bounds[0].Operator, "<") {
+			return false
+		}
+		for _, s := range p.stage.Statements {
+			if s.from == p.verb.from { // once for each subject
+				s.For = m.bounds[0].Amount
+			}
+		}
+		p.at = m.at
+		return true
+	}
 	timed := cmp.Or(p.waiting, p.stage)
 	if m, ok := p.longest("duration", p.at); ok && timed.Lasts == nil {
 		timed.Lasts, p.at, p.copular, p.relative = m.bounds, m.at, false, false
@@ -59,6 +71,15 @@ func (p *parser) timing() bool {
 		return false
 	}
 	return p.times()
+}
+
+// timesDenial reports whether a time is that of what is denied, as in "crosses without stopping for 2 s", and not
+// that of what goes on, as in "drives without stopping for 2 s".
+func (p *parser) timesDenial() bool {
+	return p.verb != nil && p.verb.Denial == Without && !p.verb.For.Given && p.joiner == "" &&
+		slices.ContainsFunc(p.stage.Statements, func(s *Statement) bool {
+			return s.Subject == p.verb.Subject && s.Denial == Affirmed && s.Event && !s.State && !s.Setting
+		})
 }
 
 // tarries reports whether the stage has a verb that takes a time without "for": "waits 20 s before crossing".
