@@ -179,7 +179,7 @@ func (r *Reader) nearest(text string, o *obstacle) offer {
 				o.whole && to < first+len(strings.Fields(o.words)) {
 				continue
 			}
-			if to < len(words) && governs(words[from:to]) {
+			if to < len(words) && (governs(words[from:to]) || from > 0 && strands(words[from-1], words[to:])) {
 				continue
 			}
 			rest := strings.Join(slices.Concat(words[:from], words[to:]), " ")
@@ -189,6 +189,15 @@ func (r *Reader) nearest(text string, o *obstacle) offer {
 		}
 	}
 	return offer{}
+}
+
+// strands reports whether a word is an article that some others cannot follow.
+func strands(word string, rest []string) bool {
+	next := english.Spell(strings.Join(rest, " "))
+	if !slices.Contains([]string{"a", "an", "the"}, strings.ToLower(word)) || len(next) == 0 {
+		return false
+	}
+	return next[0].IsAny(strings.Fields("in on at into onto to from of by with between two s"))
 }
 
 // governs reports whether the words after some others could mean the opposite without them.

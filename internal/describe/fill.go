@@ -20,6 +20,9 @@ const inLineAtRest = "Or(InLine(b, a), " +
 // looseBall is for a ball that may fly past players, but keeps pace with none.
 const looseBall = "Moving(b, $still), No(p, Near(p, b, $together), RelativeSpeed(p, b) < $run)"
 
+// arrives tells the near side of a zone from the far one, which the distance of an object at rest does not.
+const arrives = "Stopped(a, $still), Change(Distance(a, '$zone'), 4s) < -$step"
+
 // fill puts a statement's amounts, and the thresholds, into a wording.
 func (w *writer) fill(wording string, s *strict.Statement, space int, subject strict.Ref) (*query.Query, error) {
 	if s.Saved || strings.Contains(wording, "Attribute(") || strings.Contains(wording, "Relation(") {
@@ -28,7 +31,7 @@ func (w *writer) fill(wording string, s *strict.Statement, space int, subject st
 	if times := strings.Count(wording, "$changes"); times > 0 {
 		return w.laneChanges(times)
 	}
-	wording = strings.NewReplacer("$inline", inLineAtRest, "$loose", looseBall).Replace(wording)
+	wording = strings.NewReplacer("$inline", inLineAtRest, "$loose", looseBall, "$arrives", arrives).Replace(wording)
 	if before, after, timed := strings.Cut(wording, "$time"); timed {
 		wording = before + amountsOf(s.Bounds) + after
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"equivocal/internal/describe/english"
 	"equivocal/internal/describe/strict"
@@ -53,15 +54,28 @@ func (w *writer) class(g int, name string) ([]query.Condition, error) {
 func (r *Reader) narrowImplied(event *strict.Event) {
 	for g := range event.Groups {
 		group := &event.Groups[g]
+		if slices.Equal(group.Nouns, []string{"person"}) && slices.ContainsFunc(event.Stages, func(stage *strict.Stage) bool {
+			return slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool {
+				return s.Subject.Group == g && s.Denial == strict.Affirmed && agentOf(s) == "cyclist"
+			})
+		}) {
+			group.Nouns, group.Literal = []string{"cyclist"}, true
+		}
 		if group.Words != "" || group.Most == 0 || !r.hasSome("person") {
 			continue
 		}
-		var afoot, acts, saved, queues bool
+		var afoot, acts, saved, queues, wheeled bool
+		var agent string
 		for _, stage := range event.Stages {
 			for _, s := range stage.Statements {
 				if s.Subject.Group == g {
 					afoot, acts = afoot || s.Afoot && s.Denial == strict.Affirmed, acts || s.Zones == nil
 					saved, queues = saved || s.Saved, queues || s.Name == "queue of"
+					agent, wheeled = cmp.Or(agent, agentOf(s)), wheeled || isWheeled(s)
+				} else if s.Name == "tailgate" && s.Objects[0].Group == g {
+					wheeled = !slices.ContainsFunc(event.Groups[s.Subject.Group].Nouns, func(noun string) bool {
+						return english.IsA(noun, "pedestrian") || noun == "person" || english.IsA(noun, "animal")
+					})
 				}
 			}
 		}
@@ -69,6 +83,11 @@ func (r *Reader) narrowImplied(event *strict.Event) {
 		case saved: // which says for itself what it is about
 		case queues && r.hasSome("vehicle"):
 			group.Nouns, group.Literal = []string{"vehicle"}, true
+		case agent != "":
+			group.Nouns, group.Literal = []string{agent}, true
+		case wheeled && r.hasSome("pedestrian") && r.hasSome("vehicle"):
+			group.Qualities = append(group.Qualities, []strict.Quality{{Kind: english.Class, Name: "pedestrian", Not: true}})
+			group.Literal = true
 		case afoot && !r.hasSome("animal"):
 			group.Nouns, group.Literal = []string{"person"}, true
 		case acts && r.hasSome("ball"):
@@ -77,6 +96,31 @@ func (r *Reader) narrowImplied(event *strict.Event) {
 		}
 	}
 }
+
+var agents = map[string]string{
+	"driving": "vehicle", "cycling": "cyclist", "cycles": "cyclist", "pedalling": "cyclist", "pedals": "cyclist",
+}
+
+// agentOf gives the noun for what a verb such as "cycling" can be said of, or "".
+func agentOf(s *strict.Statement) string {
+	for _, t := range english.Spell(s.Words) {
+		if noun := agents[t.Text]; noun != "" {
+			return noun
+		}
+	}
+	return ""
+}
+
+// isWheeled reports whether a statement is in words that are not said of a pedestrian.
+func isWheeled(s *strict.Statement) bool {
+	words := english.Spell(s.Words)
+	if s.Zones != nil { // whose names may have any word
+		return slices.ContainsFunc(words, func(t english.Token) bool { return t.IsAny([]string{"change", "brake", "ride"}) })
+	}
+	return slices.ContainsFunc(words, func(t english.Token) bool { return t.IsAny(wheeledWords) })
+}
+
+var wheeledWords = strings.Fields("lane tailgate headway park wrong overtake yield brake ride u")
 
 func (w *writer) tell(notes ...string) {
 	for _, note := range notes {

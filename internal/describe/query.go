@@ -78,7 +78,7 @@ func (w *writer) writeForm() error {
 		return err
 	}
 	if w.query.Within.Given && len(w.query.Steps) == 1 {
-		return cannot(w.event.Within.String(), "what comes before it has no start and end")
+		return &obstacle{words: w.event.Deadline, why: "what it limits has no start and end", whole: true}
 	}
 	for i := range w.query.Steps {
 		step := &w.query.Steps[i]

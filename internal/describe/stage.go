@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"equivocal/internal/describe/english"
 	"equivocal/internal/describe/strict"
 	"equivocal/internal/query"
 )
@@ -13,6 +14,7 @@ import (
 // draft is a stage being written. Its statements end together, in the main step.
 type draft struct {
 	earlier  []query.Condition // that hold at some time before all the rest
+	atOutset []query.Condition // that hold in the first step as well as the main one
 	lead     []query.Step      // that some statements need before it
 	main     query.Step
 	counts   map[int][]query.Condition // what is said of each counted group
@@ -100,14 +102,16 @@ func (w *writer) link(d *draft, stage *strict.Stage, steps []query.Step) ([]quer
 		!slices.ContainsFunc(before, func(name string) bool { return mentions(d.main.Conditions, name) })
 	if stage.Gap != nil {
 		steps[0].LeastGap, steps[0].MostGap = limits(stage.Gap, noTime, true)
-		if most := steps[0].MostGap; stretches && most.Given && !w.limitWhole(most, steps) {
-			return nil, cannotDelay("the delay of what has several steps can be limited only in seconds, " +
-				"and only as the second of two things")
+		changed := stage.Stated && previous.Lasts == nil && !isInstant(last.Conditions) &&
+			slices.ContainsFunc(previous.Statements, isChange)
+		if most := steps[0].MostGap; (stretches || changed) && most.Given && !w.limitWhole(most, steps) {
+			return nil, cannotDelay("a delay before or after what has several steps can be limited only in seconds, " +
+				"and only between two things")
 		}
 	} else if unrelated {
 		steps[0].LeastGap, steps[0].MostGap = noTime, soonAfter
 		switch {
-		case !stretches:
+		case !stretches || w.event.Within.Given:
 		case slices.ContainsFunc(stage.Statements, startsOrStops):
 			if !w.limitWhole(soonAfter, steps) {
 				return nil, cannot(stage.Statements[slices.IndexFunc(stage.Statements, startsOrStops)].Words,
@@ -173,8 +177,7 @@ func (w *writer) limitTo(delay query.Amount, steps []query.Step) bool {
 
 // limitChange keeps the standstill of "stops", or the like, from coming long after the motion that leads to it.
 func limitChange(stage *strict.Stage, steps []query.Step) {
-	changes := slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool { return s.State && s.Event })
-	if changes && !steps[1].LeastGap.Given {
+	if slices.ContainsFunc(stage.Statements, isChange) && !steps[1].LeastGap.Given {
 		steps[1].LeastGap, steps[1].MostGap = noTime, aChange
 	}
 }
@@ -200,6 +203,9 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 	}
 	if isAgainstLane(s, stage) {
 		return cannot(s.Words, `a direction is known only by the lanes' names; say "the wrong way"`)
+	}
+	if why := w.needsBearing(s); why != "" {
+		return &obstacle{words: s.Words, why: why, unread: true} // which the ranking cannot tell either
 	}
 	casts := w.casts(s)
 	if s.Moment && len(casts) > 1 && s.Denial == strict.Affirmed {
@@ -247,7 +253,18 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 			} else {
 				d.merge([]query.Step{{Conditions: last.Conditions}, {}})
 			}
+		case s.Place && len(steps) == 2 && steps[1].MostGap.Given && steps[1].MostGap.Number == 0 && len(d.lead) > 0:
+			// Coming to rest at a place is the end of the verb's own lead.
+			steps[0].LeastGap, steps[0].MostGap = d.main.LeastGap, d.main.MostGap
+			d.lead = append(d.lead, query.Step{})
+			d.merge(steps)
 		default:
+			if w.accompaniesRoute(s) && len(steps) == 1 {
+				d.atOutset = joined(d.atOutset, last.Conditions)
+			}
+			if w.returns(s) {
+				d.earlier = joined(d.earlier, withName("Leaves", last.Conditions))
+			}
 			d.merge(steps)
 			atOneDistance := s.Place && len(s.Bounds) == 1 && s.Bounds[0].Operator == "" && !s.Stays
 			d.fleeting = d.fleeting || s.Moment || atOneDistance
@@ -260,6 +277,39 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 		}
 	}
 	return nil
+}
+
+// accompaniesRoute reports whether a statement is the first of "follows a bus from A to B", which holds at both ends.
+func (w *writer) accompaniesRoute(s *strict.Statement) bool {
+	return s.Objects != nil && !s.Moment && !s.Place && w.meanwhile(s, func(route *strict.Statement) bool {
+		return route.Subject == s.Subject && route.Event && len(route.Zones) > 1
+	})
+}
+
+// returns reports whether a statement is of going back into a zone, which the sentence has not said was left.
+func (w *writer) returns(s *strict.Statement) bool {
+	return s.Name == "enter" && w.now == w.event.Stages[0] && !w.names.IsLine(s.Zones[0][0]) &&
+		slices.ContainsFunc(english.Spell(s.Words), func(t english.Token) bool { return t.Is("return") || t.Text == "back" })
+}
+
+// needsBearing says why a motion on a road cannot be told from the usual one there, or returns "". A zone has no
+// direction, so whatever moves in it is taken to go as its kind does: pedestrians across a road, and vehicles along.
+func (w *writer) needsBearing(s *strict.Statement) string {
+	if s.Zones == nil || s.Name != "cross" && s.Name != "along" || !slices.ContainsFunc(s.Zones[0], func(zone string) bool {
+		return slices.Contains(w.names.ZonesFor("road"), zone) || strict.Zone{Name: zone}.IsLane()
+	}) {
+		return ""
+	}
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(english.Spell(s.Words), func(t english.Token) bool { return t.IsAny(words) })
+	}
+	switch {
+	case s.Name == "cross" && !w.walks(s.Subject) && w.is(s.Subject, "vehicle", "rider", "bicycle"):
+		return `a zone has no direction, so it would also find what goes along it; say "from A to B" or "enters"`
+	case s.Name == "along" && w.is(s.Subject, "pedestrian") && says("along", "down", "up"):
+		return `a zone has no direction, so it would also find those who cross it; say "on"`
+	}
+	return ""
 }
 
 // isAgainstLane reports whether a statement is as in "heading west in an eastbound lane".
@@ -391,6 +441,11 @@ func (d *draft) merge(steps []query.Step) {
 	d.lead, d.main = all[:len(all)-1], all[len(all)-1]
 }
 
+// isChange reports whether a statement ends in a state that may go on for any time, as "stops" does.
+func isChange(s *strict.Statement) bool {
+	return s.Denial == strict.Affirmed && (s.State && s.Event || startsOrStops(s))
+}
+
 func startsOrStops(s *strict.Statement) bool {
 	return s.Aspect == strict.Starts || s.Aspect == strict.Stops
 }
@@ -407,6 +462,9 @@ const notAtOnce = `it takes one frame, which two objects will hardly share; ask 
 func (d *draft) countMoment(s *strict.Statement, group strict.Group, stage *strict.Stage) error {
 	if group.Least == 0 && stage.Lasts == nil && s.Event && isInstant(d.counts[s.Subject.Group]) {
 		return cannot(s.Words, `it takes one frame, so in nearly all frames none does it; add a time, as in "for 10 s"`)
+	}
+	if group.Most == 0 && stage.Lasts != nil && stage.Lasts[0].Operator == ">" && s.State && s.Name != "stand" {
+		return cannot(s.Words, `the time could be that of one object or of all; say "never" of one, or "for at least"`)
 	}
 	if group.Least > 1 && (s.Moment || s.Name == "cross" && isInstant(d.counts[s.Subject.Group])) {
 		return cannot(s.Words, notAtOnce)
@@ -453,11 +511,20 @@ func (w *writer) speaksOf(g int, stage *strict.Stage) bool {
 
 // time sets how long the main step lasts.
 func (d *draft) time(stage *strict.Stage) error {
+	tooBrief := slices.IndexFunc(stage.Statements, func(s *strict.Statement) bool {
+		return stage.Timed != nil && s.Subject != stage.Timed.Subject && s.Denial == strict.Affirmed && s.Event &&
+			!s.State && s.Name != "cross" && !isMost(stage.Lasts[0]) && stage.Lasts[0].Amount.Base() > reaction.Base()
+	})
 	switch {
+	case tooBrief >= 0:
+		return cannot(stage.Statements[tooBrief].Words, "it would have to go on for all the time that is given for another")
 	case len(d.moments) > 1:
 		return cannot(d.moments[1], notAtOnce)
 	case stage.Lasts != nil && d.moments != nil:
 		return cannot(d.moments[0], "it takes one frame, so it cannot last")
+	case slices.ContainsFunc(stage.Lasts, isMost) && stage.While != "":
+		return cannot(stage.While,
+			"a limit on how long one thing lasts would then be on how long the two overlap")
 	case stage.Lasts != nil && d.always != nil && d.main.Conditions == nil:
 		d.main.Conditions, d.always = d.always, nil
 	}
@@ -474,12 +541,14 @@ func (d *draft) time(stage *strict.Stage) error {
 	return nil
 }
 
+func isMost(bound strict.Bound) bool { return strings.HasPrefix(bound.Operator, "<") }
+
 // limits gives the least and most of some bounds. An amount by itself is the least, unless it is to be taken as about.
 func limits(bounds []strict.Bound, usual query.Amount, about bool) (least, most query.Amount) {
 	least = usual
 	for _, bound := range bounds {
 		switch {
-		case strings.HasPrefix(bound.Operator, "<"):
+		case isMost(bound):
 			most = bound.Amount
 		case bound.Operator == "" && about:
 			least, most = limits(strict.Around(bound.Amount), usual, false)
@@ -493,6 +562,7 @@ func limits(bounds []strict.Bound, usual query.Amount, about bool) (least, most 
 // layOut gives a draft's steps, as often as the stage says.
 func (w *writer) layOut(d *draft, stage *strict.Stage) (steps []query.Step, err error) {
 	once := append(d.lead, d.main)
+	once[0].Conditions = joined(once[0].Conditions, d.atOutset)
 	switch {
 	case d.without == nil:
 	case len(once) > 1:

@@ -151,6 +151,14 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 	case "if a has a head": // seen from above, or else the line of its neck says little
 		_, rear := w.headAxis()
 		return rest, rear != "" && !slices.Contains(w.spaces(refs[0]), inMetres)
+	case "if a stands", "if a stands and does not play":
+		stands := s.Denial == strict.Affirmed && resting(w.event, s, refs[0]) != nil &&
+			!w.meanwhile(s, func(verb *strict.Statement) bool { return verb.Subject == s.Subject && verb.Name == "start" }) &&
+			(head == "if a stands" || !w.is(refs[0], "player", "referee", "ball"))
+		if stands && w.counted[refs[0].Group] {
+			w.tell(fmt.Sprintf("%q is on either side: objects that are counted cannot be followed there", s.Words))
+		}
+		return rest, stands && !w.counted[refs[0].Group]
 	case "if b stands":
 		return rest, resting(w.event, s, refs[1]) != nil
 	case "if one stands":

@@ -99,7 +99,8 @@ func (p *parser) tally() bool {
 func (p *parser) echo(said *Statement) {
 	end := p.past("echo", p.at)
 	if end < len(p.tokens) && !p.starts("stop", end) || said == nil || slices.Contains(p.stage.Statements, said) ||
-		said.binary || said.Denial != Affirmed || said.Or || !said.Moment || said.Subject == p.subjects[0] {
+		said.binary || said.Denial != Affirmed || said.Or || !said.Moment && said.Name != "cross" ||
+		said.Subject == p.subjects[0] {
 		return
 	}
 	again := *said

@@ -14,10 +14,11 @@ import (
 
 // Event is what a sentence says.
 type Event struct {
-	Groups []Group
-	Stages []*Stage     // in order of time
-	Within query.Amount // that they all take
-	Length query.Amount // of a body, by which to measure objects that are points
+	Groups   []Group
+	Stages   []*Stage     // in order of time
+	Within   query.Amount // that they all take
+	Deadline string       // the words of that
+	Length   query.Amount // of a body, by which to measure objects that are points
 }
 
 // Group is the objects of one noun phrase.
@@ -48,11 +49,14 @@ type Quality = english.Fact
 // Stage is what holds at one time: between one "then" and the next.
 type Stage struct {
 	Statements []*Statement
-	Groups     []int   // first met here
-	Lasts      []Bound // how long
-	Gap        []Bound // since the stage before
-	Delay      string  // the words of that
-	Times      int     // that it happens, if more than once
+	Groups     []int      // first met here
+	Lasts      []Bound    // how long
+	Timed      *Statement // that those words came after, if any
+	Gap        []Bound    // since the stage before
+	Delay      string     // the words of that
+	Stated     bool       // that is an amount, which counts from when a change such as stopping comes about
+	Times      int        // that it happens, if more than once
+	While      string     // the words from its first "while" on
 }
 
 // Ref is a group's objects, or one body part of each.

@@ -171,6 +171,8 @@ func (p *parser) slot(name string, m match, found func(match)) {
 		found(m)
 	case "two":
 		p.twoSlot(m, found)
+	case "both":
+		p.bothSlot(m, found)
 	case "parts":
 		p.partsSlot(m, found)
 	case "pace":
@@ -273,6 +275,17 @@ func (p *parser) twoSlot(m match, found func(match)) {
 	}
 }
 
+// bothSlot reads "two players" or "players" as a subject and an object.
+func (p *parser) bothSlot(m match, found func(match)) {
+	if two := p.nounPhraseAt(m.at); two != nil && (two.Least == 2 && !two.Counted || two.Plural && !two.all) &&
+		p.opensClause() && !p.modifying {
+		one := *two
+		one.Least, one.Plural, one.definite = 1, false, false
+		m.subject, m.objects = &one, append(slices.Clip(m.objects), &one)
+		found(m.to(two.end))
+	}
+}
+
 func (p *parser) partsSlot(m match, found func(match)) {
 	first, link := p.keypointAt(m.at)
 	if second, end := p.keypointAt(link + 1); first != "" && p.token(link).Text == "to" && second != "" {
@@ -305,6 +318,9 @@ type phraseKey struct {
 func (p *parser) findPhrase(at int) (best match) {
 	ambiguous := false // as "approaches it" is, after both an object and a zone
 	keep := func(m match) {
+		if p.denial == Not && p.token(at).Text == "moving" && p.token(at+1).Text == "on" && m.at > at+1 {
+			return // what "is not moving on the road" stands there
+		}
 		if m.at > max(best.at, at) {
 			best, ambiguous = m, false
 		} else if m.at == best.at && best.zones != nil && len(m.objects) == 1 && m.objects[0].pronoun == "it" {

@@ -35,6 +35,7 @@ type parser struct {
 	list     []Ref   // the subjects that "and" joined, unless they were said to be there at once
 	always   *Unread // the word, in case it does not suit the rest
 	halts    []halt
+	listed   int // the stages that only "and" or a comma began
 	clause
 	earlier []Ref // the subjects of the clause before
 
@@ -239,6 +240,9 @@ func (p *parser) conjunction() bool {
 	} else if p.waiting != nil && joiner == "while" {
 		p.stage, p.waiting = p.waiting, nil
 	}
+	if joiner == "while" && p.stage.While == "" {
+		p.stage.While = p.words(p.at, len(p.tokens))
+	}
 	if p.joiner == "" || p.joiner == "stop" || joiner != "and" {
 		p.joiner = joiner
 	}
@@ -322,7 +326,8 @@ func (p *parser) auxiliary() bool {
 			p.at++ // "is still moving"
 		}
 		p.refocus()
-	case p.starts("perfect", p.at) && p.token(p.at+1).Past() && !p.hasUntil(): // which would wait for its end
+	case p.starts("perfect", p.at) && (p.token(p.at+1).Past() || p.token(p.at+1).Text == "left") &&
+		!p.hasUntil(): // which would wait for its end
 		p.at++
 		p.refocus()
 	case (p.stage != p.event.Stages[0] || p.verb != nil && p.verb.Name == "start" || p.starts("after", p.at+1)) &&

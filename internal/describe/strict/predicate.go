@@ -38,6 +38,10 @@ func (p *parser) predicate() bool {
 			before.Setting = before.Setting || slices.Contains(subjects, before.Subject)
 		}
 	}
+	if finite && verb && p.focus == nil && p.verb != nil && p.stage.Lasts != nil && m.phrase.Event && !m.phrase.binary &&
+		p.denial == Affirmed {
+		p.newStage("then") // "a car parked for 2 min pulls away"
+	}
 	runners := subjects
 	s.finite = finite
 	if p.focus == nil {
@@ -70,6 +74,9 @@ func (p *parser) predicate() bool {
 		s.Subject.Keypoint = cmp.Or(m.parts[0], s.Subject.Keypoint)
 		p.state(s)
 	}
+	if s.Denial == Never && m.lasts != nil { // "never leaves for 10 s" is about each absence
+		return false
+	}
 	if p.stage.Lasts != nil && (m.lasts != nil || s.Moment && s.Denial == Affirmed && len(last) > 0) {
 		return false
 	}
@@ -92,6 +99,12 @@ func (p *parser) misleads(m match) bool {
 	}
 	if p.denial != Affirmed && (m.phrase.Place || m.bounds != nil) && (p.starts("keep", p.at-1) || p.starts("keep", p.at)) {
 		return true // one that "does not keep 2 s behind" is closer at some time, and not always further
+	}
+	if p.Game && p.subjects == nil && p.starts("stroke", p.at) && !p.token(p.at).Participle() && !m.phrase.Has("ball") {
+		return true // "a cross into the box" is one of the ball
+	}
+	if p.token(p.at).Is("back") && p.token(p.at).Text != "back" && m.phrase.Name == "enter" {
+		return true // what "backs into" a bay is reversing
 	}
 	switch m.phrase.Name {
 	case "sit": // a pose, except of a vehicle
@@ -133,7 +146,8 @@ func (p *parser) readAspect(s *Statement, from int) {
 	}
 	goesOn := p.starts("lasting-be", from-1)
 	s.Stays, s.Aspect = goesOn && s.Place, p.aspect
-	if goesOn && p.token(from).Participle() && !p.token(from).Past() && (s.Moment || s.State && s.Event) {
+	if goesOn && p.token(from).Participle() && !p.token(from).Past() &&
+		(s.Moment || s.State && s.Event || s.Name == "switch lanes") {
 		p.stage.Times = 2 // "keeps stopping"
 	}
 }
@@ -180,7 +194,7 @@ func (p *parser) stateGait(gait string, s *Statement, subjects []Ref) bool {
 // "stops turning" from being both.
 func (p *parser) agrees(m match, subjects []Ref) bool {
 	if p.joiner != "" || p.copular || p.denial != Affirmed || p.implied || m.subject != nil ||
-		m.phrase.hasSubject() {
+		m.phrase.hasSubject() || m.measure.name != "" && p.starts("measure", p.at) {
 		return true
 	}
 	if p.verb != nil && p.starts("aspect", p.at-1) && p.token(p.at).Participle() {
@@ -264,6 +278,7 @@ func (p *parser) separate(s *Statement, verb bool) {
 			p.stage.Lasts != nil) &&
 		slices.Contains(p.stage.Statements, before) {
 		p.newStage("then")
+		p.listed++
 		if before.Name == "enter" && (s.State && s.Name != "start" || s.Name == "loiter") && !p.IsLine(before.Zones[0][0]) {
 			p.halts = append(p.halts, halt{p.stage, before})
 		}

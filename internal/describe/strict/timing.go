@@ -24,16 +24,22 @@ func (p *parser) timing() bool {
 	}
 	if m, ok := p.longest("interval", p.at); ok && p.event.Groups != nil && p.gap == nil &&
 		(m.bounds != nil && p.phraseAt(p.at).at <= m.at || p.phraseAt(p.at).phrase == nil) {
+		from := p.at
 		switch p.gap, p.at = m.bounds, m.at; {
 		case p.gap == nil: // "just before"
 			p.gap = []Bound{{"<=", brief}}
 		case p.token(m.at-1).Text == "before" && p.stage.Lasts == nil && p.tarries():
 			p.stage.Lasts, p.gap = p.gap, nil
 		}
+		later := p.stage
 		if p.joiner = ""; p.token(m.at-1).Text == "of" || p.token(m.at-1).Text == "after" {
 			p.newStage("after")
 		} else {
 			p.newStage("then")
+			later = p.stage
+		}
+		if later.Stated = m.bounds != nil && later.Gap != nil; later.Stated {
+			later.Delay = p.words(from, m.at)
 		}
 		p.joiner, p.landmark, p.focus = "then", nil, nil
 		return true
@@ -43,15 +49,15 @@ func (p *parser) timing() bool {
 		return true
 	}
 	first := p.stage == p.event.Stages[0]
-	if m, ok := p.longest("delay", p.at); ok && p.event.Groups != nil && (!first || len(p.stage.Statements) > 0) {
+	if m, ok := p.longest("delay", p.at); ok && (!first || len(p.stage.Statements) > 0 || p.token(p.at).Text == "within") {
 		return p.delay(m, first)
 	}
-	if m, ok := p.longest("duration", p.at); ok && p.timesDenial() {
+	if m, ok := p.longest("duration", p.at); ok && p.timesDenial(m.bounds[0]) {
 		if len(m.bounds) > 1 || strings.HasPrefix(m.bounds[0].Operator, "<") {
 			return false
 		}
 		for _, s := range p.stage.Statements {
-			if s.from == p.verb.from { // once for each subject
+			if s.from == p.denied().from { // once for each subject
 				s.For = m.bounds[0].Amount
 			}
 		}
@@ -60,6 +66,9 @@ func (p *parser) timing() bool {
 	}
 	timed := cmp.Or(p.waiting, p.stage)
 	if m, ok := p.longest("duration", p.at); ok && timed.Lasts == nil {
+		if said := timed.Statements; len(said) > 0 {
+			timed.Timed = said[len(said)-1]
+		}
 		timed.Lasts, p.at, p.copular, p.relative = m.bounds, m.at, false, false
 		return true
 	}
@@ -73,13 +82,31 @@ func (p *parser) timing() bool {
 	return p.times()
 }
 
-// timesDenial reports whether a time is that of what is denied, as in "crosses without stopping for 2 s", and not
-// that of what goes on, as in "drives without stopping for 2 s".
-func (p *parser) timesDenial() bool {
-	return p.verb != nil && p.verb.Denial == Without && !p.verb.For.Given && p.joiner == "" &&
-		slices.ContainsFunc(p.stage.Statements, func(s *Statement) bool {
-			return s.Subject == p.verb.Subject && s.Denial == Affirmed && s.Event && !s.State && !s.Setting
-		})
+// timesDenial reports whether a time is that of what is denied, as in "never stops for 2 s", "does not stop for over
+// 2 s" or "crosses without stopping for 2 s". In "drives without stopping for 2 s" it is that of what goes on.
+func (p *parser) timesDenial(time Bound) bool {
+	denied := p.denied()
+	if denied == nil || denied.For.Given || p.joiner != "" {
+		return false
+	}
+	at := slices.IndexFunc(p.stage.Statements, func(s *Statement) bool {
+		return s.Subject == denied.Subject && s.Denial == Affirmed && !s.Setting && s.Narrows == nil
+	})
+	if at < 0 {
+		return denied.Denial == Never || denied.State && denied.Name != "stand" && time.Operator == ">"
+	}
+	return denied.Denial == Never || p.stage.Statements[at].Event && !p.stage.Statements[at].State
+}
+
+// denied returns the verb that has just been denied for more than the moment, or nil.
+func (p *parser) denied() *Statement {
+	if p.verb == nil {
+		return nil
+	}
+	if s := cmp.Or(p.verb.Narrows, p.verb); s.Denial == Without || s.Denial == Never {
+		return s
+	}
+	return nil
 }
 
 // tarries reports whether the stage has a verb that takes a time without "for": "waits 20 s before crossing".
@@ -123,7 +150,12 @@ func (p *parser) times() bool {
 	return true
 }
 
-// delay reads "within 3 s": since the stage before, or for all that the first one says.
+// endsList reports whether a token ends a sentence such as "enters, stops and leaves within a minute".
+func (p *parser) endsList(at int) bool {
+	return p.listed > 1 && p.listed == len(p.event.Stages)-1 && p.past("stop", at) == len(p.tokens)
+}
+
+// delay reads "within 3 s": since the stage before, or for the whole event if it comes first or ends a list.
 func (p *parser) delay(m match, first bool) bool {
 	bounds := m.bounds
 	if len(bounds) == 1 && bounds[0].Operator == "" && !p.starts("later", m.at-1) {
@@ -134,15 +166,15 @@ func (p *parser) delay(m match, first bool) bool {
 		p.newStage("then")
 		p.joiner, first = "then", false
 	}
+	deadline := len(bounds) == 1 && strings.HasPrefix(bounds[0].Operator, "<") && !p.starts("later", m.at-1)
 	switch said := p.stage.Statements; {
 	case !first && len(said) == 1 && said[0].Denial >= Without && said[0].Denied == nil && p.stage.Lasts == nil &&
 		len(bounds) == 1 && strings.HasPrefix(bounds[0].Operator, "<"): // "does not leave within 10 s" is for all of them
 		said[0].Denial, p.stage.Lasts = NoMore, []Bound{{">=", bounds[0].Amount}}
+	case deadline && !p.event.Within.Given && (first && len(p.event.Stages) == 1 || p.endsList(m.at)):
+		p.event.Within, p.event.Deadline = bounds[0].Amount, p.words(p.at, m.at)
 	case !first && p.stage.Gap == nil:
-		p.stage.Gap, p.stage.Delay = bounds, p.words(p.at, m.at)
-	case first && len(p.event.Stages) == 1 && !p.event.Within.Given && len(bounds) == 1 &&
-		strings.HasPrefix(bounds[0].Operator, "<") && !p.starts("later", m.at-1):
-		p.event.Within = bounds[0].Amount
+		p.stage.Gap, p.stage.Delay, p.stage.Stated = bounds, p.words(p.at, m.at), true
 	default:
 		return false
 	}
