@@ -2,6 +2,7 @@ package describe
 
 import (
 	"slices"
+	"strings"
 
 	"equivocal/internal/describe/strict"
 	"equivocal/internal/query"
@@ -10,7 +11,7 @@ import (
 // Times around the start or the end of something.
 var (
 	flicker  = query.Of(0.5, query.Seconds) // the most between its being false and its being true
-	reaction = query.Of(3, query.Seconds)   // the same, where another object does something "when" it starts
+	reaction = query.Of(3, query.Seconds)   // the same, where something else happens "when" it starts
 	ended    = query.Of(1, query.Seconds)   // the least for which what has ended is false
 )
 
@@ -40,7 +41,7 @@ func (w *writer) statement(s *strict.Statement, cast []string) ([]query.Step, er
 	if len(steps) > 1 || whole.Moment || isInstant(during.Conditions) {
 		return append(steps[:len(steps)-1], during), w.checkIndivisible(s, during)
 	}
-	absent := []query.Condition{negation(during.Conditions...)}
+	absent := []query.Condition{negation(essence(whole, during.Conditions)...)}
 	first, second := during, query.Step{Conditions: absent, Least: ended}
 	if s.Aspect == strict.Starts {
 		first, second = query.Step{Conditions: absent, Least: pause}, during
@@ -56,11 +57,26 @@ func (w *writer) statement(s *strict.Statement, cast []string) ([]query.Step, er
 	}
 	if s.Aspect != strict.NoLonger {
 		second.LeastGap, second.MostGap = noTime, flicker
-		if w.meanwhile(s, func(other *strict.Statement) bool { return other.Event && other.Subject != s.Subject }) {
+		if w.meanwhile(s, func(other *strict.Statement) bool { return other.Event }) {
 			second.MostGap = reaction
 		}
 	}
 	return []query.Step{first, second}, nil
+}
+
+// essence leaves out how near an approach must be, since what only comes into range has not started to approach.
+func essence(s *strict.Statement, conditions []query.Condition) []query.Condition {
+	if !strings.HasPrefix(s.Name, "approach") && !strings.HasPrefix(s.Name, "recede") || s.Objects == nil && s.Zones == nil {
+		return conditions
+	}
+	motion := slices.DeleteFunc(slices.Clone(conditions), func(c query.Condition) bool {
+		l, _ := limitOf(c)
+		return l.measure.Name == "Distance" || c.Name == "AheadOf" && s.Name == "approach"
+	})
+	if len(motion) == 0 {
+		return conditions
+	}
+	return motion
 }
 
 // checkIndivisible refuses a part of what the tracks show only once it is complete, such as an overtake.

@@ -46,6 +46,7 @@ func TestLocatesInThePictureAlone(t *testing.T) {
 		"vehicles turning right":                    "",
 		"parked vehicles":                           "parked",
 		"vehicles that stop":                        "stopper",
+		"a van stands":                              "stopper", // if only for the last third
 		"vehicles that start to move":               "starter",
 		"vehicles that move and then wait":          "stopper",
 		"vehicles that wait and then move":          "starter",

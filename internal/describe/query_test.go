@@ -16,6 +16,7 @@ import (
 	"equivocal/internal/match"
 	"equivocal/internal/predicate"
 	"equivocal/internal/scene"
+	"equivocal/internal/streetsim"
 )
 
 // trafficCatalog is that of a street with metres and zones, and of a few mice with body parts.
@@ -376,39 +377,41 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 
 func TestASearchRanksOnlyWhatItCanCheck(t *testing.T) {
 	for sentence, want := range map[string]string{
-		"a red car waits near a bus":               "ranking",
-		"a wobbly car waits":                       "ranking",
-		"a car fails to yield":                     "query 1.00",
-		"the crossing is empty for 10 seconds":     "query 1.00",
-		"a car goes from east_inner to east_outer": "query 1.00",
-		"a wobbly car brakes at over 3 m/s2":       "query 0.88",
-		"a car no faster than 10 km/h":             "query 1.00",
-		"a wobbly car no faster than 10 km/h":      "query 0.88",
-		"a car is passed by a cyclist":             "query 1.00",
-		"anything but a bus on the road":           "query 1.00",
-		"a car drives off the road":                "query 1.00",
-		"a car stays on the road":                  "query 1.00",
-		"a car that is not near a van":             "ranking",
-		"a cyclist is overtaken by a van":          "ranking",
-		"a car at walking pace":                    "ranking",
-		"a car stops behind a van":                 "query 1.00",
-		"a car overtakes a parked van":             "query 1.00",
-		"a van within 3 m of a bus":                "query 1.00",
-		"a car behind a van":                       "ranking",
-		"no cars and a wobbly bus":                 "ranking",
-		"a cyclist without a helmet":               "ranking",
-		"no car yields":                            "refused",
-		"no car honks":                             "refused",
-		"no wobbly cars":                           "refused",
-		"no cars on the sidewalk":                  "refused",
-		"at most two cars honk":                    "refused",
-		"a car is not moving erratically":          "refused",
-		"a car never stops on the sidewalk":        "refused",
-		"not all cars are moving":                  "refused",
-		"a car pretends to stop":                   "refused",
-		"a car avoids the crossing":                "refused",
-		"a car almost stops":                       "refused",
-		"a parked car that is moving fast":         "refused",
+		"a red car waits near a bus":                  "ranking",
+		"a wobbly car waits":                          "ranking",
+		"a car fails to yield":                        "query 1.00",
+		"the crossing is empty for 10 seconds":        "query 1.00",
+		"a car goes from east_inner to east_outer":    "query 1.00",
+		"a wobbly car brakes at over 3 m/s2":          "query 0.88",
+		"a car no faster than 10 km/h":                "query 1.00",
+		"a wobbly car no faster than 10 km/h":         "query 0.88",
+		"a car is passed by a cyclist":                "query 1.00",
+		"anything but a bus on the road":              "query 1.00",
+		"a car drives off the road":                   "query 1.00",
+		"a car stays on the road":                     "query 1.00",
+		"a car that is not near a van":                "ranking",
+		"a cyclist is overtaken by a van":             "ranking",
+		"a car at walking pace":                       "ranking",
+		"a car stops behind a van":                    "query 1.00",
+		"a car overtakes a parked van":                "query 1.00",
+		"a van within 3 m of a bus":                   "query 1.00",
+		"a car starts braking":                        "query 1.00",
+		"a car crosses the crossing without stopping": "query 1.00",
+		"a car behind a van":                          "ranking",
+		"no cars and a wobbly bus":                    "ranking",
+		"a cyclist without a helmet":                  "ranking",
+		"no car yields":                               "refused",
+		"no car honks":                                "refused",
+		"no wobbly cars":                              "refused",
+		"no cars on the sidewalk":                     "refused",
+		"at most two cars honk":                       "refused",
+		"a car is not moving erratically":             "refused",
+		"a car never stops on the sidewalk":           "refused",
+		"not all cars are moving":                     "refused",
+		"a car pretends to stop":                      "refused",
+		"a car avoids the crossing":                   "refused",
+		"a car almost stops":                          "refused",
+		"a parked car that is moving fast":            "refused",
 	} {
 		got := "ranking"
 		if plan, err := traffic().Plan(sentence); err != nil {
@@ -477,6 +480,19 @@ func TestNeverCoversTheWholeTrack(t *testing.T) {
 	}
 }
 
+func TestWithoutCoversAWholeVisit(t *testing.T) {
+	corpus := corpusOf(t, streetZones(), streetsim.Film("long", streetsim.Options{Seconds: 14, FPS: 10},
+		actor("steady", "car", "red", pace(-10, -2, 2, 2)), actor("late", "car", "red", pace(-10, 2, 0, 2))))
+	for sentence, want := range map[string]string{
+		"a car drives along the road": "late steady", "a car drives along the road without stopping": "steady",
+		"a car starts moving toward the crossing": "late",
+	} {
+		if got := foundByQuery(t, corpus, sentence); got != want {
+			t.Errorf("%s: found %q, want %q", sentence, got, want)
+		}
+	}
+}
+
 func foundByQuery(t *testing.T, corpus *study.Corpus, sentence string) string {
 	reading, err := corpus.Exact(sentence)
 	if err != nil {
@@ -487,7 +503,11 @@ func foundByQuery(t *testing.T, corpus *study.Corpus, sentence string) string {
 	if err != nil {
 		t.Fatal(q, err)
 	}
-	events, err := bound.Matcher(nil).Events([]*scene.Segment{corpus.Segments[corpus.Names[0]]})
+	var segments []*scene.Segment
+	for _, name := range corpus.Names {
+		segments = append(segments, corpus.Segments[name])
+	}
+	events, err := bound.Matcher(nil).Events(segments)
 	if err != nil {
 		t.Fatal(q, err)
 	}

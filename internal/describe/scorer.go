@@ -21,6 +21,7 @@ type Scorer struct {
 	weights      Weights
 	// complete works out every channel of every pair, even of one that can no longer match.
 	complete bool
+	training bool // so a grade has no floor, which the weights would be moved to undo
 
 	ctx     context.Context
 	err     error // the first since the segment was opened

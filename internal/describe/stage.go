@@ -184,7 +184,9 @@ func limitChange(stage *strict.Stage, steps []query.Step) {
 
 // onlyDenies reports whether a stage is like "does not stop", which is true of nearly any object at some time.
 func onlyDenies(stage *strict.Stage) bool {
-	affirms := func(s *strict.Statement) bool { return s.Denial != strict.Without || s.Denied != nil }
+	affirms := func(s *strict.Statement) bool {
+		return s.Narrows == nil && s.Denial != strict.Without || s.Denied != nil
+	}
 	return stage.Statements != nil && stage.Lasts == nil && !slices.ContainsFunc(stage.Statements, affirms)
 }
 
@@ -570,7 +572,9 @@ func (w *writer) layOut(d *draft, stage *strict.Stage) (steps []query.Step, err 
 			return nil, err
 		}
 	case d.without.edges != nil && (stage.Lasts == nil || d.main.Most.Given):
-		once = d.without.around(d.main)
+		if once = d.without.around(d.main); onlyDenies(stage) && w.goesOn(d.without.denial.Subject) {
+			once = once[:len(once)-1] // it "does not stop at the line before entering", which it may do while still there
+		}
 	}
 	if d.earlier != nil {
 		once = slices.Insert(once, 0, query.Step{Conditions: d.earlier})

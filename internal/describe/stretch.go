@@ -39,8 +39,7 @@ func (w *writer) stretchOf(d *draft, s *strict.Statement, cast []string) *stretc
 		return nil
 	}
 	for _, stage := range slices.Backward(w.event.Stages[:slices.Index(w.event.Stages, w.now)]) {
-		if !slices.ContainsFunc(stage.Statements, func(other *strict.Statement) bool { return other.Subject == s.Subject }) ||
-			breaches(stage, s) {
+		if !isAbout(stage, s.Subject) || breaches(stage, s) {
 			break
 		}
 		found.stages++
@@ -49,6 +48,16 @@ func (w *writer) stretchOf(d *draft, s *strict.Statement, cast []string) *stretc
 		return nil
 	}
 	return found
+}
+
+func isAbout(stage *strict.Stage, subject strict.Ref) bool {
+	return slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool { return s.Subject == subject })
+}
+
+// goesOn reports whether the next stage says more of a subject.
+func (w *writer) goesOn(subject strict.Ref) bool {
+	next := slices.Index(w.event.Stages, w.now) + 1
+	return next < len(w.event.Stages) && isAbout(w.event.Stages[next], subject)
 }
 
 // sharesVisit reports whether a denial is for a visit to a zone by each of several objects.

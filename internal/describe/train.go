@@ -88,7 +88,7 @@ func refutation(channel Channel) svm.Example {
 // belongs to, so that is taken from the best matching which uses as many of them as it can.
 func (e Example) problem(ctx context.Context, prior Weights) (svm.Example, error) {
 	s := e.Description.Scorer(ctx, prior)
-	s.complete = true
+	s.complete, s.training = true, true
 	s.start(e.Segment)
 	p := s.gains()
 	problem := svm.Example{Slots: p.Slots, Features: make([][][]float64, len(s.nodes))}

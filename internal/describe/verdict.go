@@ -50,10 +50,22 @@ func (s *Scorer) judge(c *claim, a, b *track, in window) verdict {
 			seconds, strict = c.Seconds, true
 		}
 		var v verdict
+		var grades []float32
 		if c.aspect >= mostly && !in.ordered {
 			v = overall(out, seen, c.aspect)
-		} else if v = bestStretch(out, seen, whole.first, int(math.Round(seconds*s.stage.FPS)), strict); strict {
-			v.grade = ramp(v.grade, 0.8, 1)
+		} else {
+			grades = out.keep(seen, whole.first)
+			if v = bestStretch(grades, seen, whole.first, s.frames(seconds), strict); strict {
+				v.grade = ramp(v.grade, 0.8, 1)
+			}
+		}
+		if v.grade < barely && !strict && !s.training && c.mayBeBrief() {
+			if grades == nil {
+				grades = out.keep(seen, whole.first)
+			}
+			if brief := bestStretch(grades, seen, whole.first, s.frames(glimpse), true); brief.grade > 0.5 {
+				v = verdict{barely, brief.first, brief.last}
+			}
 		}
 		if v.last < v.first {
 			v.first = last + 1 // no later step can follow it
@@ -62,6 +74,19 @@ func (s *Scorer) judge(c *claim, a, b *track, in window) verdict {
 	}
 	return whole
 }
+
+// A motion that goes on for a glimpse, in seconds, is an event for a query, so a search must list it, if only last.
+// With the grade barely it matches a phrase for one object, but does not join those of a plural.
+const (
+	glimpse = 0.5
+	barely  = 0.62
+)
+
+func (c *claim) mayBeBrief() bool {
+	return c.channel == Motion && !c.Not && c.aspect > briefly && c.aspect < throughout
+}
+
+func (s *Scorer) frames(seconds float64) int { return int(math.Round(seconds * s.stage.FPS)) }
 
 func ramp(value, from, to float64) float64 { return min(max((value-from)/(to-from), 0), 1) }
 
@@ -84,23 +109,28 @@ func overall(s series, seen mask.Mask, a aspect) verdict {
 	return v
 }
 
-// bestStretch finds the best mean over so many frames that are seen, from one on. Frames in which
-// a tracker lost the object are passed over. A shorter track is judged whole, unless strict.
-func bestStretch(s series, seen mask.Mask, from, length int, strict bool) verdict {
+// keep closes up the grades of the frames that are seen, from one on, and so passes over those in which a tracker
+// lost the object. It spoils the series.
+func (s series) keep(seen mask.Mask, from int) []float32 {
 	kept := 0
 	for first, last := range seen.Runs() {
 		if first = max(first, from); first <= last {
 			kept += copy(s.grades[kept:], s.grades[first-s.first:last-s.first+1])
 		}
 	}
+	return s.grades[:kept]
+}
+
+// bestStretch finds the best mean of so many grades that were kept. A shorter track is judged whole, unless strict.
+func bestStretch(grades []float32, seen mask.Mask, from, length int, strict bool) verdict {
 	if !strict {
-		length = min(length, kept)
+		length = min(length, len(grades))
 	}
 	length = max(length, 1)
 	firstAt, lastAt, sum, best := -1, -1, float32(0), float32(0)
-	for i, grade := range s.grades[:kept] {
+	for i, grade := range grades {
 		if sum += grade; i >= length {
-			sum -= s.grades[i-length]
+			sum -= grades[i-length]
 		}
 		if sum > best {
 			best = sum

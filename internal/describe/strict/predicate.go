@@ -30,7 +30,8 @@ func (p *parser) predicate() bool {
 	verb := !p.starts("modifier", from)
 	subjects := p.attach(m, from, verb)
 	finite := !p.relative && p.joiner == "" && (p.copular || verb && !p.token(from).Participle())
-	if verb && !p.agrees(m, subjects) || finite && !p.claimOfAll(m, subjects) {
+	claim := finite || p.event.Groups[subjects[0].Group].team && p.verb == nil && m.phrase.Place
+	if verb && !p.agrees(m, subjects) || claim && !p.claimOfAll(m, subjects) {
 		return false
 	}
 	if finite && verb && p.focus == nil && p.verb != nil { // in "a bus going west stops", all before is a setting
