@@ -224,7 +224,9 @@ func measuresGap(q *query.Query) bool {
 		return c.Name == "Gap" || slices.ContainsFunc(slices.Concat(c.Parts...), hasGap)
 	}
 	return slices.ContainsFunc(q.Forms(), func(form *query.Query) bool {
-		return slices.ContainsFunc(form.Steps, func(step query.Step) bool { return slices.ContainsFunc(step.Conditions, hasGap) })
+		return slices.ContainsFunc(form.Steps, func(step query.Step) bool {
+			return slices.ContainsFunc(step.Conditions, hasGap)
+		})
 	})
 }
 

@@ -59,7 +59,8 @@ func (s *Scorer) judge(c *claim, a, b *track, in window) verdict {
 				v.grade = ramp(v.grade, 0.8, 1)
 			}
 		}
-		if v.grade < barely && !strict && !s.training && c.mayBeBrief() {
+		tooFaint := grades != nil && v.grade*seconds < 0.4*glimpse // to have a glimpse that is half true
+		if v.grade < barely && !tooFaint && !strict && !s.training && c.mayBeBrief() {
 			if grades == nil {
 				grades = out.keep(seen, whole.first)
 			}
