@@ -204,7 +204,11 @@ func ranks(event *strict.Event) bool {
 		atLeast := len(stage.Lasts) == 1 && !strings.HasPrefix(stage.Lasts[0].Operator, "<") &&
 			stage.Lasts[0].Amount.Unit == string(query.Seconds)
 		stays := slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool { return s.Stays })
-		unranked := func(s *strict.Statement) bool { return !ranksStatement(s) || losesHeading(event, s) }
+		unranked := func(s *strict.Statement) bool {
+			// A segment may have only a part of what "without" is for.
+			overStretch := s.Denial == strict.Without && (len(stage.Statements) > 1 || len(event.Stages) > 1)
+			return overStretch || !ranksStatement(s) || losesHeading(event, s)
+		}
 		if stays && stage.Lasts == nil || stage.Gap != nil || stage.Times > 0 ||
 			stage.Lasts != nil && (!atLeast || asksForNone(event)) || slices.ContainsFunc(stage.Statements, unranked) {
 			return false
@@ -219,7 +223,11 @@ func measuresGap(q *query.Query) bool {
 	hasGap = func(c query.Condition) bool {
 		return c.Name == "Gap" || slices.ContainsFunc(slices.Concat(c.Parts...), hasGap)
 	}
-	return slices.ContainsFunc(q.Steps, func(step query.Step) bool { return slices.ContainsFunc(step.Conditions, hasGap) })
+	return slices.ContainsFunc(q.Forms(), func(form *query.Query) bool {
+		return slices.ContainsFunc(form.Steps, func(step query.Step) bool {
+			return slices.ContainsFunc(step.Conditions, hasGap)
+		})
+	})
 }
 
 func asksForNone(event *strict.Event) bool {
@@ -228,7 +236,8 @@ func asksForNone(event *strict.Event) bool {
 
 func ranksStatement(s *strict.Statement) bool {
 	keypoint := func(ref strict.Ref) bool { return ref.Keypoint != "" }
-	if s.Saved || s.Every || s.Denial >= strict.Never || keypoint(s.Subject) || slices.ContainsFunc(s.Objects, keypoint) ||
+	if s.Saved || s.Every || s.Denial >= strict.Never || s.Aspect != strict.Whole || keypoint(s.Subject) ||
+		slices.ContainsFunc(s.Objects, keypoint) ||
 		slices.ContainsFunc(s.Zones, func(zones []string) bool { return len(zones) > 1 }) {
 		return false
 	}

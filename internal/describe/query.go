@@ -20,6 +20,8 @@ type writer struct {
 	variables [][]string // of each group; a counted one has a single variable, which its counts own
 	counted   []bool
 	named     int
+	now       *strict.Stage     // that is being written
+	starts    []int             // the first step of each stage so far
 	form      int               // which one is being written
 	forms     int               // that the statement union has
 	union     *strict.Statement // the one whose wording has several
@@ -68,17 +70,15 @@ func (w *writer) writeForm() error {
 	w.query.Within = w.event.Within
 	w.assignVariables()
 	for _, stage := range w.event.Stages {
-		steps, err := w.stage(stage)
-		if err != nil {
+		if err := w.stage(stage); err != nil {
 			return err
 		}
-		w.query.Steps = append(w.query.Steps, steps...)
 	}
 	if err := w.addClasses(); err != nil {
 		return err
 	}
 	if w.query.Within.Given && len(w.query.Steps) == 1 {
-		return cannot(w.event.Within.String(), "what comes before it has no start and end")
+		return &obstacle{words: w.event.Deadline, why: "what it limits has no start and end", whole: true}
 	}
 	for i := range w.query.Steps {
 		step := &w.query.Steps[i]
@@ -118,6 +118,9 @@ func (w *writer) assignVariables() {
 		if w.counted[g] {
 			count = 1
 		}
+		if group.Collective {
+			w.tell(fmt.Sprintf("%q is taken as %d or more at once; give a number, or say \"all\"", group.Words, group.Least))
+		}
 		for range count {
 			name := w.newVariable()
 			if w.variables[g] = append(w.variables[g], name); group.Words != "" {
@@ -140,8 +143,12 @@ func (w *writer) groups() (all []int) {
 func (w *writer) needsIdentity(g int) bool {
 	stages := 0
 	for _, stage := range w.event.Stages {
-		var met bool
+		var met, stood bool
 		for _, s := range stage.Statements {
+			if s.Subject.Group == g && stood && (s.Name == "start" || s.Aspect == strict.Starts) { // "a queue starts"
+				return true
+			}
+			stood = stood || s.Subject.Group == g && s.Setting && slices.Contains(atRest, s.Name)
 			object := slices.ContainsFunc(s.Objects, func(r strict.Ref) bool { return r.Group == g })
 			if met = met || object || s.Subject.Group == g; object && s.Subject.Group == g {
 				return true

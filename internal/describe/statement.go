@@ -13,9 +13,8 @@ import (
 	"equivocal/tracks"
 )
 
-// statement gives the steps of the first of a statement's wordings that the dataset can answer, about some variables.
-// A denial is left to the caller, unless the phrase has its own wording for it.
-func (w *writer) statement(s *strict.Statement, cast []string) ([]query.Step, error) {
+// wordWhole gives the steps of the first of a statement's wordings that the dataset can answer, whatever its aspect.
+func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, error) {
 	refs := append([]strict.Ref{s.Subject}, s.Objects...)
 	if len(cast) == 1 && s.View {
 		cast, refs = []string{cast[0], query.Ego}, append(refs, strict.Ref{Group: -1})
@@ -152,6 +151,14 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 	case "if a has a head": // seen from above, or else the line of its neck says little
 		_, rear := w.headAxis()
 		return rest, rear != "" && !slices.Contains(w.spaces(refs[0]), inMetres)
+	case "if a stands", "if a stands and does not play":
+		stands := s.Denial == strict.Affirmed && resting(w.event, s, refs[0]) != nil &&
+			!w.meanwhile(s, func(verb *strict.Statement) bool { return verb.Subject == s.Subject && verb.Name == "start" }) &&
+			(head == "if a stands" || !w.is(refs[0], "player", "referee", "ball"))
+		if stands && w.counted[refs[0].Group] {
+			w.tell(fmt.Sprintf("%q is on either side: objects that are counted cannot be followed there", s.Words))
+		}
+		return rest, stands && !w.counted[refs[0].Group]
 	case "if b stands":
 		return rest, resting(w.event, s, refs[1]) != nil
 	case "if one stands":
@@ -176,11 +183,22 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 			return other.Name == "in" && other.Denial == strict.Affirmed &&
 				slices.Contains(w.names.ZonesFor("parking lot"), other.Zones[0][0])
 		})
+	case "if a is traffic":
+		return rest, s.Denial == strict.Affirmed && w.event.Groups[refs[0].Group].Mass && w.isCounted(refs[0])
+	case "if in one step": // which looks for what came before in a window, and so does not reach over a long time
+		lasts := w.now.Lasts
+		return rest, s.Denial == strict.Affirmed && (isAmongAlternatives(w.now, s) || w.isCounted(refs[0])) &&
+			(lasts == nil || lasts[0].Amount.Dimension() == query.Seconds && lasts[0].Amount.Base() <= 30)
 	case "if timed":
 		return rest, len(w.event.Stages) == 1 && w.event.Stages[0].Lasts != nil &&
 			len(w.event.Stages[0].Statements) == 1
 	}
 	return wording, true
+}
+
+// isCounted reports whether what is said of an object goes into a count of those that do it.
+func (w *writer) isCounted(ref strict.Ref) bool {
+	return w.counted[ref.Group] && !w.event.Groups[ref.Group].Every
 }
 
 func (w *writer) queues(ref strict.Ref) bool {

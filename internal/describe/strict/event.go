@@ -14,10 +14,11 @@ import (
 
 // Event is what a sentence says.
 type Event struct {
-	Groups []Group
-	Stages []*Stage     // in order of time
-	Within query.Amount // that they all take
-	Length query.Amount // of a body, by which to measure objects that are points
+	Groups   []Group
+	Stages   []*Stage     // in order of time
+	Within   query.Amount // that they all take
+	Deadline string       // the words of that
+	Length   query.Amount // of a body, by which to measure objects that are points
 }
 
 // Group is the objects of one noun phrase.
@@ -33,9 +34,13 @@ type Group struct {
 	Every       bool // it counts those of which what is said is not true, and there must be some of its kind
 	Outnumbers  bool // there are more of these than of the next group
 	Literal     bool // it has a value of the dataset's that the ranking takes for another word
+	Mass        bool // it is "traffic", of which what is parked is no part
+	Collective  bool // its Least is not the sentence's own, as in "traffic stops"
 
-	any bool // "far from any car" is far from all
-	all bool // "all cars that stop" lists them, but "all cars stop" is a claim about Every one
+	definite bool
+	team     bool // which has the ball if one of its players does
+	any      bool // "far from any car" is far from all
+	all      bool // "all cars that stop" lists them, but "all cars stop" is a claim about Every one
 }
 
 // Quality is a stored fact of one object. Those in one list are alternatives.
@@ -44,11 +49,14 @@ type Quality = english.Fact
 // Stage is what holds at one time: between one "then" and the next.
 type Stage struct {
 	Statements []*Statement
-	Groups     []int   // first met here
-	Lasts      []Bound // how long
-	Gap        []Bound // since the stage before
-	Delay      string  // the words of that
-	Times      int     // that it happens, if more than once
+	Groups     []int      // first met here
+	Lasts      []Bound    // how long
+	Timed      *Statement // that those words came after, if any
+	Gap        []Bound    // since the stage before
+	Delay      string     // the words of that
+	Stated     bool       // that is an amount, which counts from when a change such as stopping comes about
+	Times      int        // that it happens, if more than once
+	While      string     // the words from its first "while" on
 }
 
 // Ref is a group's objects, or one body part of each.
@@ -86,13 +94,18 @@ type Statement struct {
 	Always  bool // it is its opposite that is denied
 	Or      bool // it is an alternative to the statement before
 	Stays   bool // it is for more than a moment
-	Begins  bool // it was not so before
 	Setting bool // it comes before the clause's verb
 	// Narrows is the denied verb of which it says where or how, as in "never stops on the crossing".
 	Narrows *Statement
+	For     query.Amount // that it would have to last to count against its denial: "without stopping for 2 s"
+
+	Aspect   Aspect
+	Changing *Phrase // what starts or ends, unless the Aspect is Whole
+	Gait     *Phrase // that starts or ends with it, as in "stops running toward a van"
 
 	from       int  // its first token
 	participle bool // that is one
+	finite     bool // it is its clause's verb
 }
 
 // Bound is a comparison with an amount. Its Operator is empty where the sentence gives only the amount.

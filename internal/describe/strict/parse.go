@@ -35,6 +35,7 @@ type parser struct {
 	list     []Ref   // the subjects that "and" joined, unless they were said to be there at once
 	always   *Unread // the word, in case it does not suit the rest
 	halts    []halt
+	listed   int // the stages that only "and" or a comma began
 	clause
 	earlier []Ref // the subjects of the clause before
 
@@ -44,6 +45,9 @@ type parser struct {
 	copular  bool
 	relative bool
 	gap      []Bound
+
+	aspect     Aspect
+	aspectFrom int // its first token
 }
 
 // clause is what is known of the clause being read.
@@ -78,8 +82,10 @@ func (n *Names) Parse(text string) (*Event, error) {
 	p.event.Stages = []*Stage{p.stage}
 	p.spellNames()
 	for p.at = p.past("opening", 0); p.at < len(tokens); {
-		if !p.bodyLength() && !p.timing() && !p.conjunction() && !p.subject() && !p.predicate() && !p.possession() &&
-			!p.auxiliary() {
+		if p.aspect != Whole && !p.predicate() && !p.take("be") {
+			return &p.event, p.unread(p.aspectFrom)
+		}
+		if p.aspect == Whole && p.at < len(tokens) && !p.next() {
 			return &p.event, p.unread(p.at)
 		}
 	}
@@ -88,11 +94,18 @@ func (n *Names) Parse(text string) (*Event, error) {
 		return &p.event, p.unread(len(tokens) - 1)
 	}
 	p.mergeList()
+	p.collect()
 	p.placeHalts()
 	if p.always != nil && !p.holdAlways() {
 		return &p.event, p.always
 	}
 	return &p.event, nil
+}
+
+// next reads whatever comes next.
+func (p *parser) next() bool {
+	return p.bodyLength() || p.timing() || p.conjunction() || p.subject() || p.predicate() || p.possession() ||
+		p.auxiliary()
 }
 
 // bodyLength reads "assuming a body length of 8 cm" at the end.
@@ -227,6 +240,9 @@ func (p *parser) conjunction() bool {
 	} else if p.waiting != nil && joiner == "while" {
 		p.stage, p.waiting = p.waiting, nil
 	}
+	if joiner == "while" && p.stage.While == "" {
+		p.stage.While = p.words(p.at, len(p.tokens))
+	}
 	if p.joiner == "" || p.joiner == "stop" || joiner != "and" {
 		p.joiner = joiner
 	}
@@ -300,8 +316,7 @@ func (p *parser) auxiliary() bool {
 		}
 	case !denied && p.excepts():
 		p.denial, p.at = Not, p.at+1
-	case p.begins(p.at):
-		p.copular, p.at = true, p.at+1
+	case p.takeAspect():
 	case !denied && p.take("without"):
 		p.denial = Without
 	case p.take("relative"):
@@ -311,7 +326,8 @@ func (p *parser) auxiliary() bool {
 			p.at++ // "is still moving"
 		}
 		p.refocus()
-	case p.starts("perfect", p.at) && p.token(p.at+1).Past() && !p.hasUntil(): // which would wait for its end
+	case p.starts("perfect", p.at) && (p.token(p.at+1).Past() || p.token(p.at+1).Text == "left") &&
+		!p.hasUntil(): // which would wait for its end
 		p.at++
 		p.refocus()
 	case (p.stage != p.event.Stages[0] || p.verb != nil && p.verb.Name == "start" || p.starts("after", p.at+1)) &&
@@ -354,11 +370,6 @@ func (p *parser) goesOn() bool {
 
 func (p *parser) hasUntil() bool {
 	return slices.ContainsFunc(p.tokens[:p.at], func(t english.Token) bool { return t.Text == "until" || t.Text == "till" })
-}
-
-// begins reports whether "starts" comes as in "starts braking".
-func (p *parser) begins(at int) bool {
-	return p.starts("begin", at) && p.token(at+1).Participle()
 }
 
 // refocus turns back to the subject, unless "that" has just pointed at another.

@@ -18,6 +18,9 @@ func (p *parser) predicate() bool {
 	if m.phrase == nil || p.misleads(m) {
 		return false
 	}
+	if m.phrase.Name == "park" && p.token(from).Text == "park" && p.subjects != nil && p.denial == Affirmed {
+		m.phrase = book().named("come to park") // "cars park", whose pattern would also take "parked"
+	}
 	if _, end := p.qualitiesAt(from); end > m.at || m.at <= p.past("be", from) || !p.findSubject(m) {
 		return false
 	}
@@ -27,7 +30,8 @@ func (p *parser) predicate() bool {
 	verb := !p.starts("modifier", from)
 	subjects := p.attach(m, from, verb)
 	finite := !p.relative && p.joiner == "" && (p.copular || verb && !p.token(from).Participle())
-	if verb && !p.agrees(m, subjects) || finite && !p.claimOfAll(m, subjects) {
+	claim := finite || p.event.Groups[subjects[0].Group].team && p.verb == nil && m.phrase.Place
+	if verb && !p.agrees(m, subjects) || claim && !p.claimOfAll(m, subjects) {
 		return false
 	}
 	if finite && verb && p.focus == nil && p.verb != nil { // in "a bus going west stops", all before is a setting
@@ -35,7 +39,12 @@ func (p *parser) predicate() bool {
 			before.Setting = before.Setting || slices.Contains(subjects, before.Subject)
 		}
 	}
+	if finite && verb && p.focus == nil && p.verb != nil && p.stage.Lasts != nil && m.phrase.Event && !m.phrase.binary &&
+		p.denial == Affirmed {
+		p.newStage("then") // "a car parked for 2 min pulls away"
+	}
 	runners := subjects
+	s.finite = finite
 	if p.focus == nil {
 		s.Setting = !verb && !p.copular && (p.verb == nil || p.verb.Setting)
 		m.at = p.readDenial(&s, m, verb)
@@ -56,7 +65,7 @@ func (p *parser) predicate() bool {
 	}
 	s.Passive = m.passive || s.binary && m.objects == nil && p.copular && p.token(from).Past() && !s.View
 	subjects, ok := p.findObjects(&s, m, subjects)
-	if !ok || !p.stateGait(m.gait, &s, runners) {
+	if !ok || !p.applyAspect(&s, m) || !p.stateGait(m.gait, &s, runners) {
 		return false
 	}
 	if m.parts[1] != "" {
@@ -66,6 +75,9 @@ func (p *parser) predicate() bool {
 		s.Subject.Keypoint = cmp.Or(m.parts[0], s.Subject.Keypoint)
 		p.state(s)
 	}
+	if s.Denial == Never && m.lasts != nil { // "never leaves for 10 s" is about each absence
+		return false
+	}
 	if p.stage.Lasts != nil && (m.lasts != nil || s.Moment && s.Denial == Affirmed && len(last) > 0) {
 		return false
 	}
@@ -73,7 +85,7 @@ func (p *parser) predicate() bool {
 	if m.zones != nil {
 		p.lastZone = m.zones[len(m.zones)-1]
 	}
-	p.at, p.joiner, p.denial, p.copular, p.relative = m.at, "", Affirmed, false, false
+	p.at, p.joiner, p.denial, p.aspect, p.copular, p.relative = m.at, "", Affirmed, Whole, false, false
 	return true
 }
 
@@ -83,8 +95,17 @@ func (p *parser) misleads(m match) bool {
 		(!m.phrase.Place || m.phrase.Name == "origin") { // "at 20 m/s" is said of the ball, and not of a player
 		return true
 	}
+	if aspect, end := p.aspectAt(p.at); aspect != Whole && m.at <= end {
+		return true
+	}
 	if p.denial != Affirmed && (m.phrase.Place || m.bounds != nil) && (p.starts("keep", p.at-1) || p.starts("keep", p.at)) {
 		return true // one that "does not keep 2 s behind" is closer at some time, and not always further
+	}
+	if p.Game && p.subjects == nil && p.starts("stroke", p.at) && !p.token(p.at).Participle() && !m.phrase.Has("ball") {
+		return true // "a cross into the box" is one of the ball
+	}
+	if p.token(p.at).Is("back") && p.token(p.at).Text != "back" && m.phrase.Name == "enter" {
+		return true // what "backs into" a bay is reversing
 	}
 	switch m.phrase.Name {
 	case "sit": // a pose, except of a vehicle
@@ -108,8 +129,6 @@ func (p *parser) misleads(m match) bool {
 			m.objects[0].pronoun == ""
 	case "leave": // "gets out" is of a zone only for what was in it
 		return p.verb == nil && p.token(m.at-1).Text == "out"
-	case "start":
-		return m.at == p.at+1 && p.begins(p.at)
 	case "left", "right": // a way to go, and no half of the picture, in "keeps left" and "changes lane to the left"
 		return m.objects == nil && !p.token(p.at).IsAny([]string{"on", "at"}) &&
 			(p.verb != nil && p.verb.Event || p.token(p.at-1).Is("keep"))
@@ -127,9 +146,9 @@ func (p *parser) readAspect(s *Statement, from int) {
 		return
 	}
 	goesOn := p.starts("lasting-be", from-1)
-	s.Stays = goesOn && s.Place
-	s.Begins = p.starts("begin", from-1) || p.starts("begin", from-2) && p.token(from-1).Text == "to"
-	if goesOn && p.token(from).Participle() && !p.token(from).Past() && (s.Moment || s.State && s.Event) {
+	s.Stays, s.Aspect = goesOn && s.Place, p.aspect
+	if goesOn && p.token(from).Participle() && !p.token(from).Past() &&
+		(s.Moment || s.State && s.Event || s.Name == "switch lanes") {
 		p.stage.Times = 2 // "keeps stopping"
 	}
 }
@@ -138,11 +157,14 @@ func (p *parser) readAspect(s *Statement, from int) {
 // not say the same: if other words have narrowed the group, or its objects need not do it at one time.
 func (p *parser) claimOfAll(m match, subjects []Ref) bool {
 	group := &p.event.Groups[subjects[0].Group]
+	if group.team && m.phrase.Has("ball") {
+		group.all, group.Plural = false, false
+	}
 	if !group.all || group.Every {
 		return true
 	}
 	if len(p.event.Groups) > 1 || len(p.stage.Statements) > 0 || group.Least > 1 || p.denial != Affirmed ||
-		m.phrase.Event || m.phrase.binary && (m.objects == nil || !m.objects[0].definite) {
+		m.phrase.Event && (!m.phrase.State || m.phrase.binary) || m.phrase.binary && (m.objects == nil || !m.objects[0].definite) {
 		return false
 	}
 	group.Every, group.Least, group.Most = true, 0, 0
@@ -150,17 +172,21 @@ func (p *parser) claimOfAll(m match, subjects []Ref) bool {
 }
 
 // stateGait adds what the verb of "runs across the road" says, unless a least speed is given.
-// It cannot be denied along
-// with the rest, so "walks" is then any motion, as it is among alternatives.
+// It cannot be denied along with the rest, so "walks" is then any motion, as it is among alternatives.
 func (p *parser) stateGait(gait string, s *Statement, subjects []Ref) bool {
 	if gait == "" || s.Or || s.Denial != Affirmed {
 		return gait == "" || gait == "walk"
 	}
+	if s.Bounds != nil && slices.Contains(quantities["speed"], s.Bounds[0].Amount.Dimension()) &&
+		(gait == "walk" || !strings.HasPrefix(s.Bounds[0].Operator, "<")) {
+		return true
+	}
+	if s.Aspect != Whole {
+		s.Gait = book().named(gait)
+		return true
+	}
 	for _, subject := range subjects {
-		if s.Bounds == nil || !slices.Contains(quantities["speed"], s.Bounds[0].Amount.Dimension()) ||
-			gait != "walk" && strings.HasPrefix(s.Bounds[0].Operator, "<") {
-			p.state(Statement{Phrase: book().named(gait), Words: s.Words, Subject: subject})
-		}
+		p.state(Statement{Phrase: book().named(gait), Words: s.Words, Subject: subject})
 	}
 	return true
 }
@@ -169,7 +195,7 @@ func (p *parser) stateGait(gait string, s *Statement, subjects []Ref) bool {
 // "stops turning" from being both.
 func (p *parser) agrees(m match, subjects []Ref) bool {
 	if p.joiner != "" || p.copular || p.denial != Affirmed || p.implied || m.subject != nil ||
-		m.phrase.hasSubject() {
+		m.phrase.hasSubject() || m.measure.name != "" && p.starts("measure", p.at) {
 		return true
 	}
 	if p.verb != nil && p.starts("aspect", p.at-1) && p.token(p.at).Participle() {
@@ -249,9 +275,11 @@ func (p *parser) separate(s *Statement, verb bool) {
 	before := p.verb
 	if p.joiner == "and" && before != nil && (verb || s.Moment || s.Stays) && !before.Setting && before.Denial == Affirmed &&
 		s.Denial == Affirmed &&
-		(p.listsSteps() || before.Event && s.Event || before.Moment || before.State || s.State || p.stage.Lasts != nil) &&
+		(p.listsSteps() || before.Event && (s.Event || s.Aspect != Whole) || before.Moment || before.State || s.State ||
+			p.stage.Lasts != nil) &&
 		slices.Contains(p.stage.Statements, before) {
 		p.newStage("then")
+		p.listed++
 		if before.Name == "enter" && (s.State && s.Name != "start" || s.Name == "loiter") && !p.IsLine(before.Zones[0][0]) {
 			p.halts = append(p.halts, halt{p.stage, before})
 		}
