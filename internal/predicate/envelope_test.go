@@ -47,7 +47,7 @@ var envelopedFormats = map[string]float64{
 	"Larger(a, b, %.2f)": 2, "AheadOf(a, b, %.2f)": 9, "Beside(a, b, %.2fm)": 20, "ToLeftOf(a, b, %.2fpx)": 90,
 	"Facing(a, b, 'opposite', %.2fdeg)": 90, "Bearing(a, b) > -%.2fdeg": 90, "Middle(a, %.2f)": 0.3, "Y(a) > -%.2fm": 9,
 	"Distance(a, 'yard') > %.2fpx": 300,
-	"GapBelow(a, b, %.2fm)": 9, "TTC(a, b, %.2fs)": 20, "TTC(a, b) > %.2fs": 9, "PET(a, b, %.2fs)": 3, "PET(a, b) >= %.2fs": 3,
+	"GapBelow(a, b, %.2fm)":        9, "TTC(a, b, %.2fs)": 20, "TTC(a, b) > %.2fs": 9, "PET(a, b, %.2fs)": 3, "PET(a, b) >= %.2fs": 3,
 	"ConflictAngle(a, b, %.2fdeg)": 3, "ConflictAngle(a, b) < %.2fdeg": 30, "Headway(a, b, %.2fs)": 9,
 }
 

@@ -196,7 +196,8 @@ func (t *Table) aligned() []bytes.Buffer {
 	}
 	blanks := strings.Repeat(" ", widest)
 	return t.spell(func(page int, to *bytes.Buffer, from, end int) {
-		text, rest := "", cells[page].String()
+		var text string
+		rest := cells[page].String()
 		for range end - from {
 			line := to.AvailableBuffer()
 			for _, l := range all {
