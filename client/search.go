@@ -30,10 +30,13 @@ func (c *Client) Search(ctx context.Context, dataset, sentence string, options S
 		options.Top = defaultTop
 	}
 	videos := allIfNone(options.Videos)
-	notes, err = value[[]string](ctx, c, "select equivocal.sentence_notes($1, $2, $3, $4)", dataset, sentence, videos, options.Filter)
-	if err == nil {
-		hits, err = collect(ctx, c, pgx.RowToStructByPos[Hit], "select rank, segment, score, objects from equivocal.search($1, $2, $3, $4, $5)",
-			dataset, sentence, options.Top, videos, options.Filter)
+	hits, err = collect(ctx, c, func(row pgx.CollectableRow) (h Hit, err error) {
+		err = row.Scan(&h.Rank, &h.Segment, &h.Score, &h.Objects, &notes)
+		return h, err
+	}, "select rank, segment, score, objects, notes from equivocal.search($1, $2, $3, $4, $5)",
+		dataset, sentence, options.Top, videos, options.Filter)
+	if err == nil && len(hits) == 0 {
+		notes, err = value[[]string](ctx, c, "select equivocal.sentence_notes($1, $2, $3, $4)", dataset, sentence, videos, options.Filter)
 	}
 	return hits, notes, err
 }
