@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	"equivocal/internal/match"
@@ -106,6 +107,46 @@ func TestHelpersChangeNoEvent(t *testing.T) {
 				t.Errorf("%s: %d events, want %d: %v", text, len(got), len(want), err)
 			}
 		}
+	}
+}
+
+// Each three objects are met in six orders, by different threads, and far more often than are held before a tidy.
+func TestEachSetOfObjectsIsOneEventHoweverOftenItIsMet(t *testing.T) {
+	const objects = 66
+	v := matchtest.Video(rand.New(rand.NewPCG(1, 2)), "v", 1, 1)
+	for v.Relationships, v.Objects = nil, nil; len(v.Objects) < objects; {
+		v.Objects = append(v.Objects, tracks.Object{
+			ID: fmt.Sprint(len(v.Objects)), Frames: []int32{0}, X1: []float64{0}, Y1: []float64{0}, X2: []float64{9}, Y2: []float64{9},
+		})
+	}
+	bound, segments := bind(t, "Near(a, b), Near(b, c)"), cut(t, v, segment.Rule{Whole: true})
+	for helpers := range 2 {
+		m := bound.Matcher(nil)
+		m.Helpers = []*match.Matcher{bound.Matcher(nil)}[:helpers]
+		events, err := m.Events(segments)
+		unsorted := slices.ContainsFunc(events, func(e match.Event) bool { return !slices.IsSorted(e.Objects) })
+		if want := objects * (objects - 1) * (objects - 2) / 6; err != nil || len(events) != want || unsorted {
+			t.Errorf("%d helpers: %d events, want %d with their ids in order: %v", helpers, len(events), want, err)
+		}
+	}
+}
+
+func TestRecycledMemoryChangesNoEvent(t *testing.T) {
+	segments := cut(t, passersBy(rand.New(rand.NewPCG(13, 14)), 80), segment.Rule{Frames: 90})
+	texts := append([]string{"Moving(a), Approaching(a, b)", "Union(Near(a, b, 2), Faster(a, b))"}, withLongLives...)
+	var wanted [][]match.Event
+	for _, text := range texts {
+		events, _ := bind(t, text).Matcher(nil).Events(segments)
+		wanted = append(wanted, events)
+	}
+	got := make([][]match.Event, len(texts))
+	for i, text := range texts {
+		m := bind(t, text).Matcher(nil)
+		got[i], _ = m.Events(segments)
+		m.Recycle()
+	}
+	if !reflect.DeepEqual(got, wanted) || len(wanted[0]) == 0 {
+		t.Error("the events differ, or there are none")
 	}
 }
 
