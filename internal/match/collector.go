@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -11,113 +10,100 @@ import (
 
 const (
 	reserveEvery = 1 << 10 // events
-	manyEvents   = 16 * reserveEvery
+	manyEvents   = 8 << 10
+	eventsAtOnce = 256 // that a thread adds, since the collector's memory is slow to move between cores
+	fewEvents    = 8   // which are looked through, and not up
 )
 
-// collector gathers the events that one thread finds in one video.
+// collector gathers the events of one video, from any number of threads.
 type collector struct {
+	reserve       func(video string, bytes int64) error
+	video         *scene.Segment // any of its segments
 	byFirstObject bool
-	budget        *budget
 
-	events   []castEvent
-	form     int // where those of the form in hand start
-	distinct int // how many there were when repeats were last dropped
-	reserved int
+	lock   sync.Mutex
+	events []castEvent
+	form   int              // where those of the form in hand start
+	seen   map[eventKey]int // those after its first few
 }
 
-// budget counts the events that all threads hold.
-type budget struct {
-	reserve func(video string, bytes int64) error
-	video   *scene.Segment
-	lock    sync.Mutex
-	events  int
+type eventKey struct {
+	cast   cast
+	frames tracks.Span
 }
 
-func (c *collector) start(shared *budget, byFirstObject bool) {
-	*c = collector{budget: shared, byFirstObject: byFirstObject, events: c.events[:0]}
-}
-
-// end gives up the memory for many, which was reserved only for this video.
-func (c *collector) end() {
-	if cap(c.events) > manyEvents {
-		c.events = nil
+func (c *collector) startForm() {
+	if c.form = len(c.events); len(c.seen) > 0 {
+		clear(c.seen)
 	}
 }
 
-// add may keep an event that repeats another, until tidy.
+// reset gives up the memory for many, which was reserved only for one video.
+func (c *collector) reset() {
+	if c.events = c.events[:0]; cap(c.events) > manyEvents {
+		c.events, c.seen = nil, nil
+	}
+	c.startForm()
+}
+
+func (c *collector) addAll(events []castEvent) (err error) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	for i := 0; i < len(events) && err == nil; i++ {
+		err = c.add(&events[i])
+	}
+	return err
+}
+
+// add keeps, of the events with the same objects and frames, that whose ids sort first.
 func (c *collector) add(e *castEvent) error {
-	if c.events = append(c.events, *e); len(c.events)%reserveEvery != 0 {
+	key := eventKey{e.cast, e.Span}
+	if at, seen := c.find(key); seen {
+		if slices.Compare(e.Objects, c.events[at].Objects) <= 0 {
+			c.events[at] = *e
+		}
 		return nil
 	}
-	if len(c.events) > manyEvents+2*c.distinct {
-		if err := c.tidy(); err != nil {
+	count := len(c.events) + 1
+	if count > MaxEvents {
+		return TooManyEvents()
+	}
+	if c.reserve != nil && count%reserveEvery == 0 {
+		// An event, its entry in seen, and the room that both take while they grow.
+		if err := c.reserve(c.video.Video(), int64(count)*int64(400+8*len(e.Steps)+16*len(e.Objects))); err != nil {
 			return err
 		}
 	}
-	c.budget.lock.Lock()
-	defer c.budget.lock.Unlock()
-	c.budget.events, c.reserved = c.budget.events+len(c.events)-c.reserved, len(c.events)
-	if c.budget.reserve == nil {
-		return nil
-	}
-	// An event, and the room that the list takes while it grows.
-	return c.budget.reserve(c.budget.video.Video(), int64(c.budget.events)*int64(200+8*len(e.Steps)+16*len(e.Objects)))
-}
-
-func compareCast(a, b *castEvent) int {
-	if a.Span != b.Span {
-		return cmp.Or(int(a.First)-int(b.First), int(a.Last)-int(b.Last))
-	}
-	return cmp.Or(slices.Compare(a.cast[:], b.cast[:]), slices.Compare(a.Objects, b.Objects))
-}
-
-// tidy sorts the events of the form in hand, and drops repeats.
-func (c *collector) tidy() error {
-	if len(c.events) > c.form+1 {
-		slices.SortFunc(c.events[c.form:], func(a, b castEvent) int { return compareCast(&a, &b) })
-	}
-	return c.dropRepeats()
-}
-
-// dropRepeats keeps, of the events with the same objects and frames, that whose ids sort first.
-func (c *collector) dropRepeats() error {
-	kept := c.form
-	for i := c.form; i < len(c.events); i++ {
-		if e := &c.events[i]; kept == c.form || e.Span != c.events[kept-1].Span || e.cast != c.events[kept-1].cast {
-			c.events[kept], kept = *e, kept+1
+	if count-c.form > fewEvents {
+		if c.seen == nil {
+			c.seen = map[eventKey]int{}
 		}
+		c.seen[key] = len(c.events)
 	}
-	if c.events, c.distinct = c.events[:kept], kept; kept > MaxEvents {
-		return TooManyEvents()
-	}
+	c.events = append(c.events, *e)
 	return nil
 }
 
-// take merges in another's events. Both must be tidy.
-func (c *collector) take(other *collector) error {
-	own, others := len(c.events), len(other.events)
-	c.events = append(c.events, other.events...)
-	for others > 0 {
-		if to := &c.events[own+others-1]; own > c.form && compareCast(&c.events[own-1], &other.events[others-1]) > 0 {
-			*to, own = c.events[own-1], own-1
-		} else {
-			*to, others = other.events[others-1], others-1
+func (c *collector) find(key eventKey) (at int, seen bool) {
+	for at := c.form; at < min(c.form+fewEvents, len(c.events)); at++ {
+		if c.events[at].Span == key.frames && c.events[at].cast == key.cast {
+			return at, true
 		}
 	}
-	c.reserved += other.reserved
-	return c.dropRepeats()
+	at, seen = c.seen[key]
+	return at, seen
 }
 
-// collectAll searches the source, and adds the events of each assignment.
-func (m *Matcher) collectAll(c *collector) error {
+// collectInto searches the source, and adds the events of each assignment.
+func (m *Matcher) collectInto(c *collector) {
 	if m.into = c; m.collects == nil {
 		m.collects = m.collect
 	}
 	m.found = m.collects
-	if m.matchEach(); m.err != nil {
-		return m.err
+	if m.matchEach(); m.err == nil && len(m.pending) > 0 {
+		m.err = c.addAll(m.pending)
 	}
-	return c.tidy()
+	m.pending = m.pending[:0]
 }
 
 func (m *Matcher) collect() (stop bool) {
@@ -136,9 +122,10 @@ func (m *Matcher) collect() (stop bool) {
 			slices.Sort(unordered)
 		}
 		e.Event = m.event(frames, ids, runs)
-		if err := m.into.add(&e); err != nil {
-			m.err = err
-			return true
+		if m.pending = append(m.pending, e); len(m.pending) == eventsAtOnce {
+			if m.err, m.pending = m.into.addAll(m.pending), m.pending[:0]; m.err != nil {
+				return true
+			}
 		}
 	}
 	return false

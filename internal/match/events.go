@@ -57,9 +57,8 @@ func (m *Matcher) EventsWith(segments []*scene.Segment, roster *Roster) ([]Event
 		roster = NewRoster(segments)
 	}
 	c := &m.collector
-	m.budget = budget{reserve: m.Reserve, video: segments[0]}
-	c.start(&m.budget, m.ByFirstObject)
-	defer c.end()
+	c.reserve, c.video, c.byFirstObject = m.Reserve, segments[0], m.ByFirstObject
+	defer c.reset()
 	if err := m.addEvents(c, segments, roster); err != nil || len(c.events) == 0 {
 		return nil, err
 	}
@@ -84,12 +83,13 @@ func (m *Matcher) addEvents(c *collector, segments []*scene.Segment, roster *Ros
 			return err
 		}
 	}
-	c.form = len(c.events)
+	c.startForm()
 	m.source.openWith(segments, roster)
 	if len(m.Helpers) > 0 && m.source.objects > fewObjects && m.plan.variables > 0 {
 		return m.collectTogether(c)
 	}
-	return m.collectAll(c)
+	m.collectInto(c)
+	return m.err
 }
 
 // collectTogether has the matcher and its helpers take turns at the objects for the first variable.
@@ -100,8 +100,6 @@ func (m *Matcher) collectTogether(c *collector) error {
 			return err
 		}
 		helper.source.openWith(m.source.segments, m.source.roster)
-		helper.collector.start(c.budget, c.byFirstObject)
-		defer helper.collector.end()
 	}
 	var taken atomic.Int64
 	turns := func(yield func(int) bool) {
@@ -117,17 +115,12 @@ func (m *Matcher) collectTogether(c *collector) error {
 			}
 		}
 	}
-	err := parallel.Each(context.Background(), len(team), len(team), func(_, i int) error {
+	return parallel.Each(context.Background(), len(team), len(team), func(_, i int) error {
 		defer func() { team[i].turns = nil }()
-		if team[i].turns = turns; i == 0 {
-			return m.collectAll(c)
-		}
-		return team[i].collectAll(&team[i].collector)
+		team[i].turns = turns
+		team[i].collectInto(c)
+		return team[i].err
 	})
-	for i := 0; i < len(m.Helpers) && err == nil; i++ {
-		err = c.take(&m.Helpers[i].collector)
-	}
-	return err
 }
 
 // inOrder merges events, unless the gap is negative, and sorts them into an empty slice.
@@ -135,10 +128,18 @@ func inOrder(events []Event, found []castEvent, gap int) []Event {
 	if gap >= 0 {
 		found = merged(found, gap)
 	}
+	// Numbers sort several times faster than events, and the other threads wait for this.
+	order := make([]int64, 0, fewEvents)
 	for i := range found {
-		events = append(events, found[i].Event)
+		order = append(order, int64(found[i].First)<<32|int64(i))
 	}
-	slices.SortFunc(events, compareEvents)
+	slices.Sort(order)
+	for i, start := 0, 0; i < len(order); i++ {
+		if events = append(events, found[uint32(order[i])].Event); i+1 == len(order) || order[i+1]>>32 != order[i]>>32 {
+			slices.SortFunc(events[start:], compareEvents)
+			start = i + 1
+		}
+	}
 	return events
 }
 

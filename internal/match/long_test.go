@@ -110,9 +110,9 @@ func TestHelpersChangeNoEvent(t *testing.T) {
 	}
 }
 
-// Each three objects are met in six orders, by different threads, and far more often than are held before a tidy.
+// Each three objects are met in six orders, and by different threads.
 func TestEachSetOfObjectsIsOneEventHoweverOftenItIsMet(t *testing.T) {
-	const objects = 66
+	const objects = 65
 	v := matchtest.Video(rand.New(rand.NewPCG(1, 2)), "v", 1, 1)
 	for v.Relationships, v.Objects = nil, nil; len(v.Objects) < objects; {
 		v.Objects = append(v.Objects, tracks.Object{

@@ -18,8 +18,8 @@ type Matcher struct {
 
 	search
 	collector collector
-	budget    budget
-	into      *collector  // its own, or that of its union
+	into      *collector  // its own, or that of the matcher which it works for
+	pending   []castEvent // for that
 	collects  func() bool // collect, bound once
 	idSlab    arena.Slab[string]
 	eventSlab arena.Slab[Event]

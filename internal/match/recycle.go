@@ -13,6 +13,7 @@ type spare struct {
 	stages []predicate.Stage
 	memo   memo
 	events []castEvent
+	seen   map[eventKey]int
 }
 
 var spares sync.Pool
@@ -25,7 +26,7 @@ func (m *Matcher) Recycle() {
 		}
 		return
 	}
-	s := &spare{m.source.work.Emptied(), m.source.stages[:0], m.memo, m.collector.events[:0]}
+	s := &spare{m.source.work.Emptied(), m.source.stages[:0], m.memo, m.collector.events, m.collector.seen}
 	clear(s.stages[:cap(s.stages)])
 	clear(s.events[:cap(s.events)])
 	s.memo.reset()
@@ -34,6 +35,7 @@ func (m *Matcher) Recycle() {
 
 func (m *Matcher) takeSpare() {
 	if s, ok := spares.Get().(*spare); ok {
-		m.source.work, m.source.stages, m.memo, m.collector.events = s.work, s.stages, s.memo, s.events
+		m.source.work, m.source.stages, m.memo = s.work, s.stages, s.memo
+		m.collector.events, m.collector.seen = s.events, s.seen
 	}
 }

@@ -46,9 +46,10 @@ func (t *Test) Reaching(value float64, paired bool) *Test {
 	return &moved
 }
 
-// hasRange reports whether a sheet may hold the test's values. Passages depend on earlier segments, and ego has no rows.
+// hasRange reports whether a sheet may hold the test's values. Passages depend on earlier segments, ego has no rows,
+// and the angle of a conflict is too dear to work out for every pair.
 func (t *Test) hasRange() bool {
-	return t.Measured() && !t.IsPassage() && t.Needs&EgoVehicle == 0
+	return t.Measured() && !t.IsPassage() && t.Needs&EgoVehicle == 0 && t.of != conflictAngleMeasure
 }
 
 // splitAt is between the nearest values for which the test can hold and can fail.

@@ -48,7 +48,7 @@ var envelopedFormats = map[string]float64{
 	"Facing(a, b, 'opposite', %.2fdeg)": 90, "Bearing(a, b) > -%.2fdeg": 90, "Middle(a, %.2f)": 0.3, "Y(a) > -%.2fm": 9,
 	"Distance(a, 'yard') > %.2fpx": 300,
 	"GapBelow(a, b, %.2fm)":        9, "TTC(a, b, %.2fs)": 20, "TTC(a, b) > %.2fs": 9, "PET(a, b, %.2fs)": 3, "PET(a, b) >= %.2fs": 3,
-	"ConflictAngle(a, b, %.2fdeg)": 3, "ConflictAngle(a, b) < %.2fdeg": 30, "Headway(a, b, %.2fs)": 9,
+	"Headway(a, b, %.2fs)": 9,
 }
 
 // envelopedSegment is asked about on one site, and has an envelope that may have been made on another.

@@ -10,7 +10,8 @@ import (
 
 // Sheet is one part of an envelope: some rows for each object, or for each pair.
 type Sheet struct {
-	Key string // equal for sheets that have the same rows
+	Key  string // equal for sheets that have the same rows
+	Dear bool   // it takes ten times as long to make as most do
 
 	inWorld         bool
 	zones           []string
@@ -73,8 +74,9 @@ func (sh *Sheet) of(all strip, a, b int) strip {
 	return all.from(sh.rows * a)
 }
 
-// reading notes a test's zone, if it has one.
+// reading notes a test's cost, and its zone if it has one.
 func (sh *Sheet) reading(t *Test) *Sheet {
+	sh.Dear = sh.Dear || t.of == encroachmentMeasure
 	if zone := t.Zone(); zone != "" {
 		sh.zones = append(sh.zones, zone)
 	}
