@@ -137,3 +137,29 @@ func (w *writer) check(call query.Condition) error {
 	}
 	return w.checkSteady(test)
 }
+
+// casts lists the variables that stand for a statement's a, b and c, in each way that it must hold.
+func (w *writer) casts(s *strict.Statement) (casts [][]string) {
+	subjects := w.variables[s.Subject.Group]
+	if len(s.Objects) == 1 && s.Objects[0].Group == s.Subject.Group && len(subjects) > 1 {
+		for i, first := range subjects {
+			for j, second := range subjects[i+1:] {
+				if j == 0 || s.Pairwise {
+					casts = append(casts, []string{first, second})
+				}
+			}
+		}
+		return casts
+	}
+	casts = [][]string{nil}
+	for _, ref := range append([]strict.Ref{s.Subject}, s.Objects...) {
+		var longer [][]string
+		for _, cast := range casts {
+			for _, name := range w.variables[ref.Group] {
+				longer = append(longer, append(slices.Clip(cast), name))
+			}
+		}
+		casts = longer
+	}
+	return casts
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"equivocal/internal/describe/english"
+	"equivocal/internal/describe/strict"
 	"equivocal/internal/query"
 )
 
@@ -89,4 +90,69 @@ func (w *writer) others(d *draft, g int, conditions []query.Condition) []query.C
 		}
 	}
 	return conditions
+}
+
+// countedIn returns the counted group that a statement speaks of, or -1.
+func (w *writer) countedIn(s *strict.Statement) (int, error) {
+	counted := -1
+	for _, ref := range append([]strict.Ref{s.Subject}, s.Objects...) {
+		if !w.counted[ref.Group] {
+			continue
+		}
+		if counted >= 0 {
+			return 0, cannot(s.Words, "it relates objects that are only counted")
+		}
+		counted = ref.Group
+	}
+	return counted, nil
+}
+
+func (d *draft) countMoment(s *strict.Statement, group strict.Group, stage *strict.Stage) error {
+	if group.Least == 0 && stage.Lasts == nil && s.Event && isInstant(d.counts[s.Subject.Group]) {
+		return cannot(s.Words, `it takes one frame, so in nearly all frames none does it; add a time, as in "for 10 s"`)
+	}
+	if group.Most == 0 && stage.Lasts != nil && stage.Lasts[0].Operator == ">" && s.State && s.Name != "stand" {
+		return cannot(s.Words, `the time could be that of one object or of all; say "never" of one, or "for at least"`)
+	}
+	if group.Least > 1 && (s.Moment || s.Name == "cross" && isInstant(d.counts[s.Subject.Group])) {
+		return cannot(s.Words, notAtOnce)
+	}
+	d.fleeting = d.fleeting || s.Moment && group.Least > 0
+	return nil
+}
+
+// addGroups writes the counts, and says what those objects are of which nothing else is said.
+func (w *writer) addGroups(d *draft, stage *strict.Stage) error {
+	for _, g := range w.groups() {
+		said, spoken := d.counts[g]
+		idle := slices.Contains(stage.Groups, g) && !w.speaksOf(g, stage)
+		if !spoken && !idle || g > 0 && w.event.Groups[g-1].Outnumbers {
+			continue
+		}
+		for _, name := range w.variables[g] {
+			conditions, err := w.class(g, name)
+			if err != nil {
+				return err
+			}
+			switch group := w.event.Groups[g]; {
+			case group.Outnumbers:
+				conditions, err = w.outnumber(d, g)
+			case group.Every:
+				conditions, err = w.every(g, conditions, said)
+			case w.counted[g]:
+				conditions, err = w.count(g, w.others(d, g, joined(conditions, said)))
+			}
+			if err != nil {
+				return err
+			}
+			d.main.Conditions = joined(d.main.Conditions, conditions)
+		}
+	}
+	return nil
+}
+
+func (w *writer) speaksOf(g int, stage *strict.Stage) bool {
+	return slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool {
+		return s.Subject.Group == g || slices.ContainsFunc(s.Objects, func(r strict.Ref) bool { return r.Group == g })
+	})
 }

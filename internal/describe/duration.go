@@ -1,0 +1,99 @@
+package describe
+
+import (
+	"slices"
+	"strings"
+
+	"equivocal/internal/describe/strict"
+	"equivocal/internal/query"
+)
+
+// time sets how long the main step lasts.
+func (d *draft) time(stage *strict.Stage) error {
+	tooBrief := slices.IndexFunc(stage.Statements, func(s *strict.Statement) bool {
+		return stage.Timed != nil && s.Subject != stage.Timed.Subject && s.Denial == strict.Affirmed && s.Event &&
+			!s.State && s.Name != "cross" && !isMost(stage.Lasts[0]) && stage.Lasts[0].Amount.Base() > reaction.Base()
+	})
+	switch {
+	case tooBrief >= 0:
+		return cannot(stage.Statements[tooBrief].Words, "it would have to go on for all the time that is given for another")
+	case len(d.moments) > 1:
+		return cannot(d.moments[1], notAtOnce)
+	case stage.Lasts != nil && d.moments != nil:
+		return cannot(d.moments[0], "it takes one frame, so it cannot last")
+	case slices.ContainsFunc(stage.Lasts, isMost) && stage.While != "":
+		return cannot(stage.While,
+			"a limit on how long one thing lasts would then be on how long the two overlap")
+	case stage.Lasts != nil && d.always != nil && d.main.Conditions == nil:
+		d.main.Conditions, d.always = d.always, nil
+	}
+	if d.fleeting || d.moments != nil {
+		d.main.Least = query.Amount{}
+	}
+	if stage.Lasts != nil {
+		usual := oneFrame
+		if d.main.Least.Given && d.main.Least.Base() < stage.Lasts[len(stage.Lasts)-1].Amount.Base() {
+			usual = d.main.Least
+		}
+		d.main.Least, d.main.Most = limits(stage.Lasts, usual, false)
+	}
+	return nil
+}
+
+func isMost(bound strict.Bound) bool { return strings.HasPrefix(bound.Operator, "<") }
+
+// limits gives the least and most of some bounds. An amount by itself is the least, unless it is to be taken as about.
+func limits(bounds []strict.Bound, usual query.Amount, about bool) (least, most query.Amount) {
+	least = usual
+	for _, bound := range bounds {
+		switch {
+		case isMost(bound):
+			most = bound.Amount
+		case bound.Operator == "" && about:
+			least, most = limits(strict.Around(bound.Amount), usual, false)
+		default:
+			least = bound.Amount
+		}
+	}
+	return least, most
+}
+
+// layOut gives a draft's steps, as often as the stage says.
+func (w *writer) layOut(d *draft, stage *strict.Stage) (steps []query.Step, err error) {
+	once := append(d.lead, d.main)
+	once[0].Conditions = joined(once[0].Conditions, d.atOutset)
+	switch {
+	case d.without == nil:
+	case len(once) > 1:
+		if once, err = w.fillStretch(d.without, once); err != nil {
+			return nil, err
+		}
+	case d.without.edges != nil && (stage.Lasts == nil || d.main.Most.Given):
+		if once = d.without.around(d.main); onlyDenies(stage) && w.goesOn(d.without.denial.Subject) {
+			once = once[:len(once)-1] // it "does not stop at the line before entering", which it may do while still there
+		}
+	}
+	if d.earlier != nil {
+		once = slices.Insert(once, 0, query.Step{Conditions: d.earlier})
+	}
+	if d.always != nil {
+		if len(once) > 1 || stage.Times > 0 {
+			return nil, cannot(stage.Statements[len(stage.Statements)-1].Words,
+				`"never" cannot go with an event of several steps`)
+		}
+		return d.lifelongSteps(), nil
+	}
+	steps = slices.Clone(once)
+	for range stage.Times - 1 {
+		again := slices.Clone(once)
+		if len(once) == 1 && d.moments == nil {
+			steps = append(steps, query.Step{
+				Conditions: []query.Condition{negation(d.main.Conditions...)}, Least: longer(d.main.Tolerance, pause),
+			})
+		} else {
+			again[0].LeastGap = oneFrame
+		}
+		steps = append(steps, again...)
+	}
+	return steps, nil
+}
