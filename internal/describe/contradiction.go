@@ -51,6 +51,12 @@ func limitOf(c query.Condition) (limit, bool) {
 
 // excludes reports whether no value meets both a lower limit and an upper one.
 func (l limit) excludes(upper limit) bool {
+	if l.measure.Name == "Least" && upper.measure.Name != "Least" { // whose window has the frame itself
+		l.measure = l.measure.Parts[0][0]
+	}
+	if upper.measure.Name == "Greatest" && l.measure.Name != "Greatest" {
+		upper.measure = upper.measure.Parts[0][0]
+	}
 	if l.operator[0] != '>' || upper.operator[0] != '<' || l.measure.String() != upper.measure.String() ||
 		l.amount.Dimension() != upper.amount.Dimension() {
 		return false

@@ -140,7 +140,7 @@ func (w *writer) addGroups(d *draft, stage *strict.Stage) error {
 			case group.Every:
 				conditions, err = w.every(g, conditions, said)
 			case w.counted[g]:
-				conditions, err = w.count(g, w.others(d, g, joined(conditions, said)))
+				conditions, err = w.countQueue(g, w.others(d, g, joined(conditions, said)))
 			}
 			if err != nil {
 				return err

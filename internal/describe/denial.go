@@ -29,6 +29,13 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 	if counted < 0 && (span == strict.Without || stage.Lasts != nil && s.Denial == strict.Without) {
 		over = w.stretchOf(d, s, cast)
 	}
+	visits := s.Zones != nil && s.Name != "leave"
+	if over == nil && span == strict.Without && counted < 0 && visits && isInstant(d.main.Conditions) {
+		var err error
+		if over, err = w.sinceOutset(d, s, cast[0]); err != nil {
+			return err
+		}
+	}
 	window := w.window(s, over)
 	if s.For.Given { // "without stopping for 2 s"
 		held, ok := w.throughout([]query.Condition{negation(step.Conditions...)}, s.For)
@@ -76,8 +83,9 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 	case span == strict.Without:
 		conditions, windowed = w.throughout(step.Conditions, window)
 		if s.Name == "brake" && step.Conditions[0].Name == "Moving" &&
-			w.says(s.Subject, func(other *strict.Statement) bool { return other.Zones != nil }) {
-			// One that pulls away from a long stop there has slowed, though not within the window.
+			(w.says(s.Subject, func(other *strict.Statement) bool { return other.Zones != nil }) ||
+				w.meanwhile(s, func(other *strict.Statement) bool { return other.Subject != s.Subject })) {
+			// One that stands, or pulls away from a long stop, has slowed, though not within the window.
 			stopped := query.Call("Stopped", cast, step.Conditions[0].Values...)
 			unstopped, _ := w.throughout([]query.Condition{stopped}, window)
 			conditions = joined(conditions, unstopped)
@@ -200,7 +208,7 @@ func (w *writer) span(s *strict.Statement, stage *strict.Stage) strict.Denial {
 		switch {
 		case other.Subject == s.Subject && other.Name == "move" && other.Aspect == strict.Whole && len(w.event.Stages) == 1:
 		case other.Denial != strict.Affirmed, other.Name == "origin" && s.Zones != nil: // which may be long before
-		case other.Subject == s.Subject:
+		case other.Subject == s.Subject, s.Name != "move" && !w.counted[s.Subject.Group]:
 			return strict.Without
 		default:
 			span = strict.Not

@@ -88,9 +88,15 @@ func (r *Reader) exact(text string) (*Reading, error) {
 		if o.unread = true; unread.Place != "" {
 			o.why, o.place = "the dataset has no zone for "+unread.Place, true
 		}
+		needsTime := func(why, time string) {
+			o.why = fmt.Sprintf("%s, so give it a time, as in %q", why, o.words+time)
+			o.completed = text[:unread.To] + time + text[unread.To:]
+		}
 		if unread.Covered {
-			o.why = fmt.Sprintf("no measure is a distance travelled, so give it a time, as in %q", o.words+" in 5 s")
-			o.completed = text[:unread.To] + " in 5 s" + text[unread.To:]
+			needsTime("no measure is a distance travelled", " in 5 s")
+		}
+		if unread.Unwindowed {
+			needsTime("it is taken over a window", " during 5 s")
 		}
 		if unread.Unknown {
 			o.why, o.verb = "it was not understood", unread.Verb
@@ -196,6 +202,10 @@ func strands(word string, rest []string) bool {
 	next := english.Spell(strings.Join(rest, " "))
 	if !slices.Contains([]string{"a", "an", "the"}, strings.ToLower(word)) || len(next) == 0 {
 		return false
+	}
+	if strings.EqualFold(word, "an") && !strings.ContainsAny(next[0].Text[:1], "aeiou") ||
+		strings.EqualFold(word, "a") && next[0].EndsInS() {
+		return true
 	}
 	return next[0].IsAny(strings.Fields("in on at into onto to from of by with between two s"))
 }

@@ -23,6 +23,9 @@ const looseBall = "Moving(b, $still), No(p, Near(p, b, $together), RelativeSpeed
 // arrives tells the near side of a zone from the far one, which the distance of an object at rest does not.
 const arrives = "Stopped(a, $still), Change(Distance(a, '$zone'), 4s) < -$step"
 
+// settled widens the middle of a halt of 30 s again to all of it, so that its length can be limited.
+const settled = "Least(Greatest(Speed(a), 30s), 30s) < $rest"
+
 // fill puts a statement's amounts, and the thresholds, into a wording.
 func (w *writer) fill(wording string, s *strict.Statement, space int, subject strict.Ref) (*query.Query, error) {
 	if s.Saved || strings.Contains(wording, "Attribute(") || strings.Contains(wording, "Relation(") {
@@ -31,7 +34,8 @@ func (w *writer) fill(wording string, s *strict.Statement, space int, subject st
 	if times := strings.Count(wording, "$changes"); times > 0 {
 		return w.laneChanges(times)
 	}
-	wording = strings.NewReplacer("$inline", inLineAtRest, "$loose", looseBall, "$arrives", arrives).Replace(wording)
+	wording = strings.NewReplacer("$inline", inLineAtRest, "$loose", looseBall, "$arrives", arrives,
+		"$settled", settled).Replace(wording)
 	if before, after, timed := strings.Cut(wording, "$time"); timed {
 		wording = before + amountsOf(s.Bounds) + after
 	}
@@ -121,31 +125,4 @@ func comparisons(braced string, bounds []strict.Bound) string {
 		all = append(all, fmt.Sprintf("%s %s %s", measure, operator, bound.Amount))
 	}
 	return strings.Join(all, ", ")
-}
-
-// laneChanges is each way to move so many times from a lane to another of its carriageway.
-func (w *writer) laneChanges(times int) (*query.Query, error) {
-	var forms []string
-	var extend func(steps []string, from strict.Zone)
-	extend = func(steps []string, from strict.Zone) {
-		if len(steps) == times {
-			forms = append(forms, "("+strings.Join(steps, "; ")+")")
-			return
-		}
-		for _, to := range w.names.Zones {
-			if from != to && from.IsLane() && to.IsLane() && from.Carriageway() == to.Carriageway() &&
-				len(forms) <= query.MaxForms {
-				const form = "Duration(Inside(a, %s), 0.3s); Gap(0, 2s); Duration(Inside(a, %s), 0.3s)"
-				change := fmt.Sprintf(form, query.Value{Text: from.Name}, query.Value{Text: to.Name})
-				extend(append(slices.Clip(steps), change), to)
-			}
-		}
-	}
-	for _, from := range w.names.Zones {
-		extend(nil, from)
-	}
-	if forms == nil {
-		return nil, errors.New("the dataset has no zones named as lanes, such as lane_1 and lane_2")
-	}
-	return query.Parse("Union(" + strings.Join(forms, ", ") + ")")
 }

@@ -61,7 +61,7 @@ func (r *Reader) narrowImplied(event *strict.Event) {
 		}) {
 			group.Nouns, group.Literal = []string{"cyclist"}, true
 		}
-		if group.Words != "" || group.Most == 0 || !r.hasSome("person") {
+		if group.Words != "" || group.Nouns[0] != english.Anything || group.Most == 0 || !r.hasSome("person") {
 			continue
 		}
 		var afoot, acts, saved, queues, wheeled bool
@@ -103,6 +103,9 @@ var agents = map[string]string{
 
 // agentOf gives the noun for what a verb such as "cycling" can be said of, or "".
 func agentOf(s *strict.Statement) string {
+	if s.Name == "overtake closely" && hasWord(s, "pass") {
+		return "vehicle"
+	}
 	for _, t := range english.Spell(s.Words) {
 		if noun := agents[t.Text]; noun != "" {
 			return noun
@@ -113,14 +116,13 @@ func agentOf(s *strict.Statement) string {
 
 // isWheeled reports whether a statement is in words that are not said of a pedestrian.
 func isWheeled(s *strict.Statement) bool {
-	words := english.Spell(s.Words)
 	if s.Zones != nil { // whose names may have any word
-		return slices.ContainsFunc(words, func(t english.Token) bool { return t.IsAny([]string{"change", "brake", "ride"}) })
+		return hasWord(s, "change", "brake", "ride")
 	}
-	return slices.ContainsFunc(words, func(t english.Token) bool { return t.IsAny(wheeledWords) })
+	return hasWord(s, wheeledWords...)
 }
 
-var wheeledWords = strings.Fields("lane tailgate headway park wrong overtake yield brake ride u")
+var wheeledWords = strings.Fields("lane tailgate headway park wrong overtake yield brake ride u turn pass swerve")
 
 func (w *writer) tell(notes ...string) {
 	for _, note := range notes {

@@ -120,6 +120,21 @@ func TestAnUnnamedRunnerIsAPerson(t *testing.T) {
 	}
 }
 
+func TestAClearanceIsNotMeasuredBetweenCentres(t *testing.T) {
+	catalog := trafficCatalog()
+	catalog.Kinds[0].Has &^= predicate.Footprints
+	r := describe.NewReader(catalog, nil)
+	for _, sentence := range []string{"a car passes within 1.5 m of a cyclist", "a car stops under 4 m behind a van"} {
+		if reading, err := r.Exact(sentence); err == nil || !strings.Contains(err.Error(), "sizes") {
+			t.Errorf("%s: %v, error %v", sentence, reading, err)
+		}
+	}
+	reading, err := r.Exact("a car within 10 m of a van")
+	if err != nil || !strings.Contains(strings.Join(reading.Notes, ""), "centres") {
+		t.Errorf("%+v, error %v", reading, err)
+	}
+}
+
 func TestAHeadingThatLapsesIsNoted(t *testing.T) {
 	for _, sentence := range []string{
 		"a pedestrian crosses in front of a stopped bus", "a bus stops, then a pedestrian crosses in front of it",
@@ -352,6 +367,15 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 		"a mouse never rears":                                       {"frame by frame"},
 		"a mouse enters the road without rearing":                   {"frame by frame"},
 		"grooming on the road":                                      {"create_task('d', 'grooming')"},
+		"a car drives past side_street":                             {"beside the way", "'a car drives beside side_street'"},
+		"a pedestrian stops after the crossing":                     {"beside the way"},
+		"a pedestrian walks along stop_east":                        {"crossing of a line"},
+		"a car turning left yields to an oncoming car":              {"before or after", "'a car yields to an oncoming car'"},
+		"a car leaves the road without visiting the parking":        {"no clear start"},
+		"a mouse goes straight from the road to side_street":        {"whole path"},
+		"a car is faster than the other cars":                       {"the other cars"},
+		"cars with an average speed above 40 km/h":                  {"40 km/h during 5 s'"},
+		"a pedestrian walks without moving":                         {"contradicts itself"},
 		"objects":                                                   {"no condition"},
 		"a moving car that is stationary":                           {"contradicts itself"},
 		"a red car that is blue":                                    {"contradicts itself"},

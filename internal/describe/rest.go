@@ -113,3 +113,21 @@ func needsHeading(conditions []query.Condition, name string) bool {
 			c.Objects[0] == name && (c.Name == "Facing" || c.Name == "Bearing")
 	})
 }
+
+func (w *writer) turnsAndHalts(s *strict.Statement) bool {
+	rest := resting(w.event, s, s.Subject)
+	return strings.HasPrefix(s.Name, "turn") && s.Aspect == strict.Whole && rest != nil && !rest.Setting
+}
+
+// turnNearHalt writes the turn of "a turning car waits", which may come before the halt or after it. A window cannot
+// reach over a long wait from its start, where a time or a yield to a vehicle would need it.
+func (w *writer) turnNearHalt(d *draft, s *strict.Statement, turn query.Step) error {
+	straight, ok := w.throughout(turn.Conditions, aroundNow)
+	if !ok || w.now.Lasts != nil || w.meanwhile(s, func(verb *strict.Statement) bool {
+		return verb.Name == "yield" && !w.walks(verb.Objects[0])
+	}) {
+		return &obstacle{words: s.Words, why: `it could turn before or after it stands; say which, with "then"`, whole: true}
+	}
+	d.merge([]query.Step{{Conditions: []query.Condition{negation(straight...)}}})
+	return nil
+}

@@ -1,12 +1,71 @@
 package describe
 
 import (
+	"cmp"
+	"fmt"
+
 	"equivocal/internal/describe/strict"
+	"equivocal/internal/query"
 )
 
-// accompaniesRoute reports whether a statement is the first of "follows a bus from A to B", which holds at both ends.
-func (w *writer) accompaniesRoute(s *strict.Statement) bool {
-	return s.Objects != nil && !s.Moment && !s.Place && w.meanwhile(s, func(route *strict.Statement) bool {
-		return route.Subject == s.Subject && route.Event && len(route.Zones) > 1
+// routeBeside returns the route, such as "from A to B", that a statement says how its subject takes, or nil.
+func (w *writer) routeBeside(s *strict.Statement) *strict.Statement {
+	goesOn := !s.Event || s.Name == "sprint" || s.Name == "chase"
+	if !goesOn || s.Place || s.Setting || s.Name == "move" || s.Aspect != strict.Whole || isAmongAlternatives(w.now, s) {
+		return nil
+	}
+	for _, route := range w.now.Statements {
+		if route.Subject == s.Subject && route.Denial == strict.Affirmed && route.Event && !route.Moment &&
+			len(route.Zones) > 1 {
+			return route
+		}
+	}
+	return nil
+}
+
+var halted = &strict.Phrase{Name: "halted", Wordings: []string{"Stopped(a, $rest)"}}
+
+// accompany writes a manner, such as "runs" or "follows a bus", for all the way from one zone to the next. One that
+// sets no least pace allows for halts, so it must also hold at the end.
+func (w *writer) accompany(d *draft, s, route *strict.Statement, cast []string, step query.Step) error {
+	fromLane, toLane := strict.Zone{Name: route.Zones[0][0]}.IsLane(), strict.Zone{Name: route.Zones[1][0]}.IsLane()
+	switch {
+	case s.Name == "measure" && fromLane && toLane, s.Name == "straight" && !w.walks(s.Subject): // as the zones show
+		d.merge([]query.Step{step})
+		return nil
+	case s.Name == "measure":
+		return cannot(s.Words, "it could be so all the way or only at some time")
+	case s.Name == "straight":
+		return cannot(s.Words, `no measure is of a whole path; say what it avoids, as in "without entering"`)
+	}
+	allTheWay := step.Conditions
+	if s.Objects != nil || s.Zones != nil || s.Name == "walk" || s.Name == "slow" {
+		halt, err := w.wordWhole(&strict.Statement{Phrase: halted, Words: s.Words, Subject: s.Subject}, cast[:1])
+		if err != nil {
+			return err
+		}
+		allTheWay = anyOf([][]query.Condition{step.Conditions, halt[0].Conditions})
+		if d.merge([]query.Step{step}); s.Objects != nil {
+			d.atOutset = joined(d.atOutset, step.Conditions)
+		}
+	}
+	d.without = cmp.Or(d.without, &stretch{denial: s})
+	d.without.add(allTheWay, atOnce)
+	return nil
+}
+
+// sinceOutset has "reaches B without visiting A" deny the visit from the start of the track. After any other verb
+// the time that is meant could as well lie ahead.
+func (w *writer) sinceOutset(d *draft, s *strict.Statement, subject string) (*stretch, error) {
+	arrives := w.meanwhile(s, func(other *strict.Statement) bool {
+		return other.Subject == s.Subject && (other.Name == "enter" || other.Name == "disappear" ||
+			other.Name == "cross" && s.Name == "enter" && hasWord(s, "visit"))
 	})
+	if !s.Prior || !arrives || len(w.event.Stages) > 1 || w.now.Times > 0 {
+		return nil, &obstacle{words: s.Words, whole: true, why: `the time for it has no clear start and end; ` +
+			`say "never", or "from A to B without"`}
+	}
+	w.tell(fmt.Sprintf("%q is denied from the start of the track", s.Words))
+	d.lead = []query.Step{{Conditions: []query.Condition{query.Call("Appears", []string{subject})}}}
+	return &stretch{denial: s}, nil
 }

@@ -107,11 +107,8 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 	if counted == s.Subject.Group && w.event.Groups[counted].Most == 0 && s.Denied != nil && s.Objects != nil {
 		return cannot(s.Words, `that would hold whenever there is no occasion for it; say that one "does not"`)
 	}
-	if isAgainstLane(s, stage) {
-		return cannot(s.Words, `a direction is known only by the lanes' names; say "the wrong way"`)
-	}
-	if why := w.needsBearing(s); why != "" {
-		return &obstacle{words: s.Words, why: why, unread: true} // which the ranking cannot tell either
+	if err := w.checkPlace(s, stage); err != nil {
+		return err
 	}
 	casts := w.casts(s)
 	if s.Moment && len(casts) > 1 && s.Denial == strict.Affirmed {
@@ -153,6 +150,10 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 			d.counts[counted], d.main.Least = joined(d.counts[counted], last.Conditions),
 				longer(d.main.Least, last.Least)
 			err = d.countMoment(s, w.event.Groups[counted], stage)
+		case len(steps) == 1 && w.routeBeside(s) != nil:
+			err = w.accompany(d, s, w.routeBeside(s), cast, last)
+		case w.turnsAndHalts(s):
+			err = w.turnNearHalt(d, s, last)
 		case w.precedes(s, stage, last):
 			if w.meanwhile(s, func(verb *strict.Statement) bool { return verb.Aspect == strict.Starts }) {
 				d.earlier = joined(d.earlier, last.Conditions) // since the lead is then only the moment before
@@ -165,9 +166,6 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 			d.lead = append(d.lead, query.Step{})
 			d.merge(steps)
 		default:
-			if w.accompaniesRoute(s) && len(steps) == 1 {
-				d.atOutset = joined(d.atOutset, last.Conditions)
-			}
 			if w.returns(s) {
 				d.earlier = joined(d.earlier, withName("Leaves", last.Conditions))
 			}

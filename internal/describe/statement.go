@@ -28,17 +28,24 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 		slices.Reverse(cast)
 		slices.Reverse(refs)
 	}
-	failure, unsized := errNoMeasure, false
+	failure, unsized, gapless := errNoMeasure, false, false
 	for _, wording := range wordings {
 		wording, applies := w.applies(wording, s, refs)
 		if !applies {
 			continue
 		}
+		if gapless { // and this wording is between centres
+			if w.isClearance(s, refs) {
+				return nil, &obstacle{words: s.Words, why: reason(failure), unread: true}
+			}
+			w.tell(fmt.Sprintf("%q is measured between centres", s.Words))
+		}
+		gapless = strings.Contains(wording, "{Gap(") && s.Bounds[0].Amount.Dimension() == query.Metres
 		if !s.Saved && w.is(refs[0], "cyclist", "bicycle") {
 			wording = strings.ReplaceAll(wording, "$fast", "$brisk")
 		}
-		if !s.Saved && w.queues(refs[0]) { // which reaches back from where it starts
-			wording = strings.ReplaceAll(wording, "$at", "$range")
+		if !s.Saved && w.queues(refs[0]) {
+			wording = strings.ReplaceAll(wording, "$at", w.queueReach(refs[0]))
 		}
 		for i, space := range w.spaces(refs[0]) {
 			q, err := w.fill(wording, s, space, refs[0])
@@ -50,7 +57,9 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 				if err != nil {
 					return nil, err
 				}
-				return steps, w.checkRest(s, steps[len(steps)-1].Conditions, cast, refs)
+				last := &steps[len(steps)-1]
+				last.Conditions = append(last.Conditions, w.inLanesOfLine(s, cast[0])...)
+				return steps, w.checkRest(s, last.Conditions, cast, refs)
 			}
 			if i == 0 && w.isUnscaled(refs[0]) && !w.event.Length.Given &&
 				strings.Contains(err.Error(), "boxes with a size") {
@@ -65,6 +74,18 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 		return nil, w.needsLength(s)
 	}
 	return nil, cannot(s.Words, reason(failure))
+}
+
+// isClearance reports whether a distance is so short that objects with their centres that close would all but touch.
+func (w *writer) isClearance(s *strict.Statement, refs []strict.Ref) bool {
+	least := 2.0
+	if s.Name == "ahead by" || s.Name == "behind by" {
+		least = 3
+	}
+	if w.is(refs[0], "vehicle") && w.is(refs[1], "vehicle") {
+		least = 2*least - 1
+	}
+	return s.Bounds[len(s.Bounds)-1].Amount.Base() < least
 }
 
 // needsLength is the obstacle for words that are measured in widths, where objects have none.
@@ -190,8 +211,14 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 		return rest, s.Denial == strict.Affirmed && (isAmongAlternatives(w.now, s) || w.isCounted(refs[0])) &&
 			(lasts == nil || lasts[0].Amount.Dimension() == query.Seconds && lasts[0].Amount.Base() <= 30)
 	case "if timed":
-		return rest, len(w.event.Stages) == 1 && w.event.Stages[0].Lasts != nil &&
-			len(w.event.Stages[0].Statements) == 1
+		return rest, w.now.Lasts != nil
+	case "if long": // enough that whatever stands for all that time is parked
+		least, _ := limits(w.now.Lasts, query.Amount{}, false)
+		return rest, least.Dimension() == query.Seconds && least.Base() >= 30 && len(w.now.Statements) == 1
+	case "if a drives":
+		return rest, w.is(refs[0], "vehicle")
+	case "if in lanes":
+		return rest, !w.walks(refs[0]) && slices.ContainsFunc(w.names.Zones, strict.Zone.IsLane)
 	}
 	return wording, true
 }
@@ -199,10 +226,6 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 // isCounted reports whether what is said of an object goes into a count of those that do it.
 func (w *writer) isCounted(ref strict.Ref) bool {
 	return w.counted[ref.Group] && !w.event.Groups[ref.Group].Every
-}
-
-func (w *writer) queues(ref strict.Ref) bool {
-	return w.says(ref, func(s *strict.Statement) bool { return strings.HasPrefix(s.Name, "queue") })
 }
 
 // says reports whether any statement about an object is of some kind.

@@ -27,7 +27,11 @@ func (w *writer) stretchOf(d *draft, s *strict.Statement, cast []string) *stretc
 	if during := w.extent(s, cast[0]); during != nil && s.Name != "move" { // by which it came, and will go
 		edge := func(name string) query.Condition {
 			parts := [][]query.Condition{{negation(during...)}}
-			for _, variable := range (&query.Query{Steps: []query.Step{{Conditions: during}}}).Variables() {
+			variables := (&query.Query{Steps: []query.Step{{Conditions: during}}}).Variables()
+			if !slices.Contains(variables, cast[0]) {
+				variables = append(variables, cast[0])
+			}
+			for _, variable := range variables {
 				parts = append(parts, []query.Condition{query.Call(name, []string{variable})})
 			}
 			return anyOf(parts)[0]
@@ -84,16 +88,19 @@ func breaches(stage *strict.Stage, denial *strict.Statement) bool {
 }
 
 // extent gives what holds throughout the thing that a denial's subject does: being in a zone, or else at a place,
-// or else an action that goes on.
+// or else an action that goes on. If it does nothing, that is what another does "while" it does not.
 func (w *writer) extent(denial *strict.Statement, subject string) (during []query.Condition) {
 	best := 0
+	idle := w.now.While != "" && !slices.ContainsFunc(w.now.Statements, func(s *strict.Statement) bool {
+		return s.Subject == denial.Subject && s.Denial == strict.Affirmed
+	})
 	for _, s := range w.now.Statements {
-		if s.Subject != denial.Subject || s.Denial != strict.Affirmed || isAmongAlternatives(w.now, s) ||
+		if s.Subject != denial.Subject && !idle || s.Denial != strict.Affirmed || isAmongAlternatives(w.now, s) ||
 			s.Setting && w.meanwhile(denial, func(other *strict.Statement) bool { return other.Subject == s.Subject }) {
 			continue
 		}
 		casts := w.casts(s)
-		at := slices.IndexFunc(casts, func(cast []string) bool { return cast[0] == subject })
+		at := slices.IndexFunc(casts, func(cast []string) bool { return idle || cast[0] == subject })
 		if counted, err := w.countedIn(s); err != nil || counted >= 0 || at < 0 {
 			continue
 		}
@@ -103,8 +110,10 @@ func (w *writer) extent(denial *strict.Statement, subject string) (during []quer
 		}
 		rank, conditions := 0, w.nearInTime(s, steps[0].Conditions)
 		switch inside := slices.IndexFunc(conditions, isInside); {
-		case inside >= 0:
+		case inside >= 0 && (s.Zones == nil || !w.names.IsLine(s.Zones[0][0])):
 			rank, conditions = 4, conditions[inside:inside+1]
+		case s.Name == "beside a zone": // which does not end by going in
+			rank, conditions = 3, conditions[:1]
 		case s.Zones != nil:
 			rank = 3
 		case s.Objects != nil && !s.Moment:

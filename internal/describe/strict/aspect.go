@@ -87,3 +87,22 @@ func (p *parser) applyAspect(s *Statement, m match) bool {
 		return o.any || o.all || o.Plural && !o.definite
 	})
 }
+
+// finishCrossings has what comes "after passing the crossing" wait until that is left.
+func (p *parser) finishCrossings() {
+	for _, stage := range p.event.Stages {
+		if !stage.over || stage.Lasts != nil || stage.While != "" ||
+			slices.ContainsFunc(stage.Statements, func(s *Statement) bool { return s.Denial != Affirmed || s.Or }) {
+			continue
+		}
+		for _, s := range stage.Statements {
+			through := s.Name == "along" && strings.Contains(s.Words, " through ")
+			if (s.Name == "cross" || through) && s.Aspect == Whole && (s.Zones == nil || !p.IsLine(s.Zones[0][0])) {
+				s.Changing, s.Aspect = s.Phrase, Finishes
+				if s.Phrase = (&Phrase{Name: "end of cross", Event: true, Afoot: s.Afoot}); through {
+					s.Changing = book().named("cross")
+				}
+			}
+		}
+	}
+}

@@ -264,6 +264,9 @@ func (p *parser) companion() bool {
 		without && (found.Most == 0 || p.phraseAt(p.at+1).at >= found.end) {
 		return false
 	}
+	if p.partner != nil && p.event.Groups[p.partner.Group].Words == "" && p.phraseAt(found.end).phrase == nil {
+		return false // in "a cut in with a van" that is the verb's own object
+	}
 	phrase := *found
 	if without {
 		phrase.Least, phrase.Most = 0, 0

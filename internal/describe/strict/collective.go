@@ -62,7 +62,7 @@ func (p *parser) collective(start int) *nounPhrase {
 		return phrase
 	}
 	value, end, keyed := p.valueAt(p.past("whole-of", start))
-	if !p.starts("whole-of", start) || !keyed || !p.token(end-1).Is("team") || p.nounPhraseAt(end) != nil {
+	if start > 0 && !p.starts("whole-of", start) || !keyed || !p.token(end-1).Is("team") || p.nounPhraseAt(end) != nil {
 		return nil
 	}
 	phrase.Nouns, phrase.Qualities, phrase.team, phrase.end = []string{"player"}, [][]Quality{{value}}, true, end

@@ -79,3 +79,21 @@ func (s *Statement) keepLimit() {
 		s.Denial, s.Bounds = Without, []Bound{{breaches[s.Bounds[0].Operator], s.Bounds[0].Amount}}
 	}
 }
+
+// passLines takes "does not stop at the line" for "crosses it without stopping", since only that shows that the line
+// was in its way.
+func (p *parser) passLines() {
+	for _, stage := range p.event.Stages {
+		for _, s := range stage.Statements {
+			if s.Name != "at" || s.Narrows == nil || s.Narrows.Denial != Without || !s.Narrows.Event ||
+				s.Narrows.Denied != nil || stage.Lasts != nil || len(p.event.Stages) > 1 || !p.IsLine(s.Zones[0][0]) {
+				continue
+			}
+			if !slices.ContainsFunc(stage.Statements, func(other *Statement) bool {
+				return other != s && other.Denial == Affirmed && (other.Moment || other.Event && other.Subject == s.Subject)
+			}) {
+				s.Phrase, s.Narrows = book().named("cross"), nil
+			}
+		}
+	}
+}

@@ -57,6 +57,8 @@ type Stage struct {
 	Stated     bool       // that is an amount, which counts from when a change such as stopping comes about
 	Times      int        // that it happens, if more than once
 	While      string     // the words from its first "while" on
+
+	over bool // the next comes "after" it
 }
 
 // Ref is a group's objects, or one body part of each.
@@ -94,6 +96,7 @@ type Statement struct {
 	Always  bool // it is its opposite that is denied
 	Or      bool // it is an alternative to the statement before
 	Stays   bool // it is for more than a moment
+	Prior   bool // it comes after "without", and so may speak of the time before
 	Setting bool // it comes before the clause's verb
 	// Narrows is the denied verb of which it says where or how, as in "never stops on the crossing".
 	Narrows *Statement
@@ -134,11 +137,12 @@ type Zone struct {
 
 // Unread is the error for the first words that the grammar cannot place.
 type Unread struct {
-	From, To int    // in bytes
-	Unknown  bool   // the word is in no pattern and no name
-	Place    string // they name one, for which there is no zone
-	Verb     bool   // it stands where a verb would
-	Covered  bool   // they are a distance that something travels
+	From, To   int    // in bytes
+	Unknown    bool   // the word is in no pattern and no name
+	Place      string // they name one, for which there is no zone
+	Verb       bool   // it stands where a verb would
+	Unwindowed bool   // they are a mean or the like, with no time to take it over
+	Covered    bool   // they are a distance that something travels
 }
 
 func (u *Unread) Error() string {

@@ -2,31 +2,41 @@ package strict
 
 import (
 	"slices"
+	"strings"
 
 	"equivocal/internal/describe/english"
 )
 
 // mergeList takes "cars and vans in the bus lane" for those of either kind, unless the sentence relates the kinds
-// or describes them apart.
+// or describes them apart. Among vehicles, what stands before the first noun alone describes all: "red cars and vans".
 func (p *parser) mergeList() {
 	listed := func(ref Ref) bool { return slices.Contains(p.list, ref) }
-	unlike := func(ref Ref) bool {
-		group := p.event.Groups[ref.Group]
-		return !group.Plural || group.Qualities != nil
-	}
-	if len(p.list) < 2 || slices.ContainsFunc(p.list, unlike) {
+	if len(p.list) < 2 || slices.ContainsFunc(p.list, func(ref Ref) bool { return !p.event.Groups[ref.Group].Plural }) {
 		return
 	}
-	said := map[Ref]int{}
+	before, after := map[Ref][]string{}, map[Ref][]string{} // what is said of each, by its side of the noun
+	for _, ref := range p.list {
+		for _, quality := range slices.Concat(p.event.Groups[ref.Group].Qualities...) {
+			before[ref] = append(before[ref], quality.Words)
+		}
+	}
 	for _, stage := range p.event.Stages {
 		for _, s := range stage.Statements {
-			if said[s.Subject]++; slices.ContainsFunc(s.Objects, listed) {
+			if slices.ContainsFunc(s.Objects, listed) {
 				return
 			}
+			said := after
+			if strings.Contains(p.event.Groups[s.Subject.Group].Words, s.Words) {
+				said = before
+			}
+			said[s.Subject] = append(said[s.Subject], s.Words)
 		}
 	}
 	first, rest := p.list[0], p.list[1:]
-	if slices.ContainsFunc(rest, func(ref Ref) bool { return said[ref] != said[first] }) {
+	if slices.ContainsFunc(rest, func(ref Ref) bool {
+		shares := before[ref] == nil && p.isA(first, "vehicle") && p.isA(ref, "vehicle")
+		return !slices.Equal(after[ref], after[first]) || !shares && !slices.Equal(before[ref], before[first])
+	}) {
 		return
 	}
 	for _, ref := range rest {

@@ -313,7 +313,8 @@ func (p *parser) head(phrase *nounPhrase, at int) bool {
 		if length == 0 && p.token(at).Text == "traffic" {
 			noun, plural, length, phrase.Mass = "vehicle", true, 1, true
 		}
-		if length == 0 {
+		if bounds, _ := p.boundsAt(p.past("reads", at+1)); length == 0 || p.token(at).Text == "pet" && bounds != nil &&
+			bounds[0].Amount.Dimension() == query.Seconds { // which is the measure
 			return phrase.Nouns != nil
 		}
 		if phrase.end, phrase.Plural = at+length, plural; !slices.Contains(phrase.Nouns, noun) {

@@ -96,6 +96,8 @@ func (n *Names) Parse(text string) (*Event, error) {
 	p.mergeList()
 	p.collect()
 	p.placeHalts()
+	p.passLines()
+	p.finishCrossings()
 	if p.always != nil && !p.holdAlways() {
 		return &p.event, p.always
 	}
@@ -209,7 +211,7 @@ func (p *parser) conjunction() bool {
 	comma := p.token(p.at).Text == ","
 	switch {
 	case p.event.Groups == nil && joiner == "after":
-		p.leading, p.at = "then", end
+		p.leading, p.at, p.stage.over = "then", end, true
 		return true
 	case p.event.Groups == nil && p.past("before", p.at) == end:
 		p.leading, p.at = "after", end
@@ -278,7 +280,7 @@ func (p *parser) newStage(joiner string) {
 	at, next := slices.Index(p.event.Stages, p.stage), &Stage{}
 	switch joiner {
 	case "after":
-		p.stage.Gap, p.gap = p.gap, nil
+		p.stage.Gap, p.gap, next.over = p.gap, nil, true
 	case "until":
 		next.Gap = []Bound{{"<=", query.Of(1, query.Seconds)}}
 		at++

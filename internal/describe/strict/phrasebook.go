@@ -19,7 +19,7 @@ type Phrase struct {
 	Event, Moment, State, Place, View bool
 	Pairwise, Afoot                   bool
 	none, some, many, walker, both    bool
-	singular                          bool
+	singular, compares                bool
 	binary                            bool // it has a b
 	patterns                          pattern
 }
@@ -144,7 +144,7 @@ func newPhrase(head []string) *Phrase {
 		Name: head[0], Event: has("event") || has("moment"), Moment: has("moment"), State: has("state"),
 		Place: has("place"), View: has("view"), none: has("none"), many: has("many"), walker: has("walker"),
 		both: has("both"), some: has("some"), Pairwise: has("pairwise"), Afoot: has("afoot"),
-		singular: has("singular"),
+		singular: has("singular"), compares: has("compares"),
 	}
 }
 

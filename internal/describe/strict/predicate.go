@@ -18,14 +18,13 @@ func (p *parser) predicate() bool {
 	if m.phrase == nil || p.misleads(m) {
 		return false
 	}
-	if m.phrase.Name == "park" && p.token(from).Text == "park" && p.subjects != nil && p.denial == Affirmed {
-		m.phrase = book().named("come to park") // "cars park", whose pattern would also take "parked"
-	}
+	m.phrase = p.sense(m)
 	if _, end := p.qualitiesAt(from); end > m.at || m.at <= p.past("be", from) || !p.findSubject(m) {
 		return false
 	}
 	s := Statement{Phrase: m.phrase, Words: p.words(from, m.at), Zones: m.zones, Bounds: m.bounds, Denial: p.denial}
 	s.from, s.participle = from, p.token(from).Participle()
+	s.Prior = p.ends("without", from) || p.ends("without", from-1) && p.starts("perfect", from-1)
 	p.readAspect(&s, from)
 	verb := !p.starts("modifier", from)
 	subjects := p.attach(m, from, verb)
@@ -87,6 +86,20 @@ func (p *parser) predicate() bool {
 	}
 	p.at, p.joiner, p.denial, p.aspect, p.copular, p.relative = m.at, "", Affirmed, Whole, false, false
 	return true
+}
+
+// sense is a match's phrase, or another that its words stand for in that place.
+func (p *parser) sense(m match) *Phrase {
+	switch first := p.token(p.at); {
+	case m.phrase.Name == "park" && first.Text == "park" && p.subjects != nil && p.denial == Affirmed:
+		return book().named("come to park") // "cars park", whose pattern would also take "parked"
+	case m.phrase.Name == "queue" && first.Text == "queues" && p.subjects == nil:
+		return book().named("queue of")
+	case m.phrase.Name == "stand" && first.IsAny([]string{"stop", "halt"}) && p.starts("perfect", p.at-1) &&
+		!p.relative && p.denial == Affirmed && len(p.event.Stages) > 1 && p.stage.While == "":
+		return book().named("stop") // "before the car has stopped"
+	}
+	return m.phrase
 }
 
 // misleads reports whether a phrase's words have another sense where they stand.
@@ -365,13 +378,18 @@ func (p *parser) referToObjects(s *Statement, m match, subjects []Ref) bool {
 		if !ok || s.singular && (phrase.any || phrase.Plural) {
 			return false
 		}
+		whole := phrase.Plural && strings.HasPrefix(strings.ToLower(phrase.Words), "the ") // "the other mice"
 		switch s.Objects = append(s.Objects, object); {
-		case object.Group < known || phrase.definite:
-		case s.Denial == Affirmed && s.keepsAway() && (phrase.all || phrase.any):
+		case object.Group < known || phrase.definite && !phrase.Plural && !phrase.any:
+		case s.Denial == Affirmed && (s.compares && (whole || phrase.any) ||
+			whole && phrase.Other && (s.Name == "ahead" || s.Name == "behind")):
+			return false // which is said of all of them
+		case s.Denial == Affirmed && s.keepsAway() && (phrase.all || phrase.any || phrase.Plural):
 			group := &p.event.Groups[object.Group]
 			s.Every, group.Least, group.Most = true, 0, 0
 		case phrase.all:
 			return false
+		case phrase.definite:
 		default:
 			p.absent(s, object)
 		}
@@ -381,8 +399,11 @@ func (p *parser) referToObjects(s *Statement, m match, subjects []Ref) bool {
 	if p.landmark = &object; p.focus == nil {
 		p.partner = &object
 	}
-	if m.objects[0].pronoun == "it" {
+	if m.objects[0].pronoun == "it" || p.isPerson(object) && m.objects[len(m.objects)-1].end == 0 { // or is unspoken
 		p.landmark = nil
+	}
+	if p.implied && strings.HasPrefix(strings.ToLower(m.objects[0].Words), "another ") { // "contact with another mouse"
+		p.event.Groups[subjects[0].Group].Nouns = p.event.Groups[s.Objects[0].Group].Nouns
 	}
 	return true
 }
@@ -423,6 +444,12 @@ func (p *parser) state(s Statement) {
 		(len(s.Objects) > 0 && s.Objects[0].Group == with.Subject.Group ||
 			s.Zones != nil && p.event.Groups[s.Subject.Group].Most == 0) {
 		p.stage.Statements = slices.DeleteFunc(p.stage.Statements, func(known *Statement) bool { return known == with })
+	}
+	if s.Name == "measure" && (strings.HasPrefix(s.Wordings[0], "{TTC(") || strings.HasPrefix(s.Wordings[0], "{PET(")) {
+		p.stage.Statements = slices.DeleteFunc(p.stage.Statements, func(known *Statement) bool { // which it defines
+			return known.Name == "near miss" && known.Denial == Affirmed && known.Subject == s.Subject &&
+				slices.Equal(known.Objects, s.Objects)
+		})
 	}
 	p.stage.Statements = append(p.stage.Statements, &s)
 	if p.focus == nil {

@@ -6,6 +6,9 @@ func (p *parser) unread(at int) *Unread {
 	if m, ok := p.longest("covered", at); ok && (p.followsMotion() || p.token(at).Is("cover")) {
 		return &Unread{From: p.tokens[at].From, To: p.tokens[m.at-1].To, Covered: true}
 	}
+	if m := p.phraseAt(at); m.measure.fold != "" && !m.measure.window.Given && m.measure.phrase(m) == nil {
+		return &Unread{From: p.tokens[at].From, To: p.tokens[m.at-1].To, Unwindowed: true}
+	}
 	for i := at; i < len(p.tokens); i++ {
 		if place, length := p.Place(p.from(i)); length > 0 && i > at && place != "picture" {
 			if zones, _ := p.oneZoneAt(i); zones == nil && i <= at+3 && !p.starts("zone", at+1) {

@@ -1,0 +1,134 @@
+package describe
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"equivocal/internal/calibration"
+	"equivocal/internal/describe/strict"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
+)
+
+// carriageways groups the zones that are lanes by the way that they belong to.
+func (w *writer) carriageways() (all [][]string) {
+	lanes := map[string][]string{}
+	for _, z := range w.names.Zones {
+		if z.IsLane() {
+			lanes[z.Carriageway()] = append(lanes[z.Carriageway()], z.Name)
+		}
+	}
+	for _, way := range slices.Sorted(maps.Keys(lanes)) {
+		all = append(all, lanes[way])
+	}
+	return all
+}
+
+func insideAny(variable string, zones []string) []query.Condition {
+	var parts [][]query.Condition
+	for _, zone := range zones {
+		parts = append(parts, []query.Condition{query.Call("Inside", []string{variable}, query.Value{Text: zone})})
+	}
+	return anyOf(parts)
+}
+
+// inLanesOfLine keeps what is "at" or "before" a stop line to the one carriageway that the line lies across, if any.
+func (w *writer) inLanesOfLine(s *strict.Statement, variable string) []query.Condition {
+	if !slices.Contains([]string{"at", "short of", "on the near side", "short by"}, s.Name) || s.Saved ||
+		s.Narrows != nil || s.Denial != strict.Affirmed || len(s.Zones[0]) > 1 || w.walks(s.Subject) {
+		return nil
+	}
+	all := w.carriageways()
+	crossed := slices.DeleteFunc(slices.Clone(all), func(lanes []string) bool {
+		return slices.ContainsFunc(w.catalog.Sites.All, func(site predicate.Site) bool {
+			line := site.Zone(s.Zones[0][0])
+			return line != nil && !slices.ContainsFunc(lanes, func(lane string) bool { return spans(line, site.Zone(lane)) })
+		})
+	})
+	if len(crossed) != 1 || len(all) == 1 {
+		return nil
+	}
+	return insideAny(variable, crossed[0])
+}
+
+// spans reports whether a line runs through a zone, short of its ends, which are often drawn a little too far.
+func spans(line, zone *predicate.Zone) bool {
+	if zone == nil || !line.Line {
+		return false
+	}
+	return slices.ContainsFunc(line.Paths, func(path []calibration.Point) bool {
+		from, to := path[0], path[len(path)-1]
+		return slices.ContainsFunc([]float64{0.2, 0.4, 0.6, 0.8}, func(share float64) bool {
+			return zone.Contains(calibration.Point{X: from.X + share*(to.X-from.X), Y: from.Y + share*(to.Y-from.Y)})
+		})
+	})
+}
+
+func (w *writer) queues(ref strict.Ref) bool {
+	return w.says(ref, func(s *strict.Statement) bool { return strings.HasPrefix(s.Name, "queue") })
+}
+
+// queueReach is the threshold for how far a queue "at" a place reaches back from it.
+func (w *writer) queueReach(ref strict.Ref) string {
+	switch length := w.event.Groups[ref.Group].Least; {
+	case !w.walks(ref) || length > 7:
+		return "$range"
+	case length > 4:
+		return "$between"
+	}
+	return "$near"
+}
+
+// countQueue is count for vehicles that must all be on one carriageway, or all on none.
+func (w *writer) countQueue(g int, conditions []query.Condition) ([]query.Condition, error) {
+	ref, name, ways := strict.Ref{Group: g}, w.variables[g][0], w.carriageways()
+	placed := slices.ContainsFunc(conditions, func(c query.Condition) bool {
+		return isInside(c) && (c.Op == query.Or || !slices.Contains(w.names.ZonesFor("road"), c.Values[0].Text))
+	})
+	placed = placed || w.says(ref, func(s *strict.Statement) bool { return s.Objects != nil })
+	if placed || len(ways) < 2 || w.walks(ref) || w.event.Groups[g].Least < 2 || !w.queues(ref) {
+		return w.count(g, conditions)
+	}
+	var places, parts [][]query.Condition
+	for _, lanes := range ways {
+		places = append(places, insideAny(name, lanes))
+	}
+	for _, place := range append(places, []query.Condition{negation(insideAny(name, slices.Concat(ways...))...)}) {
+		part, err := w.count(g, joined(conditions, place))
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	return anyOf(parts), nil
+}
+
+// laneChanges is each way to move so many times from a lane to another of its carriageway.
+func (w *writer) laneChanges(times int) (*query.Query, error) {
+	var forms []string
+	var extend func(steps []string, from strict.Zone)
+	extend = func(steps []string, from strict.Zone) {
+		if len(steps) == times {
+			forms = append(forms, "("+strings.Join(steps, "; ")+")")
+			return
+		}
+		for _, to := range w.names.Zones {
+			if from != to && from.IsLane() && to.IsLane() && from.Carriageway() == to.Carriageway() &&
+				len(forms) <= query.MaxForms {
+				const form = "Duration(Inside(a, %s), 0.3s); Gap(0, 2s); Duration(Inside(a, %s), 0.3s)"
+				change := fmt.Sprintf(form, query.Value{Text: from.Name}, query.Value{Text: to.Name})
+				extend(append(slices.Clip(steps), change), to)
+			}
+		}
+	}
+	for _, from := range w.names.Zones {
+		extend(nil, from)
+	}
+	if forms == nil {
+		return nil, errors.New("the dataset has no zones named as lanes, such as lane_1 and lane_2")
+	}
+	return query.Parse("Union(" + strings.Join(forms, ", ") + ")")
+}
