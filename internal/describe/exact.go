@@ -39,6 +39,7 @@ type obstacle struct {
 	verb          bool   // an unknown one, which could be taught
 	unread        bool   // the grammar has no place for them
 	place         bool   // they name one that has no zone
+	misread       bool   // the ranking would take them for something else
 	contradiction bool
 }
 

@@ -41,6 +41,8 @@ const (
 	turnsLeft  = "TurningLeft(a, 10deg/s)"
 	turnsRight = "TurningRight(a, 10deg/s)"
 	inLine     = "InLine(a, ego, 2.5m)"
+	// A cut may leave a segment only the last of the braking before a stop.
+	comesToRest = "Or(" + moves + ", (Moving(a, $creep), Braking(a, $brake)))"
 	// The path follows the road round bends, but is known only as far as ego went on to drive.
 	inOurLane = "Or(" + inLine + ", (OnPath(a, 1.5m), UpPath(a, 60m), Facing(a, ego, 'same', 75deg)))"
 )
@@ -55,7 +57,7 @@ var actions = map[string]meaning{
 	"park":        means(Motion, throughout, "Stopped(a, $rest)"),
 	"stand":       means(Motion, mostly, "Stopped(a, $rest)"),
 	"wait":        means(Motion, awhile, "Stopped(a, $still)"),
-	"stop":        means(Motion, briefly, moves+"; Stopped(a, $still)"),
+	"stop":        means(Motion, briefly, comesToRest+"; Stopped(a, $still)"),
 	"start":       means(Motion, briefly, "Stopped(a, $still); "+moves),
 	"brake":       means(Motion, steadily, "Braking(a, $brake), "+moves),
 	"accelerate":  means(Motion, steadily, "Accelerating(a, $brake), "+moves),

@@ -22,6 +22,9 @@ func (w *writer) checkPlace(s *strict.Statement, stage *strict.Stage) error {
 	if isAgainstLane(s, stage) {
 		return cannot(s.Words, `a direction is known only by the lanes' names; say "the wrong way"`)
 	}
+	if s.Name == "along" && w.names.IsLine(s.Zones[0][0]) && hasWord(s, "along", "down", "up", "on") {
+		return &obstacle{words: s.Words, why: `only a crossing of a line can be seen; say "near"`, misread: true}
+	}
 	if why := w.needsBearing(s); why != "" {
 		return &obstacle{words: s.Words, why: why, unread: true}
 	}
@@ -31,7 +34,7 @@ func (w *writer) checkPlace(s *strict.Statement, stage *strict.Stage) error {
 			(s.Name == "cross" || s.Name == "end of cross") && t.IsAny([]string{"past", "pass", "by"}) &&
 				!strings.Contains(s.Words, "crossed") && !hasWord(s, "across")
 		if passes && !w.liesAcross(s) {
-			o := &obstacle{words: s.Words, unread: true}
+			o := &obstacle{words: s.Words, misread: true}
 			o.why = "the zone may lie beside the way, and then has no near or far side"
 			if o.instead = s.Words[:t.From] + "beside" + s.Words[t.To:]; t.Is("pass") {
 				o.instead = s.Words[:t.From] + "moving beside" + strings.TrimPrefix(s.Words[t.To:], " by")
@@ -56,8 +59,6 @@ func (w *writer) liesAcross(s *strict.Statement) bool {
 // direction, so whatever moves in it is taken to go as its kind does: pedestrians across a road, and vehicles along.
 func (w *writer) needsBearing(s *strict.Statement) string {
 	switch {
-	case s.Name == "along" && w.names.IsLine(s.Zones[0][0]) && hasWord(s, "along", "down", "up", "on"):
-		return `only a crossing of a line can be seen; say "near"`
 	case !slices.ContainsFunc(s.Zones[0], func(zone string) bool {
 		return slices.Contains(w.names.ZonesFor("road"), zone) || strict.Zone{Name: zone}.IsLane()
 	}):

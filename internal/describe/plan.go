@@ -56,7 +56,7 @@ func (r *Reader) Plan(text string) (Plan, error) {
 // plan is Plan, given what came of reading the sentence exactly.
 func (r *Reader) plan(text string, reading *Reading, err error) (Plan, error) {
 	o, refused := errors.AsType[*obstacle](err)
-	if refused && o.contradiction {
+	if refused && (o.contradiction || o.misread) {
 		return Plan{}, r.refuse(text, o)
 	}
 	if reading == nil {

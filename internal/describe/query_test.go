@@ -425,6 +425,7 @@ func TestASearchRanksOnlyWhatItCanCheck(t *testing.T) {
 		"no cars and a wobbly bus":                    "ranking",
 		"a cyclist without a helmet":                  "ranking",
 		"no car yields":                               "refused",
+		"a car drives past side_street":               "refused",
 		"no car honks":                                "refused",
 		"no wobbly cars":                              "refused",
 		"no cars on the sidewalk":                     "refused",

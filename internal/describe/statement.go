@@ -36,7 +36,7 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 		}
 		if gapless { // and this wording is between centres
 			if w.isClearance(s, refs) {
-				return nil, &obstacle{words: s.Words, why: reason(failure), unread: true}
+				return nil, &obstacle{words: s.Words, why: reason(failure), misread: true}
 			}
 			w.tell(fmt.Sprintf("%q is measured between centres", s.Words))
 		}
