@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -123,7 +124,7 @@ func (m *Matcher) collect() (stop bool) {
 		}
 		e.Event = m.event(frames, ids, runs)
 		if m.pending = append(m.pending, e); len(m.pending) == eventsAtOnce {
-			if m.err, m.pending = m.into.addAll(m.pending), m.pending[:0]; m.err != nil {
+			if m.err, m.pending = cmp.Or(m.err, m.into.addAll(m.pending)), m.pending[:0]; m.err != nil {
 				return true
 			}
 		}

@@ -17,7 +17,8 @@ const (
 	keptSheets   = 12 // the most that a backend keeps mapped for a run, beyond those of one query
 
 	// Making a sheet measures every object or pair. That is worth doing at once only for a query that measures
-	// a good share of them anyway, and for its first few tests. Other sheets, and dear ones, wait until a backend misses them often.
+	// a good share of them anyway, and for its first few tests. Other sheets, and dear ones, wait until a backend
+	// misses them often.
 	eagerShare, eagerSheets = 1.0 / 32, 3
 	missesPerSheet          = 4
 )
