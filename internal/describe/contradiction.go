@@ -78,12 +78,27 @@ func (w *writer) contradiction(step query.Step) string {
 	}
 	for _, first := range step.Conditions {
 		for _, second := range step.Conditions {
-			if w.clash(first, second) || deniesAll(first, second, step.Conditions) {
+			if w.clash(first, second) || w.clash(first, mirrored(second)) || deniesAll(first, second, step.Conditions) {
 				return fmt.Sprintf("%s cannot hold with %s", w.catalog.Spell(first), w.catalog.Spell(second))
 			}
 		}
 	}
 	return ""
+}
+
+// eitherWay lists the measures and predicates that take their two objects in either order.
+var eitherWay = strings.Fields("Distance Gap Near Far TTC Overlap RelativeSpeed ClosingSpeed CourseAngle " +
+	"Approaching Receding SameDirection OppositeDirection")
+
+// mirrored says the same with the objects the other way round, where their order does not matter.
+func mirrored(c query.Condition) query.Condition {
+	if len(c.Parts) == 1 && len(c.Parts[0]) == 1 {
+		c.Parts = [][]query.Condition{{mirrored(c.Parts[0][0])}}
+	} else if len(c.Objects) == 2 && slices.Contains(eitherWay, c.Name) {
+		c.Objects, c.Keypoints = []string{c.Objects[1], c.Objects[0]}, slices.Clone(c.Keypoints)
+		slices.Reverse(c.Keypoints)
+	}
+	return c
 }
 
 func (w *writer) clash(first, second query.Condition) bool {
@@ -116,7 +131,7 @@ func (w *writer) attributeOf(call query.Condition) (key, value string) {
 func deniesAll(denial, one query.Condition, all []query.Condition) bool {
 	var denied []query.Condition
 	switch {
-	case denial.Op == query.Not && one.Name == denial.Parts[0][0].Name:
+	case denial.Op == query.Not && one.String() == denial.Parts[0][0].String():
 		denied = denial.Parts[0]
 	case denial.Op == query.Count && denial.Most != query.Unbounded && len(one.Objects) > 0:
 		if denial.Most > 0 && (one.Op != query.Count || one.Least <= denial.Most) ||

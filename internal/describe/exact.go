@@ -186,7 +186,8 @@ func (r *Reader) nearest(text string, o *obstacle) offer {
 				o.whole && to < first+len(strings.Fields(o.words)) {
 				continue
 			}
-			if to < len(words) && (governs(words[from:to]) || from > 0 && strands(words[from-1], words[to:])) {
+			if to < len(words) && (governs(words[from:to]) || rewires(words[:from], words[from:to]) ||
+				from > 0 && strands(words[from-1], words[to:])) {
 				continue
 			}
 			rest := strings.Join(slices.Concat(words[:from], words[to:]), " ")
@@ -209,6 +210,14 @@ func strands(word string, rest []string) bool {
 		return true
 	}
 	return next[0].IsAny(strings.Fields("in on at into onto to from of by with between two s"))
+}
+
+// rewires reports whether leaving out several words would give what follows them another role, as in
+// "no [defender near the] ball" or "left turn [across a] cyclist".
+func rewires(before, left []string) bool {
+	isArticle := func(word string) bool { return slices.Contains([]string{"a", "an", "the"}, strings.ToLower(word)) }
+	return len(left) > 1 && len(before) > 0 && (slices.Contains([]string{"no", "not"}, strings.ToLower(before[len(before)-1])) ||
+		slices.IndexFunc(left, isArticle) > 0 && !slices.ContainsFunc(before, isArticle))
 }
 
 // governs reports whether the words after some others could mean the opposite without them.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"equivocal/internal/describe/english"
 	"equivocal/internal/describe/strict"
 	"equivocal/internal/query"
 	"equivocal/tracks"
@@ -16,6 +17,10 @@ import (
 // departure.
 const inLineAtRest = "Or(InLine(b, a), " +
 	"(Mean(DistanceAhead(b, a), 40s) > $none, Mean(Abs(DistanceLeft(b, a)), 40s) < $abreast))"
+
+// pointFollows is Follows for objects that have no width to measure their line by.
+const pointFollows = "Moving(a, $still), Moving(b, $creep), SameDirection(a, b), BackOf(a, b, $range), " +
+	"Abs(DistanceLeft(a, b)) < $abreast"
 
 // looseBall is for a ball that may fly past players, but keeps pace with none.
 const looseBall = "Moving(b, $still), No(p, Near(p, b, $together), RelativeSpeed(p, b) < $run)"
@@ -34,15 +39,19 @@ func (w *writer) fill(wording string, s *strict.Statement, space int, subject st
 	if times := strings.Count(wording, "$changes"); times > 0 {
 		return w.laneChanges(times)
 	}
-	wording = strings.NewReplacer("$inline", inLineAtRest, "$loose", looseBall, "$arrives", arrives,
-		"$settled", settled).Replace(wording)
+	follows := "Follows(a, b, $range)"
+	if w.isUnscaled(subject) {
+		follows = pointFollows
+	}
+	wording = strings.NewReplacer("$follows(a, b)", follows, "$inline", inLineAtRest, "$loose", looseBall,
+		"$arrives", arrives, "$settled", settled).Replace(wording)
 	if before, after, timed := strings.Cut(wording, "$time"); timed {
 		wording = before + amountsOf(s.Bounds) + after
 	}
 	if front, rear := w.headAxis(); rear != "" {
 		wording = strings.NewReplacer("$front", front, "$rear", rear).Replace(wording)
 	}
-	length := w.event.Length
+	length := w.bodyLength(subject)
 	if space == inMetres && w.is(subject, "person") { // whose length is no width, and whose words need none
 		length = query.Amount{}
 	}
@@ -71,6 +80,29 @@ func (w *writer) fill(wording string, s *strict.Statement, space int, subject st
 		text = strings.Replace(text, "$class", query.Step{Conditions: class}.String(), 1)
 	}
 	return query.Parse(text)
+}
+
+// bodyLength stands for the width of an object's box. It is the sentence's or, for a point, that of its class.
+func (w *writer) bodyLength(ref strict.Ref) query.Amount {
+	if w.event.Length.Given || ref.Group < 0 || !w.isUnscaled(ref) {
+		return w.event.Length
+	}
+	var lengths []float64
+	for _, noun := range w.event.Groups[ref.Group].Nouns {
+		classes, _ := w.classesOf(noun)
+		if noun == english.Anything || slices.ContainsFunc(classes, func(c class) bool { return c.key != tracks.Class }) {
+			classes = w.classes // "the male" may be of any
+		}
+		for _, c := range classes {
+			if c.key == tracks.Class {
+				lengths = append(lengths, w.Lengths[tracks.Fold(c.value)])
+			}
+		}
+	}
+	if lengths = slices.Compact(lengths); len(lengths) != 1 || lengths[0] == 0 {
+		return query.Amount{}
+	}
+	return query.Of(lengths[0], query.Metres)
 }
 
 // amountsOf lists the amounts of some bounds, the least first.

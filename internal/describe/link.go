@@ -2,6 +2,7 @@ package describe
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -41,6 +42,18 @@ func (w *writer) link(d *draft, stage *strict.Stage, steps []query.Step) ([]quer
 				"and only between two things")
 		}
 	} else if unrelated {
+		// What is only denied is true at some time of nearly any video.
+		denial := onlyDenies(stage) || onlyDenies(previous) || asksForNone(w.event)
+		switch {
+		case w.event.Within.Given && !denial:
+			return steps, nil
+		case stage.Order != "" && !denial:
+			w.tell(fmt.Sprintf(`%q pairs any two such times in a video, however far apart; `+
+				`to limit that, give a time, as in "and then ... within 5 s"`, stage.Order))
+			return steps, nil
+		}
+		w.tell(fmt.Sprintf(`what different objects do in turn is taken to be at most %s apart; `+
+			`to change that, give a time, as in "and then ... within 60 s"`, soonAfter))
 		steps[0].LeastGap, steps[0].MostGap = noTime, soonAfter
 		switch {
 		case !stretches || w.event.Within.Given:

@@ -104,6 +104,30 @@ func TestAnAnimalFacesTheWayOfItsHead(t *testing.T) {
 	})
 }
 
+func TestPointsTakeTheLengthOfTheirClass(t *testing.T) {
+	catalog := trafficCatalog()
+	catalog.Kinds[0].Has &^= predicate.BoxSize
+	catalog.Attributes = map[string][]string{"class": {"mouse", "rat"}}
+	r := describe.NewReader(catalog, nil)
+	r.Lengths = map[string]float64{"mouse": 0.08, "rat": 0.2}
+	wantReadings(t, r, [][2]string{
+		{"a mouse freezes", "Duration((Mouse(a), Stopped(a, 0.024m/s)), 0.3s)"},
+		{"a mouse freezes, assuming a body length of 10 cm", "Duration((Mouse(a), Stopped(a, 3cm/s)), 0.3s)"},
+	})
+	if reading, err := r.Exact("an animal freezes"); err == nil {
+		t.Errorf("animals of two sizes are read as %s", reading.Query)
+	}
+}
+
+func TestANoteTellsHowFarApartTwoObjectsMayAct(t *testing.T) {
+	for link, want := range map[string]string{"and then": "at most 10s", "before": "however far apart"} {
+		reading, err := traffic().Exact("a van turns " + link + " a bus turns")
+		if err != nil || !strings.Contains(strings.Join(reading.Notes, "\n"), want) {
+			t.Errorf("%q gives %v, error %v", link, reading, err)
+		}
+	}
+}
+
 func TestABodyLengthLeavesPeopleInMetres(t *testing.T) {
 	wantReadings(t, traffic(), [][2]string{
 		{"a pedestrian runs, assuming a body length of 170 cm", "Duration((Pedestrian(a), Moving(a, 2.3m/s)), 0.3s)"},
@@ -378,6 +402,11 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 		"a pedestrian walks without moving":                         {"contradicts itself"},
 		"objects":                                                   {"no condition"},
 		"a moving car that is stationary":                           {"contradicts itself"},
+		"a car is stopped and moving":                               {"contradicts itself"},
+		"a van approaches a bus while the bus moves away":           {"contradicts itself"},
+		"a red car that is not red":                                 {"with Color(a, 'red')"},
+		"a car tailgates a van into the crossing":                   {"'a car tailgates a van'"},
+		"two cars cross the crossing in under 2 s":                  {"only one crossing"},
 		"a red car that is blue":                                    {"contradicts itself"},
 		"a car over 50 km/h and under 20 mph":                       {"contradicts itself"},
 		"a car on the road and not on the road":                     {"contradicts itself"},

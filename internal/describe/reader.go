@@ -27,6 +27,8 @@ type Reader struct {
 	Lacks []Lack
 	// Saved has the dataset's saved queries by their names, which are words too.
 	Saved map[string]string
+	// Lengths has those that classes were given, in metres, by their folded names.
+	Lengths map[string]float64
 
 	catalog    *predicate.Catalog
 	vocabulary english.Vocabulary

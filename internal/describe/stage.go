@@ -22,7 +22,9 @@ type draft struct {
 	moments  []string // the words of what takes one frame
 	fleeting bool     // it needs no least duration
 
-	without *stretch
+	without  *stretch
+	crosser  strict.Ref        // whose crossing is timed
+	crossing []query.Condition // that hold during it, and so neither just before nor just after
 }
 
 // Times that a sentence leaves open.
@@ -114,6 +116,10 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 	if s.Moment && len(casts) > 1 && s.Denial == strict.Affirmed {
 		return cannot(s.Words, notAtOnce)
 	}
+	timedCrossing := s.Name == "take to cross" && s.Denial == strict.Affirmed
+	if timedCrossing && (len(casts) > 1 || counted >= 0 || len(alternatives) > 1 || d.crossing != nil) {
+		return cannot(s.Words, "only one crossing, by one object, can be timed")
+	}
 	for _, cast := range casts {
 		if s.Mutual && s.Denial == strict.Affirmed {
 			casts = append(casts, []string{cast[1], cast[0]})
@@ -131,6 +137,9 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 			end.Least = longer(end.Least, aStay)
 		}
 		last := steps[len(steps)-1]
+		if timedCrossing {
+			d.crosser, d.crossing = s.Subject, last.Conditions
+		}
 		if len(steps) > 1 && s.State && counted >= 0 && w.event.Groups[counted].Every && len(stage.Statements) == 1 {
 			err = w.leadAll(d, counted, steps[0])
 		} else if len(steps) > 1 && (s.Denial == strict.Affirmed && counted >= 0 && needsLead(s) ||

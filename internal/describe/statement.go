@@ -61,7 +61,7 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 				last.Conditions = append(last.Conditions, w.inLanesOfLine(s, cast[0])...)
 				return steps, w.checkRest(s, last.Conditions, cast, refs)
 			}
-			if i == 0 && w.isUnscaled(refs[0]) && !w.event.Length.Given &&
+			if i == 0 && w.isUnscaled(refs[0]) && !w.bodyLength(refs[0]).Given &&
 				strings.Contains(err.Error(), "boxes with a size") {
 				unsized = true
 			}
@@ -94,7 +94,11 @@ func (w *writer) needsLength(s *strict.Statement) *obstacle {
 	if w.catalog.Has()&predicate.Metres != 0 {
 		ending = ", assuming a body length of 8 cm"
 	}
-	why := fmt.Sprintf("the objects are points of unknown size, so end with theirs, as in %q", ending)
+	size := "of unknown size"
+	if slices.Contains(w.catalog.Numbers, tracks.Length) {
+		size = "whose class was not given one size"
+	}
+	why := fmt.Sprintf("the objects are points %s, so end with theirs, as in %q", size, ending)
 	return &obstacle{words: s.Words, why: why, completed: strings.TrimRight(w.text, " .!?") + ending}
 }
 

@@ -318,6 +318,12 @@ func (p *parser) refer(phrase *nounPhrase, others []Ref) (Ref, bool) {
 	case "each other":
 		return Ref{}, false
 	}
+	if other := p.partner; other != nil && free(other.Group) && strings.HasPrefix(strings.ToLower(phrase.Words), "the other") &&
+		group.Least == 1 && !group.Plural && !group.any && group.Qualities == nil && phrase.modifiers == nil &&
+		slices.Equal(p.event.Groups[other.Group].Nouns, group.Nouns) &&
+		slices.Equal(p.event.Groups[p.subjects[0].Group].Nouns, group.Nouns) { // "approaches another, and the other flees"
+		return Ref{other.Group, phrase.keypoint}, true
+	}
 	for g, known := range slices.Backward(p.event.Groups) {
 		again := phrase.definite && free(g) && slices.Equal(known.Nouns, group.Nouns) && phrase.modifiers == nil &&
 			(known.Least > 1 || known.Plural) == (group.Least > 1 || group.Plural) &&

@@ -55,6 +55,7 @@ type Stage struct {
 	Gap        []Bound    // since the stage before
 	Delay      string     // the words of that
 	Stated     bool       // that is an amount, which counts from when a change such as stopping comes about
+	Order      string     // the word, such as "before", if it says only which comes first
 	Times      int        // that it happens, if more than once
 	While      string     // the words from its first "while" on
 

@@ -1,6 +1,7 @@
 package strict
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -45,6 +46,8 @@ type parser struct {
 	copular  bool
 	relative bool
 	gap      []Bound
+
+	leadingOrder string // the Stage.Order that the comma will give
 
 	aspect     Aspect
 	aspectFrom int // its first token
@@ -208,7 +211,13 @@ func (p *parser) conjunction() bool {
 	if joiner == "" || p.waits() || p.excepts() || p.subjects != nil && p.phraseAt(p.at).at > end {
 		return false
 	}
-	comma := p.token(p.at).Text == ","
+	comma, order := p.token(p.at).Text == ",", ""
+	if p.past("order", p.at) == end {
+		order = strings.TrimPrefix(p.words(p.at, end), "and ")
+	}
+	if p.event.Groups == nil {
+		p.leadingOrder = order
+	}
 	switch {
 	case p.event.Groups == nil && joiner == "after":
 		p.leading, p.at, p.stage.over = "then", end, true
@@ -225,11 +234,11 @@ func (p *parser) conjunction() bool {
 		if p.leading == "after" { // the rest comes before all that was said
 			p.stage = p.event.Stages[0]
 		}
-		joiner, p.leading, p.led = p.leading, "", true
+		joiner, order, p.leading, p.led = p.leading, p.leadingOrder, "", true
 	}
 	if joiner == "then" || joiner == "after" || joiner == "until" {
 		if p.joiner == "then" && joiner == "then" { // "then, later,"
-			p.at = end
+			p.at, p.stage.Order = end, cmp.Or(order, p.stage.Order)
 			return true
 		}
 		if len(p.stage.Statements)+len(p.stage.Groups) == 0 || joiner == "until" && !p.endDenials() {
@@ -238,6 +247,11 @@ func (p *parser) conjunction() bool {
 		before := p.stage
 		if p.newStage(joiner); p.token(p.at).Text == "to" {
 			p.waiting = before
+		}
+		if joiner == "after" {
+			before.Order = order
+		} else {
+			p.stage.Order = order
 		}
 	} else if p.waiting != nil && joiner == "while" {
 		p.stage, p.waiting = p.waiting, nil

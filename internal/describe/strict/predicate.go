@@ -67,6 +67,9 @@ func (p *parser) predicate() bool {
 	if !ok || !p.applyAspect(&s, m) || !p.stateGait(m.gait, &s, runners) {
 		return false
 	}
+	if p.stage.While == "" && !s.Or && s.reverses(subjects[0], p.stage.Statements) {
+		p.newStage("then")
+	}
 	if m.parts[1] != "" {
 		s.Objects = []Ref{{s.Objects[0].Group, m.parts[1]}}
 	}
@@ -86,6 +89,16 @@ func (p *parser) predicate() bool {
 	}
 	p.at, p.joiner, p.denial, p.aspect, p.copular, p.relative = m.at, "", Affirmed, Whole, false, false
 	return true
+}
+
+// reverses reports whether a verb has two objects part that were said to close in, or the other way round, as in
+// "he approaches her and she moves away".
+func (s *Statement) reverses(subject Ref, said []*Statement) bool {
+	opposite := map[string]string{"approach": "recede", "recede": "approach"}[s.Name]
+	return opposite != "" && s.Denial == Affirmed && len(s.Objects) == 1 && slices.ContainsFunc(said, func(t *Statement) bool {
+		return t.Name == opposite && t.Denial == Affirmed && !t.Setting && len(t.Objects) == 1 &&
+			(t.Subject == subject && t.Objects[0] == s.Objects[0] || t.Subject == s.Objects[0] && t.Objects[0] == subject)
+	})
 }
 
 // sense is a match's phrase, or another that its words stand for in that place.
@@ -119,6 +132,10 @@ func (p *parser) misleads(m match) bool {
 	}
 	if p.token(p.at).Is("back") && p.token(p.at).Text != "back" && m.phrase.Name == "enter" {
 		return true // what "backs into" a bay is reversing
+	}
+	if p.verb != nil && (p.verb.Name == "tailgate" || p.verb.Name == "lead") && p.joiner == "" && !p.relative &&
+		m.zones != nil && p.token(p.at).IsAny([]string{"into", "onto", "out", "off", "across"}) {
+		return true // which both would do, one after the other
 	}
 	switch m.phrase.Name {
 	case "sit": // a pose, except of a vehicle
@@ -286,6 +303,10 @@ func (p *parser) isDescribed(ref Ref) bool {
 // separate starts a new stage where "and" joins things that are done in turn: "slows down and stops".
 func (p *parser) separate(s *Statement, verb bool) {
 	before := p.verb
+	if before != nil && p.ends("be", before.from) && !before.Event && !s.Event && p.stage.Lasts == nil &&
+		s.Aspect == Whole && (s.participle || p.token(s.from).Past()) && !p.goesOn() {
+		return // in "is stopped and moving" one "is" serves both
+	}
 	if p.joiner == "and" && before != nil && (verb || s.Moment || s.Stays) && !before.Setting && before.Denial == Affirmed &&
 		s.Denial == Affirmed &&
 		(p.listsSteps() || before.Event && (s.Event || s.Aspect != Whole) || before.Moment || before.State || s.State ||

@@ -8,9 +8,10 @@ import (
 // Lexicon is what a dataset adds to the meanings of English words.
 type Lexicon struct {
 	Catalog *predicate.Catalog
-	Words   map[string]string // that users have given
-	Saved   map[string]string `json:"-"` // queries, which a shard is never left to read
-	Lacks   []describe.Lack   // of the names in one sentence
+	Words   map[string]string  // that users have given
+	Saved   map[string]string  `json:"-"` // queries, which a shard is never left to read
+	Lengths map[string]float64 `json:"-"` // of classes whose objects are points, which the ranking does not use
+	Lacks   []describe.Lack    // of the names in one sentence
 }
 
 // Lexicon is that of some videos, or of all if videos is nil.
@@ -24,13 +25,22 @@ func (d *Dataset) Lexicon(videos []string) (l Lexicon, err error) {
 		(select jsonb_object_agg(name, query) from equivocal.saved_queries where dataset = $1)`, d.Name) {
 		err = row.Scan(&l.Words, &l.Saved)
 	}
+	if err != nil || l.Catalog.Has()&(predicate.BoxSize|predicate.Footprints) != predicate.Footprints {
+		return l, err
+	}
+	for row := range d.Call.Query(`select jsonb_object_agg(key, length) from (
+		select key, min((value->>0)::float8) as length from equivocal.videos, jsonb_each(added->'sizes')
+		where dataset = $1 and ($2::text[] is null or video = any ($2))
+		group by key having count(distinct value->0) = 1) as agreed`, d.Name, videos) {
+		err = row.Scan(&l.Lengths)
+	}
 	return l, err
 }
 
 // Reader reads sentences with the lexicon's words.
 func (l *Lexicon) Reader() *describe.Reader {
 	reader := describe.NewReader(l.Catalog, l.Words)
-	reader.Lacks, reader.Saved = l.Lacks, l.Saved
+	reader.Lacks, reader.Saved, reader.Lengths = l.Lacks, l.Saved, l.Lengths
 	return reader
 }
 
