@@ -186,7 +186,7 @@ func (r *Reader) nearest(text string, o *obstacle) offer {
 				o.whole && to < first+len(strings.Fields(o.words)) {
 				continue
 			}
-			if to < len(words) && (governs(words[from:to]) || rewires(words[:from], words[from:to]) ||
+			if to < len(words) && (governs(words[from:to]) || rewires(words[:from], words[from:to], subject < 0) ||
 				from > 0 && strands(words[from-1], words[to:])) {
 				continue
 			}
@@ -212,12 +212,15 @@ func strands(word string, rest []string) bool {
 	return next[0].IsAny(strings.Fields("in on at into onto to from of by with between two s"))
 }
 
-// rewires reports whether leaving out several words would give what follows them another role, as in
-// "no [defender near the] ball" or "left turn [across a] cyclist".
-func rewires(before, left []string) bool {
+// rewires reports whether leaving out several words would give the noun after them another role, as in
+// "no [defender near the] ball" or, with no subject, "left turn [across a] cyclist".
+func rewires(before, left []string, subjectless bool) bool {
+	if len(left) < 2 || len(before) == 0 {
+		return false
+	}
 	isArticle := func(word string) bool { return slices.Contains([]string{"a", "an", "the"}, strings.ToLower(word)) }
-	return len(left) > 1 && len(before) > 0 && (slices.Contains([]string{"no", "not"}, strings.ToLower(before[len(before)-1])) ||
-		slices.IndexFunc(left, isArticle) > 0 && !slices.ContainsFunc(before, isArticle))
+	return slices.Contains([]string{"no", "not"}, strings.ToLower(before[len(before)-1])) ||
+		subjectless && slices.ContainsFunc(left[1:], isArticle)
 }
 
 // governs reports whether the words after some others could mean the opposite without them.

@@ -407,6 +407,7 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 		"a red car that is not red":                                 {"with Color(a, 'red')"},
 		"a car tailgates a van into the crossing":                   {"'a car tailgates a van'"},
 		"two cars cross the crossing in under 2 s":                  {"only one crossing"},
+		"a car turns after a van stops and before a bus stops":      {"before a bus stops"},
 		"a red car that is blue":                                    {"contradicts itself"},
 		"a car over 50 km/h and under 20 mph":                       {"contradicts itself"},
 		"a car on the road and not on the road":                     {"contradicts itself"},

@@ -118,7 +118,7 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 	}
 	timedCrossing := s.Name == "take to cross" && s.Denial == strict.Affirmed
 	if timedCrossing && (len(casts) > 1 || counted >= 0 || len(alternatives) > 1 || d.crossing != nil) {
-		return cannot(s.Words, "only one crossing, by one object, can be timed")
+		return &obstacle{words: s.Words, whole: true, why: "only one crossing, by one object, can be timed"}
 	}
 	for _, cast := range casts {
 		if s.Mutual && s.Denial == strict.Affirmed {

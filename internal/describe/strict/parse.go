@@ -211,6 +211,9 @@ func (p *parser) conjunction() bool {
 	if joiner == "" || p.waits() || p.excepts() || p.subjects != nil && p.phraseAt(p.at).at > end {
 		return false
 	}
+	if p.joiner == "and" && p.stage.over && p.starts("before", p.at) {
+		return false // in "turns after A and before B" it is the turn that comes before B
+	}
 	comma, order := p.token(p.at).Text == ",", ""
 	if p.past("order", p.at) == end {
 		order = strings.TrimPrefix(p.words(p.at, end), "and ")
