@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"equivocal/internal/describe/strict"
 	"equivocal/internal/query"
 	"equivocal/tracks"
 )
@@ -84,6 +85,18 @@ func (w *writer) contradiction(step query.Step) string {
 		}
 	}
 	return ""
+}
+
+// movesWhileParked goes by the words, since "parked" allows for more jitter than "moving" needs in speed.
+func movesWhileParked(stage *strict.Stage) bool {
+	said := func(s *strict.Statement, name string) bool {
+		return s.Name == name && s.Denial == strict.Affirmed && s.Aspect == strict.Whole && !isAmongAlternatives(stage, s)
+	}
+	return slices.ContainsFunc(stage.Statements, func(parked *strict.Statement) bool {
+		return said(parked, "park") && slices.ContainsFunc(stage.Statements, func(s *strict.Statement) bool {
+			return said(s, "move") && s.Subject == parked.Subject
+		})
+	})
 }
 
 // eitherWay lists the measures and predicates that take their two objects in either order.

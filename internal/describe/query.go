@@ -73,6 +73,9 @@ func (w *writer) writeForm() error {
 		if err := w.stage(stage); err != nil {
 			return err
 		}
+		if movesWhileParked(stage) {
+			return &obstacle{why: `what is parked does not move; say "starts to move" for the change`, contradiction: true}
+		}
 	}
 	if err := w.addClasses(); err != nil {
 		return err

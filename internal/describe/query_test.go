@@ -402,6 +402,7 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 		"a pedestrian walks without moving":                         {"contradicts itself"},
 		"objects":                                                   {"no condition"},
 		"a moving car that is stationary":                           {"contradicts itself"},
+		"a car is parked and moving":                                {"contradicts itself"},
 		"a car is stopped and moving":                               {"contradicts itself"},
 		"a van approaches a bus while the bus moves away":           {"contradicts itself"},
 		"a red car that is not red":                                 {"with Color(a, 'red')"},

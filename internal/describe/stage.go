@@ -236,6 +236,9 @@ func (w *writer) precedes(setting *strict.Statement, stage *strict.Stage, worded
 			(verb.Name == "enter" || verb.Name == "leave" || verb.Name == "cross" && verb.Aspect == strict.Starts) {
 			return true
 		}
+		if verb.Name == "come to park" && setting.Name == "move" { // see movesWhileParked
+			return true
+		}
 		if verb.Aspect == strict.Whole && (!verb.State || !verb.Event) {
 			return false
 		}
