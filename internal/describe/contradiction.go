@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"equivocal/internal/describe/strict"
+	"equivocal/internal/predicate"
 	"equivocal/internal/query"
 	"equivocal/tracks"
 )
@@ -99,15 +100,11 @@ func movesWhileParked(stage *strict.Stage) bool {
 	})
 }
 
-// eitherWay lists the measures and predicates that take their two objects in either order.
-var eitherWay = strings.Fields("Distance Gap Near Far TTC Overlap RelativeSpeed ClosingSpeed CourseAngle " +
-	"Approaching Receding SameDirection OppositeDirection")
-
 // mirrored says the same with the objects the other way round, where their order does not matter.
 func mirrored(c query.Condition) query.Condition {
 	if len(c.Parts) == 1 && len(c.Parts[0]) == 1 {
 		c.Parts = [][]query.Condition{{mirrored(c.Parts[0][0])}}
-	} else if len(c.Objects) == 2 && slices.Contains(eitherWay, c.Name) {
+	} else if len(c.Objects) == 2 && predicate.IsSymmetric(c.Name) {
 		c.Objects, c.Keypoints = []string{c.Objects[1], c.Objects[0]}, slices.Clone(c.Keypoints)
 		slices.Reverse(c.Keypoints)
 	}

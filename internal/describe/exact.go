@@ -199,10 +199,14 @@ func (r *Reader) nearest(text string, o *obstacle) offer {
 	return offer{}
 }
 
+var articles = []string{"a", "an", "the"}
+
+func isArticle(word string) bool { return slices.Contains(articles, strings.ToLower(word)) }
+
 // strands reports whether a word is an article that some others cannot follow.
 func strands(word string, rest []string) bool {
 	next := english.Spell(strings.Join(rest, " "))
-	if !slices.Contains([]string{"a", "an", "the"}, strings.ToLower(word)) || len(next) == 0 {
+	if !isArticle(word) || len(next) == 0 {
 		return false
 	}
 	if strings.EqualFold(word, "an") && !strings.ContainsAny(next[0].Text[:1], "aeiou") ||
@@ -218,7 +222,6 @@ func rewires(before, left []string, subjectless bool) bool {
 	if len(left) < 2 || len(before) == 0 {
 		return false
 	}
-	isArticle := func(word string) bool { return slices.Contains([]string{"a", "an", "the"}, strings.ToLower(word)) }
 	return slices.Contains([]string{"no", "not"}, strings.ToLower(before[len(before)-1])) ||
 		subjectless && slices.ContainsFunc(left[1:], isArticle)
 }

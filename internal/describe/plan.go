@@ -184,7 +184,7 @@ func (r *Reader) followsDenial(text string, o *obstacle) (denied bool) {
 	tokens, _ := r.vocabulary.Tokens(text) // which has been read before
 	start := o.start(text)
 	for i, t := range tokens {
-		opensClause := i > 0 && tokens[i-1].IsAny(clauseLinks) && t.IsAny([]string{"a", "an", "the"})
+		opensClause := i > 0 && tokens[i-1].IsAny(clauseLinks) && t.IsAny(articles)
 		if denied = denied && !opensClause; t.From >= start {
 			break
 		}

@@ -40,6 +40,12 @@ func All() []*Definition { return registry }
 // Lookup finds a built-in predicate by a name in any letter case, or returns nil.
 func Lookup(name string) *Definition { return byName[strings.ToLower(name)] }
 
+// IsSymmetric reports whether a predicate or a measure takes its two objects in either order.
+func IsSymmetric(name string) bool {
+	d := Lookup(name)
+	return d != nil && d.Symmetric || slices.ContainsFunc(measuresNamed(name), func(m *Measure) bool { return m.Symmetric })
+}
+
 // Reserved reports whether a name belongs to the language, and so cannot call stored data.
 func Reserved(name string) bool {
 	keyword, isKeyword := query.LookupKeyword(name)

@@ -4,18 +4,19 @@ package output
 
 import (
 	"bytes"
+	"context"
 	"encoding/csv"
 	"fmt"
 	"io"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
 	"equivocal/fault"
+	"equivocal/internal/parallel"
 )
 
 // Format is the value of --output.
@@ -75,22 +76,21 @@ func (t *Table) Len() int { return t.rows }
 // Write prints the table in a format.
 func (t *Table) Write(to io.Writer, format Format) error {
 	var pages []bytes.Buffer
+	var err error
 	switch format {
 	case FormatCSV:
-		pages = t.asCSV(IsTerminal(to))
+		pages, err = t.asCSV(IsTerminal(to))
 	case FormatVTT:
 		return ErrNotEvents
 	case FormatJSON:
-		pages = t.asJSON()
+		pages, err = t.asJSON()
 	default:
-		pages = t.aligned()
+		pages, err = t.aligned()
 	}
-	for i := range pages {
-		if _, err := pages[i].WriteTo(to); err != nil {
-			return err
-		}
+	for i := 0; i < len(pages) && err == nil; i++ {
+		_, err = pages[i].WriteTo(to)
 	}
-	return nil
+	return err
 }
 
 const (
@@ -108,23 +108,17 @@ func (t *Table) cell(row, column int) Cell {
 }
 
 // spell shares the header and the rows among the cores, a page at a time: that takes longer than finding them did.
-func (t *Table) spell(rows func(page int, to *bytes.Buffer, from, end int)) []bytes.Buffer {
-	pages := make([]bytes.Buffer, t.pages())
-	var threads sync.WaitGroup
-	for thread, n := 0, min(runtime.GOMAXPROCS(0), len(pages)); thread < n; thread++ {
-		threads.Go(func() {
-			for page, size := thread, 0; page < len(pages); page += n {
-				pages[page].Grow(size + size/8)
-				rows(page, &pages[page], header+page*pageRows, min(header+(page+1)*pageRows, t.rows))
-				size = pages[page].Len()
-			}
-		})
-	}
-	threads.Wait()
-	return pages
+func (t *Table) spell(rows func(page int, to *bytes.Buffer, from, end int)) ([]bytes.Buffer, error) {
+	pages, sizes := make([]bytes.Buffer, t.pages()), make([]int, runtime.GOMAXPROCS(0)) // of each thread's last
+	return pages, parallel.Each(context.Background(), len(sizes), len(pages), func(thread, page int) error {
+		pages[page].Grow(sizes[thread] + sizes[thread]/8)
+		rows(page, &pages[page], header+page*pageRows, min(header+(page+1)*pageRows, t.rows))
+		sizes[thread] = pages[page].Len()
+		return nil
+	})
 }
 
-func (t *Table) asCSV(toTerminal bool) []bytes.Buffer {
+func (t *Table) asCSV(toTerminal bool) ([]bytes.Buffer, error) {
 	return t.spell(func(_ int, to *bytes.Buffer, from, end int) {
 		out, record := csv.NewWriter(to), make([]string, len(t.names))
 		defer out.Flush()
@@ -140,7 +134,7 @@ func (t *Table) asCSV(toTerminal bool) []bytes.Buffer {
 }
 
 // asJSON is an array with one object on each line.
-func (t *Table) asJSON() []bytes.Buffer {
+func (t *Table) asJSON() ([]bytes.Buffer, error) {
 	keys := make([]string, len(t.names))
 	for column, before := 0, "\n  {"; column < len(keys); column, before = column+1, ", " {
 		keys[column] = before + t.cell(header, column).json() + ": "
@@ -172,9 +166,9 @@ type layout struct {
 	numeric bool
 }
 
-func (t *Table) aligned() []bytes.Buffer {
+func (t *Table) aligned() ([]bytes.Buffer, error) {
 	layouts := make([][]layout, t.pages())
-	cells := t.spell(func(page int, to *bytes.Buffer, from, end int) {
+	cells, err := t.spell(func(page int, to *bytes.Buffer, from, end int) {
 		own := make([]layout, len(t.names))
 		for row := from; row < end; row++ {
 			for column, l := range own {
@@ -187,6 +181,9 @@ func (t *Table) aligned() []bytes.Buffer {
 		}
 		layouts[page] = own
 	})
+	if err != nil {
+		return nil, err
+	}
 	all, widest := layouts[0], 0
 	for _, own := range layouts {
 		for column, l := range own {

@@ -3,6 +3,8 @@ package dataset
 import (
 	"equivocal/internal/describe"
 	"equivocal/internal/predicate"
+	"equivocal/pgext/internal/engine/cache"
+	"equivocal/pgext/internal/pgcall"
 )
 
 // Lexicon is what a dataset adds to the meanings of English words.
@@ -28,13 +30,22 @@ func (d *Dataset) Lexicon(videos []string) (l Lexicon, err error) {
 	if err != nil || l.Catalog.Has()&(predicate.BoxSize|predicate.Footprints) != predicate.Footprints {
 		return l, err
 	}
-	for row := range d.Call.Query(`select jsonb_object_agg(key, length) from (
-		select key, min((value->>0)::float8) as length from equivocal.videos, jsonb_each(added->'sizes')
-		where dataset = $1 and ($2::text[] is null or video = any ($2))
-		group by key having count(distinct value->0) = 1) as agreed`, d.Name, videos) {
-		err = row.Scan(&l.Lengths)
-	}
+	l.Lengths, err = d.classLengths(videos)
 	return l, err
+}
+
+const lengthsKey cache.Key[map[string]float64] = "class lengths"
+
+// classLengths gives those on which some videos agree. It keeps them, since it reads each video's row.
+func (d *Dataset) classLengths(videos []string) (map[string]float64, error) {
+	const bytesOfEntry = 64
+	return lengthsKey.For(videos).Load(d.Cache, func() (map[string]float64, int64, error) {
+		lengths, err := pgcall.Value[map[string]float64](d.Call, `select jsonb_object_agg(key, length) from (
+			select key, min((value->>0)::float8) as length from equivocal.videos, jsonb_each(added->'sizes')
+			where dataset = $1 and ($2::text[] is null or video = any ($2))
+			group by key having count(distinct value->0) = 1) as agreed`, d.Name, videos)
+		return lengths, bytesOfEntry * int64(1+len(lengths)+len(videos)), err
+	})
 }
 
 // Reader reads sentences with the lexicon's words.
