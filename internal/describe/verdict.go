@@ -2,9 +2,12 @@ package describe
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"equivocal/internal/describe/english"
 	"equivocal/internal/mask"
+	"equivocal/internal/scene"
 )
 
 // verdict is how true a claim is of a track, and when.
@@ -39,10 +42,15 @@ func (s *Scorer) judge(c *claim, a, b *track, in window) verdict {
 	}
 	out := s.borrow(first, last-first+1)
 	defer s.giveBack()
-	whole := verdict{grade: 1, first: first}
+	whole, divided, began := verdict{grade: 1, first: first}, falsehood, float32(0)
 	for step := range c.graded {
 		if !s.fill(out, &c.graded[step], a, b) {
 			return falsehood
+		}
+		if step == 0 {
+			began = out.grades[0]
+		} else if len(c.graded) == 2 && !c.Not && c.Seconds == 0 && !s.training {
+			divided = s.atCut(whole, began, out)
 		}
 		seconds := max(c.aspect.seconds(), c.steps[step].Least.Base())
 		strict := c.steps[step].Least.Given
@@ -73,6 +81,9 @@ func (s *Scorer) judge(c *claim, a, b *track, in window) verdict {
 		}
 		whole = verdict{min(whole.grade, v.grade), v.first, v.last}
 	}
+	if divided.grade > whole.grade {
+		return divided
+	}
 	return whole
 }
 
@@ -83,8 +94,26 @@ const (
 	barely  = 0.62
 )
 
+// mayBeBrief leaves out a turn, for which a query asks a whole angle: a glimpse of one is a tracker's wobble.
 func (c *claim) mayBeBrief() bool {
-	return c.channel == Motion && !c.Not && c.aspect > briefly && c.aspect < throughout
+	return c.channel == Motion && !c.Not && c.aspect > briefly && c.aspect < throughout &&
+		!strings.HasPrefix(c.Name, "turn")
+}
+
+// atCut grades a change, such as a stop, that a cut divides so that neither segment has enough of both its steps.
+// The segment in which the second becomes true gets it, if that has any of the first. Lead is the verdict on the
+// first step, and began its grade in the series' first frame.
+func (s *Scorer) atCut(lead verdict, began float32, second series) verdict {
+	grades, end := second.grades, second.first+len(second.grades)-1
+	if s.stage.Flags&scene.CutAfter != 0 && end == s.stage.Frames-1 && lead.grade >= barely && grades[len(grades)-1] > 0.5 {
+		return verdict{barely, end, end}
+	}
+	if s.stage.Flags&scene.CutBefore != 0 && second.first == 0 && began > 0 && grades[0] < barely {
+		if at := slices.Index(grades[:min(len(grades), s.frames(3))], 1); at > 0 {
+			return verdict{barely, at, at}
+		}
+	}
+	return falsehood
 }
 
 func (s *Scorer) frames(seconds float64) int { return int(math.Round(seconds * s.stage.FPS)) }
