@@ -58,41 +58,26 @@ func limits(bounds []strict.Bound, usual query.Amount, about bool) (least, most 
 	return least, most
 }
 
-// edgeToEdge has the object of a timed crossing seen outside just before and after it. An entry or an exit in the
-// stage next to it may take that very frame, and then stands for it.
-func (w *writer) edgeToEdge(d *draft) []query.Step {
-	now := slices.Index(w.event.Stages, w.now)
-	passes := func(at int) bool {
-		return at >= 0 && at < len(w.event.Stages) && slices.ContainsFunc(w.event.Stages[at].Statements,
-			func(s *strict.Statement) bool {
-				return s.Subject == d.crosser && s.Moment && s.Denial == strict.Affirmed
-			})
-	}
-	outside, steps := query.Step{Conditions: []query.Condition{negation(d.crossing...)}}, []query.Step{d.main}
-	if !passes(now - 1) {
-		steps[0].LeastGap, steps[0].MostGap = noTime, noTime
-		steps = slices.Insert(steps, 0, outside)
-	}
-	if !passes(now + 1) {
-		outside.LeastGap, outside.MostGap = noTime, noTime
-		steps = append(steps, outside)
-	}
-	return steps
-}
-
 // layOut gives a draft's steps, as often as the stage says.
 func (w *writer) layOut(d *draft, stage *strict.Stage) (steps []query.Step, err error) {
 	once := append(d.lead, d.main)
 	once[0].Conditions = joined(once[0].Conditions, d.atOutset)
+	passages := w.passages(d)
 	switch {
 	case d.crossing != nil && len(once) == 1:
 		once = w.edgeToEdge(d)
+	case d.without == nil && passages != nil:
+		once = w.between(passages, d.ways[0], once)
 	case d.without == nil:
 	case len(once) > 1:
 		if once, err = w.fillStretch(d.without, once); err != nil {
 			return nil, err
 		}
 	case d.without.edges != nil && (stage.Lasts == nil || d.main.Most.Given):
+		if passages != nil { // which a quick crossing leaves too few frames between
+			outside := negation(d.ways[0].inside)
+			d.without.edges = &[2]query.Condition{outside, outside}
+		}
 		if once = d.without.around(d.main); onlyDenies(stage) && w.goesOn(d.without.denial.Subject) {
 			once = once[:len(once)-1] // it "does not stop at the line before entering", which it may do while still there
 		}

@@ -24,6 +24,8 @@ type Reading struct {
 
 	text  string
 	event *strict.Event
+	// beyondRanking says that the query checks something of words that the ranking knows, but would not check.
+	beyondRanking bool
 }
 
 // ReadAs is the note that tells a user how a text was understood.

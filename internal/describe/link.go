@@ -47,6 +47,8 @@ func (w *writer) link(d *draft, stage *strict.Stage, steps []query.Step) ([]quer
 		switch {
 		case w.event.Within.Given && !denial:
 			return steps, nil
+		case !denial && w.race(previous, stage) != nil:
+			return steps, w.firstThere(w.race(previous, stage), stage.Order)
 		case stage.Order != "" && !denial:
 			w.tell(fmt.Sprintf(`%q pairs any two such times in a video, however far apart; `+
 				`to limit that, give a time, as in "and then ... within 5 s"`, stage.Order))
@@ -71,6 +73,53 @@ func (w *writer) link(d *draft, stage *strict.Stage, steps []query.Step) ([]quer
 		steps[0].LeastGap, steps[0].MostGap = noTime, atOnce
 	}
 	return steps, nil
+}
+
+// isBefore reports whether the stage before one is said to come "before" it.
+func isBefore(stage *strict.Stage) bool {
+	return slices.Contains([]string{"before", "prior to"}, strings.ToLower(stage.Order))
+}
+
+// race returns the later entry of "one enters a zone before another does", or nil.
+func (w *writer) race(previous, stage *strict.Stage) *strict.Statement {
+	enters := func(s *strict.Statement) bool {
+		return s.Name == "enter" && s.Denial == strict.Affirmed && !w.names.IsLine(s.Zones[0][0])
+	}
+	first, second := slices.IndexFunc(previous.Statements, enters), slices.IndexFunc(stage.Statements, enters)
+	if first < 0 || second < 0 || !isBefore(stage) ||
+		!slices.Equal(previous.Statements[first].Zones[0], stage.Statements[second].Zones[0]) {
+		return nil
+	}
+	return stage.Statements[second]
+}
+
+// firstThere keeps the loser of a race out of the zone until the steps so far have ended: either it comes into view
+// only then, or it has been outside since it did.
+func (w *writer) firstThere(entry *strict.Statement, order string) error {
+	if len(w.query.Steps) > 1 || w.union != nil || w.counted[entry.Subject.Group] {
+		return &obstacle{words: order, why: `who is there first can be checked only for two entries by themselves; ` +
+			`say "and then"`, instead: "and then", misread: true}
+	}
+	cast := w.casts(entry)[0]
+	steps, err := w.statement(entry, cast)
+	if err != nil {
+		return err
+	}
+	w.tell(fmt.Sprintf(`%q is before the other's first time there; `+
+		`for each occasion, give a time, as in "and then ... within 5 s"`, order))
+	w.beyondRanking = true
+	appears := query.Step{Conditions: []query.Condition{query.Call("Appears", cast)}}
+	if w.union, w.forms = entry, 2; w.form == 0 {
+		w.query.Steps = append(w.query.Steps, appears)
+	} else {
+		var outside stretch
+		away, _ := w.throughout(steps[0].Conditions, atOnce)
+		outside.add(away, atOnce)
+		w.query.Steps[0].LeastGap, w.query.Steps[0].MostGap = noTime, outside.step(true).MostGap
+		w.query.Steps = slices.Insert(w.query.Steps, 0, appears, outside.step(false))
+	}
+	w.starts[len(w.starts)-1] = len(w.query.Steps)
+	return nil
 }
 
 // limitWhole makes a delay reach the last of a stage's steps. A Gap reaches only the first, which in "stops" is a

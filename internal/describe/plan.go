@@ -19,6 +19,8 @@ type Plan struct {
 	// the sentence says it takes.
 	Reading *Reading
 	Seconds float64
+	// Exact is what Reader.Exact gives for the sentence, or nil if that refuses it.
+	Exact *Reading
 }
 
 // Notes tell of what is not checked as it was said, and give the query if one answers.
@@ -44,6 +46,8 @@ func (r *Reader) Plan(text string) (Plan, error) {
 	plan, err := r.plan(text, reading, unread)
 	o, ok := errors.AsType[*obstacle](unread)
 	switch {
+	case unread == nil:
+		plan.Exact = reading
 	case err != nil || !ok:
 	case o.verb && o.instead == "":
 		plan.tell(fmt.Sprintf("to teach %q", o.words) + r.howToTeach(o.words))
@@ -62,7 +66,7 @@ func (r *Reader) plan(text string, reading *Reading, err error) (Plan, error) {
 	if reading == nil {
 		return Plan{}, err
 	}
-	if err == nil && (!ranks(reading.event) || measuresGap(reading.Query)) {
+	if err == nil && (!ranks(reading.event) || reading.beyondRanking || measuresGap(reading.Query)) {
 		return Plan{Reading: reading}, nil
 	}
 	ranking, unusable := r.Read(text)

@@ -15,8 +15,7 @@ func (w *writer) routeBeside(s *strict.Statement) *strict.Statement {
 		return nil
 	}
 	for _, route := range w.now.Statements {
-		if route.Subject == s.Subject && route.Denial == strict.Affirmed && route.Event && !route.Moment &&
-			len(route.Zones) > 1 {
+		if route.Subject == s.Subject && route.Denial == strict.Affirmed && isRoute(route) {
 			return route
 		}
 	}

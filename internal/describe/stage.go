@@ -23,6 +23,7 @@ type draft struct {
 	fleeting bool     // it needs no least duration
 
 	without  *stretch
+	ways     []way
 	crosser  strict.Ref        // whose crossing is timed
 	crossing []query.Condition // that hold during it, and so neither just before nor just after
 }
@@ -52,6 +53,9 @@ func (w *writer) stage(stage *strict.Stage) error {
 		return err
 	}
 	if err := d.time(stage); err != nil {
+		return err
+	}
+	if err := w.denyAllTheWay(d); err != nil {
 		return err
 	}
 	steps, err := w.layOut(d, stage)
@@ -179,6 +183,8 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 				d.earlier = joined(d.earlier, withName("Leaves", last.Conditions))
 			}
 			d.merge(steps)
+			w.noteTraversal(d, s, last)
+			err = w.inTow(d, s, last)
 			atOneDistance := s.Place && len(s.Bounds) == 1 && s.Bounds[0].Operator == "" && !s.Stays
 			d.fleeting = d.fleeting || s.Moment || atOneDistance
 			if isInstant(last.Conditions) {

@@ -25,18 +25,7 @@ func (w *writer) stretchOf(d *draft, s *strict.Statement, cast []string) *stretc
 		return found
 	}
 	if during := w.extent(s, cast[0]); during != nil && s.Name != "move" { // by which it came, and will go
-		edge := func(name string) query.Condition {
-			parts := [][]query.Condition{{negation(during...)}}
-			variables := (&query.Query{Steps: []query.Step{{Conditions: during}}}).Variables()
-			if !slices.Contains(variables, cast[0]) {
-				variables = append(variables, cast[0])
-			}
-			for _, variable := range variables {
-				parts = append(parts, []query.Condition{query.Call(name, []string{variable})})
-			}
-			return anyOf(parts)[0]
-		}
-		found.edges = &[2]query.Condition{edge("Appears"), edge("Disappears")}
+		found.edges = edgesOf(during, cast[0])
 		return found
 	}
 	if !w.meanwhile(s, func(other *strict.Statement) bool { return other.Subject == s.Subject && other.Event }) {
@@ -52,6 +41,25 @@ func (w *writer) stretchOf(d *draft, s *strict.Statement, cast []string) *stretc
 		return nil
 	}
 	return found
+}
+
+// edgesOf gives what holds just before and just after some conditions do, as far as their objects and some others
+// are tracked.
+func edgesOf(during []query.Condition, others ...string) *[2]query.Condition {
+	edge := func(name string) query.Condition {
+		parts := [][]query.Condition{{negation(during...)}}
+		variables := (&query.Query{Steps: []query.Step{{Conditions: during}}}).Variables()
+		for _, other := range others {
+			if !slices.Contains(variables, other) {
+				variables = append(variables, other)
+			}
+		}
+		for _, variable := range variables {
+			parts = append(parts, []query.Condition{query.Call(name, []string{variable})})
+		}
+		return anyOf(parts)[0]
+	}
+	return &[2]query.Condition{edge("Appears"), edge("Disappears")}
 }
 
 func isAbout(stage *strict.Stage, subject strict.Ref) bool {

@@ -100,7 +100,7 @@ func (p *parser) echo(said *Statement) {
 	end := p.past("echo", p.at)
 	if end < len(p.tokens) && !p.starts("stop", end) || said == nil || slices.Contains(p.stage.Statements, said) ||
 		said.binary || said.Denial != Affirmed || said.Or || !said.Moment && said.Name != "cross" ||
-		said.Subject == p.subjects[0] {
+		said.Subject == p.subjects[0] || p.event.Groups[p.subjects[0].Group].any { // "before any other" is before all
 		return
 	}
 	again := *said

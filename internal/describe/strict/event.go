@@ -99,6 +99,8 @@ type Statement struct {
 	Stays   bool // it is for more than a moment
 	Prior   bool // it comes after "without", and so may speak of the time before
 	Setting bool // it comes before the clause's verb
+	// Progressive says that it is under way, as in "is crossing", and so need not be seen whole.
+	Progressive bool
 	// Narrows is the denied verb of which it says where or how, as in "never stops on the crossing".
 	Narrows *Statement
 	For     query.Amount // that it would have to last to count against its denial: "without stopping for 2 s"

@@ -247,6 +247,9 @@ func (p *parser) conjunction() bool {
 		if len(p.stage.Statements)+len(p.stage.Groups) == 0 || joiner == "until" && !p.endDenials() {
 			return false
 		}
+		if len(p.subjects) == 1 && p.earlier != nil && p.stage.While != "" && p.event.Groups[p.subjects[0].Group].Most == 0 {
+			p.clause = clause{subjects: p.earlier, verb: p.verb} // "crosses while no car is near and then stops"
+		}
 		before := p.stage
 		if p.newStage(joiner); p.token(p.at).Text == "to" {
 			p.waiting = before

@@ -1,0 +1,151 @@
+package describe
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"equivocal/internal/describe/strict"
+	"equivocal/internal/predicate"
+	"equivocal/internal/query"
+)
+
+// traverses reports whether a statement is of all of a way across a zone, or from one to another. "Is crossing" is of
+// any part of one.
+func traverses(s *strict.Statement) bool {
+	return s.Denial == strict.Affirmed && s.Aspect == strict.Whole && !s.Setting && !s.Progressive && !s.Saved &&
+		(s.Name == "cross" || s.Name == "jaywalk" || s.Name == "along" && hasWord(s, "through", "over") || isRoute(s))
+}
+
+func isRoute(s *strict.Statement) bool { return s.Event && !s.Moment && len(s.Zones) > 1 }
+
+// noteTraversal keeps the way that a step is part of, so that what the stage denies can be checked for all of it.
+func (w *writer) noteTraversal(d *draft, s *strict.Statement, step query.Step) {
+	inside := slices.IndexFunc(step.Conditions, isInside)
+	if inside < 0 || !traverses(s) || isAmongAlternatives(w.now, s) || w.now.Lasts != nil {
+		return
+	}
+	d.ways = append(d.ways, way{s, step.Conditions, step.Conditions[inside]})
+}
+
+// way is one object's traversal of a zone.
+type way struct {
+	*strict.Statement
+	during []query.Condition
+	inside query.Condition // which is among those
+}
+
+// denyAllTheWay has the "no car" of "crosses while no car is near" hold for the whole crossing.
+func (w *writer) denyAllTheWay(d *draft) error {
+	for _, count := range d.main.Conditions {
+		if d.ways == nil || count.Op != query.Count || count.Least > 0 {
+			continue
+		}
+		way := d.ways[0]
+		if len(d.ways) > 1 || d.always != nil || len(d.lead) > 0 && !isRoute(way.Statement) {
+			return &obstacle{words: cmp.Or(w.now.While, way.Words), whole: true,
+				why: `only one object's way, with no other change, can be checked throughout; for any part, say "is crossing"`}
+		}
+		if w.beyondRanking = true; d.without == nil {
+			d.without = &stretch{denial: way.Statement}
+		}
+		if len(d.lead) == 0 {
+			d.without.edges = edgesOf([]query.Condition{way.inside})
+		}
+		// The window draws a breach out, so that it is not bridged as a drop-out of the track is.
+		kept, err := query.Parse(fmt.Sprintf("Greatest(Count(%s, %s), %s) <= %d",
+			count.Objects[0], query.Step{Conditions: count.Parts[0]}, atOnce, count.Most))
+		if err != nil {
+			return cannot(way.Words, reason(err))
+		}
+		if w.catalog.Has()&predicate.FrameRate == 0 {
+			d.without.add([]query.Condition{count}, query.Amount{})
+		} else {
+			d.without.add(kept.Steps[0].Conditions, atOnce)
+		}
+	}
+	return nil
+}
+
+// passages gives the entry and the exit between which a stage's object "crosses" a zone, or nil. A crossing that only
+// sets the scene, as in "a car waits while a pedestrian crosses", need not be seen whole, nor be over
+// "before a car stops".
+func (w *writer) passages(d *draft) *[2]query.Condition {
+	if len(d.ways) != 1 || d.ways[0].Name != "cross" || d.always != nil {
+		return nil
+	}
+	way, inside := d.ways[0], []query.Condition{d.ways[0].inside}
+	verb := slices.IndexFunc(w.now.Statements, func(s *strict.Statement) bool {
+		return !s.Setting && !w.counted[s.Subject.Group]
+	})
+	next := slices.Index(w.event.Stages, w.now) + 1
+	setsOut := next < len(w.event.Stages) && isBefore(w.event.Stages[next]) && !w.goesOn(way.Subject)
+	if w.now.Statements[verb].Subject != way.Subject || setsOut || mentions(inside, query.Ego) {
+		return nil
+	}
+	w.beyondRanking = true
+	w.tell(fmt.Sprintf(`%q must be seen to enter and to leave; for any motion in the zone, say "is crossing"`, way.Words))
+	return &[2]query.Condition{withName("Enters", inside)[0], withName("Leaves", inside)[0]}
+}
+
+// between puts a crossing's steps between its entry and its exit. What its object did before, such as waiting, may
+// have been just inside, and what it does next may be that exit.
+func (w *writer) between(passages *[2]query.Condition, way way, steps []query.Step) []query.Step {
+	now := slices.Index(w.event.Stages, w.now)
+	if len(steps) == 1 && (now == 0 || !isAbout(w.event.Stages[now-1], way.Subject)) {
+		if covers(way.during, steps[0].Conditions) { // so the two say it all
+			steps = nil
+		}
+		steps = slices.Insert(steps, 0, query.Step{Conditions: passages[:1]})
+	}
+	if !w.passesIn(now+1, way.Subject) || w.now.Times > 0 {
+		steps = append(steps, query.Step{Conditions: passages[1:]})
+	}
+	return steps
+}
+
+// passesIn reports whether a stage, if there is such, has an object do something in one frame, as it enters or leaves.
+func (w *writer) passesIn(stage int, subject strict.Ref) bool {
+	return stage >= 0 && stage < len(w.event.Stages) && slices.ContainsFunc(w.event.Stages[stage].Statements,
+		func(s *strict.Statement) bool { return s.Subject == subject && s.Moment && s.Denial == strict.Affirmed })
+}
+
+// edgeToEdge has the object of a timed crossing seen outside just before and after it. An entry or an exit in the
+// stage next to it may take that very frame, and then stands for it.
+func (w *writer) edgeToEdge(d *draft) []query.Step {
+	now := slices.Index(w.event.Stages, w.now)
+	outside, steps := query.Step{Conditions: []query.Condition{negation(d.crossing...)}}, []query.Step{d.main}
+	if !w.passesIn(now-1, d.crosser) {
+		steps[0].LeastGap, steps[0].MostGap = noTime, noTime
+		steps = slices.Insert(steps, 0, outside)
+	}
+	if !w.passesIn(now+1, d.crosser) {
+		outside.LeastGap, outside.MostGap = noTime, noTime
+		steps = append(steps, outside)
+	}
+	return steps
+}
+
+// inTow has the other object of "chases a mouse through the nest" be there too, within 10 s.
+func (w *writer) inTow(d *draft, s *strict.Statement, step query.Step) error {
+	if s.Name != "along" && s.Name != "cross" || s.Zones == nil || s.Aspect != strict.Whole {
+		return nil
+	}
+	for _, verb := range w.now.Statements {
+		if verb.Subject != s.Subject || verb.Denial != strict.Affirmed || verb.Objects == nil ||
+			!slices.Contains([]string{"follow", "lead", "tailgate", "chase"}, verb.Name) {
+			continue
+		}
+		others, inside := w.variables[verb.Objects[0].Group], slices.IndexFunc(step.Conditions, isInside)
+		if inside < 0 || w.counted[verb.Objects[0].Group] {
+			return &obstacle{words: s.Words, whole: true, misread: true, why: "it could be checked for only one of them"}
+		}
+		w.beyondRanking = true
+		for _, other := range others {
+			there := query.Renamed(step.Conditions[inside:inside+1], func(string) string { return other })
+			away, _ := w.throughout(there, query.Of(2*soonAfter.Number, query.Seconds))
+			d.main.Conditions = joined(d.main.Conditions, []query.Condition{negation(away...)})
+		}
+	}
+	return nil
+}
