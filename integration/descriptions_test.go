@@ -109,6 +109,25 @@ func TestUsersAddWords(t *testing.T) {
 	db.CLI("search", "d", "charabancs").Fails("can be searched for")
 }
 
+func TestASessionReadsASentenceAgainWhenItsWordsChange(t *testing.T) {
+	t.Parallel()
+	db := describedStreets(t)
+	for _, change := range [][2]string{
+		{"select equivocal.set_word('d', 'banger', 'van')", "Van(a)"},
+		{"select equivocal.set_word('d', 'banger', 'bus')", "Bus(a)"},
+		{"select equivocal.save_query('d', 'lurks', 'Left(a)')", "Left"},
+		{"select equivocal.save_query('d', 'lurks', 'Right(a)', replace => true)", "Right"},
+	} {
+		db.Exec(change[0])
+		sentence := map[bool]string{true: "a banger", false: "a banger lurks"}[strings.Contains(change[0], "banger")]
+		got := pgtest.Column[string](db, `select equivocal.sentence_query('d', $1)
+			from equivocal.sentence_graph('d', $1)`, sentence)
+		if len(got) == 0 || !strings.Contains(got[0], change[1]) {
+			t.Errorf("after %s: %q", change[0], got)
+		}
+	}
+}
+
 func TestWeightsAreLearnedAndStoredPerDataset(t *testing.T) {
 	t.Parallel()
 	db := describedStreets(t)

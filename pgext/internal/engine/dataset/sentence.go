@@ -48,9 +48,10 @@ func (d *Dataset) classLengths(videos []string) (map[string]float64, error) {
 	})
 }
 
-// Reader reads sentences with the lexicon's words.
+// Reader reads sentences with the lexicon's words. A learned predicate comes into one only by a saved query, which
+// is bound when it is run, so what is read refers to nothing of the call's and may outlive it.
 func (l *Lexicon) Reader() *describe.Reader {
-	reader := describe.NewReader(l.Catalog, l.Words)
+	reader := describe.NewReader(predicate.WithLearned(l.Catalog, nil), l.Words)
 	reader.Lacks, reader.Saved, reader.Lengths = l.Lacks, l.Saved, l.Lengths
 	return reader
 }

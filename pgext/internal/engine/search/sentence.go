@@ -1,11 +1,14 @@
 package search
 
 import (
+	"maps"
 	"strings"
 
 	"equivocal/internal/describe"
+	"equivocal/internal/hint"
 	"equivocal/internal/query"
 	"equivocal/internal/segment"
+	"equivocal/pgext/internal/engine/cache"
 	"equivocal/pgext/internal/engine/dataset"
 	"equivocal/pgext/internal/pgcall"
 )
@@ -25,17 +28,7 @@ func planOf(d *dataset.Dataset, text string, videos []string) (describe.Plan, da
 		q, err := query.Parse(bound.Query.Source)
 		return describe.Plan{Reading: &describe.Reading{Query: q, Share: 1}}, l, err
 	}
-	reader := l.Reader()
-	names, err := reader.Deciding(text)
-	if err != nil {
-		return describe.Plan{}, l, err
-	}
-	l.Lacks, err = lacksOf(d, &l.Catalog.Sites, names, videos)
-	if err != nil {
-		return describe.Plan{}, l, err
-	}
-	reader.Lacks = l.Lacks
-	plan, err := reader.Plan(text)
+	plan, err := readPlan(d, &l, text, videos)
 	if err != nil || plan.Seconds == 0 {
 		return plan, l, err
 	}
@@ -44,6 +37,56 @@ func planOf(d *dataset.Dataset, text string, videos []string) (describe.Plan, da
 		plan.Ranking = nil
 	}
 	return plan, l, err
+}
+
+// lastPlan is how a backend last read a sentence for all of a dataset's videos, since the page asks for a search,
+// its graph and its query in turn. The rest is what a plan depends on that the dataset's version does not cover.
+type lastPlan struct {
+	describe.Plan
+	lacks []describe.Lack
+
+	text         string
+	words, saved map[string]string
+	forCLI       bool
+}
+
+const lastPlanKey cache.Key[*lastPlan] = "last plan"
+
+// recall returns the last plan if it is that of a text, or else nil.
+func recall(d *dataset.Dataset, l *dataset.Lexicon, text string) *lastPlan {
+	last, ok := lastPlanKey.Get(d.Cache)
+	if !ok || last.text != text || last.forCLI != hint.CLI() || !maps.Equal(last.words, l.Words) ||
+		!maps.Equal(last.saved, l.Saved) {
+		return nil
+	}
+	return last
+}
+
+// readPlan reads a sentence, and notes in the lexicon what each video lacks.
+func readPlan(d *dataset.Dataset, l *dataset.Lexicon, text string, videos []string) (describe.Plan, error) {
+	if last := recall(d, l, text); last != nil && videos == nil {
+		l.Lacks = last.lacks
+		return last.Plan, nil
+	}
+	reader := l.Reader()
+	names, err := reader.Deciding(text)
+	if err != nil {
+		return describe.Plan{}, err
+	}
+	if l.Lacks, err = lacksOf(d, &l.Catalog.Sites, names, videos); err != nil {
+		return describe.Plan{}, err
+	}
+	reader.Lacks = l.Lacks
+	plan, err := reader.Plan(text)
+	if err == nil && videos == nil {
+		const bytesOfPlan, bytesOfVideo = 64 << 10, 64
+		bytes := bytesOfPlan
+		for _, lack := range l.Lacks {
+			bytes += bytesOfVideo * len(lack.Videos)
+		}
+		lastPlanKey.Put(d.Cache, &lastPlan{plan, l.Lacks, text, l.Words, l.Saved, hint.CLI()}, int64(bytes))
+	}
+	return plan, err
 }
 
 // fitsInSegment reports whether a time is shorter than the dataset's segments. Those cut by frames may be any length.
@@ -112,8 +155,17 @@ func SentenceQuery(c *pgcall.Call) error {
 	if err != nil {
 		return err
 	}
-	reading, err := d.ReadSentence(sentence, nil)
+	l, err := d.Lexicon(nil)
 	if err != nil {
+		return err
+	}
+	var reading *describe.Reading
+	if last := recall(d, &l, sentence); last != nil && last.Exact != nil {
+		reading = last.Exact
+	} else if reading, err = l.Reader().Exact(sentence); err != nil {
+		return err
+	}
+	if err := d.Tell(reading.Notes...); err != nil {
 		return err
 	}
 	return c.Return(reading.Query.String())
