@@ -83,7 +83,9 @@ func (w *writer) passages(d *draft) *[2]query.Condition {
 	if w.now.Statements[verb].Subject != way.Subject || setsOut || mentions(inside, query.Ego) {
 		return nil
 	}
-	w.beyondRanking = true
+	if way.Zones != nil { // with none named, the ranking also serves the videos that have no road
+		w.beyondRanking = true
+	}
 	w.tell(fmt.Sprintf(`%q must be seen to enter and to leave; for any motion in the zone, say "is crossing"`, way.Words))
 	return &[2]query.Condition{withName("Enters", inside)[0], withName("Leaves", inside)[0]}
 }
