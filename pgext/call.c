@@ -155,6 +155,13 @@ keep_rows(Call *call, StringInfo in)
 		last[i].memory = AllocSetContextCreate(call->scratch, "equivocal result value", ALLOCSET_DEFAULT_SIZES);
 	while (in->cursor < in->len)
 	{
+		HeapTupleData stored;
+
+		if (call->info->flinfo->fn_retset && get_stored_row(in, &stored))
+		{
+			tuplestore_puttuple(((ReturnSetInfo *) call->info->resultinfo)->setResult, &stored);
+			continue;
+		}
 		for (int i = 0; i < call->columns->natts; i++)
 		{
 			const char *bytes = in->data + in->cursor;

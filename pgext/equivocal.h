@@ -61,6 +61,7 @@ extern void put_string(StringInfo out, const char *string);
 extern void put_value(StringInfo out, Codec *codec, Datum value, bool is_null);
 extern void put_error(StringInfo out, ErrorData *error);
 extern char *get_string(StringInfo in);
+extern bool get_stored_row(StringInfo in, HeapTuple row);
 extern bool get_scalar(StringInfo in, Codec *codec, Datum *value, bool *is_null);
 extern Datum get_value(StringInfo in, Codec *codec, bool *is_null);
 extern void report(StringInfo in, int level);

@@ -176,6 +176,21 @@ get_plain_array(StringInfo in, int size, Oid type, int width)
 	return array;
 }
 
+/* Takes the next row if it is laid out already. It is not aligned, so it may only be copied. */
+bool
+get_stored_row(StringInfo in, HeapTuple row)
+{
+	int			start = in->cursor;
+	bool		is_stored = (int32) get_number(in, 4) == RowStored;
+
+	if (is_stored)
+		row->t_len = get_number(in, 4);
+	in->cursor = start;
+	if (is_stored)
+		row->t_data = (HeapTupleHeader) pq_getmsgbytes(in, row->t_len);
+	return is_stored;
+}
+
 /* Takes the next value if it is one that needs no memory. */
 bool
 get_scalar(StringInfo in, Codec *codec, Datum *value, bool *is_null)
@@ -219,8 +234,6 @@ get_value(StringInfo in, Codec *codec, bool *is_null)
 		pg_verifymbstr(data, size, false);
 	if (is_raw(codec))
 		return PointerGetDatum(cstring_to_text_with_len(data, size));
-	if (codec->type == JSONBOID && size > 0 && *data == JsonbStored)
-		return PointerGetDatum(cstring_to_text_with_len(data + 1, size - 1));
 	copy = (StringInfoData) {.data = memcpy(palloc(size + 1), data, size), .len = size, .maxlen = size + 1};
 	copy.data[size] = '\0';
 	if (codec->as_text)

@@ -7,16 +7,13 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"equivocal/fault"
 	"equivocal/tracks"
 )
 
-// These lay jsonb out as PostgreSQL stores it, which pg_upgrade keeps the same in every version.
+// These lay jsonb out as PostgreSQL stores it, like the row around it.
 // Parsing a small object, or building it with the server's functions, takes longer than all the rest of its row.
 const (
 	isObject     = 0x20000000
@@ -25,7 +22,6 @@ const (
 	isNumeric    = 0x10000000
 	isContainer  = 0x50000000
 	hasOffset    = 0x80000000
-	mostBytes    = 0x0FFFFFFF
 	offsetStride = 32 // so many entries apart, one gives its end instead of its length
 	negative     = 0x4000
 	digitBase    = 10_000
@@ -50,13 +46,6 @@ func NewKeys(names []string) Keys {
 	return k
 }
 
-func checkText(text string) error {
-	if !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 {
-		return fault.New(fault.Malformed, "invalid text %q", text)
-	}
-	return nil
-}
-
 // Object adds a jsonb object of strings.
 func (r *Cells) Object(keys *Keys, values []string) {
 	start := r.startJSON(keys.err)
@@ -71,7 +60,7 @@ func (r *Cells) Object(keys *Keys, values []string) {
 			r.err = err
 		}
 	}
-	r.endJSON(rows, start)
+	r.endVarlena(start, rows)
 }
 
 // Spans adds a jsonb array, with [first, last] for each.
@@ -86,7 +75,7 @@ func (r *Cells) Spans(spans []tracks.Span) {
 		}
 		rows = all.end(rows, isContainer)
 	}
-	r.endJSON(rows, start)
+	r.endVarlena(start, rows)
 }
 
 // NumberObject adds a jsonb object of those values that are finite, or NULL if none is.
@@ -114,22 +103,14 @@ func (r *Cells) NumberObject(keys *Keys, values []float64) {
 			rows = object.end(appendNumeric(object.align(rows), values[i] < 0, whole, exponent), isNumeric)
 		}
 	}
-	r.endJSON(rows, start)
+	r.endVarlena(start, rows)
 }
 
-func (r *Cells) startJSON(err error) (start int) {
-	if r.next(pgtype.JSONBOID); err != nil {
+func (r *Cells) startJSON(err error) (at int) {
+	if err != nil {
 		r.err = err
 	}
-	r.rows = append(appendUint32(r.rows, 0), jsonbStored)
-	return len(r.rows) - 1
-}
-
-func (r *Cells) endJSON(rows []byte, start int) {
-	if r.rows = rows; len(rows)-start > mostBytes {
-		r.err = fault.New(fault.OverLimit, "a value is too large for jsonb")
-	}
-	binary.BigEndian.PutUint32(rows[start-4:], uint32(len(rows)-start))
+	return r.startVarlena(pgtype.JSONBOID, 4)
 }
 
 // container is an array or an object that is being laid out. An object has all of its keys, and then their values.
@@ -164,9 +145,6 @@ func (c *container) end(rows []byte, kind uint32) []byte {
 }
 
 func isFinite(value float64) bool { return math.Abs(value) <= math.MaxFloat64 }
-
-// varlenaShift places a length in its header: the two bits of flags are in its first byte.
-var varlenaShift = 2 * uint(binary.NativeEndian.Uint16([]byte{1, 0})&1)
 
 // appendNumeric adds a numeric: its length, its sign and scale, the weight of its first digit, and the digits.
 func appendNumeric(to []byte, below0 bool, whole uint64, exponent int) []byte {

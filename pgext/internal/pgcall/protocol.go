@@ -40,8 +40,7 @@ const (
 	replyMore   = C.ReplyMore
 	replyFailed = C.ReplyFailed
 
-	jsonbText   = C.JsonbText
-	jsonbStored = C.JsonbStored
+	rowStored = 1<<32 + C.RowStored
 
 	planSlots = C.PlanSlots
 )

@@ -40,11 +40,13 @@ enum
 	ModeRenew = 128
 };
 
-/* The first byte of a jsonb value. The second form is ours, and is not checked: it must never come from a user. */
+/*
+ * In place of a row's first length, this starts a row that is laid out as PostgreSQL stores it. Its size follows, and
+ * the two take the place of its transaction ids. Such a row is not checked: it must never come from a user.
+ */
 enum
 {
-	JsonbText = 1,
-	JsonbStored = 2				/* as PostgreSQL stores it, after its length */
+	RowStored = -2
 };
 
 /* How many statements can keep their plans, counting slot 0, which stands for none. */

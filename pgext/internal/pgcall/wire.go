@@ -16,6 +16,9 @@ import (
 // null is the length that stands for NULL.
 const null = math.MaxUint32
 
+// jsonbText is the first byte of a jsonb value.
+const jsonbText = 1
+
 // reader takes a message apart. The C module's messages are well formed.
 type reader []byte
 
