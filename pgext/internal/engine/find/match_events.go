@@ -103,13 +103,21 @@ func matchEvents(segments *dataset.Segments, r EventsRequest, yield func(VideoEv
 		holding []dataset.Video
 	)
 	known := recentEvents(segments, &r)
-	err := segments.ScanVideos(want, func(videos []dataset.Video) error {
+	// One thread yields a batch's events while the others match the next.
+	yieldFound := func() error {
+		defer func() { found = slices.Delete(found, 0, len(found)) }()
+		return dataset.YieldEach(found, yield)
+	}
+	err := segments.ScanVideos(want, func(videos []dataset.Video) (err error) {
 		clear(events)
-		events, found, holding = slices.Grow(events[:0], len(videos))[:len(videos)], found[:0], holding[:0]
-		if !known.whole {
-			if err := workers.events(segments, events, videos, &r, &total); err != nil {
-				return err
-			}
+		events, holding = slices.Grow(events[:0], len(videos))[:len(videos)], holding[:0]
+		if known.whole {
+			err = yieldFound()
+		} else {
+			err = workers.events(segments, events, videos, &r, &total, yieldFound)
+		}
+		if err != nil {
+			return err
 		}
 		for i, video := range videos {
 			if known.add(video.Name, events[i]); known.whole {
@@ -120,12 +128,12 @@ func matchEvents(segments *dataset.Segments, r EventsRequest, yield func(VideoEv
 				holding = append(holding, video)
 			}
 		}
-		if err := workers.describe(found, holding, &r); err != nil {
-			return err
-		}
-		return dataset.YieldEach(found, yield)
+		return workers.describe(found, holding, &r)
 	})
 	if err != nil {
+		return err
+	}
+	if err := yieldFound(); err != nil {
 		return err
 	}
 	return known.keep(segments)
@@ -153,9 +161,9 @@ func (w *Workers) describe(found []VideoEvents, videos []dataset.Video, r *Event
 	})
 }
 
-// events finds those of each video, and adds their number to a total.
+// events finds those of each video, and adds their number to a total. It calls meanwhile at least once.
 func (w *Workers) events(
-	of *dataset.Segments, events [][]match.Event, videos []dataset.Video, r *EventsRequest, total *atomic.Int64,
+	of *dataset.Segments, events [][]match.Event, videos []dataset.Video, r *EventsRequest, total *atomic.Int64, meanwhile func() error,
 ) error {
 	find := func(m *match.Matcher, i int) (err error) {
 		m.ByFirstObject = r.ByObject
@@ -172,10 +180,14 @@ func (w *Workers) events(
 	// One that is over half of a thread's share would keep the others waiting, so all work on it together.
 	isLong := func(i int) bool { return 2*len(w.matchers)*len(videos[i].Scenes) > segments }
 	for i := range videos {
-		if isLong(i) {
-			if err := w.together(func(m *match.Matcher) error { return find(m, i) }); err != nil {
-				return err
-			}
+		if !isLong(i) {
+			continue
+		}
+		if err := meanwhile(); err != nil { // which may free as much memory as this needs
+			return err
+		}
+		if err := w.together(func(m *match.Matcher) error { return find(m, i) }); err != nil {
+			return err
 		}
 	}
 	onlySegment := func(i int) *scene.Segment {
@@ -184,7 +196,7 @@ func (w *Workers) events(
 		}
 		return videos[i].Scenes[0]
 	}
-	return w.sift(len(videos), onlySegment, func(m *match.Matcher, i int) error {
+	return w.sift(len(videos), meanwhile, onlySegment, func(m *match.Matcher, i int) error {
 		if isLong(i) {
 			return nil
 		}

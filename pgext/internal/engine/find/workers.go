@@ -32,17 +32,26 @@ func NewWorkers(c *pgcall.Call, bound *match.Bound) *Workers {
 // Holds says which segments of a batch hold the event.
 func (w *Workers) Holds(batch dataset.Batch) ([]bool, error) {
 	holds := make([]bool, len(batch))
-	return holds, w.sift(len(batch), batch.SceneAt, func(m *match.Matcher, i int) (err error) {
+	return holds, w.sift(len(batch), nil, batch.SceneAt, func(m *match.Matcher, i int) (err error) {
 		holds[i], err = m.Holds(batch.SceneAt(i))
 		return err
 	})
 }
 
-// sift shares Matcher.Sift among the threads.
-func (w *Workers) sift(n int, segment func(i int) *scene.Segment, visit func(m *match.Matcher, i int) error) error {
+// sift shares Matcher.Sift among the threads. One of them first does any other job that is given.
+func (w *Workers) sift(
+	n int, meanwhile func() error, segment func(i int) *scene.Segment, visit func(m *match.Matcher, i int) error,
+) error {
 	turn := min(segmentsPerTurn, 1+n/(8*len(w.matchers))) // a few crowded segments are worth sharing too
-	return parallel.Each(w.ctx, len(w.matchers), (n+turn-1)/turn, func(thread, piece int) error {
-		m, from := w.matcher(thread), piece*turn
+	pieces, jobs := (n+turn-1)/turn, 0
+	if meanwhile != nil {
+		jobs = 1
+	}
+	return parallel.Each(w.ctx, len(w.matchers), jobs+pieces, func(thread, item int) error {
+		if item < jobs {
+			return meanwhile()
+		}
+		m, from := w.matcher(thread), (item-jobs)*turn
 		return m.Sift(min(turn, n-from), func(i int) *scene.Segment { return segment(from + i) },
 			func(i int) error { return visit(m, from+i) })
 	})
