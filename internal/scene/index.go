@@ -55,6 +55,19 @@ func (x *Index) Column(name Name) []Subjects {
 	return nil
 }
 
+// Columns is some of an index's.
+type Columns [][]Subjects
+
+// OneLacks reports whether one of them shows that its fact is not in the segment at a place.
+func (c Columns) OneLacks(o *Outline, place int) bool {
+	for _, column := range c {
+		if column[place] == 0 {
+			return o.header.Objects <= mask.PairObjects
+		}
+	}
+	return false
+}
+
 // Sheet is the bounds on one measure that package predicate made for each of an index's segments.
 type Sheet struct {
 	Key    string

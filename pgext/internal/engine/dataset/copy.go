@@ -9,14 +9,15 @@ import (
 
 	"equivocal/fault"
 	"equivocal/internal/parallel"
+	"equivocal/internal/scene"
 	"equivocal/pgext/internal/engine/cache"
 )
 
 const (
-	segmentsAtOnce = 1 << 17          // about how many of the shared copy make a batch
-	lentSegments   = 6000             // the most that are opened in memory which is used again
-	manySegments   = 4 * lentSegments // whose views fill several huge pages
-	worthCopying   = 8                // a query copies a run if it asks for at least one in so many of its videos
+	segmentsAtOnce = 1 << 17 // about how many of the shared copy make a batch
+	lentSegments   = 16_000  // the most that are opened in memory which is used again
+	manySegments   = 24_000  // whose views fill several huge pages
+	worthCopying   = 8       // a query copies a run if it asks for at least one in so many of its videos
 )
 
 // run is a range of videos that has one file in the shared copy.
@@ -228,14 +229,26 @@ func (s copyScan) open(v *visited) {
 	switch v.pack = p; {
 	case v.unused:
 	case len(v.lent) == len(p.entries):
-		clear(v.lent)
-		v.opened = p.openInto(v.lent)
+		v.opened = p.openInto(v.lent, s.needed(p))
 	default:
 		v.opened = p.keepSegments(s.many)
 	}
 }
 
 func (s copyScan) rulesOut(p *pack) bool { return s.want.MayHold != nil && !s.want.MayHold(p.has) }
+
+// needed gives the columns of the facts that a video must have. A sheet is made of all of a run's segments.
+func (s copyScan) needed(p *pack) (columns scene.Columns) {
+	if s.want.MayHold == nil || s.want.Sheets != nil {
+		return nil
+	}
+	for i, fact := range p.index.Facts {
+		if !s.want.MayHold(func(name scene.Name) bool { return name != fact }) {
+			columns = append(columns, p.index.Subjects[i])
+		}
+	}
+	return columns
+}
 
 func (s copyScan) fits(r *run) bool { return int64(r.segments)*segmentBytes <= s.Call.Heap()/2 }
 

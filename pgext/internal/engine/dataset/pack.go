@@ -111,26 +111,33 @@ func (p *pack) keepSegments(many bool) Batch {
 			pgcall.PreferHugePages(all)
 		}
 		pgcall.Populate(all)
-		p.segments = p.openInto(all)
+		p.segments = p.openInto(all, nil)
 	}
 	return p.segments
 }
 
-// openInto takes a blank Segment for each entry.
-func (p *pack) openInto(all []Segment) Batch {
-	batch := make(Batch, len(all))
+// openInto has room for all of the segments. It leaves out a video of one segment that lacks a fact that is needed.
+func (p *pack) openInto(room []Segment, needed scene.Columns) Batch {
+	batch := make(Batch, 0, len(room))
 	names, video := string(p.names), "" // a copy, since callers keep names
-	for i := range all {
-		s, e := &all[i], &p.entries[i]
+	for i := range p.entries {
+		e := &p.entries[i]
 		if e.video > 0 {
 			video, names = names[:e.video], names[e.video:]
-		} else if i > 0 {
-			s.Scene.SetEarlier(&all[i-1].Scene)
 		}
-		s.Name, s.Video, s.file, names = names[:e.name], video, p.file, names[e.name:]
+		name := names[:e.name]
+		names = names[e.name:]
+		if needed.OneLacks(&e.outline, i) && e.video > 0 && (i+1 == len(p.entries) || p.entries[i+1].video > 0) {
+			continue
+		}
+		s := &room[len(batch)]
+		*s = Segment{Name: name, Video: video, file: p.file}
+		if e.video == 0 && i > 0 {
+			s.Scene.SetEarlier(batch.SceneAt(len(batch) - 1))
+		}
 		s.Scene.Reopen(&e.outline, e.scene.of(p.file), e.boxes.of(p.file))
 		s.Scene.SetIndex(&p.index, i)
-		batch[i] = s
+		batch = append(batch, s)
 	}
 	return batch
 }
