@@ -15,9 +15,7 @@ func Segments(c *pgcall.Call) error {
 	}
 	return d.Cache.ReturnRows(r.ResultKey("find_segments", ""), func() error {
 		return MatchSegments.Run(d.Segments, r, func(found videoAndSegment) error {
-			row := c.Cells()
-			row.Text(found[1])
-			return row.End()
+			return c.Return(found[1]) // Cells would take three times the room in the cache
 		})
 	})
 }
