@@ -233,13 +233,18 @@ func TestVideosThatComeOneByOneMakeFewRunsAndRenewLittle(t *testing.T) {
 func TestAConnectionsFirstAnswerIsThatOfItsLaterOnes(t *testing.T) {
 	t.Parallel()
 	db := pgtest.NewDatabase(t)
-	importVideos(t, db, "d", "2f", randomVideos(1, 900, 2, 60)...)
+	videos := slices.Concat(randomVideos(1, 750, 2, 60), randomVideos(2, 4200, 2, 2), randomVideos(3, 100, 10, 2))
+	for i, video := range videos { // those of one segment, which may be passed over, come between the others
+		video.Name = fmt.Sprintf("v%d-%d", i%10, i)
+	}
+	importVideos(t, db, "d", "2f", videos...)
 	if segments := pgtest.Value[int](db, "select count(*) from equivocal.segments"); segments < 24_000 {
 		t.Fatalf("%d segments are too few to be opened in borrowed memory", segments)
 	}
 	for _, ask := range []string{
 		"find_segments('d', 'Near(a, b)')", "find('d', 'Far(a, b); Near(a, b)', measures => '{max Speed(a)}')",
 		"find_segments('d', 'Mean(X(a), 4) > 200px')", "find('d', 'Mean(X(a), 4) > 200px, Moving(a)')",
+		"find_segments('d', 'Car(a), Color(a, ''red'')')", "find('d', 'Car(a), Light(a, ''on''); Not(Light(a, ''on''))')",
 	} {
 		session, sql := db.For(t), "select found::text from equivocal."+ask+" found"
 		session.Exec("set equivocal.cache = off")
@@ -247,6 +252,12 @@ func TestAConnectionsFirstAnswerIsThatOfItsLaterOnes(t *testing.T) {
 		if later := pgtest.Column[string](session, sql); len(first) == 0 || !slices.Equal(first, later) {
 			t.Errorf("%s gave %d rows, and then %d that differ", ask, len(first), len(later))
 		}
+	}
+	// Events are returned a batch of videos behind the search.
+	const cars = "select distinct video from equivocal.objects where class = 'car' order by 1"
+	found := slices.Compact(pgtest.Column[string](db, "select video from equivocal.find('d', 'Car(a)')"))
+	if want := pgtest.Column[string](db, cars); !slices.Equal(found, want) {
+		t.Errorf("found cars in %d videos, want %d in order", len(found), len(want))
 	}
 }
 

@@ -54,6 +54,26 @@ func TestAnEventsObjectsAndStepsEqualTheirOwnText(t *testing.T) {
 	}
 }
 
+func TestAnEventsMeasuresAreTheSameBytesAsPostgreSQLsOwn(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	importVideos(t, db, "d", "20f", randomVideos(1, 6, 3, 40)...)
+	measures, unknown := []string{}, 0
+	for _, statistic := range []string{"max", "min", "mean"} {
+		for _, measure := range []string{"X(a)", "Speed(a)", "Heading(a)", "Distance(a, b)"} {
+			measures = append(measures, statistic+" "+measure)
+			const found = " from equivocal.find('d', 'LeftOf(a, b)', measures => $1)"
+			const same = "select bool_and(row(measured)::record *= row(measured::text::float8[])::record)"
+			if !pgtest.Value[bool](db, same+found, measures) {
+				t.Errorf("%q: not the same", measures)
+			}
+			unknown += pgtest.Value[int](db, "select count(array_position(measured, null))"+found, measures)
+		}
+	}
+	if unknown == 0 {
+		t.Error("no measure was unknown")
+	}
+}
+
 func TestEveryFormOfAQueryAgrees(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	db.Exec("set jit = off")
