@@ -13,6 +13,7 @@ import (
 	"equivocal/integration/pgtest"
 	"equivocal/internal/match/matchtest"
 	"equivocal/internal/query"
+	"equivocal/tracks"
 )
 
 func TestFindSeesAnEventThatACutHidesFromFindSegments(t *testing.T) {
@@ -71,6 +72,21 @@ func TestAnEventsMeasuresAreTheSameBytesAsPostgreSQLsOwn(t *testing.T) {
 	}
 	if unknown == 0 {
 		t.Error("no measure was unknown")
+	}
+}
+
+func TestEventsTakeNoMoreRoomThanRowsThatPostgreSQLBuilt(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	var videos []*tracks.Video
+	for _, length := range []int{1, 2, 3, 4, 125, 126, 127, 128} { // on both sides of the longest with a length of one byte
+		videos = append(videos, passingVideo(strings.Repeat("v", length), 10, 5))
+	}
+	importVideos(t, db, "d", "", videos...)
+	db.Exec("create table found as select * from equivocal.find('d', '" + carPasses + "')")
+	const same = `select count(*) from found where pg_column_size(found) = pg_column_size(row(found.*))
+		and video in (select video from equivocal.videos)`
+	if n := pgtest.Value[int](db, same); n != len(videos) {
+		t.Errorf("only %d rows are as PostgreSQL would build them", n)
 	}
 }
 

@@ -157,8 +157,10 @@ keep_rows(Call *call, StringInfo in)
 	{
 		HeapTupleData stored;
 
-		if (call->info->flinfo->fn_retset && get_stored_row(in, &stored))
+		if (get_stored_row(in, &stored))
 		{
+			if (!call->info->flinfo->fn_retset)
+				elog(ERROR, "only a set can take stored rows");
 			tuplestore_puttuple(((ReturnSetInfo *) call->info->resultinfo)->setResult, &stored);
 			continue;
 		}

@@ -21,18 +21,23 @@ const (
 	hasNullsAndLengths = 3
 	mostBytes          = 0x0FFFFFFF // of a row, so that any jsonb in it can say where its parts end
 	arrayHeader        = 24
+	longestShort       = 127
 )
 
-// varlenaShift places a length in its header: the two bits of flags are in its first byte.
-var varlenaShift = 2 * uint(binary.NativeEndian.Uint16([]byte{1, 0})&1)
+// The flags of a length are in its first byte, whichever end of the number that is.
+var (
+	varlenaShift = 2 * uint(binary.NativeEndian.Uint16([]byte{1, 0})&1)
+	shortFlag    = [...]byte{0: 0x80, 2: 1}[varlenaShift]
+)
 
 // Cells is Return for sets of very many rows. It takes one column after another, and allocates nothing.
 type Cells struct {
-	call   *Call
-	rows   []byte
-	start  int // of this row
-	column int
-	err    error
+	call      *Call
+	rows      []byte
+	start     int // of this row
+	unaligned int // where the value in hand would start without padding
+	column    int
+	err       error
 }
 
 // Cells starts a row. Nothing else may be returned before its End.
@@ -67,14 +72,21 @@ func (r *Cells) next(oid uint32, align int) (at int) {
 
 // startVarlena is next for a value that starts with its length, which endVarlena fills in.
 func (r *Cells) startVarlena(oid uint32, align int) (at int) {
+	r.unaligned = len(r.rows)
 	at = r.next(oid, align)
 	r.rows = r.rows[:at+4]
 	return at
 }
 
+// endVarlena gives a short value a length of one byte, and no alignment.
 func (r *Cells) endVarlena(at int, rows []byte) {
-	r.rows = rows
-	binary.NativeEndian.PutUint32(rows[at:], uint32(len(rows)-at)<<varlenaShift)
+	size := 1 + len(rows[at+4:])
+	if size > longestShort {
+		binary.NativeEndian.PutUint32(rows[at:], uint32(len(rows)-at)<<varlenaShift)
+		r.rows = rows
+		return
+	}
+	r.rows = append(append(rows[:r.unaligned], byte(size<<(varlenaShift/2))|shortFlag), rows[at+4:]...)
 }
 
 var errWrongCells = errors.New("a row's cells are not those of the result")
