@@ -19,6 +19,7 @@ type Event struct {
 	Video                 string
 	FirstFrame, LastFrame int
 	Objects               map[string]string // each variable's object id
+	ObjectList            [][2]string       `json:",omitempty"` // in its place with FindOptions.ListObjects, in order of variable
 	Steps                 [][2]int          // the first and last frame of each step's whole run
 	Camera                string
 	// Start and End are the times of the first and last frame, in the camera's zone; zero if the video has no clock.
@@ -47,6 +48,8 @@ type FindOptions struct {
 	SortBy  string
 	Reverse bool // the order
 	Limit   int  // 0 is none
+	// ListObjects gives each event an ObjectList and no Objects, whose maps take much of the time of a long result.
+	ListObjects bool
 }
 
 // FindWith is Find with options.
@@ -118,8 +121,8 @@ func (o *FindOptions) eventReader() pgx.RowToFunc[Event] {
 		review   Review
 	)
 	into := []any{
-		&e.Video, &e.FirstFrame, &e.LastFrame, &objectsColumn{into: &e.Objects}, stepsColumn{&e.Steps}, &e.Camera,
-		&times.start, &times.end, &times.zone, &e.StartSeconds, &e.Seconds, &e.Measured,
+		&e.Video, &e.FirstFrame, &e.LastFrame, &objectsColumn{into: &e, asList: o.ListObjects}, stepsColumn{&e.Steps},
+		&e.Camera, &times.start, &times.end, &times.zone, &e.StartSeconds, &e.Seconds, &e.Measured,
 	}
 	if o.Severity {
 		for _, field := range severity.fields() {

@@ -13,7 +13,7 @@ func eventResults(events []client.Event, measures ...string) *output.Table {
 	t.Column("video", func(e *client.Event) output.Cell { return output.Text(e.Video) })
 	t.Column("first_frame", func(e *client.Event) output.Cell { return output.Int(e.FirstFrame) })
 	t.Column("last_frame", func(e *client.Event) output.Cell { return output.Int(e.LastFrame) })
-	t.Column("objects", func(e *client.Event) output.Cell { return output.Pairs(e.Objects) })
+	t.Column("objects", objectsCell)
 	t.Column("steps", func(e *client.Event) output.Cell { return output.Spans(e.Steps) })
 	t.IfAny("camera", func(e *client.Event) output.Cell { return output.Optional(e.Camera) })
 	t.IfAny("start_time", func(e *client.Event) output.Cell { return output.Time(e.Start, time.DateTime) })
@@ -34,6 +34,13 @@ func eventResults(events []client.Event, measures ...string) *output.Table {
 		t.Column("note", func(e *client.Event) output.Cell { return output.Optional(e.Review.Note) })
 	}
 	return t.Table
+}
+
+func objectsCell(e *client.Event) output.Cell {
+	if e.Objects == nil {
+		return output.PairList(e.ObjectList)
+	}
+	return output.Pairs(e.Objects)
 }
 
 // verdictCell is empty for none, as a file of labels has it.

@@ -12,7 +12,7 @@ import (
 
 func findCommand(a *app) *cobra.Command {
 	var segments bool
-	var options client.FindOptions
+	options := client.FindOptions{ListObjects: true}
 	var countBy []string
 	command := &cobra.Command{
 		Use:   "find DATASET QUERY",

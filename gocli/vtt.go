@@ -41,7 +41,7 @@ func (a *app) printSubtitles(ctx context.Context, db *client.Client, dataset, qu
 	out.WriteString("WEBVTT\n")
 	for i, e := range events {
 		fmt.Fprintf(out, "\n%d\n%s --> %s\n%s\n%s\n", i+1, cueTime(seconds(e.FirstFrame)), cueTime(seconds(e.LastFrame+1)),
-			cueText(query), cueText(output.Pairs(e.Objects).Shown()))
+			cueText(query), cueText(objectsCell(&e).Shown()))
 	}
 	return out.Flush()
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -92,17 +93,22 @@ func Pairs(texts map[string]string) Cell {
 	if texts == nil {
 		return Cell{}
 	}
+	pairs := make([][2]string, 0, len(texts))
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		pairs = append(pairs, [2]string{name, texts[name]})
+	}
+	return PairList(pairs)
+}
+
+// PairList is Pairs for names and texts that are in order.
+func PairList(pairs [][2]string) Cell {
 	return Cell{kind: kindJSON, spell: func(inFull bool) string {
-		names, text := make([]string, 0, 8), make([]byte, 0, 64)
-		for name := range texts {
-			names = append(names, name)
-		}
-		slices.Sort(names)
-		for _, name := range names {
+		text := make([]byte, 0, 64)
+		for _, pair := range pairs {
 			if inFull {
-				text = append(appendQuoted(append(appendQuoted(text, name), ':'), texts[name]), ',')
+				text = append(appendQuoted(append(appendQuoted(text, pair[0]), ':'), pair[1]), ',')
 			} else {
-				text = append(append(append(append(text, name...), '='), texts[name]...), ' ')
+				text = append(append(append(append(text, pair[0]...), '='), pair[1]...), ' ')
 			}
 		}
 		if text = text[:max(0, len(text)-1)]; inFull {
