@@ -69,13 +69,15 @@ func (w *writer) leadAll(d *draft, g int, lead query.Step) error {
 	return err
 }
 
-// others keeps a step's own objects out of "no other car". A count passes over only those that it names.
+// others keeps a step's own objects out of "no other car", and one that crosses out of "while the crossing is empty".
+// A count passes over only those that it names.
 func (w *writer) others(d *draft, g int, conditions []query.Condition) []query.Condition {
 	group := w.event.Groups[g]
-	if !group.Other && !group.Anonymous {
-		return conditions
-	}
 	for _, named := range w.groups() {
+		crosses := slices.ContainsFunc(d.traversals, func(s *strict.Statement) bool { return s.Subject.Group == named })
+		if !group.Other && !group.Anonymous && (group.Most != 0 || !crosses) {
+			continue
+		}
 		alike := slices.ContainsFunc(w.event.Groups[named].Nouns, func(noun string) bool {
 			return slices.ContainsFunc(group.Nouns, func(kind string) bool {
 				return kind == english.Anything || english.IsA(noun, kind) || english.IsA(kind, noun)

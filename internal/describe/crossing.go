@@ -1,7 +1,6 @@
 package describe
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,19 +9,18 @@ import (
 	"equivocal/internal/query"
 )
 
-// traverses reports whether a statement is of all of a way across a zone, or from one to another. "Is crossing" is of
-// any part of one.
+// traverses reports whether a statement is of a way across a zone, or from one to another.
 func traverses(s *strict.Statement) bool {
-	return s.Denial == strict.Affirmed && s.Aspect == strict.Whole && !s.Setting && !s.Progressive && !s.Saved &&
+	return s.Denial == strict.Affirmed && s.Aspect == strict.Whole && !s.Saved &&
 		(s.Name == "cross" || s.Name == "jaywalk" || s.Name == "along" && hasWord(s, "through", "over") || isRoute(s))
 }
 
 func isRoute(s *strict.Statement) bool { return s.Event && !s.Moment && len(s.Zones) > 1 }
 
-// noteTraversal keeps the way that a step is part of, so that what the stage denies can be checked for all of it.
+// noteTraversal keeps the way that a step is part of, if all of that is plainly meant.
 func (w *writer) noteTraversal(d *draft, s *strict.Statement, step query.Step) {
 	inside := slices.IndexFunc(step.Conditions, isInside)
-	if inside < 0 || !traverses(s) || isAmongAlternatives(w.now, s) || w.now.Lasts != nil {
+	if inside < 0 || !traverses(s) || s.Setting || s.Progressive || isAmongAlternatives(w.now, s) || w.now.Lasts != nil {
 		return
 	}
 	d.ways = append(d.ways, way{s, step.Conditions, step.Conditions[inside]})
@@ -35,17 +33,37 @@ type way struct {
 	inside query.Condition // which is among those
 }
 
+// checkExclusion refuses "no car" or "alone" beside anything that may be a whole way, unless that is one object's, and
+// its clause's own verb. Only "is crossing", or a duration, says that a part will do.
+func (w *writer) checkExclusion(d *draft) error {
+	at := slices.IndexFunc(w.now.Statements, w.event.Excludes)
+	if at < 0 || w.now.Lasts != nil && d.crossing == nil {
+		return nil
+	}
+	for _, s := range d.traversals {
+		underWay := s.Progressive && s.Copular && (!s.Setting || len(d.lead) == 0)
+		if underWay || w.event.Groups[s.Subject.Group].Least == 0 {
+			continue
+		}
+		if len(d.ways) != 1 || d.ways[0].Statement != s || d.always != nil || len(d.lead) > 0 && !isRoute(s) {
+			return &obstacle{words: meanwhileWords(w.now, w.now.Statements[at]), whole: true, misread: true,
+				why: `it can be checked throughout only where one object "crosses", with no other change; ` +
+					`for any part of the way, say "is crossing"`}
+		}
+	}
+	return nil
+}
+
 // denyAllTheWay has the "no car" of "crosses while no car is near" hold for the whole crossing.
 func (w *writer) denyAllTheWay(d *draft) error {
+	if err := w.checkExclusion(d); err != nil {
+		return err
+	}
 	for _, count := range d.main.Conditions {
-		if d.ways == nil || count.Op != query.Count || count.Least > 0 {
+		if len(d.ways) != 1 || count.Op != query.Count || count.Least > 0 {
 			continue
 		}
 		way := d.ways[0]
-		if len(d.ways) > 1 || d.always != nil || len(d.lead) > 0 && !isRoute(way.Statement) {
-			return &obstacle{words: cmp.Or(w.now.While, way.Words), whole: true,
-				why: `only one object's way, with no other change, can be checked throughout; for any part, say "is crossing"`}
-		}
 		if w.beyondRanking = true; d.without == nil {
 			d.without = &stretch{denial: way.Statement}
 		}
@@ -67,6 +85,9 @@ func (w *writer) denyAllTheWay(d *draft) error {
 	return nil
 }
 
+const entersAndLeaves = `%q is read as "enters and later leaves", even by the side that it came from; ` +
+	`for the far side, say "from A to B"`
+
 // passages gives the entry and the exit between which a stage's object "crosses" a zone, or nil. A crossing that only
 // sets the scene, as in "a car waits while a pedestrian crosses", need not be seen whole, nor be over
 // "before a car stops".
@@ -86,7 +107,7 @@ func (w *writer) passages(d *draft) *[2]query.Condition {
 	if way.Zones != nil { // with none named, the ranking also serves the videos that have no road
 		w.beyondRanking = true
 	}
-	w.tell(fmt.Sprintf(`%q must be seen to enter and to leave; for any motion in the zone, say "is crossing"`, way.Words))
+	w.tell(fmt.Sprintf(entersAndLeaves+`, and for any motion in the zone, "is crossing"`, way.Words))
 	return &[2]query.Condition{withName("Enters", inside)[0], withName("Leaves", inside)[0]}
 }
 

@@ -2,6 +2,7 @@ package describe_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"equivocal/internal/calibration"
@@ -29,6 +30,9 @@ func TestACrossingIsJudgedWhole(t *testing.T) {
 		"a pedestrian is crossing the road":             "close free midway",
 		"a pedestrian crosses while no car is near":     "free",
 		"a pedestrian is crossing while no car is near": "close free midway",
+
+		"after crossing while no car is near, a pedestrian walks": "free",
+		"a pedestrian walks after crossing with no car nearby":    "free",
 	}, north("free", -12, -10), north("close", 8, -10), north("midway", -8, 0),
 		actor("car", "car", "red", streetsim.Straight(12, 5, 0, 0)))
 }
@@ -41,14 +45,55 @@ func TestBothAreInTheZoneThroughWhichOneFollows(t *testing.T) {
 		actor("beyond", "van", "red", streetsim.Straight(6, 2, 0, 3)))
 }
 
-func TestOneIsThereFirstOnlyIfTheOtherHasNotBeen(t *testing.T) {
+func TestOneIsNotFirstWhereTheOtherAlreadyIs(t *testing.T) {
 	toAndFro := func(t float64) calibration.Pose {
 		return calibration.Pose{Point: calibration.Point{X: 14 - 3*math.Abs(t-10), Y: 2}}
 	}
 	wantFound(t, map[string]string{
 		"a van reaches the crossing before a car does": "",
 		"a van reaches the crossing after a car does":  "car", // which comes first,
-	}, actor("car", "car", "red", toAndFro), actor("van", "van", "red", streetsim.Straight(-20, -2, 0, 1.8)))
+	}, actor("car", "car", "red", toAndFro), actor("van", "van", "red", streetsim.Straight(-9.3, -2, 0, 1)))
+}
+
+func TestOneMayBeThereFirstOnALaterOccasion(t *testing.T) {
+	toAndFro := func(t float64) calibration.Pose {
+		return calibration.Pose{Point: calibration.Point{X: 14 - 3*math.Abs(t-10), Y: 2}}
+	}
+	wantFound(t, map[string]string{"a van reaches the crossing before a car does": "van"},
+		actor("car", "car", "red", toAndFro), actor("van", "van", "red", streetsim.Straight(-12, -2, 0, 0.85)))
+}
+
+func TestTheVehicleBehindIsInTheSameLane(t *testing.T) {
+	wantFound(t, map[string]string{"a car behind a bus": "behind"},
+		actor("bus", "bus", "red", streetsim.Straight(-10, -2, 0, 1.5)),
+		actor("behind", "car", "red", streetsim.Straight(-24, -2, 0, 1.5)),
+		actor("aside", "car", "red", streetsim.Straight(-24, -5.5, 0, 1.5)),
+		actor("oncoming", "car", "red", streetsim.Straight(5, 2, math.Pi, 1.5)))
+}
+
+func TestWhatWouldBeCheckedInPartIsRefused(t *testing.T) {
+	r := traffic()
+	for sentence, want := range map[string]string{
+		"three pedestrians cross the road while no car is moving":       "throughout",
+		"pedestrians crossing the road with no car within 10 m":         "throughout",
+		"before crossing the road alone, a pedestrian waits":            "throughout",
+		"a pedestrian who is crossing the road alone stops":             "throughout",
+		"a pedestrian who crosses the road alone stops":                 "not be checked during",
+		"a pedestrian who runs with no car nearby stops":                "not be checked during",
+		"a car waits until a pedestrian crosses the road alone":         "edge to edge",
+		"a pedestrian crosses alone and then a car turns within 5 s":    "edge to edge",
+		"a pedestrian crosses the road and then a car stops within 5 s": "no way across",
+		"two pedestrians are crossing while no car is near":             "one object at a time",
+		"a pedestrian and a cyclist are moving while no car is near":    `"near"`,
+		"a van reaches the crossing before the cars":                    "all of several",
+		"a car crosses stop_east after all vans":                        "all of several",
+		"the car behind a bus changes lane":                             "before it or after",
+		"a cyclist follows a car across the road":                       "no direction",
+	} {
+		if _, err := r.Exact(sentence); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: error %v, want %q", sentence, err, want)
+		}
+	}
 }
 
 func TestAStopIsFoundWhereverACutFalls(t *testing.T) {

@@ -31,11 +31,7 @@ func (d *draft) time(stage *strict.Stage) error {
 		d.main.Least = query.Amount{}
 	}
 	if stage.Lasts != nil {
-		usual := oneFrame
-		if d.main.Least.Given && d.main.Least.Base() < stage.Lasts[len(stage.Lasts)-1].Amount.Base() {
-			usual = d.main.Least
-		}
-		d.main.Least, d.main.Most = limits(stage.Lasts, usual, false)
+		d.main.Least, d.main.Most = limits(stage.Lasts, oneFrame, false)
 	}
 	return nil
 }
@@ -65,7 +61,7 @@ func (w *writer) layOut(d *draft, stage *strict.Stage) (steps []query.Step, err 
 	passages := w.passages(d)
 	switch {
 	case d.crossing != nil && len(once) == 1:
-		once = w.edgeToEdge(d)
+		once, w.visits[stage] = w.edgeToEdge(d), true
 	case d.without == nil && passages != nil:
 		once = w.between(passages, d.ways[0], once)
 	case d.without == nil:
@@ -74,7 +70,7 @@ func (w *writer) layOut(d *draft, stage *strict.Stage) (steps []query.Step, err 
 			return nil, err
 		}
 	case d.without.edges != nil && (stage.Lasts == nil || d.main.Most.Given):
-		if passages != nil { // which a quick crossing leaves too few frames between
+		if w.visits[stage] = true; passages != nil { // which a quick crossing leaves too few frames between
 			outside := negation(d.ways[0].inside)
 			d.without.edges = &[2]query.Condition{outside, outside}
 		}

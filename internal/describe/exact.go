@@ -192,6 +192,9 @@ func (r *Reader) nearest(text string, o *obstacle) offer {
 				from > 0 && strands(words[from-1], words[to:])) {
 				continue
 			}
+			if dangles(words[:from]) {
+				continue
+			}
 			rest := strings.Join(slices.Concat(words[:from], words[to:]), " ")
 			if found := try(rest, strings.Join(words[from:to], " "), len(words)-length); found.Reading != nil {
 				return found
@@ -216,6 +219,13 @@ func strands(word string, rest []string) bool {
 		return true
 	}
 	return next[0].IsAny(strings.Fields("in on at into onto to from of by with between two s"))
+}
+
+// dangles reports whether some words would mean something else without the next: "while no car [is near]".
+func dangles(before []string) bool {
+	last := len(before) - 1
+	return last >= 0 && slices.Contains([]string{"without", "after", "before"}, before[last]) ||
+		last >= 2 && before[last-1] == "no" && slices.Contains([]string{"with", "while"}, before[last-2])
 }
 
 // rewires reports whether leaving out several words would give the noun after them another role, as in

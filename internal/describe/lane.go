@@ -67,6 +67,45 @@ func spans(line, zone *predicate.Zone) bool {
 	})
 }
 
+// alongTheLine narrows the 45 degrees of "behind" and "ahead" to a lane.
+var alongTheLine = strings.NewReplacer(
+	"Or(BackOf(a, b, $range)", "Or((BackOf(a, b, $range), "+onTheLine+")",
+	"Not(AheadOf(a, b, $range))", "Not(AheadOf(a, b, $range))",
+	"Of(a, b, $range)", "Of(a, b, $range), "+onTheLine,
+	"Of(a, b, $sight)", "Of(a, b, $sight), "+onTheLine)
+
+const onTheLine = "Abs(DistanceLeft(a, b)) < $aside"
+
+// inFile reports whether "behind" or "ahead" is of two vehicles in one lane. It is unless the sentence has them in
+// different places or directions, or one of them manoeuvre there, as in "pulls out in front of a bus".
+func (w *writer) inFile(s *strict.Statement, cast []string, refs []strict.Ref) (bool, error) {
+	if !slices.Contains([]string{"behind", "ahead", "behind by", "ahead by"}, s.Name) || s.Saved || len(refs) < 2 ||
+		slices.Contains(cast, query.Ego) || !w.is(refs[0], "vehicle") || !w.is(refs[1], "vehicle") {
+		return false, nil
+	}
+	placed := map[strict.Ref]bool{}
+	for _, other := range w.now.Statements {
+		if other.Denial != strict.Affirmed || !slices.Contains(refs, other.Subject) {
+			continue
+		}
+		placed[other.Subject] = placed[other.Subject] || other.Zones != nil
+		if slices.Contains([]string{"opposite direction", "crosswise", "left", "right"}, other.Name) {
+			return false, nil
+		}
+		if !other.Event || other.State || other.IsPace() {
+			continue
+		}
+		if s.Setting || other.Subject != s.Subject && !w.event.Excludes(s) {
+			return false, &obstacle{words: other.Words, whole: true, misread: true,
+				why: fmt.Sprintf(`%q could hold before it or after; say which, with "and then"`, s.Words)}
+		}
+		return false, nil
+	}
+	inFile := !placed[refs[0]] || !placed[refs[1]]
+	w.beyondRanking = w.beyondRanking || inFile
+	return inFile, nil
+}
+
 func (w *writer) queues(ref strict.Ref) bool {
 	return w.says(ref, func(s *strict.Statement) bool { return strings.HasPrefix(s.Name, "queue") })
 }

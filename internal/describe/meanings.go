@@ -190,6 +190,7 @@ var thresholds = []struct {
 	{"$together", [2]string{"2m", "2"}, [2]string{"4m", "1.2"}},
 	{"$beside", [2]string{"2m", "2"}, [2]string{"5m", "1.5"}},
 	{"$abreast", [2]string{"1m", "1"}, [2]string{"1.5m", "0.4"}},
+	{"$aside", [2]string{"1m", "1"}, [2]string{"1.75m", "0.5"}},
 	{"$lane", [2]string{"15m", "10"}, [2]string{"80m", "15"}},
 	{"$sight", [2]string{"300m", "100"}, [2]string{"300m", "100"}},
 }

@@ -62,7 +62,8 @@ func (w *writer) needsBearing(s *strict.Statement) string {
 	case !slices.ContainsFunc(s.Zones[0], func(zone string) bool {
 		return slices.Contains(w.names.ZonesFor("road"), zone) || strict.Zone{Name: zone}.IsLane()
 	}):
-	case s.Name == "cross" && !w.walks(s.Subject) && w.is(s.Subject, "vehicle", "rider", "bicycle"):
+	case (s.Name == "cross" || s.Name == "follow across" && hasWord(s, "across")) && !w.walks(s.Subject) &&
+		w.is(s.Subject, "vehicle", "rider", "bicycle"):
 		return `a zone has no direction, so it would also find what goes along it; say "from A to B" or "enters"`
 	case s.Name == "along" && w.is(s.Subject, "pedestrian") && hasWord(s, "along", "down", "up"):
 		return `a zone has no direction, so it would also find those who cross it; say "on"`

@@ -20,11 +20,12 @@ type writer struct {
 	variables [][]string // of each group; a counted one has a single variable, which its counts own
 	counted   []bool
 	named     int
-	now       *strict.Stage     // that is being written
-	starts    []int             // the first step of each stage so far
-	form      int               // which one is being written
-	forms     int               // that the statement union has
-	union     *strict.Statement // the one whose wording has several
+	now       *strict.Stage          // that is being written
+	starts    []int                  // the first step of each stage so far
+	visits    map[*strict.Stage]bool // those whose steps run from outside a zone or an action to outside it
+	form      int                    // which one is being written
+	forms     int                    // that the statement union has
+	union     *strict.Statement      // the one whose wording has several
 	query     query.Query
 }
 
@@ -32,7 +33,7 @@ func (r *Reader) write(reading *Reading, names *strict.Names) (*query.Query, err
 	r.narrowImplied(reading.event)
 	whole := &query.Query{}
 	for form, forms := 0, 1; form < forms; form++ {
-		w := writer{Reader: r, Reading: reading, names: names, form: form, forms: 1}
+		w := writer{Reader: r, Reading: reading, names: names, form: form, forms: 1, visits: map[*strict.Stage]bool{}}
 		if err := w.writeForm(); err != nil {
 			return nil, err
 		}

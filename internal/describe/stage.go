@@ -22,10 +22,11 @@ type draft struct {
 	moments  []string // the words of what takes one frame
 	fleeting bool     // it needs no least duration
 
-	without  *stretch
-	ways     []way
-	crosser  strict.Ref        // whose crossing is timed
-	crossing []query.Condition // that hold during it, and so neither just before nor just after
+	without    *stretch
+	traversals []*strict.Statement // in any form
+	ways       []way               // those of which all is plainly meant
+	crosser    strict.Ref          // whose crossing is timed
+	crossing   []query.Condition   // that hold during it, and so neither just before nor just after
 }
 
 // Times that a sentence leaves open.
@@ -120,6 +121,10 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 	if s.Moment && len(casts) > 1 && s.Denial == strict.Affirmed {
 		return cannot(s.Words, notAtOnce)
 	}
+	if counted >= 0 && w.event.Groups[counted].Least == 0 && len(casts) > 1 {
+		return &obstacle{words: meanwhileWords(stage, s), whole: true, misread: true,
+			why: "what is absent or limited can be related to only one object at a time"}
+	}
 	timedCrossing := s.Name == "take to cross" && s.Denial == strict.Affirmed
 	if timedCrossing && (len(casts) > 1 || counted >= 0 || len(alternatives) > 1 || d.crossing != nil) {
 		return &obstacle{words: s.Words, whole: true, why: "only one crossing, by one object, can be timed"}
@@ -143,6 +148,10 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 		last := steps[len(steps)-1]
 		if timedCrossing {
 			d.crosser, d.crossing = s.Subject, last.Conditions
+			w.tell(fmt.Sprintf(entersAndLeaves, s.Words))
+		}
+		if traverses(s) && slices.ContainsFunc(last.Conditions, isInside) {
+			d.traversals = append(d.traversals, s)
 		}
 		if len(steps) > 1 && s.State && counted >= 0 && w.event.Groups[counted].Every && len(stage.Statements) == 1 {
 			err = w.leadAll(d, counted, steps[0])
@@ -168,7 +177,7 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 		case w.turnsAndHalts(s):
 			err = w.turnNearHalt(d, s, last)
 		case w.precedes(s, stage, last):
-			if w.meanwhile(s, func(verb *strict.Statement) bool { return verb.Aspect == strict.Starts }) {
+			if err = checkRelative(s, stage); w.meanwhile(s, func(verb *strict.Statement) bool { return verb.Aspect == strict.Starts }) {
 				d.earlier = joined(d.earlier, last.Conditions) // since the lead is then only the moment before
 			} else {
 				d.merge([]query.Step{{Conditions: last.Conditions}, {}})
@@ -238,7 +247,7 @@ func (w *writer) precedes(setting *strict.Statement, stage *strict.Stage, worded
 		if verb.Name == "pass the ball" { // whose main step is the reception
 			return setting.Place
 		}
-		if setting.Zones != nil && slices.Contains([]string{"in", "along", "bound"}, setting.Name) &&
+		if setting.Zones != nil && slices.Contains([]string{"in", "along", "bound", "cross"}, setting.Name) &&
 			(verb.Name == "enter" || verb.Name == "leave" || verb.Name == "cross" && verb.Aspect == strict.Starts) {
 			return true
 		}
@@ -260,6 +269,20 @@ func (w *writer) precedes(setting *strict.Statement, stage *strict.Stage, worded
 			return w.contradiction(query.Step{Conditions: joined(worded.Conditions, outcome)}) != ""
 		})
 	})
+}
+
+// checkRelative refuses the "alone" of "one who walks alone stops", which would be left behind with the later verb.
+func checkRelative(earlier *strict.Statement, stage *strict.Stage) error {
+	for _, s := range stage.Statements[slices.Index(stage.Statements, earlier)+1:] {
+		if !earlier.Relative || !earlier.Setting || s.Subject == earlier.Subject && !s.Setting {
+			break
+		}
+		if s.Subject == earlier.Subject || slices.Contains(s.Objects, earlier.Subject) {
+			return &obstacle{words: s.Words, whole: true, misread: true,
+				why: fmt.Sprintf(`it would not be checked during %q; say that first, "and then" the rest`, earlier.Words)}
+		}
+	}
+	return nil
 }
 
 // merge adds some steps so that they end in the main one.

@@ -28,11 +28,18 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 		slices.Reverse(cast)
 		slices.Reverse(refs)
 	}
+	inFile, err := w.inFile(s, cast, refs)
+	if err != nil {
+		return nil, err
+	}
 	failure, unsized, gapless := errNoMeasure, false, false
 	for _, wording := range wordings {
 		wording, applies := w.applies(wording, s, refs)
 		if !applies {
 			continue
+		}
+		if inFile {
+			wording = alongTheLine.Replace(wording)
 		}
 		if gapless { // and this wording is between centres
 			if w.isClearance(s, refs) {

@@ -88,16 +88,22 @@ func (p *parser) applyAspect(s *Statement, m match) bool {
 	})
 }
 
-// finishCrossings has what comes "after passing the crossing" wait until that is left.
+// finishCrossings has what comes "after passing the crossing" wait until that is left. If more is said to hold
+// meanwhile, that is about the whole crossing.
 func (p *parser) finishCrossings() {
 	for _, stage := range p.event.Stages {
-		if !stage.over || stage.Lasts != nil || stage.While != "" ||
+		if !stage.over || stage.Lasts != nil ||
 			slices.ContainsFunc(stage.Statements, func(s *Statement) bool { return s.Denial != Affirmed || s.Or }) {
 			continue
 		}
+		whole := stage.While != "" || slices.ContainsFunc(stage.Statements, p.event.Excludes)
 		for _, s := range stage.Statements {
 			through := s.Name == "along" && strings.Contains(s.Words, " through ")
-			if (s.Name == "cross" || through) && s.Aspect == Whole && (s.Zones == nil || !p.IsLine(s.Zones[0][0])) {
+			switch {
+			case s.Name != "cross" && !through, s.Aspect != Whole, s.Zones != nil && p.IsLine(s.Zones[0][0]):
+			case whole:
+				s.Progressive = s.Progressive && s.Copular
+			default:
 				s.Changing, s.Aspect = s.Phrase, Finishes
 				if s.Phrase = (&Phrase{Name: "end of cross", Event: true, Afoot: s.Afoot}); through {
 					s.Changing = book().named("cross")

@@ -18,11 +18,11 @@ func (p *parser) collect() {
 				continue
 			}
 			switch {
-			case group.Mass && s.isPace():
+			case group.Mass && s.IsPace():
 				group.Least, group.Counted, group.Collective, group.Literal = smallestCrowd, true, true, true
 				stage.Statements = append(stage.Statements,
 					&Statement{Phrase: &notParked, Words: group.Words, Subject: s.Subject, Setting: true})
-			case group.definite && !group.Mass && s.finite && (s.isPace() || s.Place && s.Zones != nil):
+			case group.definite && !group.Mass && s.finite && (s.IsPace() || s.Place && s.Zones != nil):
 				group.Least, group.Counted, group.Collective = 2, true, true
 			}
 		}
@@ -44,8 +44,8 @@ var (
 	ofRoute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`Heading|Direction|Facing|\$road`) })
 )
 
-// isPace reports whether a statement says only how fast its subject goes.
-func (s *Statement) isPace() bool {
+// IsPace reports whether a statement says only how fast its subject goes.
+func (s *Statement) IsPace() bool {
 	wordings := s.Wordings
 	if s.Changing != nil {
 		wordings = s.Changing.Wordings

@@ -37,6 +37,12 @@ func (p *parser) readDenial(s *Statement, m match, verb bool) int {
 	return end
 }
 
+// Excludes reports whether a statement keeps other objects out, as "alone" and "with no car nearby" do.
+func (e *Event) Excludes(s *Statement) bool {
+	return strings.HasPrefix(s.Name, "alone") && s.Denial == Affirmed ||
+		slices.ContainsFunc(append([]Ref{s.Subject}, s.Objects...), func(ref Ref) bool { return e.Groups[ref.Group].Least == 0 })
+}
+
 // undoes reports whether a statement is of going back to how things were before another, so that its denial
 // cannot be about that time: "leaves and never returns".
 func (s *Statement) undoes(before *Statement) bool {

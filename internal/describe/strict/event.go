@@ -7,6 +7,7 @@ package strict
 
 import (
 	"fmt"
+	"strings"
 
 	"equivocal/internal/describe/english"
 	"equivocal/internal/query"
@@ -41,6 +42,11 @@ type Group struct {
 	team     bool // which has the ball if one of its players does
 	any      bool // "far from any car" is far from all
 	all      bool // "all cars that stop" lists them, but "all cars stop" is a claim about Every one
+}
+
+// IsWhole reports whether the phrase is of all of several objects, as "the cars" and "all cars" are.
+func (g Group) IsWhole() bool {
+	return g.Plural && (g.all || g.any || strings.HasPrefix(strings.ToLower(g.Words), "the "))
 }
 
 // Quality is a stored fact of one object. Those in one list are alternatives.
@@ -101,6 +107,8 @@ type Statement struct {
 	Setting bool // it comes before the clause's verb
 	// Progressive says that it is under way, as in "is crossing", and so need not be seen whole.
 	Progressive bool
+	Copular     bool // it comes after "is" or the like
+	Relative    bool // it is the verb of a relative clause, as in "who crosses"
 	// Narrows is the denied verb of which it says where or how, as in "never stops on the crossing".
 	Narrows *Statement
 	For     query.Amount // that it would have to last to count against its denial: "without stopping for 2 s"

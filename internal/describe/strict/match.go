@@ -321,6 +321,9 @@ func (p *parser) findPhrase(at int) (best match) {
 		if p.denial == Not && p.token(at).Text == "moving" && p.token(at+1).Text == "on" && m.at > at+1 {
 			return // what "is not moving on the road" stands there
 		}
+		if at > 0 && m.subject != nil && p.token(at).Participle() && p.token(at+1).Text == "with" {
+			return // in "is crossing with no car nearby" the first word is no zone
+		}
 		if m.at > max(best.at, at) {
 			best, ambiguous = m, false
 		} else if m.at == best.at && best.zones != nil && len(m.objects) == 1 && m.objects[0].pronoun == "it" {

@@ -34,6 +34,7 @@ func (p *parser) findObjects(s *Statement, m match, subjects []Ref) ([]Ref, bool
 		return nil, false
 	case p.earlier != nil && (s.View || s.Place || p.isPresent(p.earlier[0], s)):
 		s.Objects = p.earlier[:1]
+		return subjects, len(p.earlier) == 1
 	case s.Name == "distance" && !p.implied: // "stops within 10 m" is not near just anything
 		return nil, false
 	case !s.View:

@@ -32,7 +32,8 @@ type parser struct {
 	lastZone []string
 	leading  string  // what the comma means in a sentence that began with "after" or "before"
 	tallied  *Ref    // the objects of "the number of cars", until it has been given
-	led      bool    // that comma has been read
+	fronted  *Ref    // the subject that the first clause only implies
+	led      bool    // the comma has been read after which it is named
 	list     []Ref   // the subjects that "and" joined, unless they were said to be there at once
 	always   *Unread // the word, in case it does not suit the rest
 	halts    []halt
@@ -237,7 +238,10 @@ func (p *parser) conjunction() bool {
 		if p.leading == "after" { // the rest comes before all that was said
 			p.stage = p.event.Stages[0]
 		}
-		joiner, order, p.leading, p.led = p.leading, p.leadingOrder, "", true
+		joiner, order, p.leading = p.leading, p.leadingOrder, ""
+		p.resumeFronted()
+	case comma && p.namesFronted():
+		p.resumeFronted()
 	}
 	if joiner == "then" || joiner == "after" || joiner == "until" {
 		if p.joiner == "then" && joiner == "then" { // "then, later,"
@@ -247,7 +251,8 @@ func (p *parser) conjunction() bool {
 		if len(p.stage.Statements)+len(p.stage.Groups) == 0 || joiner == "until" && !p.endDenials() {
 			return false
 		}
-		if len(p.subjects) == 1 && p.earlier != nil && p.stage.While != "" && p.event.Groups[p.subjects[0].Group].Most == 0 {
+		if len(p.subjects) == 1 && p.earlier != nil && (p.stage.While != "" || joiner == "then") &&
+			p.event.Groups[p.subjects[0].Group].Most == 0 {
 			p.clause = clause{subjects: p.earlier, verb: p.verb} // "crosses while no car is near and then stops"
 		}
 		before := p.stage
@@ -273,6 +278,20 @@ func (p *parser) conjunction() bool {
 	}
 	p.at, p.landmark = end, nil
 	return true
+}
+
+// namesFronted reports whether a comma is that of "while crossing the road, a pedestrian stops".
+func (p *parser) namesFronted() bool {
+	said, next := p.event.Stages[0].Statements, p.nounPhraseAt(p.at+1)
+	return !p.led && len(said) > 0 && said[0].Progressive && next != nil && p.phraseAt(p.at+1).at <= next.end
+}
+
+// resumeFronted turns back, from any clause such as "while a car waits", to the subject that the sentence's opening
+// left for the main clause to name.
+func (p *parser) resumeFronted() {
+	if p.led = p.fronted != nil && p.event.Groups[p.fronted.Group].Words == ""; p.led && !p.implied {
+		p.earlier, p.clause = nil, clause{subjects: []Ref{*p.fronted}, implied: true, verb: p.verb}
+	}
 }
 
 // endDenials keeps "does not move" from reaching past "until". It reports false for "does not brake until", which

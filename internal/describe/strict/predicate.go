@@ -24,6 +24,7 @@ func (p *parser) predicate() bool {
 	s := Statement{Phrase: m.phrase, Words: p.words(from, m.at), Zones: m.zones, Bounds: m.bounds, Denial: p.denial}
 	s.from, s.participle = from, p.token(from).Participle()
 	s.Progressive = s.participle && !p.token(from).Past()
+	s.Copular, s.Relative = p.copular, p.relative && !p.copular
 	s.Prior = p.ends("without", from) || p.ends("without", from-1) && p.starts("perfect", from-1)
 	p.readAspect(&s, from)
 	verb := !p.starts("modifier", from)
@@ -147,6 +148,7 @@ func (p *parser) findSubject(m match) bool {
 	if m.subject == nil && !m.phrase.hasSubject() {
 		if p.subjects == nil {
 			p.clause = clause{subjects: []Ref{p.addAnything()}, implied: true}
+			p.fronted = &Ref{Group: p.subjects[0].Group}
 		}
 		return true
 	}
