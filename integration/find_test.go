@@ -35,6 +35,10 @@ func TestFindSeesAnEventThatACutHidesFromFindSegments(t *testing.T) {
 	if got, err := c.Find(t.Context(), "d", carPasses); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
+	listed, err := c.FindWith(t.Context(), "d", "Van(z), Car(mm)", client.FindOptions{ListObjects: true})
+	if err != nil || listed[0].Objects != nil || !slices.Equal(listed[0].ObjectList, [][2]string{{"mm", "1"}, {"z", "2"}}) {
+		t.Errorf("with a list of objects: got %v, %v", listed, err)
+	}
 	if got, err := c.Find(t.Context(), "d", carPasses, "inside"); err != nil || !reflect.DeepEqual(got, want[1:]) {
 		t.Errorf("in one video: got %v, %v, want %v", got, err, want[1:])
 	}

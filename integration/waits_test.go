@@ -53,6 +53,37 @@ func TestACrossingAfterALongWaitIsInItsSegment(t *testing.T) {
 	check("the learned query", "select equivocal.find_segments('d', $1)", learned)
 }
 
+func TestATraversalRecallsAnEntryFromManySegmentsBefore(t *testing.T) {
+	db := pgtest.NewDatabase(t)
+	// Each waits for 25 s in the middle of the box. The car in "within" was there from the start.
+	db.Exec("select equivocal.load('d', $1, 1280, 720, 10)", `
+		select video, f as frame, 1 as id, 'car' as class, x - 40 as x1, 300 as y1, x + 40 as x2, 350 as y2
+		from generate_series(0, 345) f, lateral (values
+			('on', 300 + 10 * least(f, 40) + 10 * greatest(f - 300, 0)),
+			('back', 300 + 10 * least(f, 40) - 10 * greatest(f - 300, 0)),
+			('within', 700 + 10 * greatest(f - 300, 0))) at (video, x)`)
+	db.Exec("select equivocal.set_zone('d', 'box', '[[500,0],[900,0],[900,700],[500,700]]')")
+	const query = "Traverses(a, 'box')"
+	wantSegments(t, db, "d", "Leaves(a, 'box')", "back:300", "on:300", "within:300")
+	wantSegments(t, db, "d", query, "on:300")
+	for sql, want := range map[string]string{
+		"select video from equivocal.find('d', $1)":                                                                   "on",
+		"select video from equivocal.find('d', 'a car crosses the box') where $1 <> ''":                               "on",
+		"select segment from equivocal.segments where (select every(holds) from equivocal.explain('d', $1, segment))": "on:300",
+	} {
+		if got := pgtest.Column[string](db, sql, query); !slices.Equal(got, []string{want}) {
+			t.Errorf("%s gives %q", sql, got)
+		}
+	}
+	wantRefusal(t, db, `select equivocal.segment_match(scene, boxes, equivocal.bind('d', 'Traverses(a, "box")'))
+		from equivocal.segments where segment = 'on:300'`, "55000", "from which side")
+
+	db.Exec("select equivocal.create_task('d', 't', starter => $1, effort => 0.1)", query)
+	if first := pgtest.Value[string](db, "select equivocal.next_segment('d', 't')"); first != "on:300" {
+		t.Errorf("a task first asks about %s", first)
+	}
+}
+
 func TestSegmentMatchRefusesOnlyASegmentThatDoesNotShowTheSide(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	// In "through" a car does not stop. In "lost" it waits just short of the line, and is lost as it goes over.

@@ -85,8 +85,7 @@ func (w *writer) denyAllTheWay(d *draft) error {
 	return nil
 }
 
-const entersAndLeaves = `%q is read as "enters and later leaves", even by the side that it came from; ` +
-	`for the far side, say "from A to B"`
+const entersAndLeaves = `%q is read as "enters, and leaves by another side"`
 
 // passages gives the entry and the exit between which a stage's object "crosses" a zone, or nil. A crossing that only
 // sets the scene, as in "a car waits while a pedestrian crosses", need not be seen whole, nor be over
@@ -107,8 +106,8 @@ func (w *writer) passages(d *draft) *[2]query.Condition {
 	if way.Zones != nil { // with none named, the ranking also serves the videos that have no road
 		w.beyondRanking = true
 	}
-	w.tell(fmt.Sprintf(entersAndLeaves+`, and for any motion in the zone, "is crossing"`, way.Words))
-	return &[2]query.Condition{withName("Enters", inside)[0], withName("Leaves", inside)[0]}
+	w.tell(fmt.Sprintf(entersAndLeaves+`; for any motion in the zone, "is crossing"`, way.Words))
+	return &[2]query.Condition{withName("Enters", inside)[0], withName("Traverses", inside)[0]}
 }
 
 // between puts a crossing's steps between its entry and its exit. What its object did before, such as waiting, may
@@ -144,10 +143,20 @@ func (w *writer) edgeToEdge(d *draft) []query.Step {
 	}
 	if !w.passesIn(now+1, d.crosser) {
 		outside.LeastGap, outside.MostGap = noTime, noTime
+		if at := slices.IndexFunc(d.crossing, isInside); at >= 0 {
+			outside.Conditions = withName("Traverses", d.crossing[at:at+1])
+			// Any other condition must hold to the very edge.
+			if covers(d.crossing, d.main.Conditions) && w.catalog.Has()&predicate.FrameRate != 0 {
+				outside.MostGap = toGetClear
+			}
+		}
 		steps = append(steps, outside)
 	}
 	return steps
 }
+
+// toGetClear is the longest from an object's last frame in a zone to its exit, which waits until it is clear of the border.
+var toGetClear = query.Of(3, query.Seconds)
 
 // inTow has the other object of "chases a mouse through the nest" be there too, within 10 s.
 func (w *writer) inTow(d *draft, s *strict.Statement, step query.Step) error {

@@ -71,8 +71,7 @@ func (w *writer) layOut(d *draft, stage *strict.Stage) (steps []query.Step, err 
 		}
 	case d.without.edges != nil && (stage.Lasts == nil || d.main.Most.Given):
 		if w.visits[stage] = true; passages != nil { // which a quick crossing leaves too few frames between
-			outside := negation(d.ways[0].inside)
-			d.without.edges = &[2]query.Condition{outside, outside}
+			d.without.edges = &[2]query.Condition{negation(d.ways[0].inside), passages[1]}
 		}
 		if once = d.without.around(d.main); onlyDenies(stage) && w.goesOn(d.without.denial.Subject) {
 			once = once[:len(once)-1] // it "does not stop at the line before entering", which it may do while still there

@@ -304,7 +304,7 @@ func (d *draft) merge(steps []query.Step) {
 
 func isInstant(conditions []query.Condition) bool {
 	return slices.ContainsFunc(conditions, func(c query.Condition) bool {
-		return slices.Contains([]string{"Enters", "Leaves", "Crosses", "Appears", "Disappears"}, c.Name) ||
+		return slices.Contains([]string{"Enters", "Leaves", "Traverses", "Crosses", "Appears", "Disappears"}, c.Name) ||
 			c.Op == query.Or && isInstant(c.Parts[0])
 	})
 }

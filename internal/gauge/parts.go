@@ -20,7 +20,7 @@ type Division struct {
 
 const crosses = "Crosses"
 
-// Passage is a predicate Enters, Leaves or Crosses, with its texts and any body part that it follows.
+// Passage is a predicate Enters, Leaves, Traverses or Crosses, with its texts and any body part that it follows.
 type Passage struct{ Predicate, Zone, Side, Keypoint string }
 
 // Part is an event, or as much of it as lies in one zone.

@@ -131,7 +131,7 @@ func (o *oracle) predicate(c query.Condition, b binding, frame int) bool {
 		return ax < matchtest.Width/2 == (c.Name == "LeftQuadrant")
 	case "TopQuadrant", "BottomQuadrant":
 		return ay < matchtest.Height/2 == (c.Name == "TopQuadrant")
-	case "Enters", "Leaves", "Crosses":
+	case "Enters", "Leaves", "Traverses", "Crosses":
 		return len(o.passages(c, b, frame)) > 0
 	case "Appears":
 		return frame == int(frames[0])

@@ -45,7 +45,8 @@ func TestPassagesAgreeEverywhere(t *testing.T) {
 		"Within(Crosses(a, 'gate'); Leaves(a, 'yard'), 1)":                                0,
 		"Or(Enters(a, 'yard'), Leaves(a, 'yard')); Gap(0, 1); Crosses(a, 'gate', 'left')": 0,
 		"Crosses(a, 'gate'); Gap(0, 9); Crosses(b, 'gate')":                               0,
-		"Left(a), AtLeast(1, p, Crosses(p, 'gate'))":                                      0,
+		"Traverses(a, 'yard')": 0, "Enters(a, 'yard'); Leaves(a, 'yard'), Not(Traverses(a, 'yard'))": 0,
+		"Left(a), AtLeast(1, p, Crosses(p, 'gate'))": 0,
 	}
 	for range 8 {
 		v := hurryAndWait(r)

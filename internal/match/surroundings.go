@@ -9,8 +9,11 @@ import (
 	"equivocal/internal/scene"
 )
 
-// ReadsNeighbours reports whether the query has a window, for which a segment must be linked to its video's others.
-func (b *Bound) ReadsNeighbours() bool { return b.windowed }
+// ReadsNeighbours reports whether the query has a window or Traverses, for which a segment must be linked to its
+// video's others.
+func (b *Bound) ReadsNeighbours() bool {
+	return b.windowed || slices.ContainsFunc(b.passages, func(n *node) bool { return n.test.RecallsEntry() })
+}
 
 // partial reports whether the source is one segment of a longer video, into which windows must look.
 func (s *search) partial() bool {

@@ -45,7 +45,8 @@ func (w *walker) mayPass() bool {
 	}
 	// It may also go over the border, and be lost before it is clear.
 	last := begins - 1
-	probe.follow(&Progress{started: true, origin: clearSide, frame: int(probe.frames[last]), at: w.anchor(last)})
+	anyEntry := timedHit{made: true}
+	probe.follow(&Progress{started: true, origin: clearSide, entry: anyEntry, frame: int(probe.frames[last]), at: w.anchor(last)})
 	return len(probe.found) > 0
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // An object that is on a border, or hidden, for all the seconds that a segment keeps of the one before it does not show
-// from which side it came. Only such an object is looked up in earlier segments.
+// from which side it came. Only such an object is looked up in earlier segments or, for Traverses, one that was inside.
 
 // progressMemo has the Progress with which objects begin segments.
 type progressMemo map[progressKey]Progress
@@ -16,6 +16,7 @@ type progressMemo map[progressKey]Progress
 type progressKey struct {
 	video, id, zone string
 	origin          int
+	recalls         bool
 }
 
 // mostRemembered bounds a workspace's progressMemo, which spares each segment of a long wait a walk through the others.
@@ -26,7 +27,7 @@ func (m progressMemo) Bytes() int64 { return int64(len(m)) * 2 * int64(unsafe.Si
 
 func (w *walker) key() progressKey {
 	s := w.track.stage
-	return progressKey{s.Video(), s.ID(w.track.object), w.border.Name, s.Origin}
+	return progressKey{s.Video(), s.ID(w.track.object), w.border.Name, s.Origin, w.recalls}
 }
 
 // undecided reports whether the object's side, as the segment begins, may depend on boxes that the segment lacks.
@@ -38,14 +39,15 @@ func (w *walker) undecided() bool {
 	if starts, _ := s.TrackEnds(w.track.object); starts {
 		return false
 	}
-	if w.track.Runs[0].First < s.Origin && !w.border.within(swayTimes*w.widestMargin(), w.anchor(0)) {
+	tells := func(row int) bool { return !w.recalls || !w.border.Contains(w.anchor(row)) }
+	if w.track.Runs[0].First < s.Origin && tells(0) && !w.border.within(swayTimes*w.widestMargin(), w.anchor(0)) {
 		return false
 	}
 	probe := *w
 	probe.frames, probe.sway = w.track.frames(), math.Inf(1) // it may have wavered before
 	for row := range probe.rowAt(s.Origin) {
 		probe.at = w.anchor(row)
-		if probe.isClear(row) {
+		if tells(row) && probe.isClear(row) {
 			return false
 		}
 	}
@@ -72,7 +74,9 @@ func (w *walker) carried() Progress {
 		if err != nil || t.Rows == 0 { // damaged boxes are reported when their own segment is matched
 			return walker{}, false
 		}
-		return t.walker(w.border.Zone), true
+		earlier := t.walker(w.border.Zone)
+		earlier.recalls = w.recalls
+		return earlier, true
 	}
 	type place struct {
 		segment *scene.Segment
@@ -129,8 +133,8 @@ func (w *Workspace) remember(key progressKey, progress Progress) {
 	w.progress[key] = progress
 }
 
-// Carry returns what the passages of a segment need of its Earlier ones, for any zone of its video.
-// It is nil if they need nothing, which the segment shows by itself.
+// Carry returns what the passages of a segment, other than Traverses, need of its Earlier ones, for any zone of its
+// video. It is nil if they need nothing, which the segment shows by itself.
 func Carry(segment *scene.Segment, sites *Sites, work *Workspace) (scene.Carried, error) {
 	var stage Stage
 	work.Reset()

@@ -25,6 +25,7 @@ type Progress struct {
 	frame   int   // of its last box
 	at      point // its anchor there
 	origin  origin
+	entry   timedHit // by which it came into a polygon that it has not left
 	// Since it was last clear of the border:
 	hits        int
 	net         int // inward less outward
@@ -59,6 +60,7 @@ type walker struct {
 	Progress
 	track    *track
 	test     *Test // nil if only the Progress is wanted
+	recalls  bool  // the entry matters
 	border   *border
 	xs, ys   []float64
 	frames   []int32
@@ -89,7 +91,7 @@ func (t *track) passages(found []Passage, test *Test, progress *Progress) []Pass
 		return found
 	}
 	w := t.walker(zone)
-	w.test, w.found = test, found
+	w.test, w.recalls, w.found = test, test.RecallsEntry(), found
 	var carried Progress
 	if progress == nil && (s.Earlier() != nil || s.Carried() != nil) && w.undecided() {
 		carried = w.carried()
@@ -200,20 +202,28 @@ func (w *walker) settle(row, decided int) {
 			w.report(w.latest[int(flag(w.net > 0))], decided)
 		}
 	}
-	w.Progress = Progress{started: true, frame: w.frame, at: w.at, origin: clearSide}
+	w.Progress = Progress{started: true, frame: w.frame, at: w.at, origin: clearSide, entry: w.entry}
 }
+
+// These are cosines of the turn between the ways of two hits.
+const parallel, reversed = 0.5, -0.7
 
 // wentThrough reports whether an object that is back on its side of a polygon's border, having never
 // been clear on the other, came out by the far edge or cleanly cut a corner.
 func (w *walker) wentThrough() bool {
-	const parallel, reversed = 0.5, -0.7 // cosines
 	turn := w.first.way.Dot(w.last.way)
 	return !w.border.Line && w.hits > 0 && (turn > parallel || w.hits == 2 && turn > reversed)
 }
 
 // report dates a passage by its hit, or a second before the deciding frame if that is later.
 func (w *walker) report(h timedHit, decided int) {
-	if !h.made || w.test == nil || !w.test.wants(h.inward) {
+	across := w.entry.made && w.entry.way.Dot(h.way) > reversed
+	if w.entry = (timedHit{}); h.inward && w.first.inward {
+		w.entry = w.first // a later hit may be on the far side of a thin zone
+	} else if h.inward {
+		w.entry = h
+	}
+	if !h.made || w.test == nil || !w.test.wants(h.inward) || w.recalls && !across {
 		return
 	}
 	s := w.track.stage

@@ -167,11 +167,12 @@ func TestPassagesAreThoseOfTheTruePath(t *testing.T) {
 		}
 		want := map[string]int{
 			"Crosses(a, 'gate')": out + back, "Crosses(a, 'gate', 'right')": out, "Crosses(a, 'bent', 'left')": back,
-			"Enters(a, 'beyond')": out, "Leaves(a, 'beyond')": back,
+			"Enters(a, 'beyond')": out, "Leaves(a, 'beyond')": back, "Traverses(a, 'beyond')": 0,
 			"Crosses(a, 'gate'); Crosses(a, 'next')": out, "Crosses(a, 'next'); Crosses(a, 'gate')": back,
 		}
 		if out > 0 { // to wait on the edge of a zone that is thinner than the jitter is neither a visit nor none
 			want["Enters(a, 'band')"], want["Leaves(a, 'band')"] = out+back, out+back
+			want["Traverses(a, 'band')"] = out + back
 			want["Enters(a, 'band'); Leaves(a, 'band')"], want["Leaves(a, 'band'); Enters(a, 'band')"] = out+back, back
 		}
 		v, places := d.film(t, r)

@@ -28,6 +28,10 @@ func zonePredicates() []*Definition {
 		Selectivity: 0.2, measure: passes, passage: exit,
 		Doc: "a goes out of the zone", Reading: "{a} leaves {1}",
 	}, {
+		Name: "Traverses", Topic: Zones, Objects: 1, Texts: []Text{polygonName}, Comparison: Above,
+		Selectivity: 0.2, measure: passes, passage: farExit,
+		Doc: "a goes out of the zone by another side than the one that it entered by", Reading: "{a} leaves {1} by another side",
+	}, {
 		Name: "Crosses", Topic: Zones, Objects: 1, Comparison: Above, Rarity: 2, Selectivity: 0.2,
 		measure: passes, passage: crossing,
 		Texts:   []Text{lineName, {Name: "side", Optional: true, Choices: []string{"left", "right"}}},
@@ -71,12 +75,16 @@ type passageKind uint8
 const (
 	entry passageKind = iota + 1
 	exit
+	farExit
 	crossing
 )
 
 // IsPassage reports whether the predicate is true where an object changes sides. That depends on
 // where it came from, however long ago, so Stage.Mask needs the segment's Earlier or Carried.
 func (d *Definition) IsPassage() bool { return d.passage != 0 }
+
+// RecallsEntry reports whether it also depends on where the object came in, which only the segment's Earlier can tell.
+func (d *Definition) RecallsEntry() bool { return d.passage == farExit }
 
 // wants reports whether a passage test is true of a change to the inside or the right, or of one back.
 func (t *Test) wants(inward bool) bool {

@@ -40,7 +40,8 @@ var (
 	WiderPredicates = []string{
 		"Same(A, B, 'color')", "Same(A, B, 'light')", "Near(A, B, 60px)", "Overlaps(A, B)", "Contains(A, B, 0.1)", "Larger(A, B)",
 		"WidthAbove(A, 20px)", "WidthBelow(A, 30px)", "HeightAbove(A, 20px)", "HeightBelow(A, 30px)", "Appears(A)", "Disappears(A)",
-		"Inside(A, 'yard')", "Enters(A, 'yard')", "Leaves(A, 'yard')", "Crosses(A, 'gate')", "Crosses(A, 'gate', 'left')",
+		"Inside(A, 'yard')", "Enters(A, 'yard')", "Leaves(A, 'yard')", "Traverses(A, 'yard')",
+		"Crosses(A, 'gate')", "Crosses(A, 'gate', 'left')",
 		"Stopped(A)", "Moving(A, 15px/s)", "Accelerating(A)", "Braking(A, 10px/s2)", "TurningLeft(A)", "TurningRight(A)",
 		"Heading(A, 'up-left', 80deg)", "Faster(A, B)", "Approaching(A, B)", "Receding(A, B, 5px/s)",
 		"ToLeftOf(A, B)", "ToRightOf(A, B, 5px)", "InLine(A, B, 2)", "Facing(A, B, 'left', 80deg)", "Middle(A, 0.2)",

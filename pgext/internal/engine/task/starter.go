@@ -35,7 +35,12 @@ func (t *task) starter() (*query.Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	q, err := whole.Query.Forms()[0].Map(sample.Catalog.Resolve) // only a threshold that is given can be learned
+	q, err := whole.Query.Forms()[0].Map(func(call query.Condition) (query.Condition, error) {
+		if call.Op == query.Predicate && call.Name == "Traverses" {
+			call.Name = "Leaves"
+		}
+		return sample.Catalog.Resolve(call) // only a threshold that is given can be learned
+	})
 	if err != nil {
 		return nil, err
 	}
