@@ -55,31 +55,35 @@ func TestACrossingAfterALongWaitIsInItsSegment(t *testing.T) {
 
 func TestATraversalRecallsAnEntryFromManySegmentsBefore(t *testing.T) {
 	db := pgtest.NewDatabase(t)
-	// Each waits for 25 s in the middle of the box. The car in "within" was there from the start.
+	// Each waits for 25 s in the middle of the box. The car in "within" was there from the start, and that in
+	// "late" is over the far edge before the last cut, and clear of it only afterwards.
 	db.Exec("select equivocal.load('d', $1, 1280, 720, 10)", `
 		select video, f as frame, 1 as id, 'car' as class, x - 40 as x1, 300 as y1, x + 40 as x2, 350 as y2
 		from generate_series(0, 345) f, lateral (values
 			('on', 300 + 10 * least(f, 40) + 10 * greatest(f - 300, 0)),
 			('back', 300 + 10 * least(f, 40) - 10 * greatest(f - 300, 0)),
+			('late', 300 + 10 * least(f, 40) + 10 * least(greatest(f - 270, 0), 21) + 10 * greatest(f - 315, 0)),
 			('within', 700 + 10 * greatest(f - 300, 0))) at (video, x)`)
 	db.Exec("select equivocal.set_zone('d', 'box', '[[500,0],[900,0],[900,700],[500,700]]')")
 	const query = "Traverses(a, 'box')"
-	wantSegments(t, db, "d", "Leaves(a, 'box')", "back:300", "on:300", "within:300")
-	wantSegments(t, db, "d", query, "on:300")
+	wantSegments(t, db, "d", "Leaves(a, 'box')", "back:300", "late:300", "on:300", "within:300")
+	wantSegments(t, db, "d", query, "late:300", "on:300", "within:300")
 	for sql, want := range map[string]string{
-		"select video from equivocal.find('d', $1)":                                                                   "on",
-		"select video from equivocal.find('d', 'a car crosses the box') where $1 <> ''":                               "on",
-		"select segment from equivocal.segments where (select every(holds) from equivocal.explain('d', $1, segment))": "on:300",
+		"select video from equivocal.find('d', $1)":                                                                   "late on within",
+		"select video from equivocal.find('d', 'a car crosses the box') where $1 <> ''":                               "late on",
+		"select segment from equivocal.segments where (select every(holds) from equivocal.explain('d', $1, segment))": "late:300 on:300 within:300",
 	} {
-		if got := pgtest.Column[string](db, sql, query); !slices.Equal(got, []string{want}) {
+		if got := pgtest.Column[string](db, sql+" order by 1", query); !slices.Equal(got, strings.Fields(want)) {
 			t.Errorf("%s gives %q", sql, got)
 		}
 	}
-	wantRefusal(t, db, `select equivocal.segment_match(scene, boxes, equivocal.bind('d', 'Traverses(a, "box")'))
-		from equivocal.segments where segment = 'on:300'`, "55000", "from which side")
+	for _, video := range []string{"on", "late"} {
+		wantRefusal(t, db, `select equivocal.segment_match(scene, boxes, equivocal.bind('d', 'Traverses(a, "box")'))
+			from equivocal.segments where segment = '`+video+":300'", "55000", "from which side")
+	}
 
 	db.Exec("select equivocal.create_task('d', 't', starter => $1, effort => 0.1)", query)
-	if first := pgtest.Value[string](db, "select equivocal.next_segment('d', 't')"); first != "on:300" {
+	if first := pgtest.Value[string](db, "select equivocal.next_segment('d', 't')"); first == "back:300" || !strings.HasSuffix(first, ":300") {
 		t.Errorf("a task first asks about %s", first)
 	}
 }

@@ -15,6 +15,8 @@ func traverses(s *strict.Statement) bool {
 		(s.Name == "cross" || s.Name == "jaywalk" || s.Name == "along" && hasWord(s, "through", "over") || isRoute(s))
 }
 
+func goesThrough(s *strict.Statement) bool { return s.Name == "along" && hasWord(s, "through") }
+
 func isRoute(s *strict.Statement) bool { return s.Event && !s.Moment && len(s.Zones) > 1 }
 
 // noteTraversal keeps the way that a step is part of, if all of that is plainly meant.
@@ -87,11 +89,11 @@ func (w *writer) denyAllTheWay(d *draft) error {
 
 const entersAndLeaves = `%q is read as "enters, and leaves by another side"`
 
-// passages gives the entry and the exit between which a stage's object "crosses" a zone, or nil. A crossing that only
-// sets the scene, as in "a car waits while a pedestrian crosses", need not be seen whole, nor be over
+// passages gives the entry and the exit between which a stage's object crosses or goes through a zone, or nil. A crossing
+// that only sets the scene, as in "a car waits while a pedestrian crosses", need not be seen whole, nor be over
 // "before a car stops".
 func (w *writer) passages(d *draft) *[2]query.Condition {
-	if len(d.ways) != 1 || d.ways[0].Name != "cross" || d.always != nil {
+	if len(d.ways) != 1 || d.ways[0].Name != "cross" && !goesThrough(d.ways[0].Statement) || d.always != nil {
 		return nil
 	}
 	way, inside := d.ways[0], []query.Condition{d.ways[0].inside}
@@ -106,8 +108,17 @@ func (w *writer) passages(d *draft) *[2]query.Condition {
 	if way.Zones != nil { // with none named, the ranking also serves the videos that have no road
 		w.beyondRanking = true
 	}
-	w.tell(fmt.Sprintf(entersAndLeaves+`; for any motion in the zone, "is crossing"`, way.Words))
-	return &[2]query.Condition{withName("Enters", inside)[0], withName("Traverses", inside)[0]}
+	ends := [2]query.Condition{withName("Enters", inside)[0], withName("Traverses", inside)[0]}
+	if !goesThrough(way.Statement) {
+		w.tell(fmt.Sprintf(entersAndLeaves+`; for any motion in the zone, say "is crossing"`, way.Words))
+		return &ends
+	}
+	// A street may go on beyond the view.
+	subject := (&query.Query{Steps: []query.Step{{Conditions: inside}}}).Variables()
+	for i, name := range [...]string{"Appears", "Disappears"} {
+		ends[i] = anyOf([][]query.Condition{{ends[i]}, {way.inside, query.Call(name, subject)}})[0]
+	}
+	return &ends
 }
 
 // between puts a crossing's steps between its entry and its exit. What its object did before, such as waiting, may
@@ -145,18 +156,15 @@ func (w *writer) edgeToEdge(d *draft) []query.Step {
 		outside.LeastGap, outside.MostGap = noTime, noTime
 		if at := slices.IndexFunc(d.crossing, isInside); at >= 0 {
 			outside.Conditions = withName("Traverses", d.crossing[at:at+1])
-			// Any other condition must hold to the very edge.
+			// An exit waits until the object is clear of the border, but any other condition must hold to the very edge.
 			if covers(d.crossing, d.main.Conditions) && w.catalog.Has()&predicate.FrameRate != 0 {
-				outside.MostGap = toGetClear
+				outside.MostGap = atOnce
 			}
 		}
 		steps = append(steps, outside)
 	}
 	return steps
 }
-
-// toGetClear is the longest from an object's last frame in a zone to its exit, which waits until it is clear of the border.
-var toGetClear = query.Of(3, query.Seconds)
 
 // inTow has the other object of "chases a mouse through the nest" be there too, within 10 s.
 func (w *writer) inTow(d *draft, s *strict.Statement, step query.Step) error {

@@ -71,7 +71,9 @@ func (w *writer) layOut(d *draft, stage *strict.Stage) (steps []query.Step, err 
 		}
 	case d.without.edges != nil && (stage.Lasts == nil || d.main.Most.Given):
 		if w.visits[stage] = true; passages != nil { // which a quick crossing leaves too few frames between
-			d.without.edges = &[2]query.Condition{negation(d.ways[0].inside), passages[1]}
+			if d.without.edges[1] = passages[1]; !goesThrough(d.ways[0].Statement) {
+				d.without.edges[0] = negation(d.ways[0].inside)
+			}
 		}
 		if once = d.without.around(d.main); onlyDenies(stage) && w.goesOn(d.without.denial.Subject) {
 			once = once[:len(once)-1] // it "does not stop at the line before entering", which it may do while still there

@@ -43,10 +43,13 @@ func (w *walker) mayPass() bool {
 			return true
 		}
 	}
+	if w.recalls { // to any exit
+		probe.Progress = Progress{}
+		probe.follow(nil)
+	}
 	// It may also go over the border, and be lost before it is clear.
 	last := begins - 1
-	anyEntry := timedHit{made: true}
-	probe.follow(&Progress{started: true, origin: clearSide, entry: anyEntry, frame: int(probe.frames[last]), at: w.anchor(last)})
+	probe.follow(&Progress{started: true, origin: clearSide, frame: int(probe.frames[last]), at: w.anchor(last)})
 	return len(probe.found) > 0
 }
 

@@ -215,15 +215,22 @@ func (w *walker) wentThrough() bool {
 	return !w.border.Line && w.hits > 0 && (turn > parallel || w.hits == 2 && turn > reversed)
 }
 
+// differInSide reports whether an entry and an exit are by edges that face different ways, or have a good part of the
+// polygon between them, as on a wide road in perspective.
+func (b *border) differInSide(entry, exit timedHit) bool {
+	halfway := ahead(entry.place, exit.place.Minus(entry.place), 0.5)
+	return entry.way.Dot(exit.way) > reversed || !b.within(b.thickness/4, halfway)
+}
+
 // report dates a passage by its hit, or a second before the deciding frame if that is later.
 func (w *walker) report(h timedHit, decided int) {
-	across := w.entry.made && w.entry.way.Dot(h.way) > reversed
+	turnsBack := w.recalls && w.entry.made && !w.border.differInSide(w.entry, h)
 	if w.entry = (timedHit{}); h.inward && w.first.inward {
 		w.entry = w.first // a later hit may be on the far side of a thin zone
 	} else if h.inward {
 		w.entry = h
 	}
-	if !h.made || w.test == nil || !w.test.wants(h.inward) || w.recalls && !across {
+	if !h.made || w.test == nil || !w.test.wants(h.inward) || turnsBack {
 		return
 	}
 	s := w.track.stage

@@ -146,6 +146,20 @@ func (f *filmed) segmentsHolding(text string) (n int) {
 	return n
 }
 
+func TestCrossingAWideRoadInPerspectiveTraversesIt(t *testing.T) {
+	d := drive{fps: 10, speed: 300, memory: 1, width: 20, height: 40}
+	road := predicate.Site{Zones: []predicate.Zone{{Name: "road", Anchor: predicate.Bottom, Paths: [][]calibration.Point{{
+		d.point(150, -50), d.point(250, -50), d.point(550, 50), d.point(-150, 50), // its kerbs face nearly the same way
+	}}}}}
+	for want, stops := range [][]stop{{{200, 1}, {-200, 0}}, {{600, 0}}} {
+		d.stops = stops
+		v, _ := d.film(t, rand.New(rand.NewPCG(1, 1)))
+		if got := onRoad(t, v, road, segment.Rule{Frames: 10}).events("Traverses(a, 'road')"); len(got) != want {
+			t.Errorf("by way of %v: got %v, want %d", stops, got, want)
+		}
+	}
+}
+
 func TestPassagesAreThoseOfTheTruePath(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long, and starts no goroutine for the race detector to watch")

@@ -30,7 +30,7 @@ func zonePredicates() []*Definition {
 	}, {
 		Name: "Traverses", Topic: Zones, Objects: 1, Texts: []Text{polygonName}, Comparison: Above,
 		Selectivity: 0.2, measure: passes, passage: farExit,
-		Doc: "a goes out of the zone by another side than the one that it entered by", Reading: "{a} leaves {1} by another side",
+		Doc: "a goes out of the zone, but not by the side that it was seen to enter by", Reading: "{a} leaves {1} by another side",
 	}, {
 		Name: "Crosses", Topic: Zones, Objects: 1, Comparison: Above, Rarity: 2, Selectivity: 0.2,
 		measure: passes, passage: crossing,

@@ -74,7 +74,7 @@ func (r *Cells) next(oid uint32, align int) (at int) {
 func (r *Cells) startVarlena(oid uint32, align int) (at int) {
 	r.unaligned = len(r.rows)
 	at = r.next(oid, align)
-	r.rows = r.rows[:at+4]
+	r.rows = binary.NativeEndian.AppendUint32(r.rows, 0)
 	return at
 }
 

@@ -36,7 +36,7 @@ func (t *task) starter() (*query.Query, error) {
 		return nil, err
 	}
 	q, err := whole.Query.Forms()[0].Map(func(call query.Condition) (query.Condition, error) {
-		if call.Op == query.Predicate && call.Name == "Traverses" {
+		if isTraversal(call) {
 			call.Name = "Leaves"
 		}
 		return sample.Catalog.Resolve(call) // only a threshold that is given can be learned
@@ -58,6 +58,12 @@ func (t *task) starter() (*query.Query, error) {
 func hasWindow(c query.Condition) bool {
 	return c.Op == query.Measure && (c.Name == predicate.LearnedName || c.Parts != nil && c.Values != nil) ||
 		slices.ContainsFunc(slices.Concat(c.Parts...), hasWindow)
+}
+
+func isTraversal(c query.Condition) bool { return c.Op == query.Predicate && c.Name == "Traverses" }
+
+func hasTraversal(c query.Condition) bool {
+	return isTraversal(c) || slices.ContainsFunc(slices.Concat(c.Parts...), hasTraversal)
 }
 
 // firstQuestion asks about what a starter finds until there is a yes, if the rules know only a part of it.
@@ -92,6 +98,7 @@ func notLearned(q *query.Query) (parts []string) {
 	}
 	for _, step := range q.AllSteps() {
 		note("windows", slices.ContainsFunc(step.Conditions, hasWindow))
+		note("check that an exit is by another side", slices.ContainsFunc(step.Conditions, hasTraversal))
 		note("gaps", step.LeastGap.Given || step.MostGap.Given)
 		note("tolerance", step.Tolerance.Given)
 		note("longest durations", step.Most.Given)
