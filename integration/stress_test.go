@@ -43,7 +43,9 @@ func TestConnectionsUnderStress(t *testing.T) {
 	var megabytes []float64
 	for turn := 0; len(ended) == 0; turn++ {
 		time.Sleep(rand.N(100 * time.Millisecond))
-		db.Exec("select pg_cancel_backend(pid) from (" + stressBackends + " order by random() limit 1) b")
+		// The server would warn of a backend that has ended since the listing.
+		db.Exec("select set_config('log_min_messages', 'error', true), pg_cancel_backend(pid) from (" +
+			stressBackends + " order by random() limit 1) b")
 		if turn%4 == 0 {
 			if wrong := pgtest.Column[string](db, inconsistencies); len(wrong) > 0 {
 				t.Errorf("the database has %q", wrong)
