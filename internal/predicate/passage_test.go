@@ -137,8 +137,14 @@ func (f *filmed) followed(text string) (spans []tracks.Span) {
 }
 
 func (f *filmed) segmentsHolding(text string) (n int) {
-	m := must(f.bind(text)).Matcher(nil)
-	for _, s := range f.segments {
+	bound, segments := must(f.bind(text)), slices.Clone(f.segments)
+	for i := 0; i < len(segments) && bound.ReadsNeighbours(); i++ { // as the engine does, but on copies
+		if segments[i] = new(*segments[i]); i > 0 {
+			segments[i].SetEarlier(segments[i-1])
+		}
+	}
+	m := bound.Matcher(nil)
+	for _, s := range segments {
 		if must(m.Holds(s)) {
 			n++
 		}
