@@ -65,9 +65,12 @@ func (w *walker) inThinZone(row int) bool {
 func (w *walker) isClear(row int) bool {
 	b, margin := w.border, w.margin(row)
 	thin := w.inThinZone(row)
-	if thin {
+	switch {
+	case thin:
 		margin = thicknessShare * b.thickness
-	} else {
+	case !b.Line && w.hits == 1 && w.last.inward && w.swing > swayTimes*margin:
+		margin /= 2 // it is well past the edge that it came in by, and runs along another, as in a road's far lane
+	default:
 		margin = swayTimes * min(margin, max(margin/swayTimes, w.sway))
 	}
 	if b.within(margin, w.at) {

@@ -233,6 +233,9 @@ func (w *walker) report(h timedHit, decided int) {
 	if !h.made || w.test == nil || !w.test.wants(h.inward) || turnsBack {
 		return
 	}
+	if !h.inward && !w.border.Line { // over an edge that two zones share, one is left before the other is entered
+		h.Time -= 1e-6
+	}
 	s := w.track.stage
 	frame := int(w.frames[w.rowAt(max(h.Frame, decided-2*w.half))])
 	if frame >= s.Origin && frame < s.Origin+s.Frames {

@@ -166,6 +166,38 @@ func TestCrossingAWideRoadInPerspectiveTraversesIt(t *testing.T) {
 	}
 }
 
+func TestAZoneIsLeftBeforeTheOneThatItTouchesIsEntered(t *testing.T) {
+	for seed := range uint64(20) {
+		r := rand.New(rand.NewPCG(seed, 2))
+		d := drive{fps: 10, speed: 300, angle: 7 * r.Float64(), memory: 1, width: 80, height: 50, stops: []stop{{250, 0}}}
+		site := d.site(2)
+		site.Zones = append(site.Zones, predicate.Zone{Name: "short", Anchor: predicate.Bottom, Paths: [][]calibration.Point{{
+			d.point(0, 200), d.point(0, -200), d.point(-900, -200), d.point(-900, 200),
+		}}})
+		v, _ := d.film(t, r)
+		f := onRoad(t, v, site, segment.Rule{Whole: true})
+		for want, text := range []string{"Enters(a, 'beyond'); Leaves(a, 'short')", "Leaves(a, 'short'); Enters(a, 'beyond')"} {
+			if got := f.events(text); len(got) != want {
+				t.Errorf("seed %d, %s: got %v, want %d", seed, text, got, want)
+			}
+		}
+	}
+}
+
+func TestRunningAlongJustInsideAZoneIsAVisit(t *testing.T) {
+	d := drive{fps: 10, speed: 100, memory: 1, width: 80, height: 50, stops: []stop{{600, 0}}}
+	v, places := d.film(t, rand.New(rand.NewPCG(1, 1)))
+	for want, depth := range []float64{5, 12} { // the margin is 16 px, and perspective makes the corners blunt
+		road := predicate.Site{Zones: []predicate.Zone{{Name: "road", Anchor: predicate.Bottom, Paths: [][]calibration.Point{{
+			d.point(0, depth), d.point(400, depth), d.point(900, -100), d.point(-220, -100),
+		}}}}}
+		got := onRoad(t, v, road, segment.Rule{Frames: 10}).events("Enters(a, 'road'); Leaves(a, 'road')")
+		if len(got) != want || want > 0 && (places[got[0].First] > 0 || places[got[0].Last] < 400) {
+			t.Errorf("%v px deep: got %v, want %d from end to end", depth, got, want)
+		}
+	}
+}
+
 func TestPassagesAreThoseOfTheTruePath(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long, and starts no goroutine for the race detector to watch")
