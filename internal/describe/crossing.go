@@ -93,7 +93,7 @@ const entersAndLeaves = `%q is read as "enters, and leaves by another side"`
 // that only sets the scene, as in "a car waits while a pedestrian crosses", need not be seen whole, nor be over
 // "before a car stops".
 func (w *writer) passages(d *draft) *[2]query.Condition {
-	if len(d.ways) != 1 || d.ways[0].Name != "cross" && !goesThrough(d.ways[0].Statement) || d.always != nil {
+	if len(d.ways) != 1 || d.ways[0].Name != "cross" && !goesThrough(d.ways[0].Statement) {
 		return nil
 	}
 	way, inside := d.ways[0], []query.Condition{d.ways[0].inside}
@@ -112,6 +112,10 @@ func (w *writer) passages(d *draft) *[2]query.Condition {
 	if !goesThrough(way.Statement) {
 		w.tell(fmt.Sprintf(entersAndLeaves+`; for any motion in the zone, say "is crossing"`, way.Words))
 		return &ends
+	}
+	if d.always != nil { // whose steps already start and end with the track
+		w.tell(fmt.Sprintf(`%q is any motion in the zone; to leave out those that turn back, say "crosses"`, way.Words))
+		return nil
 	}
 	// A street may go on beyond the view.
 	subject := (&query.Query{Steps: []query.Step{{Conditions: inside}}}).Variables()

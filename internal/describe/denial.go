@@ -251,8 +251,8 @@ func (w *writer) throughout(conditions []query.Condition, window query.Amount) (
 	return all, true
 }
 
-// lifelongSteps spans a whole track or the rest of it, with the main step somewhere in it.
-func (d *draft) lifelongSteps() []query.Step {
+// lifelongSteps spans a whole track or the rest of it, with some steps, or an empty one, somewhere in it.
+func (d *draft) lifelongSteps(within []query.Step) []query.Step {
 	edge := func(name string) query.Step {
 		return query.Step{Conditions: []query.Condition{query.Call(name, []string{d.lifelong})}}
 	}
@@ -261,9 +261,11 @@ func (d *draft) lifelongSteps() []query.Step {
 		always.Tolerance = longestGap
 	}
 	steps := []query.Step{edge("Appears"), always}
-	if main := d.main; main.Conditions != nil {
-		main.Conditions = joined(main.Conditions, d.always)
-		steps = append(steps, main, always)
+	for _, step := range within {
+		if step.Conditions != nil {
+			step.Conditions = joined(step.Conditions, d.always)
+			steps = append(steps, step, always)
+		}
 	}
 	if steps = append(steps, edge("Disappears")); d.onward {
 		steps = steps[1:]

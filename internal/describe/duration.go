@@ -27,7 +27,7 @@ func (d *draft) time(stage *strict.Stage) error {
 	case stage.Lasts != nil && d.always != nil && d.main.Conditions == nil:
 		d.main.Conditions, d.always = d.always, nil
 	}
-	if d.fleeting || d.moments != nil {
+	if d.fleeting || d.moments != nil || d.hurried && d.main.Least.Base() <= pause.Base() {
 		d.main.Least = query.Amount{}
 	}
 	if stage.Lasts != nil {
@@ -83,11 +83,11 @@ func (w *writer) layOut(d *draft, stage *strict.Stage) (steps []query.Step, err 
 		once = slices.Insert(once, 0, query.Step{Conditions: d.earlier})
 	}
 	if d.always != nil {
-		if len(once) > 1 || stage.Times > 0 {
+		if len(d.lead) > 0 || d.earlier != nil || len(once) > 1 && (passages == nil || d.without != nil) || stage.Times > 0 {
 			return nil, cannot(stage.Statements[len(stage.Statements)-1].Words,
 				`"never" cannot go with an event of several steps`)
 		}
-		return d.lifelongSteps(), nil
+		return d.lifelongSteps(once), nil
 	}
 	steps = slices.Clone(once)
 	for range stage.Times - 1 {

@@ -110,15 +110,25 @@ func (w *writer) queues(ref strict.Ref) bool {
 	return w.says(ref, func(s *strict.Statement) bool { return strings.HasPrefix(s.Name, "queue") })
 }
 
-// queueReach is the threshold for how far a queue "at" a place reaches back from it.
-func (w *writer) queueReach(ref strict.Ref) string {
-	switch length := w.event.Groups[ref.Group].Least; {
-	case !w.walks(ref) || length > 7:
-		return "$range"
-	case length > 4:
+// reach is the threshold for how far from a place objects "at" it may be. Those that stand there line up.
+func (w *writer) reach(s *strict.Statement, ref strict.Ref) string {
+	if ref.Group < 0 {
+		return "$at"
+	}
+	length, queues := w.event.Groups[ref.Group].Least, w.queues(ref)
+	if !queues && (length < 2 || s.Denial != strict.Affirmed || resting(w.event, s, ref) == nil) {
+		return "$at"
+	}
+	if !queues {
+		w.tell(fmt.Sprintf(`%q reaches as far back as a queue would; to change that, say "within 5 m of"`, s.Words))
+	}
+	switch {
+	case w.walks(ref) && length <= 4:
+		return "$near"
+	case w.walks(ref) && length <= 7, length == 2 && !queues:
 		return "$between"
 	}
-	return "$near"
+	return "$range"
 }
 
 // countQueue is count for vehicles that must all be on one carriageway, or all on none.

@@ -1,17 +1,39 @@
 package describe
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"equivocal/internal/describe/english"
 	"equivocal/internal/describe/strict"
+	"equivocal/internal/query"
 )
 
-// returns reports whether a statement is of going back into a zone, which the sentence has not said was left.
-func (w *writer) returns(s *strict.Statement) bool {
-	return s.Name == "enter" && w.now == w.event.Stages[0] && !w.names.IsLine(s.Zones[0][0]) &&
-		slices.ContainsFunc(english.Spell(s.Words), func(t english.Token) bool { return t.Is("return") || t.Text == "back" })
+// recallVisit adds the earlier time in a zone that going back into it implies, unless the sentence has told of that.
+func (w *writer) recallVisit(d *draft, s *strict.Statement, entry query.Step) {
+	if s.Name != "enter" || w.names.IsLine(s.Zones[0][0]) || !hasWord(s, "return", "back") {
+		return
+	}
+	before := w.event.Stages[:slices.Index(w.event.Stages, w.now)]
+	there := func(stage *strict.Stage) bool {
+		return slices.ContainsFunc(stage.Statements, func(other *strict.Statement) bool {
+			return other.Subject == s.Subject && slices.ContainsFunc(other.Zones, func(zones []string) bool {
+				return slices.Equal(zones, s.Zones[0])
+			})
+		})
+	}
+	switch {
+	case len(before) == 0:
+		d.earlier = joined(d.earlier, withName("Leaves", entry.Conditions))
+	case slices.ContainsFunc(before, there):
+	case isAbout(before[0], s.Subject) && isAbout(before[len(before)-1], s.Subject) && w.now.Gap == nil &&
+		!w.query.Within.Given && w.query.Steps[0].Conditions[0].Name != "Appears":
+		inside := withName("Inside", entry.Conditions)
+		w.outset, d.earlier = joined(w.outset, inside), joined(d.earlier, []query.Condition{negation(inside...)})
+	default:
+		w.tell(fmt.Sprintf("%q is any entry; to ask for an earlier visit, say that it leaves there first", s.Words))
+	}
 }
 
 // checkPlace refuses words for a way to go that the zone which they name cannot show. Nor can the ranking.
@@ -45,6 +67,29 @@ func (w *writer) checkPlace(s *strict.Statement, stage *strict.Stage) error {
 	return nil
 }
 
+// drivesBy reports whether a step has a moving vehicle at a place that may be short. The faster it goes, the briefer.
+func (w *writer) drivesBy(s *strict.Statement, step query.Step) bool {
+	drives := func(ref strict.Ref) bool {
+		return !w.walks(ref) && resting(w.event, s, ref) == nil &&
+			!w.says(ref, func(other *strict.Statement) bool { return other.Name == "move" && other.Denial != strict.Affirmed })
+	}
+	switch {
+	case s.Name == "distance" || s.Name == "from a zone":
+		keepsUp := w.meanwhile(s, func(other *strict.Statement) bool { return other != s && other.Objects != nil })
+		return !s.Stays && !keepsUp && s.Bounds != nil && isMost(s.Bounds[len(s.Bounds)-1]) &&
+			(drives(s.Subject) || slices.ContainsFunc(s.Objects, drives))
+	case !drives(s.Subject) || !slices.ContainsFunc(step.Conditions, isInside) || isRoute(s):
+		return false
+	case slices.Contains(atRest, s.Name):
+		return s.Denial != strict.Affirmed // "fails to yield"
+	}
+	return s.Zones != nil && !slices.ContainsFunc(s.Zones[0], w.isRoadway)
+}
+
+func (w *writer) isRoadway(zone string) bool {
+	return slices.Contains(w.names.ZonesFor("road"), zone) || strict.Zone{Name: zone}.IsLane()
+}
+
 // onTheWay are the places that vehicles pass by going through them.
 var onTheWay = []string{"crosswalk", "intersection", "roundabout", "bridge", "tunnel", "stop line"}
 
@@ -59,9 +104,7 @@ func (w *writer) liesAcross(s *strict.Statement) bool {
 // direction, so whatever moves in it is taken to go as its kind does: pedestrians across a road, and vehicles along.
 func (w *writer) needsBearing(s *strict.Statement) string {
 	switch {
-	case !slices.ContainsFunc(s.Zones[0], func(zone string) bool {
-		return slices.Contains(w.names.ZonesFor("road"), zone) || strict.Zone{Name: zone}.IsLane()
-	}):
+	case !slices.ContainsFunc(s.Zones[0], w.isRoadway):
 	case (s.Name == "cross" || s.Name == "follow across" && hasWord(s, "across")) && !w.walks(s.Subject) &&
 		w.is(s.Subject, "vehicle", "rider", "bicycle"):
 		return `a zone has no direction, so it would also find what goes along it; say "from A to B" or "enters"`

@@ -26,6 +26,7 @@ type writer struct {
 	form      int                    // which one is being written
 	forms     int                    // that the statement union has
 	union     *strict.Statement      // the one whose wording has several
+	outset    []query.Condition      // that hold at some time before the first stage
 	query     query.Query
 }
 
@@ -77,6 +78,9 @@ func (w *writer) writeForm() error {
 		if movesWhileParked(stage) {
 			return &obstacle{why: `what is parked does not move; say "starts to move" for the change`, contradiction: true}
 		}
+	}
+	if w.outset != nil {
+		w.query.Steps = slices.Insert(w.query.Steps, 0, query.Step{Conditions: w.outset})
 	}
 	if err := w.addClasses(); err != nil {
 		return err

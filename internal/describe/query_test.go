@@ -253,6 +253,7 @@ func TestEveryContentWordChangesTheQuery(t *testing.T) {
 		"cars side by side", "mice face each other",
 		"a car goes from east_inner to side_street in 3 s",
 		"a car is never overtaken", "a car slows from 50 to 20 km/h",
+		"a bus waits to let a cyclist pass",
 		"a car stops for an oncoming bus", "a car waits to turn for 10 s", "a car stops and does never move again",
 		"a car enters the crossing and does never leave within 10 s",
 		"a car takes 8 s to get from east_inner to side_street", "buses with a dwell time 10 s at the crossing",

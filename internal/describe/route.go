@@ -3,6 +3,7 @@ package describe
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"equivocal/internal/describe/strict"
 	"equivocal/internal/query"
@@ -22,14 +23,49 @@ func (w *writer) routeBeside(s *strict.Statement) *strict.Statement {
 	return nil
 }
 
+// duringLaneChange keeps what else is said of a move between lanes from holding long after it.
+func (w *writer) duringLaneChange(d *draft) {
+	if len(w.now.Statements) > 1 && len(d.lead) == 1 && d.without == nil && !d.main.MostGap.Given &&
+		slices.ContainsFunc(w.now.Statements, func(s *strict.Statement) bool { return isRoute(s) && betweenLanes(s) }) {
+		d.main.LeastGap, d.main.MostGap = noTime, aChange
+	}
+}
+
+func betweenLanes(route *strict.Statement) bool {
+	return strict.Zone{Name: route.Zones[0][0]}.IsLane() && strict.Zone{Name: route.Zones[1][0]}.IsLane()
+}
+
+// afterExit has "leaves A and enters B" ask only to be in B, if nothing counts from the entry. Where the two touch
+// or overlap, that may come before the object is clear of A.
+func (w *writer) afterExit(d *draft) {
+	now, stages := slices.Index(w.event.Stages, w.now), w.event.Stages
+	if now == 0 || len(w.now.Statements) != 1 || w.now.Times > 0 || len(d.lead) > 0 || !isInstant(d.main.Conditions) ||
+		w.now.Gap != nil && !isMost(w.now.Gap[0]) {
+		return
+	}
+	entry := w.now.Statements[0]
+	leaves := func(s *strict.Statement) bool {
+		return s.Name == "leave" && s.Subject == entry.Subject && s.Denial == strict.Affirmed &&
+			!slices.ContainsFunc(s.Zones[0], func(zone string) bool { return slices.Contains(entry.Zones[0], zone) })
+	}
+	untied := func(next *strict.Stage) bool {
+		return next.Gap == nil && !slices.ContainsFunc(next.Statements, func(s *strict.Statement) bool {
+			return s.Subject != entry.Subject || s.Denial != strict.Affirmed
+		})
+	}
+	if entry.Name == "enter" && entry.Denial == strict.Affirmed && !w.names.IsLine(entry.Zones[0][0]) &&
+		slices.ContainsFunc(stages[now-1].Statements, leaves) && (now+1 == len(stages) || untied(stages[now+1])) {
+		d.main.Conditions = withName("Inside", d.main.Conditions)
+	}
+}
+
 var halted = &strict.Phrase{Name: "halted", Wordings: []string{"Stopped(a, $rest)"}}
 
 // accompany writes a manner, such as "runs" or "follows a bus", for all the way from one zone to the next. One that
 // sets no least pace allows for halts, so it must also hold at the end.
 func (w *writer) accompany(d *draft, s, route *strict.Statement, cast []string, step query.Step) error {
-	fromLane, toLane := strict.Zone{Name: route.Zones[0][0]}.IsLane(), strict.Zone{Name: route.Zones[1][0]}.IsLane()
 	switch {
-	case s.Name == "measure" && fromLane && toLane, s.Name == "straight" && !w.walks(s.Subject): // as the zones show
+	case s.Name == "measure" && betweenLanes(route), s.Name == "straight" && !w.walks(s.Subject): // as the zones show
 		d.merge([]query.Step{step})
 		return nil
 	case s.Name == "measure":

@@ -21,6 +21,7 @@ type draft struct {
 	bridged  bool     // all of always are windows, so a short drop-out hides nothing
 	moments  []string // the words of what takes one frame
 	fleeting bool     // it needs no least duration
+	hurried  bool     // it needs none that would only steady it
 
 	without    *stretch
 	traversals []*strict.Statement // in any form
@@ -59,6 +60,8 @@ func (w *writer) stage(stage *strict.Stage) error {
 	if err := w.denyAllTheWay(d); err != nil {
 		return err
 	}
+	w.duringLaneChange(d)
+	w.afterExit(d)
 	steps, err := w.layOut(d, stage)
 	if err != nil {
 		return err
@@ -188,14 +191,12 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 			d.lead = append(d.lead, query.Step{})
 			d.merge(steps)
 		default:
-			if w.returns(s) {
-				d.earlier = joined(d.earlier, withName("Leaves", last.Conditions))
-			}
+			w.recallVisit(d, s, last)
 			d.merge(steps)
 			w.noteTraversal(d, s, last)
 			err = w.inTow(d, s, last)
 			atOneDistance := s.Place && len(s.Bounds) == 1 && s.Bounds[0].Operator == "" && !s.Stays
-			d.fleeting = d.fleeting || s.Moment || atOneDistance
+			d.fleeting, d.hurried = d.fleeting || s.Moment || atOneDistance, d.hurried || w.drivesBy(s, last)
 			if isInstant(last.Conditions) {
 				d.moments = append(d.moments, s.Words)
 			}

@@ -51,8 +51,8 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 		if !s.Saved && w.is(refs[0], "cyclist", "bicycle") {
 			wording = strings.ReplaceAll(wording, "$fast", "$brisk")
 		}
-		if !s.Saved && w.queues(refs[0]) {
-			wording = strings.ReplaceAll(wording, "$at", w.queueReach(refs[0]))
+		if !s.Saved && strings.Contains(wording, "$at") {
+			wording = strings.ReplaceAll(wording, "$at", w.reach(s, refs[0]))
 		}
 		for i, space := range w.spaces(refs[0]) {
 			q, err := w.fill(wording, s, space, refs[0])
@@ -103,7 +103,7 @@ func (w *writer) needsLength(s *strict.Statement) *obstacle {
 	}
 	size := "of unknown size"
 	if slices.Contains(w.catalog.Numbers, tracks.Length) {
-		size = "whose class was not given one size"
+		size = "that --object-size did not give one and the same size"
 	}
 	why := fmt.Sprintf("the objects are points %s, so end with theirs, as in %q", size, ending)
 	return &obstacle{words: s.Words, why: why, completed: strings.TrimRight(w.text, " .!?") + ending}
@@ -154,6 +154,13 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 		return rest, w.walks(refs[0])
 	case "if b walks":
 		return rest, w.walks(refs[1])
+	case "if b waits": // at the kerb, and so is not yet on the crosswalk
+		return rest, w.walks(refs[1]) && resting(w.event, s, refs[1]) != nil
+	case "if b passes": // from any side, and not only across a's way
+		return rest, hasWord(s, "pass") && w.now.Lasts == nil
+	case "if one is the ball": // of a game, whose tracks show no touch
+		return rest, w.names.Game && (w.is(refs[0], "ball") && w.is(refs[1], "person") ||
+			w.is(refs[1], "ball") && w.is(refs[0], "person")) && refs[0].Keypoint == "" && refs[1].Keypoint == ""
 	case "if a rides":
 		return rest, !w.walks(refs[0])
 	case "if alike":

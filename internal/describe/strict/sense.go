@@ -17,6 +17,9 @@ func (p *parser) sense(m match) *Phrase {
 	case m.phrase.Name == "stand" && first.IsAny([]string{"stop", "halt"}) && p.starts("perfect", p.at-1) &&
 		!p.relative && p.denial == Affirmed && len(p.event.Stages) > 1 && p.stage.While == "":
 		return book().named("stop") // "before the car has stopped"
+	case m.phrase.Name == "outside" && first.Text == "off" && p.joiner == "" && !p.copular && p.verb != nil &&
+		slices.Contains([]string{"turn", "turn left", "turn right", "turn sharply", "reverse"}, p.verb.Name):
+		return book().named("leave") // "turns off the road"
 	}
 	return m.phrase
 }
