@@ -22,10 +22,15 @@ func isRoute(s *strict.Statement) bool { return s.Event && !s.Moment && len(s.Zo
 // noteTraversal keeps the way that a step is part of, if all of that is plainly meant.
 func (w *writer) noteTraversal(d *draft, s *strict.Statement, step query.Step) {
 	inside := slices.IndexFunc(step.Conditions, isInside)
-	if inside < 0 || !traverses(s) || s.Setting || s.Progressive || isAmongAlternatives(w.now, s) || w.now.Lasts != nil {
+	if inside < 0 || !traverses(s) || s.Setting || isUnderWay(s) || isAmongAlternatives(w.now, s) || w.now.Lasts != nil {
 		return
 	}
 	d.ways = append(d.ways, way{s, step.Conditions, step.Conditions[inside]})
+}
+
+// isUnderWay reports whether any part of a way will do. Only its ends show that one is "running across" a zone.
+func isUnderWay(s *strict.Statement) bool {
+	return s.Progressive && (s.Zones == nil || !hasWord(s, "across"))
 }
 
 // way is one object's traversal of a zone.
@@ -43,7 +48,7 @@ func (w *writer) checkExclusion(d *draft) error {
 		return nil
 	}
 	for _, s := range d.traversals {
-		underWay := s.Progressive && s.Copular && (!s.Setting || len(d.lead) == 0)
+		underWay := isUnderWay(s) && s.Copular && (!s.Setting || len(d.lead) == 0)
 		if underWay || w.event.Groups[s.Subject.Group].Least == 0 {
 			continue
 		}
@@ -139,6 +144,28 @@ func (w *writer) between(passages *[2]query.Condition, way way, steps []query.St
 		steps = append(steps, query.Step{Conditions: passages[1:]})
 	}
 	return steps
+}
+
+// backOut has one that "starts to cross and turns back" turn in that zone, and then leave as it came.
+func (w *writer) backOut(d *draft) (exit []query.Step) {
+	for _, s := range w.now.Statements {
+		if s.Name == "turn around" && s.Denial == strict.Affirmed && !isAmongAlternatives(w.now, s) &&
+			w.midway[s.Subject] != nil && !w.meanwhile(s, func(other *strict.Statement) bool { return other.Zones != nil }) {
+			inside := w.midway[s.Subject]
+			d.main.Conditions = joined(d.main.Conditions, inside)
+			if w.now == w.event.Stages[len(w.event.Stages)-1] {
+				exit = []query.Step{{Conditions: append(withName("Leaves", inside), negation(withName("Traverses", inside)...))}}
+			}
+		}
+		if s.Zones != nil || s.Name == "cross" {
+			delete(w.midway, s.Subject)
+		}
+		at := slices.IndexFunc(d.main.Conditions, isInside)
+		if s.Name == "cross" && s.Aspect == strict.Starts && at >= 0 && len(w.now.Statements) == 1 && len(w.casts(s)) == 1 {
+			w.midway[s.Subject] = d.main.Conditions[at : at+1]
+		}
+	}
+	return exit
 }
 
 // passesIn reports whether a stage, if there is such, has an object do something in one frame, as it enters or leaves.

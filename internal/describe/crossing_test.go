@@ -37,6 +37,19 @@ func TestACrossingIsJudgedWhole(t *testing.T) {
 		actor("car", "car", "red", streetsim.Straight(12, 5, 0, 0)))
 }
 
+func TestOneWhoTurnsBackHasNotGotAcross(t *testing.T) {
+	turnAt := func(id string, x, from, turn float64) streetsim.Actor {
+		return actor(id, "pedestrian", "", func(t float64) calibration.Pose {
+			left := turn - from - 1.4*t
+			return calibration.Pose{Point: calibration.Point{X: x, Y: turn - math.Abs(left)}, Heading: math.Atan(5 * left)}
+		})
+	}
+	wantFound(t, map[string]string{
+		"a pedestrian starts to cross and then turns back": "midway",
+		"a pedestrian walking across the road":             "over",
+	}, turnAt("midway", -12, -10, -2), turnAt("over", 8, -10, 10))
+}
+
 func TestBothAreInTheZoneThroughWhichOneFollows(t *testing.T) {
 	wantFound(t, map[string]string{"a car follows a van through the crossing": "behind"},
 		actor("behind", "car", "red", streetsim.Straight(-24, -2, 0, 3)),

@@ -106,6 +106,12 @@ func (w *writer) inFile(s *strict.Statement, cast []string, refs []strict.Ref) (
 	return inFile, nil
 }
 
+// isJustInFile reports whether a statement is as in "right behind a bus", which is closer than "behind".
+func isJustInFile(s *strict.Statement) bool {
+	return slices.Contains([]string{"behind", "ahead", "queue behind", "stand behind"}, s.Name) && !s.Saved &&
+		s.Objects != nil && hasWord(s, "just", "right", "directly", "immediately")
+}
+
 func (w *writer) queues(ref strict.Ref) bool {
 	return w.says(ref, func(s *strict.Statement) bool { return strings.HasPrefix(s.Name, "queue") })
 }

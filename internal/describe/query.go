@@ -20,26 +20,32 @@ type writer struct {
 	variables [][]string // of each group; a counted one has a single variable, which its counts own
 	counted   []bool
 	named     int
-	now       *strict.Stage          // that is being written
-	starts    []int                  // the first step of each stage so far
-	visits    map[*strict.Stage]bool // those whose steps run from outside a zone or an action to outside it
-	form      int                    // which one is being written
-	forms     int                    // that the statement union has
-	union     *strict.Statement      // the one whose wording has several
-	outset    []query.Condition      // that hold at some time before the first stage
+	now       *strict.Stage                    // that is being written
+	starts    []int                            // the first step of each stage so far
+	visits    map[*strict.Stage]bool           // those whose steps run from outside a zone or an action to outside it
+	midway    map[strict.Ref][]query.Condition // that each is inside the zone which it has started to cross
+	form      int                              // which one is being written
+	forms     int                              // that the statement union has
+	union     *strict.Statement                // the one whose wording has several
+	outset    []query.Condition                // that hold at some time before the first stage
 	query     query.Query
 }
 
 func (r *Reader) write(reading *Reading, names *strict.Names) (*query.Query, error) {
 	r.narrowImplied(reading.event)
 	whole := &query.Query{}
-	for form, forms := 0, 1; form < forms; form++ {
-		w := writer{Reader: r, Reading: reading, names: names, form: form, forms: 1, visits: map[*strict.Stage]bool{}}
-		if err := w.writeForm(); err != nil {
-			return nil, err
+	for range reading.event.EachPlace() {
+		for form, forms := 0, 1; form < forms; form++ {
+			w := writer{
+				Reader: r, Reading: reading, names: names, form: form, forms: 1,
+				visits: map[*strict.Stage]bool{}, midway: map[strict.Ref][]query.Condition{},
+			}
+			if err := w.writeForm(); err != nil {
+				return nil, err
+			}
+			forms, whole.Merge, w.query.Merge = w.forms, w.query.Merge, query.Amount{}
+			whole.Union = append(whole.Union, &w.query)
 		}
-		forms, whole.Merge, w.query.Merge = w.forms, w.query.Merge, query.Amount{}
-		whole.Union = append(whole.Union, &w.query)
 	}
 	if only := whole.Union[0]; len(whole.Union) == 1 {
 		only.Merge, whole = whole.Merge, only

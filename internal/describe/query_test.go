@@ -95,6 +95,26 @@ func TestSentencesOfSportAndAnimalsBecomeQueries(t *testing.T) {
 	}
 }
 
+func TestZonesThatShareAnEndingAreOneKind(t *testing.T) {
+	catalog := trafficCatalog()
+	catalog.Sites = predicate.Sites{All: []predicate.Site{{}}}
+	for _, name := range []string{"open_arm_1", "open_arm_2", "closed_arm", "food_tray"} {
+		catalog.Sites.All[0].Zones = append(catalog.Sites.All[0].Zones, predicate.Zone{Name: name, Paths: streetZones().All[0].Zones[0].Paths})
+	}
+	r := describe.NewReader(catalog, nil)
+	wantReadings(t, r, [][2]string{
+		{"a mouse in an arm", "(Mouse(a), Or(Inside(a, 'closed_arm'), Inside(a, 'open_arm_1'), Inside(a, 'open_arm_2')))"},
+		{"three mice in the open arms", "AtLeast(3, a, (Mouse(a), Or(Inside(a, 'open_arm_1'), Inside(a, 'open_arm_2'))))"},
+		{"three mice in an open arm",
+			"Union(AtLeast(3, a, (Mouse(a), Inside(a, 'open_arm_1'))), AtLeast(3, a, (Mouse(a), Inside(a, 'open_arm_2'))))"},
+	})
+	for _, sentence := range []string{"a mouse in the tray", "a mouse in the other arm"} {
+		if reading, err := r.Exact(sentence); err == nil {
+			t.Errorf("%q is read as %s", sentence, reading.Query)
+		}
+	}
+}
+
 func TestAnAnimalFacesTheWayOfItsHead(t *testing.T) {
 	catalog := trafficCatalog()
 	catalog.Numbers = append(catalog.Numbers, "neck_x", "neck_y")

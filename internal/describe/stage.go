@@ -62,6 +62,7 @@ func (w *writer) stage(stage *strict.Stage) error {
 	}
 	w.duringLaneChange(d)
 	w.afterExit(d)
+	exit := w.backOut(d)
 	steps, err := w.layOut(d, stage)
 	if err != nil {
 		return err
@@ -72,7 +73,7 @@ func (w *writer) stage(stage *strict.Stage) error {
 	if steps, err = w.link(d, stage, steps); err != nil {
 		return err
 	}
-	w.query.Steps = append(w.query.Steps, steps...)
+	w.query.Steps = slices.Concat(w.query.Steps, steps, exit)
 	if d.without == nil || d.without.stages == 0 {
 		return nil
 	}

@@ -51,6 +51,9 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 		if !s.Saved && w.is(refs[0], "cyclist", "bicycle") {
 			wording = strings.ReplaceAll(wording, "$fast", "$brisk")
 		}
+		if isJustInFile(s) {
+			wording, w.beyondRanking = strings.ReplaceAll(wording, "$range", "$between"), true
+		}
 		if !s.Saved && strings.Contains(wording, "$at") {
 			wording = strings.ReplaceAll(wording, "$at", w.reach(s, refs[0]))
 		}
@@ -103,7 +106,7 @@ func (w *writer) needsLength(s *strict.Statement) *obstacle {
 	}
 	size := "of unknown size"
 	if slices.Contains(w.catalog.Numbers, tracks.Length) {
-		size = "that --object-size did not give one and the same size"
+		size = "whose classes do not have one and the same size"
 	}
 	why := fmt.Sprintf("the objects are points %s, so end with theirs, as in %q", size, ending)
 	return &obstacle{words: s.Words, why: why, completed: strings.TrimRight(w.text, " .!?") + ending}

@@ -120,6 +120,7 @@ type Statement struct {
 	from       int  // its first token
 	participle bool // that is one
 	finite     bool // it is its clause's verb
+	onePlace   bool // its zones are those that a singular such as "the stop line" may stand for
 }
 
 // Bound is a comparison with an amount. Its Operator is empty where the sentence gives only the amount.

@@ -36,7 +36,7 @@ type parser struct {
 	led      bool    // the comma has been read after which it is named
 	list     []Ref   // the subjects that "and" joined, unless they were said to be there at once
 	always   *Unread // the word, in case it does not suit the rest
-	halts    []halt
+	sequels  []sequel
 	listed   int // the stages that only "and" or a comma began
 	clause
 	earlier []Ref // the subjects of the clause before
@@ -99,8 +99,9 @@ func (n *Names) Parse(text string) (*Event, error) {
 	}
 	p.mergeList()
 	p.collect()
-	p.placeHalts()
+	p.placeSequels()
 	p.passLines()
+	p.faceOncoming()
 	p.finishCrossings()
 	if p.always != nil && !p.holdAlways() {
 		return &p.event, p.always
@@ -375,6 +376,8 @@ func (p *parser) auxiliary() bool {
 		p.take("again"):
 	case !denied && p.take("anyway"), p.earlier != nil && p.verb != nil && p.takeLast("too"):
 	case p.earlier != nil && p.joiner == "" && !denied && p.take("also"):
+	case p.stage.While != "" && p.copular && !denied && p.phraseAt(p.at+1).phrase != nil &&
+		p.phraseAt(p.at+1).phrase.Place && p.take("already"):
 	case !denied && p.focus == nil && p.verb == nil && p.take("in-view"): // as all are that a step speaks of
 		p.copular, p.relative = false, false
 	case p.verb == nil && p.token(p.at).Text == "first" && p.phraseAt(p.at+1).phrase != nil && p.goesOn():

@@ -22,7 +22,7 @@ func (p *parser) predicate() bool {
 		return false
 	}
 	s := Statement{Phrase: m.phrase, Words: p.words(from, m.at), Zones: m.zones, Bounds: m.bounds, Denial: p.denial}
-	s.from, s.participle = from, p.token(from).Participle()
+	s.from, s.participle, s.onePlace = from, p.token(from).Participle(), p.isOnePlace(m)
 	s.Progressive = s.participle && !p.token(from).Past()
 	s.Copular, s.Relative = p.copular, p.relative && !p.copular
 	s.Prior = p.ends("without", from) || p.ends("without", from-1) && p.starts("perfect", from-1)
@@ -109,7 +109,7 @@ func (p *parser) readAspect(s *Statement, from int) {
 // not say the same: if other words have narrowed the group, or its objects need not do it at one time.
 func (p *parser) claimOfAll(m match, subjects []Ref) bool {
 	group := &p.event.Groups[subjects[0].Group]
-	if group.team && m.phrase.Has("ball") {
+	if group.team && m.phrase.Has("ball") || group.Least > 1 && !group.Counted && p.denial == Affirmed { // "all three"
 		group.all, group.Plural = false, false
 	}
 	if !group.all || group.Every {

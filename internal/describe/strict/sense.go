@@ -24,6 +24,21 @@ func (p *parser) sense(m match) *Phrase {
 	return m.phrase
 }
 
+// faceOncoming has the "oncoming" of "an oncoming car passes a cyclist" be so to the cyclist, unless the camera drives.
+func (p *parser) faceOncoming() {
+	for _, stage := range p.event.Stages {
+		for _, s := range stage.Statements {
+			verb := slices.IndexFunc(stage.Statements, func(verb *Statement) bool {
+				return verb.Subject == s.Subject && len(verb.Objects) == 1 && p.event.Groups[verb.Objects[0].Group].Least == 1 &&
+					(p.isA(verb.Objects[0], "vehicle") || p.isA(verb.Objects[0], "rider"))
+			})
+			if !p.Ego && s.Name == "opposite direction" && s.Objects == nil && verb >= 0 {
+				s.Objects = stage.Statements[verb].Objects
+			}
+		}
+	}
+}
+
 // misleads reports whether a phrase's words have another sense where they stand.
 func (p *parser) misleads(m match) bool {
 	if p.verb != nil && p.verb.Name == "pass the ball" && p.joiner == "" && !p.relative &&

@@ -16,8 +16,13 @@ func (p *parser) separate(s *Statement, verb bool) {
 		slices.Contains(p.stage.Statements, before) {
 		p.newStage("then")
 		p.listed++
-		if before.Name == "enter" && (s.State && s.Name != "start" || s.Name == "loiter") && !p.IsLine(before.Zones[0][0]) {
-			p.halts = append(p.halts, halt{p.stage, before})
+		switch {
+		case len(before.Zones) != 1:
+		case before.Name == "enter" && (s.State && s.Name != "start" || s.Name == "loiter") && !p.IsLine(before.Zones[0][0]):
+			p.sequels = append(p.sequels, sequel{p.stage, before, "in"})
+		case slices.Contains([]string{"enter", "leave", "cross"}, before.Name) &&
+			slices.Contains([]string{"turn", "turn left", "turn right"}, s.Name):
+			p.sequels = append(p.sequels, sequel{p.stage, before, "about a zone"})
 		}
 	}
 }
@@ -37,22 +42,25 @@ func (s *Statement) reverses(subject Ref, said []*Statement) bool {
 	})
 }
 
-// halt is the stage of "and stops", after an entry.
-type halt struct {
+// sequel is the stage of "and stops" or "and turns", after a passage.
+type sequel struct {
 	*Stage
-	entry *Statement
+	passage *Statement
+	place   string // the phrase that ties it to the passage's zone
 }
 
-// placeHalts has an object that "enters the junction and stops" stop there, unless the sentence says where.
-func (p *parser) placeHalts() {
-	for _, h := range p.halts {
-		if slices.ContainsFunc(h.Statements, func(s *Statement) bool {
-			return s.Subject == h.entry.Subject && (s.Place || s.Zones != nil || s.Objects != nil || s.Or)
+// placeSequels has an object that "enters the junction and stops" stop there, and one that "leaves the side street and
+// turns" turn close to it, unless the sentence says where.
+func (p *parser) placeSequels() {
+	for _, next := range p.sequels {
+		if slices.ContainsFunc(next.Statements, func(s *Statement) bool {
+			return s.Subject == next.passage.Subject &&
+				(s.Place || s.Zones != nil || s.Objects != nil || s.Or || s.Denial != Affirmed && next.place != "in")
 		}) {
 			continue
 		}
-		h.Statements = append(h.Statements, &Statement{
-			Phrase: book().named("in"), Words: h.entry.Words, Subject: h.entry.Subject, Zones: h.entry.Zones,
+		next.Statements = append(next.Statements, &Statement{
+			Phrase: book().named(next.place), Words: next.passage.Words, Subject: next.passage.Subject, Zones: next.passage.Zones,
 		})
 	}
 }

@@ -50,13 +50,38 @@ func (p *parser) findZone(at int) (zones []string, end int) {
 		keep(p.ZonesFor(place), p.past("zone-noun", at+length))
 	}
 	keep(p.describedZones(at))
+	if zones == nil {
+		keep(p.zonesOfAKind(at))
+	}
 	return zones, end
 }
 
-// namesZone tells "crosses" from a zone "crossing".
+// zonesOfAKind reads the last words that several names share, their numbers apart: "the penalty area", "an open arm".
+func (p *parser) zonesOfAKind(at int) (names []string, end int) {
+	for _, z := range p.zones {
+		words := slices.DeleteFunc(slices.Clone(z.words), func(w english.Token) bool {
+			return strings.Trim(w.Text, "0123456789") == ""
+		})
+		for ; len(words) > 0 && at+len(words) >= end; words = words[1:] {
+			if !p.spells(at, words) || !p.namesZone(at, words) || names != nil && z.Line != p.IsLine(names[0]) {
+				continue
+			}
+			if at+len(words) > end {
+				names, end = nil, at+len(words)
+			}
+			names = append(names, z.Name)
+		}
+	}
+	if len(names) < 2 || !p.ends("kind-article", at) {
+		return nil, at
+	}
+	return names, end
+}
+
+// namesZone tells "crosses" and "crossed" from a zone "crossing".
 func (p *parser) namesZone(at int, words []english.Token) bool {
 	return slices.EqualFunc(words, p.from(at)[:len(words)], func(w, t english.Token) bool {
-		return w.Participle() == t.Participle()
+		return w.Participle() == t.Participle() && w.Past() == t.Past()
 	})
 }
 
