@@ -86,6 +86,12 @@ func TestATraversalRecallsAnEntryFromManySegmentsBefore(t *testing.T) {
 	if first := pgtest.Value[string](db, "select equivocal.next_segment('d', 't')"); first == "back:300" || !strings.HasSuffix(first, ":300") {
 		t.Errorf("a task first asks about %s", first)
 	}
+	db.Exec("select equivocal.create_task('d', 'back', starter => $1, effort => 0.1)", "Leaves(a, 'box'), Not("+query+")")
+	for _, rule := range pgtest.Column[string](db, "select query from equivocal.synthesize('d', 'back')") {
+		if strings.Contains(rule, "Not(Leaves") {
+			t.Errorf("the rules start from %s, which finds nothing", rule)
+		}
+	}
 }
 
 func TestSegmentMatchRefusesOnlyASegmentThatDoesNotShowTheSide(t *testing.T) {

@@ -84,6 +84,18 @@ func TestTheVehicleBehindIsInTheSameLane(t *testing.T) {
 		actor("oncoming", "car", "red", streetsim.Straight(5, 2, math.Pi, 1.5)))
 }
 
+func TestWhatHasLostItsHeadingMayStillHaveOneAhead(t *testing.T) {
+	halting := func(id string, x float64) streetsim.Actor {
+		return actor(id, "car", "red", func(t float64) calibration.Pose {
+			return calibration.Pose{Point: calibration.Point{X: x + 3*min(t, 4), Y: -2}}
+		})
+	}
+	video := streetsim.Film("v", streetsim.Options{Seconds: 20, FPS: 10}, halting("first", -4), halting("second", -11))
+	if got := foundByQuery(t, corpusOf(t, streetZones(), video), "a car stops with no car ahead"); got != "first" {
+		t.Errorf("found %q", got)
+	}
+}
+
 func TestWhatWouldBeCheckedInPartIsRefused(t *testing.T) {
 	r := traffic()
 	for sentence, want := range map[string]string{
@@ -101,6 +113,8 @@ func TestWhatWouldBeCheckedInPartIsRefused(t *testing.T) {
 		"a van reaches the crossing before the cars":                    "all of several",
 		"a car crosses stop_east after all vans":                        "all of several",
 		"the car behind a bus changes lane":                             "before it or after",
+		"a car waits for 10 s with no van ahead":                        "only for 2 s",
+		"a pedestrian steps into the road and goes back":                `"goes back"`,
 		"a cyclist follows a car across the road":                       "no direction",
 	} {
 		if _, err := r.Exact(sentence); err == nil || !strings.Contains(err.Error(), want) {

@@ -35,16 +35,30 @@ func insideAny(variable string, zones []string) []query.Condition {
 	return anyOf(parts)
 }
 
-// inLanesOfLine keeps what is "at" or "before" a stop line to the one carriageway that the line lies across, if any.
-func (w *writer) inLanesOfLine(s *strict.Statement, variable string) []query.Condition {
-	if !slices.Contains([]string{"at", "short of", "on the near side", "short by"}, s.Name) || s.Saved ||
-		s.Narrows != nil || s.Denial != strict.Affirmed || len(s.Zones[0]) > 1 || w.walks(s.Subject) {
-		return nil
+// keepToLanes has what is "at" or "before" a stop line be on the one carriageway that the line lies across, if any.
+func (w *writer) keepToLanes(s *strict.Statement, variable string, steps []query.Step) {
+	if !slices.Contains([]string{"at", "short of", "on the near side", "short by", "start from"}, s.Name) || s.Saved ||
+		s.Narrows != nil || s.Denial != strict.Affirmed || w.walks(s.Subject) {
+		return
 	}
+	step, lines := &steps[len(steps)-1], s.Zones[0]
+	if s.Name == "start from" {
+		step = &steps[0]
+	}
+	if len(lines) == 1 {
+		step.Conditions = append(step.Conditions, w.inLanesOf(lines[0], variable)...)
+	} else if at := slices.IndexFunc(step.Conditions, func(c query.Condition) bool { return c.Op == query.Or }); at >= 0 {
+		for i, part := range step.Conditions[at].Parts { // one for each line
+			step.Conditions[at].Parts[i] = append(part, w.inLanesOf(lines[i], variable)...)
+		}
+	}
+}
+
+func (w *writer) inLanesOf(name, variable string) []query.Condition {
 	all := w.carriageways()
 	crossed := slices.DeleteFunc(slices.Clone(all), func(lanes []string) bool {
 		return slices.ContainsFunc(w.catalog.Sites.All, func(site predicate.Site) bool {
-			line := site.Zone(s.Zones[0][0])
+			line := site.Zone(name)
 			return line != nil && !slices.ContainsFunc(lanes, func(lane string) bool { return spans(line, site.Zone(lane)) })
 		})
 	})

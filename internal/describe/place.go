@@ -38,8 +38,14 @@ func (w *writer) recallVisit(d *draft, s *strict.Statement, entry query.Step) {
 
 // checkPlace refuses words for a way to go that the zone which they name cannot show. Nor can the ranking.
 func (w *writer) checkPlace(s *strict.Statement, stage *strict.Stage) error {
+	if strings.HasPrefix(s.Name, "mid ") && !s.Saved {
+		w.tell(fmt.Sprintf("%q is anywhere on it", s.Words))
+	}
 	if s.Zones == nil || s.Saved {
 		return nil
+	}
+	if s.Name == "spend" && stage.Lasts != nil {
+		w.tell(fmt.Sprintf("%q is the length of one visit, and not a total", s.Words))
 	}
 	if isAgainstLane(s, stage) {
 		return cannot(s.Words, `a direction is known only by the lanes' names; say "the wrong way"`)

@@ -102,13 +102,24 @@ func TestZonesThatShareAnEndingAreOneKind(t *testing.T) {
 		catalog.Sites.All[0].Zones = append(catalog.Sites.All[0].Zones, predicate.Zone{Name: name, Paths: streetZones().All[0].Zones[0].Paths})
 	}
 	r := describe.NewReader(catalog, nil)
+	const either = "Or(Enters(a, 'open_arm_1'), Enters(a, 'open_arm_2'))"
 	wantReadings(t, r, [][2]string{
 		{"a mouse in an arm", "(Mouse(a), Or(Inside(a, 'closed_arm'), Inside(a, 'open_arm_1'), Inside(a, 'open_arm_2')))"},
 		{"three mice in the open arms", "AtLeast(3, a, (Mouse(a), Or(Inside(a, 'open_arm_1'), Inside(a, 'open_arm_2'))))"},
 		{"three mice in an open arm",
 			"Union(AtLeast(3, a, (Mouse(a), Inside(a, 'open_arm_1'))), AtLeast(3, a, (Mouse(a), Inside(a, 'open_arm_2'))))"},
+		{"a mouse enters an open arm twice", "(Mouse(a), " + either + "); Gap(1); " + either},
+		{"a mouse enters the same open arm twice", "Union(" +
+			"((Mouse(a), Enters(a, 'open_arm_1')); Gap(1); Enters(a, 'open_arm_1')), " +
+			"((Mouse(a), Enters(a, 'open_arm_2')); Gap(1); Enters(a, 'open_arm_2')))"},
+		{"a mouse leaves an open arm and enters the other open arm", "Union(" +
+			"((Mouse(a), Leaves(a, 'open_arm_1')); Inside(a, 'open_arm_2')), " +
+			"((Mouse(a), Leaves(a, 'open_arm_2')); Inside(a, 'open_arm_1')))"},
+		{"an open arm is empty", "Union(No(a, Inside(a, 'open_arm_1')), No(a, Inside(a, 'open_arm_2')))"},
 	})
-	for _, sentence := range []string{"a mouse in the tray", "a mouse in the other arm"} {
+	for _, sentence := range []string{
+		"a mouse in the tray", "a mouse in the other arm", "a mouse never enters the same arm", "mice in different arms",
+	} {
 		if reading, err := r.Exact(sentence); err == nil {
 			t.Errorf("%q is read as %s", sentence, reading.Query)
 		}

@@ -100,6 +100,28 @@ func (w *writer) checkRest(s *strict.Statement, conditions []query.Condition, ca
 	return nil
 }
 
+// whileHeaded keeps "with no car ahead" to when an object that stands still has a heading: later, nothing is ahead of it.
+func (w *writer) whileHeaded(d *draft, s *strict.Statement, conditions []query.Condition, cast []string) error {
+	if s.Saved || len(s.Objects) != 1 || slices.Contains(w.catalog.Numbers, tracks.Heading) {
+		return nil
+	}
+	for i, ref := range []strict.Ref{s.Subject, s.Objects[0]} {
+		if resting(w.event, s, ref) == nil || w.counted[ref.Group] || !needsHeading(conditions, cast[i]) {
+			continue
+		}
+		if w.now.Lasts != nil {
+			return &obstacle{words: s.Words, whole: true, misread: true,
+				why: "it is known only for 2 s after an object stops, as the tracks give no headings"}
+		}
+		known, err := query.Parse(fmt.Sprintf("Abs(Heading(%s)) <= 180deg", cast[i]))
+		if err != nil {
+			return err
+		}
+		d.main.Conditions, w.beyondRanking = joined(d.main.Conditions, known.Steps[0].Conditions), true
+	}
+	return nil
+}
+
 func needsHeading(conditions []query.Condition, name string) bool {
 	alongSecond := strings.Fields("AheadOf BackOf Beside InLine ToLeftOf ToRightOf Facing")
 	return slices.ContainsFunc(conditions, func(c query.Condition) bool {

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -162,6 +163,9 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 		} else if len(steps) > 1 && (s.Denial == strict.Affirmed && counted >= 0 && needsLead(s) ||
 			!s.State && (counted >= 0 || s.Denial != strict.Affirmed && s.Denied == nil)) {
 			return cannot(s.Words, "it has several steps, so it cannot be counted or denied")
+		}
+		if s.Denial != strict.Affirmed || counted >= 0 && w.event.Groups[counted].Least == 0 {
+			err = cmp.Or(err, w.whileHeaded(d, s, last.Conditions, cast))
 		}
 		if s.Every || s.Always {
 			last.Conditions = []query.Condition{negation(last.Conditions...)}

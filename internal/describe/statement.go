@@ -67,9 +67,8 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 				if err != nil {
 					return nil, err
 				}
-				last := &steps[len(steps)-1]
-				last.Conditions = append(last.Conditions, w.inLanesOfLine(s, cast[0])...)
-				return steps, w.checkRest(s, last.Conditions, cast, refs)
+				w.keepToLanes(s, cast[0], steps)
+				return steps, w.checkRest(s, steps[len(steps)-1].Conditions, cast, refs)
 			}
 			if i == 0 && w.isUnscaled(refs[0]) && !w.bodyLength(refs[0]).Given &&
 				strings.Contains(err.Error(), "boxes with a size") {
@@ -236,6 +235,8 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 	case "if long": // enough that whatever stands for all that time is parked
 		least, _ := limits(w.now.Lasts, query.Amount{}, false)
 		return rest, least.Dimension() == query.Seconds && least.Base() >= 30 && len(w.now.Statements) == 1
+	case "if it lies across": // the way, so that one waits before it and not in it
+		return rest, w.liesAcross(s)
 	case "if a drives":
 		return rest, w.is(refs[0], "vehicle")
 	case "if in lanes":

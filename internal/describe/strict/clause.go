@@ -286,7 +286,11 @@ func (p *parser) companion() bool {
 	p.with = &Statement{
 		Phrase: book().named(nearness), Words: p.words(p.at, phrase.end), Subject: owner, Objects: []Ref{other},
 	}
-	p.stage.Statements = append(p.stage.Statements, p.with)
+	if !slices.ContainsFunc(p.stage.Statements, func(s *Statement) bool { // "with no oncoming car" says where already
+		return s.Subject == other && s.Name == "opposite direction" && s.Objects != nil
+	}) {
+		p.stage.Statements = append(p.stage.Statements, p.with)
+	}
 	p.at, p.landmark, p.focus, p.copular, p.relative, p.joiner = phrase.end, &other, &other, false, false, ""
 	return ok && len(p.subjects) == 1
 }

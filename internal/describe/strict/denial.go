@@ -37,6 +37,23 @@ func (p *parser) readDenial(s *Statement, m match, verb bool) int {
 	return end
 }
 
+// avoidAllTheWay has one that "crosses the road outside the crossing" keep off it from edge to edge.
+func (p *parser) avoidAllTheWay() {
+	for _, stage := range p.event.Stages {
+		if len(stage.Statements) != 2 || stage.Lasts != nil {
+			continue
+		}
+		verb, s := stage.Statements[0], stage.Statements[1]
+		group := p.event.Groups[verb.Subject.Group]
+		whole := verb.Name == "cross" && verb.Denial == Affirmed && verb.Aspect == Whole && !verb.Progressive &&
+			(verb.Zones == nil || !p.IsLine(verb.Zones[0][0])) && group.Least == 1 && group.Most == query.Unbounded
+		if whole && s.Subject == verb.Subject && !s.Or && len(p.event.Stages) == 1 &&
+			(s.Name == "outside" && s.Denial == Affirmed || s.Name == "in" && s.Denial == Not) {
+			s.Phrase, s.Denial = book().named("in"), Without
+		}
+	}
+}
+
 // Excludes reports whether a statement keeps other objects out, as "alone" and "with no car nearby" do.
 func (e *Event) Excludes(s *Statement) bool {
 	return strings.HasPrefix(s.Name, "alone") && s.Denial == Affirmed ||

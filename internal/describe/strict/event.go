@@ -120,7 +120,8 @@ type Statement struct {
 	from       int  // its first token
 	participle bool // that is one
 	finite     bool // it is its clause's verb
-	onePlace   bool // its zones are those that a singular such as "the stop line" may stand for
+
+	mentions []mention // of its zones
 }
 
 // Bound is a comparison with an amount. Its Operator is empty where the sentence gives only the amount.

@@ -11,17 +11,18 @@ import (
 
 // match is how far a pattern has read, and what it has put in its slots.
 type match struct {
-	at      int
-	phrase  *Phrase
-	subject *nounPhrase
-	objects []*nounPhrase
-	passive bool
-	gait    string
-	parts   [2]string // of the subject and the object
-	zones   [][]string
-	bounds  []Bound
-	lasts   []Bound
-	measure measure
+	at       int
+	phrase   *Phrase
+	subject  *nounPhrase
+	objects  []*nounPhrase
+	passive  bool
+	gait     string
+	parts    [2]string // of the subject and the object
+	zones    [][]string
+	mentions []mention // one for each of those
+	bounds   []Bound
+	lasts    []Bound
+	measure  measure
 }
 
 func (m match) to(at int) match {
@@ -133,18 +134,14 @@ func (p *parser) slot(name string, m match, found func(match)) {
 	case "subject", "object":
 		p.nounSlot(name, m, found)
 	case "zone":
-		if zones, end := p.zoneAt(m.at); zones != nil {
-			m.zones = append(slices.Clip(m.zones), zones)
-			found(m.to(end))
-		}
+		p.zoneSlot(m, found)
 	case "there":
 		if p.lastZone != nil {
-			m.zones = append(slices.Clip(m.zones), p.lastZone)
-			found(m)
+			found(m.in(p.lastZone, thatOne))
 		}
 	case "way":
 		if lanes := p.lanesGoing(p.token(m.at).Text); lanes != nil {
-			m.zones = [][]string{lanes}
+			m.zones, m.mentions = [][]string{lanes}, []mention{anyOne}
 			found(m.to(m.at + 1))
 		}
 	case "measure":

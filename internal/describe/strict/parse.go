@@ -102,7 +102,11 @@ func (n *Names) Parse(text string) (*Event, error) {
 	p.placeSequels()
 	p.passLines()
 	p.faceOncoming()
+	p.avoidAllTheWay()
 	p.finishCrossings()
+	if s := p.event.strayMention(); s != nil {
+		return &p.event, &Unread{From: p.token(s.from).From, To: p.token(s.from).From + len(s.Words)}
+	}
 	if p.always != nil && !p.holdAlways() {
 		return &p.event, p.always
 	}

@@ -22,7 +22,7 @@ func (p *parser) predicate() bool {
 		return false
 	}
 	s := Statement{Phrase: m.phrase, Words: p.words(from, m.at), Zones: m.zones, Bounds: m.bounds, Denial: p.denial}
-	s.from, s.participle, s.onePlace = from, p.token(from).Participle(), p.isOnePlace(m)
+	s.from, s.participle, s.mentions = from, p.token(from).Participle(), m.mentions
 	s.Progressive = s.participle && !p.token(from).Past()
 	s.Copular, s.Relative = p.copular, p.relative && !p.copular
 	s.Prior = p.ends("without", from) || p.ends("without", from-1) && p.starts("perfect", from-1)

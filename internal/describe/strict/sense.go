@@ -62,6 +62,8 @@ func (p *parser) misleads(m match) bool {
 		return true // which both would do, one after the other
 	}
 	switch m.phrase.Name {
+	case "enter": // one that "enters and goes back" does not enter again
+		return p.verb != nil && p.verb.Name == "enter" && p.token(m.at-1).IsAny([]string{"back", "return"})
 	case "sit": // a pose, except of a vehicle
 		return p.token(p.at).Text == "sitting" && (p.subjects == nil || !p.isA(*cmp.Or(p.landmark, &p.subjects[0]), "vehicle"))
 	case "origin":

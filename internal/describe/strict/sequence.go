@@ -61,6 +61,7 @@ func (p *parser) placeSequels() {
 		}
 		next.Statements = append(next.Statements, &Statement{
 			Phrase: book().named(next.place), Words: next.passage.Words, Subject: next.passage.Subject, Zones: next.passage.Zones,
+			from: next.passage.from, mentions: next.passage.mentions,
 		})
 	}
 }

@@ -40,8 +40,9 @@ func (p *parser) unknown(at int) bool {
 		_, quality := p.Quality(p.from(start))
 		_, thing := p.Possession(p.from(start), nil)
 		_, zone := p.oneZoneAt(start)
+		_, kind := p.zonesOfAKind(start)
 		_, keypoint := p.keypointAt(start)
-		if max(start+max(noun, quality, thing), zone, keypoint, p.past("measure", start), p.phraseAt(start).at) > at {
+		if max(start+max(noun, quality, thing), zone, kind, keypoint, p.past("measure", start), p.phraseAt(start).at) > at {
 			return false
 		}
 	}

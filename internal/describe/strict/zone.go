@@ -34,7 +34,7 @@ func (p *parser) oneZoneAt(at int) (zones []string, end int) {
 }
 
 func (p *parser) findZone(at int) (zones []string, end int) {
-	bare := p.starts("lane", at) // "stays in lane" names none
+	from, bare := at, p.starts("lane", at) // "stays in lane" names none
 	at = p.past("zone-article", at)
 	keep := func(names []string, past int) {
 		if names != nil && past > end && (!bare || past > at+1 || len(names) == 1) && !p.isClause(at, past) {
@@ -50,7 +50,7 @@ func (p *parser) findZone(at int) (zones []string, end int) {
 		keep(p.ZonesFor(place), p.past("zone-noun", at+length))
 	}
 	keep(p.describedZones(at))
-	if zones == nil {
+	if zones == nil && at > from {
 		keep(p.zonesOfAKind(at))
 	}
 	return zones, end
@@ -72,7 +72,7 @@ func (p *parser) zonesOfAKind(at int) (names []string, end int) {
 			names = append(names, z.Name)
 		}
 	}
-	if len(names) < 2 || !p.ends("kind-article", at) {
+	if len(names) < 2 {
 		return nil, at
 	}
 	return names, end

@@ -36,22 +36,26 @@ func (t *task) starter() (*query.Query, error) {
 		return nil, err
 	}
 	q, err := whole.Query.Forms()[0].Map(func(call query.Condition) (query.Condition, error) {
-		if isTraversal(call) {
-			call.Name = "Leaves"
-		}
 		return sample.Catalog.Resolve(call) // only a threshold that is given can be learned
 	})
 	if err != nil {
 		return nil, err
 	}
 	for i := range q.Steps {
-		q.Steps[i].Conditions = slices.DeleteFunc(q.Steps[i].Conditions, hasWindow)
+		q.Steps[i].Conditions = slices.DeleteFunc(q.Steps[i].Conditions, func(c query.Condition) bool {
+			return hasWindow(c) || c.Op == query.Not && hasTraversal(c) // which would deny every exit
+		})
 	}
 	if q.Steps = slices.DeleteFunc(q.Steps, func(s query.Step) bool { return len(s.Conditions) == 0 }); len(q.Steps) == 0 {
 		return nil, nil
 	}
 	q.Steps[0].LeastGap, q.Steps[0].MostGap = query.Amount{}, query.Amount{}
-	return q, nil
+	return q.Map(func(call query.Condition) (query.Condition, error) {
+		if isTraversal(call) {
+			call.Name = "Leaves"
+		}
+		return call, nil
+	})
 }
 
 // hasWindow counts a learned predicate as one.
