@@ -57,7 +57,7 @@ func (w *writer) link(d *draft, stage *strict.Stage, steps []query.Step) ([]quer
 			return steps, nil
 		case !denial && w.race(previous, stage) != nil:
 			return steps, w.firstThere(previous, stage, &steps[0])
-		case stage.Order != "" && !denial:
+		case stage.Order != "" && !denial && (visit || visited || !w.isReaction(previous, stage)):
 			w.tell(fmt.Sprintf(`%q pairs any two such times in a video, however far apart; `+
 				`to limit that, give a time, as in "and then ... within 5 s"`, stage.Order))
 			return steps, nil
@@ -108,6 +108,15 @@ func (w *writer) lacks(stage *strict.Stage) bool {
 // isBefore reports whether the stage before one is said to come "before" it.
 func isBefore(stage *strict.Stage) bool {
 	return slices.Contains([]string{"before", "prior to"}, strings.ToLower(stage.Order))
+}
+
+// isReaction reports whether "before" or "after" orders what a vehicle does. Traffic passes all day, so with no limit
+// nearly any two would be a pair.
+func (w *writer) isReaction(previous, stage *strict.Stage) bool {
+	return (isBefore(stage) || strings.EqualFold(stage.Order, "after")) &&
+		slices.ContainsFunc(slices.Concat(previous.Statements, stage.Statements), func(s *strict.Statement) bool {
+			return w.is(s.Subject, "vehicle", "rider", "bicycle")
+		})
 }
 
 // checkOrder refuses "before the others" and "after all vans", since a step would take any one of them.

@@ -185,6 +185,7 @@ var thresholds = []struct {
 	{"$none", [2]string{"0m", "0"}, [2]string{"0m", "0"}},
 	{"$contact", [2]string{"0.8m", "1"}, [2]string{"1.5m", "0.7"}},
 	{"$brisk", [2]string{"1.9m/s", "3"}, [2]string{"6m/s", "2.5"}},
+	{"$dash", [2]string{"4m/s", "4.5"}, [2]string{"12m/s", "2.5"}},
 	{"$step", [2]string{"0.5m", "0.3"}, [2]string{"1m", "0.2"}},
 	{"$at", [2]string{"2m", "1"}, [2]string{"6m", "1.5"}},
 	{"$together", [2]string{"2m", "2"}, [2]string{"4m", "1.2"}},

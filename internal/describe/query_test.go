@@ -151,10 +151,15 @@ func TestPointsTakeTheLengthOfTheirClass(t *testing.T) {
 }
 
 func TestANoteTellsHowFarApartTwoObjectsMayAct(t *testing.T) {
-	for link, want := range map[string]string{"and then": "at most 10s", "before": "however far apart"} {
-		reading, err := traffic().Exact("a van turns " + link + " a bus turns")
+	for sentence, want := range map[string]string{
+		"a van turns and then a bus turns":           "at most 10s",
+		"a van turns before a bus turns":             "at most 10s",
+		"a van turns and later a bus turns":          "however far apart",
+		"a mouse turns before another mouse circles": "however far apart",
+	} {
+		reading, err := traffic().Exact(sentence)
 		if err != nil || !strings.Contains(strings.Join(reading.Notes, "\n"), want) {
-			t.Errorf("%q gives %v, error %v", link, reading, err)
+			t.Errorf("%q gives %v, error %v", sentence, reading, err)
 		}
 	}
 }
@@ -281,7 +286,7 @@ func TestEveryContentWordChangesTheQuery(t *testing.T) {
 	synonymous := []string{
 		"a car enters stop_east without stopping", "a car that not enters the crossing",
 		"a car that never crosses the crossing", "a pedestrian loiters for 2 min", "pedestrians walk together",
-		"cars side by side", "mice face each other",
+		"cars side by side", "mice face each other", "vans driving abreast",
 		"a car goes from east_inner to side_street in 3 s",
 		"a car is never overtaken", "a car slows from 50 to 20 km/h",
 		"a bus waits to let a cyclist pass",
@@ -351,7 +356,7 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 		"a vechicle stops":                                          {"'a vehicle stops'"},
 		"a bus is overtaken by two vans":                            {"one frame"},
 		"a van waits on the road while a car approaches it":         {"approaches it"},
-		"a jaywalker":                                               {"'a pedestrian'"},
+		"a toddler":                                                 {"'a pedestrian'"},
 		"a car stops at most twice":                                 {"at most twice"},
 		"a van reverses":                                            {"reverses"},
 		"a purple car":                                              {`"purple"`},

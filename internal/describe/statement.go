@@ -51,6 +51,9 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 		if !s.Saved && w.is(refs[0], "cyclist", "bicycle") {
 			wording = strings.ReplaceAll(wording, "$fast", "$brisk")
 		}
+		if s.Name == "fast" && (w.names.Game || hasWord(s, "run", "jog")) { // for whom a brisk walk is slow
+			wording, w.beyondRanking = strings.ReplaceAll(wording, "$fast", "$dash"), true
+		}
 		if isJustInFile(s) {
 			wording, w.beyondRanking = strings.ReplaceAll(wording, "$range", "$between"), true
 		}

@@ -18,7 +18,7 @@ func (p *parser) collect() {
 				continue
 			}
 			switch {
-			case group.Mass && s.IsPace():
+			case group.Mass && s.IsPace() && group.Qualities == nil:
 				group.Least, group.Counted, group.Collective, group.Literal = smallestCrowd, true, true, true
 				stage.Statements = append(stage.Statements,
 					&Statement{Phrase: &notParked, Words: group.Words, Subject: s.Subject, Setting: true})

@@ -90,7 +90,7 @@ func (p *parser) bareNounPhrase(start int) *nounPhrase {
 		return whole
 	}
 	at, numbered := p.determiner(phrase, start)
-	if at = p.modifiers(phrase, at); p.head(phrase, at) || p.fellow(phrase, at) {
+	if at = p.modifiers(phrase, at); p.head(phrase, at) || p.role(phrase, at) {
 		phrase.Plural = (phrase.Plural || p.ends("uninflected", phrase.end) && !p.starts("article", start)) && !numbered
 		return phrase
 	}
@@ -258,11 +258,13 @@ func (p *parser) needsValue(from, to int) bool {
 		(length < to-from || quality.Name == "gender") && p.modifierAt(from).at < to
 }
 
-// fellow reads "teammate" or "opponent": a player who is that to the subject.
-func (p *parser) fellow(phrase *nounPhrase, at int) bool {
-	for _, name := range []string{"teammate", "opponent"} {
+// roles are nouns that say a phrase of their object. Each is a class of words with the name of that phrase.
+var roles = map[string]string{"teammate": "player", "opponent": "player", "jaywalk": "pedestrian", "loiter": "person"}
+
+func (p *parser) role(phrase *nounPhrase, at int) bool {
+	for name, noun := range roles {
 		if end := p.past(name, at); end > at {
-			phrase.Nouns, phrase.Plural, phrase.end = []string{"player"}, p.token(end-1).EndsInS(), end
+			phrase.Nouns, phrase.Plural, phrase.end = []string{noun}, p.token(end-1).EndsInS(), end
 			relation := match{at: end, phrase: book().named(name)}
 			phrase.modifiers = append(phrase.modifiers, modifier{match: relation, from: at})
 			return true

@@ -24,6 +24,7 @@ type parser struct {
 	places      map[int]match
 	measures    map[int][]match
 	modifying   bool // a phrase is being read before a noun, where it has no objects
+	bareVerb    bool // a question's "does" has taken the ending of the subject's verb
 
 	at       int
 	event    Event
@@ -78,13 +79,14 @@ func (n *Names) Parse(text string) (*Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &parser{
-		Names: n, text: text, tokens: tokens, stage: &Stage{},
-		nounPhrases: map[int]*nounPhrase{}, phrases: map[phraseKey]match{}, amounts: map[int]match{},
-		places: map[int]match{}, measures: map[int][]match{},
-	}
+	p := &parser{Names: n, text: text, stage: &Stage{}}
 	p.event.Stages = []*Stage{p.stage}
+	p.startOn(tokens)
 	p.spellNames()
+	if statement := p.asStatement(); statement != nil {
+		tokens = statement
+		p.startOn(tokens)
+	}
 	for p.at = p.past("opening", 0); p.at < len(tokens); {
 		if p.aspect != Whole && !p.predicate() && !p.take("be") {
 			return &p.event, p.unread(p.aspectFrom)
@@ -111,6 +113,11 @@ func (n *Names) Parse(text string) (*Event, error) {
 		return &p.event, p.always
 	}
 	return &p.event, nil
+}
+
+func (p *parser) startOn(tokens []english.Token) {
+	p.tokens, p.nounPhrases, p.phrases = tokens, map[int]*nounPhrase{}, map[phraseKey]match{}
+	p.amounts, p.places, p.measures = map[int]match{}, map[int]match{}, map[int][]match{}
 }
 
 // next reads whatever comes next.
@@ -385,6 +392,8 @@ func (p *parser) auxiliary() bool {
 	case !denied && p.focus == nil && p.verb == nil && p.take("in-view"): // as all are that a step speaks of
 		p.copular, p.relative = false, false
 	case p.verb == nil && p.token(p.at).Text == "first" && p.phraseAt(p.at+1).phrase != nil && p.goesOn():
+		p.at++
+	case p.joiner == "" && p.verb != nil && p.verb.Prior && p.token(p.at).Text == "first": // "without stopping first"
 		p.at++
 	case p.joiner == "" && p.take("either"):
 	case p.implied && p.take("bout"):

@@ -66,6 +66,8 @@ func (p *parser) misleads(m match) bool {
 		return p.verb != nil && p.verb.Name == "enter" && p.token(m.at-1).IsAny([]string{"back", "return"})
 	case "sit": // a pose, except of a vehicle
 		return p.token(p.at).Text == "sitting" && (p.subjects == nil || !p.isA(*cmp.Or(p.landmark, &p.subjects[0]), "vehicle"))
+	case "side by side": // six that ride "two abreast" are not in one row
+		return p.token(p.at).Text == "two" && p.subjects != nil && p.event.Groups[p.subjects[0].Group].Least > 2
 	case "origin":
 		return p.denial != Affirmed
 	case "pass": // in a game, the ball may be meant
@@ -100,6 +102,7 @@ func (p *parser) followsMotion() bool {
 // "stops turning" from being both.
 func (p *parser) agrees(m match, subjects []Ref) bool {
 	if p.joiner != "" || p.copular || p.denial != Affirmed || p.implied || m.subject != nil ||
+		p.bareVerb && (p.verb == nil || p.verb.Setting) ||
 		m.phrase.hasSubject() || m.measure.name != "" && p.starts("measure", p.at) {
 		return true
 	}
