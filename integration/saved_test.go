@@ -30,7 +30,14 @@ func TestSavedQueryStandsForItsText(t *testing.T) {
 	if got, want := db.CLI("query", "list", "d", "-o", "csv").OK(), name+`,"`+carPasses+`",left to right`; !strings.HasSuffix(got, want) {
 		t.Errorf("listed %q, want %q", got, want)
 	}
-	db.CLI("find", "other", "passes").Fails("unknown saved query", "parentheses")
+	db.CLI("find", "other", "wobbles").Fails("unknown saved query", "not understood", "parentheses")
+	if word := db.CLI("find", "other", "cars"); word.OK() != db.CLI("find", "other", "Car(a)").OK() ||
+		!strings.Contains(word.Stderr, "read as the query Car(a)") {
+		t.Errorf("one word gave %+v", word)
+	}
+	db.CLI("query", "save", "other", "carts", "Left(a)").OK()
+	db.CLI("find", "other", "cars").Fails("unknown saved query", "carts")
+	db.CLI("query", "drop", "other", "carts").OK()
 	db.CLI("find", "d", "l'été; 50% pases").Fails("did you mean the saved query", name)
 	elsewhere := db.CLI("find", "other", name)
 	if elsewhere.Fails("no query can ask"); strings.Contains(elsewhere.Stderr, "saved query") {

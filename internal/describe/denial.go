@@ -29,8 +29,11 @@ func (w *writer) deny(d *draft, stage *strict.Stage, s *strict.Statement, cast [
 	if counted < 0 && (span == strict.Without || stage.Lasts != nil && s.Denial == strict.Without) {
 		over = w.stretchOf(d, s, cast)
 	}
+	if s.First && over != nil && over.edges != nil && w.walks(s.Subject) { // whose wait at the kerb is not in the visit
+		return &obstacle{words: s.Words, whole: true, why: `"first" needs a moment to come before; say "enters"`}
+	}
 	visits := s.Zones != nil && s.Name != "leave"
-	if over == nil && span == strict.Without && counted < 0 && visits && isInstant(d.main.Conditions) {
+	if over == nil && span == strict.Without && counted < 0 && (s.First || visits && isInstant(d.main.Conditions)) {
 		var err error
 		if over, err = w.sinceOutset(d, s, cast[0]); err != nil {
 			return err

@@ -31,8 +31,8 @@ func (w *writer) link(d *draft, stage *strict.Stage, steps []query.Step) ([]quer
 	}
 	before := w.query.Variables()
 	stretches := len(steps) > 1 && d.always == nil && !isInstant(steps[0].Conditions)
-	unrelated := !d.onward &&
-		!slices.ContainsFunc(before, func(name string) bool { return mentions(d.main.Conditions, name) })
+	unrelated := !d.onward && (w.isResponse(previous, stage) ||
+		!slices.ContainsFunc(before, func(name string) bool { return mentions(d.main.Conditions, name) }))
 	// A whole visit starts and ends at any time outside, so no Gap limits it, and Within would take in all of it.
 	visit, visited := w.visits[stage], w.visits[previous]
 	if err := w.checkOrder(previous, stage); unrelated && err != nil {
@@ -108,6 +108,22 @@ func (w *writer) lacks(stage *strict.Stage) bool {
 // isBefore reports whether the stage before one is said to come "before" it.
 func isBefore(stage *strict.Stage) bool {
 	return slices.Contains([]string{"before", "prior to"}, strings.ToLower(stage.Order))
+}
+
+// isResponse reports whether "then" turns to what another object does, as in "chases a mouse, which then flees".
+func (w *writer) isResponse(previous, stage *strict.Stage) bool {
+	responds := func(s *strict.Statement) bool {
+		var object bool
+		for _, verb := range previous.Statements {
+			if verb.Subject.Group == s.Subject.Group && !verb.Setting {
+				return false
+			}
+			object = object || slices.Contains(verb.Objects, s.Subject) && !w.event.Excludes(verb)
+		}
+		return object
+	}
+	return stage.Order == "" && len(stage.Statements) > 0 && responds(stage.Statements[0]) &&
+		!onlyDenies(stage) && !onlyDenies(previous)
 }
 
 // isReaction reports whether "before" or "after" orders what a vehicle does. Traffic passes all day, so with no limit

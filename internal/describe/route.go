@@ -90,13 +90,13 @@ func (w *writer) accompany(d *draft, s, route *strict.Statement, cast []string, 
 }
 
 // sinceOutset has "reaches B without visiting A" deny the visit from the start of the track. After any other verb
-// the time that is meant could as well lie ahead.
+// the time that is meant could as well lie ahead, unless "first" is said.
 func (w *writer) sinceOutset(d *draft, s *strict.Statement, subject string) (*stretch, error) {
 	arrives := w.meanwhile(s, func(other *strict.Statement) bool {
 		return other.Subject == s.Subject && (other.Name == "enter" || other.Name == "disappear" ||
 			other.Name == "cross" && s.Name == "enter" && hasWord(s, "visit"))
 	})
-	if !s.Prior || !arrives || len(w.event.Stages) > 1 || w.now.Times > 0 {
+	if !s.Prior || !arrives && !s.First || len(w.event.Stages) > 1 || w.now.Times > 0 {
 		return nil, &obstacle{words: s.Words, whole: true, why: `the time for it has no clear start and end; ` +
 			`say "never", or "from A to B without"`}
 	}

@@ -123,6 +123,9 @@ func (w *writer) add(d *draft, stage *strict.Stage, alternatives []*strict.State
 		return err
 	}
 	casts := w.casts(s)
+	if len(casts) == 0 {
+		return cannot(s.Words, "it is not clear which objects it speaks of")
+	}
 	if s.Moment && len(casts) > 1 && s.Denial == strict.Affirmed {
 		return cannot(s.Words, notAtOnce)
 	}

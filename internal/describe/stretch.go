@@ -140,7 +140,7 @@ func (w *writer) extent(denial *strict.Statement, subject string) (during []quer
 // has stopped for it, but a mouse that rests in the nest has not stopped on its way out.
 func (w *writer) window(s *strict.Statement, over *stretch) query.Amount {
 	earlier := w.event.Stages[:slices.Index(w.event.Stages, w.now)]
-	if over != nil && (s.Zones != nil || w.walks(s.Subject)) ||
+	if over != nil && (s.Zones != nil || s.First && over.edges == nil || w.walks(s.Subject)) ||
 		slices.ContainsFunc(earlier, func(stage *strict.Stage) bool { return breaches(stage, s) }) {
 		return atOnce
 	}

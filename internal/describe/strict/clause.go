@@ -215,6 +215,10 @@ func (p *parser) agent() bool {
 			return false
 		}
 	}
+	if first.Plural && p.token(p.at).Text == "between" && (second == nil || p.token(first.end).Text != link) {
+		pair := *first
+		pair.Least, first = max(pair.Least, 2), &pair
+	}
 	p.at = first.end
 	other := p.name(first)
 	switch group := &p.event.Groups[p.subjects[0].Group]; {
@@ -224,9 +228,9 @@ func (p *parser) agent() bool {
 		p.replaceObject(*other, ref)
 		p.at, p.partner = second.end, &ref
 		return ok
-	case group.Least > 1 || group.Plural && p.token(first.end-2).Text == "between":
-		group.Least = max(group.Least, 2)
+	case group.Least > 1:
 		p.replaceObject(*other, p.subjects[0])
+		p.partner = nil
 	}
 	return true
 }
@@ -273,7 +277,7 @@ func (p *parser) companion() bool {
 	}
 	owner, ball := p.subjects[0], slices.Contains(phrase.Nouns, "ball")
 	if ball && p.landmark != nil && p.isPerson(*p.landmark) {
-		if !strings.HasPrefix(strings.ToLower(p.event.Groups[p.landmark.Group].Words), "the ") {
+		if !p.relative && !strings.HasPrefix(strings.ToLower(p.event.Groups[p.landmark.Group].Words), "the ") {
 			return false // in "runs past an opponent with the ball" either may have it
 		}
 		owner = *p.landmark

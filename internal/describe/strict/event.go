@@ -104,6 +104,7 @@ type Statement struct {
 	Or      bool // it is an alternative to the statement before
 	Stays   bool // it is for more than a moment
 	Prior   bool // it comes after "without", and so may speak of the time before
+	First   bool // and "first" says that it does
 	Setting bool // it comes before the clause's verb
 	// Progressive says that it is under way, as in "is crossing", and so need not be seen whole.
 	Progressive bool

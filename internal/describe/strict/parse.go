@@ -394,7 +394,7 @@ func (p *parser) auxiliary() bool {
 	case p.verb == nil && p.token(p.at).Text == "first" && p.phraseAt(p.at+1).phrase != nil && p.goesOn():
 		p.at++
 	case p.joiner == "" && p.verb != nil && p.verb.Prior && p.token(p.at).Text == "first": // "without stopping first"
-		p.at++
+		p.verb.First, p.at = true, p.at+1
 	case p.joiner == "" && p.take("either"):
 	case p.implied && p.take("bout"):
 	default:

@@ -26,6 +26,7 @@ func (p *parser) predicate() bool {
 	s.Progressive = s.participle && !p.token(from).Past()
 	s.Copular, s.Relative = p.copular, p.relative && !p.copular
 	s.Prior = p.ends("without", from) || p.ends("without", from-1) && p.starts("perfect", from-1)
+	s.First = s.Prior && p.token(from-1).Text == "first"
 	p.readAspect(&s, from)
 	verb := !p.starts("modifier", from)
 	subjects := p.attach(m, from, verb)

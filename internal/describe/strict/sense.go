@@ -68,6 +68,8 @@ func (p *parser) misleads(m match) bool {
 		return p.token(p.at).Text == "sitting" && (p.subjects == nil || !p.isA(*cmp.Or(p.landmark, &p.subjects[0]), "vehicle"))
 	case "side by side": // six that ride "two abreast" are not in one row
 		return p.token(p.at).Text == "two" && p.subjects != nil && p.event.Groups[p.subjects[0].Group].Least > 2
+	case "head on": // which may be a verb, as in "cars head on through the junction"
+		return p.subjects != nil && p.verb == nil && !p.copular
 	case "origin":
 		return p.denial != Affirmed
 	case "pass": // in a game, the ball may be meant
@@ -102,7 +104,7 @@ func (p *parser) followsMotion() bool {
 // "stops turning" from being both.
 func (p *parser) agrees(m match, subjects []Ref) bool {
 	if p.joiner != "" || p.copular || p.denial != Affirmed || p.implied || m.subject != nil ||
-		p.bareVerb && (p.verb == nil || p.verb.Setting) ||
+		p.bareVerb && (p.verb == nil || p.verb.Setting) || m.phrase.Name == "head on" ||
 		m.phrase.hasSubject() || m.measure.name != "" && p.starts("measure", p.at) {
 		return true
 	}
@@ -114,5 +116,5 @@ func (p *parser) agrees(m match, subjects []Ref) bool {
 		return t.Participle() || t.EndsInS()
 	})
 	return inflected || len(subjects) > 1 || group.Plural || group.Least != 1 || group.Counted || m.phrase.Saved ||
-		slices.Contains(group.Nouns, english.Ego) || p.starts("irregular-past", p.at) || p.starts("be", p.at)
+		slices.Contains(group.Nouns, english.Ego) || p.starts("irregular-past", p.at) || m.passive || p.starts("be", p.at)
 }

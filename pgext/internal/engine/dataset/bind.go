@@ -17,7 +17,7 @@ import (
 )
 
 // Parse reads a query, or the saved one that the text names. Every query that a user gives passes through here.
-// Any other text of several words is a sentence.
+// Any other text is a sentence.
 func (d *Dataset) Parse(text string) (*query.Query, error) { return d.parse(text, nil) }
 
 func (d *Dataset) parse(text string, videos []string) (*query.Query, error) {
@@ -36,14 +36,17 @@ func (d *Dataset) parse(text string, videos []string) (*query.Query, error) {
 	return query.Parse(saved)
 }
 
-// parseUnsaved reads a sentence, and tells the user how. Text that is none may have been meant as a name.
+// parseUnsaved reads a sentence, and tells the user how. Text that is none may have been meant as a name, and so may
+// one word that is like a name.
 func (d *Dataset) parseUnsaved(text string, videos []string) (*query.Query, error) {
-	if len(strings.Fields(text)) == 1 {
-		err := d.UnknownQuery(text)
-		if unknown, ok := errors.AsType[*fault.Error](err); ok {
-			unknown.Hint += " (a query itself has parentheses, as in Near(a, b); a sentence has several words)"
-		}
+	names, err := pgcall.Value[[]string](d.Call, "select array("+savedNames+")", d.Name)
+	if err != nil {
 		return nil, err
+	}
+	name, misspelled := fault.Nearest(text, names)
+	oneWord := len(strings.Fields(text)) == 1
+	if oneWord && misspelled {
+		return nil, d.UnknownQuery(text)
 	}
 	reading, err := d.ReadSentence(text, videos)
 	if err == nil {
@@ -53,11 +56,15 @@ func (d *Dataset) parseUnsaved(text string, videos []string) (*query.Query, erro
 	if !ok {
 		return nil, err
 	}
-	names, err := pgcall.Value[[]string](d.Call, "select array("+savedNames+")", d.Name)
-	if err != nil {
+	if oneWord {
+		err = d.UnknownQuery(text)
+		if unknown, ok := errors.AsType[*fault.Error](err); ok {
+			unknown.Detail = "as a sentence, " + refusal.Message
+			unknown.Hint += " (a query itself has parentheses, as in Near(a, b))"
+		}
 		return nil, err
 	}
-	if name, ok := fault.Nearest(text, names); ok {
+	if misspelled {
 		refusal.Detail = fmt.Sprintf("did you mean the saved query %q?", name)
 	}
 	return nil, refusal
