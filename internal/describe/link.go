@@ -113,14 +113,14 @@ func isBefore(stage *strict.Stage) bool {
 // isResponse reports whether "then" turns to what another object does, as in "chases a mouse, which then flees".
 func (w *writer) isResponse(previous, stage *strict.Stage) bool {
 	responds := func(s *strict.Statement) bool {
-		var object bool
+		other := slices.Contains(stage.Groups, s.Subject.Group) && !w.visits[stage] && !w.visits[previous] // a newcomer
 		for _, verb := range previous.Statements {
 			if verb.Subject.Group == s.Subject.Group && !verb.Setting {
 				return false
 			}
-			object = object || slices.Contains(verb.Objects, s.Subject) && !w.event.Excludes(verb)
+			other = other || slices.Contains(verb.Objects, s.Subject) && !w.event.Excludes(verb)
 		}
-		return object
+		return other
 	}
 	return stage.Order == "" && len(stage.Statements) > 0 && responds(stage.Statements[0]) &&
 		!onlyDenies(stage) && !onlyDenies(previous)

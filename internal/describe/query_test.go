@@ -488,6 +488,7 @@ func TestASearchRanksOnlyWhatItCanCheck(t *testing.T) {
 		"a car that is not near a van":                "ranking",
 		"a cyclist is overtaken by a van":             "ranking",
 		"a car at walking pace":                       "ranking",
+		"a parked van":                                "query 1.00",
 		"a car stops behind a van":                    "query 1.00",
 		"a car overtakes a parked van":                "query 1.00",
 		"a van within 3 m of a bus":                   "query 1.00",

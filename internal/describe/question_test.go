@@ -17,6 +17,7 @@ func TestAQuestionIsReadAsItsStatement(t *testing.T) {
 		"Does the bus stop at the crossing?":            "the bus stops at the crossing",
 		"Is a car not moving?":                          "a car is not moving",
 		"Is the speed of a car over 50 km/h?":           "the speed of a car is over 50 km/h",
+		"Where is the bus?":                             "the bus",
 		"How often do cars brake?":                      "cars brake",
 	} {
 		want, err := r.Exact(statement)

@@ -71,6 +71,8 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 					return nil, err
 				}
 				w.keepToLanes(s, cast[0], steps)
+				// The ranking takes any that stands for parked, which a zone can tell from one that waits.
+				w.beyondRanking = w.beyondRanking || s.Name == "park" && strings.Contains(wording, "$parking lot")
 				return steps, w.checkRest(s, steps[len(steps)-1].Conditions, cast, refs)
 			}
 			if i == 0 && w.isUnscaled(refs[0]) && !w.bodyLength(refs[0]).Given &&
@@ -205,6 +207,8 @@ func (w *writer) applies(wording string, s *strict.Statement, refs []strict.Ref)
 		return rest, stands && !w.counted[refs[0].Group]
 	case "if b stands":
 		return rest, resting(w.event, s, refs[1]) != nil
+	case "if b stood": // and may still
+		return rest, w.stoodBefore(s, refs[1])
 	case "if one stands":
 		return rest, resting(w.event, s, refs[0]) != nil || resting(w.event, s, refs[1]) != nil
 	case "if they line up": // as vehicles that stand do, so that the rear one's heading serves for both

@@ -21,6 +21,9 @@ func (p *parser) asStatement() []english.Token {
 		return nil
 	}
 	at := p.mainVerbAt(end)
+	if p.past("stop", at) == len(p.tokens) { // "where is the referee"
+		return p.from(subject)
+	}
 	if p.starts("echo", verb) {
 		if p.token(at).Text == "not" { // only with "did" is that about the whole track
 			return nil

@@ -11,7 +11,8 @@ func (p *parser) unread(at int) *Unread {
 	}
 	for i := at; i < len(p.tokens); i++ {
 		if place, length := p.Place(p.from(i)); length > 0 && i > at && place != "picture" {
-			if zones, _ := p.oneZoneAt(i); zones == nil && i <= at+3 && !p.starts("zone", at+1) {
+			if zones, _ := p.oneZoneAt(i); zones == nil && i <= at+3 && !p.starts("zone", at+1) &&
+				!p.starts("zone", i) {
 				return &Unread{From: p.tokens[at].From, To: p.tokens[i+length-1].To, Place: place}
 			}
 		}
