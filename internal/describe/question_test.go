@@ -26,7 +26,9 @@ func TestAQuestionIsReadAsItsStatement(t *testing.T) {
 		}
 		wantReadings(t, r, [][2]string{{question, want.Query.String()}})
 	}
-	for _, question := range []string{"Doesn't a car stop?", "Does a car not move?", "Are all cars on the road stopped?", "Is"} {
+	for _, question := range []string{
+		"Doesn't a car stop?", "Does a car not move?", "Has a car not stopped?", "Are all cars on the road stopped?", "Is",
+	} {
 		if reading, err := r.Exact(question); err == nil {
 			t.Errorf("%q is read as %s", question, reading.Query)
 		}

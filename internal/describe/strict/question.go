@@ -24,11 +24,11 @@ func (p *parser) asStatement() []english.Token {
 	if p.past("stop", at) == len(p.tokens) { // "where is the referee"
 		return p.from(subject)
 	}
-	if p.starts("echo", verb) {
-		if p.token(at).Text == "not" { // only with "did" is that about the whole track
-			return nil
-		}
-		p.bareVerb = true
+	p.bareVerb = p.starts("echo", verb)
+	if p.token(at).Text == "not" && (p.bareVerb || p.starts("perfect", verb)) {
+		return nil // it may deny a moment or the whole track
+	}
+	if p.bareVerb {
 		return p.from(subject)
 	}
 	moved := p.token(verb)
