@@ -143,7 +143,7 @@ func (p *parser) bodyLength() bool {
 
 func (p *parser) spellNames() {
 	for _, z := range p.Zones {
-		p.zones = append(p.zones, spelledZone{z, english.Spell(z.Name)})
+		p.zones = append(p.zones, spellZone(z))
 	}
 	for _, value := range p.Values {
 		if slices.ContainsFunc(p.tokens, func(t english.Token) bool { return strings.EqualFold(t.Text, value.Value) }) {

@@ -59,10 +59,7 @@ func (p *parser) findZone(at int) (zones []string, end int) {
 // zonesOfAKind reads the last words that several names share, their numbers apart: "the penalty area", "an open arm".
 func (p *parser) zonesOfAKind(at int) (names []string, end int) {
 	for _, z := range p.zones {
-		words := slices.DeleteFunc(slices.Clone(z.words), func(w english.Token) bool {
-			return strings.Trim(w.Text, "0123456789") == ""
-		})
-		for ; len(words) > 0 && at+len(words) >= end; words = words[1:] {
+		for words := z.unnumbered; len(words) > 0 && at+len(words) >= end; words = words[1:] {
 			if !p.spells(at, words) || !p.namesZone(at, words) || names != nil && z.Line != p.IsLine(names[0]) {
 				continue
 			}
@@ -140,7 +137,13 @@ func (p *parser) describedZones(at int) (names []string, end int) {
 
 type spelledZone struct {
 	Zone
-	words []english.Token
+	words, unnumbered []english.Token
+}
+
+func spellZone(z Zone) spelledZone {
+	words := english.Spell(z.Name)
+	isNumber := func(w english.Token) bool { return strings.Trim(w.Text, "0123456789") == "" }
+	return spelledZone{z, words, slices.DeleteFunc(slices.Clone(words), isNumber)}
 }
 
 func (z spelledZone) has(word string) bool {
