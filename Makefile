@@ -136,8 +136,8 @@ cross:
 	@for platform in $(PLATFORMS); do \
 		export CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
 		program=build/cross/$$GOOS-$$GOARCH/equivocal$$($(GO) env GOEXE); echo go build $$program; \
-		$(GO) build -trimpath ./client ./watch && \
-		$(GO) build -trimpath -o $$program -ldflags '-w -X main.version=$(VERSION)' ./gocli || exit; done
+		$(GO) build -trimpath $(CROSS_FLAGS) ./client ./watch && \
+		$(GO) build -trimpath $(CROSS_FLAGS) -o $$program -ldflags '-w -X main.version=$(VERSION)' ./gocli || exit; done
 
 # Installing
 

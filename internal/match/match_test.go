@@ -70,6 +70,10 @@ func agree(t *testing.T, o *oracle, segments []*scene.Segment, text string) bool
 }
 
 func TestAgreesWithBruteForce(t *testing.T) {
+	videos := 100
+	if testing.Short() { // the race detector makes brute force five times slower
+		videos = 20
+	}
 	for name, write := range map[string]func(*rand.Rand) string{
 		"paper": matchtest.PaperQuery, "whole language": matchtest.Query,
 		"measures": matchtest.MeasuredQuery,
@@ -77,7 +81,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r, matched := rand.New(rand.NewPCG(1, 2)), 0
-			for range 100 {
+			for range videos {
 				v := matchtest.Video(r, "v", 2+r.IntN(3), 20+r.IntN(280))
 				o, segments := newOracle(t, v), cut(t, v, segment.Rule{Frames: 10 + r.IntN(200)})
 				for range 15 {
@@ -86,7 +90,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 					}
 				}
 			}
-			if matched < 150 {
+			if matched < 3*videos/2 {
 				t.Errorf("only %d queries had events", matched)
 			}
 		})
