@@ -122,8 +122,8 @@ func (w *writer) isResponse(previous, stage *strict.Stage) bool {
 		}
 		return other
 	}
-	return stage.Order == "" && len(stage.Statements) > 0 && responds(stage.Statements[0]) &&
-		!onlyDenies(stage) && !onlyDenies(previous)
+	return (stage.Order == "" || w.isReaction(previous, stage)) && len(stage.Statements) > 0 &&
+		responds(stage.Statements[0]) && !onlyDenies(stage) && !onlyDenies(previous)
 }
 
 // isReaction reports whether "before" or "after" orders what a vehicle does. Traffic passes all day, so with no limit

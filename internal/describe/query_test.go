@@ -358,6 +358,8 @@ func TestRefusalsNameTheWordsAndOfferTheNearest(t *testing.T) {
 		"a van waits on the road while a car approaches it":         {"approaches it"},
 		"a toddler":                                                 {"'a pedestrian'"},
 		"a car stops at most twice":                                 {"at most twice"},
+		"a car pulls out behind a bus":                              {`"behind a bus"`},
+		"a car drives around":                                       {`"around"`},
 		"a van reverses":                                            {"reverses"},
 		"a purple car":                                              {`"purple"`},
 		"a car behind a tram":                                       {"no tram"},

@@ -73,6 +73,8 @@ func (w *writer) wordWhole(s *strict.Statement, cast []string) ([]query.Step, er
 				w.keepToLanes(s, cast[0], steps)
 				// The ranking takes any that stands for parked, which a zone can tell from one that waits.
 				w.beyondRanking = w.beyondRanking || s.Name == "park" && strings.Contains(wording, "$parking lot")
+				// Nor does it see which of two has steered.
+				w.beyondRanking = w.beyondRanking || s.Name == "cut in" && !w.hasEgo()
 				return steps, w.checkRest(s, steps[len(steps)-1].Conditions, cast, refs)
 			}
 			if i == 0 && w.isUnscaled(refs[0]) && !w.bodyLength(refs[0]).Given &&

@@ -32,7 +32,7 @@ func (p *parser) findObjects(s *Statement, m match, subjects []Ref) ([]Ref, bool
 		first.Least, s.Objects = max(first.Least, 2), subjects
 	case mutual && !p.implied:
 		return nil, false
-	case p.earlier != nil && (s.View || s.Place || p.isPresent(p.earlier[0], s)):
+	case p.earlier != nil && (s.View || s.Place || p.isLeftOut(p.earlier[0], s, subjects[0])):
 		s.Objects = p.earlier[:1]
 		return subjects, len(p.earlier) == 1
 	case s.Name == "distance" && !p.implied: // "stops within 10 m" is not near just anything
@@ -48,11 +48,43 @@ func (p *parser) findObjects(s *Statement, m match, subjects []Ref) ([]Ref, bool
 	return subjects, true
 }
 
-// isPresent reports whether an earlier subject is what a verb has left out: "a bus stops as a car passes".
-func (p *parser) isPresent(ref Ref, s *Statement) bool {
+// isLeftOut reports whether an earlier subject is what a verb has left out: "a bus stops before a car passes".
+func (p *parser) isLeftOut(ref Ref, s *Statement, subject Ref) bool {
+	if p.isA(ref, "pedestrian") && p.isA(subject, "vehicle") &&
+		slices.Contains([]string{"overtake", "cut in", "tailgate"}, s.Name) {
+		return false
+	}
 	group := p.event.Groups[ref.Group]
-	return slices.Contains(p.stage.Groups, ref.Group) && group.Least == 1 && group.Most == query.Unbounded &&
-		!group.Anonymous && (!s.walker || p.isPerson(ref))
+	return ref.Group != subject.Group && group.Least == 1 && group.Most == query.Unbounded && !group.Anonymous &&
+		(!s.walker || p.isPerson(ref))
+}
+
+// namePassed takes the next subject for what is passed in "after a car passes, a pedestrian crosses".
+func (p *parser) namePassed() {
+	var (
+		passing *Statement
+		during  *Stage
+	)
+	for _, stage := range p.event.Stages {
+		for _, s := range stage.Statements {
+			switch {
+			case passing == nil:
+				if slices.Contains([]string{"pass", "overtake", "cut in"}, s.Name) && s.Denial == Affirmed && len(s.Objects) == 1 &&
+					p.event.Groups[s.Objects[0].Group].Words == "" && slices.Contains(stage.Groups, s.Objects[0].Group) {
+					passing, during = s, stage
+				}
+			case s.Name == passing.Name || slices.Contains(s.Objects, passing.Objects[0]):
+				return
+			case !s.Setting:
+				if named := s.Subject.Group; named > passing.Objects[0].Group && p.isLeftOut(s.Subject, passing, passing.Subject) {
+					stage.Groups = slices.DeleteFunc(stage.Groups, func(g int) bool { return g == named })
+					during.Groups[slices.Index(during.Groups, passing.Objects[0].Group)] = named
+					passing.Objects = []Ref{{Group: named}}
+				}
+				return
+			}
+		}
+	}
 }
 
 func (p *parser) referToObjects(s *Statement, m match, subjects []Ref) bool {

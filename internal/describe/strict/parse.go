@@ -100,6 +100,7 @@ func (n *Names) Parse(text string) (*Event, error) {
 		return &p.event, p.unread(len(tokens) - 1)
 	}
 	p.mergeList()
+	p.namePassed()
 	p.collect()
 	p.placeSequels()
 	p.passLines()

@@ -81,8 +81,10 @@ func (p *parser) misleads(m match) bool {
 	case "distance", "from a zone": // "runs 30 m to the ball" is a way travelled
 		return p.followsMotion() && !p.starts("closer", p.at) && p.token(p.at).Text != "at" &&
 			slices.ContainsFunc(p.tokens[p.at+1:m.at], func(t english.Token) bool { return t.Text == "to" })
-	case "near": // "goes around a cyclist" is more than being near one
-		return p.token(p.at).Text == "around" && p.followsMotion()
+	case "near": // "goes around a cyclist" is more than being near one, and one that "stands around" may be alone
+		return p.token(p.at).Text == "around" && (p.followsMotion() || m.objects == nil && !p.isOfNone())
+	case "behind": // one that "pulls out" joins the other's lane, and does not just move off in it
+		return p.verb != nil && p.verb.Name == "start" && p.token(p.at-1).Text == "out"
 	case "nearest": // "the nearest opponent" is not what is nearest to one
 		next := p.past("the", p.at) + 1
 		return p.token(next).Text != "to" && !p.starts("article", next) && !m.objects[0].definite &&
@@ -94,6 +96,11 @@ func (p *parser) misleads(m match) bool {
 			(p.verb != nil && p.verb.Event || p.token(p.at-1).Is("keep"))
 	}
 	return false
+}
+
+// isOfNone reports whether nothing has yet been said of a subject such as "no cars".
+func (p *parser) isOfNone() bool {
+	return p.verb == nil && p.subjects != nil && p.event.Groups[p.subjects[0].Group].Most == 0
 }
 
 func (p *parser) followsMotion() bool {
