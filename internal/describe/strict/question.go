@@ -11,10 +11,11 @@ import (
 func (p *parser) asStatement() []english.Token {
 	verb := p.past("asking", 0)
 	subject := verb + 1
+	if !p.starts("inverted", verb) || p.token(subject).Text == "not" {
+		return nil
+	}
 	end := p.subjectEnd(subject)
 	switch {
-	case !p.starts("inverted", verb) || p.token(subject).Text == "not":
-		return nil
 	case end == subject && p.phraseAt(subject).measure.name != "": // "is the speed of a car over 50 km/h"
 		return p.from(subject)
 	case end == subject:

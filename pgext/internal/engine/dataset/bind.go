@@ -39,14 +39,15 @@ func (d *Dataset) parse(text string, videos []string) (*query.Query, error) {
 // parseUnsaved reads a sentence, and tells the user how. Text that is none may have been meant as a name, and so may
 // one word that is like a name.
 func (d *Dataset) parseUnsaved(text string, videos []string) (*query.Query, error) {
-	names, err := pgcall.Value[[]string](d.Call, "select array("+savedNames+")", d.Name)
-	if err != nil {
-		return nil, err
-	}
-	name, misspelled := fault.Nearest(text, names)
 	oneWord := len(strings.Fields(text)) == 1
-	if oneWord && misspelled {
-		return nil, d.UnknownQuery(text)
+	if oneWord {
+		_, misspelled, err := d.nearestSaved(text)
+		if err != nil {
+			return nil, err
+		}
+		if misspelled {
+			return nil, d.UnknownQuery(text)
+		}
 	}
 	reading, err := d.ReadSentence(text, videos)
 	if err == nil {
@@ -64,10 +65,20 @@ func (d *Dataset) parseUnsaved(text string, videos []string) (*query.Query, erro
 		}
 		return nil, err
 	}
+	name, misspelled, err := d.nearestSaved(text)
+	if err != nil {
+		return nil, err
+	}
 	if misspelled {
 		refusal.Detail = fmt.Sprintf("did you mean the saved query %q?", name)
 	}
 	return nil, refusal
+}
+
+func (d *Dataset) nearestSaved(text string) (name string, found bool, err error) {
+	names, err := pgcall.Value[[]string](d.Call, "select array("+savedNames+")", d.Name)
+	name, found = fault.Nearest(text, names)
+	return name, found, err
 }
 
 const savedNames = "select name from equivocal.saved_queries where dataset = $1 order by 1"
